@@ -1,0 +1,1 @@
+//! Type inference, rules, fixes and hovers for yamlens.

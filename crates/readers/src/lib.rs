@@ -1,0 +1,1 @@
+//! Models of how YAML specifications, parsers and serialisers treat a scalar.

@@ -1,0 +1,1 @@
+//! The types that fields accept: built-in tables, CRDs and JSON Schema.

@@ -1,0 +1,1 @@
+//! Incremental, error-tolerant YAML syntax trees for yamlens.

@@ -1,0 +1,100 @@
+//! Installs and runs the real programs that tasks compare yamlens with.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+/// The repository's top folder.
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lives in crates/xtask")
+}
+
+/// Where programs are installed: `$YAMLENS_TOOLS`, or `target/tools`.
+pub(crate) fn folder() -> PathBuf {
+    env::var_os("YAMLENS_TOOLS").map_or_else(|| root().join("target/tools"), PathBuf::from)
+}
+
+/// Runs a command to its end, showing its output.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| missing(command))?;
+    ensure!(status.success(), "{command:?} failed: {status}");
+    Ok(())
+}
+
+/// Runs a command to its end and returns what it printed.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let done = command.stderr(Stdio::inherit()).output().with_context(|| missing(command))?;
+    ensure!(done.status.success(), "{command:?} failed: {}", done.status);
+    Ok(String::from_utf8(done.stdout)?)
+}
+
+fn missing(command: &Command) -> String {
+    format!("cannot start `{}`: install it and put it on PATH", command.get_program().display())
+}
+
+/// Fills the tool folder `name` through `install`, unless it already holds these packages.
+pub(crate) fn install_once(name: &str, packages: &[&str], install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let prefix = folder().join(name);
+    let stamp = prefix.join(".installed");
+    let wanted = packages.join("\n");
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
+        if prefix.exists() {
+            fs::remove_dir_all(&prefix)?;
+        }
+        fs::create_dir_all(folder())?;
+        install(&prefix).with_context(|| format!("installing {}", packages.join(", ")))?;
+        fs::write(stamp, wanted)?;
+    }
+    Ok(prefix)
+}
+
+/// Installs conda-forge packages with micromamba. Their programs are in `bin` under the result.
+pub(crate) fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    install_once(name, packages, |prefix| {
+        run(Command::new("micromamba").args(["create", "-qy", "-c", "conda-forge", "-p"]).arg(prefix).args(packages))
+    })
+}
+
+/// Installs PyPI packages into a virtual environment. Their programs are in `bin` under the result.
+pub(crate) fn pip(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    install_once(name, packages, |prefix| {
+        run(Command::new("python3").args(["-m", "venv"]).arg(prefix))?;
+        run(Command::new(prefix.join("bin/pip")).args(["install", "-q", "--disable-pip-version-check"]).args(packages))
+    })
+}
+
+/// Installs npm packages into `node_modules` under the result.
+pub(crate) fn npm(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    install_once(name, packages, |prefix| {
+        fs::create_dir_all(prefix)?;
+        run(Command::new("npm").args(["install", "--silent", "--no-audit", "--prefix"]).arg(prefix).args(packages))
+    })
+}
+
+/// Installs those of these Debian packages that are absent. That needs root.
+pub(crate) fn apt(packages: &[&str]) -> Result<()> {
+    let installed = |package: &&str| {
+        let status = Command::new("dpkg-query").args(["-W", "-f", "${db:Status-Status}", package]).output();
+        status.is_ok_and(|done| done.stdout == b"installed")
+    };
+    let absent: Vec<&str> = packages.iter().copied().filter(|package| !installed(package)).collect();
+    if absent.is_empty() {
+        return Ok(());
+    }
+    let apt_get = |args: &[&str]| run(Command::new("apt-get").args(["-qq", "-o", "DPkg::Lock::Timeout=600"]).args(args));
+    apt_get(&["update"])
+        .and_then(|()| apt_get(&[&["install", "-y", "--no-install-recommends"], absent.as_slice()].concat()))
+        .with_context(|| format!("missing Debian packages: run `sudo apt-get install {}`", absent.join(" ")))
+}
+
+/// The release binary: `$YAMLENS`, or a fresh build.
+pub(crate) fn yamlens() -> Result<PathBuf> {
+    if let Some(binary) = env::var_os("YAMLENS") {
+        return Ok(fs::canonicalize(binary)?);
+    }
+    run(Command::new(env!("CARGO")).args(["build", "--release", "--locked", "-p", "yamlens"]).current_dir(root()))?;
+    let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    Ok(target.join("release").join(format!("yamlens{}", env::consts::EXE_SUFFIX)))
+}
