@@ -25,3 +25,35 @@ fn cannot_be_numeric(text: &str) -> bool {
         _ => !byte.is_ascii_hexdigit(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_ordinary;
+    use crate::Reader;
+
+    #[test]
+    fn everyday_values_are_dismissed() {
+        for text in ["nginx:1.25", "http://a.example", "name", "front", "100Mi", "500m", "10s", "1.2.3", "--flag", "é"]
+        {
+            assert!(is_ordinary(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn no_model_sees_anything_in_a_dismissed_scalar() {
+        let pieces: Vec<&str> =
+            "0|1|9|.|.|-|+|_|,|:| |e|E|x|X|o|b|p|f|y|n|o|inf|NaN|null|tRue|off|~|=|<|T|Z|é|2001-02-03|4:05:06"
+                .split('|')
+                .collect();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let texts =
+            (0..30_000).map(|_| (0..rng.u8(1..6)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>());
+        let dismissed: Vec<String> = texts.filter(|text| is_ordinary(text)).collect();
+        assert!(dismissed.len() > 10_000);
+        for text in dismissed {
+            for reader in Reader::ALL {
+                assert_eq!(reader.read_in_full(&text), crate::Value::Str, "{text} under {}", reader.name());
+            }
+        }
+    }
+}

@@ -141,9 +141,14 @@ impl<'a> Base60<'a> {
         self.places.split(':').filter_map(|place| place.parse().ok())
     }
 
+    /// The value worked out in doubles, with the rounding that brings.
+    pub(crate) fn in_doubles(&self) -> f64 {
+        self.sign.apply(base60_sum(self.sign.body.split(':').filter_map(separated_float)))
+    }
+
     pub(crate) fn value(&self) -> Value {
         if self.has_point {
-            Value::Float(self.sign.apply(base60_sum(self.sign.body.split(':').filter_map(separated_float))))
+            Value::Float(self.in_doubles())
         } else {
             Value::Int(Integer::from_base60(self.sign.negative, self.head, self.places()))
         }

@@ -1,6 +1,7 @@
 //! Go's `strconv` and `time`.
 
 use std::fmt::{Display, LowerExp};
+use std::str::FromStr;
 
 use crate::Value;
 use crate::grammar::numeral::Signed;
@@ -16,11 +17,17 @@ pub fn go_float(value: f64) -> String {
 }
 
 /// `FormatFloat(value, 'g', -1, _)` for a finite float of either width.
-pub(crate) fn shortest(value: impl Display + LowerExp) -> String {
-    let scientific = format!("{value:e}");
+pub(crate) fn shortest<F: Display + LowerExp + FromStr + PartialEq>(value: F) -> String {
+    // Between two equally near shortest forms Rust takes the upper and Go the even one, as Rust does
+    // when it is given the precision.
+    let with_even_tie = |shortest: String, again: &dyn Fn(usize) -> String| {
+        let places = shortest.split(['.', 'e']).nth(1).filter(|_| shortest.contains('.')).map_or(0, str::len);
+        Some(again(places)).filter(|text| text.parse().is_ok_and(|parsed: F| parsed == value)).unwrap_or(shortest)
+    };
+    let scientific = with_even_tie(format!("{value:e}"), &|places| format!("{value:.places$e}"));
     match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((digits, exponent)) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
-        _ => value.to_string(),
+        _ => with_even_tie(value.to_string(), &|places| format!("{value:.places$}")),
     }
 }
 

@@ -18,7 +18,7 @@ fn plain(text: &str) -> Option<Value> {
 
 fn tagged(tag: &str, text: &str) -> Option<Value> {
     match tag {
-        "!" => plain(text).or(Some(Value::Str)),
+        "!" => Some(Value::Str),
         "!!null" => Some(Value::Null),
         "!!bool" => words::true_false(&text.to_ascii_lowercase()).or(Some(Value::Null)),
         "!!int" => {
@@ -27,13 +27,19 @@ fn tagged(tag: &str, text: &str) -> Option<Value> {
             java::int(sign, digits, radix)
         }
         "!!float" => float(text),
-        "!!binary" => base64::is_padded(text, &[' ', '\t', '\r', '\n']).then_some(Value::Str),
+        "!!binary" => is_base64(&text.replace(char::is_whitespace, "")).then_some(Value::Str),
         _ => None,
     }
 }
 
+/// Java's decoder does without padding.
+fn is_base64(text: &str) -> bool {
+    base64::is_padded(text, &[]) || text.len() % 4 != 1 && text.chars().all(base64::is_digit)
+}
+
 fn float(text: &str) -> Option<Value> {
-    let sign = Signed::new(text);
-    let special = words::infinity_or_nan(&text.to_ascii_lowercase()).filter(|_| !text.starts_with('+'));
+    let text = text.to_ascii_lowercase();
+    let sign = Signed::new(&text);
+    let special = words::infinity_or_nan(&text).filter(|_| !text.starts_with('+'));
     special.or_else(|| Some(Value::Float(sign.apply(java::double(sign.body)?))))
 }

@@ -42,6 +42,11 @@ fn signed_after_prefix(text: &str, prefixes: &[&str]) -> Option<Value> {
     go::int64(sign, sign.body, radix)
 }
 
+/// Built with Go 1.19, which takes no digit beyond nanoseconds.
+pub(super) fn timestamp(text: &str) -> Option<Value> {
+    go::timestamp(text)?.time.is_none_or(|time| time.fraction.len() <= ".999999999".len()).then_some(Value::Timestamp)
+}
+
 /// A known tag does not convert: the text must resolve to that type anyway, through `plain`.
 pub(super) fn tagged(tag: &str, text: &str, plain: fn(&str) -> Option<Value>) -> Option<Value> {
     match tag {
@@ -49,7 +54,7 @@ pub(super) fn tagged(tag: &str, text: &str, plain: fn(&str) -> Option<Value>) ->
             Value::Int(int) if tag == "!!float" => Some(Value::Float(int.to_i64()? as f64)),
             value => (value.type_name() == &tag[2..]).then_some(value),
         },
-        "!!timestamp" => go::timestamp(text).map(|_| Value::Timestamp),
+        "!!timestamp" => timestamp(text),
         "!!binary" => base64::is_padded(text, &['\r', '\n']).then_some(Value::Str),
         _ => Some(Value::Str),
     }

@@ -4,14 +4,13 @@
 use super::{Model, go_yaml};
 use crate::Value;
 use crate::grammar::words;
-use crate::hosts::go;
 
 pub(super) const MODEL: Model = Model { name: "go-yaml-v3", label: "go-yaml v3", plain, tagged };
 
 fn plain(text: &str) -> Option<Value> {
     words::null(text)
         .or_else(|| words::true_false(text))
-        .or_else(|| go::timestamp(text).map(|_| Value::Timestamp))
+        .or_else(|| go_yaml::timestamp(text))
         .or_else(|| go_yaml::number(text, &["0b", "0o"]))
 }
 

@@ -27,7 +27,7 @@ fn tagged(tag: &str, text: &str) -> Option<Value> {
 /// A tag's text must match its implicit pattern, and an unknown tag is an error.
 pub(super) fn tagged_non_number(tag: &str, text: &str) -> Option<Value> {
     match tag {
-        "!" => Some(Value::Str),
+        "!" => Some(if text.is_empty() { Value::Null } else { Value::Str }),
         "!!null" => words::null(text),
         "!!bool" => words::true_false(text),
         "!!timestamp" => yaml_1_1::timestamp(text),
@@ -41,6 +41,9 @@ pub(super) fn tagged_non_number(tag: &str, text: &str) -> Option<Value> {
 }
 
 fn int(text: &str) -> Option<Value> {
+    if let Some(number) = Base60::parse_1_1(text) {
+        return (!number.has_point).then(|| Value::Number(number.in_doubles()));
+    }
     yaml_1_1::int(text).filter(|_| !text.ends_with('_')).map(Value::into_double)
 }
 

@@ -108,7 +108,11 @@ impl Reader {
     /// Reads an untagged plain scalar in value position. The empty text is null.
     #[inline]
     pub fn read(self, text: &str) -> Value {
-        if is_ordinary(text) { Value::Str } else { (self.model().plain)(text).unwrap_or(Value::Str) }
+        if is_ordinary(text) { Value::Str } else { self.read_in_full(text) }
+    }
+
+    pub(crate) fn read_in_full(self, text: &str) -> Value {
+        (self.model().plain)(text).unwrap_or(Value::Str)
     }
 
     /// Reads a scalar's decoded content under a tag in short form: `!!int`, `!`, `!foo`. In the few

@@ -4,7 +4,7 @@
 
 use super::Model;
 use crate::grammar::numeral::{Base60, Decimal, Signed, hex_float, separated_float};
-use crate::grammar::timestamp::{Offset, Time, Timestamp, number};
+use crate::grammar::timestamp::{Offset, Timestamp, number};
 use crate::grammar::words;
 use crate::{Integer, Value};
 
@@ -22,14 +22,18 @@ fn plain(text: &str) -> Option<Value> {
         .or_else(|| int(text))
         .or_else(|| float(text))
         .or_else(|| base60(text))
-        .or_else(|| is_timestamp(text).then_some(Value::Timestamp))
+        .or_else(|| timestamp(text))
 }
 
 fn tagged(tag: &str, text: &str) -> Option<Value> {
     match tag {
         "!!binary" | "!binary" | "!str" | "!ruby/string" => Some(Value::Str),
         "!ruby/sym" | "!ruby/symbol" => Some(Value::Symbol),
-        "!!float" | "!float" => plain(text).map_or_else(|| ruby_float(text), |value| value.as_f64()).map(Value::Float),
+        "!!float" | "!float" => Some(Value::Float(match plain(text) {
+            None => ruby_float(text)?,
+            Some(Value::Timestamp) => unix_seconds(text)?,
+            Some(value) => value.as_f64()?,
+        })),
         _ => plain(text).or(Some(Value::Str)),
     }
 }
@@ -79,18 +83,39 @@ fn one_less(digits: &str) -> Option<String> {
     Some(format!("{}{}{}", &digits[..at], digits.as_bytes()[at] - b'1', digits[at + 1..].replace('0', "9")))
 }
 
-fn is_timestamp(text: &str) -> bool {
-    let Some(stamp) = Timestamp::parse(text.strip_prefix('-').unwrap_or(text)) else { return false };
-    let Some(time) = &stamp.time else { return !text.starts_with('-') && stamp.is_real_date() };
+fn timestamp(text: &str) -> Option<Value> {
+    let stamp = Timestamp::parse(text.strip_prefix('-').unwrap_or(text))?;
+    let Some(time) = &stamp.time else {
+        return (!text.starts_with('-') && stamp.is_real_date()).then_some(Value::Timestamp);
+    };
+    let offset = if time.is_utc() { 0 } else { offset_minutes(time.offset()?)? };
+    if !time.has_1_1_clock() {
+        return None;
+    }
+    // The pattern allows tabs before the time, but the code behind it does not.
+    if !time.separator.contains([' ', 'T', 't']) {
+        return Some(Value::Error);
+    }
     // `Time` rolls 30 February over into March.
-    (1..=12).contains(&number(stamp.month)) && (1..=31).contains(&number(stamp.day)) && is_time(time)
+    let is_day = matches!((number(stamp.month), number(stamp.day)), (1..=12, 1..=31));
+    let clock = (number(time.hour), number(time.minute), number(time.second));
+    (is_day && matches!(clock, (0..24, 0..60, 0..=60) | (24, 0, 0)) && offset < 24 * 60).then_some(Value::Timestamp)
 }
 
-fn is_time(time: &Time) -> bool {
-    let clock = (number(time.hour), number(time.minute), number(time.second));
-    time.has_1_1_clock()
-        && matches!(clock, (0..24, 0..60, 0..=60) | (24, 0, 0))
-        && (time.is_utc() || time.offset().and_then(offset_minutes).is_some_and(|minutes| minutes < 24 * 60))
+/// `Time#to_f`. A date alone has no such conversion.
+fn unix_seconds(text: &str) -> Option<f64> {
+    let stamp = Timestamp::parse(text.strip_prefix('-').unwrap_or(text))?;
+    let time = stamp.time.as_ref()?;
+    let field = |digits| i64::from(number(digits));
+    // Counting from March puts the leap day last.
+    let months = field(stamp.year) * if text.starts_with('-') { -12 } else { 12 } + field(stamp.month) - 3;
+    let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
+    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+    let days = year * 365 + leap_days + (153 * month + 2) / 5 + field(stamp.day) - 719_469;
+    let is_west = time.zone.contains('-') && !time.zone.contains("-00") && !time.zone.contains("-0:");
+    let east = i64::from(time.offset().and_then(offset_minutes).unwrap_or(0)) * if is_west { -1 } else { 1 };
+    let seconds = ((days * 24 + field(time.hour)) * 60 + field(time.minute) - east) * 60 + field(time.second);
+    Some(seconds as f64 + time.fraction.parse().unwrap_or(0.0))
 }
 
 /// The colon is optional, and the hours take two digits if they can: `+530` is 53 hours.

@@ -11,6 +11,9 @@ use crate::hosts::go;
 
 pub(super) const MODEL: Model = Model { name: "terraform", label: "Terraform", plain, tagged };
 
+/// Numbers have 512 bits.
+const MOST_EXACT_DIGITS: usize = 154;
+
 fn plain(text: &str) -> Option<Value> {
     match text {
         ".nan" | ".NaN" | ".NAN" => Some(Value::Error),
@@ -58,7 +61,8 @@ fn big_float(text: &str) -> Option<Value> {
         return Some(Value::Float(mantissa * f64::from(exponent.parse::<i32>().ok()?).exp2()));
     }
     let decimal = Decimal::parse(text, "")?;
-    let value = sign.int(sign.body, 10).or_else(|| decimal.float())?;
+    let is_exact = sign.body.trim_start_matches('0').len() <= MOST_EXACT_DIGITS;
+    let value = sign.int(sign.body, 10).filter(|_| is_exact).or_else(|| decimal.float())?;
     let is_zero = !decimal.whole.chars().chain(decimal.fraction.unwrap_or("").chars()).any(|digit| digit != '0');
     let limit = if is_zero { i64::MAX } else { i32::MAX.into() };
     let in_range = |exponent: Signed| exponent.body.parse::<i64>().is_ok_and(|size| size <= limit);
