@@ -1,1 +1,45 @@
 //! Incremental, error-tolerant YAML syntax trees for yamlens.
+//!
+//! A line scan cuts the text into segments of a dozen lines or so, tree-sitter parses each on its own, and the
+//! segments are joined into one tree of [`Node`]s. An edit reparses only the segments that it touches.
+//! Parsing never fails: what is broken becomes a [`Fault`], and the rest is still there.
+//!
+//! This crate is a part of the `yamlens` program and has no stable interface of its own.
+
+mod fault;
+mod input;
+mod join;
+mod lower;
+mod node;
+mod parser;
+mod placeholder;
+mod repair;
+mod scalar;
+mod scan;
+mod segment;
+mod sketch;
+mod source;
+mod tree;
+
+pub use fault::{Fault, Problem, Refusal};
+pub use node::{Child, Node, NodeId};
+pub use placeholder::has_placeholder;
+pub use segment::SegmentView;
+pub use source::{Options, Source};
+pub use tree::{Kind, Style};
+
+/// Byte offsets into a text.
+pub type Span = std::ops::Range<usize>;
+
+/// The deepest nesting that is parsed. tree-sitter-yaml aborts the process at 254 block levels.
+pub const MAX_DEPTH: usize = 128;
+
+/// The largest text that is parsed, in bytes.
+pub const MAX_SIZE: usize = 256 << 20;
+
+/// Sequence items from this index on all report this index, so that a new item does not disturb every later one.
+pub const MAX_INDEX: usize = 32;
+
+fn shifted(span: &Span, by: usize) -> Span {
+    span.start + by..span.end + by
+}

@@ -1,0 +1,50 @@
+//! What can be wrong with a text.
+
+use std::fmt;
+
+use crate::{MAX_DEPTH, MAX_SIZE, Span};
+
+/// A broken place in a text. The YAML around it is still parsed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fault {
+    pub span: Span,
+    pub problem: Problem,
+    /// A placeholder stands here, so the text may be sound once it is filled in.
+    pub near_placeholder: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Problem {
+    TabIndent,
+    BadIndent,
+    MissingColon,
+    MissingSpace,
+    ColonInValue,
+    StrayText,
+    UnclosedQuote,
+    UnclosedBracket,
+    /// The specification forbids this, but real parsers accept it.
+    UnderIndented,
+    /// The grammar rejects this, for a reason that the line scan cannot name.
+    Invalid,
+    /// Not a fault itself: lines that were left out because of one, or because of their length.
+    Skipped,
+}
+
+/// Why a text is not parsed at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Refusal {
+    TooDeep,
+    TooLarge,
+    Nul,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooDeep => write!(f, "nesting is deeper than the limit of {MAX_DEPTH} levels"),
+            Self::TooLarge => write!(f, "the text is larger than the limit of {} MiB", MAX_SIZE >> 20),
+            Self::Nul => f.write_str("it holds a NUL character, so it is binary, or UTF-16 without a byte order mark"),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Moves about the tree without regard to where it was cut.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::join::Joint;
+use crate::segment::Segment;
+use crate::tree::{Kind, NodeData, Properties};
+use crate::{MAX_INDEX, Source, Span, scalar, shifted};
+
+/// Names a node until the next edit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId {
+    pub(crate) segment: u32,
+    pub(crate) index: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    source: &'a Source,
+    id: NodeId,
+}
+
+/// An entry of a mapping, or an item of a sequence, which has no key.
+#[derive(Clone, Copy, Debug)]
+pub struct Child<'a> {
+    pub key: Option<Node<'a>>,
+    pub value: Node<'a>,
+    /// An item's position, up to [`MAX_INDEX`]. For an entry it is 0.
+    pub index: usize,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn new(source: &'a Source, segment: usize, index: usize) -> Self {
+        Self { source, id: NodeId { segment: segment as u32, index: index as u32 } }
+    }
+
+    fn segment(self) -> &'a Segment {
+        &self.source.segments[self.id.segment as usize]
+    }
+
+    fn data(self) -> &'a NodeData {
+        &self.segment().nodes.list[self.id.index as usize]
+    }
+
+    fn properties(self) -> Option<&'a Properties> {
+        self.segment().nodes.properties(self.id.index as usize)
+    }
+
+    fn joint(self) -> Option<&'a Joint> {
+        self.segment().joints.iter().find(|joint| joint.node == self.id.index)
+    }
+
+    fn sibling(self, index: usize) -> Self {
+        Self::new(self.source, self.id.segment as usize, index)
+    }
+
+    /// The collection that this is a part of. Only first parts are handed out.
+    pub(crate) fn whole(self) -> Self {
+        self.joint().map_or(self, |joint| self.source.node(joint.first))
+    }
+
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    pub fn kind(self) -> Kind {
+        self.data().kind
+    }
+
+    /// The text of a scalar, alias or flow collection, without anchor and tag. For a block collection, its start.
+    pub fn span(self) -> Span {
+        shifted(&self.data().span(), self.segment().start)
+    }
+
+    pub fn span_with_tag(self) -> Span {
+        self.tag_span().map_or(self.span().start, |tag| tag.start)..self.span().end
+    }
+
+    /// The text of [`Self::span`].
+    pub fn written(self) -> &'a str {
+        &self.segment().text[self.data().span()]
+    }
+
+    /// A scalar's content, without quotes, escapes and folding.
+    pub fn text(self) -> Cow<'a, str> {
+        match self.kind() {
+            Kind::Scalar(style) => scalar::decode(self.written(), style, || self.block_indent()),
+            _ => Cow::Borrowed(self.written()),
+        }
+    }
+
+    /// How many spaces of each line of a block scalar are indentation.
+    pub fn block_indent(self) -> usize {
+        scalar::block_indent(self.written(), || self.parent().map(Self::column))
+    }
+
+    /// The bytes between the start of the line and the node.
+    pub fn column(self) -> usize {
+        let before = &self.segment().text[..self.data().start as usize];
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+        line.trim_start_matches('\u{feff}').len()
+    }
+
+    /// Whether a placeholder or a fault hides what this scalar or alias is.
+    pub fn is_opaque(self) -> bool {
+        self.data().opaque
+    }
+
+    /// Whether it stands between brackets.
+    pub fn in_flow(self) -> bool {
+        self.data().in_flow
+    }
+
+    /// The tag, with YAML's own in their short form: `!!int`.
+    pub fn tag(self) -> Option<Cow<'a, str>> {
+        let written = &self.segment().text[self.properties()?.tag.clone()?];
+        let standard = written.strip_prefix("!<tag:yaml.org,2002:").and_then(|name| name.strip_suffix('>'));
+        Some(standard.map_or(Cow::Borrowed(written), |name| Cow::Owned(format!("!!{name}"))))
+    }
+
+    pub fn tag_span(self) -> Option<Span> {
+        self.properties()?.tag.as_ref().map(|tag| shifted(tag, self.segment().start))
+    }
+
+    pub fn anchor(self) -> Option<&'a str> {
+        self.segment().text[self.properties()?.anchor.clone()?].strip_prefix('&')
+    }
+
+    /// What an alias stands for; any other node stands for itself. `None` if no anchor of that name comes before.
+    pub fn resolved(self) -> Option<Self> {
+        if self.kind() != Kind::Alias {
+            return Some(self);
+        }
+        let anchored = self.source.anchored(self.written().strip_prefix('*')?);
+        let target = self.source.node(*anchored[..anchored.partition_point(|id| *id < self.id)].last()?);
+        (target.segment().document == self.segment().document).then_some(target)
+    }
+
+    /// Whether it is its document's root. A node without a parent may also have lost its place to a fault.
+    pub fn is_root(self) -> bool {
+        self.id.index == 0 && self.segment().state.starts_document()
+    }
+
+    /// Whether a collection goes on in a later segment.
+    pub fn spans_segments(self) -> bool {
+        self.joint().is_some_and(|joint| joint.next.is_some())
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        Some(self.sibling(self.data().parent()?).whole())
+    }
+
+    /// The entry or item of the parent that this node is the key or the value of.
+    pub fn as_child(self) -> Option<Child<'a>> {
+        self.sibling(self.data().parent()?).children_here().find(|child| child.value.id >= self.id)
+    }
+
+    /// All of a collection's children.
+    pub fn children(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
+        let parts = std::iter::successors(Some(self), |part| Some(part.source.node(part.joint()?.next?)));
+        parts.flat_map(Self::children_here)
+    }
+
+    /// Those of a collection's children that stand in the segment where it begins.
+    pub fn children_here(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
+        let mut nodes =
+            self.segment().nodes.children(Some(self.id.index as usize)).map(move |index| self.sibling(index));
+        let is_mapping = self.kind() == Kind::Mapping;
+        let mut index = if is_mapping { 0 } else { self.joint().map_or(0, |joint| joint.children_before as usize) };
+        std::iter::from_fn(move || {
+            let key = if is_mapping { nodes.next() } else { None };
+            let child = Child { key, value: nodes.next()?, index: index.min(MAX_INDEX) };
+            index += usize::from(!is_mapping);
+            Some(child)
+        })
+    }
+
+    /// The value of a mapping's first entry with this key. Merge keys are not followed.
+    pub fn get(self, name: &str) -> Option<Self> {
+        let is_named = |key: Node<'_>| key.written().trim_matches(['"', '\'']) == name;
+        let mapping = Some(self).filter(|node| node.kind() == Kind::Mapping)?;
+        mapping.children().find(|child| child.key.is_some_and(is_named)).map(|child| child.value)
+    }
+
+    /// The content of the scalar under this key, unless a placeholder hides it.
+    pub fn get_text(self, name: &str) -> Option<Cow<'a, str>> {
+        self.get(name).filter(|value| matches!(value.kind(), Kind::Scalar(_)) && !value.is_opaque()).map(Self::text)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} at {:?}", self.kind(), self.span())
+    }
+}

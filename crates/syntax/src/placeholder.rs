@@ -1,0 +1,135 @@
+//! Recognises the marks that template engines and shells fill in before YAML is read.
+
+use memchr::{memchr2, memmem};
+
+/// How far a placeholder may run. It keeps lines full of unclosed openers from taking quadratic time.
+const SHORT: usize = 1024;
+const LONG: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Stands for text: `{{ .x }}`, `${X}`, `<%= x %>`.
+    Output,
+    /// Prints nothing: a comment, an assignment, `else`, any Jinja or ERB statement.
+    Silent,
+    /// A Go template action that a later `end` closes.
+    Open,
+    Define,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placeholder {
+    pub length: usize,
+    pub role: Role,
+}
+
+/// Whether a text holds something that a template engine or a shell would replace.
+pub fn has_placeholder(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    (0..bytes.len()).any(|at| may_open(bytes[at]) && recognise(&bytes[at..], true).0.is_some())
+}
+
+pub(crate) fn may_open(byte: u8) -> bool {
+    matches!(byte, b'{' | b'$' | b'<' | b'%')
+}
+
+/// The placeholder that `text` begins with, and how many bytes were read to tell.
+pub(crate) fn recognise(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
+    let closed_by = |closer: &[u8], role, multiline: bool| {
+        let mut window = &text[..text.len().min(SHORT)];
+        if !multiline {
+            window = &window[..memchr2(b'\n', b'\r', window).unwrap_or(window.len())];
+        }
+        match memmem::find(&window[2..], closer) {
+            Some(at) => (Some(Placeholder { length: 2 + at + closer.len(), role }), 2 + at + closer.len()),
+            None => (None, window.len()),
+        }
+    };
+    match text {
+        [b'{', b'{', ..] => action(text, multiline),
+        [b'$', b'{', b'{', ..] => {
+            let (found, read) = action(&text[1..], multiline);
+            (found.map(|inner| Placeholder { length: inner.length + 1, role: Role::Output }), read + 1)
+        }
+        [b'$', b'{', ..] => closed_by(b"}", Role::Output, false),
+        [b'$', b'(', ..] => closed_by(b")", Role::Output, false),
+        [b'$', first, ..] if first.is_ascii_alphabetic() || *first == b'_' => {
+            let length = 1 + text[1..].iter().take_while(|byte| is_word(**byte)).count();
+            (Some(Placeholder { length, role: Role::Output }), length)
+        }
+        [b'{', b'%', ..] => closed_by(b"%}", Role::Silent, multiline),
+        [b'{', b'#', ..] => closed_by(b"#}", Role::Silent, multiline),
+        [b'<', b'%', b'=', ..] => closed_by(b"%>", Role::Output, multiline),
+        [b'<', b'%', ..] => closed_by(b"%>", Role::Silent, multiline),
+        [b'%', b'{', b' ' | b'~', ..] => closed_by(b"}", Role::Silent, false),
+        _ => (None, 0),
+    }
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A `{{ … }}` action of Go templates, Jinja or GitHub Actions, whose strings and comments may hold braces.
+fn action(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
+    let text = &text[..text.len().min(LONG)];
+    let body = text[2..].strip_prefix(b"-").unwrap_or(&text[2..]).trim_ascii_start();
+    // `{{a: 1},` and a line break is flow YAML. An action that runs on begins with a space or a keyword.
+    let role = role_of(body);
+    let multiline = multiline && (role != Role::Output || body.len() + 2 < text.len());
+    let mut at = text.len() - body.len();
+    if !multiline && memchr2(b'\n', b'\r', &text[..at]).is_some() {
+        return (None, at);
+    }
+    if body.starts_with(b"/*") {
+        match memmem::find(body, b"*/") {
+            Some(end) if multiline || memchr2(b'\n', b'\r', &body[..end]).is_none() => at += end + 2,
+            found => return (None, found.map_or(text.len(), |end| at + end + 2)),
+        }
+    }
+    let mut read = at;
+    while at < text.len() {
+        match &text[at..] {
+            [b'}', b'}', ..] => return (Some(Placeholder { length: at + 2, role }), read.max(at + 2)),
+            [b'{', b'{', ..] => break,
+            [b'\n' | b'\r', ..] if !multiline => break,
+            [quote @ (b'"' | b'\'' | b'`'), rest @ ..] => {
+                let (closed, length) = string_length(rest, *quote, multiline && *quote == b'`');
+                read = read.max(at + length + 1);
+                at += if closed { length + 1 } else { 1 };
+            }
+            _ => at += 1,
+        }
+    }
+    (None, read.max(at))
+}
+
+/// Whether the string closes, and the bytes up to and including its closing quote, or those read in vain.
+fn string_length(text: &[u8], quote: u8, multiline: bool) -> (bool, usize) {
+    let mut at = 0;
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            _ if byte == quote => return (true, at + 1),
+            b'\n' | b'\r' if !multiline => break,
+            b'\\' if quote == b'"' && matches!(text.get(at + 1), Some(b'"' | b'\\')) => at += 2,
+            _ => at += 1,
+        }
+    }
+    (false, at)
+}
+
+fn role_of(body: &[u8]) -> Role {
+    let word = |text: &[u8]| text.iter().take_while(|byte| is_word(**byte)).count();
+    match &body[..word(body)] {
+        b"if" | b"with" | b"range" | b"block" => Role::Open,
+        b"define" => Role::Define,
+        b"end" => Role::End,
+        b"else" | b"break" | b"continue" | b"fail" => Role::Silent,
+        _ if body.starts_with(b"/*") => Role::Silent,
+        _ => match body.strip_prefix(b"$").map(|name| name[word(name)..].trim_ascii_start()) {
+            Some([b':', b'=', ..] | [b'=', ..]) => Role::Silent,
+            _ => Role::Output,
+        },
+    }
+}

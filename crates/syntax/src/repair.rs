@@ -1,0 +1,141 @@
+//! Parses a piece. Where the grammar rejects it, finds the statement at fault, masks it and parses again.
+
+use tree_sitter::Tree;
+
+use crate::input::{Input, Patch};
+use crate::parser::{self, MOST_LINES, Parsed};
+use crate::scan::{Piece, Statement};
+use crate::tree::Nodes;
+use crate::{Fault, Problem, Span, has_placeholder, lower};
+
+const MOST_REPAIRS: usize = 8;
+
+/// The piece's nodes. `kept` is a tree to start from, and becomes this piece's.
+pub(crate) fn parse_piece(text: &str, piece: &mut Piece, kept: &mut Option<Parsed>) -> Nodes {
+    let mut mending = Mending { text, patches: std::mem::take(&mut piece.patches), piece };
+    mending.patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
+    let mut previous = kept.take();
+    let mut last_repaired = None;
+    for _ in 0..=MOST_REPAIRS {
+        let input = mending.input(text.len(), None);
+        if let Some(long) = mending.overlong_statement(&input) {
+            mending.report(long.clone(), Problem::Skipped);
+            mending.apply(Patch::mask(long, ""));
+            continue;
+        }
+        if let Ok(tree) = parser::parse(&input.text, previous.take().as_ref()) {
+            let Some(nodes) = lower::lower(&tree, &input, text, &mending.piece.continued) else { break };
+            *kept = Some(Parsed { text: input.text, tree });
+            return nodes;
+        }
+        let Some(repaired) = mending.repair(last_repaired) else { break };
+        last_repaired = Some(repaired);
+    }
+    let whole = text.len() - text.trim_start().len()..text.trim_end().len();
+    let whole = whole.start.min(whole.end)..whole.end;
+    if mending.piece.notes.faults.is_empty() {
+        mending.report(mending.line_at(whole.start), Problem::Invalid);
+    }
+    mending.report(whole, Problem::Skipped);
+    Nodes::empty_parts(&piece.continued)
+}
+
+struct Mending<'a> {
+    text: &'a str,
+    piece: &'a mut Piece,
+    patches: Vec<Patch>,
+}
+
+impl Mending<'_> {
+    fn input(&self, end: usize, trial: Option<&Patch>) -> Input {
+        let with_trial = trial.map(|trial| with(&self.patches, trial.clone()));
+        Input::new(&self.text[..end], &self.piece.continued, with_trial.as_ref().unwrap_or(&self.patches))
+    }
+
+    /// Parses up to the end of a statement. `Err` is an offset in the piece.
+    fn parse_through(&self, statement: &Statement, trial: Option<&Patch>) -> Result<Tree, usize> {
+        let input = self.input(statement.span.end, trial);
+        parser::parse(&input.text, None).map_err(|offset| input.start(offset).min(statement.span.end))
+    }
+
+    fn apply(&mut self, patch: Patch) {
+        self.patches = with(&self.patches, patch);
+    }
+
+    fn overlong_statement(&self, input: &Input) -> Option<Span> {
+        let lines = |text: &str| text.lines().count().max(text.split('\r').count());
+        if input.text.len() < MOST_LINES || lines(&input.text) < MOST_LINES {
+            return None;
+        }
+        let values = self.piece.statements.iter().map(|statement| statement.value.clone());
+        let unmasked = values.filter(|value| !self.patches.iter().any(|patch| patch.span.end == value.end));
+        unmasked.max_by_key(|value| lines(&self.text[value.clone()]))
+    }
+
+    /// Masks the first statement that the grammar rejects, and returns its index.
+    fn repair(&mut self, last_repaired: Option<usize>) -> Option<usize> {
+        let statements = &self.piece.statements;
+        let sound = last_repaired.map_or(0, |index| index + 1);
+        let index =
+            sound + statements[sound..].partition_point(|statement| self.parse_through(statement, None).is_ok());
+        let statement = statements.get(index)?.clone();
+        let near = self.text.floor_char_boundary(self.parse_through(&statement, None).err()?);
+        let first_line = self.line_at(statement.span.start);
+        let end = statement.span.end;
+
+        let mut trials = Vec::new();
+        let mut line = self.line_at(near.clamp(statement.span.start, end));
+        // In a flow collection of many lines, the error is a little before the place where the parser stopped.
+        while line.start > first_line.end && trials.len() < 12 {
+            trials.push(Patch::mask(line.clone(), ""));
+            line = self.line_at(self.text[..line.start].trim_end().len());
+        }
+        let in_lines = trials.len();
+        trials.push(Patch::mask(statement.value.start..end, ""));
+        if let Some(key) = &statement.key {
+            trials.push(Patch::mask(key.end..end, ":"));
+            trials.push(Patch::mask(key.start..end, "x:"));
+        }
+        trials.extend(statement.dash.map(|dash| Patch::mask(dash..end, "-")));
+        trials.push(Patch::mask(statement.span.clone(), ""));
+        trials.retain(|trial| trial.span.start >= statement.span.start);
+        let chosen = trials.iter().position(|trial| self.parse_through(&statement, Some(trial)).is_ok())?;
+        let patch = trials.swap_remove(chosen);
+
+        let line = self.line_at(patch.span.start);
+        let place = line.start.max(patch.span.start).min(line.end)..line.end;
+        let follows_another = index > 0 && last_repaired == Some(index - 1);
+        let reported =
+            |fault: &Fault| fault.problem != Problem::UnderIndented && statement.span.contains(&fault.span.start);
+        if !follows_another && !self.piece.notes.faults.iter().any(reported) {
+            self.report(if place.is_empty() { line.clone() } else { place }, Problem::Invalid);
+        }
+        if chosen >= in_lines && end > line.end && !self.text[line.end..end].trim().is_empty() {
+            self.report(line.end..end, Problem::Skipped);
+        }
+        self.apply(patch);
+        Some(index)
+    }
+
+    /// The line around an offset, without the blanks at its ends.
+    fn line_at(&self, offset: usize) -> Span {
+        let start = self.text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let line = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        let trimmed = line.trim_ascii_start();
+        let start = start + line.len() - trimmed.len();
+        start..start + trimmed.trim_ascii_end().len()
+    }
+
+    fn report(&mut self, span: Span, problem: Problem) {
+        let near_placeholder = has_placeholder(&self.text[self.line_at(span.start).start.min(span.start)..span.end]);
+        self.piece.notes.faults.push(Fault { span, problem, near_placeholder });
+    }
+}
+
+/// The patches, with `patch` in place of those that it covers.
+fn with(patches: &[Patch], patch: Patch) -> Vec<Patch> {
+    let covered = |other: &&Patch| patch.span.start <= other.span.start && other.span.end <= patch.span.end;
+    let mut result: Vec<Patch> = patches.iter().filter(|other| !covered(other)).cloned().collect();
+    result.insert(result.partition_point(|other| other.span.start < patch.span.start), patch);
+    result
+}

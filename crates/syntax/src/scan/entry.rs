@@ -1,0 +1,224 @@
+//! The start of a line: its indentation, its `-`, `?` and `:` markers, and its key.
+
+use super::levels::{Level, Placement};
+use super::{Awaiting, Scanner, Statement};
+use crate::placeholder::Role;
+use crate::tree::Kind;
+use crate::{MAX_DEPTH, Problem, Span};
+
+pub(super) struct Key {
+    /// Without its anchor and tag.
+    span: Span,
+    colon: usize,
+    has_placeholder: bool,
+}
+
+/// What opens the entry on a line.
+enum Opening {
+    Marker,
+    Key(Key),
+    /// Text where an entry must be: one that is still being typed.
+    Unfinished(Kind),
+}
+
+impl Scanner<'_> {
+    /// Scans the statement that begins on the line at `start`. Returns the end of its last line, or `None` to cut.
+    pub(super) fn statement(&mut self, start: usize) -> Option<usize> {
+        let (first, spaces, tabs) = self.indentation(start);
+        let plain_indent = first == start + spaces;
+        let inside = self.state.is_inside(if tabs > 0 { self.text.indent(start) } else { spaces });
+        let continues_text = inside && self.state.awaiting == Awaiting::MoreText;
+        let opening = if self.is_marker(first) && !continues_text {
+            Opening::Marker
+        } else if let Some(key) = self.key(first) {
+            Opening::Key(key)
+        } else if let Some(kind) = self.unfinished_entry(spaces, first).filter(|_| !inside) {
+            Opening::Unfinished(kind)
+        } else {
+            if first > start + spaces + tabs {
+                self.patch(start..first, " ".repeat(spaces));
+            }
+            return Some(self.keyless_line(start, first, spaces, inside));
+        };
+        let kind = match opening {
+            Opening::Marker => self.marker_kind(first),
+            Opening::Key(_) => Kind::Mapping,
+            Opening::Unfinished(kind) => kind,
+        };
+        let column = if tabs > 0 { self.state.column_for_tabs(spaces, tabs, kind) } else { spaces };
+        let placement = self.state.placement(column, kind);
+        let explicit = matches!(opening, Opening::Marker) && kind == Kind::Mapping;
+        let cut = match placement {
+            Placement::Child => false,
+            Placement::Sibling(_) => !explicit && self.wants_cut(start),
+            // Alone in a new piece, a badly indented line parses, and is joined to the level that it was taken for.
+            _ => !self.piece.statements.is_empty(),
+        };
+        if cut {
+            return None;
+        }
+
+        let mut statement = Statement { span: start..self.text.line_end(first), simple: true, ..Statement::default() };
+        if !plain_indent {
+            self.patch(start..first, " ".repeat(column));
+            statement.simple = false;
+        }
+        match (placement, &opening) {
+            _ if tabs > 0 => self.fault(start..first, Problem::TabIndent),
+            (Placement::Shifted(_) | Placement::Orphan(_), _) => {
+                self.fault(first..self.text.skip_word(first), Problem::BadIndent)
+            }
+            (_, Opening::Unfinished(_)) => {}
+            _ => self.state.recovering = false,
+        }
+        statement.depth = self.state.enter(placement, Level::new(column, kind, explicit));
+        if self.piece.statements.is_empty() && placement != Placement::Child {
+            self.piece.continued = self.state.levels.clone();
+            self.piece.base = statement.depth;
+        }
+        self.piece.base = self.piece.base.min(statement.depth);
+        match opening {
+            Opening::Marker => self.markers(first, column, &mut statement),
+            Opening::Key(key) => self.key_and_value(first, key, &mut statement),
+            Opening::Unfinished(kind) => self.finish_entry(first, kind, &mut statement),
+        }
+        if self.state.levels.len() > MAX_DEPTH {
+            self.refuse_depth(first);
+            self.state.levels.truncate(MAX_DEPTH);
+        }
+        let end = statement.span.end;
+        self.piece.statements.push(statement);
+        Some(end)
+    }
+
+    /// Where the line's content begins, and the spaces and tabs before it. Actions that print nothing are passed over.
+    fn indentation(&mut self, start: usize) -> (usize, usize, usize) {
+        let (mut at, mut spaces, mut tabs) = (start, 0, 0);
+        loop {
+            match self.text.byte(at) {
+                b' ' => spaces += 1,
+                b'\t' => tabs += 1,
+                _ => match self.text.placeholder(at, true).filter(|found| found.role != Role::Output) {
+                    Some(found) => {
+                        self.piece.notes.templated = true;
+                        let end = at + found.length;
+                        let trims = self.text.slice(at..end).ends_with("-}}");
+                        at = if trims { self.text.skip_blanks(end) } else { end } - 1;
+                    }
+                    None => return (at, spaces, tabs),
+                },
+            }
+            at += 1;
+        }
+    }
+
+    pub(super) fn is_marker(&self, at: usize) -> bool {
+        matches!(self.text.byte(at), b'-' | b'?' | b':') && self.text.is_indicator(at)
+    }
+
+    fn marker_kind(&self, at: usize) -> Kind {
+        if self.text.byte(at) == b'-' { Kind::Sequence } else { Kind::Mapping }
+    }
+
+    /// The implicit key that begins at `at`, anchors and tags included.
+    pub(super) fn key(&self, at: usize) -> Option<Key> {
+        let start = self.text.skip_properties(at);
+        let mut has_placeholder = false;
+        let end = match self.text.byte(start) {
+            quote @ (b'"' | b'\'') => self.text.quoted_line(start + 1, quote, &mut has_placeholder).ok()?,
+            b'[' | b'{' if self.text.placeholder(start, true).is_none() => self.flow_key_end(start)?,
+            b'*' => self.text.skip_word(start),
+            b'|' | b'>' => return None,
+            _ => {
+                let run = self.text.plain(start, true);
+                return run.colon.map(|colon| Key {
+                    span: start..run.end,
+                    colon,
+                    has_placeholder: run.has_placeholder,
+                });
+            }
+        };
+        let colon = self.text.skip_blanks(end);
+        let is_key = self.text.byte(colon) == b':' && self.text.is_indicator(colon);
+        is_key.then_some(Key { span: start..end, colon, has_placeholder })
+    }
+
+    fn markers(&mut self, first: usize, column: usize, statement: &mut Statement) {
+        statement.dash = (self.text.byte(first) == b'-').then_some(first);
+        statement.simple &= statement.dash.is_some();
+        let mut marker = first;
+        loop {
+            let at = self.text.skip_blanks(marker + 1);
+            statement.simple &= !self.text.rest(marker)[..at - marker].contains(&b'\t');
+            let column = column + at - first;
+            if self.is_marker(at) && self.state.levels.len() <= MAX_DEPTH {
+                let kind = self.marker_kind(at);
+                self.state.enter(Placement::Child, Level::new(column, kind, kind == Kind::Mapping));
+                statement.simple = false;
+                marker = at;
+            } else if let Some(key) = self.key(at).filter(|_| at > marker + 1) {
+                self.state.enter(Placement::Child, Level::new(column, Kind::Mapping, false));
+                return self.key_and_value(at, key, statement);
+            } else {
+                return self.value(at, Some(column), statement);
+            }
+        }
+    }
+
+    fn key_and_value(&mut self, start: usize, key: Key, statement: &mut Statement) {
+        if key.has_placeholder {
+            self.mask(key.span.clone(), "x");
+        }
+        statement.simple &= start == key.span.start;
+        statement.key = Some(key.span);
+        self.value(self.text.skip_blanks(key.colon + 1), None, statement);
+    }
+
+    /// The kind of entry that bare text in the column of an open collection was going to be.
+    fn unfinished_entry(&self, column: usize, first: usize) -> Option<Kind> {
+        let mut kinds = self.state.levels.iter().filter(|level| level.column == column).map(|level| level.kind);
+        if self.text.byte(first) == b'-' { kinds.next_back() } else { kinds.next() }
+    }
+
+    /// Reports bare text where an entry must be, and shows the parser an entry, so that its children keep their place.
+    pub(super) fn finish_entry(&mut self, first: usize, kind: Kind, statement: &mut Statement) {
+        let span = first..self.text.plain(first, false).end;
+        let text = self.text.slice(span.clone());
+        let problem = match kind {
+            Kind::Sequence if text.starts_with('-') => Problem::MissingSpace,
+            Kind::Sequence => Problem::StrayText,
+            _ if text.contains(':') => Problem::MissingSpace,
+            _ => Problem::MissingColon,
+        };
+        self.fault(span.clone(), problem);
+        statement.span.end = self.finish_line(span.end);
+        statement.value = span.end..span.end;
+        self.mask(span, if kind == Kind::Sequence { "-" } else { "x:" });
+        self.state.awaiting = Awaiting::Value;
+    }
+
+    /// A line that opens no entry: a value under its key, more of a plain scalar, or stray text.
+    fn keyless_line(&mut self, start: usize, first: usize, column: usize, inside: bool) -> usize {
+        let mut statement = Statement { span: start..self.text.line_end(first), ..Statement::default() };
+        match self.state.awaiting {
+            Awaiting::Value if inside => self.value(first, Some(column), &mut statement),
+            Awaiting::MoreText if inside => {
+                let (end, line_end) = self.plain_continuation(first);
+                match self.piece.statements.last_mut() {
+                    Some(last) => (last.value.end, last.span.end) = (end, line_end),
+                    None => self.piece.statements.push(statement),
+                }
+                return line_end;
+            }
+            _ => {
+                let span = first..self.text.plain(first, false).end;
+                self.fault(span.clone(), Problem::StrayText);
+                statement.span.end = self.text.line_end(span.end);
+                self.patch(first..statement.span.end, "");
+            }
+        }
+        let end = statement.span.end;
+        self.piece.statements.push(statement);
+        end
+    }
+}

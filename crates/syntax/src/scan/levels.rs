@@ -1,0 +1,96 @@
+//! The stack of open block collections, and where a new entry belongs in it.
+
+use super::{Awaiting, State};
+use crate::tree::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Level {
+    pub column: usize,
+    pub kind: Kind,
+    /// Its current entry began with `?` or `:`, and cannot be cut.
+    pub(super) explicit: bool,
+    /// Its column before a badly indented line moved it. Lines that return there are no new fault.
+    former: Option<usize>,
+}
+
+impl Level {
+    pub(super) fn new(column: usize, kind: Kind, explicit: bool) -> Self {
+        Self { column, kind, explicit, former: None }
+    }
+
+    /// A sequence may stand in the column of the mapping that holds it.
+    pub(super) fn can_hold(&self, column: usize, kind: Kind) -> bool {
+        column > self.column || (column == self.column && self.kind == Kind::Mapping && kind == Kind::Sequence)
+    }
+}
+
+/// Where an entry goes. The numbers are depths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Placement {
+    Child,
+    Sibling(usize),
+    /// Badly indented, and taken for a sibling.
+    Shifted(usize),
+    /// Back in its level's former column.
+    Returned(usize),
+    /// Badly indented, with no level of its kind nearby.
+    Orphan(usize),
+}
+
+impl State {
+    pub(super) fn placement(&self, column: usize, kind: Kind) -> Placement {
+        let levels = &self.levels;
+        let fits =
+            |depth: usize| levels[depth].kind == kind && (depth == 0 || levels[depth - 1].can_hold(column, kind));
+        let depths = || (0..levels.len()).rev();
+        if self.awaiting == Awaiting::Value && levels.last().is_none_or(|top| top.can_hold(column, kind)) {
+            Placement::Child
+        } else if let Some(depth) = depths().find(|&depth| levels[depth].column == column && levels[depth].kind == kind)
+        {
+            Placement::Sibling(depth)
+        } else if let Some(depth) = depths().find(|&depth| levels[depth].former == Some(column) && fits(depth)) {
+            Placement::Returned(depth)
+        } else {
+            let outer = levels.iter().take_while(|level| level.column < column).count();
+            let nearby = depths().filter(|&depth| depth + 1 >= outer && fits(depth));
+            match nearby.min_by_key(|&depth| levels[depth].column.abs_diff(column)) {
+                Some(depth) => Placement::Shifted(depth),
+                None => Placement::Orphan(levels.iter().take_while(|level| level.can_hold(column, kind)).count()),
+            }
+        }
+    }
+
+    /// Makes `level` the innermost one, and returns its depth.
+    pub(super) fn enter(&mut self, placement: Placement, mut level: Level) -> usize {
+        let depth = match placement {
+            Placement::Child => self.levels.len(),
+            Placement::Orphan(depth) => depth,
+            Placement::Sibling(depth) => {
+                level.former = self.levels[depth].former;
+                depth
+            }
+            Placement::Shifted(depth) | Placement::Returned(depth) => {
+                level.former = Some(self.levels[depth].column);
+                depth
+            }
+        };
+        self.levels.truncate(depth);
+        self.levels.push(level);
+        depth
+    }
+
+    /// The column that a line indented with tabs most likely means.
+    pub(super) fn column_for_tabs(&self, spaces: usize, tabs: usize, kind: Kind) -> usize {
+        let exact = |column: &usize| matches!(self.placement(*column, kind), Placement::Child | Placement::Sibling(_));
+        let widths = if spaces > 0 { [0, 2, 4, 8] } else { [2, 4, 8, 2] };
+        widths.into_iter().map(|width| spaces + tabs * width).find(exact).unwrap_or_else(|| match self.levels.last() {
+            Some(top) if self.awaiting == Awaiting::Value => top.column + 2,
+            top => top.map_or(0, |top| top.column),
+        })
+    }
+
+    /// Whether a line in this column belongs to the innermost entry.
+    pub(super) fn is_inside(&self, column: usize) -> bool {
+        self.levels.last().is_none_or(|top| column > top.column)
+    }
+}

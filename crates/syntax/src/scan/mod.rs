@@ -1,0 +1,248 @@
+//! The line scan. It follows indentation, block scalars, quotes and brackets just far enough to cut a text at
+//! block entries, mask placeholders, and mend the faults that typing leaves, before tree-sitter sees anything.
+
+mod block_scalar;
+mod cursor;
+mod entry;
+mod flow;
+mod levels;
+mod value;
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::input::Patch;
+use crate::placeholder::Role;
+use crate::tree::Style;
+use crate::{Fault, Problem, Refusal, Span};
+use cursor::Cursor;
+pub(crate) use levels::Level;
+
+/// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
+/// it, and so that an edit moves no distant cut.
+const CUT_ONE_IN: u64 = 6;
+const FEWEST_STATEMENTS: usize = 3;
+const MOST_STATEMENTS: usize = 48;
+
+/// All that the scan carries from one line to the next.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    levels: Vec<Level>,
+    awaiting: Awaiting,
+    in_document: bool,
+    /// A fault was just reported. Those that follow from it are not.
+    recovering: bool,
+}
+
+impl State {
+    pub(crate) fn starts_document(&self) -> bool {
+        !self.in_document
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Awaiting {
+    /// The last entry has no value yet.
+    #[default]
+    Value,
+    /// The last value is a plain scalar, which a deeper line continues.
+    MoreText,
+    Entry,
+}
+
+/// A line that begins an entry or a value, with the lines that continue it.
+#[derive(Clone, Debug, Default, Hash)]
+pub(crate) struct Statement {
+    pub span: Span,
+    /// The index of the level that its first `-` or key belongs to.
+    pub depth: usize,
+    pub dash: Option<usize>,
+    pub key: Option<Span>,
+    pub value: Span,
+    pub style: Option<Style>,
+    /// No more than a dash, a key and a scalar or empty collection: no anchor, tag, alias or explicit key.
+    pub simple: bool,
+}
+
+/// A run of lines that can be parsed alone. Its offsets count from its own start.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Piece {
+    pub length: usize,
+    /// How far the scan read to decide on this piece. An edit before this offset may change it.
+    pub reach: usize,
+    /// The collections opened by earlier pieces that this one continues, outermost first.
+    pub continued: Vec<Level>,
+    /// The depth of the first of them.
+    pub base: usize,
+    pub statements: Vec<Statement>,
+    pub patches: Vec<Patch>,
+    pub notes: Notes,
+}
+
+impl Piece {
+    pub(crate) fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one((&self.statements, &self.patches, &self.notes))
+    }
+}
+
+/// What the scan found that outlives the parse.
+#[derive(Clone, Debug, Default, Hash)]
+pub(crate) struct Notes {
+    pub faults: Vec<Fault>,
+    /// `%` directives, and the comments that speak to a tool.
+    pub directives: Vec<Span>,
+    /// A placeholder stands where structure would, so this is a template and not yet YAML.
+    pub templated: bool,
+    pub refusal: Option<(Refusal, usize)>,
+}
+
+/// Scans the first piece of `text`, and leaves `state` as the next piece needs it.
+pub(crate) fn next_piece(text: &str, state: &mut State) -> Piece {
+    let mut scanner = Scanner { text: Cursor::new(text), state, piece: Piece::default() };
+    let mut at = 0;
+    while at < text.len() {
+        match scanner.line(at) {
+            Some(next) => at = next,
+            None => break,
+        }
+    }
+    let Scanner { text: cursor, mut piece, .. } = scanner;
+    piece.length = at;
+    piece.reach = cursor.reach().max(at);
+    piece.continued.drain(..piece.base);
+    if let Some(nul) = memchr::memchr(0, &text.as_bytes()[..at]) {
+        piece.notes.refusal = Some((Refusal::Nul, nul));
+    }
+    piece
+}
+
+struct Scanner<'a> {
+    text: Cursor<'a>,
+    state: &'a mut State,
+    piece: Piece,
+}
+
+impl Scanner<'_> {
+    /// Scans the line at `start` and those that belong to it. Returns where the next begins, or `None` to cut here.
+    fn line(&mut self, line_start: usize) -> Option<usize> {
+        let ended_document = !self.state.in_document && !self.piece.statements.is_empty();
+        let bom = !self.state.in_document && self.text.rest(line_start).starts_with("\u{feff}".as_bytes());
+        let start = if bom { line_start + 3 } else { line_start };
+        let end = self.text.line_end(start);
+        let first = self.text.skip_blanks(start);
+        if ended_document {
+            return None;
+        }
+        if bom {
+            self.patch(line_start..start, "");
+        }
+        if first == end || self.text.byte(first) == b'#' {
+            if first < end && self.state.awaiting == Awaiting::MoreText {
+                self.state.awaiting = Awaiting::Entry;
+            }
+            self.note_comment(first..end);
+            return Some(self.drop_lines(start, end));
+        }
+        if self.text.is_document_marker(start) {
+            return self.document_marker(start, end);
+        }
+        if let Some(end) = self.placeholder_line(first) {
+            self.piece.notes.templated = true;
+            let end = self.finish_line(end);
+            return Some(self.drop_lines(start, end));
+        }
+        if !self.state.in_document && self.text.byte(start) == b'%' {
+            self.piece.notes.directives.push(start..end);
+            return Some(self.text.next_line(end));
+        }
+        let end = self.statement(start)?;
+        self.state.in_document = true;
+        Some(self.text.next_line(end))
+    }
+
+    fn document_marker(&mut self, start: usize, end: usize) -> Option<usize> {
+        let opens = self.text.byte(start) == b'-';
+        if opens && self.state.in_document {
+            *self.state = State::default();
+            if start > 0 {
+                return None;
+            }
+        }
+        *self.state = State { in_document: opens, ..State::default() };
+        let rest = self.text.skip_blanks(start + 3);
+        let simple = opens && self.text.ends_content(rest);
+        let mut statement = Statement { span: start..end, simple, ..Statement::default() };
+        self.value(rest, None, &mut statement);
+        let next = self.text.next_line(statement.span.end);
+        self.piece.statements.push(statement);
+        Some(next)
+    }
+
+    /// If nothing but placeholders stands from `first` to a comment or the end of a line, where they end.
+    fn placeholder_line(&mut self, first: usize) -> Option<usize> {
+        let mut at = first;
+        while let Some(found) = self.text.placeholder(at, true) {
+            let end = if found.role == Role::Define { self.text.definition_end(at) } else { None };
+            at = self.text.skip_blanks(end.unwrap_or(at + found.length));
+        }
+        // One branch of a template often says "nothing" where the other lists entries.
+        if self.piece.notes.templated && matches!(self.text.rest(at), [b'{', b'}', ..] | [b'[', b']', ..]) {
+            at = self.text.skip_blanks(at + 2);
+        }
+        (at > first && (self.text.at_line_end(at) || self.text.byte(at) == b'#')).then_some(at)
+    }
+
+    /// Hides whole lines from the parser, whose row counter has only 16 bits. Returns the start of the next.
+    fn drop_lines(&mut self, start: usize, end: usize) -> usize {
+        let next = self.text.next_line(end);
+        match self.piece.patches.last_mut() {
+            Some(last) if last.span.end == start && last.text.is_empty() && !last.opaque => last.span.end = next,
+            _ => self.patch(start..next, ""),
+        }
+        next
+    }
+
+    fn wants_cut(&self, start: usize) -> bool {
+        let count = self.piece.statements.len();
+        if count < FEWEST_STATEMENTS || self.state.levels.iter().any(|level| level.explicit) {
+            return false;
+        }
+        let line = &self.text.rest(start)[..self.text.line_end(start) - start];
+        count >= MOST_STATEMENTS || (FxBuildHasher.hash_one(line) >> 8).is_multiple_of(CUT_ONE_IN)
+    }
+
+    fn note_comment(&mut self, span: Span) {
+        if let [b'#', comment @ ..] = &self.text.rest(span.start)[..span.len()]
+            && (comment.trim_ascii_start().starts_with(b"yaml") || comment.windows(8).any(|word| word == b"yamlens:"))
+        {
+            self.piece.notes.directives.push(span);
+        }
+    }
+
+    /// Shows the parser other text that means the same.
+    fn patch(&mut self, span: Span, text: impl Into<std::borrow::Cow<'static, str>>) {
+        self.piece.patches.push(Patch { span, text: text.into(), opaque: false });
+    }
+
+    /// Shows the parser a stand-in for text whose meaning is unknown.
+    fn mask(&mut self, span: Span, text: &'static str) {
+        self.piece.patches.push(Patch::mask(span, text));
+    }
+
+    fn fault(&mut self, span: Span, problem: Problem) {
+        let follows_another = std::mem::replace(&mut self.state.recovering, true);
+        if !follows_another {
+            self.note_fault(span, problem);
+        }
+    }
+
+    fn note_fault(&mut self, span: Span, problem: Problem) {
+        let near_placeholder = crate::has_placeholder(self.text.slice(span.clone()));
+        self.piece.notes.faults.push(Fault { span, problem, near_placeholder });
+    }
+
+    fn refuse_depth(&mut self, at: usize) {
+        self.piece.notes.refusal.get_or_insert((Refusal::TooDeep, at));
+    }
+}

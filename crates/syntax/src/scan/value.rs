@@ -1,0 +1,211 @@
+//! What follows a key or a marker.
+
+use super::levels::{Level, Placement};
+use super::{Awaiting, Scanner, Statement};
+use crate::tree::{Kind, Style};
+use crate::{Problem, Span};
+
+/// A quote that is still open after this many under-indented lines is taken for one that was never closed.
+const MOST_LOOSE_LINES: usize = 100;
+
+/// A quoted scalar or a flow collection that closes.
+#[derive(Default)]
+pub(super) struct Enclosed {
+    pub end: usize,
+    /// The starts of its lines that are not indented as the specification demands.
+    pub loose_lines: Vec<usize>,
+    pub comments: Vec<Span>,
+    /// Its placeholders, with their stand-ins.
+    pub masks: Vec<(Span, &'static str)>,
+}
+
+impl Scanner<'_> {
+    /// Scans the value at `start`. `keyless_column` is its column, if no key stands before it on the line.
+    pub(super) fn value(&mut self, start: usize, keyless_column: Option<usize>, statement: &mut Statement) {
+        let at = self.text.skip_properties(start);
+        statement.simple &= at == start;
+        statement.value = at..at;
+        self.state.awaiting = Awaiting::Entry;
+        match self.text.byte(at) {
+            _ if self.text.ends_content(at) => self.state.awaiting = Awaiting::Value,
+            b'|' | b'>' => return self.block_scalar(at, statement),
+            quote @ (b'"' | b'\'') => {
+                statement.style = Some(if quote == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted });
+                let mut found = Enclosed::default();
+                let closed = self.quoted(at, &mut found).map(|end| Enclosed { end, ..found });
+                self.enclosed(closed, Problem::UnclosedQuote, keyless_column, statement);
+            }
+            b'[' | b'{' if self.text.placeholder(at, true).is_none() => {
+                let closed = self.flow(at, true).unwrap_or_else(|too_deep| {
+                    self.refuse_depth(too_deep);
+                    None
+                });
+                self.enclosed(closed, Problem::UnclosedBracket, keyless_column, statement);
+            }
+            b'*' => {
+                statement.simple = false;
+                statement.value.end = self.text.plain(at, false).end;
+            }
+            _ => self.plain_value(start, keyless_column, statement),
+        }
+        statement.span.end = self.finish_line(statement.value.end);
+    }
+
+    /// Notes the comment after the content that ends at `at`, and returns the end of the line.
+    pub(super) fn finish_line(&mut self, at: usize) -> usize {
+        let (rest, end) = (self.text.skip_blanks(at), self.text.line_end(at));
+        self.note_comment(rest..end);
+        end
+    }
+
+    fn plain_value(&mut self, start: usize, keyless_column: Option<usize>, statement: &mut Statement) {
+        let run = self.text.plain(statement.value.start, false);
+        let span = statement.value.start..run.end;
+        statement.value = span.clone();
+        statement.style = Some(Style::Plain);
+        self.state.awaiting = Awaiting::MoreText;
+        if run.has_placeholder {
+            // In `key: {{ if .none }}[]{{ end }}`, the lines below may be the value instead.
+            let has_children = self.entry_below(run.end).is_some();
+            let glued = start > 0 && !self.text.is_blank(start - 1);
+            self.mask(span, if has_children || glued { "" } else { "x" });
+            if has_children || glued {
+                self.piece.notes.templated = true;
+                self.state.awaiting = Awaiting::Value;
+            }
+        } else if run.colon.is_some() {
+            self.fault(span.clone(), Problem::ColonInValue);
+            self.mask(span, "");
+            self.state.awaiting = Awaiting::Value;
+        } else if let Some(column) = keyless_column
+            && self.entry_below(run.end).is_some_and(|(below, kind)| kind == Kind::Mapping && below >= column)
+        {
+            self.state.enter(Placement::Child, Level::new(column + span.start - start, Kind::Mapping, false));
+            self.finish_entry(span.start, Kind::Mapping, statement);
+        }
+    }
+
+    /// The column and kind of the entry on the next line, if it would be a child of the innermost entry.
+    fn entry_below(&self, at: usize) -> Option<(usize, Kind)> {
+        let start = self.text.next_content(self.text.line_end(at))?;
+        let column = self.text.indent(start);
+        let first = start + column;
+        let is_item = self.text.byte(first) == b'-' && self.is_marker(first);
+        let kind = if is_item { Kind::Sequence } else { Kind::Mapping };
+        let held = self.state.levels.last().is_none_or(|top| top.can_hold(column, kind));
+        (held && (is_item || self.key(first).is_some())).then_some((column, kind))
+    }
+
+    /// Scans one more line of a plain scalar. Returns the ends of its text and of the line.
+    pub(super) fn plain_continuation(&mut self, first: usize) -> (usize, usize) {
+        let run = self.text.plain(first, false);
+        if run.colon.is_some() && !run.has_placeholder {
+            self.fault(first..run.end, Problem::BadIndent);
+        }
+        if run.colon.is_some() || run.has_placeholder {
+            self.mask(first..run.end, "x");
+        }
+        (run.end, self.finish_line(run.end))
+    }
+
+    /// The end of the quoted scalar at `start`, if it closes.
+    pub(super) fn quoted(&self, start: usize, found: &mut Enclosed) -> Option<usize> {
+        let (mut at, mut has_placeholder, loose_before) = (start + 1, false, found.loose_lines.len());
+        loop {
+            match self.text.quoted_line(at, self.text.byte(start), &mut has_placeholder) {
+                Ok(end) => {
+                    // On a later line, the quote that seems to close this scalar more often opens another.
+                    let after = self.text.skip_blanks(end);
+                    let clean = self.text.ends_content(after) || matches!(self.text.byte(after), b',' | b']' | b'}');
+                    if at > start + 1 && !clean && self.text.placeholder(after, true).is_none() {
+                        let explicit_key = self.text.byte(after) == b':' && found.loose_lines.len() == loose_before;
+                        if !explicit_key {
+                            return None;
+                        }
+                    }
+                    if has_placeholder {
+                        found.loose_lines.truncate(loose_before);
+                        found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
+                    }
+                    return Some(end);
+                }
+                Err(line_end) => {
+                    at = self.text.next_line(line_end);
+                    let blank = self.text.skip_blanks(at) == self.text.line_end(at);
+                    if at == self.text.len() || self.text.is_document_marker(at) {
+                        return None;
+                    }
+                    if !blank && !self.state.is_inside(self.text.indent(at)) {
+                        found.loose_lines.push(at);
+                    }
+                    if found.loose_lines.len() > loose_before + MOST_LOOSE_LINES {
+                        return None;
+                    }
+                }
+            }
+        }
+    }
+
+    fn enclosed(
+        &mut self,
+        closed: Option<Enclosed>,
+        unclosed: Problem,
+        column: Option<usize>,
+        statement: &mut Statement,
+    ) {
+        let start = statement.value.start;
+        let Some(closed) = closed else {
+            return self.unclosed(unclosed, column, statement);
+        };
+        statement.value.end = closed.end;
+        let after = self.text.skip_blanks(closed.end);
+        if !self.text.ends_content(after) {
+            statement.value.end = self.text.plain(after, false).end;
+            if crate::has_placeholder(self.text.slice(statement.value.clone())) {
+                self.mask(statement.value.clone(), "x");
+            } else {
+                self.fault(after..statement.value.end, Problem::StrayText);
+                self.mask(statement.value.clone(), "");
+                self.state.awaiting = Awaiting::Value;
+            }
+            return;
+        }
+        if let Some(&line) = closed.loose_lines.first() {
+            self.note_fault(self.text.skip_blanks(line)..self.text.line_end(line), Problem::UnderIndented);
+        }
+        let indent = " ".repeat(self.state.levels.last().map_or(0, |top| top.column + 1));
+        for line in closed.loose_lines {
+            self.patch(line..line, indent.clone());
+        }
+        for comment in closed.comments {
+            self.note_comment(comment);
+        }
+        for (span, stand_in) in closed.masks {
+            self.mask(span, stand_in);
+        }
+        statement.simple &= statement.style.is_some() || matches!(self.text.slice(start..closed.end), "[]" | "{}");
+    }
+
+    /// Leaves out an unclosed value, with the deeper lines that seem to belong to it.
+    fn unclosed(&mut self, problem: Problem, keyless_column: Option<usize>, statement: &mut Statement) {
+        let start = statement.value.start;
+        let first_end = self.text.line_end(start);
+        let own_column = keyless_column.or(self.state.levels.last().map(|top| top.column)).unwrap_or(0);
+        let mut end = first_end;
+        while let Some(line) = self.text.next_content(end) {
+            let indent = self.text.indent(line);
+            let closes = matches!(self.text.byte(line + indent), b']' | b'}') && indent == own_column;
+            if indent <= own_column && !closes {
+                break;
+            }
+            end = self.text.line_end(line);
+        }
+        self.fault(start..first_end, problem);
+        if end > first_end {
+            self.note_fault(self.text.next_line(first_end)..end, Problem::Skipped);
+        }
+        self.mask(start..end, "");
+        statement.value.end = end;
+        self.state.awaiting = Awaiting::Value;
+    }
+}

@@ -1,0 +1,104 @@
+//! The compact form in which a segment's nodes are kept. A tree-sitter tree takes forty times the text.
+
+use crate::Span;
+use crate::scan::Level;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Mapping,
+    Sequence,
+    Scalar(Style),
+    Alias,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    Literal,
+    Folded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NodeData {
+    pub kind: Kind,
+    pub in_flow: bool,
+    pub opaque: bool,
+    pub has_properties: bool,
+    pub start: u32,
+    pub end: u32,
+    pub parent: Option<std::num::NonZeroU32>,
+    /// The index just past this node's descendants.
+    pub after: u32,
+}
+
+impl NodeData {
+    pub(crate) fn span(&self) -> Span {
+        self.start as usize..self.end as usize
+    }
+
+    pub(crate) fn parent(&self) -> Option<usize> {
+        self.parent.map(|number| number.get() as usize - 1)
+    }
+
+    pub(crate) fn is_collection(&self) -> bool {
+        matches!(self.kind, Kind::Mapping | Kind::Sequence)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Properties {
+    pub node: usize,
+    pub anchor: Option<Span>,
+    pub tag: Option<Span>,
+}
+
+/// Nodes in the order of the text; a mapping's keys and values alternate. The nodes without a parent are a
+/// document's root, or the parts of the collections that the segment continues, innermost first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Nodes {
+    pub list: Vec<NodeData>,
+    pub properties: Vec<Properties>,
+}
+
+impl Nodes {
+    pub(crate) fn empty_parts(continued: &[Level]) -> Self {
+        let mut nodes = Self::default();
+        for level in continued.iter().rev() {
+            nodes.push(level.kind, 0..0, None);
+        }
+        nodes
+    }
+
+    pub(crate) fn push(&mut self, kind: Kind, span: Span, parent: Option<usize>) -> usize {
+        let index = self.list.len();
+        self.list.push(NodeData {
+            kind,
+            in_flow: false,
+            opaque: false,
+            has_properties: false,
+            start: span.start as u32,
+            end: span.end as u32,
+            parent: parent.and_then(|parent| std::num::NonZeroU32::new(parent as u32 + 1)),
+            after: index as u32 + 1,
+        });
+        index
+    }
+
+    /// Makes every node pushed since `index` its descendant.
+    pub(crate) fn close(&mut self, index: usize) {
+        self.list[index].after = self.list.len() as u32;
+    }
+
+    pub(crate) fn properties(&self, index: usize) -> Option<&Properties> {
+        self.list[index].has_properties.then(|| &self.properties[self.properties.partition_point(|p| p.node < index)])
+    }
+
+    /// The indices of a node's children, or with `None`, of the nodes that have no parent.
+    pub(crate) fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> + use<'_> {
+        let (first, end) = parent.map_or((0, self.list.len()), |index| (index + 1, self.list[index].after as usize));
+        let within = move |index: usize| (index < end).then_some(index);
+        std::iter::successors(within(first), move |index| within(self.list[*index].after as usize))
+    }
+}

@@ -1,0 +1,94 @@
+//! Trees, faults and placeholders, seen through the public interface.
+
+mod common;
+
+use common::{outline, problems};
+use yamlens_syntax::{MAX_DEPTH, Options, Problem, Refusal, Source};
+
+fn parse(text: &str) -> Source {
+    Source::new(text, Options::default())
+}
+
+#[track_caller]
+fn check(text: &str, tree: &str, faults: &[(usize, Problem)]) {
+    for line_end in ["\n", "\r\n"] {
+        let source = parse(&text.replace('\n', line_end));
+        assert_eq!((outline(&source).as_str(), problems(&source).as_slice()), (tree, faults));
+    }
+}
+
+#[test]
+fn scalars_of_every_style_are_decoded() {
+    check("a: x\n  y\nb: 'it''s'\nc: \"\\x41\\u00e9 \\\n  z\"\n", "{a: x y, b: it's, c: Aé z}", &[]);
+    check("a: |\n  x\n   y\n\nb: >-\n  p\n  q\n\n  r\nc: |2\n    z\n", "{a: x\n y\n, b: p q\nr, c:   z\n}", &[]);
+}
+
+#[test]
+fn collections_documents_and_properties() {
+    check("- [a, {b: c}, d: e]\n- ? k\n  : v\n- - x\n", "[[a, {b: c}, {d: e}], {k: v}, [x]]", &[]);
+    check("%YAML 1.2\n---\na: &x !!str 1\n...\n---\n- *x\n", "{a: 1} --- [*x]", &[]);
+    check("\u{feff}a: 1", "{a: 1}", &[]);
+}
+
+#[test]
+fn an_alias_finds_the_nearest_anchor_of_its_document() {
+    let source = parse("- &a 1\n- &a 2\n- *a\n---\n- *a\n");
+    let target = |root: usize| source.roots().nth(root).unwrap().children().last().unwrap().value.resolved();
+    assert_eq!(target(0).unwrap().written(), "2");
+    assert_eq!(target(1), None);
+}
+
+#[test]
+fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
+    check("a:\n  b: 1\n  valu\n  c: 2\n", "{a: {b: 1, ?: ?, c: 2}}", &[(3, Problem::MissingColon)]);
+    check("spe\n  b: 1\n", "{?: {b: 1}}", &[(1, Problem::MissingColon)]);
+    check("a:\n  b: 1\n\tc: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, Problem::TabIndent)]);
+    check("a:\n  b: 1\n   c: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, Problem::BadIndent)]);
+    check("a: \"x\nb: \"y\"\n", "{a: ?, b: y}", &[(1, Problem::UnclosedQuote)]);
+    check("a: [x\nb: 2\n", "{a: ?, b: 2}", &[(1, Problem::UnclosedBracket)]);
+    check("a: b: c\nd: 1\n", "{a: ?, d: 1}", &[(1, Problem::ColonInValue)]);
+    check("a: 1\nb:2\nc: 3\n", "{a: 1, ?: ?, c: 3}", &[(2, Problem::MissingSpace)]);
+    check("a: 1\nb: @x\nc: 3\n", "{a: 1, b: ?, c: 3}", &[(2, Problem::Invalid)]);
+    check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
+}
+
+#[test]
+fn under_indented_continuations_are_still_read() {
+    check(
+        "a: [\n  1\n]\nb: \"x\ny\"\n",
+        "{a: [1], b: x y}",
+        &[(3, Problem::UnderIndented), (5, Problem::UnderIndented)],
+    );
+}
+
+#[test]
+fn placeholders_are_opaque_and_the_yaml_around_them_is_read() {
+    check("a: {{ .x }}\nb: \"{{ f \"}}\" }}\"\nc: [${X}, 1]\nd: $X\n", "{a: ?, b: ?, c: [?, 1], d: ?}", &[]);
+    check("a:\n{{- if .x }}\n  b: 1\n{{- else }}\n  {}\n{{- end }}\nc: 2\n", "{a: {b: 1}, c: 2}", &[]);
+    check("{{/* a\nb: */}}\n{{ define \"x\" }}\n]\n{{ end }}\n{{ .k }}: 1\n", "{?: 1}", &[]);
+    check("a: |\n  x\n{{ f . | indent 2 }}\n{{ .k }}: 1\n", "{a: x\n{{ f . | indent 2 }}\n, ?: 1}", &[]);
+    check("<% if x %>\na: <%= y %>\n<% end %>\n{% if z %}\nb: 1\n", "{a: ?, b: 1}", &[]);
+}
+
+#[test]
+fn long_files_keep_every_path() {
+    let text: String = (0..35_000).map(|n| format!("  k{n}:\r\n  - v{n}\r\n")).collect();
+    let source = parse(&format!("top:\r\n{text}last: |\r\n{}", "  x\r\n".repeat(70_000)));
+    let root = source.roots().next().unwrap();
+    assert_eq!(problems(&source), []);
+    assert_eq!(root.get("top").unwrap().children().count(), 35_000);
+    assert_eq!(root.get("last").unwrap().text().len(), 140_000);
+    let item = root.get("top").unwrap().get("k34999").unwrap().children().next().unwrap().value;
+    assert_eq!(item.parent().unwrap().parent().unwrap().parent(), Some(root));
+}
+
+#[test]
+fn deep_nesting_and_nul_are_refused() {
+    let stairs = |depth: usize| (0..depth).map(|n| format!("{}a:\n", " ".repeat(n))).collect::<String>();
+    for text in ["- ".repeat(5000), "? ".repeat(300), "[".repeat(5000), stairs(300)] {
+        assert_eq!(parse(&text).refusal().unwrap().0, Refusal::TooDeep);
+    }
+    let deepest = parse(&stairs(MAX_DEPTH));
+    assert_eq!((deepest.refusal(), problems(&deepest)), (None, vec![]));
+    assert_eq!(parse("a: 1\nb: \0\n").refusal(), Some((Refusal::Nul, 8)));
+}
