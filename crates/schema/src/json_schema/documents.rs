@@ -10,7 +10,7 @@ use typed_arena::Arena;
 use super::location::{decode, is_url, join, split_fragment};
 
 /// A folder that links to itself gives one file endless locations.
-const MAX_DOCUMENTS: usize = 5_000;
+const MAX_DOCUMENTS: usize = 2_000;
 
 /// Keywords whose values are data, and keywords whose keys are names chosen by the author.
 const DATA: [&str; 5] = ["const", "default", "enum", "example", "examples"];

@@ -13,12 +13,22 @@ use super::{entries, package, read_json};
 
 const CFN_LINT: &str = "1.64.0";
 
+/// Maps of strings that cfn-lint declares as maps of anything.
+const STRING_MAPS: [(&str, &str); 2] = [
+    ("AWS::CloudFormation::Stack", "/properties/Parameters"),
+    ("AWS::Lambda::Function", "/definitions/Environment/properties/Variables"),
+];
+
 pub(super) fn table() -> Result<String> {
     let folder = package("cfn-lint", CFN_LINT)?.join("cfnlint/data/schemas");
     let mut graph = Graph::default();
     let mut globals = read_json(&folder.join("other/sam/globals.json"))?;
     for (resource_type, file) in schema_files(&folder.join("providers"))? {
-        let schema = read_json(&folder.join(format!("resources/{file}.json")))?;
+        let mut schema = read_json(&folder.join(format!("resources/{file}.json")))?;
+        for (_, pointer) in STRING_MAPS.iter().filter(|(name, _)| *name == resource_type) {
+            *schema.pointer_mut(pointer).with_context(|| format!("{resource_type} has no {pointer}"))? =
+                json!({"type": "object", "additionalProperties": {"type": "string"}});
+        }
         let (namespace, name) = resource_type.rsplit_once("::").context("a resource type has no namespace")?;
         let prefix = format!("{}.", namespace.trim_start_matches("AWS::"));
         Flattener::new(&mut graph, &schema, &prefix, &[]).add_root(&resource_type, &schema, name)?;

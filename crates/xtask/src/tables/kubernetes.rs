@@ -11,7 +11,7 @@ use super::render::render;
 use super::{entries, items, package, read_json};
 
 /// Versions of kubernetes-validate, and the minor releases of Kubernetes taken from each, oldest first.
-const SOURCES: [(&str, RangeInclusive<u32>); 2] = [("1.28.0", 20..=24), ("1.37.0", 25..=37)];
+const SOURCES: [(&str, RangeInclusive<u32>); 3] = [("1.19.0", 14..=19), ("1.28.0", 20..=24), ("1.37.0", 25..=37)];
 
 const FORMATS: [&str; 6] = ["int32", "int64", "byte", "date-time", "int-or-string", "quantity"];
 

@@ -4,6 +4,7 @@ mod cloudformation;
 mod compose;
 mod graph;
 mod kubernetes;
+mod kustomization;
 mod render;
 
 use std::fs;
@@ -20,9 +21,15 @@ pub(crate) struct Args {
     /// Write nothing, and fail if a committed table is stale
     #[arg(long)]
     check: bool,
+    /// Instead, compare each field of the Kustomization table with what `kubectl kustomize` decodes
+    #[arg(long, conflicts_with = "check")]
+    probe: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    if args.probe {
+        return kustomization::probe();
+    }
     let tables = [
         ("kubernetes", kubernetes::table()?),
         ("cloudformation", cloudformation::table()?),
