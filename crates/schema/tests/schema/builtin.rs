@@ -101,7 +101,7 @@ fn cloudformation_properties() {
         ("AWS::Lambda::Function", "Environment.Variables.LOG_LEVEL", "string"),
         ("AWS::IAM::Role", "AssumeRolePolicyDocument.Version", "any"),
         ("AWS::Serverless::Function", "Environment.Variables.LOG_LEVEL", "string"),
-        ("AWS::Serverless::Function", "Events.Queue.Properties.Enabled", "boolean"),
+        ("AWS::Serverless::Function", "Events.Nightly.Properties.State", "string"),
     ] {
         check(&cloudformation(resource_type).unwrap(), &[(path, types)]);
     }

@@ -85,7 +85,8 @@ fn missing_files_and_fragments_are_errors() {
 
 #[test]
 fn an_endless_series_of_files_is_an_error() {
-    let error = json_schema("/a.json", &mut |_| Ok(reference("link/a.json"))).unwrap_err();
+    let mut names = (0..).map(|number| format!("{number}.json"));
+    let error = json_schema("/a.json", &mut |_| Ok(reference(&names.next().unwrap()))).unwrap_err();
     assert!(error.ends_with("files"), "{error}");
 }
 
