@@ -3,11 +3,11 @@
 use std::fmt::{self, Write};
 
 /// Changing base takes quadratic time, so numbers with more digits keep the base they were written in.
-const MOST_DIGITS_CONVERTED: usize = 2048;
+const MOST_DIGITS_CONVERTED: usize = 5000;
 const LIMB: u64 = 1_000_000_000;
 
 /// A whole number of any size. It displays in decimal, unless it was written in another base with
-/// more than 2,048 digits.
+/// more than 5,000 digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Integer(Repr);
 

@@ -100,11 +100,11 @@ fn names_lead_back() {
 
 #[test]
 fn enormous_numbers_keep_their_base_and_meet_the_parsers_limits() {
-    let decimal = "7".repeat(5000);
+    let decimal = "7".repeat(6000);
     assert_eq!(Reader::Yaml12.read(&decimal).text(""), decimal);
     assert_eq!(Reader::Yaml11.read(&format!("-0{decimal}")).text(""), format!("-0o{decimal}"));
     assert_eq!(Reader::Yaml11.read(&format!("-0{decimal}")).as_f64(), Some(f64::NEG_INFINITY));
-    let base60 = format!("1{}", ":07".repeat(5000));
+    let base60 = format!("1{}", ":07".repeat(6000));
     assert_eq!(Reader::Yaml11.read(&base60).text(""), base60);
     let limited = [Reader::PyYaml, Reader::SnakeYaml, Reader::Kubectl].map(|reader| reader.read(&decimal));
     assert_eq!(limited, [Value::Error, Value::Str, Value::Str]);

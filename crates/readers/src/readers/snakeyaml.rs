@@ -76,6 +76,7 @@ fn int(text: &str) -> Option<Value> {
             })?;
             java::int(sign, &sum.to_string(), 10)
         }
+        (8, digits) if digits != "0" => java::int(sign, &digits[1..], 8),
         (radix, digits) => java::int(sign, digits, radix),
     }
 }

@@ -52,7 +52,12 @@ impl Parsers {
         let (classes, packages) = (build.path().display(), packages.trim());
         let class_path = format!("{classes}:/usr/share/java/snakeyaml.jar:{packages}/pyflink/lib/*");
         let mut javac = Command::new("javac");
-        tools::run(javac.args(["-proc:none", "-cp", &class_path, "-d"]).arg(build.path()).arg(probe("Probe.java")))?;
+        tools::run(
+            javac
+                .args(["-proc:none", "-Xlint:all,-path", "-Werror", "-cp", &class_path, "-d"])
+                .arg(build.path())
+                .arg(probe("Probe.java")),
+        )?;
 
         Ok(Parsers { conda, python, node, class_path, build })
     }

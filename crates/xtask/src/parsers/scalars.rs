@@ -175,6 +175,7 @@ impl Scalars {
     /// Usually a few digits, sometimes more than any machine type holds, sometimes with separators.
     fn digits(&mut self, alphabet: &str) -> String {
         let most = match self.0.u8(..100) {
+            0 if self.chance(3) => 5000,
             0 => 400,
             1..12 => 25,
             12..35 => 10,

@@ -10,7 +10,7 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 
-/** usage: Probe (snakeyaml | flink-standard). Answers for the one-line documents on standard input. */
+/** Answers for the one-line documents on standard input, as snakeyaml or as flink-standard. */
 final class Probe {
   private Probe() {}
 

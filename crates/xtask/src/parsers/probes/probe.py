@@ -4,6 +4,7 @@ import datetime
 import json
 import sys
 from collections.abc import Callable
+from decimal import Decimal
 
 import yaml
 from ruamel.yaml import YAML
@@ -16,7 +17,7 @@ def describe(value: object) -> str:
         case bool():
             return f"bool {str(value).lower()}"
         case int():
-            return f"int {value}"
+            return f"int {Decimal(value)}"  # str() refuses more than 4,300 digits
         case float():
             return f"float {value!r}"
         case datetime.date():
@@ -27,9 +28,10 @@ def describe(value: object) -> str:
             return type(value).__name__
 
 
+RUAMEL = YAML(typ="safe", pure=True)
 ANSWERS: dict[str, Callable[[str], str]] = {
     "pyyaml": lambda document: describe(yaml.safe_load(document)["k"]),
-    "ruamel": lambda document: describe(YAML(typ="safe", pure=True).load(document)["k"]),
+    "ruamel": lambda document: describe(RUAMEL.load(document)["k"]),
     "rewrite": lambda document: json.dumps(yaml.safe_dump(yaml.safe_load(document), allow_unicode=True)),
 }
 
