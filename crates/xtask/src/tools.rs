@@ -35,7 +35,11 @@ fn missing(command: &Command) -> String {
 }
 
 /// Fills the tool folder `name` through `install`, unless it already holds these packages.
-pub(crate) fn install_once(name: &str, packages: &[&str], install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub(crate) fn install_once(
+    name: &str,
+    packages: &[&str],
+    install: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     let prefix = folder().join(name);
     let stamp = prefix.join(".installed");
     let wanted = packages.join("\n");
@@ -83,7 +87,8 @@ pub(crate) fn apt(packages: &[&str]) -> Result<()> {
     if absent.is_empty() {
         return Ok(());
     }
-    let apt_get = |args: &[&str]| run(Command::new("apt-get").args(["-qq", "-o", "DPkg::Lock::Timeout=600"]).args(args));
+    let apt_get =
+        |args: &[&str]| run(Command::new("apt-get").args(["-qq", "-o", "DPkg::Lock::Timeout=600"]).args(args));
     apt_get(&["update"])
         .and_then(|()| apt_get(&[&["install", "-y", "--no-install-recommends"], absent.as_slice()].concat()))
         .with_context(|| format!("missing Debian packages: run `sudo apt-get install {}`", absent.join(" ")))

@@ -1,0 +1,171 @@
+//! Keeps each segment's findings from one edit to the next.
+
+use std::sync::Arc;
+
+use yamlens_syntax::SegmentView;
+
+use crate::check::{Checked, Checker};
+use crate::context::{Context, File, document_around};
+use crate::directives::{self, Directive};
+use crate::json::Schema;
+use crate::rules::{invalid_directive, schema_error};
+use crate::{Finding, Overrides, Severity};
+
+struct Entry {
+    id: u64,
+    surroundings: u64,
+    context: Arc<Context>,
+    /// Where the segment stood when it was checked, which is what the findings' offsets count from.
+    start: usize,
+    checked: Checked,
+}
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    /// One for each segment, as of the last refresh.
+    entries: Vec<Entry>,
+    overrides: Overrides,
+}
+
+impl Cache {
+    /// The file's findings in order, with the user's levels and ignore comments applied.
+    pub(crate) fn findings(&mut self, file: File<'_>) -> Vec<Finding> {
+        if file.source.refusal().is_some() || file.source.segments().len() == 0 {
+            self.entries.clear();
+            return Vec::new();
+        }
+        self.refresh(file);
+        let context = &self.entries[0].context;
+        let whole_file = context.consumer.check_file(file, context);
+        let (mut findings, comments) = if context.profile().is_yaml {
+            let comments =
+                file.source.segments().flat_map(SegmentView::directives).filter(|(_, text)| text.starts_with('#'));
+            (self.segment_findings(file), comments.map(|(span, text)| Directive::parse(span, text)).collect())
+        } else {
+            (Vec::new(), crate::flink_lines::directives(file))
+        };
+        // One finding for each scalar: the more severe one, or else the one that knows the other files.
+        findings.retain(|own| !whole_file.iter().any(|other| other.span == own.span && other.severity >= own.severity));
+        let own = findings.len();
+        for finding in whole_file {
+            if !findings[..own].iter().any(|own| own.span == finding.span) {
+                findings.push(finding);
+            }
+        }
+        findings.extend(self.setup_findings(file, &comments));
+        directives::drop_ignored(&mut findings, &comments, file.source.rope());
+        findings.retain_mut(|finding| match file.settings.levels.iter().find(|(rule, _)| rule == finding.rule) {
+            Some((_, level)) => level.map(|level| finding.severity = level).is_some(),
+            None => true,
+        });
+        if self.entries.iter().map(|entry| entry.checked.single_quote_lead).sum::<i32>() > 0 {
+            findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(crate::Fix::use_single_quotes);
+        }
+        findings.sort_by_key(|finding| (finding.span.start, finding.span.end));
+        findings
+    }
+
+    /// The indices of the segments that have findings.
+    pub(crate) fn flagged(&self) -> impl Iterator<Item = usize> {
+        (0..self.entries.len()).filter(|index| !self.entries[*index].checked.findings.is_empty())
+    }
+
+    /// The recognition of the document that holds a segment, if no edit has come since the last refresh.
+    pub(crate) fn context(&self, segment: usize) -> Option<Arc<Context>> {
+        self.entries.get(segment).map(|entry| entry.context.clone())
+    }
+
+    fn segment_findings(&self, file: File<'_>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for index in self.flagged() {
+            let (entry, start) = (&self.entries[index], file.source.segment(index).span().start);
+            findings.extend(
+                entry
+                    .checked
+                    .findings
+                    .iter()
+                    .map(|finding| finding.clone().moved(|offset| offset + start - entry.start)),
+            );
+        }
+        findings
+    }
+
+    /// What is wrong with the comments that configure the file, and with the schemas that are named for it.
+    fn setup_findings(&self, file: File<'_>, comments: &[Directive]) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = comments.iter().flat_map(|comment| comment.mistakes.clone()).collect();
+        let mut schema_named = false;
+        for comment in comments.iter().filter(|comment| comment.overrides != Overrides::default()) {
+            let index = file.source.segment_at(comment.span.start).unwrap_or(0);
+            let segment = file.source.segment(index);
+            if segment.starts_document() && file.modelines(segment).any(|modeline| modeline.span == comment.span) {
+                schema_named |= index == 0 && comment.overrides.schema.is_some();
+                if let Some((location, Schema::Broken(why))) = &self.entries[index].context.schema
+                    && comment.overrides.schema.as_ref() == Some(location)
+                {
+                    findings.push(schema_error::report(comment.span.clone(), location, why));
+                }
+            } else if (Overrides { schema: None, ..comment.overrides.clone() }) != Overrides::default() {
+                let message = "this setting has no effect here: move it to the top of the file or of its document";
+                findings.push(Finding::new(
+                    &invalid_directive::RULE,
+                    Severity::Warning,
+                    comment.span.clone(),
+                    message.into(),
+                ));
+            }
+        }
+        if let Some((location, Schema::Broken(why))) = self.entries[0].context.schema.as_ref().filter(|_| !schema_named)
+        {
+            let first_line = file.source.rope().line(0).to_string();
+            findings.push(schema_error::report(0..first_line.trim_end().len(), location, why));
+        }
+        findings
+    }
+
+    /// Checks again those segments of the edited documents whose text, surroundings or consumer have changed.
+    fn refresh(&mut self, file: File<'_>) {
+        let (source, count) = (file.source, file.source.segments().len());
+        let overrides = file.overrides();
+        if overrides != self.overrides {
+            *self = Self { entries: Vec::new(), overrides };
+        }
+        let same = |(entry, segment): &(&Entry, SegmentView<'_>)| entry.id == segment.id();
+        let before = self.entries.iter().zip(source.segments()).take_while(same).count();
+        if before == count && count == self.entries.len() {
+            return;
+        }
+        let after = self.entries[before..].iter().rev().zip(source.segments().rev()).take_while(same).count();
+        // A document may also have lost its last segments, or gained those of the next.
+        let first = document_around(source, before.saturating_sub(1)).start;
+        let end = document_around(source, (count - after).min(count - 1)).end;
+        let later = self.entries.split_off(self.entries.len() - (count - end));
+        let mut old = self.entries.split_off(first);
+        old.drain(before - first..old.len() - (end - (count - after)));
+        let mut old = old.into_iter().peekable();
+
+        while self.entries.len() < end {
+            let segments = document_around(source, self.entries.len());
+            let context = Arc::new(Context::of(file, segments.clone(), &self.overrides));
+            let mut checker = Checker::new(file, &context);
+            let mut known_equal: Option<Arc<Context>> = None;
+            for segment in segments.map(|index| source.segment(index)) {
+                let kept = old.next_if(|entry| entry.id == segment.id()).filter(|entry| {
+                    if !known_equal.as_ref().is_some_and(|known| Arc::ptr_eq(known, &entry.context)) {
+                        known_equal = (entry.context == context).then(|| entry.context.clone());
+                    }
+                    known_equal.is_some()
+                        && entry.surroundings == segment.surroundings()
+                        && !entry.checked.looks_elsewhere
+                });
+                let (start, checked) = match kept {
+                    Some(entry) => (entry.start, entry.checked),
+                    None if context.profile().is_yaml => (segment.span().start, checker.check(segment)),
+                    None => (0, Checked::default()),
+                };
+                let (id, surroundings) = (segment.id(), segment.surroundings());
+                self.entries.push(Entry { id, surroundings, context: context.clone(), start, checked });
+            }
+        }
+        self.entries.extend(later);
+    }
+}

@@ -1,0 +1,78 @@
+//! Flink's `config.yaml`, from 1.19 on: YAML 1.2, with values printed again where an option wants a string.
+
+use yamlens_readers::Reader;
+use yamlens_schema::Accepts;
+use yamlens_syntax::Node;
+
+use super::{Candidate, Consumer, Idiom, Profile, is_text_for_its_only_reader};
+use crate::expectation::Expectation;
+use crate::place::Path;
+use crate::scalar::Scalar;
+
+const SECTIONS: [&str; 5] = ["jobmanager", "taskmanager", "restart-strategy", "historyserver", "high-availability"];
+const KEYS: [&str; 6] = [
+    "parallelism.default",
+    "execution.checkpointing.",
+    "state.backend",
+    "state.checkpoints.",
+    "pipeline.name",
+    "kubernetes.operator.",
+];
+const NEIGHBOURS: [&str; 5] =
+    ["flink-conf.yaml", "log4j-cli.properties", "log4j-session.properties", "masters", "../bin/flink"];
+
+/// Words in the names of options that take a fraction, where `0.10` loses nothing.
+const FRACTIONS: [&str; 15] = [
+    "fraction",
+    "ratio",
+    "factor",
+    "multiplier",
+    "utilization",
+    "boundary",
+    "cpu",
+    "cores",
+    "threshold",
+    "percent",
+    "rate",
+    "weight",
+    "min",
+    "max",
+    "quantile",
+];
+
+pub(super) struct FlinkStandard;
+
+impl Consumer for FlinkStandard {
+    fn profile(&self) -> &'static Profile {
+        const {
+            let profile = Profile::new("flink-standard", "Flink's config.yaml", Some(Reader::FlinkStandard));
+            &Profile { types_by_path: true, prints_point_zero: true, ..profile }
+        }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        let file = candidate.file;
+        if file.name() != "config.yaml" {
+            return None;
+        }
+        let is_flinks = |key: &str| {
+            SECTIONS.contains(&key.split('.').next().unwrap_or(key)) || KEYS.iter().any(|known| key.starts_with(known))
+        };
+        let mut keys = candidate.root.into_iter().flat_map(Node::children).take(200).filter_map(|child| child.key);
+        if keys.any(|key| is_flinks(&key.text())) {
+            return Some("it is a `config.yaml` with Flink's keys".into());
+        }
+        let folder = file.folder()?;
+        let beside_flink = NEIGHBOURS.iter().any(|name| file.lookup.exists(&crate::project::joined(folder, name)));
+        beside_flink.then(|| "it is a `config.yaml` beside Flink's other files".into())
+    }
+
+    fn expectation(&self, path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
+        let mut last_words = path.keys().rev().flat_map(|key| key.rsplit(['.', '-'])).take(3);
+        (!last_words.any(|word| FRACTIONS.contains(&word))).then_some(Expectation::TEXT)
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        is_text_for_its_only_reader(scalar)
+    }
+}

@@ -1,0 +1,92 @@
+//! A manifest that a kustomization lists. Kustomize reads it with go-yaml v3 and writes it out again, so `NO`
+//! stays a string and `yes` becomes one, annotations are always text, and a key that is not a string is an error.
+
+use std::path::PathBuf;
+
+use yamlens_readers::Reader;
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::Node;
+
+use super::kubernetes::{self, Kubernetes};
+use super::{Candidate, Consumer, Idiom, Keys, Profile, kustomization};
+use crate::context::File;
+use crate::expectation::{Expectation, Otherwise};
+use crate::json::parse_other;
+use crate::place::Path;
+use crate::project::{Lookup, joined};
+use crate::scalar::Scalar;
+
+/// How many folders above a manifest a kustomization is looked for.
+const MOST_LEVELS_UP: usize = 4;
+
+pub(super) struct Kustomized;
+
+/// The files that the kustomization in one folder lists as resources.
+struct Resources(Vec<PathBuf>);
+
+impl Resources {
+    fn of(folder: &std::path::Path, lookup: &Lookup<'_>) -> Self {
+        let text = kustomization::FILE_NAMES.iter().find_map(|name| lookup.read(&folder.join(name)).ok());
+        let source = parse_other(&text.unwrap_or_default());
+        let listed = source.roots().filter_map(|root| root.get("resources")).flat_map(Node::children);
+        Self(listed.map(|item| joined(folder, &*item.value.text())).collect())
+    }
+}
+
+impl Consumer for Kustomized {
+    fn profile(&self) -> &'static Profile {
+        const {
+            let reader = Some(Reader::GoYamlV3);
+            &Profile {
+                name: "kustomize",
+                label: "Kubernetes through Kustomize",
+                reader,
+                keys: Keys::Rejected,
+                ..kubernetes::PROFILE
+            }
+        }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        Kubernetes.recognise(candidate)?;
+        let file = candidate.file;
+        let lists_it = |folder: &std::path::Path| {
+            let resources = file.lookup.cached(folder, |lookup| Resources::of(folder, lookup));
+            resources.0.iter().any(|resource| Some(resource.as_path()) == file.origin.path)
+        };
+        file.folder()?
+            .ancestors()
+            .take(MOST_LEVELS_UP)
+            .any(lists_it)
+            .then(|| "a kustomization lists it as a resource".into())
+    }
+
+    fn field_of(
+        &self,
+        collection: Node<'_>,
+        path: Path<'_>,
+        inherited: Option<Field>,
+        file: File<'_>,
+    ) -> Option<Field> {
+        Kubernetes.field_of(collection, path, inherited, file)
+    }
+
+    fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        let expectation = Kubernetes.expectation(path, declared)?;
+        let is_annotation =
+            path.matches("**/metadata/annotations/*") && kubernetes::is_object(Path(&path.0[..path.0.len() - 3]));
+        Some(if is_annotation {
+            Expectation { otherwise: Otherwise::KeptAsWritten, ..expectation }
+        } else {
+            expectation
+        })
+    }
+
+    fn owner(&self, path: Path<'_>) -> Option<String> {
+        Kubernetes.owner(path)
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        Kubernetes.idiom(scalar)
+    }
+}

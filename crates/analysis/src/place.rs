@@ -1,0 +1,174 @@
+//! Follows a path down a document, and with it the field that the path leads to.
+
+use std::borrow::Cow;
+
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::{Child, Kind, Node};
+
+use crate::context::{Context, File};
+use crate::expectation::{Expectation, Otherwise};
+use crate::json::Schema;
+use crate::wording::{shortened, whole_code};
+
+/// How many of a path's last keys a message shows.
+const SHOWN_KEYS: usize = 3;
+
+/// One step down, from a collection to its child.
+#[derive(Clone, Debug)]
+pub(crate) struct Step<'a> {
+    pub collection: Node<'a>,
+    /// An item of a sequence has none.
+    pub key: Option<Cow<'a, str>>,
+    pub index: usize,
+}
+
+impl Step<'_> {
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.key.as_deref() == Some(name)
+    }
+}
+
+/// The steps from a document's root.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a>(pub &'a [Step<'a>]);
+
+impl<'a> Path<'a> {
+    /// Whether the path is `pattern`: keys joined by `/`, with `*` for any one step and a leading `**` for any number.
+    pub(crate) fn matches(self, pattern: &str) -> bool {
+        let mut steps = self.0.iter().rev();
+        for part in pattern.rsplit('/') {
+            if part == "**" {
+                return true;
+            }
+            if !steps.next().is_some_and(|step| part == "*" || step.is(part)) {
+                return false;
+            }
+        }
+        steps.next().is_none()
+    }
+
+    pub(crate) fn keys(self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.0.iter().filter_map(|step| step.key.as_deref())
+    }
+
+    /// The key that a value stands under, even as an item of a list.
+    pub(crate) fn last_key(self) -> &'a str {
+        self.keys().next_back().unwrap_or_default()
+    }
+
+    /// "`containers[].env[].value`".
+    pub(crate) fn shown(self) -> String {
+        let keyed = self.0.iter().enumerate().filter(|(_, step)| step.key.is_some());
+        let first = keyed.rev().nth(SHOWN_KEYS - 1).map_or(0, |(index, _)| index);
+        let step = |step: &Step<'_>| step.key.as_ref().map_or("[]".into(), |key| format!(".{}", shortened(key)));
+        match self.0[first..].iter().map(step).collect::<String>() {
+            shown if shown.is_empty() => "the document".into(),
+            shown => whole_code(shown.strip_prefix('.').unwrap_or(&shown)),
+        }
+    }
+}
+
+/// What is known of the value at the end of a path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    /// From the consumer's own tables.
+    pub field: Option<Field>,
+    /// From the JSON Schema that the user named.
+    pub schema: Option<Field>,
+    /// Under an application's own tag, or in a key that is itself a collection.
+    pub opaque: bool,
+    /// The value of a merge key, whose entries belong to the mapping above.
+    pub merged: bool,
+}
+
+/// Walks one document.
+pub(crate) struct Walker<'a> {
+    pub file: File<'a>,
+    pub context: &'a Context,
+    pub steps: Vec<Step<'a>>,
+}
+
+impl<'a> Walker<'a> {
+    pub(crate) fn new(file: File<'a>, context: &'a Context) -> Self {
+        Self { file, context, steps: Vec::new() }
+    }
+
+    pub(crate) fn path(&self) -> Path<'_> {
+        Path(&self.steps)
+    }
+
+    /// Goes to a node from its document's root. For a key, this is the place of its value.
+    pub(crate) fn go_to(&mut self, node: Node<'a>) -> Place {
+        let Some((parent, child)) = node.parent().zip(node.as_child()) else {
+            self.steps.clear();
+            let schema = match &self.context.schema {
+                Some((_, Schema::Loaded(field))) if node.is_root() => Some(field.clone()),
+                _ => None,
+            };
+            if !node.is_root() {
+                // Cut off by a fault: a step with no name keeps patterns from taking it for the root.
+                self.steps.push(Step { collection: node, key: Some("…".into()), index: 0 });
+            }
+            return Place { schema, ..Place::default() };
+        };
+        let outer = self.go_to(parent);
+        let inside = self.enter(parent, outer);
+        let place = self.descend(parent, &inside, child);
+        Place {
+            opaque: place.opaque || (child.key == Some(node) && matches!(node.kind(), Kind::Mapping | Kind::Sequence)),
+            ..place
+        }
+    }
+
+    /// Learns what a collection says of itself, as a Kubernetes object does with its `kind`.
+    pub(crate) fn enter(&self, collection: Node<'a>, place: Place) -> Place {
+        let consumer = self.context.consumer;
+        let foreign_tag = collection.tag().is_some_and(|tag| !tag.starts_with("!!") && !consumer.knows_tag(&tag));
+        let opaque = place.opaque || (foreign_tag && !consumer.profile().ignores_tags);
+        let field =
+            if place.merged { place.field } else { consumer.field_of(collection, self.path(), place.field, self.file) };
+        Place { field, opaque, ..place }
+    }
+
+    /// Steps into a child. The caller cuts `steps` back afterwards.
+    pub(crate) fn descend(&mut self, collection: Node<'a>, place: &Place, child: Child<'a>) -> Place {
+        let merges = child.key.map_or(place.merged, |key| key.written() == "<<");
+        if merges {
+            return Place { merged: true, ..place.clone() };
+        }
+        let key = child.key.map(|key| key.resolved().unwrap_or(key).text());
+        self.step(Step { collection, key, index: child.index }, place)
+    }
+
+    pub(crate) fn step(&mut self, step: Step<'a>, place: &Place) -> Place {
+        let schema = place.schema.as_ref().and_then(|schema| child_field(schema, &step));
+        self.steps.push(step);
+        let field = place.field.as_ref().and_then(|field| self.context.consumer.field_below(field, self.path()));
+        Place { field, schema, opaque: place.opaque, merged: false }
+    }
+
+    /// What the value at the current path must be.
+    pub(crate) fn expectation(&self, place: &Place) -> Option<Expectation> {
+        let accepts =
+            |field: &Option<Field>| field.as_ref().map(Field::accepts).filter(|accepts| *accepts != Accepts::ANY);
+        let own = self.context.consumer.expectation(self.path(), accepts(&place.field));
+        match accepts(&place.schema) {
+            // A schema that takes several types leaves room for what the consumer knows.
+            Some(accepts) if own.is_none() || !(accepts.string && accepts.integer) => {
+                let declared = Expectation::new(
+                    Accepts { null: accepts.null || self.context.profile().null_is_unset, ..accepts },
+                    Otherwise::RejectedBy("the schema"),
+                );
+                Some(own.map_or(declared, |own| declared.meaning(own.meaning)))
+            }
+            _ => own.map(|own| Expectation { accepts: Accepts { null: true, ..own.accepts }, ..own }),
+        }
+    }
+}
+
+pub(crate) fn child_field(field: &Field, step: &Step<'_>) -> Option<Field> {
+    match &step.key {
+        Some(key) => field.property(key),
+        None => field.item(step.index),
+    }
+}

@@ -1,0 +1,53 @@
+use crate::flink_lines::{Line, Piece};
+use crate::wording::code;
+use crate::{Finding, Fix, Rule, Severity};
+
+pub(crate) const RULE: Rule = Rule {
+    name: "flink-quoted",
+    summary: "A key or value in `flink-conf.yaml` is quoted.",
+    why: "Flink does not read this file as YAML. The quotes stay in the text, so a quoted key is a setting that Flink has never\n\
+          heard of and silently ignores. Terraform's `yamlencode` quotes every key: build the lines with `join` instead, or\n\
+          use `config.yaml`. Flink's start scripts do strip double quotes from `env.java.opts`, so that is only a hint.",
+    example: ["flink-conf.yaml", "\"parallelism.default\": 4\n", "parallelism.default: 4\n"],
+    check: None,
+};
+
+/// The text between the quotes, if the whole piece is one quoted scalar.
+fn unquoted(piece: Piece<'_>) -> Option<String> {
+    let quote = piece.text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let inner = piece.text[1..].strip_suffix(quote)?;
+    if yamlens_syntax::has_placeholder(inner) {
+        return Some(inner.into());
+    }
+    let escaped = if quote == '"' { inner.replace("\\\\", "").replace("\\\"", "") } else { inner.replace("''", "") };
+    let decoded =
+        if quote == '"' { serde_json::from_str(piece.text).unwrap_or(inner.into()) } else { inner.replace("''", "'") };
+    (!escaped.contains(quote)).then_some(decoded)
+}
+
+/// Whether every key is quoted, as no person would write them.
+pub(crate) fn looks_generated(lines: &[Line<'_>]) -> bool {
+    let mut keys =
+        lines.iter().filter(|line| line.parent.is_none()).filter_map(|line| line.setting).map(|(key, _)| key);
+    keys.all(|key| key.text.starts_with('"'))
+}
+
+pub(crate) fn check(line: &Line<'_>, generated: bool) -> Vec<Finding> {
+    let Some((key, value)) = line.setting else { return Vec::new() };
+    let report = |piece: Piece<'_>, title: &str, severity, message| {
+        let bare = unquoted(piece)?;
+        let survives = !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']);
+        let fix = survives.then(|| Fix::replace(title, piece.span(), bare).safe_if(true));
+        Some(Finding::new(&RULE, severity, piece.span(), message).with_fixes(fix))
+    };
+    let cause = if generated { ". Every key is quoted, so the likely cause is Terraform's `yamlencode`" } else { "" };
+    let about_key =
+        format!("Flink keeps the quotes in the key {}, so it silently ignores this setting{cause}", code(key.text));
+    let is_for_scripts = key.text.starts_with("env.java.") && value.text.starts_with('"');
+    let about_value = format!("Flink keeps the quotes as part of the value {}", code(value.text));
+    let findings = [
+        report(key, "Unquote this key", Severity::Error, about_key),
+        report(value, "Unquote this value", if is_for_scripts { Severity::Hint } else { Severity::Error }, about_value),
+    ];
+    findings.into_iter().flatten().collect()
+}
