@@ -1,5 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod editors;
+mod install;
 mod parsers;
 mod tables;
 mod tools;
@@ -9,15 +11,24 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Test the editor integrations in real Neovim and VS Code
+    Editors(editors::Args),
+    /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
+    InstallCheck,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
     /// Generate the field type tables from their sources
     Tables(tables::Args),
+    /// Package the VS Code extension for this platform, with the server inside
+    Vsix,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Editors(args) => editors::run(&args),
+        Task::InstallCheck => install::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Tables(args) => tables::run(&args),
+        Task::Vsix => editors::vsix::run(),
     }
 }

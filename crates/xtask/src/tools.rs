@@ -1,5 +1,6 @@
 //! Installs and runs the real programs that tasks compare yamlens with.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -28,6 +29,12 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     let done = command.stderr(Stdio::inherit()).output().with_context(|| missing(command))?;
     ensure!(done.status.success(), "{command:?} failed: {}", done.status);
     Ok(String::from_utf8(done.stdout)?)
+}
+
+/// `$PATH` with this folder first.
+pub(crate) fn path_with(folder: &Path) -> Result<OsString> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&path)))?)
 }
 
 fn missing(command: &Command) -> String {

@@ -1,0 +1,16 @@
+- id: yamlens
+  name: yamlens
+  description: Finds YAML values that are not read as they were meant. Builds yamlens with Cargo on its first run.
+  # `language: rust` cannot install from a workspace that has no root package.
+  language: script
+  entry: .ci/pre-commit-hook
+  files: \.ya?ml(\.erb)?$
+  require_serial: true
+
+- id: yamlens-system
+  name: yamlens
+  description: Finds YAML values that are not read as they were meant. Runs the yamlens on PATH.
+  language: system
+  entry: yamlens check
+  files: \.ya?ml(\.erb)?$
+  require_serial: true

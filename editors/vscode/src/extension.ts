@@ -1,0 +1,38 @@
+import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { explain, fixAll } from "./commands";
+import { ruleManual, ruleScheme } from "./protocol";
+import { Server } from "./server";
+import { showStatus } from "./status";
+
+let running: Server | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const log = window.createOutputChannel("yamlens", { log: true });
+  const server = new Server(context.asAbsolutePath("dist"), log);
+  running = server;
+
+  context.subscriptions.push(
+    log,
+    showStatus(server),
+    commands.registerCommand("yamlens.fixAll", () => fixAll(server)),
+    commands.registerCommand("yamlens.explain", () => explain(server)),
+    commands.registerCommand("yamlens.restart", () => server.restart()),
+    commands.registerCommand("yamlens.showLog", () => {
+      log.show();
+    }),
+    workspace.registerTextDocumentContentProvider(ruleScheme, {
+      provideTextDocumentContent: async (uri) =>
+        (await server.client())?.sendRequest(ruleManual, { name: uri.path.replace(/^\/|\.md$/g, "") }),
+    }),
+    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("yamlens.server")) await server.restart();
+      else if (change.affectsConfiguration("yamlens")) await server.sendSettings();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

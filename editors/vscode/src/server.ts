@@ -1,0 +1,126 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { commands, EventEmitter, window, workspace, type LogOutputChannel } from "vscode";
+import {
+  CloseAction,
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type ErrorHandler,
+} from "vscode-languageclient/node";
+import { ruleScheme, servedDocuments } from "./protocol";
+
+const automaticRestarts = 3;
+
+/** The library raises several notifications for one failure, and none says what to do. They go to the log instead. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** Starts and stops the language server, and tells the user when it fails. */
+export class Server {
+  /** Why the server is not running, if it should be. */
+  failure: string | undefined;
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private current: LanguageClient | undefined;
+  /** Starts and stops run one after another, so that quick changes of settings leave one server. */
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly bundleFolder: string,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  /** The running client, once any start or stop is over. */
+  async client(): Promise<LanguageClient | undefined> {
+    await this.queue;
+    return this.current?.isRunning() ? this.current : undefined;
+  }
+
+  restart(): Promise<void> {
+    return (this.queue = this.stop().then(() => this.start()));
+  }
+
+  stop(): Promise<void> {
+    return (this.queue = this.queue.then(async () => {
+      // This rejects if the server has died already, and the library has logged why.
+      await this.current?.dispose().catch(() => undefined);
+      this.current = undefined;
+    }));
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.client();
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { yamlens: settings() } });
+  }
+
+  private async start(): Promise<void> {
+    const custom = workspace.isTrusted ? workspace.getConfiguration("yamlens").get<string>("server.path") : "";
+    const command = custom || join(this.bundleFolder, process.platform === "win32" ? "yamlens.exe" : "yamlens");
+    // The default is the workspace folder, where a relative path would find the workspace's own program.
+    const cwd = this.bundleFolder;
+    this.failure = undefined;
+    try {
+      const { stdout } = await promisify(execFile)(command, ["--version"], { cwd, timeout: 20_000 });
+      if (!stdout.startsWith("yamlens ")) throw new Error(`${command} is not yamlens`);
+      this.log.info(`Starting ${stdout.trim()} from ${command}`);
+      this.current = this.createClient(command, cwd);
+      await this.current.start();
+    } catch (error) {
+      this.log.error(String(error));
+      void this.fail(
+        custom
+          ? `yamlens cannot run "${custom}". Correct the setting yamlens.server.path, or clear it to use the bundled server.`
+          : `yamlens cannot run its bundled server. Install the .vsix for ${process.platform}-${process.arch}, or set yamlens.server.path to a yamlens program.`,
+      );
+    }
+    this.changed.fire();
+  }
+
+  private createClient(command: string, cwd: string): LanguageClient {
+    const errorHandler: ErrorHandler = {
+      error: (...details) => standard.error(...details),
+      closed: async () => {
+        const { action } = await standard.closed();
+        if (action === CloseAction.DoNotRestart) {
+          void this.fail("The yamlens server keeps crashing. See the log for the cause, then restart it.");
+        }
+        return { action, handled: true };
+      },
+    };
+    const client = new QuietClient(
+      "yamlens",
+      { command, args: ["server"], options: { cwd } },
+      {
+        documentSelector: servedDocuments,
+        outputChannel: this.log,
+        initializationOptions: () => ({ ...settings(), ruleLink: `${ruleScheme}:/` }),
+        initializationFailedHandler: () => false,
+        errorHandler,
+      },
+    );
+    const standard = client.createDefaultErrorHandler(automaticRestarts);
+    client.onDidChangeState(() => {
+      this.changed.fire();
+    });
+    return client;
+  }
+
+  private async fail(message: string): Promise<void> {
+    if (this.failure) return;
+    this.failure = message;
+    this.changed.fire();
+    const choice = await window.showErrorMessage(message, "Open Settings", "Show Log", "Restart");
+    if (choice === "Open Settings") await commands.executeCommand("workbench.action.openSettings", "yamlens.server");
+    if (choice === "Show Log") this.log.show();
+    if (choice === "Restart") await this.restart();
+  }
+}
+
+function settings(): Record<string, unknown> {
+  const section = workspace.getConfiguration("yamlens");
+  return Object.fromEntries(["inlayHints", "minSeverity", "fixOnSave"].map((name) => [name, section.get(name)]));
+}

@@ -1,0 +1,54 @@
+import { Disposable, languages, StatusBarAlignment, ThemeColor, window, workspace } from "vscode";
+import { atCursor, servedEditor } from "./editor";
+import { documentStatus, type Status } from "./protocol";
+import type { Server } from "./server";
+
+const settleMilliseconds = 150;
+
+/** Keeps the consumer and reader of the YAML document under the cursor in the status bar. */
+export function showStatus(server: Server): Disposable {
+  const item = window.createStatusBarItem("status", StatusBarAlignment.Right, 100);
+  item.name = "yamlens";
+  item.command = { title: "yamlens commands", command: "workbench.action.quickOpen", arguments: [">yamlens: "] };
+  let timer: NodeJS.Timeout | undefined;
+
+  async function update(): Promise<void> {
+    const started = timer;
+    const client = await server.client();
+    const editor = servedEditor();
+    // The request fails if the server stops meanwhile, which brings another update.
+    const status = editor && (await client?.sendRequest(documentStatus, atCursor(client, editor)).catch(() => null));
+    if (timer !== started) return;
+
+    item.backgroundColor = server.failure ? new ThemeColor("statusBarItem.errorBackground") : undefined;
+    item.text = status ? `$(eye) ${status.consumerLabel} · ${status.readerLabel}` : "$(error) yamlens stopped";
+    item.tooltip = status ? describe(status) : server.failure;
+    if (editor && item.tooltip) item.show();
+    else item.hide();
+  }
+
+  function schedule(): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => void update(), settleMilliseconds);
+  }
+
+  return Disposable.from(
+    item,
+    server.onDidChange(schedule),
+    window.onDidChangeActiveTextEditor(schedule),
+    window.onDidChangeTextEditorSelection(schedule),
+    // A change of language reopens the document.
+    workspace.onDidOpenTextDocument(schedule),
+    // Edits and changes to yamlens.toml both end in new diagnostics.
+    languages.onDidChangeDiagnostics(schedule),
+  );
+}
+
+/** Plain text, because the reason and the path come from the workspace. */
+function describe(status: Status): string {
+  return [
+    `yamlens checks this document as ${status.consumerLabel}: ${status.reason}`,
+    `Readers: ${status.readers.join(", ")}`,
+    `Configuration: ${status.configFile ?? "no yamlens.toml"}`,
+  ].join("\n");
+}

@@ -1,0 +1,183 @@
+// What a user does in VS Code, from the first mark to the saved file. `cargo xtask editors vscode` runs it.
+import assert from "node:assert/strict";
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startCodeServer, write, type CodeServer } from "./code-server";
+import { eventually, launchChromium, Workbench } from "./workbench";
+
+const vsix = process.env.YAMLENS_VSIX ?? assert.fail("YAMLENS_VSIX must name the package to test");
+const screenshots = process.env.YAMLENS_SCREENSHOTS ?? assert.fail("YAMLENS_SCREENSHOTS must name a folder");
+const faulty = readFileSync("../fixtures/shop.yaml", "utf8");
+const fixed = readFileSync("../fixtures/shop.fixed.yaml", "utf8");
+const files = {
+  "shop.yaml": faulty,
+  "command.yaml": faulty,
+  "setting.yaml": faulty,
+  "action.yaml": faulty,
+  "shop.yml.erb": faulty,
+  "plain.yaml": "home: NO\n",
+};
+const bothMarks = { error: 2, warning: 0 };
+const noMarks = { error: 0, warning: 0 };
+const oneWarning = { error: 0, warning: 1 };
+
+// Interrupting must still run the exit handler that stops code-server.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
+type Step = (name: string, run: () => Promise<void>) => Promise<void>;
+
+/** Steps build on each other, so the first failure ends the session. Each leaves a screenshot. */
+function session(
+  title: string,
+  trusted: boolean,
+  steps: (step: Step, code: Workbench, host: CodeServer) => Promise<void>,
+) {
+  void test(title, { timeout: 900_000 }, async (context) => {
+    const browser = await launchChromium();
+    context.after(() => browser.close());
+    const host = await startCodeServer(vsix, files, { trusted });
+    context.after(() => host.stop());
+    const code = await Workbench.open(browser, host.url);
+    const step: Step = async (name, run) => {
+      try {
+        await run();
+        console.log(`ok  ${name}`);
+      } finally {
+        await code.page.screenshot({ path: join(screenshots, `${name.replace(/\W+/g, "-")}.png`), timeout: 60_000 });
+      }
+    };
+    await steps(step, code, host);
+  });
+}
+
+session("in a trusted workspace", true, async (step, code, host) => {
+  const { page } = code;
+  const saveAndCompare = (name: string) =>
+    eventually(async () => {
+      await page.keyboard.press("Control+s");
+      assert.equal(readFileSync(join(host.workspace, name), "utf8"), fixed);
+    });
+  const openManifest = async (name: string) => {
+    await code.openFile(name);
+    await code.showsMarks(bothMarks);
+  };
+
+  await step("marks, inlay hint and status", async () => {
+    await openManifest("shop.yaml");
+    await code.showsCode(/^country: NO ?→ false$/m);
+    await code.showsStatus(/Kubernetes · kubectl/);
+  });
+
+  await step("hover", () => code.hover("NO", /YAML 1\.2/));
+
+  await step("the rule link opens its manual", async () => {
+    await eventually(async () => {
+      await code.hover("NO", /YAML 1\.2/);
+      await page.locator(".monaco-hover a.code-link").click();
+    });
+    const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    await eventually(() => preview.getByRole("heading", { name: "type-mismatch" }).waitFor());
+    await code.openFile("shop.yaml");
+  });
+
+  await step("explain command", async () => {
+    await code.click("8080");
+    await code.run("yamlens: Explain the Value Under the Cursor");
+    await code.showsHover(/8080 is .* for kubectl/);
+  });
+
+  await step("quick fixes", () => code.offerFix("NO", "Quote this value"));
+
+  await step("quoting clears the marks and the saved file is right", async () => {
+    await page.keyboard.press("Enter");
+    await code.showsMarks({ error: 1, warning: 0 });
+    await code.offerFix("8080", "Quote this value");
+    await page.keyboard.press("Enter");
+    await code.showsMarks(noMarks);
+    await code.showsCode(/^country: "NO"$/m);
+    await saveAndCompare("shop.yaml");
+  });
+
+  await step("fix-all command", async () => {
+    await openManifest("command.yaml");
+    await code.run("yamlens: Apply All Safe Fixes");
+    await code.showsMarks(noMarks);
+    await saveAndCompare("command.yaml");
+    await code.run("yamlens: Apply All Safe Fixes");
+    await code.showsNotification(/no safe fixes/);
+  });
+
+  await step("fix on save, both ways", async () => {
+    await openManifest("setting.yaml");
+    host.configure({ "yamlens.fixOnSave": true });
+    await saveAndCompare("setting.yaml");
+    await openManifest("action.yaml");
+    host.configure({
+      "yamlens.inlayHints": "off",
+      "editor.codeActionsOnSave": { "source.fixAll.yamlens": "explicit" },
+    });
+    // Once the hint has gone, fixOnSave is off too.
+    await code.showsCode(/^country: NO$/m);
+    await saveAndCompare("action.yaml");
+  });
+
+  await step("settings and yamlens.toml apply live", async () => {
+    await code.openFile("plain.yaml");
+    await code.showsMarks(oneWarning);
+    host.configure({ "yamlens.minSeverity": "error" });
+    await code.showsMarks(noMarks);
+    host.configure({});
+    await code.showsMarks(oneWarning);
+    write(join(host.workspace, "yamlens.toml"), '[[files]]\nmatch = ["plain.yaml"]\nconsumer = "ansible"\n');
+    await code.showsStatus(/Ansible · PyYAML/);
+  });
+
+  await step("ERB templates and untitled buffers", async () => {
+    await openManifest("shop.yml.erb");
+    await code.run("File: New Untitled Text File");
+    await code.showsMarks(noMarks);
+    await page.keyboard.insertText("home: NO");
+    await code.run("Change Language Mode");
+    await page.locator(".quick-input-box input[placeholder='Select Language Mode']").fill("yaml", { timeout: 60_000 });
+    await page.locator(".quick-input-list").getByText("(yaml)").click({ timeout: 60_000 });
+    await code.showsMarks(oneWarning);
+  });
+
+  await step("a crashing server", async () => {
+    const crashing = join(host.workspace, "..", "crashing");
+    write(crashing, '#!/bin/sh\n[ "$1" = --version ] && echo yamlens 0.0.0\n');
+    chmodSync(crashing, 0o755);
+    host.configure({ "yamlens.server.path": crashing });
+    await code.showsStatus(/yamlens stopped/);
+    await code.showsNotification(/^The yamlens server keeps crashing/m);
+  });
+
+  await step("a missing server", async () => {
+    host.configure({ "yamlens.server.path": "no-such-yamlens" });
+    await code.showsNotification(/cannot run "no-such-yamlens"\. Correct the setting yamlens\.server\.path/);
+    await code.showsMarks(noMarks);
+  });
+
+  await step("recovery, restart and log", async () => {
+    host.configure({});
+    await code.showsMarks(oneWarning);
+    await code.run("yamlens: Restart the Server");
+    await code.run("yamlens: Show the Log");
+    await eventually(async () => {
+      const log = await page.locator(".part.panel .view-lines").innerText();
+      assert.equal(log.match(/Starting\syamlens/g)?.length, 2);
+    });
+    await code.showsMarks(oneWarning);
+  });
+});
+
+session("in Restricted Mode", false, async (step, code, host) => {
+  await step("only the bundled server runs", async () => {
+    host.configure({ "yamlens.server.path": "no-such-yamlens" });
+    await code.page.reload({ timeout: 90_000 });
+    await code.openFile("shop.yaml");
+    await code.showsStatus(/Restricted Mode/);
+    await code.showsMarks(bothMarks);
+  });
+});

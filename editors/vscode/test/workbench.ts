@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, type Browser, type Page } from "playwright-core";
+
+const patienceMilliseconds = 90_000;
+const stepMilliseconds = 5_000;
+
+/** Repeats an attempt until it passes. VS Code drops keys and closes pop-ups while it is busy. */
+export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
+  const deadline = Date.now() + patienceMilliseconds;
+  for (;;) {
+    try {
+      await attempt();
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(200);
+    }
+  }
+}
+
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({
+    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-quic"],
+  });
+}
+
+/** VS Code's window, used through the keyboard and the mouse. */
+export class Workbench {
+  private constructor(readonly page: Page) {}
+
+  static async open(browser: Browser, url: string): Promise<Workbench> {
+    const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, deviceScaleFactor: 1.5 });
+    page.setDefaultTimeout(stepMilliseconds);
+    await page.goto(url, { timeout: patienceMilliseconds });
+    return new Workbench(page);
+  }
+
+  private get editor() {
+    return this.page.locator(".editor-group-container.active .monaco-editor");
+  }
+
+  /** The texts of all visible matches, with white space made plain. */
+  private async texts(selector: string): Promise<string[]> {
+    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
+    return texts.map((text) => text.replace(/[\s\u200a-\u200c]+/g, " ").trim());
+  }
+
+  private async shows(selector: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      assert.match((await this.texts(selector)).join("\n"), pattern);
+    });
+  }
+
+  showsCode = (pattern: RegExp) => this.shows(".editor-group-container.active .view-line", pattern);
+  showsHover = (pattern: RegExp) => this.shows(".monaco-hover", pattern);
+  showsNotification = (pattern: RegExp) => this.shows(".notification-list-item-message", pattern);
+  showsStatus = (pattern: RegExp) => this.shows(".statusbar-item", pattern);
+
+  async showsMarks(expected: { error: number; warning: number }): Promise<void> {
+    await eventually(async () => {
+      const count = (severity: string) => this.editor.locator(`.squiggly-${severity}`).count();
+      assert.deepEqual({ error: await count("error"), warning: await count("warning") }, expected);
+    });
+  }
+
+  async openFile(name: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
+      await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"]`).waitFor();
+    });
+  }
+
+  /** Chooses an entry of the list that `keys` opens, after typing `query`. */
+  async pick(keys: string, query: string, entry: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press(keys);
+      await this.page.locator(".quick-input-box input").fill(query);
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+    });
+  }
+
+  run = (command: string) => this.pick("F1", `>${command}`, command);
+
+  private word(text: string) {
+    return this.editor.locator(".view-line").getByText(text, { exact: true }).first();
+  }
+
+  async click(text: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.word(text).click();
+    });
+  }
+
+  async hover(text: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.keyboard.press("Escape");
+      await this.word(text).hover();
+      await this.page.locator(".monaco-hover", { hasText: pattern }).waitFor();
+    });
+  }
+
+  /** Opens the quick fixes of a word, whose first must be `title`. */
+  async offerFix(text: string, title: string): Promise<void> {
+    await eventually(async () => {
+      await this.click(text);
+      await this.page.keyboard.press("Control+.");
+      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    });
+  }
+}
