@@ -81,7 +81,7 @@ local function quote(text)
 end
 
 local function save_and_compare()
-  vim.cmd.write()
+  vim.cmd("silent write")
   eventually(fixed, function()
     return vim.fn.readfile(vim.api.nvim_buf_get_name(0))
   end)
@@ -157,7 +157,7 @@ step("saving yamlens.toml applies it", function()
   local rule = vim.diagnostic.get(0)[1].code
   vim.cmd.split("project/yamlens.toml")
   vim.api.nvim_buf_set_lines(0, 0, -1, true, { "[rules]", rule .. ' = "error"' })
-  vim.cmd.wq()
+  vim.cmd("silent wq")
   eventually({ "ERROR NO" }, marks)
 end)
 

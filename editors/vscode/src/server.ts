@@ -75,6 +75,7 @@ export class Server {
         custom
           ? `yamlens cannot run "${custom}". Correct the setting yamlens.server.path, or clear it to use the bundled server.`
           : `yamlens cannot run its bundled server. Install the .vsix for ${process.platform}-${process.arch}, or set yamlens.server.path to a yamlens program.`,
+        "Open Settings",
       );
     }
     this.changed.fire();
@@ -86,7 +87,7 @@ export class Server {
       closed: async () => {
         const { action } = await standard.closed();
         if (action === CloseAction.DoNotRestart) {
-          void this.fail("The yamlens server keeps crashing. See the log for the cause, then restart it.");
+          void this.fail("The yamlens server keeps crashing. See the log for the cause, then restart it.", "Restart");
         }
         return { action, handled: true };
       },
@@ -104,16 +105,17 @@ export class Server {
     );
     const standard = client.createDefaultErrorHandler(automaticRestarts);
     client.onDidChangeState(() => {
+      if (client.isRunning()) this.failure = undefined;
       this.changed.fire();
     });
     return client;
   }
 
-  private async fail(message: string): Promise<void> {
+  private async fail(message: string, remedy: "Open Settings" | "Restart"): Promise<void> {
     if (this.failure) return;
     this.failure = message;
     this.changed.fire();
-    const choice = await window.showErrorMessage(message, "Open Settings", "Show Log", "Restart");
+    const choice = await window.showErrorMessage(message, remedy, "Show Log");
     if (choice === "Open Settings") await commands.executeCommand("workbench.action.openSettings", "yamlens.server");
     if (choice === "Show Log") this.log.show();
     if (choice === "Restart") await this.restart();

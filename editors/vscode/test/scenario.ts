@@ -1,7 +1,7 @@
 // What a user does in VS Code, from the first mark to the saved file. `cargo xtask editors vscode` runs it.
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { startCodeServer, write, type CodeServer } from "./code-server";
 import { eventually, launchChromium, Workbench } from "./workbench";
@@ -145,10 +145,7 @@ session("in a trusted workspace", true, async (step, code, host) => {
   });
 
   await step("a crashing server", async () => {
-    const crashing = join(host.workspace, "..", "crashing");
-    write(crashing, '#!/bin/sh\n[ "$1" = --version ] && echo yamlens 0.0.0\n');
-    chmodSync(crashing, 0o755);
-    host.configure({ "yamlens.server.path": crashing });
+    host.configure({ "yamlens.server.path": resolve("test/crashing-server.mjs") });
     await code.showsStatus(/yamlens stopped/);
     await code.showsNotification(/^The yamlens server keeps crashing/m);
   });
