@@ -9,6 +9,7 @@ use yamlens_syntax::{Options, Source};
 
 use crate::cache::Cache;
 use crate::context::{Context, File, Origin};
+use crate::json::DEFINITION_KIND;
 use crate::project::{Dependencies, Lookup};
 use crate::{Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings, Span};
 use crate::{consumers, directives, fixes, hover, inlay};
@@ -37,7 +38,6 @@ pub struct Status {
 
 pub struct Document {
     source: Source,
-    mode: Mode,
     path: Option<PathBuf>,
     settings: Arc<Settings>,
     project: Arc<Project>,
@@ -47,14 +47,17 @@ pub struct Document {
 }
 
 pub(crate) fn parse(text: &str, mode: Mode) -> Source {
-    Source::new(text, Options { steering_keys: consumers::STEERING_KEYS, sketch: mode == Mode::Batch })
+    Source::new(
+        text,
+        Options { steering_keys: consumers::STEERING_KEYS, watchword: DEFINITION_KIND, sketch: mode == Mode::Batch },
+    )
 }
 
 impl Document {
     /// `path` is absolute; an unsaved buffer has none.
     pub fn new(text: &str, path: Option<PathBuf>, settings: Arc<Settings>, project: Arc<Project>, mode: Mode) -> Self {
         let (cache, dependencies) = Default::default();
-        Self { source: parse(text, mode), mode, path, settings, project, cache, findings: None, dependencies }
+        Self { source: parse(text, mode), path, settings, project, cache, findings: None, dependencies }
     }
 
     pub fn rope(&self) -> &Rope {
@@ -87,11 +90,9 @@ impl Document {
         (self.cache, self.findings, self.dependencies) = Default::default();
     }
 
-    /// Whether one of its documents defines a custom resource, or is a list that may.
-    pub fn may_define_resources(&self) -> bool {
-        self.source
-            .roots()
-            .any(|root| root.get_text("kind").is_some_and(|kind| matches!(&*kind, "CustomResourceDefinition" | "List")))
+    /// Whether it may hold a custom resource definition.
+    pub fn defines_resources(&self) -> bool {
+        self.source.segments().any(|segment| segment.has_watchword())
     }
 
     pub fn findings(&mut self) -> &[Finding] {
@@ -174,7 +175,7 @@ impl Document {
             }
             let text = fixes::apply(&current.rope().to_string(), &edits);
             let (path, settings, project) = (current.path.clone(), current.settings.clone(), current.project.clone());
-            fixed = Some((Self::new(&text, path, settings, project, current.mode), done + count));
+            fixed = Some((Self::new(&text, path, settings, project, Mode::Batch), done + count));
         }
         fixed
     }

@@ -10,6 +10,8 @@ use yamlens_syntax::{Kind, MAX_DEPTH, Node, Options, Problem, Source, Style};
 use crate::Settings;
 use crate::project::{Lookup, joined};
 
+pub(crate) const DEFINITION_KIND: &str = "CustomResourceDefinition";
+
 /// Aliases may add this many nodes to a schema, which stops an alias bomb.
 const MOST_ALIASED_NODES: usize = 1_000_000;
 
@@ -68,14 +70,14 @@ fn merge(entries: &mut Map<String, Json>, merged: Json) {
 /// The definitions in a text: whole documents, or the items of a `List` as `kubectl get crd -o yaml` prints it.
 pub fn custom_resources(text: &str) -> CustomResources {
     let mut resources = CustomResources::default();
-    if !text.contains("CustomResourceDefinition") {
+    if !text.contains(DEFINITION_KIND) {
         return resources;
     }
     let source = parse_other(text);
     for root in source.roots() {
         let items = root.get("items").into_iter().flat_map(Node::children).map(|item| item.value);
         for object in items.chain([root]) {
-            if object.get_text("kind").is_some_and(|kind| kind == "CustomResourceDefinition") {
+            if object.get_text("kind").is_some_and(|kind| kind == DEFINITION_KIND) {
                 resources
                     .add(&Conversion { reader: Reader::Kubectl, budget: MOST_ALIASED_NODES }.json(object, 0, false));
             }

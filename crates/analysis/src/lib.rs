@@ -36,7 +36,7 @@ pub use hover::Hover;
 pub use inlay::{InlayHint, InlayLevel};
 pub use json::custom_resources;
 pub use outcomes::{Outcome, outcomes};
-pub use project::{Files, Project};
+pub use project::{DEFINITIONS, Files, Project};
 pub use rules::{RULES, Rule};
 pub use settings::{Overrides, Settings, unknown_name};
 pub use wording::printable;

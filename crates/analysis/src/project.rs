@@ -8,6 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_schema::Field;
 
+/// Stands, among the paths that a result depends on, for the workspace's custom resource definitions.
+pub const DEFINITIONS: &str = "<definitions>";
+
 /// The analysis's only way to the world. Paths are absolute.
 pub trait Files: Send + Sync {
     /// A file's text as the user sees it, saved or not, or a sentence that says why it cannot be had.
@@ -96,7 +99,7 @@ impl<'a> Lookup<'a> {
     }
 
     pub(crate) fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
-        self.project.files.custom_resource(api_version, kind)
+        self.note(Path::new(DEFINITIONS)).custom_resource(api_version, kind)
     }
 
     /// The `T` of a path. It is computed once, and again only after a file that `compute` read has changed.

@@ -21,6 +21,7 @@ pub(crate) struct Segment {
     pub joints: Box<[Joint]>,
     pub notes: Notes,
     pub sketched: bool,
+    has_watchword: bool,
     /// These three are set when the segments are joined.
     pub start: usize,
     pub document: usize,
@@ -53,6 +54,7 @@ impl Segment {
             nodes,
             notes: piece.notes,
             sketched,
+            has_watchword: text.contains(options.watchword),
             start: 0,
             document: 0,
             surroundings: 0,
@@ -106,6 +108,10 @@ impl<'a> SegmentView<'a> {
     /// Whether its nodes come from the line scan alone; see [`Source::confirm`].
     pub fn is_sketch(self) -> bool {
         self.data().sketched
+    }
+
+    pub fn has_watchword(self) -> bool {
+        self.data().has_watchword
     }
 
     /// Whether a placeholder stands where structure would.

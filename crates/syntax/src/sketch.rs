@@ -10,7 +10,8 @@ const LONGEST_KEY: usize = 1000;
 
 pub(crate) fn sketch(text: &str, piece: &Piece) -> Option<Nodes> {
     let notes = &piece.notes;
-    let untouched = notes.faults.is_empty() && !notes.templated && piece.patches.iter().all(|patch| !patch.opaque);
+    let untouched =
+        !piece.broken && notes.faults.is_empty() && !notes.templated && piece.patches.iter().all(|patch| !patch.opaque);
     let has_directive = notes.directives.iter().any(|span| text[span.clone()].starts_with('%'));
     if !untouched || has_directive || !is_printable(text) {
         return None;

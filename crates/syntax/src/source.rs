@@ -14,6 +14,8 @@ use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span, join};
 pub struct Options {
     /// Keys whose value decides what the entries beside them mean, as `kind` does; see [`SegmentView::surroundings`].
     pub steering_keys: &'static [&'static str],
+    /// A word that is looked for once in each segment; see [`SegmentView::has_watchword`].
+    pub watchword: &'static str,
     /// Skip the parse of segments that the line scan proves well-formed.
     pub sketch: bool,
 }

@@ -102,5 +102,5 @@ fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> Option<Fiel
         file.lookup.cached::<CustomResources>(path, read).get(api_version, kind)
     });
     // Only a version with a group can be a custom resource's, which spares other kinds the search.
-    named.or_else(|| api_version.contains('.').then(|| file.lookup.custom_resource(api_version, kind))?)
+    named.or_else(|| api_version.contains('/').then(|| file.lookup.custom_resource(api_version, kind))?)
 }

@@ -64,7 +64,7 @@ fn fixes(scalar: &Scalar<'_>, values: [&Value; 2], is_idiom: bool) -> Vec<Fix> {
     let spellings: Vec<String> = meanings.iter().copied().filter_map(portable_spelling).collect();
     let is_typed = expectation.is_some_and(|expectation| expectation.is_numeric() || expectation.is_boolean());
     let is_not_text = is_typed || (is_idiom && matches!(values[0], Value::Bool(_)));
-    let is_sure = is_not_text && spellings.len() == 1 && !scalar.text.contains(':');
+    let is_sure = is_not_text && spellings.len() == 1 && !is_mode && !scalar.text.contains(':');
     let mut fixes: Vec<Fix> = spellings.iter().filter_map(|spelling| scalar.write(spelling, is_sure)).collect();
     let must_be_number = expectation.is_some_and(|expectation| expectation.meaning == Meaning::NumberOrName);
     let is_text = scalar.wants_string()

@@ -77,6 +77,8 @@ pub(crate) struct Piece {
     pub base: usize,
     pub statements: Vec<Statement>,
     pub patches: Vec<Patch>,
+    /// It has a fault, even if one that is not reported.
+    pub broken: bool,
     pub notes: Notes,
 }
 
@@ -231,6 +233,7 @@ impl Scanner<'_> {
     }
 
     fn fault(&mut self, span: Span, problem: Problem) {
+        self.piece.broken = true;
         let follows_another = std::mem::replace(&mut self.state.recovering, true);
         if !follows_another {
             self.note_fault(span, problem);

@@ -1,0 +1,241 @@
+//! `yamlens check`.
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
+use ropey::Rope;
+use yamlens_analysis::{Document, Files, FixPolicy, Mode, Project, Settings, Severity};
+
+use super::output::{self, Format};
+use super::report::{Failure, Region, Report, Results};
+use crate::config::{self, Configs, severity_named};
+use crate::text_file::{self, TextFile};
+use crate::walk;
+use crate::workspace::Workspace;
+
+/// A run that ends sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files and folders, or `-` for standard input
+    #[arg(default_value = ".", value_hint = clap::ValueHint::AnyPath)]
+    paths: Vec<PathBuf>,
+    /// The path that standard input stands for, which selects settings and consumer
+    #[arg(long, value_name = "NAME")]
+    stdin_filename: Option<PathBuf>,
+    /// Apply the safe fixes; with `-`, print the fixed text
+    #[arg(long)]
+    fix: bool,
+    /// With --fix or --diff, also apply the preferred fix where the meaning is open
+    #[arg(long)]
+    unsafe_fixes: bool,
+    /// Print the fixes as a diff, and write nothing
+    #[arg(long)]
+    diff: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Show and fix findings of this severity and above
+    #[arg(long, default_value = "warning")]
+    #[arg(value_parser = PossibleValuesParser::new(["hint", "warning", "error"]).try_map(|name| severity_named(&name).context("no severity")))]
+    min_severity: Severity,
+}
+
+/// What came of one file.
+#[derive(Default)]
+struct Checked {
+    reports: Vec<Report>,
+    not_checked: usize,
+    fixed: usize,
+    /// A diff, or the fixed text of standard input.
+    output: Vec<u8>,
+    write_failure: Option<anyhow::Error>,
+}
+
+struct Run<'a> {
+    arguments: &'a Arguments,
+    cwd: PathBuf,
+    configs: Arc<Configs>,
+    workspace: Arc<Workspace>,
+    project: Arc<Project>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+    let piped = arguments.paths.iter().any(|path| path == "-")
+        || (arguments.stdin_filename.is_some() && arguments.paths == [Path::new(".")]);
+    ensure!(!piped || arguments.paths.len() == 1, "`-` cannot be checked together with other paths");
+    ensure!(piped || arguments.stdin_filename.is_none(), "--stdin-filename goes with `-`");
+    let configs = Arc::new(Configs::default());
+    let mut results = Results::default();
+    let given: Vec<PathBuf> = match piped {
+        true => vec![walk::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")))],
+        false => arguments.paths.iter().map(|path| walk::absolute(&cwd, path)).collect(),
+    };
+    let files = if piped { given.clone() } else { collect(&given, &cwd, &configs, &mut results.failures) };
+    let workspace = Arc::new(Workspace::searching(definition_search(given, files.clone(), configs.clone())));
+    let run = Run { arguments, cwd, configs, project: Arc::new(Project::new(workspace.clone())), workspace };
+
+    let mut output = Vec::new();
+    for (path, checked) in files.iter().zip(run.check_all(&files, piped)) {
+        let failure = |error: anyhow::Error| Failure { path: run.shown(path), message: format!("{error:#}") };
+        match (checked, run.configs.above(path)) {
+            (_, Some(Err(broken))) => {
+                let Region { line, column, .. } = Region::of(&broken.span, &Rope::from_str(&broken.text));
+                results.failures.push(Failure {
+                    path: format!("{}:{line}:{column}", run.shown(&broken.path)),
+                    message: broken.message.clone(),
+                });
+            }
+            (Err(error), _) => results.failures.push(failure(error)),
+            (Ok(checked), _) => {
+                results.summary.files += 1;
+                results.summary.not_checked += checked.not_checked;
+                results.summary.fixed += checked.fixed;
+                results.findings.extend(checked.reports);
+                results.failures.extend(checked.write_failure.map(failure));
+                output.extend(checked.output);
+            }
+        }
+    }
+    results.failures.sort();
+    results.failures.dedup();
+    results.count();
+    super::print(&output)?;
+    output::write(&results, arguments.format, output::Purpose::of(arguments.diff, piped && arguments.fix))?;
+    let is_faulty = results.summary.errors + results.summary.warnings > 0;
+    Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
+}
+
+fn shown(cwd: &Path, path: &Path) -> String {
+    walk::relative(cwd, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The files to check, in order. One that is named is checked whatever its ending, unless the settings exclude it.
+fn collect(given: &[PathBuf], cwd: &Path, configs: &Arc<Configs>, failures: &mut Vec<Failure>) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in given {
+        if !path.is_dir() {
+            files.extend((!configs.excludes(path, false)).then(|| path.clone()));
+            continue;
+        }
+        for found in walk::yaml_files(path, configs) {
+            match found {
+                Ok(file) => files.push(file),
+                Err(error) => failures.push(Failure { path: shown(cwd, &path.join("")), message: error.to_string() }),
+            }
+        }
+    }
+    files.sort();
+    files.dedup();
+    files
+}
+
+/// Lists the checked files, and the others in the repositories or configured folders that they belong to.
+fn definition_search(given: Vec<PathBuf>, files: Vec<PathBuf>, configs: Arc<Configs>) -> impl Fn() -> Vec<PathBuf> {
+    move || {
+        let is_top = |folder: &&Path| folder.join(".git").exists() || folder.join(config::FILE_NAME).exists();
+        let mut tops: Vec<&Path> = given.iter().filter_map(|path| path.ancestors().find(is_top)).collect();
+        tops.sort();
+        tops.dedup();
+        let mut found: Vec<PathBuf> =
+            tops.iter().flat_map(|top| walk::yaml_files(top, &configs).flatten()).chain(files.clone()).collect();
+        found.sort();
+        found.dedup();
+        found
+    }
+}
+
+impl Run<'_> {
+    fn shown(&self, path: &Path) -> String {
+        shown(&self.cwd, path)
+    }
+
+    fn check_all(&self, files: &[PathBuf], piped: bool) -> Vec<Result<Checked>> {
+        let progress = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden());
+        progress
+            .set_style(ProgressStyle::with_template("Checking {wide_bar} {pos}/{len}").expect("the template is sound"));
+        let at_terminal = io::stderr().is_terminal();
+        let check = |path: &PathBuf| {
+            let crashed = |_| Err(anyhow!("yamlens failed on this file, which is a bug in yamlens"));
+            let checked = catch_unwind(AssertUnwindSafe(|| self.check(path, piped))).unwrap_or_else(crashed);
+            if at_terminal && progress.is_hidden() && progress.elapsed() > PATIENCE {
+                progress.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            progress.inc(1);
+            checked
+        };
+        let checked = if let [only] = files { vec![check(only)] } else { files.par_iter().map(check).collect() };
+        progress.finish_and_clear();
+        checked
+    }
+
+    fn check(&self, path: &Path, piped: bool) -> Result<Checked> {
+        let arguments = self.arguments;
+        let settings = match self.configs.above(path) {
+            Some(Ok(config)) => config.settings_for(path),
+            Some(Err(_)) => bail!("its settings are broken"),
+            None => Settings::default(),
+        };
+        let file = if piped { TextFile::read(io::stdin(), 0)? } else { TextFile::open(path)? };
+        let mut checked = Checked::default();
+        let mut document =
+            Document::new(&file.text, Some(path.into()), Arc::new(settings), self.project.clone(), Mode::Batch);
+        let prints_text = piped && arguments.fix && !arguments.diff;
+        if prints_text {
+            checked.output = file.encode(&file.text);
+        }
+        if piped {
+            if self.configs.excludes(path, false) {
+                return Ok(checked);
+            }
+            self.workspace.set_open(path, Some(document.rope().clone()));
+        }
+        if let Some((refusal, offset)) = document.refusal() {
+            bail!("line {}: {refusal}", document.rope().byte_to_line(offset) + 1);
+        }
+        let policy = FixPolicy { min_severity: arguments.min_severity, allow_unsafe: arguments.unsafe_fixes };
+        if let Some((fixed, count)) = (arguments.fix || arguments.diff).then(|| document.fixed(policy)).flatten() {
+            let text = fixed.rope().to_string();
+            if arguments.diff {
+                (checked.output, checked.fixed) = (output::diff(&self.shown(path), &file.text, &text), count);
+            } else if prints_text {
+                (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
+            } else {
+                match text_file::replace(path, &file.encode(&text)) {
+                    Ok(()) => (checked.fixed, document) = (count, fixed),
+                    Err(error) => {
+                        checked.write_failure = Some(error.context("cannot write the fixes, so the file is unchanged"))
+                    }
+                }
+            }
+        }
+        self.report(&mut document, path, &mut checked);
+        Ok(checked)
+    }
+
+    fn report(&self, document: &mut Document, path: &Path, checked: &mut Checked) {
+        let (rope, shown) = (document.rope().clone(), self.shown(path));
+        let mut others: HashMap<PathBuf, Rope> = HashMap::new();
+        let mut other = |path: &Path| {
+            let rope =
+                others.entry(path.into()).or_insert_with(|| self.workspace.read(path).unwrap_or_default().into());
+            (self.shown(path), rope.clone())
+        };
+        for finding in document.findings() {
+            checked.not_checked += usize::from(finding.rule == "not-checked");
+            if finding.severity >= self.arguments.min_severity {
+                checked.reports.push(Report::new(finding, &shown, &rope, &mut other));
+            }
+        }
+    }
+}

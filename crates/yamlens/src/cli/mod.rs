@@ -1,0 +1,93 @@
+//! The command line.
+
+mod check;
+mod explain;
+mod output;
+mod report;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser};
+use yamlens_analysis::{RULES, Rule, printable, unknown_name};
+
+/// The exit status when yamlens could not do its job.
+const TROUBLE: u8 = 2;
+
+/// Shows what each YAML value really becomes, and reports it where that is not what was meant.
+#[derive(Parser)]
+#[command(name = "yamlens", version)]
+enum Command {
+    /// Check files, folders or standard input
+    Check(check::Arguments),
+    /// Show what each parser makes of a scalar
+    Explain(explain::Arguments),
+    /// List the rules, or print the manual of one
+    Rule { name: Option<String> },
+    /// Run the language server on standard input and output
+    Server {
+        /// Changes nothing; some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of yamlens.toml
+    ConfigSchema,
+}
+
+pub(crate) fn run() -> ExitCode {
+    let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
+    let result = match Command::parse() {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Explain(arguments) => done(explain::run(&arguments)),
+        Command::Rule { name } => done(rule(name.as_deref())),
+        Command::Server { .. } => crate::server::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "yamlens", &mut script);
+            done(print(&script))
+        }
+        Command::ConfigSchema => done(print(crate::config::json_schema().as_bytes())),
+    };
+    result.unwrap_or_else(|error| {
+        complain(&format!("{error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn complain(message: &str) {
+    let red = anstyle::AnsiColor::BrightRed.on_default().bold();
+    _ = writeln!(anstream::stderr(), "{red}error{red:#}: {}", printable(message));
+}
+
+/// A reader that has seen enough and closed the pipe is no failure, and leaves the exit status as it would have been.
+fn unless_closed(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn print(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    unless_closed(out.write_all(bytes).and_then(|()| out.flush()))
+}
+
+fn rule(name: Option<&str>) -> Result<()> {
+    let text = match name {
+        Some(name) => {
+            let unknown = || anyhow!(unknown_name("rule", name, RULES.iter().map(|rule| rule.name)));
+            Rule::named(name).ok_or_else(unknown)?.manual()
+        }
+        None => {
+            let width = RULES.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
+            let mut lines: Vec<String> =
+                RULES.iter().map(|rule| format!("{:width$}  {}\n", rule.name, rule.summary)).collect();
+            lines.sort();
+            lines.concat()
+        }
+    };
+    print(text.as_bytes())
+}

@@ -1,0 +1,75 @@
+//! Findings as rustc shows its own.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use rayon::prelude::*;
+use yamlens_analysis::{Severity, printable};
+
+use crate::cli::report::{Report, Results};
+
+pub(super) fn findings(results: &Results, coloured: bool) -> String {
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    let render = |report: &Report| renderer.render(&[group(report)]) + "\n\n";
+    // Starting threads would take longer than a few findings do.
+    if results.findings.len() < 100 {
+        results.findings.iter().map(render).collect()
+    } else {
+        results.findings.par_iter().map(render).collect()
+    }
+}
+
+fn group(report: &Report) -> Group<'_> {
+    let level = match report.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Hint => Level::NOTE.with_name("hint"),
+    };
+    let (path, region) = (printable(&report.path), report.region);
+    let title = Group::with_title(level.primary_title(&report.message).id(report.rule));
+    let group = match &report.excerpt {
+        Some((line, span)) => {
+            // The renderer makes C0 controls visible but passes C1 ones on. This stand-in has as many bytes.
+            let line = line.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿");
+            title.element(
+                Snippet::source(line)
+                    .line_start(region.line)
+                    .path(path)
+                    .annotation(AnnotationKind::Primary.span(span.clone())),
+            )
+        }
+        None => title.element(Origin::path(path).line(region.line).char_column(region.column)),
+    };
+    let notes = report.related.iter().map(|related| {
+        let place = format!("{}:{}:{}", printable(&related.path), related.region.line, related.region.column);
+        Level::NOTE.message(format!("{}: {place}", printable(&related.message)))
+    });
+    let titles: Vec<&str> = report.fixes.iter().map(|fix| fix.title.as_str()).collect();
+    group.elements(notes).elements((!titles.is_empty()).then(|| Level::HELP.message(titles.join(", or: "))))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// One line.
+pub(super) fn summary(results: &Results, is_diff: bool) -> String {
+    let summary = &results.summary;
+    let counts = [(summary.errors, "error"), (summary.warnings, "warning"), (summary.hints, "hint")];
+    let mut parts: Vec<String> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+    if parts.is_empty() {
+        parts.push("no findings".into());
+    }
+    let more = if summary.fixable > 0 { " more" } else { "" };
+    let others = [
+        (summary.not_checked, format!("{} not checked", counted(summary.not_checked, "region"))),
+        (results.failures.len(), counted(results.failures.len(), "failure")),
+        (summary.fixed, format!("{} {}", summary.fixed, if is_diff { "would be fixed" } else { "fixed" })),
+        (if is_diff { 0 } else { summary.fixable }, format!("{} fixable with --fix", summary.fixable)),
+        (
+            if is_diff { 0 } else { summary.fixable_if_unsafe },
+            format!("{}{more} fixable with --fix --unsafe-fixes", summary.fixable_if_unsafe),
+        ),
+    ];
+    let others = others.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| format!("; {text}"));
+    format!("Checked {}: {}{}.\n", counted(summary.files, "file"), parts.join(", "), others.collect::<String>())
+}

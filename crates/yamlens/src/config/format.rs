@@ -1,0 +1,118 @@
+//! The shape of `yamlens.toml`. The doc comments here become the descriptions in its JSON Schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+use yamlens_analysis::{RULES, consumer_names, unknown_name};
+use yamlens_readers::{Emitter, Reader};
+
+/// Settings for yamlens. The nearest such file above a YAML file applies to it.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "yamlens.toml")]
+pub(super) struct File {
+    /// Files that are not checked, as patterns in the style of .gitignore.
+    #[schemars(with = "Vec<String>")]
+    pub exclude: Vec<Spanned<String>>,
+    /// Files with further custom resource definitions, such as saved `kubectl get crd -o yaml` output.
+    #[schemars(with = "Vec<String>")]
+    pub crds: Vec<Spanned<String>>,
+    /// The level of each rule's findings.
+    pub rules: BTreeMap<Name<RuleNames>, Name<Levels>>,
+    /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
+    pub schemas: BTreeMap<String, String>,
+    /// What reads the files that match. Where several sections match, the later one wins.
+    pub files: Vec<Section>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Section {
+    /// Patterns in the style of .gitignore.
+    #[serde(rename = "match")]
+    #[schemars(with = "Vec<String>")]
+    pub patterns: Vec<Spanned<String>>,
+    /// The tool that the files are written for, instead of the one that is detected.
+    pub consumer: Option<Name<Consumers>>,
+    /// Other parsers that also load the files.
+    pub readers: Option<Vec<Name<Readers>>>,
+    /// The library that loads the files and writes them again before the consumer sees them.
+    pub rewritten_by: Option<Name<Emitters>>,
+    /// A JSON Schema for the files: a path, or a URL that `schemas` maps to one.
+    pub schema: Option<String>,
+}
+
+pub(super) trait Names {
+    const WHAT: &str;
+    fn all() -> Vec<&'static str>;
+}
+
+macro_rules! names {
+    ($($set:ident: $what:literal = $all:expr;)*) => {$(
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        pub(super) struct $set;
+
+        impl Names for $set {
+            const WHAT: &str = $what;
+            fn all() -> Vec<&'static str> {
+                $all.into_iter().collect()
+            }
+        }
+    )*};
+}
+
+names! {
+    RuleNames: "rule" = RULES.iter().map(|rule| rule.name);
+    Levels: "level" = ["off", "hint", "warning", "error"];
+    Consumers: "consumer" = consumer_names();
+    Readers: "reader" = Reader::ALL.iter().map(|reader| reader.name());
+    Emitters: "emitter" = Emitter::ALL.iter().map(|emitter| emitter.name());
+}
+
+/// One of a set of names.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Name<Set>(pub String, PhantomData<Set>);
+
+impl<'de, Set: Names> Deserialize<'de> for Name<Set> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(Self(String::new(), PhantomData))
+    }
+}
+
+/// Failing inside the visitor is what makes the error point at the name itself.
+impl<Set: Names> de::Visitor<'_> for Name<Set> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the name of a {}", Set::WHAT)
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
+        if !Set::all().contains(&name) {
+            return Err(E::custom(unknown_name(Set::WHAT, name, Set::all())));
+        }
+        Ok(Self(name.into(), PhantomData))
+    }
+}
+
+impl<Set: Names> JsonSchema for Name<Set> {
+    fn schema_name() -> Cow<'static, str> {
+        Set::WHAT.into()
+    }
+
+    fn json_schema(_generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": Set::all() })
+    }
+}
+
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" to suggest the nearest key.
+pub(super) fn reworded(message: &str) -> String {
+    match message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected ")) {
+        Some((key, known)) => unknown_name("key", key, known.split('`').skip(1).step_by(2)),
+        None => message.into(),
+    }
+}

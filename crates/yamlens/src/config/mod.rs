@@ -1,0 +1,146 @@
+//! Finds and applies `yamlens.toml`.
+
+mod format;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use toml::Spanned;
+use yamlens_analysis::{Overrides, Settings, Severity, Span, printable};
+use yamlens_readers::{Emitter, Reader};
+
+use crate::text_file::TextFile;
+use crate::walk::absolute;
+use crate::workspace::{Stamps, lock};
+
+pub(crate) const FILE_NAME: &str = "yamlens.toml";
+
+pub(crate) fn json_schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(format::File).to_value())
+}
+
+pub(crate) fn severity_named(name: &str) -> Option<Severity> {
+    [Severity::Hint, Severity::Warning, Severity::Error].into_iter().find(|severity| severity.name() == name)
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct ConfigError {
+    pub path: PathBuf,
+    pub text: String,
+    pub span: Span,
+    pub message: String,
+}
+
+pub(crate) struct Config {
+    pub path: PathBuf,
+    exclude: Gitignore,
+    settings: Settings,
+    sections: Vec<(Gitignore, Overrides)>,
+}
+
+impl Config {
+    fn load(path: &Path) -> Result<Self, ConfigError> {
+        let error = |text: String, span, message: &str| ConfigError {
+            path: path.into(),
+            text,
+            span,
+            message: printable(message).into(),
+        };
+        let text = TextFile::open(path).map_err(|why| error(String::new(), 0..0, &why.to_string()))?.text;
+        Self::parse(path, &text).map_err(|(span, message)| error(text, span, &message))
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, (Span, String)> {
+        let file: format::File =
+            toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), format::reworded(error.message())))?;
+        let folder = path.parent().unwrap_or(path);
+        let local = |name: &str| absolute(folder, Path::new(name));
+        if let Some(missing) = file.crds.iter().find(|name| !local(name.get_ref()).is_file()) {
+            return Err((missing.span(), "there is no such file".into()));
+        }
+        let settings = Settings {
+            levels: file.rules.into_iter().map(|(rule, level)| (rule.0, severity_named(&level.0))).collect(),
+            overrides: Overrides::default(),
+            crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
+            // Reversed, so that a URL comes before any shorter one that it begins with.
+            schema_urls: file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name))).collect(),
+        };
+        let mut sections = Vec::new();
+        for section in file.files {
+            let overrides = Overrides {
+                consumer: section.consumer.map(|name| name.0),
+                readers: section
+                    .readers
+                    .map(|names| names.iter().filter_map(|name| Reader::from_name(&name.0)).collect()),
+                rewritten_by: section.rewritten_by.and_then(|name| Emitter::from_name(&name.0)),
+                schema: section
+                    .schema
+                    .map(|name| if name.contains("://") { name } else { local(&name).display().to_string() }),
+            };
+            sections.push((patterns(folder, &section.patterns)?, overrides));
+        }
+        Ok(Self { path: path.into(), exclude: patterns(folder, &file.exclude)?, settings, sections })
+    }
+
+    pub(crate) fn settings_for(&self, path: &Path) -> Settings {
+        let mut settings = self.settings.clone();
+        for (_, overrides) in self.sections.iter().filter(|(patterns, _)| matches(patterns, path, false)) {
+            settings.overrides.merge(overrides);
+        }
+        settings
+    }
+}
+
+fn patterns(folder: &Path, lines: &[Spanned<String>]) -> Result<Gitignore, (Span, String)> {
+    let mut builder = GitignoreBuilder::new(folder);
+    builder.allow_unclosed_class(false);
+    for line in lines {
+        let pattern = line.get_ref().strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line.get_ref());
+        builder.add_line(None, pattern).map_err(|error| (line.span(), error.to_string()))?;
+    }
+    builder.build().map_err(|error| (0..0, error.to_string()))
+}
+
+fn matches(patterns: &Gitignore, path: &Path, is_folder: bool) -> bool {
+    patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
+}
+
+pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
+
+/// The nearest `yamlens.toml` of each folder that was asked about.
+#[derive(Default)]
+pub(crate) struct Configs {
+    by_folder: Mutex<HashMap<PathBuf, Found>>,
+    stamps: Arc<Stamps>,
+}
+
+impl Configs {
+    pub(crate) fn new(stamps: Arc<Stamps>) -> Self {
+        Self { stamps, ..Self::default() }
+    }
+
+    /// The one that applies to a file or folder, whose path is absolute.
+    pub(crate) fn above(&self, path: &Path) -> Found {
+        let folder = path.parent()?;
+        if let Some(known) = lock(&self.by_folder).get(folder) {
+            return known.clone();
+        }
+        let file = folder.join(FILE_NAME);
+        let found = match self.stamps.note(&file) {
+            true => Some(Config::load(&file).map(Arc::new).map_err(Arc::new)),
+            false => self.above(folder),
+        };
+        lock(&self.by_folder).insert(folder.into(), found.clone());
+        found
+    }
+
+    pub(crate) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+        matches!(self.above(path), Some(Ok(config)) if matches(&config.exclude, path, is_folder))
+    }
+
+    pub(crate) fn forget(&self) {
+        lock(&self.by_folder).clear();
+    }
+}

@@ -1,0 +1,97 @@
+//! Code actions: a finding's fixes, ignoring it, quoting a selection, and fixing a whole file.
+
+use tower_lsp::lsp_types::*;
+use yamlens_analysis::{Edit, Finding, Fix, FixKind, FixPolicy, Severity};
+
+use super::diagnostics::{self, Converter};
+use super::session::Session;
+
+pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.yamlens");
+
+/// A selection with more findings than this gets only the action for all of them.
+const MOST_LISTED_FINDINGS: usize = 20;
+
+pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    let uri = &params.text_document.uri;
+    let wants = |kind: &CodeActionKind| {
+        let includes =
+            |asked: &CodeActionKind| kind == asked || kind.as_str().starts_with(&format!("{}.", asked.as_str()));
+        params.context.only.as_ref().is_none_or(|only| only.iter().any(includes))
+    };
+    let action = |title: &str, kind: CodeActionKind, edits: Vec<TextEdit>| CodeAction {
+        title: title.into(),
+        kind: Some(kind),
+        edit: Some(WorkspaceEdit::new([(uri.clone(), edits)].into())),
+        ..Default::default()
+    };
+    let mut findings = diagnostics::shown(session, uri);
+    let (document, encoding) = (&session.documents.get(uri)?.document, session.abilities.encoding);
+    let rope = document.rope();
+    let selection = encoding.span(params.range, rope);
+    // Some editors send only the cursor's position, and with it the diagnostics of the whole line.
+    let is_named = |finding: &Finding| {
+        let mut named = params.context.diagnostics.iter().filter(|named| named.source.as_deref() == Some("yamlens"));
+        named.any(|named| encoding.span(named.range, rope) == finding.span)
+    };
+    let few_named = params.context.diagnostics.len() <= MOST_LISTED_FINDINGS;
+    findings.retain(|finding| {
+        (finding.span.start <= selection.end && selection.start <= finding.span.end) || (few_named && is_named(finding))
+    });
+
+    let mut actions = Vec::new();
+    if wants(&CodeActionKind::QUICKFIX) {
+        let quickfix =
+            |title: &str, edits: &[Edit]| action(title, CodeActionKind::QUICKFIX, encoding.edits(edits, rope));
+        let mut converter = Converter::new(session, uri, rope);
+        let mut ignores = Vec::new();
+        for finding in findings.iter().filter(|_| findings.len() <= MOST_LISTED_FINDINGS) {
+            let diagnostics = Some(vec![converter.diagnostic(finding.clone())]);
+            for (index, fix) in finding.fixes.iter().enumerate() {
+                actions.push(CodeAction {
+                    diagnostics: diagnostics.clone(),
+                    is_preferred: Some(index == 0),
+                    ..quickfix(&fix.title, &fix.edits)
+                });
+            }
+            ignores
+                .push(CodeAction { diagnostics, ..quickfix("Ignore on this line", &[document.ignore_edit(finding)]) });
+        }
+        let quotes = findings.iter().filter_map(|finding| finding.fixes.iter().find(|fix| fix.kind == FixKind::Quote));
+        let (edits, count) = Fix::combine(quotes);
+        if count > 1 {
+            actions.push(quickfix("Quote all flagged values in the selection", &edits));
+        }
+        ignores.dedup_by(|a, b| a.edit == b.edit);
+        actions.extend(ignores);
+    }
+    // Editors ask at every move of the cursor, to decide on a light bulb. That is no time to fix a whole file.
+    let is_idle =
+        params.context.only.is_none() && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    if wants(&FIX_ALL) && !is_idle {
+        actions.extend(fix_all(session, uri).map(|edits| action("Apply all safe yamlens fixes", FIX_ALL, edits)));
+    }
+    Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+}
+
+/// The safe fixes of errors and warnings. A hint marks a custom, which saving a file should not rewrite.
+pub(super) fn fix_all(session: &mut Session, uri: &Url) -> Option<Vec<TextEdit>> {
+    let policy =
+        FixPolicy { min_severity: session.preferences.min_severity.max(Severity::Warning), allow_unsafe: false };
+    let document = &mut session.documents.get_mut(uri).filter(|open| !open.excluded)?.document;
+    let (fixed, _) = document.fixed(policy)?;
+    // Fixes add and remove no lines, so the two texts can be compared line by line.
+    let (mut edits, mut start) = (Vec::new(), 0);
+    for (old, new) in document.rope().lines().zip(fixed.rope().lines()) {
+        if old != new {
+            let (old, new) = (old.to_string(), new.to_string());
+            let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+                pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+            };
+            let head: usize = shared(&mut old.chars().zip(new.chars()));
+            let tail: usize = shared(&mut old[head..].chars().rev().zip(new[head..].chars().rev()));
+            edits.push(Edit { span: start + head..start + old.len() - tail, text: new[head..new.len() - tail].into() });
+        }
+        start += old.len_bytes();
+    }
+    Some(session.abilities.encoding.edits(&edits, document.rope()))
+}

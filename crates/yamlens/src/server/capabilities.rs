@@ -1,0 +1,124 @@
+//! What the client can do and wants, and what the server offers in return.
+
+use serde_json::{Value as Json, json};
+use tower_lsp::lsp_types::*;
+use yamlens_analysis::{InlayLevel, Severity};
+
+use super::actions::FIX_ALL;
+use super::positions::Encoding;
+use crate::config::severity_named;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Abilities {
+    pub encoding: Encoding,
+    pub pulls_diagnostics: bool,
+    pub refreshes_diagnostics: bool,
+    pub refreshes_inlay_hints: bool,
+    pub shows_progress: bool,
+    pub watches_files: bool,
+    pub answers_configuration: bool,
+}
+
+impl Abilities {
+    pub(super) fn of(client: &ClientCapabilities) -> Self {
+        let encodings =
+            client.general.as_ref().and_then(|general| general.position_encodings.as_deref()).unwrap_or_default();
+        let workspace = client.workspace.clone().unwrap_or_default();
+        Self {
+            encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            pulls_diagnostics: client.text_document.as_ref().is_some_and(|text| text.diagnostic.is_some()),
+            refreshes_diagnostics: workspace.diagnostic.and_then(|it| it.refresh_support) == Some(true),
+            refreshes_inlay_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
+            shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
+            watches_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
+            answers_configuration: workspace.configuration == Some(true),
+        }
+    }
+
+    pub(super) fn offer(self) -> ServerCapabilities {
+        let sync = TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            will_save_wait_until: Some(true),
+            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+            ..Default::default()
+        };
+        let actions = CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
+            ..Default::default()
+        };
+        let diagnostics = DiagnosticOptions {
+            identifier: Some("yamlens".into()),
+            inter_file_dependencies: true,
+            ..Default::default()
+        };
+        let folders =
+            WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+        ServerCapabilities {
+            position_encoding: Some(if self.encoding == Encoding::Utf8 {
+                PositionEncodingKind::UTF8
+            } else {
+                PositionEncodingKind::UTF16
+            }),
+            text_document_sync: Some(sync.into()),
+            hover_provider: Some(true.into()),
+            code_action_provider: Some(actions.into()),
+            inlay_hint_provider: Some(OneOf::Left(true)),
+            diagnostic_provider: self.pulls_diagnostics.then_some(DiagnosticServerCapabilities::Options(diagnostics)),
+            workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+            ..Default::default()
+        }
+    }
+}
+
+pub(super) fn file_watchers() -> Registration {
+    let watchers = ["**/*.{yaml,yml,json,tpl}", "**/yamlens.toml"].map(|pattern| json!({ "globPattern": pattern }));
+    Registration {
+        id: "yamlens-files".into(),
+        method: "workspace/didChangeWatchedFiles".into(),
+        register_options: Some(json!({ "watchers": watchers })),
+    }
+}
+
+/// The editor's settings.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Preferences {
+    pub inlay_hints: Option<InlayLevel>,
+    pub min_severity: Severity,
+    pub fix_on_save: bool,
+    /// The beginning of a URI under which the editor can show `<rule>.md`.
+    pub rule_link: Option<String>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            inlay_hints: Some(InlayLevel::Surprising),
+            min_severity: Severity::Hint,
+            fix_on_save: false,
+            rule_link: None,
+        }
+    }
+}
+
+impl Preferences {
+    /// Takes what the settings say, bare or under `yamlens`, and returns a complaint for each value that makes no sense.
+    pub(super) fn update(&mut self, settings: &Json) -> Vec<String> {
+        let mut complaints = Vec::new();
+        for (key, value) in settings.get("yamlens").unwrap_or(settings).as_object().into_iter().flatten() {
+            match (key.as_str(), value.as_str(), value.as_str().and_then(severity_named), value.as_bool()) {
+                ("inlayHints", Some("off"), ..) => self.inlay_hints = None,
+                ("inlayHints", Some("surprising"), ..) => self.inlay_hints = Some(InlayLevel::Surprising),
+                ("inlayHints", Some("all"), ..) => self.inlay_hints = Some(InlayLevel::All),
+                ("minSeverity", _, Some(severity), _) => self.min_severity = severity,
+                ("fixOnSave", .., Some(wanted)) => self.fix_on_save = wanted,
+                ("ruleLink", link, ..) => self.rule_link = link.map(str::to_owned),
+                ("inlayHints", ..) => complaints.push("`inlayHints` takes off, surprising or all".into()),
+                ("minSeverity", ..) => complaints.push("`minSeverity` takes hint, warning or error".into()),
+                ("fixOnSave", ..) => complaints.push("`fixOnSave` takes true or false".into()),
+                _ => {}
+            }
+        }
+        complaints
+    }
+}

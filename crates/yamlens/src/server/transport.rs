@@ -1,0 +1,136 @@
+//! Mends what tower-lsp does at the edges: exiting, malformed frames, and panics in handlers.
+
+use std::panic::AssertUnwindSafe;
+use std::pin::Pin;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll, ready};
+
+use anyhow::{Result, ensure};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use tokio::io::{AsyncRead, ReadBuf, Stdin};
+use tower_lsp::jsonrpc::{Error, Request, Response};
+use tower_service::Service;
+
+/// How the conversation ended.
+#[derive(Default)]
+pub(super) struct Ending {
+    shut_down: AtomicBool,
+    /// `exit` came, or the input ended.
+    closed: AtomicBool,
+}
+
+impl Ending {
+    pub(super) fn status(&self) -> Result<ExitCode> {
+        ensure!(self.closed.load(Relaxed), "the editor sent a malformed message, so the language server has stopped");
+        Ok(if self.shut_down.load(Relaxed) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// Standard input, which ends after `exit` even if the client keeps it open. Pending responses are still written.
+pub(super) struct Input {
+    pub stdin: Stdin,
+    pub ending: Arc<Ending>,
+}
+
+impl AsyncRead for Input {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<std::io::Result<()>> {
+        if !self.ending.closed.load(Relaxed) {
+            let before = buffer.filled().len();
+            ready!(Pin::new(&mut self.stdin).poll_read(cx, buffer))?;
+            self.ending.closed.store(buffer.filled().len() == before, Relaxed);
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+pub(super) struct Guarded<S> {
+    pub inner: S,
+    pub ending: Arc<Ending>,
+}
+
+impl<S> Service<Request> for Guarded<S>
+where
+    S: Service<Request, Response = Option<Response>, Future: Send + 'static>,
+{
+    type Response = S::Response;
+    type Error = S::Error;
+    type Future = BoxFuture<'static, Result<S::Response, S::Error>>;
+
+    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
+        self.inner.poll_ready(cx)
+    }
+
+    fn call(&mut self, request: Request) -> Self::Future {
+        let (method, id, mut params) = request.into_parts();
+        match &*method {
+            "shutdown" | "exit" => {
+                (if method == "exit" { &self.ending.closed } else { &self.ending.shut_down }).store(true, Relaxed);
+                // tower-lsp rejects the `params: null` that some clients send.
+                params = None;
+            }
+            "initialize" => {
+                // lsp-types 0.94 looks for this capability under the wrong name.
+                let workspace =
+                    params.as_mut().and_then(|params| params.pointer_mut("/capabilities/workspace")?.as_object_mut());
+                if let Some(workspace) = workspace
+                    && let Some(diagnostics) = workspace.remove("diagnostics")
+                {
+                    workspace.insert("diagnostic".into(), diagnostics);
+                }
+            }
+            _ => {}
+        }
+        let mut request = Request::build(method);
+        if let Some(id) = id.clone() {
+            request = request.id(id);
+        }
+        if let Some(params) = params {
+            request = request.params(params);
+        }
+        let failed = |_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
+        AssertUnwindSafe(self.inner.call(request.finish()))
+            .catch_unwind()
+            .map(|result| result.unwrap_or_else(failed))
+            .boxed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Fragile;
+
+    impl Service<Request> for Fragile {
+        type Response = Option<Response>;
+        type Error = ();
+        type Future = BoxFuture<'static, Result<Option<Response>, ()>>;
+
+        fn poll_ready(&mut self, _cx: &mut Context<'_>) -> Poll<Result<(), ()>> {
+            Poll::Ready(Ok(()))
+        }
+
+        fn call(&mut self, request: Request) -> Self::Future {
+            Box::pin(async move {
+                assert_ne!(request.method(), "break");
+                Ok(request.id().map(|id| Response::from_ok(id.clone(), "fine".into())))
+            })
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_request_and_no_other() {
+        let mut service = Guarded { inner: Fragile, ending: Arc::default() };
+        let broken = service.call(Request::build("break").id(1).finish()).await;
+        assert_eq!(broken, Ok(Some(Response::from_error(1.into(), Error::internal_error()))));
+        let next = service.call(Request::build("work").id(2).finish()).await;
+        assert_eq!(next, Ok(Some(Response::from_ok(2.into(), "fine".into()))));
+    }
+}
