@@ -10,7 +10,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "YAML has `!!int`, `!!str` and `!!bool`, but no `!!integer`, `!!string` or `!!boolean`. kubectl drops a tag that it\n\
           does not know and keeps the value as a string; most other parsers refuse the file. An application's own tag,\n\
           such as `!include`, is reported only where the consumer is known not to have any.",
-    example: ["app.yaml", "port: !!integer 8080\n", "port: 8080\n"],
+    example: ["app.yaml", "pin: !!string 4711\n", "pin: \"4711\"\n"],
     check: Some(check),
 };
 

@@ -1,0 +1,32 @@
+use yamlens_analysis::RULES;
+
+use crate::common::{EVERYTHING, Fixture, check, check_unsafe_fix};
+
+#[test]
+fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
+    for rule in RULES {
+        let [name, wrong, right] = rule.example;
+        let rules = |text| Fixture::of_file(name, text).findings(0).iter().map(|found| found.rule).collect::<Vec<_>>();
+        assert_eq!(rules(wrong), [rule.name]);
+        assert_eq!(rules(right), [""; 0], "{}", rule.name);
+    }
+}
+
+#[test]
+fn where_an_example_has_a_fix_it_gives_the_cure() {
+    for rule in RULES {
+        let [name, wrong, right] = rule.example;
+        let fixed = &Fixture::of_file(name, wrong).fixed(EVERYTHING).files[0].text;
+        assert!(fixed == wrong || fixed == right, "{}: {fixed}", rule.name);
+    }
+}
+
+#[test]
+fn the_norway_problem() {
+    let norway = "
+        country: NO
+                 ^^ warning ambiguous-boolean: YAML 1.1 reads `NO` as the boolean false
+    ";
+    check(norway);
+    check_unsafe_fix(norway, r#"country: "NO""#);
+}
