@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod editors;
+mod fuzz;
 mod install;
 mod parsers;
 mod tables;
@@ -13,6 +14,8 @@ use clap::Parser;
 enum Task {
     /// Test the editor integrations in real Neovim and VS Code
     Editors(editors::Args),
+    /// Fuzz the parser, the readers, the fixer and edit sequences
+    Fuzz(fuzz::Args),
     /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
     InstallCheck,
     /// Compare the models of readers and emitters with the real parsers
@@ -26,6 +29,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Editors(args) => editors::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::InstallCheck => install::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Tables(args) => tables::run(&args),

@@ -1,0 +1,33 @@
+//! Properties that hold for any input. `cargo test` tries them on seeded samples, `cargo xtask fuzz` under libFuzzer.
+
+mod documents;
+mod edits;
+mod fixer;
+mod readers;
+mod repair;
+mod samples;
+mod segments;
+mod templates;
+mod whole_file;
+
+use fastrand::Rng;
+
+pub struct Target {
+    pub name: &'static str,
+    /// Panics if the property does not hold for an input.
+    pub check: fn(&str),
+    /// A typical input, from which the fuzzer starts.
+    pub sample: fn(&mut Rng) -> String,
+}
+
+pub const TARGETS: &[Target] =
+    &[segments::TARGET, repair::TARGET, templates::TARGET, readers::TARGET, fixer::TARGET, edits::TARGET];
+
+/// Separates the parts of an input that holds several texts.
+const SEPARATOR: char = '\u{1}';
+
+impl Target {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        TARGETS.iter().find(|target| target.name == name)
+    }
+}

@@ -1,0 +1,91 @@
+//! Seeded YAML, sound and damaged.
+
+use fastrand::Rng;
+
+#[rustfmt::skip]
+const FRAGMENTS: &[&str] = &[
+    "\n", "\n", "\n  ", "\r\n", "\r", " ", "  ", "\t", "- ", "-", ": ", ":", "? ", "a", "key: 1\n", "#", " # c", "\"", "'", "\\",
+    "[", "]", "{", "}", ", ", "|\n", ">-\n", "|2", "&a ", "*a", "!t ", "---\n", "...\n", "%YAML 1.2\n", "{{ ", " }}", "{{ .x }}",
+    "{{- if .x }}\n", "{{ define \"d\" }}", "{{ end }}", "${X}", "{% x %}", "é", "😀", "@", "\u{feff}", "{}", "<<: *a\n",
+    "kind: Pod\n", " # yamlens: ignore\n", "# yamlens: readers=psych\n",
+];
+
+#[rustfmt::skip]
+pub(crate) const SCALARS: &[&str] = &[
+    "NO", "yes", "on", "y", "true", "~", "8080", "\"8080\"", "'no'", "0644", "644", "010", "08", "0x1F", "0o17", "1e3", "\"1e3\"",
+    "3.10", "1.0", "-.inf", "1_000", "22:22", "2001-02-03", "2001-02-03T04:05:06Z", "=", "4000000", "3000000000", "web",
+    "!!str 1", "!!integer 80", ":a", "1,000",
+];
+
+/// `~` stands for the indentation of a continued line.
+const SHAPES: &[&str] =
+    &["", " x y # c", " \"q\\n\"", " []", " [1, {a: NO}]", " |\n~x\n\n~ y", " a\n~b", " \"a\n~b\"", " &a 1"];
+
+/// Documents of several consumers. `@` stands for a scalar, `%` for a block.
+const SKELETONS: &[&str] = &[
+    "%",
+    "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: @\n  labels: &a\n    a: @\n    on: @\ndata:\n  <<: *a\n  b: @\n  \
+     app.yaml: |\n    version: @\n    c: [@, @]\n  flink-conf.yaml: |\n    \"a\": @\n",
+    "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Pod\n  spec:\n    hostPID: @\n    priority: &a @\n    \
+     containers:\n    - args: [@, *a]\n      env:\n      - name: A\n        value: @\n      - {name: B, value: @}\n      \
+     livenessProbe:\n        httpGet:\n          port: @\n    volumes:\n    - secret:\n        defaultMode: @\n",
+    "Resources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties:\n      QueueName: !If [A, @, @]\n      DelaySeconds: @\n",
+    "services:\n  web:\n    image: web\n    restart: @\n    ports:\n      - @\n    environment:\n      A: @\n",
+    "- hosts: all\n  become: @\n  tasks:\n    - file:\n        mode: @\n",
+];
+
+pub(crate) fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
+/// Well-formed YAML: a document or two.
+pub(crate) fn sound(rng: &mut Rng) -> String {
+    let documents: Vec<String> = (0..rng.usize(1..3)).map(|_| filled(pick(rng, SKELETONS), rng)).collect();
+    documents.join("---\n")
+}
+
+pub(crate) fn filled(skeleton: &str, rng: &mut Rng) -> String {
+    let mut text = String::new();
+    for character in skeleton.chars() {
+        match character {
+            '@' => text += pick(rng, SCALARS),
+            '%' => block(rng, 0, 4, &mut text),
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
+fn block(rng: &mut Rng, indent: usize, depth: usize, text: &mut String) {
+    let (is_sequence, pad) = (rng.u8(..3) == 0, " ".repeat(indent));
+    for _ in 0..rng.usize(1..5) {
+        let has_key = !is_sequence || rng.bool();
+        *text += &format!("{pad}{}", if is_sequence { "- " } else { "" });
+        if has_key {
+            *text += &format!("k{}:", rng.u16(..));
+        }
+        if depth > 0 && rng.bool() {
+            text.push('\n');
+            block(rng, indent + if is_sequence && has_key { 4 } else { 2 }, depth - 1, text);
+        } else if rng.bool() {
+            *text += &format!(" {}\n", pick(rng, SCALARS));
+        } else {
+            *text += &(pick(rng, SHAPES).replace('~', &format!("{pad}    ")) + "\n");
+        }
+    }
+}
+
+/// Something that a user might type.
+pub(crate) fn fragment(rng: &mut Rng) -> &'static str {
+    let choices = if rng.u8(..4) == 0 { SCALARS } else { FRAGMENTS };
+    pick(rng, choices)
+}
+
+/// The text after up to `most` careless edits.
+pub(crate) fn damaged(mut text: String, most: usize, rng: &mut Rng) -> String {
+    for _ in 0..rng.usize(..=most) {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        text.replace_range(start..text.floor_char_boundary(start + rng.usize(..3)), fragment(rng));
+    }
+    text
+}

@@ -1,0 +1,40 @@
+//! Segments give what a whole-file parse gives, and a sketch what a parse gives.
+
+use yamlens_syntax::{Options, Source, has_placeholder};
+
+use crate::whole_file::{parsed_outline, segmented_outline};
+use crate::{Target, samples};
+
+pub(crate) const TARGET: Target =
+    Target { name: "segments", check, sample: |rng| samples::damaged(samples::sound(rng), 2, rng) };
+
+fn check(text: &str) {
+    let source = Source::new(text, Options::default());
+    assert_eq!(source.segments().map(|segment| segment.text()).collect::<String>(), text);
+    if source.refusal().is_some() {
+        return;
+    }
+    let mut sketch = Source::new(text, Options { sketch: true, ..Options::default() });
+    assert_eq!(everything(&sketch), everything(&source), "the sketch differs");
+    sketch.confirm(0..sketch.segments().count());
+    assert_eq!(everything(&sketch), everything(&source), "the confirmed sketch differs");
+
+    // The grammar takes `{{ x }}` for nested mappings.
+    if let Some(whole) = parsed_outline(text).filter(|_| !has_placeholder(text)) {
+        let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+        assert_eq!((segmented_outline(&source), faults), (whole, Vec::new()), "the whole-file parse differs");
+    }
+}
+
+/// All that the analysis can learn from a source.
+pub(crate) fn everything(source: &Source) -> String {
+    let mut all = segmented_outline(source);
+    for segment in source.segments() {
+        all += &format!("\n{:?}", (segment.span(), segment.surroundings(), segment.faults().collect::<Vec<_>>()));
+        for leaf in segment.leaves() {
+            let index = leaf.as_child().map(|child| child.index);
+            all += &format!("\n  {:?}", (leaf, leaf.text(), leaf.is_opaque(), leaf.parent(), index));
+        }
+    }
+    all
+}

@@ -1,0 +1,45 @@
+//! Each property on seeded samples. `YAMLENS_SEEDS` sets their number.
+
+use std::panic::catch_unwind;
+
+use fastrand::Rng;
+use yamlens_fuzz::Target;
+
+fn holds(name: &str, seeds: u64) {
+    let target = Target::named(name).unwrap();
+    let seeds = std::env::var("YAMLENS_SEEDS").map_or(seeds, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let input = (target.sample)(&mut Rng::with_seed(seed));
+        assert!(catch_unwind(|| (target.check)(&input)).is_ok(), "seed {seed}: {input:?}");
+    }
+}
+
+#[test]
+fn segments_agree_with_a_whole_file_parse_and_with_their_sketches() {
+    holds("segments", 400);
+}
+
+#[test]
+fn faults_are_reported_and_stay_in_their_document() {
+    holds("repair", 400);
+}
+
+#[test]
+fn no_template_is_a_syntax_error_or_a_panic() {
+    holds("templates", 150);
+}
+
+#[test]
+fn readers_answer_for_any_text() {
+    holds("readers", 1000);
+}
+
+#[test]
+fn fixes_converge_and_change_no_other_value() {
+    holds("fixer", 200);
+}
+
+#[test]
+fn edits_give_the_findings_of_a_fresh_parse() {
+    holds("edits", 100);
+}
