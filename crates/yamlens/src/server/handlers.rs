@@ -37,18 +37,15 @@ impl Backend {
         lock(&self.session)
     }
 
-    async fn configure(&self, settings: &Json) {
-        let complaints = {
-            let mut session = self.session();
-            let before = session.preferences.clone();
-            let complaints = session.preferences.update(settings);
-            if session.preferences != before && !session.documents.is_empty() {
-                session.mark_all();
-            }
-            complaints
-        };
-        for complaint in complaints {
-            self.client.show_message(MessageType::WARNING, format!("yamlens: the setting {complaint}")).await;
+    fn configure(&self, settings: &Json) {
+        let mut session = self.session();
+        let before = session.preferences.clone();
+        for complaint in session.preferences.update(settings) {
+            let (client, message) = (self.client.clone(), format!("yamlens: the setting {complaint}"));
+            tokio::spawn(async move { client.show_message(MessageType::WARNING, message).await });
+        }
+        if session.preferences != before && !session.documents.is_empty() {
+            session.mark_all();
         }
     }
 
@@ -80,6 +77,13 @@ impl Backend {
     pub(super) async fn rule(&self, params: RuleParams) -> Result<Option<String>> {
         Ok(Rule::named(&params.name).map(Rule::manual))
     }
+
+    /// `yamlens/panic`: fails at the worst moment, so that tests can see the server carry on.
+    #[cfg(debug_assertions)]
+    pub(super) async fn panic(&self, _: Json) -> Result<()> {
+        let _session = self.session();
+        panic!("as requested");
+    }
 }
 
 #[tower_lsp::async_trait]
@@ -92,7 +96,7 @@ impl LanguageServer for Backend {
         folders.sort();
         folders.dedup();
         folders.into_iter().for_each(|folder| self.session().add_folder(folder));
-        self.configure(&params.initialization_options.unwrap_or_default()).await;
+        self.configure(&params.initialization_options.unwrap_or_default());
         let server_info = ServerInfo { name: "yamlens".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         Ok(InitializeResult { capabilities: abilities.offer(), server_info: Some(server_info) })
     }
@@ -155,13 +159,13 @@ impl LanguageServer for Backend {
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         if !params.settings.is_null() {
-            self.configure(&params.settings).await;
+            self.configure(&params.settings);
         } else if self.session().abilities.answers_configuration {
             let backend = self.clone();
             tokio::spawn(async move {
                 let section = ConfigurationItem { scope_uri: None, section: Some("yamlens".into()) };
                 for settings in backend.client.configuration(vec![section]).await.unwrap_or_default() {
-                    backend.configure(&settings).await;
+                    backend.configure(&settings);
                 }
             });
         }

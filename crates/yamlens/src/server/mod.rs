@@ -22,19 +22,17 @@ use handlers::Backend;
 use session::Session;
 use transport::{Ending, Guarded, Input};
 
-/// Handlers never wait for each other, so this only has to be more than a client sends at once.
-const CONCURRENCY: usize = 64;
-
 pub(crate) fn run() -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let ending = Arc::new(Ending::default());
-    let (service, socket) =
-        LspService::build(|client| Backend { client, session: Arc::new(Mutex::new(Session::new())) })
-            .custom_method("yamlens/status", Backend::status)
-            .custom_method("yamlens/rule", Backend::rule)
-            .finish();
+    let service = LspService::build(|client| Backend { client, session: Arc::new(Mutex::new(Session::new())) })
+        .custom_method("yamlens/status", Backend::status)
+        .custom_method("yamlens/rule", Backend::rule);
+    #[cfg(debug_assertions)]
+    let service = service.custom_method("yamlens/panic", Backend::panic);
+    let (service, socket) = service.finish();
     let input = Input { stdin: tokio::io::stdin(), ending: ending.clone() };
-    let server = Server::new(input, tokio::io::stdout(), socket).concurrency_level(CONCURRENCY);
+    let server = Server::new(input, tokio::io::stdout(), socket);
     runtime.block_on(server.serve(Guarded { inner: service, ending: ending.clone() }));
     // A thread may still be waiting for standard input, or indexing.
     runtime.shutdown_background();

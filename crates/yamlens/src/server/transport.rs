@@ -1,5 +1,6 @@
-//! Mends what tower-lsp does at the edges: exiting, malformed frames, and panics in handlers.
+//! Mends what tower-lsp does at the edges: exiting, malformed frames, the order of messages, and panics in handlers.
 
+use std::io::Write;
 use std::panic::AssertUnwindSafe;
 use std::pin::Pin;
 use std::process::ExitCode;
@@ -9,7 +10,7 @@ use std::task::{Context, Poll, ready};
 
 use anyhow::{Result, ensure};
 use futures::FutureExt;
-use futures::future::BoxFuture;
+use futures::future::{self, BoxFuture};
 use tokio::io::{AsyncRead, ReadBuf, Stdin};
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
@@ -25,7 +26,11 @@ pub(super) struct Ending {
 impl Ending {
     pub(super) fn status(&self) -> Result<ExitCode> {
         ensure!(self.closed.load(Relaxed), "the editor sent a malformed message, so the language server has stopped");
-        Ok(if self.shut_down.load(Relaxed) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        if self.shut_down.load(Relaxed) {
+            return Ok(ExitCode::SUCCESS);
+        }
+        _ = writeln!(std::io::stderr(), "yamlens: the conversation with the editor ended before `shutdown`");
+        Ok(ExitCode::FAILURE)
     }
 }
 
@@ -57,7 +62,7 @@ pub(super) struct Guarded<S> {
 
 impl<S> Service<Request> for Guarded<S>
 where
-    S: Service<Request, Response = Option<Response>, Future: Send + 'static>,
+    S: Service<Request, Response = Option<Response>, Error: Send + 'static, Future: Send + 'static>,
 {
     type Response = S::Response;
     type Error = S::Error;
@@ -70,8 +75,13 @@ where
     fn call(&mut self, request: Request) -> Self::Future {
         let (method, id, mut params) = request.into_parts();
         match &*method {
-            "shutdown" | "exit" => {
-                (if method == "exit" { &self.ending.closed } else { &self.ending.shut_down }).store(true, Relaxed);
+            // tower-lsp would hang if any message came after this one, so it only sees the input end.
+            "exit" => {
+                self.ending.closed.store(true, Relaxed);
+                return future::ok(None).boxed();
+            }
+            "shutdown" => {
+                self.ending.shut_down.store(true, Relaxed);
                 // tower-lsp rejects the `params: null` that some clients send.
                 params = None;
             }
@@ -95,42 +105,9 @@ where
             request = request.params(params);
         }
         let failed = |_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
-        AssertUnwindSafe(self.inner.call(request.finish()))
-            .catch_unwind()
-            .map(|result| result.unwrap_or_else(failed))
-            .boxed()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    struct Fragile;
-
-    impl Service<Request> for Fragile {
-        type Response = Option<Response>;
-        type Error = ();
-        type Future = BoxFuture<'static, Result<Option<Response>, ()>>;
-
-        fn poll_ready(&mut self, _cx: &mut Context<'_>) -> Poll<Result<(), ()>> {
-            Poll::Ready(Ok(()))
-        }
-
-        fn call(&mut self, request: Request) -> Self::Future {
-            Box::pin(async move {
-                assert_ne!(request.method(), "break");
-                Ok(request.id().map(|id| Response::from_ok(id.clone(), "fine".into())))
-            })
-        }
-    }
-
-    #[tokio::test]
-    async fn a_panic_fails_its_own_request_and_no_other() {
-        let mut service = Guarded { inner: Fragile, ending: Arc::default() };
-        let broken = service.call(Request::build("break").id(1).finish()).await;
-        assert_eq!(broken, Ok(Some(Response::from_error(1.into(), Error::internal_error()))));
-        let next = service.call(Request::build("work").id(2).finish()).await;
-        assert_eq!(next, Ok(Some(Response::from_ok(2.into(), "fine".into()))));
+        let handler = AssertUnwindSafe(self.inner.call(request.finish()));
+        let mut handler = handler.catch_unwind().map(|result| result.unwrap_or_else(failed)).boxed();
+        // Run now, each message has had its effect before the next is looked at.
+        (&mut handler).now_or_never().map_or(handler, |done| future::ready(done).boxed())
     }
 }
