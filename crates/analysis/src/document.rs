@@ -85,6 +85,11 @@ impl Document {
         self.dependencies.include(path)
     }
 
+    /// Whether they were worked out from this file's text, and not only from its being there.
+    pub fn depends_on_text(&self, path: &Path) -> bool {
+        self.dependencies.include_text(path)
+    }
+
     /// Has everything checked again, without parsing it again.
     pub fn invalidate(&mut self) {
         (self.cache, self.findings, self.dependencies) = Default::default();

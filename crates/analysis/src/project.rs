@@ -25,17 +25,27 @@ pub trait Files: Send + Sync {
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field>;
 }
 
-/// The paths that a result was worked out from. A folder stands for everything in it.
+/// The paths that a result was worked out from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Dependencies(FxHashSet<Arc<Path>>);
+pub(crate) struct Dependencies {
+    /// Everything that was looked for, listed or read. A folder stands for everything in it.
+    paths: FxHashSet<Arc<Path>>,
+    /// The files whose text was read, which are the only ones that typing can make a difference in.
+    texts: FxHashSet<Arc<Path>>,
+}
 
 impl Dependencies {
     pub(crate) fn include(&self, path: &Path) -> bool {
-        !self.0.is_empty() && path.ancestors().any(|ancestor| self.0.contains(ancestor))
+        !self.paths.is_empty() && path.ancestors().any(|ancestor| self.paths.contains(ancestor))
+    }
+
+    pub(crate) fn include_text(&self, path: &Path) -> bool {
+        self.texts.contains(path)
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {
-        self.0.extend(other.0.iter().cloned());
+        self.paths.extend(other.paths.iter().cloned());
+        self.texts.extend(other.texts.iter().cloned());
     }
 }
 
@@ -55,6 +65,11 @@ impl Project {
     /// Forgets what was worked out from a file that has changed, appeared or gone.
     pub fn forget(&self, path: &Path) {
         self.memo().retain(|_, (_, dependencies)| !dependencies.include(path));
+    }
+
+    /// Forgets what was worked out from the text of a file that has been edited.
+    pub fn forget_text(&self, path: &Path) {
+        self.memo().retain(|_, (_, dependencies)| !dependencies.include_text(path));
     }
 
     pub fn forget_all(&self) {
@@ -82,11 +97,12 @@ impl<'a> Lookup<'a> {
     }
 
     fn note(&self, path: &Path) -> &dyn Files {
-        self.read.borrow_mut().0.insert(path.into());
+        self.read.borrow_mut().paths.insert(path.into());
         &*self.project.files
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<String, String> {
+        self.read.borrow_mut().texts.insert(path.into());
         self.note(path).read(path)
     }
 

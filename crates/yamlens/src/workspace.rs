@@ -56,13 +56,19 @@ impl Workspace {
 
     /// Reads a file's definitions again. Tells whether it has or had any.
     pub(crate) fn index(&self, path: &Path) -> bool {
+        let stamp = Stamps::of(path);
         let found = custom_resources(&self.text(path).unwrap_or_default());
-        if found.is_empty() {
-            return lock(&self.definitions).remove(path).is_some();
+        let matters = if found.is_empty() {
+            lock(&self.definitions).remove(path).is_some()
+        } else {
+            lock(&self.definitions).insert(path.into(), found);
+            true
+        };
+        // Also if they have gone: the file may be half written, or on another branch.
+        if matters {
+            lock(&self.stamps.0).insert(path.into(), stamp);
         }
-        self.stamps.note(path);
-        lock(&self.definitions).insert(path.into(), found);
-        true
+        matters
     }
 
     /// The files at or under a path that hold definitions.
@@ -70,8 +76,13 @@ impl Workspace {
         lock(&self.definitions).keys().filter(|file| file.starts_with(path)).cloned().collect()
     }
 
-    pub(crate) fn unindex(&self, path: &Path) {
-        lock(&self.definitions).remove(path);
+    /// Drops the definitions of the other files. Tells whether there were any.
+    pub(crate) fn keep_indexed(&self, is_wanted: impl Fn(&Path) -> bool) -> bool {
+        lock(&self.definitions).extract_if(.., |file, _| !is_wanted(file)).count() > 0
+    }
+
+    pub(crate) fn is_open(&self, path: &Path) -> bool {
+        lock(&self.open).contains_key(path)
     }
 }
 
@@ -82,14 +93,15 @@ impl Files for Workspace {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.stamps.note(path) || lock(&self.open).contains_key(path)
+        self.stamps.note(path) || self.is_open(path)
     }
 
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.stamps.note(folder);
         let walk = WalkBuilder::new(folder).standard_filters(false).max_depth((!deep).then_some(1)).build();
-        let mut files: Vec<PathBuf> =
-            walk.flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file()).collect();
+        let (mut files, folders): (Vec<PathBuf>, _) =
+            walk.flatten().map(ignore::DirEntry::into_path).partition(|path| path.is_file());
+        folders.iter().filter(|_| deep).for_each(|below| _ = self.stamps.note(below));
         let is_inside = |path: &&PathBuf| if deep { path.starts_with(folder) } else { path.parent() == Some(folder) };
         files.extend(lock(&self.open).keys().filter(is_inside).cloned());
         files.sort();

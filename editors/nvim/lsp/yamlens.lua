@@ -19,25 +19,28 @@ return {
   },
   root_markers = { "yamlens.toml", ".git" },
 
-  -- Every ERB template is `eruby`; only those that render YAML are served. `root_markers` still picks the root.
+  -- Declining to pull has diagnostics pushed. Neovim 0.11 would not pull again when another file changes them.
+  ---@diagnostic disable-next-line: assign-type-mismatch
+  capabilities = { textDocument = { diagnostic = vim.NIL } },
+
+  -- This only decides whether to attach. `root_markers` still picks the root.
   root_dir = function(buffer, attach)
-    if vim.bo[buffer].filetype ~= "eruby" or vim.api.nvim_buf_get_name(buffer):match("%.ya?ml%.erb$") then
+    local name = vim.api.nvim_buf_get_name(buffer)
+    if name == "" then
+      -- Neovim cannot lead diagnostics or edits back to a buffer until it has a name.
+      vim.api.nvim_create_autocmd({ "BufFilePost", "BufWritePost" }, {
+        buffer = buffer,
+        desc = "Start yamlens once the buffer has a name",
+        callback = function()
+          if vim.api.nvim_buf_get_name(buffer) ~= "" then
+            attach()
+            return true
+          end
+        end,
+      })
+    elseif vim.bo[buffer].filetype ~= "eruby" or name:match("%.ya?ml%.erb$") then
+      -- Every ERB template is `eruby`; only those that render YAML are served.
       attach()
     end
-  end,
-
-  -- Neovim does not watch files for servers on Linux, so the server is told when its configuration is saved.
-  on_init = function(client)
-    vim.api.nvim_create_autocmd("BufWritePost", {
-      pattern = "yamlens.toml",
-      desc = "Tell yamlens that its configuration changed",
-      callback = function(event)
-        if client:is_stopped() then
-          return true
-        end
-        local change = { uri = vim.uri_from_bufnr(event.buf), type = vim.lsp.protocol.FileChangeType.Changed }
-        client:notify("workspace/didChangeWatchedFiles", { changes = { change } })
-      end,
-    })
   end,
 }

@@ -10,7 +10,7 @@ local both_marks = { "ERROR NO", "ERROR 8080" }
 ---@param observe fun(): any
 local function eventually(expected, observe)
   local seen
-  local reached = vim.wait(60000, function()
+  local reached = vim.wait(30000, function()
     seen = observe()
     return vim.deep_equal(seen, expected)
   end, 20)
@@ -161,6 +161,22 @@ step("saving yamlens.toml applies it", function()
   eventually({ "ERROR NO" }, marks)
 end)
 
+step("a definition that is edited, unsaved, changes the marks of a hidden buffer", function()
+  open("crds/yamlens.toml", {})
+  vim.fn.writefile(vim.fn.readfile(fixtures .. "/widget.crd.yaml"), "crds/crd.yaml")
+  open("crds/widget.yaml", vim.fn.readfile(fixtures .. "/widget.yaml"))
+  eventually({ "ERROR 12" }, marks)
+  local widget = vim.api.nvim_get_current_buf()
+  vim.cmd.edit("crds/crd.yaml")
+  vim.cmd("%substitute/type: string/type: integer/")
+  eventually({}, function()
+    return vim.diagnostic.get(widget)
+  end)
+  vim.cmd("bwipeout!")
+  vim.cmd.buffer(widget)
+  eventually({ "ERROR 12" }, marks)
+end)
+
 step("fixOnSave, set as the help says, fixes the file as it is written", function()
   vim.lsp.config("yamlens", { settings = { yamlens = { fixOnSave = true } } })
   open("on-save/yamlens.toml", {})
@@ -168,7 +184,7 @@ step("fixOnSave, set as the help says, fixes the file as it is written", functio
   save_and_compare()
 end)
 
-step("compound filetypes, Helm, unnamed buffers and YAML in ERB are served, and other ERB is not", function()
+step("compound filetypes, Helm, unsaved buffers and YAML in ERB are served, and other ERB is not", function()
   open("page.html.erb", faulty)
   local page = vim.api.nvim_get_current_buf()
   open_manifest("shop.yml.erb")
@@ -180,6 +196,7 @@ step("compound filetypes, Helm, unnamed buffers and YAML in ERB are served, and 
   vim.cmd.enew()
   vim.api.nvim_buf_set_lines(0, 0, -1, true, faulty)
   vim.bo.filetype = "yaml"
+  vim.cmd("silent file never-saved")
   eventually(both_marks, marks)
   assert(#vim.lsp.get_clients({ bufnr = page }) == 0, "an HTML template is served")
 end)

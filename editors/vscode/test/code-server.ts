@@ -51,8 +51,11 @@ export async function startCodeServer(
 
   // Only what is needed, because code-server takes its address and its proxy from the environment.
   const env = { PATH: process.env.PATH, HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: "{}" };
-  execFileSync("code-server", ["--install-extension", vsix], { env });
+  // conda-forge's launcher would otherwise keep extensions inside the installation, from one run to the next.
+  const extensions = `--extensions-dir=${join(home, "extensions")}`;
+  execFileSync("code-server", [extensions, "--install-extension", vsix], { env });
   const options = [
+    extensions,
     "--bind-addr=127.0.0.1:0",
     "--auth=none",
     "--disable-proxy",

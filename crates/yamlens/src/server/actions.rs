@@ -79,9 +79,15 @@ pub(super) fn fix_all(session: &mut Session, uri: &Url) -> Option<Vec<TextEdit>>
         FixPolicy { min_severity: session.preferences.min_severity.max(Severity::Warning), allow_unsafe: false };
     let document = &mut session.documents.get_mut(uri).filter(|open| !open.excluded)?.document;
     let (fixed, _) = document.fixed(policy)?;
-    // Fixes add and remove no lines, so the two texts can be compared line by line.
+    // An edit for each changed line leaves cursors and folds where they are.
+    let (old, new) = (document.rope(), fixed.rope());
+    let parts: Vec<_> = if old.len_lines() == new.len_lines() {
+        old.lines().zip(new.lines()).collect()
+    } else {
+        vec![(old.slice(..), new.slice(..))]
+    };
     let (mut edits, mut start) = (Vec::new(), 0);
-    for (old, new) in document.rope().lines().zip(fixed.rope().lines()) {
+    for (old, new) in parts {
         if old != new {
             let (old, new) = (old.to_string(), new.to_string());
             let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {

@@ -87,9 +87,9 @@ async fn show_config_errors(client: &Client, shared: &Shared, shown: &[Arc<Confi
 
 /// Finds the definitions of custom resources. Edited ones are read again only when a document needs them.
 async fn index(client: Client, shared: Shared) {
-    let (wake, workspace, configs) = {
+    let (wake, workspace) = {
         let session = lock(&shared);
-        (session.wake_indexer.clone(), session.workspace.clone(), session.configs.clone())
+        (session.wake_indexer.clone(), session.workspace.clone())
     };
     for round in 0.. {
         wake.notified().await;
@@ -106,7 +106,8 @@ async fn index(client: Client, shared: Shared) {
             continue;
         }
         let progress = Reporter::begin(&client, round, shows_progress && !folders.is_empty()).await;
-        let configs = configs.clone();
+        // Not the session's, which would go on polling every folder that is walked for a yamlens.toml.
+        let configs = Arc::default();
         let found = move || {
             folders.iter().flat_map(|folder| walk::yaml_files(folder, &configs).flatten()).chain(files).collect()
         };
@@ -122,6 +123,7 @@ async fn index(client: Client, shared: Shared) {
             let percentage = Some((100 * done / files.len()) as u32);
             progress.send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() })).await;
         }
+        lock(&shared).drop_stray_definitions();
         progress.send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
     }
 }

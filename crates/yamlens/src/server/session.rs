@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tokio::sync::Notify;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
-use yamlens_analysis::{Document, Mode, Project, Settings};
+use yamlens_analysis::{DEFINITIONS, Document, Mode, Project, Settings};
 
 use super::capabilities::{Abilities, Preferences};
 use crate::config::{self, ConfigError, Configs};
@@ -52,8 +52,8 @@ pub(super) struct Session {
 }
 
 /// The name under which a document's text is known to the workspace. An unsaved buffer's is no real path.
-fn workspace_name(uri: &Url) -> PathBuf {
-    uri.to_file_path().unwrap_or_else(|()| uri.as_str().into())
+fn workspace_name(uri: &Url, open: &Open) -> PathBuf {
+    open.path.clone().unwrap_or_else(|| uri.as_str().into())
 }
 
 impl Session {
@@ -92,11 +92,14 @@ impl Session {
     }
 
     pub(super) fn open(&mut self, uri: Url, version: i32, text: &str) {
-        let path = uri.to_file_path().ok();
+        let path = uri.to_file_path().ok().filter(|path| uri.scheme() == "file" && path.file_name().is_some());
         let (settings, excluded) = self.settings(path.as_deref());
         let document = Document::new(text, path.clone(), settings, self.project.clone(), Mode::Editor);
-        self.documents
-            .insert(uri.clone(), Open { document, version, path, excluded, revision: 0, defines_resources: false });
+        let defines_resources = path.as_deref().is_some_and(|path| !self.workspace.indexed_under(path).is_empty());
+        let open = Open { document, version, path, excluded, revision: 0, defines_resources };
+        // It may be a file that is not on disk yet.
+        self.forget(&workspace_name(&uri, &open));
+        self.documents.insert(uri.clone(), open);
         self.pending.check_configs = true;
         self.text_changed(&uri);
     }
@@ -121,25 +124,31 @@ impl Session {
 
     pub(super) fn close(&mut self, uri: &Url) {
         let Some(closed) = self.documents.remove(uri) else { return };
-        let name = workspace_name(uri);
+        let name = workspace_name(uri, &closed);
         self.workspace.set_open(&name, None);
         self.pending.check_configs = true;
         self.mark(uri);
-        self.forget(&name, None);
+        self.forget(&name);
         if closed.defines_resources {
-            self.index(name);
+            self.drop_stray_definitions();
         }
+        // What is on disk may be other than what was in the editor.
+        self.reindex(&name);
     }
 
     fn text_changed(&mut self, uri: &Url) {
         let Some(open) = self.documents.get_mut(uri) else { return };
-        let name = workspace_name(uri);
+        let name = workspace_name(uri, open);
         self.workspace.set_open(&name, Some(open.document.rope().clone()));
-        let defined = open.defines_resources;
-        open.defines_resources = open.document.defines_resources();
+        let defined = std::mem::replace(&mut open.defines_resources, open.document.defines_resources());
         let reindex = defined || open.defines_resources;
         self.mark(uri);
-        self.forget(&name, Some(uri));
+        // The user is waiting for this one, so it goes before any that are left from earlier changes.
+        if let Some(at) = self.pending.publish.iter().position(|waiting| waiting == uri) {
+            self.pending.publish[..=at].rotate_right(1);
+        }
+        self.project.forget_text(&name);
+        self.invalidate(|document| document.depends_on_text(&name), Some(uri));
         if reindex {
             self.index(name);
         }
@@ -149,16 +158,18 @@ impl Session {
     pub(super) fn disk_changed(&mut self, path: &Path) {
         let has_broken_settings =
             |open: &Open| open.path.as_deref().is_some_and(|file| matches!(self.configs.above(file), Some(Err(_))));
-        // Broken settings may have been waiting for this file.
-        if path.ends_with(config::FILE_NAME) || self.documents.values().any(has_broken_settings) {
+        if path.ends_with(config::FILE_NAME) {
+            self.reload_settings();
+            // What is excluded may have changed.
+            self.folders.clone().into_iter().for_each(|folder| self.index_folder(folder));
+        } else if self.documents.values().any(has_broken_settings) {
+            // They may have been waiting for this file.
             self.reload_settings();
         }
-        self.forget(path, None);
-        let is_wanted = walk::is_yaml(path)
-            && self.folders.iter().any(|folder| path.starts_with(folder))
-            && !self.configs.excludes(path, false);
-        for file in self.workspace.indexed_under(path).into_iter().chain(is_wanted.then(|| path.into())) {
-            self.index(file);
+        // An open file's text comes from the editor, so saving it changes nothing.
+        if !self.workspace.is_open(path) {
+            self.forget(path);
+            self.reindex(path);
         }
     }
 
@@ -178,14 +189,13 @@ impl Session {
     }
 
     /// Drops what was worked out from a file, and has the documents that relied on it checked again.
-    fn forget(&mut self, path: &Path, edited: Option<&Url>) {
+    fn forget(&mut self, path: &Path) {
         self.project.forget(path);
-        self.invalidate(|document| document.depends_on(path), edited);
+        self.invalidate(|document| document.depends_on(path), None);
     }
 
     pub(super) fn definitions_changed(&mut self) {
-        self.project.forget(Path::new(yamlens_analysis::DEFINITIONS));
-        self.invalidate(|document| document.depends_on(Path::new(yamlens_analysis::DEFINITIONS)), None);
+        self.forget(Path::new(DEFINITIONS));
     }
 
     fn invalidate(&mut self, is_stale: impl Fn(&Document) -> bool, edited: Option<&Url>) {
@@ -224,25 +234,44 @@ impl Session {
         self.wake_indexer.notify_one();
     }
 
+    /// Has the definitions at or under a path read from disk again.
+    fn reindex(&mut self, path: &Path) {
+        let own = self.is_in_workspace(path).then(|| path.into());
+        self.workspace.indexed_under(path).into_iter().chain(own).for_each(|file| self.index(file));
+    }
+
+    fn index_folder(&mut self, folder: PathBuf) {
+        if !self.pending.index_folders.contains(&folder) {
+            self.pending.index_folders.push(folder);
+            self.wake_indexer.notify_one();
+        }
+    }
+
+    fn is_in_workspace(&self, file: &Path) -> bool {
+        walk::is_yaml(file)
+            && self.folders.iter().any(|folder| file.starts_with(folder))
+            && !self.configs.excludes(file, false)
+    }
+
+    /// Only the definitions in the workspace and in open documents count.
+    pub(super) fn drop_stray_definitions(&mut self) {
+        if self.workspace.keep_indexed(|file| self.workspace.is_open(file) || self.is_in_workspace(file)) {
+            self.definitions_changed();
+        }
+    }
+
     /// Whether any open document has asked for a custom resource's type. Until one does, indexing can wait.
     pub(super) fn needs_definitions(&self) -> bool {
-        self.documents.values().any(|open| open.document.depends_on(Path::new(yamlens_analysis::DEFINITIONS)))
+        self.documents.values().any(|open| open.document.depends_on(Path::new(DEFINITIONS)))
     }
 
     pub(super) fn add_folder(&mut self, folder: PathBuf) {
         self.folders.push(folder.clone());
-        self.pending.index_folders.push(folder);
-        self.wake_indexer.notify_one();
+        self.index_folder(folder);
     }
 
     pub(super) fn remove_folder(&mut self, folder: &Path) {
         self.folders.retain(|kept| kept != folder);
-        let is_open = |file: &PathBuf| self.documents.values().any(|open| open.path.as_ref() == Some(file));
-        for file in self.workspace.indexed_under(folder) {
-            if !is_open(&file) && !self.folders.iter().any(|kept| file.starts_with(kept)) {
-                self.workspace.unindex(&file);
-            }
-        }
-        self.definitions_changed();
+        self.drop_stray_definitions();
     }
 }
