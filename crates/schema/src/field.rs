@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::Accepts;
 use crate::json_schema::{Position, Step};
 use crate::table::Entry;
+use crate::{Accepts, Format};
 
 /// What is expected at one place in a document. Cloning is cheap, and equal fields behave alike on every path.
 #[derive(Clone)]
@@ -22,6 +22,8 @@ pub(crate) enum Source {
     Table(&'static Entry),
     CustomResource(Arc<Shape>),
     JsonSchema(Position),
+    /// Several definitions of one thing, of which it is not known which is in force.
+    AnyOf(Arc<[Field]>),
 }
 
 /// A field without alternatives: each key leads to one child.
@@ -44,6 +46,13 @@ impl Shape {
 }
 
 impl Field {
+    /// A field that takes whatever one of these takes. `None` if there are none.
+    pub fn any_of(fields: impl IntoIterator<Item = Field>) -> Option<Field> {
+        let mut fields: Vec<Field> = fields.into_iter().collect();
+        fields.dedup();
+        if fields.len() > 1 { Some(Field(Source::AnyOf(fields.into()))) } else { fields.pop() }
+    }
+
     /// The value under `key` when this field holds a mapping, or `None` if nothing is known about it.
     pub fn property(&self, key: &str) -> Option<Field> {
         match &self.0 {
@@ -51,6 +60,10 @@ impl Field {
             Source::Table(entry) => entry.shape().property(key),
             Source::CustomResource(shape) => shape.property(key),
             Source::JsonSchema(position) => position.step(Step::Property(key)),
+            Source::AnyOf(fields) => {
+                let declaring = fields.iter().filter(|field| field.may_have(key));
+                Field::any_of(declaring.map(|field| field.property(key)).collect::<Option<Vec<_>>>()?)
+            }
         }
     }
 
@@ -61,6 +74,9 @@ impl Field {
             Source::Table(entry) => entry.shape().items.clone(),
             Source::CustomResource(shape) => shape.items.clone(),
             Source::JsonSchema(position) => position.step(Step::Item(index)),
+            Source::AnyOf(fields) => {
+                Field::any_of(fields.iter().map(|field| field.item(index)).collect::<Option<Vec<_>>>()?)
+            }
         }
     }
 
@@ -70,6 +86,20 @@ impl Field {
             Source::Table(entry) => entry.shape().accepts,
             Source::CustomResource(shape) => shape.accepts,
             Source::JsonSchema(position) => position.accepts(),
+            Source::AnyOf(fields) => {
+                let format = fields[0].accepts().format;
+                let agreed = fields.iter().all(|field| field.accepts().format == format);
+                let union = fields.iter().map(Field::accepts).fold(Accepts::NOTHING, Accepts::union);
+                Accepts { format: if agreed { format } else { Format::Plain }, ..union }
+            }
+        }
+    }
+
+    /// An older definition that lacks a property has no say in its type.
+    fn may_have(&self, key: &str) -> bool {
+        match &self.0 {
+            Source::CustomResource(shape) => shape.properties.contains_key(key) || shape.other_properties.is_some(),
+            _ => true,
         }
     }
 
@@ -79,6 +109,7 @@ impl Field {
             Source::Table(entry) => Identity::Table(*entry),
             Source::CustomResource(shape) => Identity::CustomResource(Arc::as_ptr(shape)),
             Source::JsonSchema(position) => Identity::JsonSchema(position.identity()),
+            Source::AnyOf(fields) => Identity::AnyOf(fields.iter().map(Field::identity).collect()),
         }
     }
 }
@@ -89,6 +120,7 @@ enum Identity {
     Table(*const Entry),
     CustomResource(*const Shape),
     JsonSchema((usize, usize)),
+    AnyOf(Vec<Identity>),
 }
 
 impl PartialEq for Field {

@@ -113,7 +113,7 @@ impl Files for Workspace {
         if let Some((once, search)) = &self.search {
             once.call_once(|| search().iter().for_each(|path| _ = self.index(path)));
         }
-        lock(&self.definitions).values().find_map(|resources| resources.get(api_version, kind))
+        Field::any_of(lock(&self.definitions).values().filter_map(|resources| resources.get(api_version, kind)))
     }
 }
 

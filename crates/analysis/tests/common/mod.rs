@@ -65,7 +65,7 @@ impl Files for Fixture {
     }
 
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
-        self.files.iter().find_map(|file| custom_resources(&file.text).get(api_version, kind))
+        Field::any_of(self.files.iter().filter_map(|file| custom_resources(&file.text).get(api_version, kind)))
     }
 }
 
