@@ -161,6 +161,8 @@ impl<'a> Walker<'a> {
                 );
                 Some(own.map_or(declared, |own| declared.meaning(own.meaning)))
             }
+            // In a template, a key may seem empty only because its value is yet to be written out.
+            _ if !self.context.templated && self.context.consumer.rejects_null(self.path(), self.file) => own,
             _ => own.map(|own| Expectation { accepts: Accepts { null: true, ..own.accepts }, ..own }),
         }
     }

@@ -11,7 +11,7 @@ use crate::scalar::Scalar;
 
 const ROLE_FOLDERS: [&str; 5] = ["tasks", "handlers", "defaults", "vars", "meta"];
 const ANSIBLE_FOLDERS: [&str; 4] = ["group_vars", "host_vars", "playbooks", "molecule"];
-const TASK_KEYS: [&str; 12] = [
+const TASK_KEYS: [&str; 22] = [
     "hosts",
     "import_playbook",
     "become",
@@ -24,6 +24,16 @@ const TASK_KEYS: [&str; 12] = [
     "notify",
     "changed_when",
     "delegate_to",
+    "ignore_errors",
+    "apt",
+    "yum",
+    "dnf",
+    "copy",
+    "lineinfile",
+    "get_url",
+    "unarchive",
+    "systemd",
+    "loop",
 ];
 
 pub(super) struct Ansible;
@@ -49,6 +59,9 @@ impl Consumer for Ansible {
             .map(Node::written);
         if keys.any(|key| TASK_KEYS.contains(&key) || key.starts_with("ansible.") || key.starts_with("community.")) {
             return Some("it is a list of plays or tasks".into());
+        }
+        if candidate.get("all").is_some_and(|group| group.get("hosts").or(group.get("children")).is_some()) {
+            return Some("it is an inventory".into());
         }
         let (file, folder) = (candidate.file, candidate.file.folder()?);
         let near: Vec<&str> = candidate.folders().take(6).collect();
@@ -82,7 +95,7 @@ impl Consumer for Ansible {
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
         // In capitals, `NO` and `ON` are more often Norway and Ontario. To PyYAML, `y` and `n` are text.
         let words = ["yes", "no", "on", "off", "Yes", "No", "On", "Off", "YES", "OFF"];
-        let is_customary = if scalar.is_key { false } else { words.contains(&&*scalar.text) || is_octal_mode(scalar) };
+        let is_customary = !scalar.is_key && (words.contains(&&*scalar.text) || is_octal_mode(scalar));
         (is_customary || matches!(&*scalar.text, "y" | "n" | "Y" | "N")).then_some(Idiom::Customary)
     }
 }

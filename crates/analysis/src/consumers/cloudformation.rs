@@ -5,7 +5,7 @@ use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
-use super::{Candidate, Consumer, Idiom, Profile, is_boolean_word_in_place, sample};
+use super::{Candidate, Consumer, Idiom, Profile, is_boolean_word_in_place, is_timestamp, sample};
 use crate::context::File;
 use crate::expectation::{Expectation, Otherwise};
 use crate::place::{Path, Step, child_field};
@@ -28,6 +28,11 @@ fn function(step: &Step<'_>) -> Option<String> {
 fn resource<'a>(path: Path<'a>) -> Option<Node<'a>> {
     let properties = path.0.iter().skip(2).find(|step| step.is("Properties"))?;
     path.0[0].is("Resources").then_some(properties.collection)
+}
+
+/// A custom resource's provider gets every property as text.
+fn is_custom(resource: Node<'_>) -> bool {
+    resource.get_text("Type").is_some_and(|name| name.starts_with("Custom::") || name.ends_with("::CustomResource"))
 }
 
 impl Consumer for CloudFormation {
@@ -91,7 +96,11 @@ impl Consumer for CloudFormation {
             }
             [section, _, _, _, ..] if section.is("Mappings") => true,
             [section, _, setting, ..] if section.is("Outputs") && setting.is("Value") => true,
-            _ => path.0.iter().rev().find_map(function).is_some_and(|name| TEXT_FUNCTIONS.contains(&name.as_str())),
+            // `If` and `Select` only pass a value on, to the function or the field around them.
+            _ => match path.0.iter().rev().filter_map(function).find(|name| name != "If" && name != "Select") {
+                Some(name) => TEXT_FUNCTIONS.contains(&name.as_str()),
+                None => resource(path).is_some_and(is_custom),
+            },
         };
         is_text.then_some(Expectation::TEXT)
     }
@@ -101,10 +110,10 @@ impl Consumer for CloudFormation {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        // Amazon's own samples leave DynamoDB's type for numbers bare.
+        let is_attribute_type = scalar.text == "N" && scalar.path.last_key() == "AttributeType";
         // To the service a date is text. Tools that load a template before it does may think otherwise.
-        let is_date = Reader::Yaml11.read(&scalar.text) == yamlens_readers::Value::Timestamp;
-        let is_version = scalar.path.last_key().ends_with("Version");
-        ((is_date && is_version) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
+        (is_timestamp(scalar) || is_attribute_type || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
 
     fn knows_tag(&self, tag: &str) -> bool {

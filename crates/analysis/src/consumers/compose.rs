@@ -1,10 +1,10 @@
 //! Compose files. Docker Compose reads them with go-yaml v3; the Python one before it used PyYAML.
 
-use yamlens_readers::Reader;
+use yamlens_readers::{Reader, Value, go_float};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
-use super::{Candidate, Consumer, Idiom, Profile, is_boolean_word_in_place, is_octal_mode, sample};
+use super::{Candidate, Consumer, Idiom, Keys, Profile, is_boolean_word_in_place, is_octal_mode, sample};
 use crate::context::File;
 use crate::expectation::{Expectation, Meaning, Otherwise};
 use crate::place::Path;
@@ -13,15 +13,18 @@ use crate::scalar::Scalar;
 /// Mappings whose values may be numbers or booleans, and reach the container as text.
 const TEXT_MAPPINGS: [&str; 7] = ["environment", "labels", "args", "annotations", "options", "driver_opts", "sysctls"];
 
+/// The files that Compose loads first. Any other may be merged into one of these.
+const BASE_FILES: [&str; 4] = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
 pub(super) struct Compose;
 
 impl Consumer for Compose {
     fn profile(&self) -> &'static Profile {
-        const { &Profile::new("compose", "Compose", Some(Reader::GoYamlV3)) }
+        const { &Profile { keys: Keys::Rejected, ..Profile::new("compose", "Compose", Some(Reader::GoYamlV3)) } }
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
-        let services = candidate.get("services")?;
+        let services = candidate.get("services").filter(|services| services.kind() != Kind::Sequence)?;
         let stem = candidate.stem();
         if stem.starts_with("docker-compose") || stem.split(['.', '-', '_']).any(|word| word == "compose") {
             return Some("it has `services`, and that file name".into());
@@ -52,10 +55,20 @@ impl Consumer for Compose {
             && accepts.integer
             && (in_text_mapping || path.matches("services/*/ports/*") || path.matches("services/*/expose/*"))
         {
-            return Some(Expectation::TEXT);
+            return Some(Expectation::new(Accepts { null: accepts.null, ..Accepts::STRING }, Otherwise::Converted));
         }
         let meaning = if path.last_key() == "mode" && accepts.integer { Meaning::FileMode } else { Meaning::Plain };
         Some(Expectation::new(accepts, Otherwise::RejectedBy("Compose")).meaning(meaning))
+    }
+
+    fn rejects_null(&self, path: Path<'_>, file: File<'_>) -> bool {
+        // Compose validates after merging, and a null leaves the value of an earlier file or an extended service.
+        let extends = path.0.get(2).is_some_and(|setting| setting.collection.get("extends").is_some());
+        BASE_FILES.contains(&file.name()) && !extends
+    }
+
+    fn prints(&self, number: &Value) -> Option<String> {
+        if let Value::Float(float) = number { Some(go_float(*float)) } else { None }
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {

@@ -28,10 +28,12 @@ impl Consumer for Flink {
         let mut findings = Vec::new();
         for index in (0..lines.len()).filter(|index| !lines[*index].content.text.is_empty()) {
             let line = &lines[index];
-            let misplaced = flink_dropped_line::check(&lines, index).or_else(|| flink_nested_key::check(&lines, index));
-            match misplaced.or_else(|| flink_comment::check(line)) {
-                Some(finding) => findings.push(finding),
-                None => findings.extend(flink_quoted::check(line, generated)),
+            match flink_dropped_line::check(&lines, index).or_else(|| flink_nested_key::check(&lines, index)) {
+                Some(misplaced) => findings.push(misplaced),
+                None => {
+                    findings.extend(flink_quoted::check_key(line, generated));
+                    findings.extend(flink_comment::check(line).or_else(|| flink_quoted::check_value(line)));
+                }
             }
         }
         findings

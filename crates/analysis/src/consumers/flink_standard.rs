@@ -2,7 +2,7 @@
 
 use yamlens_readers::Reader;
 use yamlens_schema::Accepts;
-use yamlens_syntax::Node;
+use yamlens_syntax::{Child, Node};
 
 use super::{Candidate, Consumer, Idiom, Profile, is_text_for_its_only_reader};
 use crate::expectation::Expectation;
@@ -10,14 +10,18 @@ use crate::place::Path;
 use crate::scalar::Scalar;
 
 const SECTIONS: [&str; 5] = ["jobmanager", "taskmanager", "restart-strategy", "historyserver", "high-availability"];
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "parallelism.default",
-    "execution.checkpointing.",
+    "execution.checkpointing",
     "state.backend",
-    "state.checkpoints.",
+    "state.checkpoints",
+    "env.java.opts",
     "pipeline.name",
     "kubernetes.operator.",
 ];
+/// Many programs have a `state.backend` or a `pipeline.name` when it is nested, so fewer keys tell then.
+const NESTED_KEYS: [(&str, &str); 4] =
+    [("parallelism", "default"), ("execution", "checkpointing"), ("state", "checkpoints"), ("state", "savepoints")];
 const NEIGHBOURS: [&str; 5] =
     ["flink-conf.yaml", "log4j-cli.properties", "log4j-session.properties", "masters", "../bin/flink"];
 
@@ -58,8 +62,12 @@ impl Consumer for FlinkStandard {
         let is_flinks = |key: &str| {
             SECTIONS.contains(&key.split('.').next().unwrap_or(key)) || KEYS.iter().any(|known| key.starts_with(known))
         };
-        let mut keys = candidate.root.into_iter().flat_map(Node::children).take(200).filter_map(|child| child.key);
-        if keys.any(|key| is_flinks(&key.text())) {
+        let has_flinks_key = |entry: Child<'_>| {
+            let outer = entry.key.map(Node::text).unwrap_or_default();
+            let mut inner = entry.value.children().take(16).filter_map(|child| child.key);
+            is_flinks(&outer) || inner.any(|key| NESTED_KEYS.contains(&(&outer, key.written())))
+        };
+        if candidate.root.into_iter().flat_map(Node::children).take(200).any(has_flinks_key) {
             return Some("it is a `config.yaml` with Flink's keys".into());
         }
         let folder = file.folder()?;

@@ -9,6 +9,19 @@ use crate::expectation::{Expectation, Otherwise};
 use crate::place::Path;
 use crate::scalar::Scalar;
 
+/// Unlike variables, these are not turned into strings.
+const STRING_FIELDS: [&str; 9] = [
+    "*/script",
+    "*/script/*",
+    "*/before_script/*",
+    "*/after_script/*",
+    "before_script/*",
+    "after_script/*",
+    "*/stage",
+    "stages/*",
+    "*/tags/*",
+];
+
 pub(super) struct GitLabCi;
 
 impl Consumer for GitLabCi {
@@ -23,6 +36,9 @@ impl Consumer for GitLabCi {
         if candidate.stem().ends_with("gitlab-ci") {
             return Some("it has that file name".into());
         }
+        if candidate.folders().take(2).eq(["ci", ".gitlab"]) {
+            return Some("it is in `.gitlab/ci`".into());
+        }
         let in_folder = || candidate.folders().take(3).any(|name| name == ".gitlab" || name == ".gitlab-ci");
         let is_job =
             |job: yamlens_syntax::Node<'_>| job.get("script").is_some() && (job.get("stage").is_some() || in_folder());
@@ -36,8 +52,10 @@ impl Consumer for GitLabCi {
         if is_variable || path.keys().rev().skip(1).take(2).eq(["matrix", "parallel"]) {
             return Some(Expectation::TEXT);
         }
+        if STRING_FIELDS.iter().any(|pattern| path.matches(pattern)) {
+            return Some(Expectation::new(Accepts::STRING, Otherwise::RejectedBy("GitLab")));
+        }
         match path.last_key() {
-            "script" | "before_script" | "after_script" => Some(Expectation::new(Accepts::STRING, Otherwise::Doubtful)),
             "allow_failure" | "interruptible" | "untracked" | "optional" => {
                 Some(Expectation::new(Accepts::BOOLEAN, Otherwise::Converted))
             }

@@ -4,7 +4,7 @@ use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, CustomResources, Field, Format};
 use yamlens_syntax::{Kind, Node};
 
-use super::{Candidate, Consumer, Idiom, Keys, Profile, is_boolean_word_in_place, is_octal_mode};
+use super::{Candidate, Consumer, Idiom, Keys, Profile, is_boolean_word_in_place, is_octal_mode, is_timestamp};
 use crate::context::File;
 use crate::expectation::{Expectation, Meaning, Otherwise};
 use crate::place::Path;
@@ -51,6 +51,10 @@ impl Consumer for Kubernetes {
     }
 
     fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        // Custom resources borrow the pod's volumes, and their definitions are often not at hand.
+        if declared.is_none() && path.matches("**/defaultMode") {
+            return Some(Expectation::new(Accepts::INTEGER, Otherwise::Converted).meaning(Meaning::FileMode));
+        }
         let accepts = declared?;
         let meaning = match path.last_key() {
             "defaultMode" | "mode" if accepts.integer && !accepts.string => Meaning::FileMode,
@@ -75,6 +79,10 @@ impl Consumer for Kubernetes {
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
         let is_exponent = || scalar.text.contains(['e', 'E']) && !scalar.text.starts_with('0');
+        // A status is the server's own output, and is ignored when it is sent back.
+        if is_timestamp(scalar) && scalar.path.keys().find(|key| *key != "items") == Some("status") {
+            return Some(Idiom::Customary);
+        }
         match scalar.expectation?.accepts.format {
             // A quantity means the same as a number and as a string.
             Format::Quantity if is_exponent() => Some(Idiom::Required),

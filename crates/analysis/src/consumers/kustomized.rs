@@ -1,5 +1,5 @@
-//! A manifest that a kustomization lists. Kustomize reads it with go-yaml v3 and writes it out again, so `NO`
-//! stays a string and `yes` becomes one, annotations are always text, and a key that is not a string is an error.
+//! A manifest or a patch that a kustomization lists. Kustomize reads it with go-yaml v3 and writes it out again, so
+//! `NO` stays a string and `yes` becomes one, annotations are always text, and a key that is not a string is an error.
 
 use std::path::PathBuf;
 
@@ -19,17 +19,20 @@ use crate::scalar::Scalar;
 /// How many folders above a manifest a kustomization is looked for.
 const MOST_LEVELS_UP: usize = 4;
 
+const LISTS: [&str; 3] = ["resources", "patches", "patchesStrategicMerge"];
+
 pub(super) struct Kustomized;
 
-/// The files that the kustomization in one folder lists as resources.
+/// The files that the kustomization in one folder lists as resources or patches.
 struct Resources(Vec<PathBuf>);
 
 impl Resources {
     fn of(folder: &std::path::Path, lookup: &Lookup<'_>) -> Self {
         let text = kustomization::FILE_NAMES.iter().find_map(|name| lookup.read(&folder.join(name)).ok());
         let source = parse_other(&text.unwrap_or_default());
-        let listed = source.roots().filter_map(|root| root.get("resources")).flat_map(Node::children);
-        Self(listed.map(|item| joined(folder, &*item.value.text())).collect())
+        let lists = source.roots().flat_map(|root| LISTS.iter().filter_map(move |key| root.get(key)));
+        let paths = lists.flat_map(Node::children).map(|item| item.value.get("path").unwrap_or(item.value));
+        Self(paths.map(|path| joined(folder, &*path.text())).collect())
     }
 }
 
@@ -54,11 +57,7 @@ impl Consumer for Kustomized {
             let resources = file.lookup.cached(folder, |lookup| Resources::of(folder, lookup));
             resources.0.iter().any(|resource| Some(resource.as_path()) == file.origin.path)
         };
-        file.folder()?
-            .ancestors()
-            .take(MOST_LEVELS_UP)
-            .any(lists_it)
-            .then(|| "a kustomization lists it as a resource".into())
+        file.folder()?.ancestors().take(MOST_LEVELS_UP).any(lists_it).then(|| "a kustomization lists it".into())
     }
 
     fn field_of(

@@ -13,7 +13,7 @@ mod kustomized;
 mod openapi;
 mod plain;
 
-use yamlens_readers::{Emitter, Reader};
+use yamlens_readers::{Emitter, Reader, Value};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
@@ -40,7 +40,7 @@ const CONSUMERS: &[&dyn Consumer] = &[
 ];
 
 /// The only keys that a consumer may read beside a scalar's ancestors. Findings are cached on that promise.
-pub(crate) const STEERING_KEYS: &[&str] = &["apiVersion", "kind", "Type", "type"];
+pub(crate) const STEERING_KEYS: &[&str] = &["apiVersion", "kind", "Type", "type", "extends"];
 
 /// What a consumer does with any document.
 pub(crate) struct Profile {
@@ -51,8 +51,10 @@ pub(crate) struct Profile {
     pub is_yaml: bool,
     /// Its files are templates, whether or not they look it.
     pub templated: bool,
-    /// It has no tags of its own, and drops those it does not know.
+    /// It has no tags of its own, so a tag does not make a value opaque.
     pub ignores_tags: bool,
+    /// It rejects a tag that it does not know, whatever its reader would do.
+    pub rejects_tags: bool,
     /// It has expectations that come from a path alone, with no table behind them.
     pub types_by_path: bool,
     /// A null takes a setting away, so no schema sees it.
@@ -80,6 +82,7 @@ impl Profile {
             is_yaml: true,
             templated: false,
             ignores_tags: false,
+            rejects_tags: false,
             types_by_path: false,
             null_is_unset: false,
             prints_point_zero: false,
@@ -121,6 +124,16 @@ pub(crate) trait Consumer: Sync {
 
     /// What the value at `path` must be, given the types that its field declares.
     fn expectation(&self, _path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
+        None
+    }
+
+    /// Whether a null at `path` is rejected unless the field declares it. Most tools take it for no value.
+    fn rejects_null(&self, _path: Path<'_>, _file: File<'_>) -> bool {
+        false
+    }
+
+    /// The text that it makes of a number, where that is not the usual decimal.
+    fn prints(&self, _number: &Value) -> Option<String> {
         None
     }
 
@@ -228,10 +241,14 @@ fn is_octal_mode(scalar: &Scalar<'_>) -> bool {
 /// Whether a scalar is one of YAML 1.1's words for a boolean, in a field that takes a boolean.
 fn is_boolean_word_in_place(scalar: &Scalar<'_>) -> bool {
     scalar.expectation.is_some_and(|expectation| expectation.is_boolean())
-        && matches!(Reader::Yaml11.read(&scalar.text), yamlens_readers::Value::Bool(_))
+        && matches!(Reader::Yaml11.read(&scalar.text), Value::Bool(_))
+}
+
+fn is_timestamp(scalar: &Scalar<'_>) -> bool {
+    Reader::Yaml11.read(&scalar.text) == Value::Timestamp
 }
 
 /// For a format that only its own tool reads: text that this tool takes for text is right, whatever others would do.
 fn is_text_for_its_only_reader(scalar: &Scalar<'_>) -> Option<Idiom> {
-    (scalar.reading().1 == yamlens_readers::Value::Str).then_some(Idiom::Customary)
+    (scalar.reading().1 == Value::Str).then_some(Idiom::Customary)
 }

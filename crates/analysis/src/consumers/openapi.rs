@@ -6,6 +6,8 @@ use super::{Candidate, Consumer, Profile};
 use crate::expectation::{Expectation, Otherwise};
 use crate::place::Path;
 
+const FLAGS: [&str; 6] = ["required", "deprecated", "nullable", "readOnly", "writeOnly", "uniqueItems"];
+
 pub(super) struct OpenApi;
 
 impl Consumer for OpenApi {
@@ -23,6 +25,9 @@ impl Consumer for OpenApi {
     fn expectation(&self, path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
         if ["openapi", "swagger", "info/version"].iter().any(|pattern| path.matches(pattern)) {
             return Some(Expectation::TEXT);
+        }
+        if path.0.last().is_some_and(|last| FLAGS.iter().any(|flag| last.is(flag))) {
+            return Some(Expectation::new(Accepts::BOOLEAN, Otherwise::Converted));
         }
         // These values have the type that their schema states beside them.
         let (step, otherwise) = match path.0 {

@@ -1,3 +1,5 @@
+use yamlens_schema::Format;
+
 use crate::expectation::{Meaning, Otherwise};
 use crate::fixes::double_quoted;
 use crate::scalar::Scalar;
@@ -35,11 +37,13 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         scalar.expectation.filter(|expectation| expectation.meaning == Meaning::FileMode && scalar.is_guessed())?;
     let text = &*scalar.text;
     let (decimal, octal) = (text.parse::<u32>().ok()?, u32::from_str_radix(text, 8).ok()?);
-    if !(3..=4).contains(&text.len()) || text.starts_with(['0', '+']) || !is_sensible(octal) || is_usual(decimal) {
+    let is_likelier_octal = is_sensible(octal) || (text.len() == 3 && (decimal > 0o777 || !is_sensible(decimal)));
+    if !(3..=4).contains(&text.len()) || text.starts_with(['0', '+']) || !is_likelier_octal || is_usual(decimal) {
         return None;
     }
     let (severity, consequence) = match expectation.otherwise {
-        Otherwise::RejectedBy(who) if decimal > 0o777 && !expectation.accepts.string => {
+        // The limit is that of a pod's volumes. Other fields of that name take the special bits too.
+        Otherwise::RejectedBy(who) if decimal > 0o777 && expectation.accepts.format == Format::Int32 => {
             (Severity::Error, format!(": {who} rejects this"))
         }
         _ => (Severity::Warning, String::new()),
@@ -50,6 +54,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let fixes = if expectation.accepts.string {
         let quoted = double_quoted(if text.len() == 4 { text } else { &meant });
         vec![scalar.write(&quoted, safe).map(|fix| Fix { kind: FixKind::Quote, ..fix })]
+    } else if severity == Severity::Error && octal > 0o777 {
+        Vec::new()
     } else {
         vec![scalar.write(&meant, safe), scalar.write(&octal.to_string(), false)]
     };

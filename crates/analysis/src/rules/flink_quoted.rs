@@ -32,22 +32,24 @@ pub(crate) fn looks_generated(lines: &[Line<'_>]) -> bool {
     keys.all(|key| key.text.starts_with('"'))
 }
 
-pub(crate) fn check(line: &Line<'_>, generated: bool) -> Vec<Finding> {
-    let Some((key, value)) = line.setting else { return Vec::new() };
-    let report = |piece: Piece<'_>, title: &str, severity, message| {
-        let bare = unquoted(piece)?;
-        let survives = !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']);
-        let fix = survives.then(|| Fix::replace(title, piece.span(), bare).safe_if(true));
-        Some(Finding::new(&RULE, severity, piece.span(), message).with_fixes(fix))
-    };
+fn report(piece: Piece<'_>, title: &str, severity: Severity, message: String) -> Option<Finding> {
+    let bare = unquoted(piece)?;
+    let survives = !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']);
+    let fix = survives.then(|| Fix::replace(title, piece.span(), bare).safe_if(true));
+    Some(Finding::new(&RULE, severity, piece.span(), message).with_fixes(fix))
+}
+
+pub(crate) fn check_key(line: &Line<'_>, generated: bool) -> Option<Finding> {
+    let (key, _) = line.setting?;
     let cause = if generated { ". Every key is quoted, so the likely cause is Terraform's `yamlencode`" } else { "" };
-    let about_key =
+    let message =
         format!("Flink keeps the quotes in the key {}, so it silently ignores this setting{cause}", code(key.text));
+    report(key, "Unquote this key", Severity::Error, message)
+}
+
+pub(crate) fn check_value(line: &Line<'_>) -> Option<Finding> {
+    let (key, value) = line.setting?;
     let is_for_scripts = key.text.starts_with("env.java.") && value.text.starts_with('"');
-    let about_value = format!("Flink keeps the quotes as part of the value {}", code(value.text));
-    let findings = [
-        report(key, "Unquote this key", Severity::Error, about_key),
-        report(value, "Unquote this value", if is_for_scripts { Severity::Hint } else { Severity::Error }, about_value),
-    ];
-    findings.into_iter().flatten().collect()
+    let message = format!("Flink keeps the quotes as part of the value {}", code(value.text));
+    report(value, "Unquote this value", if is_for_scripts { Severity::Hint } else { Severity::Error }, message)
 }

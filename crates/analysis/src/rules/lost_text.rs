@@ -19,7 +19,7 @@ pub(crate) const RULE: Rule = Rule {
 
 /// What a consumer gets when it prints a value again.
 pub(crate) fn printed(value: &Value, text: &str, context: &Context) -> String {
-    let printed = value.text(text);
+    let printed = context.consumer.prints(value).unwrap_or_else(|| value.text(text));
     let is_whole_float =
         matches!(value, Value::Float(_)) && printed.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
     if is_whole_float && context.profile().prints_point_zero { printed + ".0" } else { printed }
@@ -59,7 +59,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         expectation.accepts.string && !expectation.is_numeric() && expectation.otherwise != Otherwise::KeptAsWritten
     });
     let is_padded = scalar.text.starts_with('0') && scalar.text.bytes().all(|byte| byte.is_ascii_digit());
-    let matters = value.as_f64().is_some() && (is_padded || names_version(scalar.path.last_key()));
+    let is_version = names_version(scalar.path.last_key()) || scalar.path.keys().nth_back(1) == Some("versions");
+    let matters = value.as_f64().is_some() && (is_padded || is_version);
     // Where readers disagree, that is the more useful thing to say.
     if !may_be_text || !matters || ambiguity::disagreement(scalar).is_some() {
         return None;

@@ -25,22 +25,21 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         let message = format!("{}: the text does not fit the tag", scalar.as_read_by(reader));
         return unreadable.then(|| scalar.report(&RULE, Severity::Warning, message));
     }
-    let effect = match scalar.context.profile().reader {
-        Some(_) if value == Value::Error => format!("{} rejects the file", reader.label()),
+    let profile = scalar.context.profile();
+    let who = if profile.rejects_tags { profile.label } else { reader.label() };
+    let is_rejected = profile.rejects_tags || (value == Value::Error && profile.reader.is_some());
+    let effect = match profile.reader {
+        _ if is_rejected => "the file is rejected".into(),
         Some(_) => scalar.as_read_by(reader),
         None => "some parsers make a string of this value, and others reject the file".into(),
     };
     let unknown =
-        if tag.starts_with("!!") { "is not a YAML tag".into() } else { format!("means nothing to {}", reader.label()) };
+        if tag.starts_with("!!") { "is not a YAML tag".into() } else { format!("is a tag that {who} does not know") };
     let bare = Reader::Yaml12.read(&scalar.text);
     let seems_text = tag.starts_with("!!str") || bare == Value::Str;
     let quote = scalar.quote(scalar.wants_string() && tag.starts_with("!!"));
     let untag = scalar.write(&scalar.text, false).filter(|_| !seems_text && !scalar.wants_string());
-    let severity = if value == Value::Error && scalar.context.profile().reader.is_some() {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
+    let severity = if is_rejected { Severity::Error } else { Severity::Warning };
     let finding = scalar.report(&RULE, severity, format!("{} {unknown}: {effect}", code(tag)));
     // Dropping an application's tag would hide that the file needs a tool to run first.
     let fixes = if scalar.expectation.is_some_and(|expectation| expectation.is_numeric()) {

@@ -3,4 +3,20 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod ansible;
+mod cloudformation;
+mod compose;
+mod custom_resources;
+mod declared_readers;
+mod directives;
+mod embedded;
+mod flink;
+mod github_actions;
+mod gitlab_ci;
+mod hovers;
+mod json_schema;
+mod kubernetes;
+mod kustomize;
 mod manuals;
+mod openapi;
+mod plain;

@@ -1,0 +1,58 @@
+//! The readings here are those of ansible-core 2.19.
+
+use crate::common::{check, check_fix, consumer};
+
+#[test]
+fn its_booleans_and_octal_modes_are_only_hints() {
+    check(
+        r#"
+        - hosts: all
+          become: yes
+                  ^^^ hint ambiguous-boolean
+          vars:
+            country: NO
+                     ^^ warning ambiguous-boolean
+            python_version: 3.10
+                            ^^^^ warning lost-text
+            api_version: 1.0
+            ssh: 22:22
+                 ^^^^^ warning ambiguous-number: the number 1342
+            password: !vault 010
+          tasks:
+            - copy: {dest: "{{ path }}", mode: 0644}
+                                               ^^^^ hint ambiguous-number
+        "#,
+    );
+}
+
+#[test]
+fn a_mode_without_its_zero_is_decimal() {
+    check(
+        r#"
+        - copy: {mode: 644}
+                       ^^^ warning decimal-file-mode: the mode 01204
+        - copy: {directory_mode: 1777}
+                                 ^^^^ warning decimal-file-mode: the mode 03361
+        - copy: {mode: 420}
+        - copy: {mode: "644"}
+        - copy: {mode: u=rw}
+        "#,
+    );
+    check_fix("- copy: {mode: 644}\n- copy: {mode: 1777}", "- copy: {mode: \"0644\"}\n- copy: {mode: \"1777\"}");
+}
+
+#[test]
+fn recognised_by_content_folder_or_project() {
+    for fixture in [
+        "- import_playbook: web.yml",
+        "- {name: Install, ansible.builtin.package: {}}",
+        "all: {children: {}}",
+        "--- roles/web/defaults/main.yml\nport: 80",
+        "--- defaults/main.yml\nport: 80\n--- tasks/main.yml\n[]",
+        "--- group_vars/web/main.yml\nport: 80",
+        "--- vars.yml\nport: 80\n--- ansible.cfg",
+    ] {
+        assert_eq!(consumer(fixture), "ansible", "{fixture}");
+    }
+    assert_eq!(consumer("--- vars/main.yml\nport: 80"), "yaml");
+}

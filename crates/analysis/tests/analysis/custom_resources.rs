@@ -1,0 +1,83 @@
+use yamlens_analysis::Settings;
+
+use crate::common::{Fixture, ROOT, check};
+
+/// A file that defines `Queue`, with these properties in its `spec`.
+fn definition(file: &str, properties: &str) -> String {
+    format!(
+        "
+        --- {file}
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        spec:
+          group: example.com
+          names: {{kind: Queue}}
+          versions:
+            - name: v1
+              schema: {{openAPIV3Schema: {{type: object, properties: {{spec: {{properties: {{{properties}}}}}}}}}}}"
+    )
+}
+
+#[test]
+fn a_definition_types_its_resources() {
+    let properties = "engine: {type: string}, size: {type: integer}, port: {x-kubernetes-int-or-string: true}, \
+                      extra: {type: object, x-kubernetes-preserve-unknown-fields: true}, mode: {type: integer}";
+    let resources = r#"
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        spec:
+          engine: 3.8
+                  ^^^ error type-mismatch
+          size: "12"
+                ^^^^ error type-mismatch
+          port: "8080"
+          extra: {anything: 1}
+          mode: 644
+                ^^^ warning decimal-file-mode
+        ---
+        apiVersion: example.com/v1
+        kind: Queue
+        spec: {port: 0.3}
+                     ^^^ error type-mismatch
+        ---
+        apiVersion: example.com/v2
+        kind: Queue
+        spec: {engine: 3.8}
+    "#;
+    check(&(definition("crd.yaml", properties) + resources));
+}
+
+#[test]
+fn of_several_definitions_all_that_know_the_field_must_refuse() {
+    let old = definition("old.yaml", "a: {type: string}, b: {type: string}, c: {type: string}");
+    let new =
+        "a: {x-kubernetes-preserve-unknown-fields: true}, b: {type: integer}, c: {type: string}, d: {type: string}";
+    let resource = "
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        spec:
+          a: 1
+          b: 1
+          c: 1
+             ^ error type-mismatch
+          d: 1
+             ^ error type-mismatch
+    ";
+    check(&(old + &definition("new.yaml", new) + resource));
+}
+
+#[test]
+fn a_file_that_a_setting_names_wins_over_the_workspace() {
+    let resource = "
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        spec: {a: 1}
+                  ^ error type-mismatch
+    ";
+    let files = definition("old.yaml", "a: {type: integer}") + &definition("saved.txt", "a: {type: string}") + resource;
+    let settings = Settings { crd_files: vec![format!("{ROOT}/saved.txt").into()], ..Settings::default() };
+    Fixture::new(&files).with(settings).check();
+}

@@ -1,0 +1,49 @@
+use crate::common::check;
+
+#[test]
+fn a_declared_reader_that_changes_text_is_an_error() {
+    check(
+        "
+        # yamlens: readers=psych
+        ports: 8080,8443
+               ^^^^^^^^^ error reader-mismatch: a string for both YAML specifications
+        listen: :8080
+                ^^^^^ error reader-mismatch: a symbol
+        country: NO
+                 ^^ warning ambiguous-boolean: Psych
+        port: 8080
+        ",
+    );
+}
+
+#[test]
+fn pulumi_makes_a_date_of_an_annotation() {
+    check(
+        "
+        # yamlens: consumer=pulumi
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          annotations:
+            expiry: 2031-05-04T09:10:11Z
+                    ^^^^^^^^^^^^^^^^^^^^ error reader-mismatch: js-yaml 3
+        ",
+    );
+}
+
+#[test]
+fn an_emitter_drops_quotes_that_kubectl_needs() {
+    check(
+        r#"
+        # yamlens: rewritten-by=psych
+        apiVersion: v1
+        kind: Pod
+        spec:
+          containers:
+            - args: ["1e3", "8080", "NO", !!str 7e41]
+                     ^^^^^ error quotes-lost: Quoting cannot prevent this
+                                          ^^^^^^^^^^ error quotes-lost
+              resources: {limits: {memory: "129e6"}}
+        "#,
+    );
+}

@@ -1,0 +1,49 @@
+use crate::common::{Fixture, check, check_unsafe_fix};
+
+#[test]
+fn a_block_is_checked_as_the_file_that_its_key_names() {
+    check(
+        r#"
+        apiVersion: v1
+        kind: Secret
+        stringData:
+          flink-conf.yaml: |+
+            a: "b"
+               ^^^ error flink-quoted
+
+            c: *d
+          app.yml: |
+            country: NO
+                     ^^ warning ambiguous-boolean
+            half
+            ^^^^ error syntax-error
+            quiet: NO # yamlens: ignore
+            inner.yaml: |
+              apiVersion: v1
+              kind: ConfigMap
+              data: {port: 80}
+                           ^^ error type-mismatch
+          templated.yaml: |
+            host: {{ .host }}
+            country: NO
+                     ^^ warning ambiguous-boolean
+          notes.txt: |
+            country: NO
+          empty.yaml: |
+        "#,
+    );
+}
+
+#[test]
+fn fixes_land_in_the_block() {
+    check_unsafe_fix("a.yaml: |2\n  é: NO\n\n  b: [no]", "a.yaml: |2\n  é: \"NO\"\n\n  b: [\"no\"]");
+}
+
+#[test]
+fn hovers_land_in_the_block() {
+    let (mut document, cursor) =
+        Fixture::new("apiVersion: v1\nkind: ConfigMap\ndata:\n  a.yaml: |\n    b: ‸NO").at_cursor();
+    let hover = document.hover(cursor).unwrap();
+    assert_eq!(hover.span, cursor..cursor + 2);
+    assert!(hover.markdown.contains("Read as plain YAML"), "{}", hover.markdown);
+}

@@ -1,0 +1,31 @@
+use crate::common::{check, check_fix};
+
+#[test]
+fn values_have_the_type_that_is_stated_beside_them() {
+    check(
+        r#"
+        openapi: 3.0.3
+        info: {version: 1.0}
+                        ^^^ warning lost-text
+        paths:
+          /a: {get: {responses: {200: {}, default: {}}}}
+        components:
+          schemas:
+            Country: {type: string, enum: [SE, NO, null]}
+                                               ^^ warning ambiguous-boolean: takes a string
+            Level: {type: string, enum: [1], example: 12}
+                                         ^ warning type-mismatch
+            Size: {type: integer, default: "10"}
+                                           ^^^^ warning type-mismatch
+            Price: {type: number, example: 2.50}
+        "#,
+    );
+}
+
+#[test]
+fn the_stated_type_makes_a_fix_safe() {
+    check_fix(
+        "swagger: 2.0\nparameters: {a: {type: string, enum: [NO], required: yes}}",
+        "swagger: \"2.0\"\nparameters: {a: {type: string, enum: [\"NO\"], required: true}}",
+    );
+}
