@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod bench;
 mod editors;
 mod fuzz;
 mod install;
@@ -12,6 +13,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure yamlens beside its peers
+    Bench(bench::Args),
     /// Test the editor integrations in real Neovim and VS Code
     Editors(editors::Args),
     /// Fuzz the parser, the readers, the fixer and edit sequences
@@ -28,6 +31,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
         Task::Editors(args) => editors::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::InstallCheck => install::run(),

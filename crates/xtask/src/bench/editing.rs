@@ -1,0 +1,136 @@
+//! One open document in one language server.
+
+use std::process::Command;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::client::Client;
+use super::{Bench, median, timed};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Server {
+    Yamlens,
+    Ryl,
+    YamlLanguageServer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stroke {
+    Character,
+    NewLine,
+    /// A character typed on a line that has no colon yet.
+    Broken,
+}
+
+impl Stroke {
+    pub(super) const ALL: [Self; 3] = [Self::Character, Self::NewLine, Self::Broken];
+}
+
+pub(super) struct Editing {
+    client: Client,
+    server: Server,
+    uri: String,
+    version: u64,
+    /// The text as it was opened, to which every series of strokes returns.
+    lines: Vec<String>,
+    pub diagnostics: Vec<Value>,
+    /// Milliseconds from starting the server to the first diagnostics.
+    pub start_time: f64,
+}
+
+impl Editing {
+    /// Starts a server, opens a file and waits for its diagnostics.
+    pub(super) fn open(bench: &Bench, server: Server, name: &str, text: &str) -> Self {
+        let started = Instant::now();
+        let (program, argument) = match server {
+            Server::Yamlens => (&bench.yamlens, "server"),
+            Server::Ryl => (&bench.ryl, "server"),
+            Server::YamlLanguageServer => (bench.yaml_language_server.as_ref().expect("it is installed"), "--stdio"),
+        };
+        let mut client = Client::start(Command::new(program).arg(argument).current_dir(&bench.folder));
+        client.configuration = json!({ "schemaStore": { "enable": false }, "kubernetesCRDStore": { "enable": false } });
+        let is_configured = server == Server::YamlLanguageServer;
+        let capabilities = json!({
+            "workspace": { "configuration": is_configured },
+            "textDocument": { "publishDiagnostics": { "versionSupport": true } },
+        });
+        client.initialize(json!({ "processId": null, "rootUri": null, "capabilities": capabilities }));
+        let uri = format!("file://{}", bench.folder.join(name).display());
+        let lines = text.lines().map(String::from).collect();
+        let mut editing = Self { client, server, uri, version: 1, lines, diagnostics: Vec::new(), start_time: 0.0 };
+        let document = json!({ "uri": editing.uri, "languageId": "yaml", "version": 1, "text": text });
+        editing.client.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        editing.await_diagnostics();
+        Self { start_time: started.elapsed().as_secs_f64() * 1e3, ..editing }
+    }
+
+    fn await_diagnostics(&mut self) {
+        let mut message = self.client.wait_for(|message| {
+            let version = &message["params"]["version"];
+            message["method"] == "textDocument/publishDiagnostics"
+                && message["params"]["uri"] == *self.uri
+                && (version.is_null() || *version == self.version)
+        });
+        self.diagnostics = serde_json::from_value(message["params"]["diagnostics"].take()).expect("a list");
+    }
+
+    /// The time from sending an edit to having its diagnostics. Positions are lines and columns.
+    fn change(&mut self, start: (usize, usize), end: (usize, usize), text: &str) -> f64 {
+        self.version += 1;
+        let position = |(line, character)| json!({ "line": line, "character": character });
+        let change = json!({ "range": { "start": position(start), "end": position(end) }, "text": text });
+        let params =
+            json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": [change] });
+        // yaml-language-server gives no version, so an earlier publication must not pass for this one.
+        self.client.backlog.clear();
+        timed(|| {
+            self.client.notify("textDocument/didChange", params);
+            self.await_diagnostics();
+        })
+    }
+
+    /// The first line, from this fraction of the text on, that holds one of these words.
+    pub(super) fn line_with(&self, words: &[&str], from: f64) -> usize {
+        let first = (self.lines.len() as f64 * from) as usize;
+        let holds = |line: &usize| words.iter().any(|word| self.lines[*line].contains(word));
+        (first..self.lines.len()).find(holds).expect("the input has such a line")
+    }
+
+    /// The median time of a stroke at the end of a `key: value` line.
+    pub(super) fn strokes(&mut self, stroke: Stroke, line: usize, count: usize) -> f64 {
+        let start = (line, self.lines[line].len());
+        let indent = format!("\n{}", &self.lines[line][..start.1 - self.lines[line].trim_start().len()]);
+        let mut cursor = start;
+        if stroke == Stroke::Broken {
+            self.change(cursor, cursor, &format!("{indent}x"));
+            cursor = (line + 1, indent.len());
+        }
+        let time = median((0..count).map(|number| {
+            let at = cursor;
+            let letter = char::from(b'a' + (number % 26) as u8).to_string();
+            cursor = if stroke == Stroke::NewLine { (at.0 + 1, indent.len() - 1) } else { (at.0, at.1 + 1) };
+            self.change(at, at, if stroke == Stroke::NewLine { &indent } else { &letter })
+        }));
+        let is_marked = self.diagnostics.iter().any(|found| found["range"]["start"]["line"] == line + 1);
+        assert!(is_marked || stroke != Stroke::Broken || self.server != Server::Yamlens, "the diagnostics are stale");
+        self.change(start, cursor, "");
+        time
+    }
+
+    /// The median time of a hover over the end of a line.
+    pub(super) fn hovers(&mut self, line: usize, count: usize) -> f64 {
+        let position = json!({ "line": line, "character": self.lines[line].len() - 1 });
+        let params = json!({ "textDocument": { "uri": self.uri }, "position": position });
+        median((0..count).map(|_| {
+            timed(|| {
+                let hover = self.client.request("textDocument/hover", params.clone());
+                assert!(!hover.is_null() || self.server != Server::Yamlens, "there is no hover");
+            })
+        }))
+    }
+
+    pub(super) fn peak_megabytes(&self) -> f64 {
+        self.client.memory_kb("VmHWM") as f64 / 1e3
+    }
+}

@@ -1,0 +1,72 @@
+//! The servers side by side: keystrokes, hovers, memory and start-up.
+
+use super::editing::{Editing, Server, Stroke};
+use super::inputs::Shape;
+use super::{Bench, median, row, table};
+
+/// Plain values that a letter more does not make wrong.
+const TYPED_LINES: &[&str] = &["  tier: ", "  title: "];
+
+pub(super) struct Figures {
+    /// For each kind of stroke, at the top and in the middle.
+    pub strokes: Vec<f64>,
+    pub hover: f64,
+    pub megabytes: f64,
+}
+
+impl Figures {
+    pub(super) fn of(bench: &Bench, server: Server, text: &str, count: usize) -> Self {
+        let mut editing = Editing::open(bench, server, "app.yaml", text);
+        let lines = [0.0, 0.5].map(|from| editing.line_with(TYPED_LINES, from));
+        let cases = Stroke::ALL.into_iter().flat_map(|stroke| lines.map(|line| (stroke, line)));
+        let strokes = cases.map(|(stroke, line)| editing.strokes(stroke, line, count)).collect();
+        Self { strokes, hover: editing.hovers(lines[1], count), megabytes: editing.peak_megabytes() }
+    }
+
+    pub(super) fn slowest(&self) -> f64 {
+        self.strokes.iter().copied().fold(0.0, f64::max)
+    }
+}
+
+pub(super) fn compare(bench: &Bench) {
+    let mut results = Vec::new();
+    table(
+        "Keystroke to diagnostics, ms, in the case where yamlens leads ryl least",
+        &["Input", "yamlens", "ryl", "ryl / yamlens", "yaml-language-server"],
+    );
+    for (lines, shape) in [200, 5000, 50_000].into_iter().flat_map(|lines| Shape::ALL.map(|shape| (lines, shape))) {
+        let (name, text) = (format!("{lines} lines, {}", shape.name()), shape.text(lines, 1));
+        let [ours, ryl] = [Server::Yamlens, Server::Ryl].map(|server| Figures::of(bench, server, &text, 21));
+        let other =
+            bench.yaml_language_server.as_ref().map(|_| Figures::of(bench, Server::YamlLanguageServer, &text, 1));
+        let lead = |case: &usize| ryl.strokes[*case] / ours.strokes[*case];
+        let case = (0..ours.strokes.len()).min_by(|a, b| lead(a).total_cmp(&lead(b))).unwrap_or(0);
+        let times = [ours.strokes[case], ryl.strokes[case], lead(&case)].map(Some);
+        row(&name, times.into_iter().chain([other.as_ref().map(|other| other.strokes[case])]));
+        results.push((name, [Some(ours), Some(ryl), other]));
+    }
+    table(
+        "Keystrokes in yamlens, ms: at the top, in the middle",
+        &["Input", "Character", "", "New line", "", "Broken line", ""],
+    );
+    for (name, [ours, ..]) in &results {
+        row(name, ours.iter().flat_map(|ours| ours.strokes.iter().copied().map(Some)));
+    }
+    table(
+        "Hover, ms, and peak memory, MB",
+        &["Input", "Hover: yamlens", "ryl", "yaml-language-server", "Memory: yamlens", "ryl", "yaml-language-server"],
+    );
+    for (name, all) in &results {
+        let each = |figure: fn(&Figures) -> f64| all.iter().map(move |one| one.as_ref().map(figure));
+        row(name, each(|one| one.hover).chain(each(|one| one.megabytes)));
+    }
+}
+
+pub(super) fn start(bench: &Bench) {
+    table("Start to first diagnostics, ms", &["Input", "yamlens", "ryl", "yamlens / ryl", "yaml-language-server"]);
+    let text = Shape::Documents.text(200, 1);
+    let time = |server, count| median((0..count).map(|_| Editing::open(bench, server, "app.yaml", &text).start_time));
+    let (ours, ryl) = (time(Server::Yamlens, 41), time(Server::Ryl, 41));
+    let other = bench.yaml_language_server.as_ref().map(|_| time(Server::YamlLanguageServer, 3));
+    row("200 lines", [Some(ours), Some(ryl), Some(ours / ryl), other]);
+}

@@ -1,0 +1,124 @@
+//! Runs yamlens and its peers on the same seeded inputs, and prints their figures as Markdown tables.
+
+mod batch;
+mod chart;
+#[allow(dead_code, reason = "the protocol tests use the rest")]
+#[path = "../../../../tests/protocol/client.rs"]
+mod client;
+mod editing;
+#[path = "../../../../tests/cli/extreme_inputs.rs"]
+mod extreme_inputs;
+mod inputs;
+mod keystrokes;
+mod robustness;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::tools::{self, root};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The parts to run; all, if none is named
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+    /// Leave out yaml-language-server and yamllint, which take most of the time
+    #[arg(long)]
+    quick: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Part {
+    Keystrokes,
+    Start,
+    Check,
+    Chart,
+    Growth,
+    Extremes,
+}
+
+/// The programs, and the folder in which they run.
+struct Bench {
+    yamlens: PathBuf,
+    ryl: PathBuf,
+    yamllint: Option<PathBuf>,
+    yaml_language_server: Option<PathBuf>,
+    folder: PathBuf,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    if cfg!(debug_assertions) {
+        // The client and the bare parse are part of what is timed.
+        let mut cargo = Command::new(env!("CARGO"));
+        return tools::run(cargo.args(["run", "--release", "-p", "xtask", "--"]).args(std::env::args_os().skip(1)));
+    }
+    let python = tools::pip("peers", &["ryl==0.26.1", "yamllint==1.38.0"])?.join("bin");
+    let node =
+        (!args.quick).then(|| tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"])).transpose()?;
+    tools::apt(&["time"])?;
+    let folder = tempfile::tempdir()?;
+    let bench = Bench {
+        yamlens: tools::yamlens()?,
+        ryl: python.join("ryl"),
+        yamllint: (!args.quick).then(|| python.join("yamllint")),
+        yaml_language_server: node.map(|prefix| prefix.join("node_modules/.bin/yaml-language-server")),
+        folder: folder.path().into(),
+    };
+    // Without settings ryl runs no rule at all.
+    bench.write(".yamllint", "extends: default\n")?;
+    println!(
+        "yamlens at {}",
+        tools::output(Command::new("git").args(["describe", "--always"]).current_dir(root()))?.trim()
+    );
+    for part in Part::value_variants().iter().filter(|part| args.parts.is_empty() || args.parts.contains(part)) {
+        match part {
+            Part::Keystrokes => keystrokes::compare(&bench),
+            Part::Start => keystrokes::start(&bench),
+            Part::Check => batch::compare(&bench)?,
+            Part::Chart => chart::measure(&bench)?,
+            Part::Growth => robustness::growth(&bench)?,
+            Part::Extremes => robustness::extremes(&bench)?,
+        }
+    }
+    Ok(())
+}
+
+impl Bench {
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        std::fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
+        Ok(std::fs::write(path, text)?)
+    }
+}
+
+/// In milliseconds.
+fn timed(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn median(times: impl IntoIterator<Item = f64>) -> f64 {
+    let mut times: Vec<f64> = times.into_iter().collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// To two or three digits.
+fn figure(value: f64) -> String {
+    let decimals = if value < 1.0 { 2 } else { usize::from(value < 10.0) };
+    format!("{value:.decimals$}")
+}
+
+fn table(title: &str, columns: &[&str]) {
+    println!("\n{title}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+fn row(name: &str, figures: impl IntoIterator<Item = Option<f64>>) {
+    let cells: Vec<String> = figures.into_iter().map(|value| value.map_or("-".into(), figure)).collect();
+    println!("| {name} | {} |", cells.join(" | "));
+}
