@@ -19,19 +19,16 @@ impl TextFile {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
         ensure!(size <= MAX_SIZE as u64, Refusal::TooLarge);
-        Self::read(file, size as usize)
+        Self::decode(&read_bytes(file, size as usize)?)
     }
 
-    pub(crate) fn read(input: impl Read, expected_size: usize) -> Result<Self> {
-        let mut bytes = Vec::with_capacity(expected_size + 1);
-        input.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= MAX_SIZE, Refusal::TooLarge);
-        let (text, encoding, malformed) = UTF_8.decode(&bytes);
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+        let (text, encoding, malformed) = UTF_8.decode(bytes);
         if malformed {
             let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
             bail!("line {line} is not valid {}; save the file as UTF-8", encoding.name());
         }
-        Ok(Self { text: text.into_owned(), marked: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding) })
+        Ok(Self { text: text.into_owned(), marked: Encoding::for_bom(bytes).map(|(encoding, _)| encoding) })
     }
 
     /// Another text in this file's encoding.
@@ -44,6 +41,14 @@ impl TextFile {
             None => text.into(),
         }
     }
+}
+
+/// Stops at the size limit, since a pipe or a device may never end.
+pub(crate) fn read_bytes(input: impl Read, expected_size: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size + 1);
+    input.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_SIZE, Refusal::TooLarge);
+    Ok(bytes)
 }
 
 /// Leaves the file wholly old or wholly new, whatever happens. Of a symlink, the target is replaced.

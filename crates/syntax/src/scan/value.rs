@@ -2,6 +2,7 @@
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
+use crate::parser::MOST_LINES;
 use crate::tree::{Kind, Style};
 use crate::{Problem, Span};
 
@@ -177,8 +178,17 @@ impl Scanner<'_> {
         for line in closed.loose_lines {
             self.patch(line..line, indent.clone());
         }
+        let breaks = || memchr::memchr2_iter(b'\n', b'\r', &self.text.rest(start)[..closed.end - start]);
+        // Between quotes or brackets a space separates as well as a line break, and the parser need not count it.
+        let joined: Vec<usize> = if breaks().nth(MOST_LINES / 2).is_some() { breaks().collect() } else { Vec::new() };
         for comment in closed.comments {
+            if !joined.is_empty() {
+                self.patch(comment.clone(), "");
+            }
             self.note_comment(comment);
+        }
+        for at in joined {
+            self.patch(start + at..start + at + 1, " ");
         }
         for (span, stand_in) in closed.masks {
             self.mask(span, stand_in);

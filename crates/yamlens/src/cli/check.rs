@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use ropey::Rope;
 use yamlens_analysis::{Document, Files, FixPolicy, Mode, Project, Settings, Severity};
 
-use super::output::{self, Format};
+use super::output::{self, Format, Purpose};
 use super::report::{Failure, Region, Report, Results};
 use crate::config::{self, Configs, severity_named};
 use crate::text_file::{self, TextFile};
@@ -64,6 +64,8 @@ struct Checked {
 struct Run<'a> {
     arguments: &'a Arguments,
     cwd: PathBuf,
+    /// Standard input, if that is what is checked.
+    piped: Option<Vec<u8>>,
     configs: Arc<Configs>,
     workspace: Arc<Workspace>,
     project: Arc<Project>,
@@ -83,10 +85,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     let files = if piped { given.clone() } else { collect(&given, &cwd, &configs, &mut results.failures) };
     let workspace = Arc::new(Workspace::searching(definition_search(given, files.clone(), configs.clone())));
-    let run = Run { arguments, cwd, configs, project: Arc::new(Project::new(workspace.clone())), workspace };
+    let piped = piped.then(super::standard_input).transpose()?;
+    let run = Run { arguments, cwd, piped, configs, project: Arc::new(Project::new(workspace.clone())), workspace };
 
     let mut output = Vec::new();
-    for (path, checked) in files.iter().zip(run.check_all(&files, piped)) {
+    for (path, checked) in files.iter().zip(run.check_all(&files)) {
         let failure = |error: anyhow::Error| Failure { path: run.shown(path), message: format!("{error:#}") };
         match (checked, run.configs.above(path)) {
             (_, Some(Err(broken))) => {
@@ -110,8 +113,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     results.failures.sort();
     results.failures.dedup();
     results.count();
-    super::print(&output)?;
-    output::write(&results, arguments.format, output::Purpose::of(arguments.diff, piped && arguments.fix))?;
+    let purpose = Purpose::of(arguments.diff, run.piped.is_some() && arguments.fix);
+    // As a filter, yamlens gives back what it could not fix, or even read.
+    let unchanged = run.piped.filter(|_| purpose == Purpose::FixedText && output.is_empty());
+    super::print(&unchanged.unwrap_or(output))?;
+    output::write(&results, arguments.format, purpose)?;
     let is_faulty = results.summary.errors + results.summary.warnings > 0;
     Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
 }
@@ -160,14 +166,14 @@ impl Run<'_> {
         shown(&self.cwd, path)
     }
 
-    fn check_all(&self, files: &[PathBuf], piped: bool) -> Vec<Result<Checked>> {
+    fn check_all(&self, files: &[PathBuf]) -> Vec<Result<Checked>> {
         let progress = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden());
         progress
             .set_style(ProgressStyle::with_template("Checking {wide_bar} {pos}/{len}").expect("the template is sound"));
         let at_terminal = io::stderr().is_terminal();
         let check = |path: &PathBuf| {
             let crashed = |_| Err(anyhow!("yamlens failed on this file, which is a bug in yamlens"));
-            let checked = catch_unwind(AssertUnwindSafe(|| self.check(path, piped))).unwrap_or_else(crashed);
+            let checked = catch_unwind(AssertUnwindSafe(|| self.check(path))).unwrap_or_else(crashed);
             if at_terminal && progress.is_hidden() && progress.elapsed() > PATIENCE {
                 progress.set_draw_target(ProgressDrawTarget::stderr());
             }
@@ -179,22 +185,18 @@ impl Run<'_> {
         checked
     }
 
-    fn check(&self, path: &Path, piped: bool) -> Result<Checked> {
+    fn check(&self, path: &Path) -> Result<Checked> {
         let arguments = self.arguments;
         let settings = match self.configs.above(path) {
             Some(Ok(config)) => config.settings_for(path),
             Some(Err(_)) => bail!("its settings are broken"),
             None => Settings::default(),
         };
-        let file = if piped { TextFile::read(io::stdin(), 0)? } else { TextFile::open(path)? };
+        let file = self.piped.as_deref().map_or_else(|| TextFile::open(path), TextFile::decode)?;
         let mut checked = Checked::default();
         let mut document =
             Document::new(&file.text, Some(path.into()), Arc::new(settings), self.project.clone(), Mode::Batch);
-        let prints_text = piped && arguments.fix && !arguments.diff;
-        if prints_text {
-            checked.output = file.encode(&file.text);
-        }
-        if piped {
+        if self.piped.is_some() {
             if self.configs.excludes(path, false) {
                 return Ok(checked);
             }
@@ -208,7 +210,7 @@ impl Run<'_> {
             let text = fixed.rope().to_string();
             if arguments.diff {
                 (checked.output, checked.fixed) = (output::diff(&self.shown(path), &file.text, &text), count);
-            } else if prints_text {
+            } else if self.piped.is_some() {
                 (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
             } else {
                 match text_file::replace(path, &file.encode(&text)) {

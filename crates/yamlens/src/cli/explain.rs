@@ -56,7 +56,7 @@ impl<'a> Typed<'a> {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (scalars, format) = arguments.with_late_format()?;
     let piped = match scalars.as_slice() {
-        ["-"] => Some(TextFile::read(io::stdin(), 0).context("standard input")?.text),
+        ["-"] => Some(TextFile::decode(&super::standard_input()?).context("standard input")?.text),
         _ => None,
     };
     let scalars = piped.as_ref().map_or(scalars, |text| text.lines().collect());

@@ -8,7 +8,7 @@ mod report;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::{CommandFactory, Parser};
 use yamlens_analysis::{RULES, Rule, printable, unknown_name};
 
@@ -68,6 +68,10 @@ fn unless_closed(result: io::Result<()>) -> Result<()> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn standard_input() -> Result<Vec<u8>> {
+    crate::text_file::read_bytes(io::stdin(), 0).context("standard input")
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

@@ -1,0 +1,77 @@
+//! Files as people save them, and files that cannot be checked.
+
+use std::fs;
+
+use crate::project::{BROKEN, Project};
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_findings_and_survives_a_fix() {
+    let ways: [fn(&str) -> Vec<u8>; 7] = [
+        |text| text.into(),
+        |text| text.trim_end().into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
+        |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+    ];
+    let text = BROKEN.replace("country", "страна😀");
+    for save in ways {
+        let project = Project::with(&[]);
+        project.write("a.yaml", save(&text));
+        assert_eq!(project.findings("."), ["a.yaml:6:12 error type-mismatch"]);
+        assert_eq!(project.run("check --fix").status, Some(0));
+        assert_eq!(fs::read(project.path("a.yaml")).unwrap(), save(&text.replace("NO", "\"NO\"")));
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_and_left_alone_while_the_others_are_checked() {
+    let deep: String = (0..300).map(|depth| format!("{}a:\n", " ".repeat(depth))).collect();
+    let cases = [
+        ([BROKEN.as_bytes(), b"  caf\xe9: x\n"].concat(), "line 7 is not valid UTF-8"),
+        (format!("{BROKEN}\0").into(), "NUL"),
+        (utf16(BROKEN, u16::to_le_bytes), "UTF-16 without a byte order mark"),
+        (format!("{BROKEN}---\n{deep}").into(), "limit of 128 levels"),
+    ];
+    for (bytes, cause) in cases {
+        let project = Project::with(&[("other.yaml", "home: NO\n")]);
+        project.write("bad.yaml", &bytes);
+        let ran = project.run("check --fix --format json");
+        ran.assert_fails(&["bad.yaml", cause]);
+        assert_eq!(ran.findings(), ["other.yaml:1:7 warning ambiguous-boolean"]);
+        assert_eq!(fs::read(project.path("bad.yaml")).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let project = Project::with(&[]);
+    fs::File::create(project.path("huge.yaml")).unwrap().set_len(300 << 20).unwrap();
+    project.run("check").assert_fails(&["huge.yaml", "256 MiB"]);
+}
+
+#[test]
+fn empty_files_are_clean() {
+    let project = Project::with(&[("a.yaml", ""), ("b.yaml", "\u{feff}"), ("c.yaml", "# only\n---\n...\n")]);
+    assert_eq!(project.run("check").out, "Checked 3 files: no findings.\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_loop_or_dangle_stop_nothing() {
+    use std::os::unix::fs::symlink;
+    let project = Project::with(&[("a/b.yaml", BROKEN)]);
+    symlink("..", project.path("a/up")).unwrap();
+    symlink("round", project.path("round")).unwrap();
+    assert_eq!(project.run("check").status, Some(1));
+    symlink("self.yaml", project.path("self.yaml")).unwrap();
+    symlink("absent", project.path("dangling.yaml")).unwrap();
+    let ran = project.run("check --format json");
+    ran.assert_fails(&["self.yaml", "dangling.yaml"]);
+    assert_eq!(ran.findings(), ["a/b.yaml:6:12 error type-mismatch"]);
+}

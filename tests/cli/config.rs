@@ -1,0 +1,71 @@
+//! yamlens.toml.
+
+use crate::project::{BROKEN, Project};
+
+#[test]
+fn the_nearest_file_applies() {
+    let project = Project::with(&[
+        ("yamlens.toml", "exclude = [\"vendor/**\"]\n[rules]\ntype-mismatch = \"warning\"\n"),
+        ("a.yaml", BROKEN),
+        ("vendor/b.yaml", BROKEN),
+        ("off/yamlens.toml", "\u{feff}[rules]\r\ntype-mismatch = \"off\"\r\n"),
+        ("off/c.yaml", BROKEN),
+        ("plain/yamlens.toml", ""),
+        ("plain/d.yaml", BROKEN),
+    ]);
+    assert_eq!(project.findings("."), ["a.yaml:6:12 warning type-mismatch", "plain/d.yaml:6:12 error type-mismatch"]);
+    assert_eq!(project.findings("vendor/b.yaml"), [""; 0]);
+}
+
+#[test]
+fn sections_say_what_reads_the_files_that_match() {
+    let settings = r#"
+        [[files]]
+        match = ["krane/**"]
+        consumer = "kubernetes"
+        rewritten-by = "psych"
+        [[files]]
+        match = ["pulumi/**"]
+        readers = ["js-yaml-3"]
+        [[files]]
+        match = ["app.yaml"]
+        schema = "https://schemas.test/app.json"
+        [schemas]
+        "https://schemas.test/" = "schemas"
+    "#;
+    let (quoted, dated) = (BROKEN.replace("NO", "\"1e3\""), BROKEN.replace("NO", "2001-02-03"));
+    let project = Project::with(&[
+        ("yamlens.toml", settings),
+        ("schemas/app.json", r#"{"properties": {"name": {"type": "string"}}}"#),
+        ("app.yaml", "name: 1\n"),
+        ("krane/a.yaml", &quoted),
+        ("other/a.yaml", &quoted),
+        ("pulumi/a.yaml", &dated),
+    ]);
+    let expected = [
+        "app.yaml:1:7 error type-mismatch",
+        "krane/a.yaml:6:12 error quotes-lost",
+        "pulumi/a.yaml:6:12 error reader-mismatch",
+    ];
+    assert_eq!(project.findings("."), expected);
+}
+
+#[test]
+fn a_mistake_is_placed_and_the_right_name_suggested() {
+    let cases = [
+        ("\nexclud = []", "yamlens.toml:2:1", "did you mean `exclude`?"),
+        ("[rules]\ntype-mismach = \"off\"", "yamlens.toml:2:1", "did you mean `type-mismatch`?"),
+        ("[rules]\nlost-text = \"warn\"", "yamlens.toml:2:13", "did you mean `warning`?"),
+        ("[[files]]\nmatch = []\nconsumer = \"kubernets\"", "yamlens.toml:3:12", "did you mean `kubernetes`?"),
+        ("[[files]]\nmatch = []\nreaders = [\"psych\", \"pyaml\"]", "yamlens.toml:3:21", "did you mean `pyyaml`?"),
+        ("[[files]]\nmatch = []\nrewritten_by = \"psych\"", "yamlens.toml:3:1", "did you mean `rewritten-by`?"),
+        ("exclude = [\"[a\"]", "yamlens.toml:1:12", "unclosed"),
+        ("crds = [\"absent.yaml\"]", "yamlens.toml:1:9", "no such file"),
+    ];
+    for (settings, place, advice) in cases {
+        let project = Project::with(&[("yamlens.toml", settings), ("a.yaml", BROKEN), ("b.yaml", BROKEN)]);
+        let ran = project.run("check --fix");
+        ran.assert_fails(&[place, advice]);
+        assert_eq!((ran.err.lines().count(), &*project.read("a.yaml")), (1, BROKEN));
+    }
+}

@@ -1,0 +1,100 @@
+//! `--fix`, `--unsafe-fixes` and `--diff`.
+
+use crate::project::{BROKEN, Project, mended};
+
+#[test]
+fn an_open_meaning_is_fixed_only_on_request() {
+    let project = Project::with(&[("safe.yaml", BROKEN), ("open.yaml", "home: NO # Norway\n")]);
+    assert_eq!(project.run("check --fix").status, Some(1));
+    assert_eq!((project.read("safe.yaml"), project.read("open.yaml")), (mended(), "home: NO # Norway\n".into()));
+    assert_eq!(project.run("check --fix --unsafe-fixes").status, Some(0));
+    assert_eq!(project.read("open.yaml"), "home: \"NO\" # Norway\n");
+}
+
+#[test]
+fn hints_are_fixed_only_when_shown() {
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  hostPID: yes\n";
+    let project = Project::with(&[("pod.yaml", pod)]);
+    project.run("check --fix --unsafe-fixes");
+    assert_eq!(project.read("pod.yaml"), pod);
+    project.run("check --fix --min-severity hint");
+    assert_eq!(project.read("pod.yaml"), pod.replace("yes", "true"));
+}
+
+#[test]
+fn a_diff_writes_nothing() {
+    let project = Project::with(&[("a.yaml", BROKEN)]);
+    let ran = project.run("check --diff --fix");
+    let patch = "--- a/a.yaml\n+++ b/a.yaml\n@@ -3,4 +3,4 @@\n metadata:\n   name: shop\n data:\n-  country: NO\n+  country: \"NO\"\n";
+    assert_eq!((&*ran.out, ran.status, &*project.read("a.yaml")), (patch, Some(1), BROKEN));
+}
+
+#[test]
+fn standard_input_comes_back_fixed_or_as_it_was() {
+    let project = Project::with(&[]);
+    assert_eq!(project.pipe(BROKEN, "check --fix -").out, mended());
+    assert_eq!(project.pipe("home: NO", "check --fix -").out, "home: NO");
+    let refused = project.pipe("a: \0", "check --fix -");
+    refused.assert_fails(&["NUL"]);
+    assert_eq!(refused.out, "a: \0");
+}
+
+#[cfg(unix)]
+mod on_unix {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::process::Stdio;
+
+    use super::*;
+    use crate::project::PROGRAM;
+
+    #[test]
+    fn a_link_stays_a_link_and_its_target_keeps_its_permissions() {
+        let project = Project::with(&[("target.txt", BROKEN)]);
+        fs::set_permissions(project.path("target.txt"), Permissions::from_mode(0o750)).unwrap();
+        symlink("target.txt", project.path("link.yaml")).unwrap();
+        assert_eq!(project.run("check --fix").status, Some(0));
+        assert!(project.path("link.yaml").is_symlink());
+        let mode = project.path("target.txt").metadata().unwrap().mode() & 0o777;
+        assert_eq!((project.read("target.txt"), mode), (mended(), 0o750));
+    }
+
+    #[test]
+    fn a_read_only_file_stays_as_it_is() {
+        let project = Project::with(&[("a.yaml", BROKEN), ("b.yaml", BROKEN)]);
+        fs::set_permissions(project.path("a.yaml"), Permissions::from_mode(0o444)).unwrap();
+        project.run("check --fix").assert_fails(&["a.yaml", "read-only"]);
+        assert_eq!((project.read("a.yaml"), project.read("b.yaml")), (BROKEN.into(), mended()));
+    }
+
+    #[test]
+    fn a_write_that_fails_half_way_leaves_the_old_file_and_no_other() {
+        let old = format!("{BROKEN}# {}\n", "x".repeat(10_000));
+        let project = Project::with(&[("a.yaml", &old)]);
+        project.shell("trap '' XFSZ; ulimit -f 4; exec \"$0\" check --fix").assert_fails(&["a.yaml", "unchanged"]);
+        assert_eq!(project.read("a.yaml"), old);
+        assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 1);
+        // Without the trap, the same limit kills the program in the middle of the write.
+        assert_eq!(project.shell("ulimit -c 0; ulimit -f 4; exec \"$0\" check --fix").status, None);
+        assert_eq!(project.read("a.yaml"), old);
+    }
+
+    #[test]
+    fn a_killed_run_leaves_each_file_wholly_old_or_wholly_new() {
+        let padding = "# padding\n".repeat(500);
+        let (old, new) = (BROKEN.to_owned() + &padding, mended() + &padding);
+        let names: Vec<String> = (0..60).map(|number| format!("{number:02}.yaml")).collect();
+        let project = Project::with(&[]);
+        for awaited in names.iter().step_by(6) {
+            names.iter().for_each(|name| project.write(name, &old));
+            let mut run = project.command(PROGRAM).args(["check", "--fix"]).stdout(Stdio::null()).spawn().unwrap();
+            while project.read(awaited) == old && run.try_wait().unwrap().is_none() {
+                std::thread::yield_now();
+            }
+            run.kill().unwrap();
+            run.wait().unwrap();
+            assert_eq!(project.read(awaited), new);
+            assert!(names.iter().all(|name| [&old, &new].contains(&&project.read(name))));
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The command line, tested through the built program.
+
+mod bad_input;
+mod check;
+mod config;
+mod explain;
+mod extreme_inputs;
+mod fix;
+mod formats;
+mod generated_docs;
+#[cfg(target_os = "linux")]
+mod limits;
+mod project;
