@@ -107,7 +107,7 @@ impl Context {
             reason,
             readers,
             emitter,
-            schema: overrides.schema.map(|location| {
+            schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
                 let schema = json::schema(&location, file.folder(), file.settings, file.lookup);
                 (location, schema)
             }),

@@ -140,7 +140,7 @@ fn about_quotes(scalar: &Scalar<'_>, own: &[Reader]) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-fn can_stand_bare(text: &str, in_flow: bool) -> bool {
+pub(crate) fn can_stand_bare(text: &str, in_flow: bool) -> bool {
     let mut chars = text.chars();
     let opens_well = match chars.next() {
         Some('-' | '?' | ':') => chars.next().is_some_and(|next| next != ' '),

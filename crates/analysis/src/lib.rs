@@ -17,6 +17,7 @@ mod expectation;
 mod finding;
 mod fixes;
 mod flink_lines;
+mod helm;
 mod hover;
 mod inlay;
 mod json;

@@ -32,24 +32,29 @@ pub(crate) struct Dependencies {
     paths: FxHashSet<Arc<Path>>,
     /// The files whose text was read, which are the only ones that typing can make a difference in.
     texts: FxHashSet<Arc<Path>>,
+    /// Those of the cached results that were used. They are shared, since all of a chart's files use the same ones.
+    inherited: FxHashMap<MemoKey, Arc<Self>>,
 }
 
 impl Dependencies {
     pub(crate) fn include(&self, path: &Path) -> bool {
-        !self.paths.is_empty() && path.ancestors().any(|ancestor| self.paths.contains(ancestor))
+        (!self.paths.is_empty() && path.ancestors().any(|ancestor| self.paths.contains(ancestor)))
+            || self.inherited.values().any(|inherited| inherited.include(path))
     }
 
     pub(crate) fn include_text(&self, path: &Path) -> bool {
-        self.texts.contains(path)
+        self.texts.contains(path) || self.inherited.values().any(|inherited| inherited.include_text(path))
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {
         self.paths.extend(other.paths.iter().cloned());
         self.texts.extend(other.texts.iter().cloned());
+        self.inherited.extend(other.inherited.clone());
     }
 }
 
-type Memo = FxHashMap<(TypeId, PathBuf), (Arc<dyn Any + Send + Sync>, Arc<Dependencies>)>;
+type MemoKey = (TypeId, PathBuf);
+type Memo = FxHashMap<MemoKey, (Arc<dyn Any + Send + Sync>, Arc<Dependencies>)>;
 
 /// Shared by all the documents of a run or an editor session.
 pub struct Project {
@@ -106,6 +111,12 @@ impl<'a> Lookup<'a> {
         self.note(path).read(path)
     }
 
+    /// Has the result forgotten when a file changes that it will be filled in from later.
+    pub(crate) fn depend_on(&self, path: &Path) {
+        self.read.borrow_mut().texts.insert(path.into());
+        self.note(path);
+    }
+
     pub(crate) fn exists(&self, path: &Path) -> bool {
         self.note(path).exists(path)
     }
@@ -125,10 +136,10 @@ impl<'a> Lookup<'a> {
         let (value, dependencies) = known.unwrap_or_else(|| {
             let inner = Lookup::new(self.project);
             let entry = (Arc::new(compute(&inner)) as Arc<dyn Any + Send + Sync>, Arc::new(inner.into_dependencies()));
-            self.project.memo().insert(key, entry.clone());
+            self.project.memo().insert(key.clone(), entry.clone());
             entry
         });
-        self.read.borrow_mut().extend(&dependencies);
+        self.read.borrow_mut().inherited.insert(key, dependencies);
         value.downcast().expect("the key holds the type")
     }
 }

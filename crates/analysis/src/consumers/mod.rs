@@ -7,6 +7,10 @@ mod flink;
 mod flink_standard;
 mod github_actions;
 mod gitlab_ci;
+mod helm;
+mod helm_chart;
+mod helm_helpers;
+mod helm_values;
 mod kubernetes;
 mod kustomization;
 mod kustomized;
@@ -25,6 +29,10 @@ use crate::{Finding, Hover};
 
 /// In the order in which they are asked.
 const CONSUMERS: &[&dyn Consumer] = &[
+    &helm_helpers::HelmHelpers,
+    &helm::Helm,
+    &helm_values::HelmValues,
+    &helm_chart::HelmChart,
     &flink::Flink,
     &kustomization::Kustomization,
     &kustomized::Kustomized,
@@ -105,6 +113,11 @@ pub(crate) trait Consumer: Sync {
 
     /// If the document is this consumer's, the reason, in words that follow "Read as Kubernetes:".
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String>;
+
+    /// The JSON Schema that it applies to the file unasked, relative to the file.
+    fn schema(&self, _file: File<'_>) -> Option<String> {
+        None
+    }
 
     /// The field of the collection at `path`, given the one that it inherits from above.
     fn field_of(

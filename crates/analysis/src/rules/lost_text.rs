@@ -25,7 +25,7 @@ pub(crate) fn printed(value: &Value, text: &str, context: &Context) -> String {
     if is_whole_float && context.profile().prints_point_zero { printed + ".0" } else { printed }
 }
 
-fn names_version(key: &str) -> bool {
+pub(crate) fn names_version(key: &str) -> bool {
     let mut spaced = String::new();
     for (c, before) in key.chars().zip(" ".chars().chain(key.chars())) {
         if c.is_uppercase() && before.is_lowercase() {

@@ -5,7 +5,8 @@ mod ambiguous_boolean;
 mod ambiguous_number;
 mod ambiguous_timestamp;
 mod ambiguous_value;
-mod decimal_file_mode;
+pub(crate) mod changed_by_helm;
+pub(crate) mod decimal_file_mode;
 pub(crate) mod flink_comment;
 pub(crate) mod flink_dropped_line;
 pub(crate) mod flink_nested_key;
@@ -21,6 +22,7 @@ mod reader_mismatch;
 pub(crate) mod schema_error;
 pub(crate) mod syntax_error;
 pub(crate) mod type_mismatch;
+pub(crate) mod unquoted_action;
 
 use crate::Finding;
 use crate::scalar::Scalar;
@@ -39,6 +41,8 @@ pub const RULES: &[&Rule] = &[
     &ambiguous_number::RULE,
     &ambiguous_timestamp::RULE,
     &ambiguous_value::RULE,
+    &changed_by_helm::RULE,
+    &unquoted_action::RULE,
     &flink_quoted::RULE,
     &flink_comment::RULE,
     &flink_nested_key::RULE,

@@ -1,0 +1,61 @@
+//! A chart's templates. Their own YAML is checked as Kubernetes, and their actions by following the values.
+
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::Node;
+
+use super::kubernetes::{self, Kubernetes};
+use super::{Candidate, Consumer, Idiom, Profile};
+use crate::context::{Context, File};
+use crate::expectation::Expectation;
+use crate::helm::{self, layout};
+use crate::place::Path;
+use crate::scalar::Scalar;
+use crate::{Finding, Hover};
+
+pub(super) struct Helm;
+
+impl Consumer for Helm {
+    fn profile(&self) -> &'static Profile {
+        const { &Profile { name: "helm", label: "a Helm template", templated: true, ..kubernetes::PROFILE } }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        if layout::chart_of_template(candidate.file).is_some() {
+            return Some("it is among a chart's `templates`".into());
+        }
+        let reads_values =
+            || candidate.file.source.segments().take(64).any(|segment| segment.text().contains(" .Values."));
+        (candidate.folders().next() == Some("templates") && reads_values())
+            .then(|| "it is in `templates` and uses `.Values`".into())
+    }
+
+    fn field_of(
+        &self,
+        collection: Node<'_>,
+        path: Path<'_>,
+        inherited: Option<Field>,
+        file: File<'_>,
+    ) -> Option<Field> {
+        Kubernetes.field_of(collection, path, inherited, file)
+    }
+
+    fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        Kubernetes.expectation(path, declared)
+    }
+
+    fn owner(&self, path: Path<'_>) -> Option<String> {
+        Kubernetes.owner(path)
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        Kubernetes.idiom(scalar)
+    }
+
+    fn check_file(&self, file: File<'_>, _context: &Context) -> Vec<Finding> {
+        helm::check_template(file)
+    }
+
+    fn hover(&self, file: File<'_>, _context: &Context, offset: usize, usual: Option<Hover>) -> Option<Hover> {
+        helm::on_action(file, offset).or(usual)
+    }
+}

@@ -1,0 +1,17 @@
+//! The files among a chart's templates that make no manifest. A named template is checked where it is included.
+
+use super::{Candidate, Consumer, Profile};
+use crate::helm::layout;
+
+pub(super) struct HelmHelpers;
+
+impl Consumer for HelmHelpers {
+    fn profile(&self) -> &'static Profile {
+        const { &Profile { is_yaml: false, ..Profile::new("helm-helpers", "Helm helpers or notes", None) } }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        (!layout::is_manifest(candidate.file.name()) && layout::chart_of_template(candidate.file).is_some())
+            .then(|| "Helm makes no manifest of it".into())
+    }
+}

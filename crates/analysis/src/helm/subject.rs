@@ -1,0 +1,51 @@
+//! The template that is being checked, with the chart around it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::chart::Library;
+use super::flow::Flow;
+use super::layout;
+use super::release::{Instance, Release};
+use super::setting::Setting;
+use super::template::Template;
+use super::values::Values;
+use crate::context::File;
+use crate::json::parse_other;
+
+pub(super) struct Subject<'a> {
+    pub template: Template,
+    chart: Option<(&'a Path, Arc<Release>)>,
+    library: Arc<Library>,
+    /// For a template with no chart around it.
+    no_values: Values,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn new(file: File<'a>) -> Self {
+        let path = file.origin.path.unwrap_or(Path::new(""));
+        let chart = layout::chart_of_template(file).map(|chart| (chart, Release::around(chart, file)));
+        let library = chart.as_ref().map(|(_, release)| Library::of(&release.top, file.lookup)).unwrap_or_default();
+        let empty = Setting::load(&parse_other(""), path);
+        let template = Template::parse(path, file.source.rope().to_string());
+        Self { template, chart, library, no_values: Values::new(&empty, &empty) }
+    }
+
+    /// Of a subchart's aliases, the first that is switched on.
+    fn instance(&self) -> Option<&Instance> {
+        let (chart, release) = self.chart.as_ref()?;
+        release.instances.iter().filter(|instance| instance.folder == *chart).min_by_key(|instance| !instance.enabled)
+    }
+
+    pub(super) fn is_enabled(&self) -> bool {
+        self.instance().is_none_or(|instance| instance.enabled)
+    }
+
+    pub(super) fn values(&self) -> &Values {
+        self.instance().map_or(&self.no_values, Instance::values)
+    }
+
+    pub(super) fn flow(&self) -> Flow<'_> {
+        Flow::new(&self.template, &self.library, self.values())
+    }
+}

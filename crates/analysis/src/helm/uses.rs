@@ -1,0 +1,138 @@
+//! Where the values of one file land, in all the templates of a release.
+//!
+//! A template is followed again only if it has changed, or a named template or a value that it read.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::chart::{Library, Templates};
+use super::flow::Flow;
+use super::landing::{Landing, landings};
+use super::release::{Instance, Release};
+use super::setting::Setting;
+use super::template::Template;
+use super::text::Way;
+use super::values::{Key, Values};
+use crate::DEFINITIONS;
+use crate::context::File;
+
+/// For how many sets of values a template's landings are kept.
+const MOST_KEPT: usize = 4;
+
+/// One template's landings, with all that they were worked out from.
+struct Followed {
+    template: Arc<Template>,
+    included: Vec<(String, Option<Arc<Template>>)>,
+    read: Vec<Key>,
+    digest: Key,
+    landings: Vec<Landing>,
+}
+
+impl Followed {
+    fn new(template: &Arc<Template>, library: &Library, values: &Values, file: File<'_>) -> Self {
+        let mut flow = Flow::new(template, library, values);
+        let landings = landings(template, &mut flow, file, false);
+        let read: Vec<Key> = flow.store.read.into_iter().collect();
+        let included = flow.included.into_iter().map(|name| (name.clone(), library.get(&name).cloned())).collect();
+        Self { template: template.clone(), included, digest: values.digest(&read), read, landings }
+    }
+
+    fn holds_for(&self, template: &Arc<Template>, library: &Library, values: &Values) -> bool {
+        Arc::ptr_eq(&self.template, template)
+            && values.digest(&self.read) == self.digest
+            && self
+                .included
+                .iter()
+                .all(|(name, was)| library.get(name).map(Arc::as_ptr) == was.as_ref().map(Arc::as_ptr))
+    }
+}
+
+/// What is kept for one chart, most recent first. It lasts as long as the types of fields do.
+struct Kept {
+    crd_files: Vec<PathBuf>,
+    followed: Mutex<FxHashMap<Arc<Path>, Vec<Arc<Followed>>>>,
+}
+
+impl Kept {
+    fn followed(&self, template: &Arc<Template>, library: &Library, values: &Values, file: File<'_>) -> Arc<Followed> {
+        if self.crd_files != file.settings.crd_files {
+            return Arc::new(Followed::new(template, library, values, file));
+        }
+        let lock = || self.followed.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = lock().get(&template.path).cloned().unwrap_or_default();
+        let followed = match kept.iter().position(|kept| kept.holds_for(template, library, values)) {
+            Some(0) => return kept[0].clone(),
+            Some(index) => kept[index].clone(),
+            None => Arc::new(Followed::new(template, library, values, file)),
+        };
+        let others = kept.into_iter().filter(|other| !Arc::ptr_eq(other, &followed));
+        lock().insert(template.path.clone(), [followed.clone()].into_iter().chain(others).take(MOST_KEPT).collect());
+        followed
+    }
+}
+
+pub(super) struct Uses {
+    release: Release,
+    /// Each with the index of its instance.
+    followed: Vec<(usize, Arc<Followed>)>,
+}
+
+/// One landing of a value.
+pub(super) struct Use<'a> {
+    pub instance: &'a Instance,
+    pub template: &'a Template,
+    pub landing: &'a Landing,
+    pub key: Key,
+    pub way: Way,
+    pub setting: &'a Setting,
+}
+
+impl Uses {
+    /// `file` is a values file of `chart`, or its Chart.yaml.
+    pub(super) fn of(file: File<'_>, chart: &Path) -> Option<Self> {
+        let release = Release::with(file, chart)?;
+        let library = Library::of(&release.top, file.lookup);
+        let mut followed = Vec::new();
+        for (index, instance) in release.instances.iter().enumerate().filter(|(_, it)| it.folder.starts_with(chart)) {
+            let kept = file.lookup.cached(&instance.folder, |lookup| {
+                let crd_files = file.settings.crd_files.clone();
+                crd_files
+                    .iter()
+                    .map(PathBuf::as_path)
+                    .chain([Path::new(DEFINITIONS)])
+                    .for_each(|path| lookup.depend_on(path));
+                Kept { crd_files, followed: Mutex::default() }
+            });
+            let templates = Templates::of(&instance.folder, file.lookup);
+            followed
+                .extend(templates.manifests().map(|it| (index, kept.followed(it, &library, instance.values(), file))));
+        }
+        Some(Self { release, followed })
+    }
+
+    /// The uses of values that stand in this file.
+    pub(super) fn from<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Use<'a>> {
+        self.followed.iter().flat_map(move |(index, followed)| {
+            let instance = &self.release.instances[*index];
+            followed.landings.iter().filter_map(move |landing| {
+                let (key, way) = landing.value?;
+                let setting = instance.values().get(key).filter(|it| it.file.as_os_str() == path.as_os_str())?;
+                Some(Use { instance, template: &followed.template, landing, key, way, setting })
+            })
+        })
+    }
+}
+
+impl Use<'_> {
+    pub(super) fn is_sure(&self) -> bool {
+        self.landing.sure && self.instance.enabled
+    }
+
+    /// The template's path within its chart.
+    pub(super) fn template_name(&self) -> String {
+        let path = self.template.path.strip_prefix(&self.instance.folder).unwrap_or(&self.template.path);
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}

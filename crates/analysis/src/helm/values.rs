@@ -1,0 +1,105 @@
+//! All that one chart's templates can read, with a key for each value that outlives edits to other values.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::setting::{Content, Setting};
+
+/// A hash of the path to a value, whether or not there is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Key(u64);
+
+impl Key {
+    pub(super) const VALUES: Self = Self(1);
+    pub(super) const CHART: Self = Self(2);
+    /// Above the collections that templates build.
+    pub(super) const BUILT: Self = Self(3);
+
+    pub(super) fn child(self, name: impl Hash) -> Self {
+        // Fx alone is close to linear, so paths with the same steps in another order could meet.
+        Self(FxBuildHasher.hash_one((self.0 ^ (self.0 >> 29), name)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    /// Stands for which keys, or how many items, a collection has.
+    pub(super) fn shape(self) -> Self {
+        self.child(())
+    }
+}
+
+struct Slot {
+    setting: Arc<Setting>,
+    parent: Option<Key>,
+    step: Step,
+}
+
+enum Step {
+    Name(Arc<str>),
+    Index(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Values {
+    slots: FxHashMap<Key, Slot>,
+    digests: FxHashMap<Key, u64>,
+}
+
+impl Values {
+    pub(super) fn new(values: &Arc<Setting>, chart: &Arc<Setting>) -> Self {
+        let mut all = Self::default();
+        all.add(Key::VALUES, Slot { setting: values.clone(), parent: None, step: Step::Name("Values".into()) });
+        all.add(Key::CHART, Slot { setting: chart.clone(), parent: None, step: Step::Name("Chart".into()) });
+        all
+    }
+
+    fn add(&mut self, key: Key, slot: Slot) {
+        let below = |setting: &Arc<Setting>, step| Slot { setting: setting.clone(), parent: Some(key), step };
+        let content = &slot.setting.content;
+        let digest = match content {
+            Content::Unknown | Content::Null => 0,
+            Content::Bool(truth) => u64::from(*truth),
+            Content::Number(number) => number.to_bits(),
+            Content::Text(text) => FxBuildHasher.hash_one(text),
+            Content::List(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.add(key.child(index), below(item, Step::Index(index)));
+                }
+                self.digests.insert(key.shape(), items.len() as u64);
+                u64::from(items.is_empty())
+            }
+            Content::Map(entries) => {
+                for (name, value) in entries {
+                    self.add(key.child(&**name), below(value, Step::Name(name.clone())));
+                }
+                self.digests.insert(key.shape(), entries.keys().fold(key, Key::child).0);
+                u64::from(entries.is_empty())
+            }
+        };
+        self.digests.insert(key, FxBuildHasher.hash_one((std::mem::discriminant(content), digest)));
+        self.slots.insert(key, slot);
+    }
+
+    pub(super) fn get(&self, key: Key) -> Option<&Setting> {
+        self.slots.get(&key).map(|slot| &*slot.setting)
+    }
+
+    /// Changes when any of these values or shapes does, but not when one merely moves in its file.
+    pub(super) fn digest(&self, keys: &[Key]) -> Key {
+        keys.iter().fold(Key::VALUES, |digest, key| digest.child(self.digests.get(key)))
+    }
+
+    /// This key and those of the collections around it.
+    pub(super) fn ancestors(&self, key: Key) -> impl Iterator<Item = Key> {
+        std::iter::successors(Some(key), |key| self.slots.get(key)?.parent)
+    }
+
+    /// ".Values.ports[0].name".
+    pub(super) fn name(&self, key: Key) -> String {
+        let steps = self.ancestors(key).filter_map(|key| self.slots.get(&key));
+        steps.fold(String::new(), |name, slot| match &slot.step {
+            Step::Name(step) => format!(".{step}{name}"),
+            Step::Index(index) => format!("[{index}]{name}"),
+        })
+    }
+}
