@@ -1,6 +1,6 @@
 //! Segments give what a whole-file parse gives, and a sketch what a parse gives.
 
-use yamlens_syntax::{Options, Source, has_placeholder};
+use yamlens_syntax::{Options, Problem, Source, has_placeholder};
 
 use crate::whole_file::{parsed_outline, segmented_outline};
 use crate::{Target, samples};
@@ -21,7 +21,9 @@ fn check(text: &str) {
 
     // The grammar takes `{{ x }}` for nested mappings.
     if let Some(whole) = parsed_outline(text).filter(|_| !has_placeholder(text)) {
-        let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+        let mut faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+        // The grammar allows these in comments, which real parsers do not.
+        faults.retain(|fault| fault.problem != Problem::ControlCharacter);
         assert_eq!((segmented_outline(&source), faults), (whole, Vec::new()), "the whole-file parse differs");
     }
 }

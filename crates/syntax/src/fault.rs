@@ -23,6 +23,7 @@ pub enum Problem {
     StrayText,
     UnclosedQuote,
     UnclosedBracket,
+    ControlCharacter,
     /// The specification forbids this, but real parsers accept it.
     UnderIndented,
     /// The grammar rejects this, for a reason that the line scan cannot name.

@@ -53,6 +53,8 @@ pub(crate) fn recognise(text: &[u8], multiline: bool) -> (Option<Placeholder>, u
             (found.map(|inner| Placeholder { length: inner.length + 1, role: Role::Output }), read + 1)
         }
         [b'$', b'{', ..] => closed_by(b"}", Role::Output, false),
+        [b'$', b'[', b'[', ..] => closed_by(b"]]", Role::Output, false),
+        [b'<', b'<', b' ', b'a'..=b'z', ..] => closed_by(b" >>", Role::Output, false),
         [b'$', b'(', ..] => closed_by(b")", Role::Output, false),
         [b'$', first, ..] if first.is_ascii_alphabetic() || *first == b'_' => {
             let length = 1 + text[1..].iter().take_while(|byte| is_word(**byte)).count();

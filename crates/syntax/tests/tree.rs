@@ -48,6 +48,11 @@ fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
     check("a: [x\nb: 2\n", "{a: ?, b: 2}", &[(1, Problem::UnclosedBracket)]);
     check("a: b: c\nd: 1\n", "{a: ?, d: 1}", &[(1, Problem::ColonInValue)]);
     check("a: 1\nb:2\nc: 3\n", "{a: 1, ?: ?, c: 3}", &[(2, Problem::MissingSpace)]);
+    check(
+        "a: 1 # \u{1b}\nb: |\n  \u{7}\n",
+        "{a: 1, b: \u{7}\n}",
+        &[1, 3].map(|line| (line, Problem::ControlCharacter)),
+    );
     check("a: 1\nb: @x\nc: 3\n", "{a: 1, b: ?, c: 3}", &[(2, Problem::Invalid)]);
     check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
 }
@@ -67,6 +72,7 @@ fn placeholders_are_opaque_and_the_yaml_around_them_is_read() {
     check("a:\n{{- if .x }}\n  b: 1\n{{- else }}\n  {}\n{{- end }}\nc: 2\n", "{a: {b: 1}, c: 2}", &[]);
     check("{{/* a\nb: */}}\n{{ define \"x\" }}\n]\n{{ end }}\n{{ .k }}: 1\n", "{?: 1}", &[]);
     check("a: |\n  x\n{{ f . | indent 2 }}\n{{ .k }}: 1\n", "{a: x\n{{ f . | indent 2 }}\n, ?: 1}", &[]);
+    check("a: $[[ inputs.x ]]\nb: [<< parameters.y >>]\n<< : 1\n", "{a: ?, b: [?], <<: 1}", &[]);
     check("<% if x %>\na: <%= y %>\n<% end %>\n{% if z %}\nb: 1\n", "{a: ?, b: 1}", &[]);
 }
 

@@ -37,6 +37,9 @@ pub(crate) fn report(fault: &Fault, context: &Context) -> Finding {
         Problem::StrayText => "this text belongs to no key or item",
         Problem::UnclosedQuote => "this quote is never closed",
         Problem::UnclosedBracket => "this bracket is never closed",
+        Problem::ControlCharacter => {
+            "YAML allows a control character only as an escape in double quotes, such as `\\x1b`"
+        }
         Problem::Invalid => "this is not valid YAML",
     };
     Finding::new(&RULE, Severity::Error, span, message.into())

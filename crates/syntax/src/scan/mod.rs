@@ -109,13 +109,11 @@ pub(crate) fn next_piece(text: &str, state: &mut State) -> Piece {
             None => break,
         }
     }
+    scanner.note_controls(at);
     let Scanner { text: cursor, mut piece, .. } = scanner;
     piece.length = at;
     piece.reach = cursor.reach().max(at);
     piece.continued.drain(..piece.base);
-    if let Some(nul) = memchr::memchr(0, &text.as_bytes()[..at]) {
-        piece.notes.refusal = Some((Refusal::Nul, nul));
-    }
     piece
 }
 
@@ -219,6 +217,25 @@ impl Scanner<'_> {
             && (comment.trim_ascii_start().starts_with(b"yaml") || comment.windows(8).any(|word| word == b"yamlens:"))
         {
             self.piece.notes.directives.push(span);
+        }
+    }
+
+    /// Real parsers refuse these anywhere, also in the comments and block scalars that ours is not shown.
+    fn note_controls(&mut self, end: usize) {
+        let bytes = &self.text.rest(0)[..end];
+        let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t');
+        if !bytes.iter().fold(false, |found, byte| found | is_control(*byte)) {
+            return;
+        }
+        if let Some(nul) = memchr::memchr(0, bytes) {
+            self.piece.notes.refusal = Some((Refusal::Nul, nul));
+        }
+        let mut reported_to = 0;
+        for at in (0..end).filter(|at| is_control(bytes[*at])) {
+            if at >= reported_to {
+                self.note_fault(at..at + 1, Problem::ControlCharacter);
+                reported_to = self.text.line_end(at);
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use super::{Bench, median, row, table, timed};
 
 /// Writes manifests of 11 kB each into a folder, and returns their texts.
 pub(super) fn write_manifests(bench: &Bench, folder: &str, count: u64) -> Result<Vec<String>> {
-    let texts: Vec<String> = (0..count).map(|seed| Shape::Documents.text(505, seed)).collect();
+    let texts: Vec<String> = (0..count).map(|seed| Shape::Documents.text(545, seed)).collect();
     for (number, text) in texts.iter().enumerate() {
         bench.write(&format!("{folder}/{}/{number}.yaml", number / 50), text)?;
     }

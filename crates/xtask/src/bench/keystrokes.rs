@@ -7,6 +7,9 @@ use super::{Bench, median, row, table};
 /// Plain values that a letter more does not make wrong.
 const TYPED_LINES: &[&str] = &["  tier: ", "  title: "];
 
+/// The cases before those on a broken line.
+const SOUND_CASES: usize = 4;
+
 pub(super) struct Figures {
     /// For each kind of stroke, at the top and in the middle.
     pub strokes: Vec<f64>,
@@ -26,23 +29,35 @@ impl Figures {
     pub(super) fn slowest(&self) -> f64 {
         self.strokes.iter().copied().fold(0.0, f64::max)
     }
+
+    /// ryl stops at a broken line and checks nothing after it, so those cases are shown apart.
+    fn fastest_sound(&self) -> f64 {
+        self.strokes[..SOUND_CASES].iter().copied().fold(f64::INFINITY, f64::min)
+    }
 }
 
 pub(super) fn compare(bench: &Bench) {
     let mut results = Vec::new();
     table(
-        "Keystroke to diagnostics, ms, in the case where yamlens leads ryl least",
-        &["Input", "yamlens", "ryl", "ryl / yamlens", "yaml-language-server"],
+        "Keystroke to diagnostics, ms: the slowest case of yamlens, and the fastest of each peer on sound text",
+        &[
+            "Input",
+            "yamlens",
+            "ryl",
+            "ryl / yamlens",
+            "yaml-language-server",
+            "ryl, broken at the top",
+            "in the middle",
+        ],
     );
     for (lines, shape) in [200, 5000, 50_000].into_iter().flat_map(|lines| Shape::ALL.map(|shape| (lines, shape))) {
         let (name, text) = (format!("{lines} lines, {}", shape.name()), shape.text(lines, 1));
         let [ours, ryl] = [Server::Yamlens, Server::Ryl].map(|server| Figures::of(bench, server, &text, 21));
         let other =
             bench.yaml_language_server.as_ref().map(|_| Figures::of(bench, Server::YamlLanguageServer, &text, 1));
-        let lead = |case: &usize| ryl.strokes[*case] / ours.strokes[*case];
-        let case = (0..ours.strokes.len()).min_by(|a, b| lead(a).total_cmp(&lead(b))).unwrap_or(0);
-        let times = [ours.strokes[case], ryl.strokes[case], lead(&case)].map(Some);
-        row(&name, times.into_iter().chain([other.as_ref().map(|other| other.strokes[case])]));
+        let times = [ours.slowest(), ryl.fastest_sound(), ryl.fastest_sound() / ours.slowest()].map(Some);
+        let broken = ryl.strokes[SOUND_CASES..].iter().copied().map(Some);
+        row(&name, times.into_iter().chain([other.as_ref().map(Figures::fastest_sound)]).chain(broken));
         results.push((name, [Some(ours), Some(ryl), other]));
     }
     table(

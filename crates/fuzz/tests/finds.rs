@@ -1,0 +1,12 @@
+//! Inputs on which a property once failed.
+
+use yamlens_fuzz::TARGETS;
+
+const FINDS: &[&str] = &["a: |\n  x\u{1a}y\n"];
+
+#[test]
+fn every_property_holds_on_every_find() {
+    for (find, target) in FINDS.iter().flat_map(|find| TARGETS.iter().map(move |target| (find, target))) {
+        assert!(std::panic::catch_unwind(|| (target.check)(find)).is_ok(), "{}: {find:?}", target.name);
+    }
+}
