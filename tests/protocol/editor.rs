@@ -93,6 +93,10 @@ impl Editor {
         json!({ "uri": self.uri(name) })
     }
 
+    pub(crate) fn folder(&self, name: &str) -> Value {
+        json!({ "uri": self.uri(name), "name": name })
+    }
+
     /// Writes a file without telling the server.
     pub(crate) fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
@@ -166,6 +170,22 @@ impl Editor {
 
     pub(crate) fn request_at(&mut self, method: &str, name: &str, place: Place) -> Value {
         self.client.request(method, json!({ "textDocument": self.document(name), "position": position(place) }))
+    }
+
+    pub(crate) fn actions(&mut self, name: &str, range: Value, mut context: Value) -> Value {
+        context.as_object_mut().unwrap().entry("diagnostics").or_insert(json!([]));
+        let params = json!({ "textDocument": self.document(name), "range": range, "context": context });
+        self.client.request("textDocument/codeAction", params)
+    }
+
+    /// Each as `line:character label`.
+    pub(crate) fn inlay_hints(&mut self, name: &str) -> Vec<String> {
+        let params = json!({ "textDocument": self.document(name), "range": range((0, 0), (1000, 0)) });
+        let shown = |hint: &Value| {
+            let at = &hint["position"];
+            format!("{}:{} {}", at["line"], at["character"], hint["label"].as_str().unwrap())
+        };
+        items(&self.client.request("textDocument/inlayHint", params)).iter().map(shown).collect()
     }
 
     /// The parameters of the next message with this method.

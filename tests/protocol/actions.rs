@@ -1,0 +1,118 @@
+//! Code actions, and fixing on save.
+
+use serde_json::{Value, json};
+
+use crate::editor::{Editor, SHOP, SHOP_FIXED, items, range};
+
+const NAME: &str = "shop.yaml";
+
+fn opened(text: &str) -> Editor {
+    let mut editor = Editor::new();
+    editor.open(NAME, text);
+    editor
+}
+
+fn titles(actions: &Value) -> Vec<&str> {
+    items(actions).iter().map(|action| action["title"].as_str().unwrap()).collect()
+}
+
+/// Applies an action as an editor would.
+fn apply(editor: &mut Editor, actions: &Value, title: &str) {
+    let action = items(actions).iter().find(|action| action["title"] == title);
+    let action = action.unwrap_or_else(|| panic!("no {title:?} in {:?}", titles(actions)));
+    let text = editor.edited(NAME, &action["edit"]["changes"][editor.uri(NAME)]);
+    editor.change(NAME, json!([{ "text": text }]), &text);
+}
+
+#[test]
+fn quoting_is_preferred_and_removes_the_mark() {
+    let mut editor = opened(SHOP);
+    let diagnostic = editor.pushed(NAME)[0].take();
+    let actions = editor.actions(NAME, range((5, 12), (5, 12)), json!({}));
+    assert_eq!(titles(&actions), ["Quote this value", "Ignore on this line", "Apply all safe yamlens fixes"]);
+    assert_eq!((&actions[0]["kind"], &actions[0]["isPreferred"]), (&json!("quickfix"), &json!(true)));
+    assert_eq!(actions[0]["diagnostics"], json!([diagnostic]));
+    apply(&mut editor, &actions, "Quote this value");
+    assert_eq!(editor.text(NAME), SHOP.replace("NO", "\"NO\""));
+    editor.assert_pushed(NAME, &["error 8080"]);
+}
+
+#[test]
+fn an_open_intent_gets_each_choice() {
+    let mut editor = opened("home: NO\n");
+    let actions = editor.actions(NAME, range((0, 8), (0, 8)), json!({}));
+    assert_eq!(titles(&actions), ["Quote this value", "Write `false`", "Ignore on this line"]);
+    assert_eq!(actions[1]["isPreferred"], false);
+    apply(&mut editor, &actions, "Write `false`");
+    assert_eq!(editor.text(NAME), "home: false\n");
+    editor.assert_pushed(NAME, &[]);
+}
+
+#[test]
+fn ignoring_silences_one_line_and_keeps_its_line_end() {
+    let mut editor = opened("home: NO\r\naway: NO\r\n");
+    let actions = editor.actions(NAME, range((0, 6), (0, 6)), json!({}));
+    apply(&mut editor, &actions, "Ignore on this line");
+    assert_eq!(editor.text(NAME), "home: NO  # yamlens: ignore[ambiguous-boolean]\r\naway: NO\r\n");
+    let diagnostics = editor.pushed(NAME);
+    assert_eq!((items(&diagnostics).len(), &diagnostics[0]["range"]), (1, &range((1, 6), (1, 8))));
+}
+
+#[test]
+fn a_diagnostic_that_the_editor_names_is_fixed_from_anywhere_on_its_line() {
+    let mut editor = opened("home: NO\n");
+    let (diagnostics, start) = (editor.pushed(NAME), range((0, 0), (0, 0)));
+    assert_eq!(editor.actions(NAME, start.clone(), json!({})), json!([]));
+    assert_eq!(editor.actions(NAME, start, json!({ "diagnostics": diagnostics }))[0]["title"], "Quote this value");
+}
+
+#[test]
+fn one_action_quotes_all_that_is_flagged_in_the_selection() {
+    let lines = |value: &str| (0..30).map(|line| format!("😀{line}: {value}\n")).collect::<String>();
+    let mut editor = opened(&format!("before: NO\n{}port: 80\nafter: NO\n", lines("010")));
+    let actions = editor.actions(NAME, range((1, 0), (32, 0)), json!({}));
+    assert_eq!(titles(&actions), ["Quote all flagged values in the selection"]);
+    apply(&mut editor, &actions, "Quote all flagged values in the selection");
+    assert_eq!(editor.text(NAME), format!("before: NO\n{}port: 80\nafter: NO\n", lines("\"010\"")));
+}
+
+#[test]
+fn fix_all_applies_the_safe_fixes_only() {
+    let unsure = "---\nhome: NO\n";
+    let mut editor = opened(&format!("{SHOP}{unsure}").replace('\n', "\r\n"));
+    let top = range((0, 0), (0, 0));
+    let actions = editor.actions(NAME, top.clone(), json!({ "only": ["source.fixAll"] }));
+    assert_eq!(actions[0]["kind"], "source.fixAll.yamlens");
+    apply(&mut editor, &actions, "Apply all safe yamlens fixes");
+    assert_eq!(editor.text(NAME), format!("{SHOP_FIXED}{unsure}").replace('\n', "\r\n"));
+    assert_eq!(editor.actions(NAME, top, json!({ "only": ["source.fixAll"] })), json!([]));
+}
+
+#[test]
+fn only_the_kinds_that_are_asked_for_are_offered() {
+    let mut editor = opened(SHOP);
+    let (fixes, all) = (["Quote this value", "Ignore on this line"], ["Apply all safe yamlens fixes"]);
+    for (context, expected) in [
+        (json!({ "only": ["quickfix"] }), &fixes[..]),
+        (json!({ "triggerKind": 2 }), &fixes),
+        (json!({ "only": ["source"] }), &all),
+        (json!({ "only": ["source.fixAll.yamlens"], "triggerKind": 2 }), &all),
+        (json!({ "only": ["source.fixAll.eslint", "refactor"] }), &[]),
+    ] {
+        assert_eq!(titles(&editor.actions(NAME, range((5, 11), (5, 13)), context)), expected);
+    }
+}
+
+#[test]
+fn saving_fixes_when_that_is_set_unless_a_timer_saves() {
+    let mut editor = opened(SHOP);
+    let save = |editor: &mut Editor, reason: u8| {
+        let params = json!({ "textDocument": editor.document(NAME), "reason": reason });
+        editor.client.request("textDocument/willSaveWaitUntil", params)
+    };
+    assert_eq!(save(&mut editor, 1), json!(null));
+    editor.configure(json!({ "fixOnSave": true }));
+    assert_eq!(save(&mut editor, 2), json!(null));
+    let edits = save(&mut editor, 1);
+    assert_eq!(editor.edited(NAME, &edits), SHOP_FIXED);
+}
