@@ -2,6 +2,7 @@
 
 mod bench;
 mod editors;
+mod flink;
 mod fuzz;
 mod install;
 mod parsers;
@@ -17,6 +18,8 @@ enum Task {
     Bench(bench::Args),
     /// Test the editor integrations in real Neovim and VS Code
     Editors(editors::Args),
+    /// Compare the findings in flink-conf.yaml with Flink's own loader, on real `yamlencode` output too
+    Flink(flink::Args),
     /// Fuzz the parser, the readers, the fixer and edit sequences
     Fuzz(fuzz::Args),
     /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
@@ -33,6 +36,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(args) => bench::run(&args),
         Task::Editors(args) => editors::run(&args),
+        Task::Flink(args) => flink::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::InstallCheck => install::run(),
         Task::Parsers(args) => parsers::run(&args),

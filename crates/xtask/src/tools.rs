@@ -101,6 +101,28 @@ pub(crate) fn apt(packages: &[&str]) -> Result<()> {
         .with_context(|| format!("missing Debian packages: run `sudo apt-get install {}`", absent.join(" ")))
 }
 
+/// Compiles a Java source into `classes`, against Flink and SnakeYAML. Returns the class path that runs it.
+pub(crate) fn compile_with_flink(source: &Path, classes: &Path) -> Result<String> {
+    apt(&["libyaml-snake-java", "openjdk-17-jdk-headless"])?;
+    let python = pip("flink", &["apache-flink-libraries==1.20.5"])?.join("bin/python");
+    let packages = output(Command::new(python).args(["-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]))?;
+    let class_path = format!("{}:/usr/share/java/snakeyaml.jar:{}/pyflink/lib/*", classes.display(), packages.trim());
+    let options = ["-proc:none", "-Xlint:all,-path", "-Werror", "-cp", &class_path, "-d"];
+    run(Command::new("javac").args(options).arg(classes).arg(source))?;
+    Ok(class_path)
+}
+
+/// Has OpenTofu evaluate an expression for a list of strings, among the files of a scratch folder.
+pub(crate) fn tofu(folder: &Path, expression: &str) -> Result<Vec<String>> {
+    let (question, settings) = (folder.join("question"), folder.join("settings"));
+    fs::write(&question, format!("jsonencode({expression})\n"))?;
+    fs::write(&settings, "")?;
+    let mut tofu = Command::new(conda("opentofu", &["opentofu=1.11"])?.join("bin/tofu"));
+    tofu.arg("console").current_dir(folder).env("TF_CLI_CONFIG_FILE", settings).stdin(fs::File::open(question)?);
+    let quoted_json: String = serde_json::from_str(&output(&mut tofu)?)?;
+    Ok(serde_json::from_str(&quoted_json)?)
+}
+
 /// The release binary: `$YAMLENS`, or a fresh build.
 pub(crate) fn yamlens() -> Result<PathBuf> {
     if let Some(binary) = env::var_os("YAMLENS") {

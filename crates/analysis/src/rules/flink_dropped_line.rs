@@ -17,8 +17,13 @@ pub(crate) fn check(lines: &[Line<'_>], index: usize) -> Option<Finding> {
     let line = &lines[index];
     let (text, span) = (line.content.text, line.content.span());
     let report = |severity, message: String| Some(Finding::new(&RULE, severity, span.clone(), message));
-    let unspaced = text.find(':').filter(|colon| {
-        line.setting.is_none() && *colon > 0 && colon + 1 < text.len() && !text[..*colon].contains(' ')
+    // A later `: `, as in `key:{a: b}`, makes Flink split the line in the wrong place.
+    let stray_key = line
+        .setting
+        .map(|(key, _)| key.text)
+        .filter(|key| key.contains([':', '=']) && !key.starts_with(['"', '\'']) && !has_placeholder(key));
+    let unspaced = line.setting.map_or(Some(text), |_| stray_key).and_then(|before| {
+        before.find(':').filter(|colon| *colon > 0 && colon + 1 < before.len() && !before[..*colon].contains(' '))
     });
     if let Some((key, value)) = line.parent.and_then(|parent| lines[parent].setting) {
         let opens_quote = ['"', '\'']
@@ -38,23 +43,24 @@ pub(crate) fn check(lines: &[Line<'_>], index: usize) -> Option<Finding> {
             "Flink does not read YAML lists: put the items on the key's line, separated by `;`".into(),
         );
     }
-    if line.setting.is_some()
+    if (line.setting.is_some() && stray_key.is_none())
         || matches!(text, "---" | "..." | "{}")
         || text.starts_with('%')
         || (has_placeholder(text) && unspaced.is_none())
     {
         return None;
     }
+    let effect = stray_key.map_or("drops this line".into(), |key| format!("takes {} for the key", code(key)));
     if let Some(colon) = unspaced.filter(|_| !text.starts_with(['$', '{', '<'])) {
         let after = line.content.start + colon + 1;
         let gap = text[colon + 1..].len() - text[colon + 1..].trim_start().len();
-        let is_sure = !text[colon + 1..].starts_with("//");
+        let is_sure = stray_key.is_none() && !text[colon + 1..].starts_with("//");
         let fix = Fix::replace("Add a space after the colon", after..after + gap, " ").safe_if(is_sure);
-        return report(Severity::Error, "Flink drops this line, since no space follows the colon".into())
+        return report(Severity::Error, format!("Flink {effect}, since no space follows the colon"))
             .map(|found| found.with_fixes([fix]));
     }
-    if !text.ends_with(':') {
-        return report(Severity::Error, "Flink drops this line, since it has no `: `".into());
+    if stray_key.is_some() || !text.ends_with(':') {
+        return report(Severity::Error, format!("Flink {effect}, since only `: ` ends a key"));
     }
     let next = lines[index + 1..].iter().find(|later| !later.content.text.is_empty());
     if line.comment.is_some_and(|comment| !comment.text[1..].starts_with([' ', '#']) && comment.text.len() > 1)

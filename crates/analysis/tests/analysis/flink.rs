@@ -51,6 +51,8 @@ fn lines_are_cut_dropped_and_never_joined() {
         ^^^^^^^^^^^^^^^^^^^^^ error flink-dropped-line: no space follows the colon
         rest.port = 8081
         ^^^^^^^^^^^^^^^^ error flink-dropped-line
+        labels:{a: b}
+        ^^^^^^^^^^^^^ error flink-dropped-line: takes `labels:{a` for the key
         empty:
         ^^^^^^ hint flink-dropped-line
         colour: #fff

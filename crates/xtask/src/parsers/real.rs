@@ -10,17 +10,11 @@ use yamlens_readers::{Emitter, Reader};
 
 use crate::tools;
 
-const DEBIAN: &[&str] = &[
-    "golang-go",
-    "golang-gopkg-yaml.v2-dev",
-    "golang-gopkg-yaml.v3-dev",
-    "golang-k8s-sigs-yaml-dev",
-    "libyaml-snake-java",
-    "openjdk-17-jdk-headless",
-];
+const DEBIAN: &[&str] =
+    &["golang-go", "golang-gopkg-yaml.v2-dev", "golang-gopkg-yaml.v3-dev", "golang-k8s-sigs-yaml-dev"];
 /// Ruby 4.0 comes with Psych 5.3.1.
-const CONDA: &[&str] = &["ruby=4.0", "opentofu=1.11"];
-const PYPI: &[&str] = &["PyYAML==6.0.5", "ruamel.yaml==0.19.1", "apache-flink-libraries==1.20.5"];
+const CONDA: &[&str] = &["ruby=4.0"];
+const PYPI: &[&str] = &["PyYAML==6.0.5", "ruamel.yaml==0.19.1"];
 const NPM: &[&str] = &["js-yaml-3@npm:js-yaml@3.15.3", "js-yaml-4@npm:js-yaml@4.3.3", "js-yaml-5@npm:js-yaml@5.6.1"];
 
 pub(super) struct Parsers {
@@ -47,17 +41,7 @@ impl Parsers {
         go.env("GO111MODULE", "off").env("GOPATH", "/usr/share/gocode").env("GOFLAGS", "");
         tools::run(go.args(["build", "-o"]).arg(build.path().join("probe")).arg(probe("probe.go")))?;
 
-        let find_packages = "import sysconfig; print(sysconfig.get_path('purelib'))";
-        let packages = tools::output(Command::new(python.join("bin/python")).args(["-c", find_packages]))?;
-        let (classes, packages) = (build.path().display(), packages.trim());
-        let class_path = format!("{classes}:/usr/share/java/snakeyaml.jar:{packages}/pyflink/lib/*");
-        let mut javac = Command::new("javac");
-        tools::run(
-            javac
-                .args(["-proc:none", "-Xlint:all,-path", "-Werror", "-cp", &class_path, "-d"])
-                .arg(build.path())
-                .arg(probe("Probe.java")),
-        )?;
+        let class_path = tools::compile_with_flink(&probe("Probe.java"), build.path())?;
 
         Ok(Parsers { conda, python, node, class_path, build })
     }
@@ -106,15 +90,9 @@ impl Parsers {
 
     fn yamldecode(&self, documents: &[String]) -> Result<Vec<String>> {
         let folder = TempDir::new()?;
-        let file = |name| folder.path().join(name);
         write_documents(folder.path(), documents)?;
-        fs::copy(probe("probe.tf"), file("probe.tf"))?;
-        fs::write(file("question"), "jsonencode(local.answers)\n")?;
-        fs::write(file("settings"), "")?;
-        let mut tofu = Command::new(self.conda.join("bin/tofu"));
-        tofu.arg("console").current_dir(&folder).env("TF_CLI_CONFIG_FILE", file("settings"));
-        let quoted_json: String = serde_json::from_str(&tools::output(tofu.stdin(File::open(file("question"))?))?)?;
-        one_each(serde_json::from_str(&quoted_json)?, documents)
+        fs::copy(probe("probe.tf"), folder.path().join("probe.tf"))?;
+        one_each(tools::tofu(folder.path(), "local.answers")?, documents)
     }
 }
 
