@@ -8,7 +8,7 @@ use yamlens_syntax::{Child, Kind, Node, NodeId, SegmentView, Style};
 use crate::context::{Context, File};
 use crate::embedded::Embedded;
 use crate::place::{Place, Walker};
-use crate::rules::{self, key_changes, syntax_error};
+use crate::rules::{self, key_changes, syntax_error, type_mismatch};
 use crate::scalar::Scalar;
 use crate::wording::code;
 use crate::{Edit, Finding, Fix, FixKind, Severity};
@@ -106,6 +106,7 @@ impl<'a> Checker<'a> {
                 node.children().for_each(|child| self.child(node, &place, child, winners));
             }
             Kind::Mapping | Kind::Sequence => {
+                self.checked.findings.extend(type_mismatch::check_brackets(node, &place, &self.walker));
                 let place = self.walker.enter(node, place);
                 node.children_here().for_each(|child| self.child(node, &place, child, winners));
             }

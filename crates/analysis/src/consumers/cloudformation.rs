@@ -94,6 +94,14 @@ impl Consumer for CloudFormation {
                 }
                 true
             }
+            [section, _, setting] if section.is("Parameters") => {
+                let accepts = match setting.key.as_deref()? {
+                    "NoEcho" => Accepts::BOOLEAN,
+                    "MinValue" | "MaxValue" | "MinLength" | "MaxLength" => Accepts::NUMBER,
+                    _ => Accepts::STRING,
+                };
+                return Some(Expectation::new(accepts, Otherwise::Converted));
+            }
             [section, _, _, _, ..] if section.is("Mappings") => true,
             [section, _, setting, ..] if section.is("Outputs") && setting.is("Value") => true,
             // `If` and `Select` only pass a value on, to the function or the field around them.
@@ -110,10 +118,10 @@ impl Consumer for CloudFormation {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        // Amazon's own samples leave DynamoDB's type for numbers bare.
-        let is_attribute_type = scalar.text == "N" && scalar.path.last_key() == "AttributeType";
+        // These are booleans in YAML 1.1, yet Amazon's own samples leave them bare, as in DynamoDB's `AttributeType: N`.
+        let is_letter = matches!(&*scalar.text, "Y" | "N" | "y" | "n");
         // To the service a date is text. Tools that load a template before it does may think otherwise.
-        (is_timestamp(scalar) || is_attribute_type || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
+        (is_timestamp(scalar) || is_letter || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
 
     fn knows_tag(&self, tag: &str) -> bool {

@@ -1,12 +1,14 @@
 //! OpenAPI and Swagger descriptions, which tools in every language read.
 
 use yamlens_schema::Accepts;
+use yamlens_syntax::Node;
 
 use super::{Candidate, Consumer, Profile};
 use crate::expectation::{Expectation, Otherwise};
 use crate::place::Path;
 
 const FLAGS: [&str; 6] = ["required", "deprecated", "nullable", "readOnly", "writeOnly", "uniqueItems"];
+const BOUNDS: [&str; 3] = ["minimum", "maximum", "multipleOf"];
 
 pub(super) struct OpenApi;
 
@@ -26,23 +28,32 @@ impl Consumer for OpenApi {
         if ["openapi", "swagger", "info/version"].iter().any(|pattern| path.matches(pattern)) {
             return Some(Expectation::TEXT);
         }
-        if path.0.last().is_some_and(|last| FLAGS.iter().any(|flag| last.is(flag))) {
-            return Some(Expectation::new(Accepts::BOOLEAN, Otherwise::Converted));
-        }
-        // These values have the type that their schema states beside them.
+        let converted = |accepts| Some(Expectation::new(accepts, Otherwise::Converted));
         let (step, otherwise) = match path.0 {
+            [.., last] if FLAGS.iter().any(|flag| last.is(flag)) => return converted(Accepts::BOOLEAN),
+            [.., last] if BOUNDS.iter().any(|bound| last.is(bound)) => return converted(Accepts::NUMBER),
+            [.., list, item] if list.is("required") && item.key.is_none() => {
+                return Some(Expectation::new(Accepts::STRING, Otherwise::Doubtful));
+            }
+            // These values have the type that their schema states beside them.
             [.., list, item] if list.is("enum") && item.key.is_none() => (list, Otherwise::Doubtful),
+            [.., list, item] if list.is("examples") && item.key.is_none() => (list, Otherwise::Converted),
             [.., last] if last.is("default") || last.is("const") => (last, Otherwise::Doubtful),
             [.., last] if last.is("example") => (last, Otherwise::Converted),
             _ => return None,
         };
-        let accepts = match &*step.collection.get_text("type")? {
-            "string" => Accepts::STRING,
-            "integer" => Accepts::INTEGER,
-            "number" => Accepts::NUMBER,
-            "boolean" => Accepts::BOOLEAN,
-            _ => return None,
-        };
-        Some(Expectation::new(accepts, otherwise))
+        Some(Expectation::new(stated_type(step.collection)?, otherwise))
+    }
+}
+
+/// A schema's one type, alone or as in `[string, "null"]`.
+fn stated_type(schema: Node<'_>) -> Option<Accepts> {
+    let names = schema.get("type")?.written().split(|c: char| !c.is_alphabetic());
+    match names.filter(|name| !name.is_empty() && *name != "null").collect::<Vec<_>>()[..] {
+        ["string"] => Some(Accepts::STRING),
+        ["integer"] => Some(Accepts::INTEGER),
+        ["number"] => Some(Accepts::NUMBER),
+        ["boolean"] => Some(Accepts::BOOLEAN),
+        _ => None,
     }
 }

@@ -1,10 +1,12 @@
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
-use yamlens_syntax::Style;
+use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
 use crate::expectation::{Expectation, Meaning, Otherwise};
 use crate::fixes::portable_spelling;
+use crate::place::{Place, Walker};
 use crate::scalar::Scalar;
+use crate::wording::code;
 use crate::{Finding, Fix, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
@@ -51,6 +53,26 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     };
     let message = format!("{}, but {} takes {takes}{consequence}", scalar.as_read_by(reader), scalar.path.shown());
     Some(scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value)))
+}
+
+/// Text that begins with a bracket, as JSON and `[::1]` do, is read as a list or a mapping.
+pub(crate) fn check_brackets(collection: Node<'_>, place: &Place, walker: &Walker<'_>) -> Option<Finding> {
+    let written = collection.written();
+    if !written.starts_with(['[', '{']) || place.opaque || place.merged || collection.tag_span().is_some() {
+        return None;
+    }
+    let (accepts, is_list) = (place.field.as_ref()?.accepts(), collection.kind() == Kind::Sequence);
+    if !accepts.string || accepts.sequence || accepts.mapping || walker.context.templated || has_placeholder(written) {
+        return None;
+    }
+    let Otherwise::RejectedBy(who) = walker.context.consumer.expectation(walker.path(), Some(accepts))?.otherwise
+    else {
+        return None;
+    };
+    let (kind, path) = (if is_list { "list" } else { "mapping" }, walker.path().shown());
+    let message =
+        format!("{} is a {kind} unless it is quoted, but {path} takes a string: {who} rejects this", code(written));
+    Some(Finding::new(&RULE, Severity::Error, collection.span(), message))
 }
 
 fn takes_text(scalar: &Scalar<'_>) -> bool {

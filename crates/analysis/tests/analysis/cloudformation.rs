@@ -70,7 +70,8 @@ fn parameters_mappings_conditions_and_outputs() {
                                           ^^^^^ warning lost-text
           Public: {Type: String, AllowedValues: [Yes, false]}
                                                  ^^^ warning lost-text
-          Price: {Type: Number, Default: 0.50}
+          Price: {Type: Number, Default: 0.50, MinValue: 0.10, NoEcho: yes}
+                                                                       ^^^ hint ambiguous-boolean
         Mappings:
           Accounts:
             011122233344: {Engine: 5.70}

@@ -28,6 +28,23 @@ fn a_string_field_rejects_numbers_and_booleans() {
 }
 
 #[test]
+fn text_in_brackets_is_a_collection() {
+    check(
+        r#"
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {labels: {}, finalizers: []}
+        data:
+          settings: {"debug": true}
+                    ^^^^^^^^^^^^^^^ error type-mismatch: is a mapping unless it is quoted
+          hosts: [a, b]
+                 ^^^^^^ error type-mismatch: is a list
+          later: [${HOSTS}]
+        "#,
+    );
+}
+
+#[test]
 fn a_typed_field_rejects_strings_fractions_and_overflow() {
     check(
         r#"

@@ -17,9 +17,17 @@ fn values_have_the_type_that_is_stated_beside_them() {
                                          ^ warning type-mismatch
             Size: {type: integer, default: "10"}
                                            ^^^^ warning type-mismatch
+            Release: {type: [string, "null"], examples: [1.10]}
+                                                         ^^^^ warning lost-text
+            Either: {type: [string, integer], enum: [1]}
             Price: {type: number, example: 2.50}
         "#,
     );
+}
+
+#[test]
+fn a_bound_stays_a_number() {
+    check_fix("openapi: 3.1.0\na: {minimum: 1e-3}", "openapi: 3.1.0\na: {minimum: 0.001}");
 }
 
 #[test]
