@@ -1,5 +1,5 @@
 //! Builds a piece's nodes from the line scan alone, where that proves the piece well-formed: block entries with
-//! scalar keys and values, and nothing else. It is ten times faster than the parse, and must give the same nodes.
+//! scalar keys, whose values are scalars or short lists of them. It must give the same nodes as the parse.
 
 use crate::Span;
 use crate::scan::{Piece, Statement};
@@ -46,7 +46,10 @@ pub(crate) fn sketch(text: &str, piece: &Piece) -> Option<Nodes> {
             unfilled = Some(key.end + 1);
         }
         if let Some(kind) = value {
-            sketch.add(kind, statement.value.clone());
+            let index = sketch.add(kind, statement.value.clone());
+            if kind == Kind::Sequence {
+                sketch.flow_items(index, text)?;
+            }
             unfilled = None;
         }
     }
@@ -66,6 +69,28 @@ struct Sketch {
 impl Sketch {
     fn add(&mut self, kind: Kind, span: Span) -> usize {
         self.nodes.push(kind, span, self.open.last().copied())
+    }
+
+    /// Splitting at every comma cuts a quoted one or a nested collection into items that are not taken.
+    fn flow_items(&mut self, sequence: usize, text: &str) -> Option<()> {
+        let span = self.nodes.list[sequence].span();
+        let mut at = span.start + 1;
+        for padded in text[at..span.end - 1].split(',').filter(|_| span.len() > 2) {
+            let (item, start) = (padded.trim_matches(' '), at + padded.len() - padded.trim_start_matches(' ').len());
+            let is_word = |word: &[u8], more: &[u8]| {
+                word.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -_./=".contains(byte) || more.contains(byte))
+            };
+            let is_sound = match item.as_bytes() {
+                [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => is_word(inner, b"*:"),
+                plain => is_word(plain, b""),
+            };
+            let kind = Kind::Scalar(scalar_style(item).filter(|_| is_sound)?);
+            let index = self.nodes.push(kind, start..start + item.len(), Some(sequence));
+            self.nodes.list[index].in_flow = true;
+            at += padded.len() + 1;
+        }
+        self.nodes.close(sequence);
+        Some(())
     }
 
     fn fill(&mut self, position: Option<usize>) {
@@ -95,7 +120,7 @@ fn value(text: &str, statement: &Statement) -> Option<Option<Kind>> {
     Some(match (&text[statement.value.clone()], statement.style) {
         ("", _) => None,
         ("{}", _) => Some(Kind::Mapping),
-        ("[]", _) => Some(Kind::Sequence),
+        (flow, None) if flow.starts_with('[') => Some(Kind::Sequence),
         (block, Some(style @ (Style::Literal | Style::Folded))) => {
             Some(block.contains('\n').then_some(Kind::Scalar(style))?)
         }

@@ -61,7 +61,7 @@ pub(crate) struct Statement {
     pub key: Option<Span>,
     pub value: Span,
     pub style: Option<Style>,
-    /// No more than a dash, a key and a scalar or empty collection: no anchor, tag, alias or explicit key.
+    /// No more than a dash, a key and a value: no anchor, tag, alias or explicit key.
     pub simple: bool,
 }
 

@@ -193,7 +193,6 @@ impl Scanner<'_> {
         for (span, stand_in) in closed.masks {
             self.mask(span, stand_in);
         }
-        statement.simple &= statement.style.is_some() || matches!(self.text.slice(start..closed.end), "[]" | "{}");
     }
 
     /// Leaves out an unclosed value, with the deeper lines that seem to belong to it.
