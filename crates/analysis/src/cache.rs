@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use yamlens_syntax::SegmentView;
 
 use crate::check::{Checked, Checker};
-use crate::context::{Context, File, document_around};
+use crate::context::{Context, File};
 use crate::directives::{self, Directive};
 use crate::json::Schema;
 use crate::rules::{invalid_directive, schema_error};
-use crate::{Finding, Overrides, Severity};
+use crate::{Finding, Overrides, Severity, Span};
 
+#[derive(Default)]
 struct Entry {
     id: u64,
     surroundings: u64,
-    context: Arc<Context>,
+    /// `None` until the segment is checked.
+    context: Option<Arc<Context>>,
     /// Where the segment stood when it was checked, which is what the findings' offsets count from.
     start: usize,
     checked: Checked,
@@ -30,13 +33,9 @@ pub(crate) struct Cache {
 impl Cache {
     /// The file's findings in order, with the user's levels and ignore comments applied.
     pub(crate) fn findings(&mut self, file: File<'_>) -> Vec<Finding> {
-        if file.source.refusal().is_some() || file.source.segments().len() == 0 {
-            self.entries.clear();
-            return Vec::new();
-        }
         self.refresh(file);
-        let context = &self.entries[0].context;
-        let whole_file = context.consumer.check_file(file, context);
+        let Some(context) = self.context(0) else { return Vec::new() };
+        let mut whole_file = context.consumer.check_file(file, &context);
         let (mut findings, comments) = if context.profile().is_yaml {
             let comments =
                 file.source.segments().flat_map(SegmentView::directives).filter(|(_, text)| text.starts_with('#'));
@@ -45,13 +44,9 @@ impl Cache {
             (Vec::new(), crate::flink_lines::directives(file))
         };
         // One finding for each scalar: the more severe one, or else the one that knows the other files.
-        findings.retain(|own| !whole_file.iter().any(|other| other.span == own.span && other.severity >= own.severity));
-        let own = findings.len();
-        for finding in whole_file {
-            if !findings[..own].iter().any(|own| own.span == finding.span) {
-                findings.push(finding);
-            }
-        }
+        drop_outranked(&mut findings, &whole_file, Severity::ge);
+        drop_outranked(&mut whole_file, &findings, Severity::gt);
+        findings.extend(whole_file);
         findings.extend(self.setup_findings(file, &comments));
         directives::drop_ignored(&mut findings, &comments, file.source.rope());
         findings.retain_mut(|finding| match file.settings.levels.iter().find(|(rule, _)| rule == finding.rule) {
@@ -72,7 +67,7 @@ impl Cache {
 
     /// The recognition of the document that holds a segment, if no edit has come since the last refresh.
     pub(crate) fn context(&self, segment: usize) -> Option<Arc<Context>> {
-        self.entries.get(segment).map(|entry| entry.context.clone())
+        self.entries.get(segment)?.context.clone()
     }
 
     fn segment_findings(&self, file: File<'_>) -> Vec<Finding> {
@@ -93,13 +88,17 @@ impl Cache {
     /// What is wrong with the comments that configure the file, and with the schemas that are named for it.
     fn setup_findings(&self, file: File<'_>, comments: &[Directive]) -> Vec<Finding> {
         let mut findings: Vec<Finding> = comments.iter().flat_map(|comment| comment.mistakes.clone()).collect();
+        let broken_schema = |index: usize| match self.entries[index].context.as_ref()?.schema.as_ref()? {
+            (location, Schema::Broken(why)) => Some((location, why)),
+            _ => None,
+        };
         let mut schema_named = false;
         for comment in comments.iter().filter(|comment| comment.overrides != Overrides::default()) {
             let index = file.source.segment_at(comment.span.start).unwrap_or(0);
             let segment = file.source.segment(index);
             if segment.starts_document() && file.modelines(segment).any(|modeline| modeline.span == comment.span) {
                 schema_named |= index == 0 && comment.overrides.schema.is_some();
-                if let Some((location, Schema::Broken(why))) = &self.entries[index].context.schema
+                if let Some((location, why)) = broken_schema(index)
                     && comment.overrides.schema.as_ref() == Some(location)
                 {
                     findings.push(schema_error::report(comment.span.clone(), location, why));
@@ -114,8 +113,7 @@ impl Cache {
                 ));
             }
         }
-        if let Some((location, Schema::Broken(why))) = self.entries[0].context.schema.as_ref().filter(|_| !schema_named)
-        {
+        if let Some((location, why)) = broken_schema(0).filter(|_| !schema_named) {
             let first_line = file.source.rope().line(0).to_string();
             findings.push(schema_error::report(0..first_line.trim_end().len(), location, why));
         }
@@ -125,6 +123,9 @@ impl Cache {
     /// Checks again those segments of the edited documents whose text, surroundings or consumer have changed.
     fn refresh(&mut self, file: File<'_>) {
         let (source, count) = (file.source, file.source.segments().len());
+        if source.refusal().is_some() || count == 0 {
+            return self.entries.clear();
+        }
         let overrides = file.overrides();
         if overrides != self.overrides {
             *self = Self { entries: Vec::new(), overrides };
@@ -135,37 +136,43 @@ impl Cache {
             return;
         }
         let after = self.entries[before..].iter().rev().zip(source.segments().rev()).take_while(same).count();
+        let unchecked =
+            (before..count - after).map(|index| Entry { id: source.segment(index).id(), ..Entry::default() });
+        self.entries.splice(before..self.entries.len() - after, unchecked);
         // A document may also have lost its last segments, or gained those of the next.
-        let first = document_around(source, before.saturating_sub(1)).start;
-        let end = document_around(source, (count - after).min(count - 1)).end;
-        let later = self.entries.split_off(self.entries.len() - (count - end));
-        let mut old = self.entries.split_off(first);
-        old.drain(before - first..old.len() - (end - (count - after)));
-        let mut old = old.into_iter().peekable();
+        let mut next = before.saturating_sub(1);
+        while next <= (count - after).min(count - 1) {
+            let segments = source.document_around(next);
+            next = segments.end;
+            self.refresh_document(file, segments);
+        }
+    }
 
-        while self.entries.len() < end {
-            let segments = document_around(source, self.entries.len());
-            let context = Arc::new(Context::of(file, segments.clone(), &self.overrides));
-            let mut checker = Checker::new(file, &context);
-            let mut known_equal: Option<Arc<Context>> = None;
-            for segment in segments.map(|index| source.segment(index)) {
-                let kept = old.next_if(|entry| entry.id == segment.id()).filter(|entry| {
-                    if !known_equal.as_ref().is_some_and(|known| Arc::ptr_eq(known, &entry.context)) {
-                        known_equal = (entry.context == context).then(|| entry.context.clone());
-                    }
-                    known_equal.is_some()
-                        && entry.surroundings == segment.surroundings()
-                        && !entry.checked.looks_elsewhere
-                });
-                let (start, checked) = match kept {
-                    Some(entry) => (entry.start, entry.checked),
-                    None if context.profile().is_yaml => (segment.span().start, checker.check(segment)),
-                    None => (0, Checked::default()),
+    fn refresh_document(&mut self, file: File<'_>, segments: Span) {
+        let recognised = Context::of(file, segments.clone(), &self.overrides);
+        let earlier = self.entries[segments.clone()].iter().find_map(|entry| entry.context.clone());
+        let context = earlier.filter(|earlier| **earlier == recognised).unwrap_or_else(|| Arc::new(recognised));
+        let mut checker = Checker::new(file, &context);
+        for index in segments {
+            let (entry, segment) = (&mut self.entries[index], file.source.segment(index));
+            let is_current = entry.context.as_ref().is_some_and(|own| Arc::ptr_eq(own, &context))
+                && entry.surroundings == segment.surroundings()
+                && !entry.checked.looks_elsewhere;
+            if !is_current {
+                *entry = Entry {
+                    id: segment.id(),
+                    surroundings: segment.surroundings(),
+                    context: Some(context.clone()),
+                    start: segment.span().start,
+                    checked: if context.profile().is_yaml { checker.check(segment) } else { Checked::default() },
                 };
-                let (id, surroundings) = (segment.id(), segment.surroundings());
-                self.entries.push(Entry { id, surroundings, context: context.clone(), start, checked });
             }
         }
-        self.entries.extend(later);
     }
+}
+
+/// Drops each finding that has a rival at its span, if `wins` holds for the rival's severity against its own.
+fn drop_outranked(findings: &mut Vec<Finding>, rivals: &[Finding], wins: fn(&Severity, &Severity) -> bool) {
+    let rivals: FxHashMap<&Span, Severity> = rivals.iter().map(|rival| (&rival.span, rival.severity)).collect();
+    findings.retain(|finding| !rivals.get(&finding.span).is_some_and(|rival| wins(rival, &finding.severity)));
 }

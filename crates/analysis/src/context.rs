@@ -78,7 +78,7 @@ impl PartialEq for Context {
     fn eq(&self, other: &Self) -> bool {
         self.profile().name == other.profile().name
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
-            && (self.declares_1_2, self.templated) == (other.declares_1_2, other.templated)
+            && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
 }
 
@@ -120,7 +120,7 @@ impl Context {
 
     /// Recognises the document that holds a segment.
     pub(crate) fn around(file: File<'_>, segment: usize) -> Self {
-        Self::of(file, document_around(file.source, segment), &file.overrides())
+        Self::of(file, file.source.document_around(segment), &file.overrides())
     }
 
     pub(crate) fn of_node(file: File<'_>, node: Node<'_>) -> Self {
@@ -145,11 +145,4 @@ impl Context {
     pub(crate) fn declared_readers(&self) -> impl Iterator<Item = Reader> {
         self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))
     }
-}
-
-/// The indices of the segments that make up the same document as this one.
-pub(crate) fn document_around(source: &Source, segment: usize) -> Span {
-    let starts = |index: &usize| source.segment(*index).starts_document();
-    let count = source.segments().len();
-    (0..=segment).rev().find(starts).unwrap_or(0)..(segment + 1..count).find(starts).unwrap_or(count)
 }

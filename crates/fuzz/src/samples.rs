@@ -18,8 +18,18 @@ pub(crate) const SCALARS: &[&str] = &[
 ];
 
 /// `~` stands for the indentation of a continued line.
-const SHAPES: &[&str] =
-    &["", " x y # c", " \"q\\n\"", " []", " [-a, 'b', c d]", " [1, {a: NO}]", " |\n~x\n\n~ y", " a\n~b", " \"a\n~b\"", " &a 1"];
+const SHAPES: &[&str] = &[
+    "",
+    " x y # c",
+    " \"q\\n\"",
+    " []",
+    " [-a, 'b', c d]",
+    " [1, {a: NO}]",
+    " |\n~x\n\n~ y",
+    " a\n~b",
+    " \"a\n~b\"",
+    " &a 1",
+];
 
 /// Documents of several consumers. `@` stands for a scalar, `%` for a block.
 const SKELETONS: &[&str] = &[

@@ -48,7 +48,8 @@ impl Input {
             text.push_str(&patch.text);
             copied = patch.span.end;
             if patch.opaque {
-                opaque.push(patch.span.clone());
+                // An empty value stands right after its colon, before the blanks.
+                opaque.push(piece[..patch.span.start].trim_end_matches([' ', '\t']).len()..patch.span.end);
             }
         }
         text.push_str(&piece[copied..]);

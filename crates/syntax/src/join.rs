@@ -20,9 +20,26 @@ pub(crate) struct Joint {
     /// A hash of this part's entries that have a steering key.
     steering: u64,
     /// These three are set when the segments are joined.
-    pub first: NodeId,
-    pub next: Option<NodeId>,
+    pub first: Link,
+    pub next: Option<Link>,
     pub children_before: u32,
+}
+
+/// The way from one part to another. Being relative, it outlasts edits to other documents.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    segments: i32,
+    node: u32,
+}
+
+impl Link {
+    fn between(from: usize, to: NodeId) -> Self {
+        Self { segments: to.segment as i32 - from as i32, node: to.index }
+    }
+
+    pub(crate) fn followed_from(self, from: NodeId) -> NodeId {
+        NodeId { segment: from.segment.wrapping_add_signed(self.segments), index: self.node }
+    }
 }
 
 /// A segment's joints: the parts that it continues, outermost first, then the collections that it leaves open.
@@ -46,7 +63,7 @@ pub(crate) fn joints(text: &str, nodes: &Nodes, continued: usize, steering_keys:
         }
         let tag = nodes.properties(index).and_then(|properties| properties.tag.clone()).map(|tag| &text[tag]);
         let step = FxBuildHasher.hash_one((key.map(source), tag, kind));
-        let first = NodeId::default();
+        let first = Link::default();
         Joint {
             node: index as u32,
             continues,
@@ -89,13 +106,14 @@ fn mix(a: u64, b: u64) -> u64 {
     (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// Sets each segment's place in the text and in the tree. Takes a few nanoseconds for each joint.
+/// Sets the place in the tree of each segment of some whole documents.
 pub(crate) fn join(segments: &mut [Segment]) {
-    let mut collections: Vec<Collection> = Vec::with_capacity(segments.len());
+    let mut collections: Vec<Collection> =
+        Vec::with_capacity(segments.iter().map(|segment| segment.joints.len()).sum());
     // For each segment, the innermost collection that it continues and the innermost that it leaves open.
     let mut innermost: Vec<[Option<usize>; 2]> = Vec::with_capacity(segments.len());
     let mut open: Vec<Option<usize>> = Vec::new();
-    let (mut start, mut document) = (0, 0);
+    let mut document = 0;
     for at in 0..segments.len() {
         let (before, rest) = segments.split_at_mut(at);
         let segment = &mut rest[0];
@@ -103,19 +121,19 @@ pub(crate) fn join(segments: &mut [Segment]) {
             document = at;
             open.clear();
         }
-        (segment.start, segment.document, segment.surroundings) = (start, document, 0);
-        start += segment.text.len();
+        (segment.ordinal, segment.surroundings) = (at - document, 0);
         let (mut continued, mut opened) = (None, None);
         for (slot, joint) in segment.joints.iter_mut().enumerate() {
             let id = NodeId { segment: at as u32, index: joint.node };
             let depth = segment.base + slot;
-            (joint.first, joint.next, joint.children_before) = (id, None, 0);
+            (joint.first, joint.next, joint.children_before) = (Link::between(at, id), None, 0);
             let earlier = open.get(depth).copied().flatten().filter(|_| joint.continues);
             let index = match earlier.filter(|index| collections[*index].kind == joint.kind) {
                 Some(index) => {
                     let whole = &mut collections[index];
-                    before[whole.last.0].joints[whole.last.1].next = Some(id);
-                    (joint.first, joint.children_before, whole.last) = (whole.first, whole.children, (at, slot));
+                    before[whole.last.0].joints[whole.last.1].next = Some(Link::between(whole.last.0, id));
+                    (joint.first, joint.children_before) = (Link::between(at, whole.first), whole.children);
+                    whole.last = (at, slot);
                     whole.children += joint.children;
                     if joint.steering != 0 {
                         whole.hash = mix(whole.hash, joint.steering);

@@ -1,6 +1,6 @@
 //! Incremental, error-tolerant YAML syntax trees for yamlens.
 //!
-//! A line scan cuts the text into segments of a dozen lines or so, tree-sitter parses each on its own, and the
+//! A line scan cuts the text into segments of twenty lines or so, tree-sitter parses each on its own, and the
 //! segments are joined into one tree of [`Node`]s. An edit reparses only the segments that it touches.
 //! Parsing never fails: what is broken becomes a [`Fault`], and the rest is still there.
 //!

@@ -57,7 +57,7 @@ impl<'a> Node<'a> {
 
     /// The collection that this is a part of. Only first parts are handed out.
     pub(crate) fn whole(self) -> Self {
-        self.joint().map_or(self, |joint| self.source.node(joint.first))
+        self.joint().map_or(self, |joint| self.source.node(joint.first.followed_from(self.id)))
     }
 
     pub fn id(self) -> NodeId {
@@ -134,7 +134,7 @@ impl<'a> Node<'a> {
         }
         let anchored = self.source.anchored(self.written().strip_prefix('*')?);
         let target = self.source.node(*anchored[..anchored.partition_point(|id| *id < self.id)].last()?);
-        (target.segment().document == self.segment().document).then_some(target)
+        (target.id.segment as usize >= self.id.segment as usize - self.segment().ordinal).then_some(target)
     }
 
     /// Whether it is its document's root. A node without a parent may also have lost its place to a fault.
@@ -158,7 +158,9 @@ impl<'a> Node<'a> {
 
     /// All of a collection's children.
     pub fn children(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
-        let parts = std::iter::successors(Some(self), |part| Some(part.source.node(part.joint()?.next?)));
+        let parts = std::iter::successors(Some(self), |part| {
+            Some(part.source.node(part.joint()?.next?.followed_from(part.id)))
+        });
         parts.flat_map(Self::children_here)
     }
 
@@ -178,9 +180,14 @@ impl<'a> Node<'a> {
 
     /// The value of a mapping's first entry with this key. Merge keys are not followed.
     pub fn get(self, name: &str) -> Option<Self> {
+        self.get_within(usize::MAX, name)
+    }
+
+    /// Like [`Self::get`], among the first `count` entries.
+    pub fn get_within(self, count: usize, name: &str) -> Option<Self> {
         let is_named = |key: Node<'_>| key.written().trim_matches(['"', '\'']) == name;
         let mapping = Some(self).filter(|node| node.kind() == Kind::Mapping)?;
-        mapping.children().find(|child| child.key.is_some_and(is_named)).map(|child| child.value)
+        mapping.children().take(count).find(|child| child.key.is_some_and(is_named)).map(|child| child.value)
     }
 
     /// The content of the scalar under this key, unless a placeholder hides it.

@@ -24,7 +24,8 @@ pub(crate) struct Segment {
     has_watchword: bool,
     /// These three are set when the segments are joined.
     pub start: usize,
-    pub document: usize,
+    /// How many segments of its document come before it.
+    pub ordinal: usize,
     pub surroundings: u64,
 }
 
@@ -56,7 +57,7 @@ impl Segment {
             sketched,
             has_watchword: text.contains(options.watchword),
             start: 0,
-            document: 0,
+            ordinal: 0,
             surroundings: 0,
         }
     }

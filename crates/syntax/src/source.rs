@@ -41,7 +41,7 @@ impl Source {
             source.segments.push(Segment::new(text, before, piece, options, &mut None));
             rest = later;
         }
-        join::join(&mut source.segments);
+        source.rejoin(0..source.segments.len());
         source
     }
 
@@ -73,8 +73,9 @@ impl Source {
                 _ => parsed.push(Segment::new(&text, state, piece, self.options, &mut self.kept)),
             }
         }
-        self.segments.splice(first + reused..resumes_at, parsed);
-        self.rejoin();
+        let changed = first + reused..first + reused + parsed.len();
+        self.segments.splice(changed.start..resumes_at, parsed);
+        self.rejoin(changed);
     }
 
     /// Scans from segment `first` until the cuts fall in step with the old ones. Returns the new pieces, and the
@@ -120,12 +121,28 @@ impl Source {
                 self.segments[index] = Segment::new(&old.text, old.state.clone(), piece, options, &mut None);
             }
         }
-        self.rejoin();
+        self.rejoin(0..self.segments.len());
     }
 
-    fn rejoin(&mut self) {
-        join::join(&mut self.segments);
+    /// Gives these new segments, and those that they have moved, their place.
+    fn rejoin(&mut self, changed: Span) {
+        let before = changed.start.checked_sub(1).map(|index| &self.segments[index]);
+        let first = before.map_or(0, |before| changed.start - 1 - before.ordinal);
+        let mut start = before.map_or(0, Segment::end);
+        for segment in &mut self.segments[changed.start..] {
+            segment.start = start;
+            start = segment.end();
+        }
+        let later = self.segments[changed.end..].iter().take_while(|segment| !segment.state.starts_document());
+        let end = changed.end + later.count();
+        join::join(&mut self.segments[first..end]);
         self.anchors.take();
+    }
+
+    /// The indices of the segments that make up the same document as this one.
+    pub fn document_around(&self, segment: usize) -> Span {
+        let first = segment - self.segments[segment].ordinal;
+        first..segment + 1 + self.segments[segment + 1..].iter().take_while(|later| later.ordinal > 0).count()
     }
 
     /// Why the text cannot be checked, and the offset of the cause.
@@ -165,7 +182,7 @@ impl Source {
     /// The last scalar or alias of the same document that starts at or before an offset. Empty ones count.
     pub fn leaf_before(&self, offset: usize) -> Option<Node<'_>> {
         let last = self.segment_at(offset)?;
-        let segments = (self.segments[last].document..=last).rev();
+        let segments = (last - self.segments[last].ordinal..=last).rev();
         segments.flat_map(|index| self.segment(index).leaves().rev()).find(|leaf| leaf.span().start <= offset)
     }
 

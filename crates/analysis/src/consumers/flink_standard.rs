@@ -67,7 +67,7 @@ impl Consumer for FlinkStandard {
             let mut inner = entry.value.children().take(16).filter_map(|child| child.key);
             is_flinks(&outer) || inner.any(|key| NESTED_KEYS.contains(&(&outer, key.written())))
         };
-        if candidate.root.into_iter().flat_map(Node::children).take(200).any(has_flinks_key) {
+        if candidate.root.into_iter().flat_map(Node::children).take(super::RECOGNISED_WITHIN).any(has_flinks_key) {
             return Some("it is a `config.yaml` with Flink's keys".into());
         }
         let folder = file.folder()?;

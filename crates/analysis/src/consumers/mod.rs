@@ -175,6 +175,9 @@ pub(crate) trait Consumer: Sync {
     }
 }
 
+/// How many top-level entries a document is known by. Each keystroke looks through them again.
+const RECOGNISED_WITHIN: usize = 200;
+
 /// A document that is to be recognised.
 pub(crate) struct Candidate<'a> {
     pub file: File<'a>,
@@ -183,7 +186,7 @@ pub(crate) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.root?.get(key)
+        self.root?.get_within(RECOGNISED_WITHIN, key)
     }
 
     fn has(&self, key: &str) -> bool {

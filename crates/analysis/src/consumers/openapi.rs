@@ -18,9 +18,9 @@ impl Consumer for OpenApi {
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
-        let root = candidate.root?;
-        let is_version =
-            |key: &&str| root.get_text(key).is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit()));
+        let is_version = |key: &&str| {
+            candidate.get(key).is_some_and(|version| version.text().starts_with(|c: char| c.is_ascii_digit()))
+        };
         ["openapi", "swagger"].into_iter().find(is_version).map(|key| format!("it has `{key}`"))
     }
 

@@ -21,9 +21,9 @@ pub(crate) use levels::Level;
 
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
 /// it, and so that an edit moves no distant cut.
-const CUT_ONE_IN: u64 = 6;
+const CUT_ONE_IN: u64 = 14;
 const FEWEST_STATEMENTS: usize = 3;
-const MOST_STATEMENTS: usize = 48;
+const MOST_STATEMENTS: usize = 80;
 
 /// All that the scan carries from one line to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
