@@ -19,11 +19,11 @@ fn check(text: &str) {
     sketch.confirm(0..sketch.segments().count());
     assert_eq!(everything(&sketch), everything(&source), "the confirmed sketch differs");
 
-    // The grammar takes `{{ x }}` for nested mappings.
-    if let Some(whole) = parsed_outline(text).filter(|_| !has_placeholder(text)) {
-        let mut faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
-        // The grammar allows these in comments, which real parsers do not.
-        faults.retain(|fault| fault.problem != Problem::ControlCharacter);
+    let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+    // The grammar takes `{{ x }}` for nested mappings, and lets some tabs and controls pass that real parsers refuse.
+    let is_beyond_grammar = has_placeholder(text)
+        || faults.iter().any(|fault| matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter));
+    if let Some(whole) = parsed_outline(text).filter(|_| !is_beyond_grammar) {
         assert_eq!((segmented_outline(&source), faults), (whole, Vec::new()), "the whole-file parse differs");
     }
 }

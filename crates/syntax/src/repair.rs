@@ -90,15 +90,19 @@ impl Mending<'_> {
             trials.push(Patch::mask(line.clone(), ""));
             line = self.line_at(self.text[..line.start].trim_end().len());
         }
+        let directives = self.piece.notes.directives.iter().filter(|span| self.text[span.start..].starts_with('%'));
+        let all_directives = directives.cloned().reduce(|first, last| first.start..last.end);
+        trials.extend(all_directives.filter(|_| index == 0).map(|span| Patch::mask(span, "")));
         let in_lines = trials.len();
-        trials.push(Patch::mask(statement.value.start..end, ""));
+        if statement.value.start >= statement.span.start {
+            trials.push(Patch::mask(statement.value.start..end, ""));
+        }
         if let Some(key) = &statement.key {
             trials.push(Patch::mask(key.end..end, ":"));
             trials.push(Patch::mask(key.start..end, "x:"));
         }
         trials.extend(statement.dash.map(|dash| Patch::mask(dash..end, "-")));
         trials.push(Patch::mask(statement.span.clone(), ""));
-        trials.retain(|trial| trial.span.start >= statement.span.start);
         let chosen = trials.iter().position(|trial| self.parse_through(&statement, Some(trial)).is_ok())?;
         let patch = trials.swap_remove(chosen);
 

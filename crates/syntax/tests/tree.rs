@@ -73,6 +73,7 @@ fn placeholders_are_opaque_and_the_yaml_around_them_is_read() {
     check("{{/* a\nb: */}}\n{{ define \"x\" }}\n]\n{{ end }}\n{{ .k }}: 1\n", "{?: 1}", &[]);
     check("a: |\n  x\n{{ f . | indent 2 }}\n{{ .k }}: 1\n", "{a: x\n{{ f . | indent 2 }}\n, ?: 1}", &[]);
     check("a: $[[ inputs.x ]]\nb: [<< parameters.y >>]\n<< : 1\n", "{a: ?, b: [?], <<: 1}", &[]);
+    check("a: \"${m[\\\"${i}\\\"]}\n  z\"\nb: 1\n", "{a: ?, b: 1}", &[]);
     check("<% if x %>\na: <%= y %>\n<% end %>\n{% if z %}\nb: 1\n", "{a: ?, b: 1}", &[]);
 }
 

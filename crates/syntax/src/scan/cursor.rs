@@ -192,8 +192,13 @@ impl<'a> Cursor<'a> {
                     if let Some(length) = length {
                         *has_placeholder = true;
                         let inside = &self.rest(at)[..length];
-                        if inside.iter().filter(|byte| **byte == quote).count() % 2 == 1 {
-                            swallowed_quote = swallowed_quote.or(memchr::memchr(quote, inside).map(|i| at + i + 1));
+                        let is_escaped = |index: usize| {
+                            quote == b'"'
+                                && inside[..index].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
+                        };
+                        let mut quotes = memchr::memchr_iter(quote, inside).filter(|index| !is_escaped(*index));
+                        if let Some(first) = quotes.next().filter(|_| quotes.count() % 2 == 0) {
+                            swallowed_quote.get_or_insert(at + first + 1);
                         }
                     }
                     at += length.unwrap_or(1);
