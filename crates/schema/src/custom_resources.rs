@@ -11,7 +11,7 @@ use crate::{Accepts, Field, Format, kubernetes_object};
 /// Fields nested deeper than this are unknown, which bounds the recursion.
 const MAX_DEPTH: usize = 128;
 
-/// The kinds that a set of CustomResourceDefinitions declares. The first definition of a kind wins.
+/// The kinds that a set of CustomResourceDefinitions declares. Within one set, the first definition of a kind wins.
 #[derive(Clone, Debug, Default)]
 pub struct CustomResources {
     /// By `group/kind`.

@@ -13,7 +13,7 @@ pub(crate) const RULE: Rule = Rule {
     name: "key-changes",
     summary: "A key becomes another key, or collides with one.",
     why: "Keys are resolved like values. kubectl turns `on` into `\"true\"` and `1.10` into `\"1.1\"`, so `yes` and `on` are one\n\
-          key and one of their values is lost. It rejects a null key, and Kustomize rejects every key that is not a string.",
+          key and one of their values is lost. It rejects a null key, and Kustomize and Compose any key that is not a string.",
     example: ["app.yaml", "releases:\n  1.10: old\n", "releases:\n  \"1.10\": old\n"],
     check: Some(check),
 };

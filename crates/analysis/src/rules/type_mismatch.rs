@@ -13,8 +13,8 @@ pub(crate) const RULE: Rule = Rule {
     name: "type-mismatch",
     summary: "The value is not of a type that its field takes.",
     why: "A bare `8080` or `NO` is not a string, and a quoted `\"3\"` is not a number. A fraction does not fit an integer\n\
-          field, nor 4000000000 a 32-bit one. This is an error where the consumer or a schema rejects the file, and a\n\
-          warning where only some tools do.",
+          field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping. This is an error where the consumer\n\
+          or a schema rejects the file, and a warning where only some tools do.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",

@@ -69,6 +69,29 @@ fn of_several_definitions_all_that_know_the_field_must_refuse() {
 }
 
 #[test]
+fn definitions_are_found_in_a_list_as_kubectl_prints_it() {
+    check(
+        "
+        --- saved.yaml
+        apiVersion: v1
+        kind: List
+        items:
+        - apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          spec:
+            group: example.com
+            names: {kind: Queue}
+            versions: [{name: v1, schema: {openAPIV3Schema: {properties: {size: {type: string}}}}}]
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        size: 1
+              ^ error type-mismatch
+        ",
+    );
+}
+
+#[test]
 fn a_file_that_a_setting_names_wins_over_the_workspace() {
     let resource = "
         --- queue.yaml
