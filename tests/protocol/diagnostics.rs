@@ -77,6 +77,19 @@ fn a_half_typed_line_is_one_error_and_the_rest_is_still_checked() {
 }
 
 #[test]
+fn an_unknown_anchor_is_reported_whatever_is_typed_in_another_document() {
+    let mut editor = Editor::new();
+    let text = "a: *lost\n---\nb: c\n---\nd: e\n---\nf: g\n";
+    editor.open("a.yaml", text);
+    editor.assert_pushed("a.yaml", &["error *lost"]);
+    editor.replace("a.yaml", "f: g", "f: \"g");
+    let edited = editor.pushed("a.yaml");
+    assert_eq!(editor.marks("a.yaml", &edited)[0], "error *lost");
+    editor.open("b.yaml", &text.replace("f: g", "f: \"g"));
+    assert_eq!(editor.pushed("b.yaml"), edited);
+}
+
+#[test]
 fn a_text_past_the_limits_says_so_and_recovers() {
     let mut editor = Editor::new();
     for bad in ["- ".repeat(5000), "a: \0".into()] {

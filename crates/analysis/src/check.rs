@@ -145,7 +145,7 @@ impl<'a> Checker<'a> {
         self.checked.looks_elsewhere = true;
         let Some(target) = alias.resolved() else {
             // A template, or a line that was left out, may define the anchor.
-            if self.alias.is_none() && !alias.is_opaque() && !self.walker.context.templated && !self.file_has_faults() {
+            if self.alias.is_none() && !alias.is_opaque() && !self.walker.context.templated && !self.has_faults(alias) {
                 self.checked.findings.push(syntax_error::unknown_anchor(alias));
             }
             return;
@@ -167,11 +167,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn file_has_faults(&mut self) -> bool {
+    /// Only the node's own document counts, since an edit to another does not have this one checked again.
+    fn has_faults(&mut self, node: Node<'a>) -> bool {
+        let source = self.walker.file.source;
         let is_gap = |fault: yamlens_syntax::Fault| fault.problem != yamlens_syntax::Problem::UnderIndented;
-        *self
-            .has_faults
-            .get_or_insert_with(|| self.walker.file.source.segments().flat_map(SegmentView::faults).any(is_gap))
+        *self.has_faults.get_or_insert_with(|| {
+            let segments = source.document_around(source.segment_at(node.span().start).unwrap_or(0));
+            segments.flat_map(|index| source.segment(index).faults()).any(is_gap)
+        })
     }
 
     /// Moves a finding to the alias that brings the value here, unless the value is reported just as well at home.
