@@ -97,7 +97,8 @@ fn explained(scalar: &Scalar<'_>) -> String {
     let mut markdown =
         format!("{subject}{} is {}.", code(&scalar.written()), verdicts.collect::<Vec<_>>().join(", but "));
     if outcomes.len() > 1 {
-        markdown += "\n\n| Outcome | Readers |\n| --- | --- |";
+        // VS Code leaves no room between columns, so the heading makes some.
+        markdown += "\n\n| What\u{a0}it\u{a0}becomes&emsp; | Readers |\n| :-- | :-- |";
         for outcome in &outcomes {
             let label = |reader: &Reader| {
                 if own.contains(reader) { format!("**{}**", reader.label()) } else { reader.label().into() }

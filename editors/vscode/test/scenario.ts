@@ -17,6 +17,8 @@ const files = {
   "action.yaml": faulty,
   "shop.yml.erb": faulty,
   "plain.yaml": "home: NO\n",
+  "crd.yaml": readFileSync("../fixtures/widget.crd.yaml", "utf8"),
+  "widget.yaml": readFileSync("../fixtures/widget.yaml", "utf8"),
 };
 const bothMarks = { error: 2, warning: 0 };
 const noMarks = { error: 0, warning: 0 };
@@ -69,7 +71,15 @@ session("in a trusted workspace", true, async (step, code, host) => {
     await code.showsStatus(/Kubernetes · kubectl/);
   });
 
-  await step("hover", () => code.hover("NO", /YAML 1\.2/));
+  await step("hover", async () => {
+    await code.hover("NO", /YAML 1\.2.*Quick Fix/s);
+    // The picture for docs/images/vscode.png: the editor, down to the end of the hover.
+    const editor = await page.locator(".editor-group-container.active").boundingBox({ timeout: 60_000 });
+    const hover = await page.locator(".monaco-hover", { hasText: "YAML 1.2" }).boundingBox({ timeout: 60_000 });
+    assert(editor && hover);
+    const clip = { ...editor, height: hover.y + hover.height - editor.y };
+    await page.screenshot({ path: join(screenshots, "vscode.png"), clip, timeout: 60_000 });
+  });
 
   await step("the rule link opens its manual", async () => {
     await eventually(async () => {
@@ -78,13 +88,13 @@ session("in a trusted workspace", true, async (step, code, host) => {
     });
     const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     await eventually(() => preview.getByRole("heading", { name: "type-mismatch" }).waitFor());
-    await code.openFile("shop.yaml");
   });
 
   await step("explain command", async () => {
+    await code.openFile("shop.yaml");
     await code.click("8080");
     await code.run("yamlens: Explain the Value Under the Cursor");
-    await code.showsHover(/8080 is .* for kubectl/);
+    await code.showsHover(/8080 is the number 8080/);
   });
 
   await step("quick fixes", () => code.offerFix("NO", "Quote this value"));
@@ -131,6 +141,18 @@ session("in a trusted workspace", true, async (step, code, host) => {
     await code.showsMarks(oneWarning);
     write(join(host.workspace, "yamlens.toml"), '[[files]]\nmatch = ["plain.yaml"]\nconsumer = "ansible"\n');
     await code.showsStatus(/Ansible · PyYAML/);
+  });
+
+  await step("an unsaved edit to a definition changes the marks of its resource", async () => {
+    await code.openFile("widget.yaml");
+    await code.showsMarks({ error: 1, warning: 0 });
+    await code.openFile("crd.yaml");
+    await code.click("apiVersion");
+    for (const key of ["Control+End", "ArrowLeft", "Control+Shift+ArrowLeft"]) await page.keyboard.press(key);
+    await page.keyboard.insertText("integer");
+    await code.showsCode(/^type: integer$/m);
+    await code.openFile("widget.yaml");
+    await code.showsMarks(noMarks);
   });
 
   await step("ERB templates and untitled buffers", async () => {
