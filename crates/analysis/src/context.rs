@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use yamlens_readers::{Emitter, Reader};
-use yamlens_syntax::{Node, SegmentView, Source};
+use yamlens_syntax::{SegmentView, Source};
 
 use crate::consumers::{self, Candidate, Consumer, Profile};
 use crate::directives::Directive;
@@ -121,10 +121,6 @@ impl Context {
     /// Recognises the document that holds a segment.
     pub(crate) fn around(file: File<'_>, segment: usize) -> Self {
         Self::of(file, file.source.document_around(segment), &file.overrides())
-    }
-
-    pub(crate) fn of_node(file: File<'_>, node: Node<'_>) -> Self {
-        Self::around(file, file.source.segment_at(node.span().start).unwrap_or(0))
     }
 
     pub(crate) fn profile(&self) -> &'static Profile {

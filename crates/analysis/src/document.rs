@@ -146,7 +146,11 @@ impl Document {
         let segments = ends.into_iter().flat_map(|(first, last)| first..=last);
         let contexts: Vec<_> = segments.filter_map(|index| Some((index, self.cache.context(index)?))).collect();
         let mut hints: Vec<InlayHint> = self.consult(|file| {
-            contexts.iter().flat_map(|(index, context)| inlay::in_segment(file, context, *index, level)).collect()
+            let on_scalars =
+                contexts.iter().flat_map(|(index, context)| inlay::in_segment(file, context, *index, level));
+            on_scalars
+                .chain(contexts.iter().take(1).flat_map(|(_, context)| context.consumer.inlay_hints(file, level)))
+                .collect()
         });
         hints.retain(|hint| (span.start..=span.end).contains(&hint.offset));
         hints

@@ -6,6 +6,7 @@
 //!
 //! This crate is a part of the `yamlens` program and has no stable interface of its own.
 
+mod branches;
 mod cache;
 mod check;
 mod consumers;

@@ -6,6 +6,7 @@
 //!
 //! This crate is a part of the `yamlens` program and has no stable interface of its own.
 
+mod branch;
 mod fault;
 mod input;
 mod join;
@@ -21,6 +22,7 @@ mod sketch;
 mod source;
 mod tree;
 
+pub use branch::alternatives;
 pub use fault::{Fault, Problem, Refusal};
 pub use node::{Child, Node, NodeId};
 pub use placeholder::has_placeholder;

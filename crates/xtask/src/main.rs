@@ -4,6 +4,7 @@ mod bench;
 mod editors;
 mod flink;
 mod fuzz;
+mod helm;
 mod install;
 mod parsers;
 mod tables;
@@ -22,6 +23,8 @@ enum Task {
     Flink(flink::Args),
     /// Fuzz the parser, the readers, the fixer and edit sequences
     Fuzz(fuzz::Args),
+    /// Compare the verdicts on Helm charts with what real Helm renders
+    Helm(helm::Args),
     /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
     InstallCheck,
     /// Compare the models of readers and emitters with the real parsers
@@ -38,6 +41,7 @@ fn main() -> anyhow::Result<()> {
         Task::Editors(args) => editors::run(&args),
         Task::Flink(args) => flink::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
+        Task::Helm(args) => helm::run(&args),
         Task::InstallCheck => install::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Tables(args) => tables::run(&args),

@@ -10,7 +10,7 @@ use crate::expectation::Expectation;
 use crate::helm::{self, layout};
 use crate::place::Path;
 use crate::scalar::Scalar;
-use crate::{Finding, Hover};
+use crate::{Finding, Hover, InlayHint, InlayLevel};
 
 pub(super) struct Helm;
 
@@ -53,6 +53,10 @@ impl Consumer for Helm {
 
     fn check_file(&self, file: File<'_>, _context: &Context) -> Vec<Finding> {
         helm::check_template(file)
+    }
+
+    fn inlay_hints(&self, file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {
+        helm::inlay_hints(file, level)
     }
 
     fn hover(&self, file: File<'_>, _context: &Context, offset: usize, usual: Option<Hover>) -> Option<Hover> {

@@ -25,7 +25,7 @@ use crate::context::{Context, File};
 use crate::expectation::Expectation;
 use crate::place::{Path, child_field};
 use crate::scalar::Scalar;
-use crate::{Finding, Hover};
+use crate::{Finding, Hover, InlayHint, InlayLevel};
 
 /// In the order in which they are asked.
 const CONSUMERS: &[&dyn Consumer] = &[
@@ -166,6 +166,11 @@ pub(crate) trait Consumer: Sync {
 
     /// Findings that take the whole file, or other files, to work out. They are made anew after each edit.
     fn check_file(&self, _file: File<'_>, _context: &Context) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// Inlay hints beyond those on scalars, for the whole file.
+    fn inlay_hints(&self, _file: File<'_>, _level: InlayLevel) -> Vec<InlayHint> {
         Vec::new()
     }
 

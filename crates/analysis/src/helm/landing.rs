@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use yamlens_readers::{Reader, Value, is_ordinary};
-use yamlens_schema::Format;
+use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Problem, Style};
 
+use super::fault::{Fault, breaks_out, rejection};
 use super::flow::Printout;
 use super::template::{Action, Template};
 use super::text::{Mark, Source, Way};
@@ -16,10 +16,13 @@ use crate::context::{Context, File, Origin};
 use crate::expectation::Expectation;
 use crate::json::parse_other;
 use crate::place::Walker;
-use crate::rules::{self, decimal_file_mode, type_mismatch};
+use crate::rules::decimal_file_mode;
 use crate::scalar::Scalar;
-use crate::wording::{code, shortened};
-use crate::{Finding, Fix, FixKind, Overrides, Severity, Span};
+use crate::wording::shortened;
+use crate::{Overrides, Span};
+
+/// How far a line is read to either side of a piece.
+const LONGEST_LINE: usize = 512;
 
 /// A piece of a template's output, in its field.
 pub(super) struct Landing {
@@ -56,18 +59,6 @@ pub(super) enum Standing {
     Key,
     /// It is in a comment, or stands for entries that are not known.
     Loose,
-}
-
-pub(super) struct Fault {
-    /// As it would be reported on the output.
-    pub finding: Finding,
-    pub cure: Option<Cure>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cure {
-    Quote,
-    Unquote,
 }
 
 impl Landing {
@@ -126,6 +117,10 @@ fn is_block(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Scalar(Style::Literal | Style::Folded))
 }
 
+fn is_quoted(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Scalar(style) if style != Style::Plain)
+}
+
 fn is_key(node: Node<'_>) -> bool {
     node.as_child().is_some_and(|child| child.key == Some(node))
 }
@@ -169,24 +164,32 @@ impl<'a> Reading<'a> {
         } else {
             // It left no scalar, so it belongs to the nearest entry that starts further left.
             let before = &self.printout.text.string.as_bytes()[..start];
-            let column = before.iter().rev().take(256).take_while(|byte| **byte != b'\n').count();
+            let column = before.iter().rev().take(LONGEST_LINE).take_while(|byte| **byte != b'\n').count();
             let mut around = std::iter::successors(Some(leaf), |node| node.parent());
             let entry = around.find(|node| node.parent().is_none_or(|parent| parent.column() < column))?;
             let node = entry.as_child().map_or(entry, |child| child.value);
-            (node, if self.fills_value(&mark.span) { Standing::Whole } else { Standing::Loose })
+            (
+                node,
+                if self.bare_value(&mark.span) == Some(mark.span.clone()) { Standing::Whole } else { Standing::Loose },
+            )
         };
         self.landing(mark, node, standing, false)
     }
 
-    /// Whether nothing else stands between a `:` or `-` and the end of the line.
-    fn fills_value(&self, span: &Span) -> bool {
+    /// If this span comes right after a `:` or `-`, the value that it begins, up to a comment or the end of the line.
+    fn bare_value(&self, span: &Span) -> Option<Span> {
         let text = &self.printout.text.string;
-        let (before, after) = (&text[..span.start], text[span.end..].trim_start_matches(' '));
-        let is_comment = || before.bytes().rev().take(256).take_while(|byte| *byte != b'\n').any(|byte| byte == b'#');
-        before.ends_with(' ')
-            && before.trim_end_matches(' ').ends_with([':', '-'])
-            && (after.is_empty() || after.starts_with(['\r', '\n', '#']))
-            && !is_comment()
+        let (before, after) = (&text.as_bytes()[..span.start], &text.as_bytes()[span.start..]);
+        let line = before[before.len().saturating_sub(LONGEST_LINE)..].rsplit(|byte| *byte == b'\n').next()?;
+        if !matches!(line.trim_ascii_end(), [.., b':' | b'-'])
+            || !line.ends_with(b" ")
+            || line.iter().any(|byte| b"#[{".contains(byte))
+        {
+            return None;
+        }
+        let ends = |at: &usize| matches!(after[*at..], [] | [b'\r' | b'\n', ..] | [b' ', b'#', ..]);
+        let length = (0..=after.len().min(LONGEST_LINE)).find(ends)?;
+        Some(span.start..span.start + after[..length].trim_ascii_end().len()).filter(|bare| bare.end >= span.end)
     }
 
     fn landing(&self, mark: &Mark<'a>, node: Node<'a>, standing: Standing, only_faults: bool) -> Option<Landing> {
@@ -197,13 +200,28 @@ impl<'a> Reading<'a> {
         let scalar = is_read.then(|| Scalar::new(node, false, &place, &walker)).flatten();
         let text = &self.printout.text.string[mark.span.clone()];
         let value = if let Source::Value(key, way) = mark.source { Some((key, way)) } else { None };
-        let is_bare = standing == Standing::Whole
-            && value.is_some_and(|(_, way)| way == Way::Printed)
-            && self.fills_value(&mark.span);
+        let is_printed = value.is_some_and(|(_, way)| way == Way::Printed);
+        let bare =
+            self.bare_value(&mark.span).filter(|_| is_printed && standing != Standing::InBlock && !is_quoted(node));
         let broken =
-            expectation.filter(|_| is_bare).and_then(|expectation| breaks_out(text, node, expectation, &walker));
-        let span = if broken.is_some() || node.span().is_empty() { mark.span.clone() } else { node.span() };
+            bare.clone().and_then(|bare| breaks_out(&self.printout.text.string[bare], node, expectation, &walker));
+        let span = match bare {
+            Some(bare) if broken.is_some() => bare,
+            _ if node.span().is_empty() => mark.span.clone(),
+            _ => node.span(),
+        };
         let fault = broken.or_else(|| scalar.as_ref().and_then(rejection));
+        let parts = if fault.is_some() { self.marks_in(&span) } else { &[] };
+        let segment = self.file.source.segment(self.file.source.segment_at(span.start)?);
+        let is_in_place = segment.faults().all(|fault| fault.problem != Problem::BadIndent);
+        let sure = mark.sure && parts.iter().all(|part| part.sure);
+        // Whoever switches a branch on also fills in its empty values, and may well change its structure.
+        let is_empty = |part: &Mark<'_>| part.span.is_empty();
+        let is_far_fetched = || {
+            let wants_collection = expectation.is_some_and(|field| field.accepts.mapping || field.accepts.sequence);
+            wants_collection || self.marks_in(&(span.start.saturating_sub(1)..span.end + 1)).iter().any(is_empty)
+        };
+        let fault = fault.filter(|_| is_in_place && (sure || !is_far_fetched()));
         if only_faults && fault.is_none() {
             return None;
         }
@@ -222,11 +240,7 @@ impl<'a> Reading<'a> {
             _ if is_own && (is_literal || mark.source != Source::Literal) => origin.clone(),
             output => output?.0.span.clone(),
         };
-        let is_quoted =
-            matches!(node.kind(), Kind::Scalar(style) if style != Style::Plain) && standing != Standing::Loose;
-        let segment = self.file.source.segment(self.file.source.segment_at(span.start)?);
-        let is_whole_sure =
-            standing != Standing::Inside || fault.is_none() || self.marks_in(&span).iter().all(|mark| mark.sure);
+        let is_text = is_quoted(node) && standing != Standing::Loose;
         Some(Landing {
             inner_site: (!is_own || origin != site).then(|| (file.path.clone(), origin)),
             is_literal: is_own && is_literal,
@@ -234,12 +248,12 @@ impl<'a> Reading<'a> {
             site,
             value,
             text: shortened(text),
-            sure: mark.sure && is_whole_sure && segment.faults().all(|fault| fault.problem != Problem::BadIndent),
+            sure,
             standing,
             field: walker.path().shown(),
             owner: self.context.consumer.owner(walker.path()),
             expectation,
-            reading: scalar.map(|scalar| scalar.reading().1).or(is_quoted.then_some(Value::Str)),
+            reading: scalar.map(|scalar| scalar.reading().1).or(is_text.then_some(Value::Str)),
             fault,
         })
     }
@@ -261,45 +275,4 @@ impl<'a> Reading<'a> {
         let is_printing = |(at, _)| self.template.action_at(extent.start + at).is_some();
         written.match_indices("{{").all(is_printing).then_some(extent)
     }
-}
-
-/// What the usual rules say of a scalar, if that is more than a matter of how it is spelt in the output.
-fn rejection(scalar: &Scalar<'_>) -> Option<Fault> {
-    let counts =
-        |finding: &Finding| finding.severity == Severity::Error || finding.rule == decimal_file_mode::RULE.name;
-    let finding = rules::first_finding(scalar).filter(counts)?;
-    let bare = Reader::Kubectl.read(&scalar.text);
-    let fits_bare = bare != Value::Str && scalar.expectation.is_some_and(|field| field.admits(&bare, &scalar.text));
-    let cure = match finding.fixes.first() {
-        Some(Fix { kind: FixKind::Quote, .. }) => Some(Cure::Quote),
-        Some(_) if scalar.style != Style::Plain && fits_bare => Some(Cure::Unquote),
-        _ => None,
-    };
-    Some(Fault { finding, cure })
-}
-
-/// The fault of a string that is printed bare, and is no scalar at all there: `*/5 * * * *`, `[a, b]`, `Note: x`.
-fn breaks_out(text: &str, node: Node<'_>, expectation: Expectation, walker: &Walker<'_>) -> Option<Fault> {
-    let accepts = expectation.accepts;
-    if !accepts.string || accepts.format != Format::Plain || accepts.mapping || accepts.sequence {
-        return None;
-    }
-    let content = text.split(" #").next()?;
-    let reading = match content.as_bytes() {
-        _ if text.contains('\n') || text.contains("{{") => return None,
-        [b'"' | b'\'' | b'#' | b'!' | b'&' | b'|' | b'>', ..] => return None,
-        [b'*', ..] if node.kind() == Kind::Alias && node.resolved().is_some() => return None,
-        [b'*', ..] => "an alias",
-        [b'[', ..] => "a list",
-        [b'{', ..] | [.., b':'] => "a mapping",
-        [b'@' | b'`' | b'%' | b',' | b']' | b'}', ..] => "a syntax error",
-        _ if content.contains(": ") => "a mapping",
-        _ => return None,
-    };
-    let message = format!(
-        "kubectl reads a bare {} as {reading}, but {} takes a string: the manifest is rejected",
-        code(text),
-        walker.path().shown()
-    );
-    Some(Fault { finding: Finding::new(&type_mismatch::RULE, Severity::Error, 0..0, message), cure: Some(Cure::Quote) })
 }

@@ -10,9 +10,11 @@
 
 mod chart;
 mod datum;
+mod fault;
 mod flow;
 mod functions;
 mod hover;
+mod inlay;
 mod landing;
 pub(crate) mod layout;
 mod pipeline;
@@ -29,6 +31,7 @@ mod value_findings;
 mod values;
 
 pub(crate) use hover::{on_action, on_value};
+pub(crate) use inlay::inlay_hints;
 pub(crate) use release::subchart_under;
 pub(crate) use template_findings::check_template;
 pub(crate) use value_findings::{check_chart_file, check_values};

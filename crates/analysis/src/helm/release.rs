@@ -136,6 +136,7 @@ impl Installer<'_> {
             if let Some(global) = settings.get("global").filter(|global| global.entries().is_some()) {
                 passed = passed.with("global", passed.get("global").unwrap_or(global).under(global));
             }
+            passed = passed.passed_down_to(&self.read(&dependency.folder.join(VALUES_FILE)));
             settings = settings.with(&dependency.name, self.install(&dependency.folder, Some(&passed)));
             if !dependency.is_enabled(&settings) {
                 self.instances[first..].iter_mut().for_each(|instance| instance.enabled = false);

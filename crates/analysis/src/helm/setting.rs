@@ -77,6 +77,32 @@ impl Setting {
         Arc::new(Self { content, file: self.file.clone(), span: self.span.clone(), spelling: self.spelling.clone() })
     }
 
+    /// Whether a collection has anything in it. Helm drops the nulls in a mapping, though not from every file.
+    pub(super) fn is_filled(&self) -> Option<bool> {
+        match self.entries().filter(|entries| !entries.is_empty()) {
+            Some(entries) => entries.values().any(|value| !matches!(value.content, Content::Null)).then_some(true),
+            None => Some(!self.items().is_empty()),
+        }
+    }
+
+    /// Whether a parent's null takes a subchart's default away depends on Helm's version, and on the other files given.
+    pub(super) fn passed_down_to(self: &Arc<Self>, defaults: &Self) -> Arc<Self> {
+        match (&self.content, &defaults.content) {
+            (Content::Null, Content::Null) => self.clone(),
+            (Content::Null, _) => self.holding(Content::Unknown),
+            (Content::Map(entries), Content::Map(_)) => {
+                let passed = |(key, value): (&Arc<str>, &Arc<Self>)| {
+                    (
+                        key.clone(),
+                        defaults.get(key).map_or_else(|| value.clone(), |default| value.passed_down_to(default)),
+                    )
+                };
+                self.holding(Content::Map(entries.iter().map(passed).collect()))
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// This mapping with one entry set.
     pub(super) fn with(&self, key: &str, value: Arc<Self>) -> Arc<Self> {
         let mut entries = self.entries().cloned().unwrap_or_default();
@@ -84,7 +110,7 @@ impl Setting {
         self.holding(Content::Map(entries))
     }
 
-    /// These defaults under an override. Mappings are merged, a null takes a default away, and all else replaces it.
+    /// These defaults under an override. Mappings are merged, and all else replaces the default.
     pub(super) fn under(&self, above: &Arc<Self>) -> Arc<Self> {
         let (Some(defaults), Some(overrides)) = (self.entries(), above.entries()) else { return above.clone() };
         let mut entries = defaults.clone();

@@ -106,7 +106,9 @@ impl<'a> Store<'a> {
                 let items = setting.items().iter().enumerate().map(|(index, item)| (None, item, key.child(index)));
                 let entries = setting.entries().into_iter().flatten();
                 let all = items.chain(entries.map(|(name, value)| (Some(name), value, key.child(&**name))));
-                all.map(|(name, value, key)| (name.cloned().unwrap_or_default(), self.load(Some(value), key))).collect()
+                let loaded = all.map(|(name, value, key)| (name, self.load(Some(value), key)));
+                let kept = loaded.filter(|(name, value)| name.is_none() || !value.is_nil());
+                kept.map(|(name, value)| (name.cloned().unwrap_or_default(), value)).collect()
             }
             Data::Built(built) => {
                 built.children.iter().map(|(name, value)| (name.clone(), self.vetted(value.clone()))).collect()
@@ -125,9 +127,7 @@ impl<'a> Store<'a> {
             Data::Int(number) => Some(*number != 0),
             Data::Float(number) => Some(*number != 0.0),
             Data::Text(_) => datum.as_str().map(|text| !text.is_empty()),
-            Data::Stored(setting, key) => self
-                .is_intact(*key)
-                .then(|| !setting.items().is_empty() || setting.entries().is_some_and(|entries| !entries.is_empty())),
+            Data::Stored(setting, key) => setting.is_filled().filter(|_| self.is_intact(*key)),
             Data::Built(built) => self.is_intact(built.key).then(|| !built.children.is_empty()),
         }
     }

@@ -1,16 +1,17 @@
 //! What is reported in a template.
 
+use rustc_hash::FxHashSet;
 use yamlens_readers::Value;
 use yamlens_schema::Format;
 
-use super::landing::{Cure, Fault, Landing, Standing, landings};
+use super::fault::{Cure, Fault};
+use super::landing::{Landing, Standing, landings};
 use super::pipeline::Command;
 use super::subject::Subject;
 use super::template::Template;
 use super::text::Way;
 use super::values::Values;
-use crate::context::{Context, File};
-use crate::place::Walker;
+use crate::context::File;
 use crate::rules::{not_checked, unquoted_action};
 use crate::wording::code;
 use crate::{Edit, Finding, Fix, FixKind, Severity, Span};
@@ -18,12 +19,12 @@ use crate::{Edit, Finding, Fix, FixKind, Severity, Span};
 pub(crate) fn check_template(file: File<'_>) -> Vec<Finding> {
     let subject = Subject::new(file);
     let (template, mut flow) = (&subject.template, subject.flow());
-    let mut findings = Vec::new();
+    let (mut findings, mut reported) = (Vec::new(), FxHashSet::default());
     for landing in landings(template, &mut flow, file, false) {
         let finding = match &landing.fault {
-            Some(_) if landing.blames_value() || (landing.is_literal && is_typed_as_written(&landing.site, file)) => {
-                None
-            }
+            Some(_) if landing.blames_value() => None,
+            // A scalar that several actions make is reported at the first.
+            Some(_) if landing.extent.clone().is_some_and(|extent| !reported.insert((extent, landing.sure))) => None,
             Some(fault) => Some(rejected(&landing, fault, &subject)),
             None => unquoted(&landing, template),
         };
@@ -56,27 +57,26 @@ pub(super) fn retold(fault: &Fault, sure: bool, span: Span, lead: &str) -> Findi
     }
 }
 
-/// Whether the check of the template's own YAML has seen this scalar in a known field.
-fn is_typed_as_written(span: &Span, file: File<'_>) -> bool {
-    file.source.leaf_at(span.start).filter(|leaf| !leaf.is_opaque()).is_some_and(|leaf| {
-        let context = Context::of_node(file, leaf);
-        Walker::new(file, &context).go_to(leaf).field.is_some()
-    })
-}
-
 fn rejected(landing: &Landing, fault: &Fault, subject: &Subject<'_>) -> Finding {
+    let sure = landing.sure && subject.is_enabled();
+    if landing.is_literal {
+        let (from, to) = (fault.finding.span.start, landing.site.start);
+        let fixes = fault.finding.clone().moved(|offset| (offset + to).saturating_sub(from)).fixes;
+        let is_within = |fix: &Fix| fix.edits.iter().all(|edit| edit.span == landing.site);
+        return retold(fault, sure, landing.site.clone(), "").with_fixes(fixes.into_iter().filter(is_within));
+    }
     let name = landing.value.map(|(key, _)| subject.values().name(key)).filter(|name| !name.is_empty());
     let lead = match name {
-        _ if landing.is_literal => String::new(),
+        Some(name) if landing.text.is_empty() => format!("{} is empty; ", code(&name)),
         Some(name) => format!("{} is printed as {}; ", code(&name), code(&landing.text)),
         None => "in what this prints, ".into(),
     };
-    let fix = match (fault.cure, landing.extent.clone().or(landing.is_literal.then(|| landing.site.clone()))) {
+    let fix = match (fault.cure, landing.extent.clone()) {
         (Some(Cure::Quote), Some(extent)) => quote(extent, &subject.template),
         (Some(Cure::Unquote), Some(extent)) => unquote(extent, &subject.template),
         _ => None,
     };
-    retold(fault, landing.sure && subject.is_enabled(), landing.site.clone(), &lead).with_fixes(fix)
+    retold(fault, sure, landing.site.clone(), &lead).with_fixes(fix)
 }
 
 fn unquoted(landing: &Landing, template: &Template) -> Option<Finding> {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use yamlens_readers::kubectl_key;
 
-use super::landing::{Cure, Fault, Standing};
+use super::fault::{Cure, Fault};
+use super::landing::Standing;
 use super::layout::holds_defaults;
 use super::setting::Content;
 use super::template_findings::{one_for_each_span, retold};

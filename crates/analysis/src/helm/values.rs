@@ -73,7 +73,7 @@ impl Values {
                     self.add(key.child(&**name), below(value, Step::Name(name.clone())));
                 }
                 self.digests.insert(key.shape(), entries.keys().fold(key, Key::child).0);
-                u64::from(entries.is_empty())
+                slot.setting.is_filled().map_or(2, u64::from)
             }
         };
         self.digests.insert(key, FxBuildHasher.hash_one((std::mem::discriminant(content), digest)));

@@ -16,7 +16,7 @@ pub(crate) mod key_changes;
 pub(crate) mod lost_text;
 mod misleading_tag;
 pub(crate) mod not_checked;
-mod quoted_port;
+pub(crate) mod quoted_port;
 mod quotes_lost;
 mod reader_mismatch;
 pub(crate) mod schema_error;

@@ -118,8 +118,10 @@ fn whole(subject: &Datum<'_>) -> Option<i64> {
         Data::Bool(truth) => Some(truth.into()),
         Data::Int(number) => Some(number),
         Data::Float(number) => (number.abs() < 9e18).then_some(number as i64),
-        // Versions differ on a string with a fraction.
-        _ => subject.as_str().filter(|text| !text.contains('.')).map(|text| integer(text).unwrap_or(0)),
+        _ => subject.as_str().map(|text| {
+            let zero_fraction = text.strip_suffix('0').and_then(|text| text.trim_end_matches('0').strip_suffix('.'));
+            integer(zero_fraction.unwrap_or(text)).unwrap_or(0)
+        }),
     }
 }
 

@@ -1,0 +1,46 @@
+//! Finds the branches of a template's conditions, in Go templates, Jinja and ERB alike.
+
+use crate::Span;
+use crate::placeholder::{Role, recognise};
+
+enum Turn {
+    Open,
+    Else,
+    End,
+}
+
+/// For each condition or loop with an `else`, the texts of its branches. An inner one comes before its outer one.
+pub fn alternatives(text: &str) -> Vec<Vec<Span>> {
+    let (mut found, mut open, mut at) = (Vec::new(), Vec::<Vec<Span>>::new(), 0);
+    while let Some(start) = memchr::memchr2(b'{', b'<', &text.as_bytes()[at..]).map(|distance| at + distance) {
+        let Some(placeholder) = recognise(&text.as_bytes()[start..], true).0 else {
+            at = start + 1;
+            continue;
+        };
+        at = start + placeholder.length;
+        let Some(turn) = turn(&text[start..at], placeholder.role) else { continue };
+        if let (Turn::Else | Turn::End, Some(branch)) = (&turn, open.last_mut().and_then(|all| all.last_mut())) {
+            branch.end = start;
+        }
+        match turn {
+            Turn::Open => open.push(std::iter::once(at..at).collect()),
+            Turn::Else => open.last_mut().into_iter().for_each(|branches| branches.push(at..at)),
+            Turn::End => found.extend(open.pop().filter(|branches| branches.len() > 1)),
+        }
+    }
+    found
+}
+
+fn turn(written: &str, role: Role) -> Option<Turn> {
+    let mut words = written.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let is_comment = written[2..].trim_start_matches(['-', ' ']).starts_with(['#', '/']);
+    match (&written[..2], role, words.next()?) {
+        (_, Role::Output, _) | ("{#", ..) => None,
+        _ if is_comment => None,
+        (_, Role::Open | Role::Define, _) | ("{%" | "<%", _, "if" | "for" | "unless" | "case") => Some(Turn::Open),
+        (_, _, "else" | "elif" | "elsif" | "when") => Some(Turn::Else),
+        (_, _, "end" | "endif" | "endfor") => Some(Turn::End),
+        ("<%", ..) => words.any(|word| word == "do").then_some(Turn::Open),
+        _ => None,
+    }
+}
