@@ -69,7 +69,8 @@ impl Expectation {
             (_, Some(number)) => accepts.fraction || (accepts.integer && number.fract() == 0.0 && self.in_range(value)),
             (Value::Error, _) => false,
             // Timestamps and symbols reach JSON as strings.
-            _ => accepts.string && has_format(text, accepts.format),
+            // A block scalar is known to be a string even if a placeholder hides its text.
+            _ => accepts.string && (has_format(text, accepts.format) || yamlens_syntax::has_placeholder(text)),
         }
     }
 

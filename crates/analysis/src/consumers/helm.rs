@@ -48,7 +48,9 @@ impl Consumer for Helm {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        Kubernetes.idiom(scalar)
+        Kubernetes
+            .idiom(scalar)
+            .or((scalar.expectation.is_none() && looks_like_mode(scalar)).then_some(Idiom::Customary))
     }
 
     fn check_file(&self, file: File<'_>, _context: &Context) -> Vec<Finding> {
@@ -62,4 +64,11 @@ impl Consumer for Helm {
     fn hover(&self, file: File<'_>, _context: &Context, offset: usize, usual: Option<Hover>) -> Option<Hover> {
         helm::on_action(file, offset).or(usual)
     }
+}
+
+/// Whether a scalar is octal permission bits, going by its key where its field is not known.
+pub(super) fn looks_like_mode(scalar: &Scalar<'_>) -> bool {
+    let digits = scalar.text.strip_prefix("0o").or(scalar.text.strip_prefix('0'));
+    scalar.path.last_key().to_lowercase().ends_with("mode")
+        && digits.is_some_and(|digits| digits.bytes().all(|digit| matches!(digit, b'0'..=b'7')))
 }

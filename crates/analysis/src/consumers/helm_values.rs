@@ -4,6 +4,7 @@ use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
+use super::helm::looks_like_mode;
 use super::{Candidate, Consumer, Idiom, Keys, Profile, is_boolean_word_in_place};
 use crate::context::{Context, File};
 use crate::expectation::{Expectation, Otherwise};
@@ -63,10 +64,7 @@ impl Consumer for HelmValues {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        let digits = scalar.text.strip_prefix("0o").or(scalar.text.strip_prefix('0'));
-        let is_octal_mode = scalar.path.last_key().to_lowercase().ends_with("mode")
-            && digits.is_some_and(|digits| digits.bytes().all(|digit| matches!(digit, b'0'..=b'7')));
-        (is_octal_mode || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
+        (looks_like_mode(scalar) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
 
     fn check_file(&self, file: File<'_>, context: &Context) -> Vec<Finding> {

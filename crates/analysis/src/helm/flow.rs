@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Library;
 use super::datum::{Data, Datum};
@@ -26,7 +26,6 @@ pub(super) struct Printout<'a> {
     pub text: Text<'a>,
     /// The actions of the template's own body, each with where its output stands.
     pub outputs: Vec<(&'a Action, Span)>,
-    pub is_first: bool,
 }
 
 pub(super) struct Flow<'a> {
@@ -42,7 +41,13 @@ pub(super) struct Flow<'a> {
     outputs: Vec<(&'a Action, Span)>,
     /// The values that the condition being worked out has looked at.
     consulted: Vec<Key>,
+    /// The named templates that are being run.
+    calls: Vec<&'a str>,
+    /// What they printed for `$`, when sure and when not, with the values that they looked at.
+    printed: FxHashMap<(&'a str, bool), (Datum<'a>, Vec<Key>)>,
+    top: Datum<'a>,
     sure: bool,
+    is_new: bool,
     depth: usize,
     too_deep: bool,
 }
@@ -71,9 +76,10 @@ impl<'a> Iterator for Flow<'a> {
         }
         self.passes += 1;
         self.store.overwritten.clear();
-        let mut scope = Scope::new(self.template, self.top(), false);
+        let mut scope = Scope::new(self.template, self.top.clone(), false);
+        self.is_new = is_first;
         self.run(&self.template.body, &mut scope);
-        let printout = Printout { text: scope.output, outputs: std::mem::take(&mut self.outputs), is_first };
+        let printout = Printout { text: scope.output, outputs: std::mem::take(&mut self.outputs) };
         (is_first || self.untaken.len() < untaken).then_some(printout)
     }
 }
@@ -101,40 +107,25 @@ impl<'a> Flow<'a> {
             .body
             .iter()
             .filter_map(|part| if let Part::Control(control) = part { Some(control) } else { None });
+        let mut store = Store::new(values);
         Self {
             template,
             library,
-            store: Store::new(values),
+            top: store.top(),
+            store,
+            printed: FxHashMap::default(),
+            is_new: true,
             included: FxHashSet::default(),
             cut_short: None,
             passes: 0,
             untaken: controls.flat_map(|control| &control.branches).flat_map(|branch| branch.numbers.clone()).collect(),
             outputs: Vec::new(),
             consulted: Vec::new(),
+            calls: Vec::new(),
             sure: true,
             depth: 0,
             too_deep: false,
         }
-    }
-
-    /// What `$` stands for. The release is the one that `helm template` assumes.
-    fn top(&mut self) -> Datum<'a> {
-        let named = |(name, value): (&str, Datum<'a>)| (name.into(), value);
-        let release = [
-            ("Name", Text::new("release-name").into()),
-            ("Namespace", Text::new("default").into()),
-            ("Service", Text::new("Helm").into()),
-            ("Revision", Data::Int(1).into()),
-            ("IsInstall", Data::Bool(true).into()),
-            ("IsUpgrade", Data::Bool(false).into()),
-        ];
-        let known = [
-            ("Values", self.store.root(Key::VALUES)),
-            ("Chart", self.store.root(Key::CHART)),
-            ("Release", self.store.map(release.map(named).into())),
-        ];
-        let unknown = ["Capabilities", "Files", "Subcharts", "Template"].map(|name| (name, Datum::UNKNOWN));
-        self.store.map(known.into_iter().chain(unknown).map(named).collect())
     }
 
     fn is_spent(&mut self) -> bool {
@@ -167,6 +158,7 @@ impl<'a> Flow<'a> {
                         source: Source::Literal,
                         site,
                         sure: self.sure,
+                        is_new: self.is_new,
                     });
                     output.string += &scope.template.text[span.clone()];
                 }
@@ -189,10 +181,7 @@ impl<'a> Flow<'a> {
         if scope.is_included || !self.is_spent() {
             return value;
         }
-        // A branch that is only tried out may recurse for ever where the real one would not.
-        if self.sure || !self.too_deep {
-            self.cut_short.get_or_insert(action.span.clone());
-        }
+        self.cut_short.get_or_insert(action.span.clone());
         self.too_deep = false;
         Datum::UNKNOWN
     }
@@ -205,11 +194,11 @@ impl<'a> Flow<'a> {
         let mut text = value.printed();
         self.store.spend_on(&text);
         if text.marks.is_empty() {
-            text.marks.push(Mark { span: 0..text.string.len(), source: Source::Computed, site: None, sure: true });
+            text.marks.push(Mark::new(0..text.string.len(), Source::Computed));
         }
         for mark in &mut text.marks {
             mark.site.get_or_insert((scope.template, action.span.clone()));
-            mark.sure &= self.sure;
+            (mark.sure, mark.is_new) = (mark.sure && self.sure, self.is_new);
         }
         let start = scope.output.string.len();
         scope.output.append(&text);
@@ -265,9 +254,8 @@ impl<'a> Flow<'a> {
     }
 
     fn branch(&mut self, branch: &'a Branch, value: Datum<'a>, scope: &mut Scope<'a>) -> Option<Jump> {
-        if !scope.is_included {
-            self.untaken.remove(&branch.numbers.start);
-        }
+        let was_new = self.is_new;
+        self.is_new |= !scope.is_included && self.untaken.remove(&branch.numbers.start);
         let outer_dot = scope.dot.clone();
         let jump = match branch.keyword {
             Keyword::If | Keyword::Else => self.run(&branch.body, scope),
@@ -280,7 +268,7 @@ impl<'a> Flow<'a> {
                 None
             }
         };
-        scope.dot = outer_dot;
+        (scope.dot, self.is_new) = (outer_dot, was_new);
         jump
     }
 
@@ -323,9 +311,7 @@ impl<'a> Flow<'a> {
             (Some(name), [_, terms @ ..]) => {
                 let arguments: Vec<Datum<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
                 match (name, arguments.as_slice()) {
-                    ("include" | "template", [name, dot]) => {
-                        self.include(name, dot).map_or(Datum::UNKNOWN, Datum::from)
-                    }
+                    ("include" | "template", [name, dot]) => self.include(name, dot).unwrap_or(Datum::UNKNOWN),
                     _ => functions::call(name, &arguments, &mut self.store),
                 }
             }
@@ -335,7 +321,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn include(&mut self, name: &Datum<'a>, dot: &Datum<'a>) -> Option<Text<'a>> {
+    fn include(&mut self, name: &Datum<'a>, dot: &Datum<'a>) -> Option<Datum<'a>> {
         let name = name.as_str()?;
         self.store.spend_bytes(name.len())?;
         if !self.included.contains(name) {
@@ -344,9 +330,31 @@ impl<'a> Flow<'a> {
         // The library's copy of this very file may be older.
         let other = self.library.get(name).filter(|other| other.path != self.template.path);
         let template = other.map_or(self.template, |other| other);
-        let (body, mut scope) = (template.definitions.get(name)?, Scope::new(template, dot.clone(), true));
-        self.deeper(|flow| flow.run(body, &mut scope))?;
-        Some(scope.output)
+        let ((name, body), mut scope) =
+            (template.definitions.get_key_value(name)?, Scope::new(template, dot.clone(), true));
+        // A recursion that only a guess keeps going would never end.
+        if !self.sure && self.calls.contains(&name.as_str()) {
+            return None;
+        }
+        let is_usual = |flow: &Self, consulted: &[Key]| {
+            dot.key() == flow.top.key()
+                && flow.store.overwritten.is_empty()
+                && !consulted.iter().any(|key| flow.store.doubted.contains(key))
+        };
+        if let Some((text, consulted)) = self.printed.get(&(name, self.sure)).filter(|(_, keys)| is_usual(self, keys)) {
+            self.store.spend(consulted.len() / 8)?;
+            self.consulted.extend(consulted);
+            return Some(text.clone());
+        }
+        let before = self.consulted.len();
+        self.calls.push(name);
+        let done = self.deeper(|flow| flow.run(body, &mut scope));
+        self.calls.pop();
+        let text = Datum::from(done.filter(|_| !self.is_spent()).map(|_| scope.output)?);
+        if is_usual(self, &self.consulted[before..]) {
+            self.printed.insert((name, self.sure), (text.clone(), self.consulted[before..].to_vec()));
+        }
+        Some(text)
     }
 
     fn term(&mut self, term: &'a Term, scope: &mut Scope<'a>) -> Datum<'a> {

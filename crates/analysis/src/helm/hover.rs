@@ -6,7 +6,7 @@ use std::path::Path;
 use yamlens_readers::Value;
 use yamlens_syntax::Kind;
 
-use super::landing::{Landing, Standing, landings};
+use super::landing::{Interest, Landing, Standing, landings};
 use super::setting::{Content, Setting};
 use super::subject::Subject;
 use super::text::{HOLE, Way};
@@ -25,7 +25,7 @@ pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
         let (_, span) = pass.outputs.iter().find(|(other, _)| other.span == action.span)?;
         Some(pass.text.string[span.clone()].trim().to_owned())
     });
-    let mut landings = landings(&subject.template, passes.into_iter(), file, true);
+    let mut landings = landings(&subject.template, passes.into_iter(), file, Interest::Actions);
     landings.retain(|landing| landing.site == action.span);
     let mut markdown = match output.as_deref() {
         None => "This action is in a named template or a branch that was not followed.".into(),

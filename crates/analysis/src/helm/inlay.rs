@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use yamlens_readers::Value;
 
-use super::landing::{Landing, Standing, landings};
+use super::landing::{Interest, Landing, Standing, landings};
 use super::setting::Content;
 use super::subject::Subject;
 use super::text::{HOLE, Way};
@@ -23,7 +23,9 @@ pub(crate) fn inlay_hints(file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {
             collections.entry(action.span.end).or_insert_with(|| layout(&pass.text.string[span.clone()]));
         }
     }
-    for landing in landings(&subject.template, passes.into_iter(), file, true).iter().filter(|it| !it.is_literal) {
+    for landing in
+        landings(&subject.template, passes.into_iter(), file, Interest::Actions).iter().filter(|it| !it.is_literal)
+    {
         let layout = collections.get(&landing.site.end).copied().flatten();
         let label = match level {
             InlayLevel::Surprising => surprise(landing, &subject),

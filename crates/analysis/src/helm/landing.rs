@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Problem, Style};
 
+use super::excerpt::excerpt;
 use super::fault::{Fault, breaks_out, rejection};
 use super::flow::Printout;
 use super::template::{Action, Template};
@@ -70,34 +71,47 @@ impl Landing {
     }
 }
 
-/// The landings of values, and of whatever else is at fault. `all` adds those of every other action.
+/// Which pieces are asked about. Each takes in the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Interest {
+    Values,
+    /// Whatever is at fault, even literal text.
+    Faults,
+    Actions,
+}
+
 pub(super) fn landings<'a>(
     template: &Template,
     passes: impl Iterator<Item = Printout<'a>>,
     outer: File<'_>,
-    all: bool,
+    interest: Interest,
 ) -> Vec<Landing> {
     let (mut landings, mut seen) = (Vec::new(), FxHashSet::default());
     let overrides = Overrides { consumer: Some("kubernetes".into()), ..Overrides::default() };
     for printout in passes {
-        let source = parse_other(&printout.text.string);
+        let is_wanted = |mark: &Mark<'_>| match mark.source {
+            Source::Value(..) => true,
+            Source::Computed => interest == Interest::Actions,
+            Source::Literal => false,
+        };
+        let source = parse_other(&excerpt(&printout.text, |mark| {
+            mark.is_new && (interest != Interest::Values || is_wanted(mark))
+        }));
         if source.refusal().is_some() || source.roots().next().is_none() {
             continue;
         }
         let file = File { source: &source, origin: Origin { path: None, nesting: 1, templated: true }, ..outer };
         let context = Context { schema: None, ..Context::of(file, 0..1, &overrides) };
         let reader = Reading { template, printout: &printout, file, context: &context };
-        // What is sure was in the first pass too.
-        let is_new = |mark: &&Mark<'_>| printout.is_first || !mark.sure;
-        let is_wanted =
-            |mark: &&Mark<'_>| matches!(mark.source, Source::Value(..)) || (all && mark.source == Source::Computed);
-        let of_marks =
-            printout.text.marks.iter().filter(is_new).filter(is_wanted).filter_map(|mark| reader.of_mark(mark));
-        let of_leaves = source.segments().flat_map(|segment| segment.leaves()).filter_map(|leaf| {
+        let wanted = printout.text.marks.iter().filter(|mark| mark.is_new && is_wanted(mark));
+        let of_marks = wanted.filter_map(|mark| reader.of_mark(mark));
+        let segments = source.segments().filter(|_| interest != Interest::Values);
+        let of_leaves = segments.flat_map(|segment| segment.leaves()).filter_map(|leaf| {
             let marks = reader.marks_in(&leaf.span());
             let mark = marks.iter().find(|mark| mark.source != Source::Literal).or(marks.first())?;
             let is_word = mark.source == Source::Literal && (is_block(leaf) || is_ordinary(leaf.written()));
-            let is_left = !marks.iter().any(|mark| is_wanted(&mark)) && marks.iter().any(|mark| is_new(&mark));
+            let is_left =
+                !marks.iter().any(|mark| mark.is_new && is_wanted(mark)) && marks.iter().any(|mark| mark.is_new);
             (is_left && !is_word).then(|| reader.landing(mark, leaf, Standing::Whole, true))?
         });
         landings.extend(of_marks.chain(of_leaves).filter(|landing| {

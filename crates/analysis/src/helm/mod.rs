@@ -10,6 +10,7 @@
 
 mod chart;
 mod datum;
+mod excerpt;
 mod fault;
 mod flow;
 mod functions;

@@ -154,17 +154,21 @@ impl Loader {
                 // go-yaml v2 lets a merge override the keys that stand before it.
                 let merged = value.items().iter().rev().chain([&value]).filter_map(|map| map.entries());
                 merged.for_each(|map| entries.extend(map.clone()));
-            } else if key.kind() != Kind::Scalar(Style::Plain) || yamlens_readers::is_ordinary(key.written()) {
-                entries.insert(key.text().into(), value);
-            } else if let Some(name) = kubectl_key(&key.text()) {
-                entries.insert(name.into(), value);
+            } else if let Some(name) = key_name(key) {
+                entries.insert(name, value);
             }
         }
         entries
     }
 }
 
-fn scalar(node: Node<'_>, style: Style) -> Content {
+/// The text that a key becomes.
+pub(super) fn key_name(key: Node<'_>) -> Option<Arc<str>> {
+    let is_guessed = key.kind() == Kind::Scalar(Style::Plain) && !yamlens_readers::is_ordinary(key.written());
+    if is_guessed { kubectl_key(&key.text()).map(Arc::from) } else { Some(key.text().into()) }
+}
+
+pub(super) fn scalar(node: Node<'_>, style: Style) -> Content {
     let text = node.text();
     let value = match (node.tag(), style) {
         _ if (style == Style::Plain && node.is_opaque()) || text.starts_with("ENC[") => Value::Error,

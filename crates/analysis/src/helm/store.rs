@@ -44,7 +44,27 @@ impl<'a> Store<'a> {
         self.spend(text.string.len() / BYTES_PER_STEP + text.marks.len() / 4)
     }
 
-    pub(super) fn root(&mut self, key: Key) -> Datum<'a> {
+    /// What `$` stands for. The release is the one that `helm template` assumes.
+    pub(super) fn top(&mut self) -> Datum<'a> {
+        let named = |(name, value): (&str, Datum<'a>)| (name.into(), value);
+        let release = [
+            ("Name", Text::new("release-name").into()),
+            ("Namespace", Text::new("default").into()),
+            ("Service", Text::new("Helm").into()),
+            ("Revision", Data::Int(1).into()),
+            ("IsInstall", Data::Bool(true).into()),
+            ("IsUpgrade", Data::Bool(false).into()),
+        ];
+        let known = [
+            ("Values", self.root(Key::VALUES)),
+            ("Chart", self.root(Key::CHART)),
+            ("Release", self.map(release.map(named).into())),
+        ];
+        let unknown = ["Capabilities", "Files", "Subcharts", "Template"].map(|name| (name, Datum::UNKNOWN));
+        self.map(known.into_iter().chain(unknown).map(named).collect())
+    }
+
+    fn root(&mut self, key: Key) -> Datum<'a> {
         self.load(self.values.get(key), key)
     }
 

@@ -5,7 +5,7 @@ use yamlens_readers::Value;
 use yamlens_schema::Format;
 
 use super::fault::{Cure, Fault};
-use super::landing::{Landing, Standing, landings};
+use super::landing::{Interest, Landing, Standing, landings};
 use super::pipeline::Command;
 use super::subject::Subject;
 use super::template::Template;
@@ -20,7 +20,7 @@ pub(crate) fn check_template(file: File<'_>) -> Vec<Finding> {
     let subject = Subject::new(file);
     let (template, mut flow) = (&subject.template, subject.flow());
     let (mut findings, mut reported) = (Vec::new(), FxHashSet::default());
-    for landing in landings(template, &mut flow, file, false) {
+    for landing in landings(template, &mut flow, file, Interest::Faults) {
         let finding = match &landing.fault {
             Some(_) if landing.blames_value() => None,
             // A scalar that several actions make is reported at the first.

@@ -24,6 +24,14 @@ pub(super) struct Mark<'a> {
     pub site: Option<(&'a Template, Span)>,
     /// It is printed with the values as they are, and not only if they were different.
     pub sure: bool,
+    /// No earlier pass has taken the branch that prints it.
+    pub is_new: bool,
+}
+
+impl Mark<'_> {
+    pub(super) fn new(span: Span, source: Source) -> Self {
+        Self { span, source, site: None, sure: true, is_new: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +68,7 @@ impl<'a> Text<'a> {
     /// Marks the whole text as made from one value.
     pub(super) fn of_value(mut self, key: Option<Key>, way: Way) -> Self {
         let span = 0..self.string.len();
-        let mark = key.map(|key| Mark { span, source: Source::Value(key, way), site: None, sure: true });
+        let mark = key.map(|key| Mark::new(span, Source::Value(key, way)));
         self.marks = mark.into_iter().collect();
         self
     }

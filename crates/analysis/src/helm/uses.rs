@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::chart::{Library, Templates};
 use super::flow::Flow;
-use super::landing::{Landing, landings};
+use super::landing::{Interest, Landing, landings};
 use super::release::{Instance, Release};
 use super::setting::Setting;
 use super::template::Template;
@@ -33,7 +33,7 @@ struct Followed {
 impl Followed {
     fn new(template: &Arc<Template>, library: &Library, values: &Values, file: File<'_>) -> Self {
         let mut flow = Flow::new(template, library, values);
-        let landings = landings(template, &mut flow, file, false);
+        let landings = landings(template, &mut flow, file, Interest::Values);
         let read: Vec<Key> = flow.store.read.into_iter().collect();
         let included = flow.included.into_iter().map(|name| (name.clone(), library.get(&name).cloned())).collect();
         Self { template: template.clone(), included, digest: values.digest(&read), read, landings }

@@ -1,5 +1,6 @@
 //! Functions that build lists and mappings, or take something out of one.
 
+use super::deserialise::deserialise;
 use crate::helm::datum::{Children, Data, Datum};
 use crate::helm::store::Store;
 use crate::helm::text::Text;
@@ -33,6 +34,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Datum<'a>], store: &mut Store<'a
             }
             at
         }
+        ("fromYaml", [text]) => deserialise(text.as_text()?, store)?,
         ("first", [list]) => items(list, store)?.into_iter().next()?,
         ("last", [list]) => items(list, store)?.pop()?,
         ("until", [count]) => {

@@ -1,6 +1,7 @@
 //! What Helm's functions make of their arguments. A function that is not here, or that would fail, gives an unknown.
 
 mod collections;
+mod deserialise;
 mod logic;
 mod printf;
 mod serialise;

@@ -1,0 +1,43 @@
+use yamlens_analysis::{InlayLevel, Mode};
+
+use crate::chart_of;
+
+const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n  weeks: {{ .Values.weeks }}\n  sum: {{ now }}\n\
+                        {{- with .Values.extra }}\n  {{- toYaml . | nindent 2 }}\n{{- end }}\n";
+const VALUES: &str = "weeks: \"6\"\nextra: {}\nunused: 1\n";
+
+fn hover(file: usize, at: &str) -> String {
+    let chart = chart_of(TEMPLATE, VALUES);
+    chart.open(file, Mode::Editor).hover(chart.files[file].text.find(at).unwrap()).unwrap().markdown
+}
+
+#[test]
+fn an_action_shows_its_value_its_output_and_its_field() {
+    assert_eq!(
+        hover(0, "Values.weeks").lines().next().unwrap(),
+        "This prints `6`. `.Values.weeks` is the string `6` in `values.yaml`. kubectl reads **the number 6**. \
+         It lands in `data.weeks` (ConfigMap, v1), which takes a string."
+    );
+}
+
+#[test]
+fn a_value_shows_where_it_lands() {
+    let landing = "- `templates/a.yaml`, line 4: as `6` in `data.weeks` (ConfigMap, v1), which takes a string\n";
+    assert!(hover(1, "weeks").contains(landing) && hover(1, "6").contains(landing));
+    assert!(hover(1, "extra").contains("line 7: in `data` (ConfigMap, v1), which takes a mapping, in a branch"));
+    assert!(hover(1, "unused").contains("No template was seen to print it."));
+}
+
+#[test]
+fn inlay_hints_follow_actions() {
+    let labels = |level| {
+        let hints = chart_of(TEMPLATE, VALUES).open(0, Mode::Editor).inlay_hints(0..TEMPLATE.len(), level);
+        hints
+            .into_iter()
+            .filter(|hint| TEMPLATE[..hint.offset].ends_with("}}"))
+            .map(|hint| hint.label)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(labels(InlayLevel::Surprising), ["→ number 6"]);
+    assert_eq!(labels(InlayLevel::All), ["→ number 6", ": unknown", ": unset"]);
+}

@@ -1,0 +1,29 @@
+//! Helm charts and other templates. `cargo xtask helm` compares the same verdicts with real Helm.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod charts;
+mod editing;
+mod flow;
+mod hovers;
+mod limits;
+mod other_templates;
+mod templates;
+mod values;
+
+use common::Fixture;
+
+/// The fixture's files, with a Chart.yaml after them.
+fn chart(fixture: &str) -> Fixture {
+    let mut chart = Fixture::new(fixture);
+    chart.files.extend(Fixture::new("--- Chart.yaml\nname: shop\nversion: 1.0.0\nappVersion: \"2\"").files);
+    chart
+}
+
+/// A chart whose first file is this template.
+fn chart_of(template: &str, values: &str) -> Fixture {
+    let mut chart = chart("--- templates/a.yaml\n--- values.yaml");
+    (chart.files[0].text, chart.files[1].text) = (template.into(), values.into());
+    chart
+}
