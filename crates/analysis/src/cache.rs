@@ -43,7 +43,10 @@ impl Cache {
         } else {
             (Vec::new(), crate::flink_lines::directives(file))
         };
-        crate::branches::drop_misplaced(&mut findings, file);
+        if context.profile().is_yaml {
+            crate::branches::drop_misplaced(&mut findings, file);
+            findings.extend(crate::definitions::findings(file, &context));
+        }
         // One finding for each scalar: the more severe one, or else the one that knows the other files.
         drop_outranked(&mut findings, &whole_file, Severity::ge);
         drop_outranked(&mut whole_file, &findings, Severity::gt);

@@ -11,6 +11,7 @@ mod cache;
 mod check;
 mod consumers;
 mod context;
+mod definitions;
 mod directives;
 mod document;
 mod embedded;

@@ -11,7 +11,17 @@ enum Turn {
 
 /// For each condition or loop with an `else`, the texts of its branches. An inner one comes before its outer one.
 pub fn alternatives(text: &str) -> Vec<Vec<Span>> {
-    let (mut found, mut open, mut at) = (Vec::new(), Vec::<Vec<Span>>::new(), 0);
+    blocks(text).into_iter().map(|(_, branches)| branches).filter(|branches| branches.len() > 1).collect()
+}
+
+/// The bodies of the Go template's `define` blocks.
+pub fn definitions(text: &str) -> Vec<Span> {
+    blocks(text).into_iter().filter(|(defines, _)| *defines).flat_map(|(_, body)| body).collect()
+}
+
+/// Each block's branches, and whether it is a `define` that stands in no other block.
+fn blocks(text: &str) -> Vec<(bool, Vec<Span>)> {
+    let (mut found, mut open, mut at) = (Vec::new(), Vec::<(bool, Vec<Span>)>::new(), 0);
     while let Some(start) = memchr::memchr2(b'{', b'<', &text.as_bytes()[at..]).map(|distance| at + distance) {
         let Some(placeholder) = recognise(&text.as_bytes()[start..], true).0 else {
             at = start + 1;
@@ -19,13 +29,15 @@ pub fn alternatives(text: &str) -> Vec<Vec<Span>> {
         };
         at = start + placeholder.length;
         let Some(turn) = turn(&text[start..at], placeholder.role) else { continue };
-        if let (Turn::Else | Turn::End, Some(branch)) = (&turn, open.last_mut().and_then(|all| all.last_mut())) {
+        if let (Turn::Else | Turn::End, Some(branch)) = (&turn, open.last_mut().and_then(|(_, all)| all.last_mut())) {
             branch.end = start;
         }
         match turn {
-            Turn::Open => open.push(std::iter::once(at..at).collect()),
-            Turn::Else => open.last_mut().into_iter().for_each(|branches| branches.push(at..at)),
-            Turn::End => found.extend(open.pop().filter(|branches| branches.len() > 1)),
+            Turn::Open => {
+                open.push((placeholder.role == Role::Define && open.is_empty(), std::iter::once(at..at).collect()))
+            }
+            Turn::Else => open.last_mut().into_iter().for_each(|(_, branches)| branches.push(at..at)),
+            Turn::End => found.extend(open.pop()),
         }
     }
     found

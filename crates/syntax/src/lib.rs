@@ -22,7 +22,7 @@ mod sketch;
 mod source;
 mod tree;
 
-pub use branch::alternatives;
+pub use branch::{alternatives, definitions};
 pub use fault::{Fault, Problem, Refusal};
 pub use node::{Child, Node, NodeId};
 pub use placeholder::has_placeholder;

@@ -322,6 +322,7 @@ impl<'a> Flow<'a> {
     }
 
     fn include(&mut self, name: &Datum<'a>, dot: &Datum<'a>) -> Option<Datum<'a>> {
+        self.store.inspect(name);
         let name = name.as_str()?;
         self.store.spend_bytes(name.len())?;
         if !self.included.contains(name) {

@@ -10,7 +10,7 @@ use super::landing::{Interest, Landing, Standing, landings};
 use super::setting::{Content, Setting};
 use super::subject::Subject;
 use super::text::{HOLE, Way};
-use super::uses::{Use, Uses};
+use super::uses::{Need, Use, Uses};
 use crate::Hover;
 use crate::context::File;
 use crate::wording::{code, described, whole_code};
@@ -55,7 +55,9 @@ pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
 /// Adds to the usual hover on a value or its key.
 pub(crate) fn on_value(file: File<'_>, chart: &Path, offset: usize, mut hover: Hover) -> Hover {
     let node = file.source.leaf_at(offset).and_then(|leaf| leaf.as_child()?.value.resolved());
-    let Some(((node, path), uses)) = node.zip(file.origin.path).zip(Uses::of(file, chart)) else { return hover };
+    let Some(((node, path), uses)) = node.zip(file.origin.path).zip(Uses::of(file, chart, Need::Texts)) else {
+        return hover;
+    };
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
     let is_meant = |used: &Use<'_>| {
         let values = used.instance.values();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use yamlens_readers::{Value, is_ordinary};
+use yamlens_schema::Format;
 use yamlens_syntax::{Kind, Node, Problem, Style};
 
 use super::excerpt::excerpt;
@@ -63,6 +64,16 @@ pub(super) enum Standing {
 }
 
 impl Landing {
+    /// Whether another word in its place could be judged differently, or change what the lines around it mean.
+    pub(super) fn depends_on_spelling(&self) -> bool {
+        self.fault.is_some()
+            || self.standing == Standing::Key
+            || matches!(self.value, Some((_, Way::Garbled(_))))
+            || self.expectation.is_some_and(|field| field.accepts.format != Format::Plain)
+            || self.field.ends_with("kind`")
+            || self.field.ends_with("apiVersion`")
+    }
+
     /// Whether the fault is one for the values file: the template hands on the value just as it is meant to.
     pub(super) fn blames_value(&self) -> bool {
         let is_mode = self.fault.as_ref().is_some_and(|fault| fault.finding.rule == decimal_file_mode::RULE.name);

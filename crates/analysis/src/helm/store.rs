@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::datum::{Children, Collection, Data, Datum};
 use super::setting::{Content, Setting};
-use super::text::{Text, Way};
-use super::values::{Key, Values};
+use super::text::{Source, Text, Way};
+use super::values::{Key, RELEASE_NAME, Values};
 
 /// The steps that all the passes over one template may take. A step is a term, an item, or a few bytes of text.
 const MOST_STEPS: usize = 400_000;
@@ -17,6 +17,8 @@ const MOST_NESTED_COLLECTIONS: usize = 32;
 pub(super) struct Store<'a> {
     values: &'a Values,
     pub read: FxHashSet<Key>,
+    /// The strings whose very letters have made a difference.
+    pub inspected: FxHashSet<Key>,
     /// Values that would have to be different for the present branch to be taken.
     pub doubted: FxHashSet<Key>,
     /// What `set`, `merge` and their like have written to.
@@ -26,8 +28,8 @@ pub(super) struct Store<'a> {
 
 impl<'a> Store<'a> {
     pub(super) fn new(values: &'a Values) -> Self {
-        let (read, doubted, overwritten) = Default::default();
-        Self { values, read, doubted, overwritten, steps: 0 }
+        let (read, inspected, doubted, overwritten) = Default::default();
+        Self { values, read, inspected, doubted, overwritten, steps: 0 }
     }
 
     /// `None` once the limit is passed.
@@ -48,7 +50,7 @@ impl<'a> Store<'a> {
     pub(super) fn top(&mut self) -> Datum<'a> {
         let named = |(name, value): (&str, Datum<'a>)| (name.into(), value);
         let release = [
-            ("Name", Text::new("release-name").into()),
+            ("Name", Text::new(RELEASE_NAME).into()),
             ("Namespace", Text::new("default").into()),
             ("Service", Text::new("Helm").into()),
             ("Revision", Data::Int(1).into()),
@@ -82,6 +84,13 @@ impl<'a> Store<'a> {
         self.vetted(Datum { data, origin: Some(key), derived: false })
     }
 
+    pub(super) fn inspect(&mut self, datum: &Datum<'a>) {
+        let marks = datum.as_text().into_iter().flat_map(|text| &text.marks);
+        self.spend(marks.clone().count() / 4);
+        let sources = marks.filter_map(|mark| if let Source::Value(key, _) = mark.source { Some(key) } else { None });
+        self.inspected.extend(sources.chain(datum.origin));
+    }
+
     /// The datum, unless it is in doubt or was overwritten.
     pub(super) fn vetted(&self, datum: Datum<'a>) -> Datum<'a> {
         let is_stale = |key: Key| self.doubted.contains(&key) || self.overwritten.contains(&key);
@@ -94,6 +103,7 @@ impl<'a> Store<'a> {
             (_, Some(key)) if self.overwritten.contains(&key) => Datum::UNKNOWN,
             (Data::Stored(setting, parent), Some(key)) => match setting.get(name) {
                 None if *parent == Key::CHART => Datum::UNKNOWN,
+                None if *parent == Key::VALUES && name == "AsMap" => map.clone(),
                 found => self.load(found.map(|found| &**found), key),
             },
             (Data::Built(built), Some(_)) => match built.children.binary_search_by(|(other, _)| (**other).cmp(name)) {

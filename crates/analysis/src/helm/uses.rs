@@ -1,6 +1,7 @@
 //! Where the values of one file land, in all the templates of a release.
 //!
-//! A template is followed again only if it has changed, or a named template or a value that it read.
+//! A template is followed again only if it has changed, or a named template or a value that it read. Typing in a
+//! name that every template prints is no such change, so long as it stays a plain word that none of them looks into.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -21,12 +22,21 @@ use crate::context::File;
 /// For how many sets of values a template's landings are kept.
 const MOST_KEPT: usize = 4;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Need {
+    /// The text of a landing that has no fault may be an earlier one.
+    Verdicts,
+    Texts,
+}
+
 /// One template's landings, with all that they were worked out from.
 struct Followed {
     template: Arc<Template>,
     included: Vec<(String, Option<Arc<Template>>)>,
     read: Vec<Key>,
-    digest: Key,
+    inspected: Vec<Key>,
+    /// The digest and the likeness of what was read, and the digest of what was inspected.
+    digests: [Key; 3],
     landings: Vec<Landing>,
 }
 
@@ -35,13 +45,21 @@ impl Followed {
         let mut flow = Flow::new(template, library, values);
         let landings = landings(template, &mut flow, file, Interest::Values);
         let read: Vec<Key> = flow.store.read.into_iter().collect();
+        let spelt_out =
+            landings.iter().filter(|landing| landing.depends_on_spelling()).filter_map(|it| Some(it.value?.0));
+        let inspected: Vec<Key> = flow.store.inspected.into_iter().chain(spelt_out).collect();
+        let digests = [values.digest(&read), values.likeness(&read), values.digest(&inspected)];
         let included = flow.included.into_iter().map(|name| (name.clone(), library.get(&name).cloned())).collect();
-        Self { template: template.clone(), included, digest: values.digest(&read), read, landings }
+        Self { template: template.clone(), included, read, inspected, digests, landings }
     }
 
-    fn holds_for(&self, template: &Arc<Template>, library: &Library, values: &Values) -> bool {
+    fn holds_for(&self, template: &Arc<Template>, library: &Library, values: &Values, need: Need) -> bool {
+        let [digest, likeness, inspected] = self.digests;
         Arc::ptr_eq(&self.template, template)
-            && values.digest(&self.read) == self.digest
+            && (values.digest(&self.read) == digest
+                || (need == Need::Verdicts
+                    && values.likeness(&self.read) == likeness
+                    && values.digest(&self.inspected) == inspected))
             && self
                 .included
                 .iter()
@@ -56,13 +74,20 @@ struct Kept {
 }
 
 impl Kept {
-    fn followed(&self, template: &Arc<Template>, library: &Library, values: &Values, file: File<'_>) -> Arc<Followed> {
+    fn followed(
+        &self,
+        template: &Arc<Template>,
+        library: &Library,
+        values: &Values,
+        need: Need,
+        file: File<'_>,
+    ) -> Arc<Followed> {
         if self.crd_files != file.settings.crd_files {
             return Arc::new(Followed::new(template, library, values, file));
         }
         let lock = || self.followed.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = lock().get(&template.path).cloned().unwrap_or_default();
-        let followed = match kept.iter().position(|kept| kept.holds_for(template, library, values)) {
+        let followed = match kept.iter().position(|kept| kept.holds_for(template, library, values, need)) {
             Some(0) => return kept[0].clone(),
             Some(index) => kept[index].clone(),
             None => Arc::new(Followed::new(template, library, values, file)),
@@ -91,7 +116,7 @@ pub(super) struct Use<'a> {
 
 impl Uses {
     /// `file` is a values file of `chart`, or its Chart.yaml.
-    pub(super) fn of(file: File<'_>, chart: &Path) -> Option<Self> {
+    pub(super) fn of(file: File<'_>, chart: &Path, need: Need) -> Option<Self> {
         let release = Release::with(file, chart)?;
         let library = Library::of(&release.top, file.lookup);
         let mut followed = Vec::new();
@@ -106,8 +131,9 @@ impl Uses {
                 Kept { crd_files, followed: Mutex::default() }
             });
             let templates = Templates::of(&instance.folder, file.lookup);
-            followed
-                .extend(templates.manifests().map(|it| (index, kept.followed(it, &library, instance.values(), file))));
+            followed.extend(
+                templates.manifests().map(|it| (index, kept.followed(it, &library, instance.values(), need, file))),
+            );
         }
         Some(Self { release, followed })
     }

@@ -5,7 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use yamlens_readers::{Reader, Value};
+
 use super::setting::{Content, Setting};
+
+/// The name that `helm template` gives a release.
+pub(super) const RELEASE_NAME: &str = "release-name";
 
 /// A hash of the path to a value, whether or not there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,7 +47,8 @@ enum Step {
 #[derive(Default)]
 pub(super) struct Values {
     slots: FxHashMap<Key, Slot>,
-    digests: FxHashMap<Key, u64>,
+    /// Of each value, and of its likeness, which all plain words share.
+    digests: FxHashMap<Key, [u64; 2]>,
 }
 
 impl Values {
@@ -65,18 +71,22 @@ impl Values {
                 for (index, item) in items.iter().enumerate() {
                     self.add(key.child(index), below(item, Step::Index(index)));
                 }
-                self.digests.insert(key.shape(), items.len() as u64);
+                self.digests.insert(key.shape(), [items.len() as u64; 2]);
                 u64::from(items.is_empty())
             }
             Content::Map(entries) => {
                 for (name, value) in entries {
                     self.add(key.child(&**name), below(value, Step::Name(name.clone())));
                 }
-                self.digests.insert(key.shape(), entries.keys().fold(key, Key::child).0);
+                self.digests.insert(key.shape(), [entries.keys().fold(key, Key::child).0; 2]);
                 slot.setting.is_filled().map_or(2, u64::from)
             }
         };
-        self.digests.insert(key, FxBuildHasher.hash_one((std::mem::discriminant(content), digest)));
+        let digest = FxBuildHasher.hash_one((std::mem::discriminant(content), digest));
+        self.digests.insert(
+            key,
+            [digest, if matches!(content, Content::Text(text) if is_plain_word(text)) { 1 } else { digest }],
+        );
         self.slots.insert(key, slot);
     }
 
@@ -86,7 +96,12 @@ impl Values {
 
     /// Changes when any of these values or shapes does, but not when one merely moves in its file.
     pub(super) fn digest(&self, keys: &[Key]) -> Key {
-        keys.iter().fold(Key::VALUES, |digest, key| digest.child(self.digests.get(key)))
+        keys.iter().fold(Key::VALUES, |digest, key| digest.child(self.digests.get(key).map(|[exact, _]| exact)))
+    }
+
+    /// Like [`Self::digest`], but it stays the same when one plain word replaces another.
+    pub(super) fn likeness(&self, keys: &[Key]) -> Key {
+        keys.iter().fold(Key::VALUES, |digest, key| digest.child(self.digests.get(key).map(|[_, likeness]| likeness)))
     }
 
     /// This key and those of the collections around it.
@@ -102,4 +117,16 @@ impl Values {
             Step::Index(index) => format!("[{index}]{name}"),
         })
     }
+}
+
+/// Whether a text is a string to kubectl wherever it is printed, after digits too, and is not in the release's name.
+fn is_plain_word(text: &str) -> bool {
+    let word = text.trim_end_matches('-');
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte))
+        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
+        && !RELEASE_NAME.contains(word)
+        && Reader::Kubectl.read(word) == Value::Str
+        && (!word.starts_with(['e', 'E', 'x', 'X', 'o', 'O', 'b', 'B'])
+            || Reader::Kubectl.read(&format!("0{word}")) == Value::Str)
 }

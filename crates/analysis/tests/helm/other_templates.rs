@@ -95,3 +95,20 @@ fn other_placeholders_are_holes() {
         "#,
     );
 }
+
+#[test]
+fn the_yaml_in_a_define_is_checked_on_its_own() {
+    check(
+        r#"
+        {{- define "region" }}
+        country: NO
+                 ^^ warning ambiguous-boolean
+        {{- end }}
+        {{- define "prose" }}
+        Say no: or [else
+        {{- end }}
+        {{- define "answer" }}no{{ end }}
+        name: shop
+        "#,
+    );
+}

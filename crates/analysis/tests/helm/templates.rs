@@ -96,7 +96,7 @@ fn a_named_template_is_checked_where_it_is_included() {
         r#"
         --- templates/a.yaml
         apiVersion: v1
-        kind: {{ .Values.kind }}
+        kind: {{ .Values.kind | quote }}
         metadata:
           labels:
             {{- include "labels" . | nindent 4 }}

@@ -82,7 +82,9 @@ fn test<'a>(name: &str, arguments: &[Datum<'a>], store: &mut Store<'a>) -> Optio
         ("kindIs", [name, subject]) => Some(subject.kind()? == name.as_str()?),
         ("typeIs" | "typeIsLike", [name, subject]) => Some(type_name(subject)? == name.as_str()?),
         ("has", [wanted, list]) if list.is_list() => {
-            store.children(list)?.iter().try_fold(false, |any, (_, item)| Some(any || equal(wanted, item)?))
+            let items = store.children(list)?;
+            items.iter().for_each(|(_, item)| store.inspect(item));
+            items.iter().try_fold(false, |any, (_, item)| Some(any || equal(wanted, item)?))
         }
         ("hasKey", [map, key]) => {
             let found = store.field(map, key.as_str()?);
