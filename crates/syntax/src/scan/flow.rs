@@ -79,7 +79,7 @@ impl Scanner<'_> {
                 }
                 _ => in_plain = true,
             }
-            if !text.is_blank(at) && !(byte == b'#' && text.ends_content(at)) {
+            if !text.is_blank(at) && !text.ends_content(at) {
                 last = byte;
             }
             at = next;

@@ -12,7 +12,8 @@ use super::{Bench, median, timed};
 pub(super) enum Server {
     Yamlens,
     Ryl,
-    YamlLanguageServer,
+    /// yaml-language-server.
+    RedHat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,11 +47,11 @@ impl Editing {
         let (program, argument) = match server {
             Server::Yamlens => (&bench.yamlens, "server"),
             Server::Ryl => (&bench.ryl, "server"),
-            Server::YamlLanguageServer => (bench.yaml_language_server.as_ref().expect("it is installed"), "--stdio"),
+            Server::RedHat => (bench.yaml_language_server.as_ref().expect("it is installed"), "--stdio"),
         };
         let mut client = Client::start(Command::new(program).arg(argument).current_dir(&bench.folder));
         client.configuration = json!({ "schemaStore": { "enable": false }, "kubernetesCRDStore": { "enable": false } });
-        let is_configured = server == Server::YamlLanguageServer;
+        let is_configured = server == Server::RedHat;
         let capabilities = json!({
             "workspace": { "configuration": is_configured },
             "textDocument": { "publishDiagnostics": { "versionSupport": true } },

@@ -53,8 +53,7 @@ pub(super) fn compare(bench: &Bench) {
     for (lines, shape) in [200, 5000, 50_000].into_iter().flat_map(|lines| Shape::ALL.map(|shape| (lines, shape))) {
         let (name, text) = (format!("{lines} lines, {}", shape.name()), shape.text(lines, 1));
         let [ours, ryl] = [Server::Yamlens, Server::Ryl].map(|server| Figures::of(bench, server, &text, 21));
-        let other =
-            bench.yaml_language_server.as_ref().map(|_| Figures::of(bench, Server::YamlLanguageServer, &text, 1));
+        let other = bench.yaml_language_server.as_ref().map(|_| Figures::of(bench, Server::RedHat, &text, 1));
         let times = [ours.slowest(), ryl.fastest_sound(), ryl.fastest_sound() / ours.slowest()].map(Some);
         let broken = ryl.strokes[SOUND_CASES..].iter().copied().map(Some);
         row(&name, times.into_iter().chain([other.as_ref().map(Figures::fastest_sound)]).chain(broken));
@@ -82,6 +81,6 @@ pub(super) fn start(bench: &Bench) {
     let text = Shape::Documents.text(200, 1);
     let time = |server, count| median((0..count).map(|_| Editing::open(bench, server, "app.yaml", &text).start_time));
     let (ours, ryl) = (time(Server::Yamlens, 41), time(Server::Ryl, 41));
-    let other = bench.yaml_language_server.as_ref().map(|_| time(Server::YamlLanguageServer, 3));
+    let other = bench.yaml_language_server.as_ref().map(|_| time(Server::RedHat, 3));
     row("200 lines", [Some(ours), Some(ryl), Some(ours / ryl), other]);
 }
