@@ -46,7 +46,7 @@ function session(
         await run();
         console.log(`ok  ${name}`);
       } finally {
-        await code.page.screenshot({ path: join(screenshots, `${name.replace(/\W+/g, "-")}.png`), timeout: 60_000 });
+        await code.screenshot({ path: join(screenshots, `${name.replace(/\W+/g, "-")}.png`) });
       }
     };
     await steps(step, code, host);
@@ -78,7 +78,7 @@ session("in a trusted workspace", true, async (step, code, host) => {
     const hover = await page.locator(".monaco-hover", { hasText: "YAML 1.2" }).boundingBox({ timeout: 60_000 });
     assert(editor && hover);
     const clip = { ...editor, height: hover.y + hover.height - editor.y };
-    await page.screenshot({ path: join(screenshots, "vscode.png"), clip, timeout: 60_000 });
+    await code.screenshot({ path: join(screenshots, "vscode.png"), clip });
   });
 
   await step("the rule link opens its manual", async () => {
@@ -149,10 +149,11 @@ session("in a trusted workspace", true, async (step, code, host) => {
     await code.openFile("crd.yaml");
     await code.click("apiVersion");
     for (const key of ["Control+End", "ArrowLeft", "Control+Shift+ArrowLeft"]) await page.keyboard.press(key);
-    await page.keyboard.insertText("integer");
-    await code.showsCode(/^type: integer$/m);
+    await page.keyboard.insertText("boolean");
+    await code.showsCode(/^type: boolean$/m);
     await code.openFile("widget.yaml");
-    await code.showsMarks(noMarks);
+    // Only a diagnostic keeps its backticks.
+    await code.hover("12", /`spec\.size` takes a boolean/);
   });
 
   await step("ERB templates and untitled buffers", async () => {

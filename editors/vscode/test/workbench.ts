@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Browser, type Page } from "playwright-core";
+import { chromium, type Browser, type Page, type PageScreenshotOptions } from "playwright-core";
 
 const patienceMilliseconds = 90_000;
 const stepMilliseconds = 5_000;
@@ -63,6 +63,13 @@ export class Workbench {
     await eventually(async () => {
       const count = (severity: string) => this.editor.locator(`.squiggly-${severity}`).count();
       assert.deepEqual({ error: await count("error"), warning: await count("warning") }, expected);
+    });
+  }
+
+  /** Chromium can leave a request for one unanswered, so it is asked again. */
+  async screenshot(options: PageScreenshotOptions): Promise<void> {
+    await eventually(async () => {
+      await this.page.screenshot({ ...options, timeout: 15_000 });
     });
   }
 
