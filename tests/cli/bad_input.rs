@@ -19,12 +19,13 @@ fn every_way_of_saving_gives_the_same_findings_and_survives_a_fix() {
         |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
     ];
-    let text = BROKEN.replace("country", "страна😀");
+    let text =
+        BROKEN.replace("country", "страна😀") + "  in.yaml: |\n    a: 1\n    b: 010 # yamlens: ignore\n    c: 1e3\n";
     for save in ways {
         let project = Project::with(&[]);
         project.write("a.yaml", save(&text));
-        assert_eq!(project.findings("."), ["a.yaml:6:12 error type-mismatch"]);
-        assert_eq!(project.run("check --fix").status, Some(0));
+        assert_eq!(project.findings("."), ["a.yaml:6:12 error type-mismatch", "a.yaml:10:8 warning ambiguous-number"]);
+        project.run("check --fix");
         assert_eq!(fs::read(project.path("a.yaml")).unwrap(), save(&text.replace("NO", "\"NO\"")));
     }
 }

@@ -43,6 +43,12 @@ pub(crate) const EXTREMES: &[Extreme] = &[
             lines(40, level)
         )
     }),
+    checked("merge of 30,000 keys into as many", 1, || {
+        let keys = |prefix: char| lines(30_000, |n| format!("  {prefix}{n}: v"));
+        format!("base: &base\n{}{CONFIG_MAP}  <<: *base\n{}  last: NO\n", keys('a'), keys('b'))
+    }),
+    checked("20,000 explicit keys", 1, || lines(20_000, |n| format!("? k{n}\n: v")) + "last: NO\n"),
+    checked("20,000 ignore comments", 1, || "# yamlens: ignore\n".repeat(20_000) + "a: NO\nb: NO\n"),
     checked("cyclic $ref", 1, || "# yamlens: schema=cyclic.json\nnext: {next: {next: {name: 1}}}\n".into()),
     checked("50,000 findings", 50_000, || CONFIG_MAP.to_owned() + &lines(50_000, |n| format!("  k{n}: {n}"))),
     checked("50,000 findings on one line", 50_000, || format!("[{}]\n", "NO, ".repeat(50_000))),

@@ -1,5 +1,7 @@
 //! Applies the rules to the scalars of one segment.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_readers::is_ordinary;
 use yamlens_schema::{Field, Format};
@@ -31,6 +33,8 @@ pub(crate) struct Checker<'a> {
     checked: Checked,
     /// For each mapping that was asked about, its keys by the text that they become.
     keys: FxHashMap<NodeId, key_changes::Keys<'a>>,
+    /// For each mapping that takes part in a merge, its keys as they are written.
+    merged_keys: FxHashMap<NodeId, FxHashSet<Cow<'a, str>>>,
     /// The alias that is being followed, and the anchored collections seen below it, each of which is walked once.
     alias: Option<Node<'a>>,
     followed: FxHashSet<(NodeId, Place)>,
@@ -40,9 +44,9 @@ pub(crate) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub(crate) fn new(file: File<'a>, context: &'a Context) -> Self {
-        let (keys, followed) = Default::default();
+        let (checked, keys, merged_keys, followed) = Default::default();
         let walker = Walker::new(file, context);
-        Self { walker, checked: Checked::default(), keys, alias: None, followed, alias_depth: 0, has_faults: None }
+        Self { walker, checked, keys, merged_keys, alias: None, followed, alias_depth: 0, has_faults: None }
     }
 
     pub(crate) fn check(&mut self, segment: SegmentView<'a>) -> Checked {
@@ -75,13 +79,18 @@ impl<'a> Checker<'a> {
             let new_winners: Vec<Node<'a>> =
                 if child.key.is_some() { vec![collection] } else { earlier.take(MOST_NESTED_ALIASES).collect() };
             self.value(child.value, inner, &[winners, &new_winners].concat());
-        } else if !child.key.is_some_and(|key| winners.iter().any(|winner| winner.get(&key.text()).is_some())) {
+        } else if !child.key.is_some_and(|key| winners.iter().any(|winner| self.has_key(*winner, key))) {
             if let Some(key) = child.key.filter(|_| self.alias.is_none()) {
                 self.key(key, collection, &inner);
             }
             self.value(child.value, inner, &[]);
         }
         self.walker.steps.truncate(depth);
+    }
+
+    fn has_key(&mut self, mapping: Node<'a>, key: Node<'a>) -> bool {
+        let keys = || mapping.children().filter_map(|child| child.key).map(Node::text).collect();
+        self.merged_keys.entry(mapping.id()).or_insert_with(keys).contains(&key.text())
     }
 
     fn key(&mut self, key: Node<'a>, mapping: Node<'a>, place: &Place) {

@@ -111,10 +111,12 @@ impl Directive {
 /// Drops the findings that a comment silences: one on their line, one alone above it, or one for the whole file.
 pub(crate) fn drop_ignored(findings: &mut Vec<Finding>, directives: &[Directive], rope: &Rope) {
     let mut scopes: Vec<(Option<usize>, &Ignore)> = Vec::new();
+    let mut target = 0;
     for directive in directives.iter().filter(|directive| !directive.ignores.is_empty()) {
         let line = rope.byte_to_line(directive.span.start);
         let is_comment = |line: usize| rope.line(line).chars().find(|c| !c.is_whitespace()) == Some('#');
-        let target = (line..rope.len_lines()).find(|line| !is_comment(*line)).unwrap_or(line);
+        // Comments in one block share their target.
+        target = (line.max(target)..rope.len_lines()).find(|line| !is_comment(*line)).unwrap_or(line);
         for ignore in &directive.ignores {
             scopes.push(((!ignore.whole_file).then_some(target), ignore));
             // A comment may also silence what is said about a comment below it.

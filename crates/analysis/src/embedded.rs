@@ -32,7 +32,7 @@ impl Embedded {
         let name = path.0.last()?.key.as_deref().filter(|key| key.ends_with(".yaml") || key.ends_with(".yml"))?;
         let indent = node.block_indent();
         let (mut text, mut lines, mut outer) = (String::new(), Vec::new(), node.span().start);
-        for (number, line) in node.written().split_inclusive('\n').enumerate() {
+        for (number, line) in node.written().split_inclusive(['\n', '\r']).enumerate() {
             if number > 0 {
                 let margin = line.bytes().take(indent).take_while(|byte| *byte == b' ').count();
                 lines.push((text.len(), outer + margin));

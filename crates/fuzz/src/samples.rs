@@ -41,6 +41,7 @@ const SKELETONS: &[&str] = &[
      livenessProbe:\n        httpGet:\n          port: @\n    volumes:\n    - secret:\n        defaultMode: @\n",
     "Resources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties:\n      QueueName: !If [A, @, @]\n      DelaySeconds: @\n",
     "services:\n  web:\n    image: web\n    restart: @\n    ports:\n      - @\n    environment:\n      A: @\n",
+    "? a\n: @\n? - b\n  - @\n: c: @\n  d: @\n? e\nf: @\n? g\n:\n  - @\n",
     "- hosts: all\n  become: @\n  tasks:\n    - file:\n        mode: @\n",
 ];
 

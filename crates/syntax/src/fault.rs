@@ -19,6 +19,7 @@ pub enum Problem {
     BadIndent,
     MissingColon,
     MissingSpace,
+    NoBreakSpace,
     ColonInValue,
     StrayText,
     UnclosedQuote,

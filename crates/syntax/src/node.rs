@@ -98,7 +98,7 @@ impl<'a> Node<'a> {
     /// The bytes between the start of the line and the node.
     pub fn column(self) -> usize {
         let before = &self.segment().text[..self.data().start as usize];
-        let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+        let line = &before[memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |at| at + 1)..];
         line.trim_start_matches('\u{feff}').len()
     }
 

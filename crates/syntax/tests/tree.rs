@@ -1,9 +1,33 @@
 //! Trees, faults and placeholders, seen through the public interface.
 
-mod common;
+use yamlens_syntax::{Kind, MAX_DEPTH, Node, Options, Problem, Refusal, Source};
 
-use common::{outline, problems};
-use yamlens_syntax::{MAX_DEPTH, Options, Problem, Refusal, Source};
+/// The documents in flow style, with `?` for what is opaque.
+fn outline(source: &Source) -> String {
+    source.roots().map(node).collect::<Vec<_>>().join(" --- ")
+}
+
+fn node(of: Node<'_>) -> String {
+    let children = || {
+        let key = |key| format!("{}: ", node(key));
+        of.children()
+            .map(|child| child.key.map(key).unwrap_or_default() + &node(child.value))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    match of.kind() {
+        Kind::Mapping => format!("{{{}}}", children()),
+        Kind::Sequence => format!("[{}]", children()),
+        _ if of.is_opaque() => "?".into(),
+        _ => of.text().into(),
+    }
+}
+
+/// Each fault with its line, counted from 1.
+fn problems(source: &Source) -> Vec<(usize, Problem)> {
+    let faults = source.segments().flat_map(|segment| segment.faults());
+    faults.map(|fault| (source.rope().byte_to_line(fault.span.start) + 1, fault.problem)).collect()
+}
 
 fn parse(text: &str) -> Source {
     Source::new(text, Options::default())
@@ -53,6 +77,7 @@ fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
         "{a: 1, b: \u{7}\n}",
         &[1, 3].map(|line| (line, Problem::ControlCharacter)),
     );
+    check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, Problem::NoBreakSpace)]);
     check("a: 1\nb: @x\nc: 3\n", "{a: 1, b: ?, c: 3}", &[(2, Problem::Invalid)]);
     check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
 }

@@ -31,6 +31,7 @@ pub(crate) fn report(fault: &Fault, context: &Context) -> Finding {
         Problem::BadIndent => "this line's indentation matches none of the entries above it",
         Problem::MissingColon => "expected `key: value`, but this line has no colon",
         Problem::MissingSpace => "expected a space after the `:` or `-`",
+        Problem::NoBreakSpace => "the `:` or `-` is followed by a no-break space (U+00A0): type an ordinary one",
         Problem::ColonInValue => {
             "a bare value cannot hold `: ` or end in `:`; quote it, or give the key a line of its own"
         }

@@ -50,7 +50,8 @@ impl Scanner<'_> {
         let explicit = matches!(opening, Opening::Marker) && kind == Kind::Mapping;
         let cut = match placement {
             Placement::Child => false,
-            Placement::Sibling(_) => !explicit && self.wants_cut(start),
+            // A line that begins with `:` holds the value of the entry above.
+            Placement::Sibling(depth) => self.text.byte(first) != b':' && self.wants_cut(start, depth),
             // Alone in a new piece, a badly indented line parses, and is joined to the level that it was taken for.
             _ => !self.piece.statements.is_empty(),
         };
@@ -185,6 +186,7 @@ impl Scanner<'_> {
         let span = first..self.text.plain(first, false).end;
         let text = self.text.slice(span.clone());
         let problem = match kind {
+            _ if text.contains(":\u{a0}") || text.starts_with("-\u{a0}") => Problem::NoBreakSpace,
             Kind::Sequence if text.starts_with('-') => Problem::MissingSpace,
             Kind::Sequence => Problem::StrayText,
             _ if text.contains(':') => Problem::MissingSpace,

@@ -7,7 +7,7 @@ use crate::tree::Kind;
 pub(crate) struct Level {
     pub column: usize,
     pub kind: Kind,
-    /// Its current entry began with `?` or `:`, and cannot be cut.
+    /// Its current entry began with `?` or `:`, and nothing inside it can be cut.
     pub(super) explicit: bool,
     /// Its column before a badly indented line moved it. Lines that return there are no new fault.
     former: Option<usize>,

@@ -203,9 +203,9 @@ impl Scanner<'_> {
         next
     }
 
-    fn wants_cut(&self, start: usize) -> bool {
+    fn wants_cut(&self, start: usize, depth: usize) -> bool {
         let count = self.piece.statements.len();
-        if count < FEWEST_STATEMENTS || self.state.levels.iter().any(|level| level.explicit) {
+        if count < FEWEST_STATEMENTS || self.state.levels[..depth].iter().any(|level| level.explicit) {
             return false;
         }
         let line = &self.text.rest(start)[..self.text.line_end(start) - start];
