@@ -57,9 +57,11 @@ fn users_text_stays_text() {
     let text = BROKEN.replace("country: NO", "\"%0A\\n::stop-commands::x\\e[2J\": NO # \u{1b}[2J\u{9b}2J");
     let project = Project::with(&[("a,b:\n::error::\u{1b}[2J.yaml", &text)]);
     let annotations = project.run("check --format github").out;
-    assert_eq!(annotations.lines().count(), 2, "{annotations}");
+    // The key, the control characters in the comment, and the summary.
+    assert_eq!(annotations.lines().count(), 3, "{annotations}");
     assert!(annotations.starts_with("::error file=a%2Cb%3A%0A%3A%3Aerror%3A%3A") && annotations.contains("%250A"));
     for out in [annotations, project.run("check").out] {
-        assert!(out.contains("type-mismatch") && !out.contains(['\u{1b}', '\u{9b}']) && !out.contains("\n::"), "{out}");
+        assert!(out.contains("type-mismatch") && !out.contains(['\u{1b}', '\u{9b}']), "{out}");
+        assert!(out.lines().all(|line| !line.starts_with("::") || line.starts_with("::error file=a%2Cb")), "{out}");
     }
 }

@@ -45,7 +45,7 @@ impl Cache {
         };
         if context.profile().is_yaml {
             crate::branches::drop_misplaced(&mut findings, file);
-            findings.extend(crate::definitions::findings(file, &context));
+            findings.extend(crate::define_blocks::findings(file, &context));
         }
         // One finding for each scalar: the more severe one, or else the one that knows the other files.
         drop_outranked(&mut findings, &whole_file, Severity::ge);

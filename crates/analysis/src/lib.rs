@@ -11,7 +11,7 @@ mod cache;
 mod check;
 mod consumers;
 mod context;
-mod definitions;
+mod define_blocks;
 mod directives;
 mod document;
 mod embedded;

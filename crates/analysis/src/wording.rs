@@ -72,6 +72,9 @@ pub(crate) fn reads(reader: Reader, written: &str, value: &Value) -> String {
     match value {
         Value::Error => format!("{} cannot read {}", reader.label(), code(written)),
         Value::Null if written.is_empty() => format!("{} reads an empty value as null", reader.label()),
+        _ if shown_value(value).is_some_and(|shown| shown == written) => {
+            format!("{} reads {} as a {}", reader.label(), code(written), type_word(value))
+        }
         _ => format!("{} reads {} as {}", reader.label(), code(written), described(value)),
     }
 }

@@ -64,7 +64,15 @@ fn build_packaged_crates() -> Result<PathBuf> {
     if packages.exists() {
         fs::remove_dir_all(&packages)?;
     }
-    let package = ["package", "--workspace", "--exclude", "xtask", "--locked", "--no-verify", "--allow-dirty"];
+    let package = [
+        "package",
+        "--workspace",
+        "--exclude=xtask",
+        "--exclude=yamlens-fuzz",
+        "--locked",
+        "--no-verify",
+        "--allow-dirty",
+    ];
     tools::run(&mut cargo(tools::root(), &package))?;
 
     let unpacked = tempfile::tempdir()?;

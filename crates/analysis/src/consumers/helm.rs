@@ -23,10 +23,11 @@ impl Consumer for Helm {
         if layout::chart_of_template(candidate.file).is_some() {
             return Some("it is among a chart's `templates`".into());
         }
-        let reads_values =
-            || candidate.file.source.segments().take(64).any(|segment| segment.text().contains(" .Values."));
-        (candidate.folders().next() == Some("templates") && reads_values())
-            .then(|| "it is in `templates` and uses `.Values`".into())
+        let root = candidate.root.filter(|_| candidate.folders().next() == Some("templates"))?;
+        let source = candidate.file.source;
+        let mut segments = source.document_around(source.segment_at(root.span().start)?).take(64);
+        let reads_values = segments.any(|index| source.segment(index).text().contains(" .Values."));
+        reads_values.then(|| "it is in `templates` and uses `.Values`".into())
     }
 
     fn field_of(

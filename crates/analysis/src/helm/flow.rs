@@ -17,7 +17,7 @@ use super::text::{Mark, Source, Text};
 use super::values::{Key, Values};
 use crate::Span;
 
-const MOST_PASSES: usize = 8;
+const MOST_PASSES: usize = 32;
 /// Blocks, parentheses and includes, counted together.
 const MOST_DEPTH: usize = 128;
 
@@ -66,6 +66,10 @@ enum Jump {
     Continue,
 }
 
+fn controls(parts: &[Part]) -> impl Iterator<Item = &Control> {
+    parts.iter().filter_map(|part| if let Part::Control(control) = part { Some(control) } else { None })
+}
+
 impl<'a> Iterator for Flow<'a> {
     type Item = Printout<'a>;
 
@@ -103,10 +107,7 @@ impl<'a> Scope<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn new(template: &'a Template, library: &'a Library, values: &'a Values) -> Self {
-        let controls = template
-            .body
-            .iter()
-            .filter_map(|part| if let Part::Control(control) = part { Some(control) } else { None });
+        let branches = controls(&template.body).flat_map(|control| &control.branches);
         let mut store = Store::new(values);
         Self {
             template,
@@ -118,7 +119,7 @@ impl<'a> Flow<'a> {
             included: FxHashSet::default(),
             cut_short: None,
             passes: 0,
-            untaken: controls.flat_map(|control| &control.branches).flat_map(|branch| branch.numbers.clone()).collect(),
+            untaken: branches.flat_map(|branch| branch.numbers.clone()).collect(),
             outputs: Vec::new(),
             consulted: Vec::new(),
             calls: Vec::new(),
@@ -126,6 +127,16 @@ impl<'a> Flow<'a> {
             depth: 0,
             too_deep: false,
         }
+    }
+
+    /// The head of the first branch that no pass was left for.
+    pub(super) fn left_out(&self) -> Option<Span> {
+        fn head_of(number: usize, parts: &[Part]) -> Option<Span> {
+            let mut branches = controls(parts).flat_map(|control| &control.branches);
+            let branch = branches.find(|branch| branch.numbers.contains(&number))?;
+            head_of(number, &branch.body).or_else(|| Some(branch.head.span.clone()))
+        }
+        head_of(*self.untaken.first().filter(|_| self.passes == MOST_PASSES)?, &self.template.body)
     }
 
     fn is_spent(&mut self) -> bool {

@@ -30,8 +30,10 @@ pub(crate) fn check_template(file: File<'_>) -> Vec<Finding> {
         };
         findings.extend(finding.map(|finding| linked(finding, &landing, subject.values())));
     }
-    let limit = flow.cut_short.map(|span| (span, "following this action takes too many steps, or never ends"));
-    findings.extend(template.problems.iter().cloned().chain(limit).map(|(span, why)| not_checked::report(span, why)));
+    let left_out = flow.left_out().map(|span| (span, "there are too many alternatives to follow values from here on"));
+    let cut_short = flow.cut_short.map(|span| (span, "following this action takes too many steps, or never ends"));
+    let problems = template.problems.iter().cloned().chain(cut_short.or(left_out));
+    findings.extend(problems.map(|(span, why)| not_checked::report(span, why)));
     one_for_each_span(findings)
 }
 

@@ -11,7 +11,7 @@ fn a_value_that_its_field_rejects_is_reported_at_the_action() {
         metadata:
           annotations:
             a: {{ .Values.six }}
-               ^^^^^^^^^^^^^^^^^ error type-mismatch: `.Values.six` is printed as `6`; kubectl reads `6` as the number 6
+               ^^^^^^^^^^^^^^^^^ error type-mismatch: `.Values.six` is printed as `6`; kubectl reads `6` as a number
             b: {{ .Values.six }}.{{ .Values.six }}
                ^^^^^^^^^^^^^^^^^ error type-mismatch
             c: {{ .Values.cron -}} {{ "" }}

@@ -17,13 +17,17 @@ use yamlens_analysis::{Document, Files, FixPolicy, Mode, Project, Settings, Seve
 
 use super::output::{self, Format, Purpose};
 use super::report::{Failure, Region, Report, Results};
-use crate::config::{self, Configs, severity_named};
+use super::selection::{collect, definition_search, shown};
+use crate::config::{Configs, severity_named};
 use crate::text_file::{self, TextFile};
 use crate::walk;
 use crate::workspace::Workspace;
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
+
+/// How often `--fix` goes over the files again.
+const MOST_ROUNDS: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -56,6 +60,7 @@ struct Checked {
     reports: Vec<Report>,
     not_checked: usize,
     fixed: usize,
+    is_rewritten: bool,
     /// A diff, or the fixed text of standard input.
     output: Vec<u8>,
     write_failure: Option<anyhow::Error>,
@@ -89,7 +94,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let run = Run { arguments, cwd, piped, configs, project: Arc::new(Project::new(workspace.clone())), workspace };
 
     let mut output = Vec::new();
-    for (path, checked) in files.iter().zip(run.check_all(&files)) {
+    for (path, checked) in files.iter().zip(run.check_until_settled(&files)) {
         let failure = |error: anyhow::Error| Failure { path: run.shown(path), message: format!("{error:#}") };
         match (checked, run.configs.above(path)) {
             (_, Some(Err(broken))) => {
@@ -122,48 +127,27 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
 }
 
-fn shown(cwd: &Path, path: &Path) -> String {
-    walk::relative(cwd, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// The files to check, in order. One that is named is checked whatever its ending, unless the settings exclude it.
-fn collect(given: &[PathBuf], cwd: &Path, configs: &Arc<Configs>, failures: &mut Vec<Failure>) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in given {
-        if !path.is_dir() {
-            files.extend((!configs.excludes(path, false)).then(|| path.clone()));
-            continue;
-        }
-        for found in walk::yaml_files(path, configs) {
-            match found {
-                Ok(file) => files.push(file),
-                Err(error) => failures.push(Failure { path: shown(cwd, &path.join("")), message: error.to_string() }),
-            }
-        }
-    }
-    files.sort();
-    files.dedup();
-    files
-}
-
-/// Lists the checked files, and the others in the repositories or configured folders that they belong to.
-fn definition_search(given: Vec<PathBuf>, files: Vec<PathBuf>, configs: Arc<Configs>) -> impl Fn() -> Vec<PathBuf> {
-    move || {
-        let is_top = |folder: &&Path| folder.join(".git").exists() || folder.join(config::FILE_NAME).exists();
-        let mut tops: Vec<&Path> = given.iter().filter_map(|path| path.ancestors().find(is_top)).collect();
-        tops.sort();
-        tops.dedup();
-        let mut found: Vec<PathBuf> =
-            tops.iter().flat_map(|top| walk::yaml_files(top, &configs).flatten()).chain(files.clone()).collect();
-        found.sort();
-        found.dedup();
-        found
-    }
-}
-
 impl Run<'_> {
     fn shown(&self, path: &Path) -> String {
         shown(&self.cwd, path)
+    }
+
+    /// A fix in one file can cure or uncover a fault in another, as between a chart's values and its templates.
+    fn check_until_settled(&self, files: &[PathBuf]) -> Vec<Result<Checked>> {
+        let mut latest = self.check_all(files);
+        for _ in 0..MOST_ROUNDS {
+            if !latest.iter().flatten().any(|checked| checked.is_rewritten) {
+                break;
+            }
+            self.project.forget_all();
+            let earlier = std::mem::replace(&mut latest, self.check_all(files));
+            for pair in latest.iter_mut().zip(earlier) {
+                if let (Ok(checked), Ok(earlier)) = pair {
+                    checked.fixed += earlier.fixed;
+                }
+            }
+        }
+        latest
     }
 
     fn check_all(&self, files: &[PathBuf]) -> Vec<Result<Checked>> {
@@ -214,7 +198,7 @@ impl Run<'_> {
                 (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
             } else {
                 match text_file::replace(path, &file.encode(&text)) {
-                    Ok(()) => (checked.fixed, document) = (count, fixed),
+                    Ok(()) => (checked.fixed, checked.is_rewritten, document) = (count, true, fixed),
                     Err(error) => {
                         checked.write_failure = Some(error.context("cannot write the fixes, so the file is unchanged"))
                     }

@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod output;
 mod report;
+mod selection;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
