@@ -6,6 +6,7 @@ use yamlens_readers::{Emitter, Reader};
 use yamlens_syntax::{SegmentView, Source};
 
 use crate::consumers::{self, Candidate, Consumer, Profile};
+use crate::derived::Derived;
 use crate::directives::Directive;
 use crate::json::{self, Schema};
 use crate::project::Lookup;
@@ -29,6 +30,8 @@ pub(crate) struct File<'a> {
     pub origin: Origin<'a>,
     pub settings: &'a Settings,
     pub lookup: &'a Lookup<'a>,
+    /// For the consumer's work on the whole file.
+    pub derived: &'a Derived,
 }
 
 impl<'a> File<'a> {

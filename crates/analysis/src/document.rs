@@ -9,6 +9,7 @@ use yamlens_syntax::{Options, Source};
 
 use crate::cache::Cache;
 use crate::context::{Context, File, Origin};
+use crate::derived::Derived;
 use crate::json::DEFINITION_KIND;
 use crate::project::{Dependencies, Lookup};
 use crate::{Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings, Span};
@@ -42,6 +43,7 @@ pub struct Document {
     settings: Arc<Settings>,
     project: Arc<Project>,
     cache: Cache,
+    derived: Derived,
     findings: Option<Vec<Finding>>,
     dependencies: Dependencies,
 }
@@ -56,8 +58,8 @@ pub(crate) fn parse(text: &str, mode: Mode) -> Source {
 impl Document {
     /// `path` is absolute; an unsaved buffer has none.
     pub fn new(text: &str, path: Option<PathBuf>, settings: Arc<Settings>, project: Arc<Project>, mode: Mode) -> Self {
-        let (cache, dependencies) = Default::default();
-        Self { source: parse(text, mode), path, settings, project, cache, findings: None, dependencies }
+        let (cache, derived, dependencies) = Default::default();
+        Self { source: parse(text, mode), path, settings, project, cache, derived, findings: None, dependencies }
     }
 
     pub fn rope(&self) -> &Rope {
@@ -72,7 +74,7 @@ impl Document {
     /// Replaces a span, which must lie on character boundaries.
     pub fn edit(&mut self, span: Span, text: &str) {
         self.source.edit(span, text);
-        self.findings = None;
+        (self.derived, self.findings) = Default::default();
     }
 
     pub fn set_settings(&mut self, settings: Arc<Settings>) {
@@ -92,7 +94,7 @@ impl Document {
 
     /// Has everything checked again, without parsing it again.
     pub fn invalidate(&mut self) {
-        (self.cache, self.findings, self.dependencies) = Default::default();
+        (self.cache, self.derived, self.findings, self.dependencies) = Default::default();
     }
 
     /// Whether it may hold a custom resource definition.
@@ -107,6 +109,7 @@ impl Document {
                 self.cache.flagged().filter(|index| self.source.segment(*index).is_sketch()).collect();
             if !sketched.is_empty() {
                 self.source.confirm(sketched);
+                self.derived = Derived::default();
                 findings = self.check();
             }
             self.findings = Some(findings);
@@ -125,7 +128,8 @@ impl Document {
     fn consult<T>(&mut self, ask: impl FnOnce(File<'_>) -> T) -> T {
         let lookup = Lookup::new(&self.project);
         let origin = Origin { path: self.path.as_deref(), nesting: 0, templated: false };
-        let answer = ask(File { source: &self.source, origin, settings: &self.settings, lookup: &lookup });
+        let (source, settings, derived) = (&self.source, &*self.settings, &self.derived);
+        let answer = ask(File { source, origin, settings, lookup: &lookup, derived });
         self.dependencies.extend(&lookup.into_dependencies());
         answer
     }

@@ -6,6 +6,7 @@ use yamlens_syntax::{Kind, Node, Source, Style};
 
 use crate::cache::Cache;
 use crate::context::{Context, File, Origin};
+use crate::derived::Derived;
 use crate::place::Path;
 use crate::{Finding, Mode, Overrides, Settings, document};
 
@@ -16,6 +17,7 @@ pub(crate) struct Embedded {
     source: Source,
     settings: Settings,
     templated: bool,
+    derived: Derived,
     /// Where each line's text starts, here and in the outer file.
     lines: Vec<(usize, usize)>,
 }
@@ -43,12 +45,13 @@ impl Embedded {
         // What is said of the outer file's readers does not hold for this one.
         let settings = Settings { overrides: Overrides::default(), ..file.settings.clone() };
         let source = document::parse(&text, Mode::Editor);
-        (!lines.is_empty()).then(|| Self { name: name.into(), source, settings, templated: context.templated, lines })
+        let (templated, derived) = (context.templated, Derived::default());
+        (!lines.is_empty()).then(|| Self { name: name.into(), source, settings, templated, derived, lines })
     }
 
     pub(crate) fn file<'a>(&'a self, outer: File<'a>) -> File<'a> {
         let origin = Origin { path: Some(&self.name), nesting: outer.origin.nesting + 1, templated: self.templated };
-        File { source: &self.source, origin, settings: &self.settings, lookup: outer.lookup }
+        File { source: &self.source, origin, settings: &self.settings, lookup: outer.lookup, derived: &self.derived }
     }
 
     pub(crate) fn findings(&self, outer: File<'_>) -> Vec<Finding> {

@@ -12,6 +12,7 @@ mod check;
 mod consumers;
 mod context;
 mod define_blocks;
+mod derived;
 mod directives;
 mod document;
 mod embedded;

@@ -6,11 +6,12 @@ use std::path::Path;
 use yamlens_readers::Value;
 use yamlens_syntax::Kind;
 
-use super::landing::{Interest, Landing, Standing, landings};
+use super::landing::{Landing, Standing};
+use super::printed::Printed;
 use super::setting::{Content, Setting};
 use super::subject::Subject;
 use super::text::{HOLE, Way};
-use super::uses::{Need, Use, Uses};
+use super::uses::{Use, Uses};
 use crate::Hover;
 use crate::context::File;
 use crate::wording::{code, described, whole_code};
@@ -18,16 +19,11 @@ use crate::wording::{code, described, whole_code};
 const MOST_LISTED: usize = 8;
 
 pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
-    let subject = Subject::new(file);
+    let subject = Subject::of(file);
     let action = subject.template.action_at(offset).filter(|action| action.prints())?;
-    let passes: Vec<_> = subject.flow().collect();
-    let output = passes.iter().find_map(|pass| {
-        let (_, span) = pass.outputs.iter().find(|(other, _)| other.span == action.span)?;
-        Some(pass.text.string[span.clone()].trim().to_owned())
-    });
-    let mut landings = landings(&subject.template, passes.into_iter(), file, Interest::Actions);
-    landings.retain(|landing| landing.site == action.span);
-    let mut markdown = match output.as_deref() {
+    let printed = Printed::of(file);
+    let landings: Vec<&Landing> = printed.landings.iter().filter(|landing| landing.site == action.span).collect();
+    let mut markdown = match printed.outputs.get(&action.span.end).map(String::as_str) {
         None => "This action is in a named template or a branch that was not followed.".into(),
         Some(HOLE) => "What this prints is **unknown**.".into(),
         Some("") => "This prints **nothing**.".into(),
@@ -47,7 +43,7 @@ pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
     };
     match landings.as_slice() {
         [only] => _ = write!(markdown, " {}", sentences(only)),
-        several => markdown += &bulleted(several.iter().map(sentences).collect()),
+        several => markdown += &bulleted(several.iter().copied().map(sentences).collect()),
     }
     Some(Hover { span: action.span.clone(), markdown })
 }
@@ -55,18 +51,18 @@ pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
 /// Adds to the usual hover on a value or its key.
 pub(crate) fn on_value(file: File<'_>, chart: &Path, offset: usize, mut hover: Hover) -> Hover {
     let node = file.source.leaf_at(offset).and_then(|leaf| leaf.as_child()?.value.resolved());
-    let Some(((node, path), uses)) = node.zip(file.origin.path).zip(Uses::of(file, chart, Need::Texts)) else {
-        return hover;
-    };
+    let Some((node, path)) = node.zip(file.origin.path) else { return hover };
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
+    let span = node.span();
     let is_meant = |used: &Use<'_>| {
         let values = used.instance.values();
         values.ancestors(used.key).filter_map(|key| values.get(key)).any(|setting| {
             let same_kind = matches!(setting.content, Content::Map(_) | Content::List(_)) == is_collection;
-            same_kind && setting.span == node.span() && *setting.file == *path
+            same_kind && setting.span == span && *setting.file == *path
         })
     };
-    let mut found: Vec<Use<'_>> = uses.from(path).filter(is_meant).collect();
+    let uses = Uses::of(file, chart, path).with_texts(is_meant, file);
+    let mut found: Vec<Use<'_>> = uses.all().filter(is_meant).collect();
     found.sort_by_key(|used| (used.landing.fault.is_none(), !used.is_sure()));
     let line = |used: &Use<'_>| {
         let number = 1 + used.template.text[..used.landing.site.start].matches('\n').count();

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use yamlens_readers::Value;
 
-use super::landing::{Interest, Landing, Standing, landings};
+use super::landing::{Landing, Standing};
+use super::printed::Printed;
 use super::setting::Content;
 use super::subject::Subject;
 use super::text::{HOLE, Way};
@@ -13,19 +14,12 @@ use crate::wording::{shown_value, type_word};
 use crate::{InlayHint, InlayLevel};
 
 pub(crate) fn inlay_hints(file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {
-    let subject = Subject::new(file);
-    let passes: Vec<_> = subject.flow().collect();
-    let mut labels: BTreeMap<usize, Option<String>> = BTreeMap::new();
-    let mut collections = BTreeMap::new();
-    for pass in passes.iter().filter(|_| level == InlayLevel::All) {
-        for (action, span) in &pass.outputs {
-            labels.insert(action.span.end, None);
-            collections.entry(action.span.end).or_insert_with(|| layout(&pass.text.string[span.clone()]));
-        }
-    }
-    for landing in
-        landings(&subject.template, passes.into_iter(), file, Interest::Actions).iter().filter(|it| !it.is_literal)
-    {
+    let subject = Subject::of(file);
+    let printed = Printed::of(file);
+    let outputs = printed.outputs.iter().filter(|_| level == InlayLevel::All);
+    let collections: BTreeMap<usize, _> = outputs.map(|(end, output)| (*end, layout(output))).collect();
+    let mut labels: BTreeMap<usize, Option<String>> = collections.keys().map(|end| (*end, None)).collect();
+    for landing in printed.landings.iter().filter(|it| !it.is_literal) {
         let layout = collections.get(&landing.site.end).copied().flatten();
         let label = match level {
             InlayLevel::Surprising => surprise(landing, &subject),
@@ -42,8 +36,7 @@ pub(crate) fn inlay_hints(file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {
 }
 
 /// What an output is by its looks, if it is known in full.
-fn layout(output: &str) -> Option<&'static str> {
-    let text = output.trim();
+fn layout(text: &str) -> Option<&'static str> {
     let first = text.lines().next().unwrap_or_default();
     Some(match () {
         () if text.lines().any(|line| line.trim() == HOLE) || first.starts_with(HOLE) => return None,
@@ -68,7 +61,7 @@ fn kind(landing: &Landing, layout: Option<&'static str>) -> Option<&'static str>
 }
 
 /// The outcome, where a string turns into something else or a number is printed with other digits.
-fn surprise(landing: &Landing, subject: &Subject<'_>) -> Option<String> {
+fn surprise(landing: &Landing, subject: &Subject) -> Option<String> {
     let (key, _) = landing.value.filter(|(_, way)| *way == Way::Printed && landing.inner_site.is_none())?;
     let setting = subject.values().get(key)?;
     match (&setting.content, &landing.reading) {

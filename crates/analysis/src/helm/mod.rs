@@ -19,6 +19,7 @@ mod inlay;
 mod landing;
 pub(crate) mod layout;
 mod pipeline;
+mod printed;
 mod release;
 mod setting;
 mod store;

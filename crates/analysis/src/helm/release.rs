@@ -43,14 +43,14 @@ impl Release {
     }
 
     /// The release that this values file or Chart.yaml makes, in its present state.
-    pub(super) fn with(file: File<'_>, chart: &Path) -> Option<Self> {
-        let edited = Setting::load(file.source, file.origin.path?);
+    pub(super) fn with(file: File<'_>, chart: &Path, path: &Path) -> Self {
+        let edited = Setting::load(file.source, path);
         let installer = Installer { lookup: file.lookup, edited: Some(&edited), instances: Vec::new() };
-        Some(if layout::is_chart_file(file) || layout::holds_defaults(file, chart) {
+        if layout::is_chart_file(file) || layout::holds_defaults(file, chart) {
             installer.release(layout::outermost(chart, file), None)
         } else {
             installer.release(chart, Some(&edited))
-        })
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The template that is being checked, with the chart around it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::chart::Library;
@@ -13,18 +13,22 @@ use super::values::Values;
 use crate::context::File;
 use crate::json::parse_other;
 
-pub(super) struct Subject<'a> {
+pub(super) struct Subject {
     pub template: Template,
-    chart: Option<(&'a Path, Arc<Release>)>,
+    chart: Option<(PathBuf, Arc<Release>)>,
     library: Arc<Library>,
     /// For a template with no chart around it.
     no_values: Values,
 }
 
-impl<'a> Subject<'a> {
-    pub(super) fn new(file: File<'a>) -> Self {
+impl Subject {
+    pub(super) fn of(file: File<'_>) -> Arc<Self> {
+        file.derived.get(|| Self::new(file))
+    }
+
+    fn new(file: File<'_>) -> Self {
         let path = file.origin.path.unwrap_or(Path::new(""));
-        let chart = layout::chart_of_template(file).map(|chart| (chart, Release::around(chart, file)));
+        let chart = layout::chart_of_template(file).map(|chart| (chart.into(), Release::around(chart, file)));
         let library = chart.as_ref().map(|(_, release)| Library::of(&release.top, file.lookup)).unwrap_or_default();
         let empty = Setting::load(&parse_other(""), path);
         let template = Template::parse(path, file.source.rope().to_string());

@@ -17,7 +17,7 @@ use crate::wording::code;
 use crate::{Edit, Finding, Fix, FixKind, Severity, Span};
 
 pub(crate) fn check_template(file: File<'_>) -> Vec<Finding> {
-    let subject = Subject::new(file);
+    let subject = Subject::of(file);
     let (template, mut flow) = (&subject.template, subject.flow());
     let (mut findings, mut reported) = (Vec::new(), FxHashSet::default());
     for landing in landings(template, &mut flow, file, Interest::Faults) {
@@ -59,7 +59,7 @@ pub(super) fn retold(fault: &Fault, sure: bool, span: Span, lead: &str) -> Findi
     }
 }
 
-fn rejected(landing: &Landing, fault: &Fault, subject: &Subject<'_>) -> Finding {
+fn rejected(landing: &Landing, fault: &Fault, subject: &Subject) -> Finding {
     let sure = landing.sure && subject.is_enabled();
     if landing.is_literal {
         let (from, to) = (fault.finding.span.start, landing.site.start);

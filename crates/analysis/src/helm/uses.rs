@@ -23,7 +23,7 @@ use crate::context::File;
 const MOST_KEPT: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
+enum Need {
     /// The text of a landing that has no fault may be an earlier one.
     Verdicts,
     Texts,
@@ -74,6 +74,15 @@ struct Kept {
 }
 
 impl Kept {
+    fn of(chart: &Path, file: File<'_>) -> Arc<Self> {
+        file.lookup.cached(chart, |lookup| {
+            let crd_files = file.settings.crd_files.clone();
+            let definitions = crd_files.iter().map(PathBuf::as_path).chain([Path::new(DEFINITIONS)]);
+            definitions.for_each(|path| lookup.depend_on(path));
+            Self { crd_files, followed: Mutex::default() }
+        })
+    }
+
     fn followed(
         &self,
         template: &Arc<Template>,
@@ -99,7 +108,10 @@ impl Kept {
 }
 
 pub(super) struct Uses {
-    release: Release,
+    /// The file that the values stand in.
+    path: PathBuf,
+    release: Arc<Release>,
+    library: Arc<Library>,
     /// Each with the index of its instance.
     followed: Vec<(usize, Arc<Followed>)>,
 }
@@ -115,38 +127,46 @@ pub(super) struct Use<'a> {
 }
 
 impl Uses {
-    /// `file` is a values file of `chart`, or its Chart.yaml.
-    pub(super) fn of(file: File<'_>, chart: &Path, need: Need) -> Option<Self> {
-        let release = Release::with(file, chart)?;
-        let library = Library::of(&release.top, file.lookup);
-        let mut followed = Vec::new();
-        for (index, instance) in release.instances.iter().enumerate().filter(|(_, it)| it.folder.starts_with(chart)) {
-            let kept = file.lookup.cached(&instance.folder, |lookup| {
-                let crd_files = file.settings.crd_files.clone();
-                crd_files
-                    .iter()
-                    .map(PathBuf::as_path)
-                    .chain([Path::new(DEFINITIONS)])
-                    .for_each(|path| lookup.depend_on(path));
-                Kept { crd_files, followed: Mutex::default() }
-            });
-            let templates = Templates::of(&instance.folder, file.lookup);
-            followed.extend(
-                templates.manifests().map(|it| (index, kept.followed(it, &library, instance.values(), need, file))),
-            );
-        }
-        Some(Self { release, followed })
+    /// `file`, at `path`, is a values file of `chart` or its Chart.yaml. The landings' texts may be earlier ones.
+    pub(super) fn of(file: File<'_>, chart: &Path, path: &Path) -> Arc<Self> {
+        file.derived.get(|| {
+            let release = Arc::new(Release::with(file, chart, path));
+            let library = Library::of(&release.top, file.lookup);
+            let mut followed = Vec::new();
+            for (index, instance) in release.instances.iter().enumerate().filter(|(_, it)| it.folder.starts_with(chart))
+            {
+                let (kept, templates) =
+                    (Kept::of(&instance.folder, file), Templates::of(&instance.folder, file.lookup));
+                let follow =
+                    |template| (index, kept.followed(template, &library, instance.values(), Need::Verdicts, file));
+                followed.extend(templates.manifests().map(follow));
+            }
+            Self { path: path.into(), release, library, followed }
+        })
     }
 
-    /// The uses of values that stand in this file.
-    pub(super) fn from<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Use<'a>> {
-        self.followed.iter().flat_map(move |(index, followed)| {
+    /// Only the templates that have a wanted use, with the present texts.
+    pub(super) fn with_texts(&self, is_wanted: impl Fn(&Use<'_>) -> bool, file: File<'_>) -> Self {
+        let wanted = self.followed.iter().filter(|one| self.within(one).any(|used| is_wanted(&used)));
+        let followed = wanted.map(|(index, earlier)| {
             let instance = &self.release.instances[*index];
-            followed.landings.iter().filter_map(move |landing| {
-                let (key, way) = landing.value?;
-                let setting = instance.values().get(key).filter(|it| it.file.as_os_str() == path.as_os_str())?;
-                Some(Use { instance, template: &followed.template, landing, key, way, setting })
-            })
+            let kept = Kept::of(&instance.folder, file);
+            (*index, kept.followed(&earlier.template, &self.library, instance.values(), Need::Texts, file))
+        });
+        let (path, release, library) = (self.path.clone(), self.release.clone(), self.library.clone());
+        Self { path, release, library, followed: followed.collect() }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Use<'_>> {
+        self.followed.iter().flat_map(|one| self.within(one))
+    }
+
+    fn within<'a>(&'a self, (index, followed): &'a (usize, Arc<Followed>)) -> impl Iterator<Item = Use<'a>> {
+        let instance = &self.release.instances[*index];
+        followed.landings.iter().filter_map(move |landing| {
+            let (key, way) = landing.value?;
+            let setting = instance.values().get(key).filter(|it| it.file.as_os_str() == self.path.as_os_str())?;
+            Some(Use { instance, template: &followed.template, landing, key, way, setting })
         })
     }
 }

@@ -11,7 +11,7 @@ use super::layout::holds_defaults;
 use super::setting::Content;
 use super::template_findings::{one_for_each_span, retold};
 use super::text::Way;
-use super::uses::{Need, Use, Uses};
+use super::uses::{Use, Uses};
 use crate::context::{Context, File};
 use crate::place::Walker;
 use crate::rules::{changed_by_helm, lost_text};
@@ -22,9 +22,9 @@ use crate::{Finding, Fix, Severity};
 const MOST_LINKS: usize = 8;
 
 pub(crate) fn check_values(file: File<'_>, context: &Context, chart: &Path) -> Vec<Finding> {
-    let Some((uses, path)) = Uses::of(file, chart, Need::Verdicts).zip(file.origin.path) else { return Vec::new() };
+    let Some(uses) = file.origin.path.map(|path| Uses::of(file, chart, path)) else { return Vec::new() };
     let mut by_value: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
-    uses.from(path).for_each(|used| by_value.entry(used.setting.span.start).or_default().push(used));
+    uses.all().for_each(|used| by_value.entry(used.setting.span.start).or_default().push(used));
     let mut findings = Vec::new();
     for (start, uses) in by_value.iter().filter(|(_, uses)| uses.iter().any(may_be_reported)) {
         let Some(node) = file.source.leaf_before(*start).filter(|node| node.span().start == *start) else { continue };
@@ -58,8 +58,9 @@ pub(crate) fn check_chart_file(file: File<'_>, context: &Context) -> Vec<Finding
                 .push(scalar.report(&changed_by_helm::RULE, Severity::Warning, message).with_fixes(scalar.quote(true)));
         }
     }
-    let uses = file.folder().filter(|_| !findings.is_empty()).and_then(|chart| Uses::of(file, chart, Need::Verdicts));
-    for used in uses.iter().zip(file.origin.path).flat_map(|(uses, path)| uses.from(path)) {
+    let place = file.folder().zip(file.origin.path).filter(|_| !findings.is_empty());
+    let uses = place.map(|(chart, path)| Uses::of(file, chart, path));
+    for used in uses.iter().flat_map(|uses| uses.all()) {
         if let Ok(index) = findings.binary_search_by_key(&used.setting.span.start, |finding| finding.span.start) {
             link(&mut findings[index], &used);
         }

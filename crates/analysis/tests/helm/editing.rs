@@ -85,7 +85,12 @@ fn after_any_edit_every_file_is_as_if_freshly_opened() {
             errors += document.findings().len();
         }
         if rng.usize(..8) == 0 {
-            assert_eq!(documents[0].hover(0), now.open(0, Mode::Editor).hover(0));
+            for (index, document) in documents.iter_mut().enumerate() {
+                let mut fresh = now.open(index, Mode::Editor);
+                for (offset, _) in now.files[index].text.match_indices(": ") {
+                    assert_eq!(document.hover(offset + 2), fresh.hover(offset + 2));
+                }
+            }
         }
     }
     assert!(errors > 400);

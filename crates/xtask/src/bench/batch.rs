@@ -61,7 +61,7 @@ pub(super) fn compare(bench: &Bench) -> Result<()> {
     )?;
     row("Kubernetes, 500 lines", [Some(time(&bench.yamlens, "check manifests/0/0.yaml", 41)?)]);
     row("CloudFormation, 5 lines", [Some(time(&bench.yamlens, "check stack.yaml", 41)?)]);
-    println!("\nThe stripped program has {:.1} MB.", bench.yamlens.metadata()?.len() as f64 / 1e6);
+    println!("\nThe program has {:.1} MB.", bench.yamlens.metadata()?.len() as f64 / 1e6);
     Ok(())
 }
 
