@@ -60,7 +60,8 @@ fn a_mistake_is_placed_and_the_right_name_suggested() {
         ("[[files]]\nmatch = []\nreaders = [\"psych\", \"pyaml\"]", "yamlens.toml:3:21", "did you mean `pyyaml`?"),
         ("[[files]]\nmatch = []\nrewritten_by = \"psych\"", "yamlens.toml:3:1", "did you mean `rewritten-by`?"),
         ("exclude = [\"[a\"]", "yamlens.toml:1:12", "unclosed"),
-        ("crds = [\"absent.yaml\"]", "yamlens.toml:1:9", "no such file"),
+        ("crds = [\"absent.yaml\"]", "yamlens.toml:1:9", "no such file as `absent.yaml`"),
+        ("[files]\nmatch = []", "yamlens.toml:1:1", "`[[files]]`"),
     ];
     for (settings, place, advice) in cases {
         let project = Project::with(&[("yamlens.toml", settings), ("a.yaml", BROKEN), ("b.yaml", BROKEN)]);

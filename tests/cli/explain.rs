@@ -25,6 +25,13 @@ fn explain_prints_a_json_line_for_each_scalar() {
 }
 
 #[test]
+fn explain_says_when_a_text_is_no_scalar() {
+    let project = Project::with(&[]);
+    assert_eq!(project.pipe("[1]\n*a\na: b\n'[1]'\n", "explain -").out.matches("not one bare scalar").count(), 3);
+    assert!(project.run("explain --format json @x").out.contains("\"is_scalar\":false"));
+}
+
+#[test]
 fn rule_lists_the_rules_and_prints_a_manual() {
     let project = Project::with(&[]);
     assert!(project.run("rule").out.lines().any(|line| line.starts_with("syntax-error  ")));

@@ -45,6 +45,12 @@ fn a_diff_writes_nothing() {
 }
 
 #[test]
+fn a_diff_keeps_the_byte_order_mark() {
+    let ran = Project::with(&[("a.yaml", "\u{feff}version: 1.10\n")]).run("check --diff --unsafe-fixes");
+    assert!(ran.out.ends_with("-\u{feff}version: 1.10\n+\u{feff}version: \"1.10\"\n"), "{}", ran.out);
+}
+
+#[test]
 fn standard_input_comes_back_fixed_or_as_it_was() {
     let project = Project::with(&[]);
     assert_eq!(project.pipe(BROKEN, "check --fix -").out, mended());

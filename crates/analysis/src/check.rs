@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_readers::is_ordinary;
+use yamlens_readers::{Reader, is_ordinary};
 use yamlens_schema::{Field, Format};
 use yamlens_syntax::{Child, Kind, Node, NodeId, SegmentView, Style};
 
@@ -27,30 +27,44 @@ pub(crate) struct Checked {
     pub looks_elsewhere: bool,
 }
 
+/// A mapping whose keys override those that are merged in.
+#[derive(Clone, Copy)]
+struct Winner<'a> {
+    mapping: Node<'a>,
+    /// Only the keys from here on do.
+    from: NodeId,
+}
+
 /// Checks the segments of one document.
 pub(crate) struct Checker<'a> {
     walker: Walker<'a>,
     checked: Checked,
     /// For each mapping that was asked about, its keys by the text that they become.
     keys: FxHashMap<NodeId, key_changes::Keys<'a>>,
-    /// For each mapping that takes part in a merge, its keys as they are written.
-    merged_keys: FxHashMap<NodeId, FxHashSet<Cow<'a, str>>>,
+    /// For each mapping that takes part in a merge, the last of its keys with each text.
+    merged_keys: FxHashMap<NodeId, FxHashMap<Cow<'a, str>, NodeId>>,
     /// The alias that is being followed, and the anchored collections seen below it, each of which is walked once.
     alias: Option<Node<'a>>,
     followed: FxHashSet<(NodeId, Place)>,
     alias_depth: usize,
     has_faults: Option<bool>,
+    /// How many of the segment's findings, from the first on, are about its syntax.
+    faults: usize,
 }
 
 impl<'a> Checker<'a> {
     pub(crate) fn new(file: File<'a>, context: &'a Context) -> Self {
         let (checked, keys, merged_keys, followed) = Default::default();
         let walker = Walker::new(file, context);
-        Self { walker, checked, keys, merged_keys, alias: None, followed, alias_depth: 0, has_faults: None }
+        Self { walker, checked, keys, merged_keys, alias: None, followed, alias_depth: 0, has_faults: None, faults: 0 }
     }
 
     pub(crate) fn check(&mut self, segment: SegmentView<'a>) -> Checked {
-        self.checked.findings.extend(segment.faults().map(|fault| syntax_error::report(&fault, self.walker.context)));
+        let context = self.walker.context;
+        self.checked
+            .findings
+            .extend(segment.faults().filter_map(|fault| syntax_error::report(&fault, segment, context)));
+        self.faults = self.checked.findings.len();
         if let Some(root) = segment.root() {
             let place = self.walker.go_to(root);
             self.value(root, place, &[]);
@@ -66,8 +80,8 @@ impl<'a> Checker<'a> {
         std::mem::take(&mut self.checked)
     }
 
-    /// `winners` are the mappings whose keys override this child's, when it is merged into another mapping.
-    fn child(&mut self, collection: Node<'a>, place: &Place, child: Child<'a>, winners: &[Node<'a>]) {
+    /// There are `winners` when the child is merged into another mapping.
+    fn child(&mut self, collection: Node<'a>, place: &Place, child: Child<'a>, winners: &[Winner<'a>]) {
         let depth = self.walker.steps.len();
         let inner = self.walker.descend(collection, place, child);
         if inner.merged {
@@ -76,8 +90,15 @@ impl<'a> Checker<'a> {
                 .children()
                 .take_while(|item| item.value != child.value)
                 .filter_map(|item| item.value.resolved());
-            let new_winners: Vec<Node<'a>> =
-                if child.key.is_some() { vec![collection] } else { earlier.take(MOST_NESTED_ALIASES).collect() };
+            let whole = |mapping| Winner { mapping, from: NodeId::default() };
+            let new_winners: Vec<Winner<'a>> = match child.key {
+                // go-yaml v2 lets what is merged overwrite the keys above the `<<`.
+                Some(key) if self.walker.context.profile().reader == Some(Reader::Kubectl) => {
+                    vec![Winner { mapping: collection, from: key.id() }]
+                }
+                Some(_) => vec![whole(collection)],
+                None => earlier.take(MOST_NESTED_ALIASES).map(whole).collect(),
+            };
             self.value(child.value, inner, &[winners, &new_winners].concat());
         } else if !child.key.is_some_and(|key| winners.iter().any(|winner| self.has_key(*winner, key))) {
             if let Some(key) = child.key.filter(|_| self.alias.is_none()) {
@@ -88,9 +109,9 @@ impl<'a> Checker<'a> {
         self.walker.steps.truncate(depth);
     }
 
-    fn has_key(&mut self, mapping: Node<'a>, key: Node<'a>) -> bool {
-        let keys = || mapping.children().filter_map(|child| child.key).map(Node::text).collect();
-        self.merged_keys.entry(mapping.id()).or_insert_with(keys).contains(&key.text())
+    fn has_key(&mut self, Winner { mapping, from }: Winner<'a>, key: Node<'a>) -> bool {
+        let keys = || mapping.children().filter_map(|child| child.key).map(|key| (key.text(), key.id())).collect();
+        self.merged_keys.entry(mapping.id()).or_insert_with(keys).get(&key.text()).is_some_and(|last| *last >= from)
     }
 
     fn key(&mut self, key: Node<'a>, mapping: Node<'a>, place: &Place) {
@@ -98,16 +119,16 @@ impl<'a> Checker<'a> {
             return;
         }
         let Some(scalar) = Scalar::new(key, true, place, &self.walker) else { return };
-        let Some(mut finding) = rules::first_finding(&scalar) else { return };
-        if finding.rule == key_changes::RULE.name {
+        let mut finding = rules::first_finding(&scalar);
+        if finding.as_ref().map_or_else(|| key_changes::is_printed(&scalar), |own| own.rule == key_changes::RULE.name) {
             self.checked.looks_elsewhere = true;
             let keys = self.keys.entry(mapping.id()).or_insert_with(|| key_changes::keys_of(mapping, scalar.context));
-            key_changes::add_collision(&mut finding, &scalar, keys);
+            finding = key_changes::with_collision(finding, &scalar, keys);
         }
-        self.checked.findings.push(finding);
+        self.checked.findings.extend(finding);
     }
 
-    fn value(&mut self, node: Node<'a>, place: Place, winners: &[Node<'a>]) {
+    fn value(&mut self, node: Node<'a>, place: Place, winners: &[Winner<'a>]) {
         match node.kind() {
             Kind::Alias => self.alias(node, place, winners),
             Kind::Mapping | Kind::Sequence if self.alias.is_some() => {
@@ -115,7 +136,11 @@ impl<'a> Checker<'a> {
                 node.children().for_each(|child| self.child(node, &place, child, winners));
             }
             Kind::Mapping | Kind::Sequence => {
-                self.checked.findings.extend(type_mismatch::check_brackets(node, &place, &self.walker));
+                let is_news = |finding: &Finding| {
+                    !self.checked.findings[..self.faults].iter().any(|fault| finding.span.contains(&fault.span.start))
+                };
+                let finding = type_mismatch::check_brackets(node, &place, &self.walker).filter(is_news);
+                self.checked.findings.extend(finding);
                 let place = self.walker.enter(node, place);
                 node.children_here().for_each(|child| self.child(node, &place, child, winners));
             }
@@ -150,7 +175,7 @@ impl<'a> Checker<'a> {
         self.checked.findings.extend(finding);
     }
 
-    fn alias(&mut self, alias: Node<'a>, place: Place, winners: &[Node<'a>]) {
+    fn alias(&mut self, alias: Node<'a>, place: Place, winners: &[Winner<'a>]) {
         self.checked.looks_elsewhere = true;
         let Some(target) = alias.resolved() else {
             // A template, or a line that was left out, may define the anchor.
@@ -179,10 +204,9 @@ impl<'a> Checker<'a> {
     /// Only the node's own document counts, since an edit to another does not have this one checked again.
     fn has_faults(&mut self, node: Node<'a>) -> bool {
         let source = self.walker.file.source;
-        let is_gap = |fault: yamlens_syntax::Fault| fault.problem != yamlens_syntax::Problem::UnderIndented;
         *self.has_faults.get_or_insert_with(|| {
             let segments = source.document_around(source.segment_at(node.span().start).unwrap_or(0));
-            segments.flat_map(|index| source.segment(index).faults()).any(is_gap)
+            segments.flat_map(|index| source.segment(index).faults()).any(|fault| fault.problem.harms_tree())
         })
     }
 

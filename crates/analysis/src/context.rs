@@ -73,6 +73,8 @@ pub(crate) struct Context {
     pub schema: Option<(String, Schema)>,
     /// It begins with `%YAML 1.2`.
     pub declares_1_2: bool,
+    /// A `%TAG` directive gives `!!` another meaning.
+    pub redefines_tags: bool,
     /// It is not YAML until a template engine has run.
     pub templated: bool,
 }
@@ -81,6 +83,7 @@ impl PartialEq for Context {
     fn eq(&self, other: &Self) -> bool {
         self.profile().name == other.profile().name
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
+            && self.redefines_tags == other.redefines_tags
             && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
 }
@@ -104,7 +107,7 @@ impl Context {
             }
             None => consumers::recognise(&candidate),
         };
-        let is_1_2 = |text: &str| text.split_whitespace().take(2).eq(["%YAML", "1.2"]);
+        let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
         Self {
             consumer,
             reason,
@@ -114,7 +117,8 @@ impl Context {
                 let schema = json::schema(&location, file.folder(), file.settings, file.lookup);
                 (location, schema)
             }),
-            declares_1_2: first.directives().any(|(_, text)| is_1_2(text)),
+            declares_1_2: declares(["%YAML", "1.2"]),
+            redefines_tags: declares(["%TAG", "!!"]),
             templated: file.origin.templated
                 || consumer.profile().templated
                 || segments.into_iter().any(|index| file.source.segment(index).is_templated()),

@@ -1,7 +1,10 @@
 //! `# yamlens:` comments, and the `# yaml-language-server:` comment that names a schema.
 
+use std::collections::BTreeSet;
+
 use ropey::Rope;
 use yamlens_readers::{Emitter, Reader};
+use yamlens_syntax::Source;
 
 use crate::rules::{invalid_directive, syntax_error};
 use crate::{Edit, Finding, Overrides, RULES, Severity, Span, consumer_names, unknown_name};
@@ -45,6 +48,7 @@ impl Directive {
         while !rest.is_empty() {
             let name = rest.split([' ', '\t', '=', '[']).next().unwrap_or(rest);
             let after = &rest[name.len()..];
+            let after = Some(after.trim_start()).filter(|list| list.starts_with('[')).unwrap_or(after);
             let (argument, length) = match after.as_bytes().first() {
                 Some(b'[') => (after[1..].split(']').next().unwrap_or_default(), 2),
                 Some(b'=') => (
@@ -60,6 +64,9 @@ impl Directive {
             rest = after.get(argument.len() + length..).unwrap_or_default().trim_start();
             let names = argument.split(',').map(str::trim).filter(|name| !name.is_empty());
             match name {
+                "ignore" | "ignore-file" if after.starts_with('[') && names.clone().next().is_none() => {
+                    return self.mistake(comment, name, "name a rule between the brackets, or leave them out".into());
+                }
                 "ignore" | "ignore-file" => {
                     let known = || RULES.iter().map(|rule| rule.name);
                     for rule in names.clone().filter(|rule| !known().any(|name| name == *rule)) {
@@ -136,20 +143,24 @@ pub(crate) fn drop_ignored(findings: &mut Vec<Finding>, directives: &[Directive]
     });
 }
 
-/// Adds the comment that silences a finding.
-pub(crate) fn ignore_edit(finding: &Finding, rope: &Rope) -> Edit {
-    let number = rope.byte_to_line(finding.span.start);
+/// Adds the comment that silences findings of one line. There is none if it would land inside a scalar.
+pub(crate) fn ignore_edit(findings: &[Finding], source: &Source) -> Option<Edit> {
+    let rope = source.rope();
+    let number = rope.byte_to_line(findings.first()?.span.start);
     let (start, line) = (rope.line_to_byte(number), rope.line(number).to_string());
-    let comment = format!("# yamlens: ignore[{}]", finding.rule);
-    let content = line.trim_end();
-    // The end of a broken line, or of one that a scalar runs on from, is no place for a comment.
-    if finding.rule == syntax_error::RULE.name
-        || finding.span.end > start + content.len()
-        || content.trim_start().starts_with('#')
-    {
-        let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
-        let line_end = if rope.line(0).to_string().ends_with("\r\n") { "\r\n" } else { "\n" };
-        return Edit { span: start..start, text: format!("{indent}{comment}{line_end}") };
+    let rules: BTreeSet<&str> = findings.iter().map(|finding| finding.rule).collect();
+    let comment = format!("# yamlens: ignore[{}]", Vec::from_iter(rules).join(", "));
+    let end = start + line.trim_end().len();
+    // In a block, the finding is an embedded file's, which has comments of its own.
+    let splits_scalar = |offset: usize| {
+        let leaf = source.leaf_at(offset).filter(|leaf| !leaf.written().starts_with(['|', '>']));
+        leaf.is_some_and(|leaf| leaf.span().start < offset && offset < leaf.span().end)
+    };
+    let is_broken = |finding: &Finding| finding.rule == syntax_error::RULE.name || finding.span.end > end;
+    if !(findings.iter().any(is_broken) || splits_scalar(end) || line.trim_start().starts_with('#')) {
+        return Some(Edit { span: end..end, text: format!("  {comment}") });
     }
-    Edit { span: start + content.len()..start + content.len(), text: format!("  {comment}") }
+    let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
+    let line_end = if rope.line(0).to_string().ends_with("\r\n") { "\r\n" } else { "\n" };
+    (!splits_scalar(start)).then(|| Edit { span: start..start, text: format!("{indent}{comment}{line_end}") })
 }

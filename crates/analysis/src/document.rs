@@ -172,9 +172,9 @@ impl Document {
         })
     }
 
-    /// The edit behind "Ignore on this line".
-    pub fn ignore_edit(&self, finding: &Finding) -> Edit {
-        directives::ignore_edit(finding, self.rope())
+    /// The edit behind "Ignore on this line", for findings that begin on one line.
+    pub fn ignore_edit(&self, findings: &[Finding]) -> Option<Edit> {
+        directives::ignore_edit(findings, &self.source)
     }
 
     /// The document with every fix that the policy allows, and their number. `None` if there is none.

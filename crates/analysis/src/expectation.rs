@@ -74,6 +74,12 @@ impl Expectation {
         }
     }
 
+    /// Whether it has a use for this value, and none for the string that has the same text.
+    pub(crate) fn wants_instead(&self, value: &Value, text: &str) -> bool {
+        let takes_string = self.admits(&Value::Str, text) && self.meaning != Meaning::NumberOrName;
+        !takes_string && (value.as_f64().is_some() || matches!(value, Value::Bool(_))) && self.admits(value, text)
+    }
+
     pub(crate) fn in_range(&self, value: &Value) -> bool {
         let number = value.as_f64().unwrap_or(0.0);
         match (self.accepts.format, value) {

@@ -102,6 +102,7 @@ impl Scalar<'_> {
         if span.is_empty() || self.node.written().contains(['\n', '\r']) {
             return None;
         }
+        let text = if self.node.touches_comment() { text + " " } else { text };
         let mut fix = Fix::replace(title, span.clone(), text).safe_if(safe && !is_shared(self.node));
         match self.node.tag_span() {
             Some(tag) if tag.end + 1 == span.start && self.node.column() > tag.len() => {

@@ -130,9 +130,17 @@ fn about_quotes(scalar: &Scalar<'_>, own: &[Reader]) -> Option<String> {
         Emitter::ALL.iter().filter(|emitter| !emitter.quotes(text)).map(|emitter| emitter.label()).collect();
     let mut sentences = Vec::new();
     if quoted {
+        let bare = misreader.read(text);
+        if scalar.expectation.is_some_and(|field| field.wants_instead(&bare, text)) {
+            return Some(format!(
+                "The quotes make it a string: bare, it is {} for {}.",
+                described(&bare),
+                misreader.label()
+            ));
+        }
         let need =
             if own.contains(misreader) { "The quotes are needed" } else { "The quotes are needed for other readers" };
-        sentences.push(format!("{need}: bare, it is {} for {}.", described(&misreader.read(text)), misreader.label()));
+        sentences.push(format!("{need}: bare, it is {} for {}.", described(&bare), misreader.label()));
     }
     if !dropping.is_empty() {
         let quotes = if quoted { "the quotes" } else { "quotes around it" };
@@ -141,7 +149,8 @@ fn about_quotes(scalar: &Scalar<'_>, own: &[Reader]) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-pub(crate) fn can_stand_bare(text: &str, in_flow: bool) -> bool {
+/// Whether a text written without quotes is one plain scalar.
+pub fn can_stand_bare(text: &str, in_flow: bool) -> bool {
     let mut chars = text.chars();
     let opens_well = match chars.next() {
         Some('-' | '?' | ':') => chars.next().is_some_and(|next| next != ' '),

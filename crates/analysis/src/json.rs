@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value as Json};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::{CustomResources, Field};
-use yamlens_syntax::{Kind, MAX_DEPTH, Node, Options, Problem, Source, Style};
+use yamlens_syntax::{Kind, MAX_DEPTH, Node, Options, Source, Style};
 
 use crate::Settings;
 use crate::project::{Lookup, joined};
@@ -126,7 +126,7 @@ fn document(text: &str) -> Result<Json, String> {
         return Err(refusal.to_string());
     }
     let mut faults = source.segments().flat_map(|segment| segment.faults());
-    if let Some(fault) = faults.find(|fault| fault.problem != Problem::UnderIndented) {
+    if let Some(fault) = faults.find(|fault| fault.problem.harms_tree()) {
         return Err(format!("line {} is neither JSON nor YAML", source.rope().byte_to_line(fault.span.start) + 1));
     }
     let root = source.roots().next().ok_or("it is empty")?;

@@ -36,7 +36,7 @@ pub use consumers::consumer_names;
 pub use document::{Document, Mode, Status};
 pub use finding::{Edit, Finding, Fix, FixKind, Related, Severity};
 pub use fixes::FixPolicy;
-pub use hover::Hover;
+pub use hover::{Hover, can_stand_bare};
 pub use inlay::{InlayHint, InlayLevel};
 pub use json::custom_resources;
 pub use outcomes::{Outcome, outcomes};

@@ -32,7 +32,8 @@ impl<'a> Scalar<'a> {
         let (tag, context) = (node.tag(), walker.context);
         // A tag such as `!secret` or `!!python/name:x` belongs to an application, which may do anything with the value.
         let is_foreign = |tag: &str| !STANDARD_TAGS.contains(&tag) && (!tag.starts_with("!!") || tag.contains('/'));
-        let foreign = tag.as_deref().is_some_and(is_foreign) && !context.profile().ignores_tags;
+        let foreign = tag.as_deref().is_some_and(|tag| is_foreign(tag) || context.redefines_tags)
+            && !context.profile().ignores_tags;
         if node.is_opaque() || place.opaque || place.merged || foreign {
             return None;
         }
@@ -76,7 +77,7 @@ impl<'a> Scalar<'a> {
             _ => Cow::Borrowed(self.node.written()),
         };
         match &self.tag {
-            Some(tag) => format!("{tag} {written}").into(),
+            Some(tag) => format!("{tag} {written}").trim_end().to_owned().into(),
             None => written,
         }
     }

@@ -1,6 +1,6 @@
 //! Whatever is broken is reported, and does not reach into the next document.
 
-use yamlens_syntax::{Options, Source, has_placeholder};
+use yamlens_syntax::{Options, Problem, Source, has_placeholder};
 
 use crate::whole_file::{parsed_outline, segmented_outline};
 use crate::{Target, samples};
@@ -15,6 +15,7 @@ fn check(broken: &str) {
         return;
     }
     let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+    let is_reported = faults.iter().any(|fault| !matches!(fault.problem, Problem::Snag(_)));
     let leaves = source.segments().flat_map(|segment| segment.leaves()).map(|leaf| leaf.span_with_tag());
     for span in faults.iter().map(|fault| fault.span.clone()).chain(leaves) {
         assert!(text.get(span.clone()).is_some(), "{span:?} is no part of the text");
@@ -23,9 +24,6 @@ fn check(broken: &str) {
         let outline = segmented_outline(&source);
         assert!(outline.ends_with("{last: document}"), "the next document is lost: {outline}");
         // The grammar lacks the byte order mark that may begin any document.
-        assert!(
-            !faults.is_empty() || text.contains('\u{feff}') || parsed_outline(&text).is_some(),
-            "a fault goes unreported"
-        );
+        assert!(is_reported || text.contains('\u{feff}') || parsed_outline(&text).is_some(), "a fault goes unreported");
     }
 }

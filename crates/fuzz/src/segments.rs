@@ -19,7 +19,8 @@ fn check(text: &str) {
     sketch.confirm(0..sketch.segments().count());
     assert_eq!(everything(&sketch), everything(&source), "the confirmed sketch differs");
 
-    let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
+    let faults = source.segments().flat_map(|segment| segment.faults());
+    let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, Problem::Snag(_))).collect();
     // The grammar takes `{{ x }}` for nested mappings, and lets some tabs and controls pass that real parsers refuse.
     let is_beyond_grammar = has_placeholder(text)
         || faults.iter().any(|fault| matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter));

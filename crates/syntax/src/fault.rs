@@ -25,12 +25,54 @@ pub enum Problem {
     UnclosedQuote,
     UnclosedBracket,
     ControlCharacter,
-    /// The specification forbids this, but real parsers accept it.
-    UnderIndented,
+    /// A bare value begins with a character that has a meaning of its own.
+    ReservedStart,
+    BadEscape,
+    Lapse(Lapse),
+    Snag(Snag),
     /// The grammar rejects this, for a reason that the line scan cannot name.
     Invalid,
     /// Not a fault itself: lines that were left out because of one, or because of their length.
     Skipped,
+}
+
+impl Problem {
+    /// Whether the tree may lack or misplace something because of it.
+    pub fn harms_tree(self) -> bool {
+        !matches!(self, Self::Lapse(_) | Self::Snag(_))
+    }
+}
+
+/// What the specification forbids, but real parsers accept. It is read as they read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lapse {
+    UnderIndented,
+    /// `[cat, -]`
+    LoneDash,
+    /// `"x"#comment`
+    GluedComment,
+    /// `*alias: value`
+    GluedColon,
+    /// `"it\'s"`
+    EscapedApostrophe,
+    /// After `---`, where joining files leaves one.
+    LateByteOrderMark,
+}
+
+/// What the specification allows, but some real parsers reject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Snag {
+    /// On an empty line, or before a value or a key.
+    Tab,
+    TabBeforeComment,
+    /// At the start of a block scalar's text.
+    TabOpensBlock,
+    /// `[http://x?y]`
+    QuestionMarkInFlow,
+    /// `[:8080]`
+    ColonOpensFlowScalar,
+    EmptyKey,
+    Directive,
 }
 
 /// Why a text is not parsed at all.

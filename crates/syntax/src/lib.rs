@@ -7,6 +7,7 @@
 //! This crate is a part of the `yamlens` program and has no stable interface of its own.
 
 mod branch;
+mod cause;
 mod fault;
 mod input;
 mod join;
@@ -23,7 +24,7 @@ mod source;
 mod tree;
 
 pub use branch::{alternatives, definitions};
-pub use fault::{Fault, Problem, Refusal};
+pub use fault::{Fault, Lapse, Problem, Refusal, Snag};
 pub use node::{Child, Node, NodeId};
 pub use placeholder::has_placeholder;
 pub use segment::SegmentView;

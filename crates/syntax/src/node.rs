@@ -107,6 +107,11 @@ impl<'a> Node<'a> {
         self.data().opaque
     }
 
+    /// Whether a `#` follows with no space between, as it may after a closing quote.
+    pub fn touches_comment(self) -> bool {
+        self.segment().text[self.data().span().end..].starts_with('#')
+    }
+
     /// Whether it stands between brackets.
     pub fn in_flow(self) -> bool {
         self.data().in_flow

@@ -6,7 +6,7 @@ use crate::input::{Input, Patch};
 use crate::parser::{self, MOST_LINES, Parsed};
 use crate::scan::{Piece, Statement};
 use crate::tree::Nodes;
-use crate::{Fault, Problem, Span, has_placeholder, lower};
+use crate::{Fault, Problem, Span, cause, has_placeholder, lower, shifted};
 
 const MOST_REPAIRS: usize = 8;
 
@@ -33,7 +33,7 @@ pub(crate) fn parse_piece(text: &str, piece: &mut Piece, kept: &mut Option<Parse
     }
     let whole = text.len() - text.trim_start().len()..text.trim_end().len();
     let whole = whole.start.min(whole.end)..whole.end;
-    if mending.piece.notes.faults.is_empty() {
+    if !mending.piece.notes.faults.iter().any(|fault| fault.problem.harms_tree()) {
         mending.report(mending.line_at(whole.start), Problem::Invalid);
     }
     mending.report(whole, Problem::Skipped);
@@ -109,10 +109,13 @@ impl Mending<'_> {
         let line = self.line_at(patch.span.start);
         let place = line.start.max(patch.span.start).min(line.end)..line.end;
         let follows_another = index > 0 && last_repaired == Some(index - 1);
-        let reported =
-            |fault: &Fault| fault.problem != Problem::UnderIndented && statement.span.contains(&fault.span.start);
-        if !follows_another && !self.piece.notes.faults.iter().any(reported) {
-            self.report(if place.is_empty() { line.clone() } else { place }, Problem::Invalid);
+        let reported = |fault: &Fault| fault.problem.harms_tree() && statement.span.contains(&fault.span.start);
+        if !self.piece.notes.faults.iter().any(reported) {
+            match cause::of(&self.text[patch.span.clone()]).filter(|_| statement.value.contains(&patch.span.start)) {
+                Some((span, problem)) => self.report(shifted(&span, patch.span.start), problem),
+                None if follows_another => {}
+                None => self.report(if place.is_empty() { line.clone() } else { place }, Problem::Invalid),
+            }
         }
         if chosen >= in_lines && end > line.end && !self.text[line.end..end].trim().is_empty() {
             self.report(line.end..end, Problem::Skipped);

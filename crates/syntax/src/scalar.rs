@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::Span;
 use crate::tree::Style;
+
+const NAMED_ESCAPES: &str = "0abtnvfreN_LP";
+const MEANINGS: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}";
 
 pub(crate) fn decode(written: &str, style: Style, block_indent: impl FnOnce() -> usize) -> Cow<'_, str> {
     let (inner, escape) = match style {
@@ -48,16 +52,41 @@ fn unquoted(written: &str, quote: char) -> &str {
     written.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(written)
 }
 
+/// Each backslash that begins an escape in double-quoted text, with the text after it.
+pub(crate) fn escapes(written: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut escaped = usize::MAX;
+    memchr::memchr_iter(b'\\', written.as_bytes()).filter_map(move |at| {
+        (at != escaped).then(|| {
+            escaped = at + 1;
+            (at, &written[escaped..])
+        })
+    })
+}
+
+/// The first backslash that begins no escape, with the character after it.
+pub(crate) fn bad_escape(written: &str) -> Option<Span> {
+    escapes(written).find_map(|(at, rest)| {
+        let code = rest.chars().next()?;
+        let is_sound = match hex_digits(code) {
+            Some(count) => rest.bytes().skip(1).take_while(u8::is_ascii_hexdigit).count() >= count,
+            None => NAMED_ESCAPES.contains(code) || " \t\r\n\"'/\\".contains(code),
+        };
+        (!is_sound).then_some(at..at + 1 + code.len_utf8())
+    })
+}
+
+fn hex_digits(code: char) -> Option<usize> {
+    match code {
+        'x' => Some(2),
+        'u' => Some(4),
+        'U' => Some(8),
+        _ => None,
+    }
+}
+
 fn unescape(code: char, rest: &mut impl Iterator<Item = char>) -> char {
-    let digits = match code {
-        'x' => 2,
-        'u' => 4,
-        'U' => 8,
-        _ => {
-            let escapes =
-                "0abtnvfreN_LP".chars().zip("\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}".chars());
-            return escapes.into_iter().find(|(name, _)| *name == code).map_or(code, |(_, meaning)| meaning);
-        }
+    let Some(digits) = hex_digits(code) else {
+        return NAMED_ESCAPES.chars().zip(MEANINGS.chars()).find(|(name, _)| *name == code).map_or(code, |pair| pair.1);
     };
     let hex: String = rest.take(digits).collect();
     u32::from_str_radix(&hex, 16).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)

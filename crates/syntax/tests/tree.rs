@@ -1,6 +1,6 @@
 //! Trees, faults and placeholders, seen through the public interface.
 
-use yamlens_syntax::{Kind, MAX_DEPTH, Node, Options, Problem, Refusal, Source};
+use yamlens_syntax::{Kind, Lapse, MAX_DEPTH, Node, Options, Problem, Refusal, Snag, Source};
 
 /// The documents in flow style, with `?` for what is opaque.
 fn outline(source: &Source) -> String {
@@ -50,7 +50,7 @@ fn scalars_of_every_style_are_decoded() {
 #[test]
 fn collections_documents_and_properties() {
     check("- [a, {b: c}, d: e]\n- ? k\n  : v\n- - x\n", "[[a, {b: c}, {d: e}], {k: v}, [x]]", &[]);
-    check("%YAML 1.2\n---\na: &x !!str 1\n...\n---\n- *x\n", "{a: 1} --- [*x]", &[]);
+    check("%YAML 1.2\n---\na: &x !!str 1\n...\n---\n- *x\n", "{a: 1} --- [*x]", &[(1, Problem::Snag(Snag::Directive))]);
     check("\u{feff}a: 1", "{a: 1}", &[]);
 }
 
@@ -78,16 +78,58 @@ fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
         &[1, 3].map(|line| (line, Problem::ControlCharacter)),
     );
     check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, Problem::NoBreakSpace)]);
-    check("a: 1\nb: @x\nc: 3\n", "{a: 1, b: ?, c: 3}", &[(2, Problem::Invalid)]);
     check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
 }
 
 #[test]
-fn under_indented_continuations_are_still_read() {
+fn the_lines_below_tell_what_a_broken_line_meant() {
+    check("a:\n  - b: 1\n\tc: 2\n    d: 3\ne: 4\n", "{a: [{b: 1, c: 2, d: 3}], e: 4}", &[(3, Problem::TabIndent)]);
+    check("a:\n  por\n  - b: 1\n    c: 2\n", "{a: [?, {b: 1, c: 2}]}", &[(2, Problem::StrayText)]);
+    check("a:\n  acc\n    - x\n  b: 1\n", "{a: {?: [x], b: 1}}", &[(2, Problem::MissingColon)]);
+    check("a:\n  text\n  - more\nb: 1\n", "{a: text - more, b: 1}", &[]);
+    check("- a: 1\n   b:\n  - x\n  c: 2\n", "[{a: 1, b: [x], c: 2}]", &[(2, Problem::BadIndent)]);
+    check("a:\n- echo $(date)\n b: 1\n", "{a: [?]}", &[(3, Problem::BadIndent)]);
+}
+
+#[test]
+fn the_usual_mistakes_in_a_value_are_named() {
+    for value in ["@x", "`x`", "%x", ",x", "*", "*/5 * * * *", "- x", "-", ">=1.2", "|x", "[*]", "[a, @b]"] {
+        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, Problem::ReservedStart)]);
+    }
+    for value in [r#""\d+""#, r#""C:\Users""#, r#"["\\", "\."]"#] {
+        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, Problem::BadEscape)]);
+    }
+}
+
+#[test]
+fn lapses_are_read_as_real_parsers_read_them() {
+    let lapse = |line, lapse| (line, Problem::Lapse(lapse));
+    check("a: [\n  1\n]\nb: \"x\ny\"\n", "{a: [1], b: x y}", &[3, 5].map(|line| lapse(line, Lapse::UnderIndented)));
+    check("a: [cat, -]\nb: {c: -}\n", "{a: [cat, -], b: {c: -}}", &[1, 2].map(|line| lapse(line, Lapse::LoneDash)));
+    let comments = [1, 2, 4].map(|line| lapse(line, Lapse::GluedComment));
+    check("a: \"x\"#c\nb: [x#y,#c\n z]\nc: |#c\n  x\n", "{a: x, b: [x#y, z], c: x\n}", &comments);
+    check("a: &x k\n*x: 1\n", "{a: k, *x: 1}", &[lapse(2, Lapse::GluedColon)]);
+    check("a: \"it\\'s \\\\'\"\n", "{a: it's \\'}", &[lapse(1, Lapse::EscapedApostrophe)]);
+    check("a: 1\n---\n\u{feff}b: 2\nc: 3\n", "{a: 1} --- {b: 2, c: 3}", &[lapse(3, Lapse::LateByteOrderMark)]);
+}
+
+#[test]
+fn snags_are_noted_only_where_go_yaml_stops() {
+    let snag = |line, snag| (line, Problem::Snag(snag));
+    check("a: x\n\t\nb:\n-\ty\n", "{a: x, b: [y]}", &[2, 4].map(|line| snag(line, Snag::Tab)));
+    check("a: |\n  x\n\t\n  y\n", "{a: x\n\t\ny\n}", &[snag(3, Snag::Tab)]);
+    check("a: \"x\"\n\t# c\n", "{a: x}", &[snag(2, Snag::TabBeforeComment)]);
+    check("a: |\n  \tx\n", "{a: \tx\n}", &[snag(2, Snag::TabOpensBlock)]);
     check(
-        "a: [\n  1\n]\nb: \"x\ny\"\n",
-        "{a: [1], b: x y}",
-        &[(3, Problem::UnderIndented), (5, Problem::UnderIndented)],
+        "a: [x?y, :z]\n",
+        "{a: [x?y, :z]}",
+        &[Snag::QuestionMarkInFlow, Snag::ColonOpensFlowScalar].map(|one| snag(1, one)),
+    );
+    check("a:\n  : x\n", "{a: {: x}}", &[snag(2, Snag::EmptyKey)]);
+    check(
+        "a:\tx\n \t\nb: |\n  x\n  \ty\nc: {\"d\":e,\n \tf: g}\n? h\n: i\n",
+        "{a: x, b: x\n\ty\n, c: {d: e, f: g}, h: i}",
+        &[],
     );
 }
 

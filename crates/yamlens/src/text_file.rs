@@ -31,6 +31,11 @@ impl TextFile {
         Ok(Self { text: text.into_owned(), marked: Encoding::for_bom(bytes).map(|(encoding, _)| encoding) })
     }
 
+    /// A text as a patch must give it to apply to this file. No patch applies to UTF-16.
+    pub(crate) fn for_patch(&self, text: &str) -> String {
+        if self.marked == Some(UTF_8) { format!("\u{feff}{text}") } else { text.into() }
+    }
+
     /// Another text in this file's encoding.
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());

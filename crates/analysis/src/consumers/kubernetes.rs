@@ -55,7 +55,8 @@ impl Consumer for Kubernetes {
         if declared.is_none() && path.matches("**/defaultMode") {
             return Some(Expectation::new(Accepts::INTEGER, Otherwise::Converted).meaning(Meaning::FileMode));
         }
-        let accepts = declared?;
+        // A strategic merge patch may put this directive in any mapping.
+        let accepts = declared.filter(|_| path.last_key() != "$patch")?;
         let meaning = match path.last_key() {
             "defaultMode" | "mode" if accepts.integer && !accepts.string => Meaning::FileMode,
             _ if accepts.format == Format::IntOrString => Meaning::NumberOrName,

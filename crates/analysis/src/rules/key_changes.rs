@@ -74,11 +74,24 @@ pub(crate) fn keys_of<'a>(mapping: Node<'a>, context: &Context) -> Keys<'a> {
     keys
 }
 
-pub(crate) fn add_collision(finding: &mut Finding, scalar: &Scalar<'_>, keys: &Keys<'_>) {
+/// Whether the consumer reads a key as something else than a string, and then makes a string of it.
+pub(crate) fn is_printed(key: &Scalar<'_>) -> bool {
+    key.context.profile().keys == KeyHandling::Printed && key.is_guessed() && key.reading().1 != Value::Str
+}
+
+/// Adds the key that this one collides with. Without a `finding` the key keeps its text, as `1` does beside `"1"`.
+pub(crate) fn with_collision(finding: Option<Finding>, scalar: &Scalar<'_>, keys: &Keys<'_>) -> Option<Finding> {
     let same = resolved(&scalar.text, scalar.context).1.and_then(|text| keys.get(&text));
     // The same key twice is a plain duplicate, as in the two branches of a template.
-    if let Some(other) = same.and_then(|same| same.iter().find(|other| other.written() != scalar.node.written())) {
-        finding.message += &format!(" and collides with {}: one of the two values is lost", code(other.written()));
-        finding.related.push(crate::Related { path: None, span: other.span(), message: "the other key".into() });
-    }
+    let Some(other) = same.and_then(|same| same.iter().find(|other| other.written() != scalar.node.written())) else {
+        return finding;
+    };
+    let mut finding = match finding {
+        Some(finding) => finding,
+        // The other key changes, and has the finding.
+        None if other.text() != scalar.text => return None,
+        None => scalar.report(&RULE, Severity::Warning, format!("the key {} becomes a string", code(&scalar.text))),
+    };
+    finding.message += &format!(" and collides with {}: one of the two values is lost", code(other.written()));
+    Some(finding.related_to(None, other.span(), "the other key"))
 }

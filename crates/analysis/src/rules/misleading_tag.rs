@@ -1,8 +1,9 @@
 use yamlens_readers::{Reader, Value};
 
+use crate::fixes::double_quoted;
 use crate::scalar::Scalar;
 use crate::wording::code;
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, Fix, FixKind, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
     name: "misleading-tag",
@@ -26,6 +27,13 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         return unreadable.then(|| scalar.report(&RULE, Severity::Warning, message));
     }
     let profile = scalar.context.profile();
+    if scalar.node.span().is_empty() && !tag.starts_with("!!") && !profile.rejects_tags {
+        let message = format!("{} is a tag, which leaves the value empty: quote it if it is text", code(tag));
+        let quote = Fix::replace("Quote this value", scalar.node.tag_span()?, double_quoted(tag));
+        return Some(
+            scalar.report(&RULE, Severity::Warning, message).with_fixes([Fix { kind: FixKind::Quote, ..quote }]),
+        );
+    }
     let who = if profile.rejects_tags { profile.label } else { reader.label() };
     let is_rejected = profile.rejects_tags || (value == Value::Error && profile.reader.is_some());
     let effect = match profile.reader {

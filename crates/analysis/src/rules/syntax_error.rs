@@ -1,32 +1,44 @@
-use yamlens_syntax::{Fault, Node, Problem};
+use yamlens_readers::Reader;
+use yamlens_syntax::{Fault, Lapse, Node, Problem, SegmentView, Snag};
 
 use super::not_checked;
 use crate::context::Context;
+use crate::fixes::double_quoted;
 use crate::wording::code;
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, Fix, FixKind, Rule, Severity, Span};
 
 pub(crate) const RULE: Rule = Rule {
     name: "syntax-error",
-    summary: "The text is not YAML.",
-    why: "The broken line is reported once and the rest of the file is still checked. A quoted or bracketed value whose later\n\
-          lines are not indented breaks the specification, but real parsers accept it, so that is only a hint.",
+    summary: "The text is not YAML, or not YAML that its consumer's parser takes.",
+    why: "The broken line is reported once and the rest of the file is still checked. What breaks the specification but not\n\
+          real parsers, such as `[cat, -]`, is only a hint. What the specification allows is an error where the consumer's\n\
+          parser is known to reject it: kubectl takes no tab on an empty line, no `[http://host?query]` and no `%YAML`.",
     example: ["app.yaml", "name: shop\nreplicas\n", "name: shop\nreplicas: 2\n"],
     check: None,
 };
 
-pub(crate) fn report(fault: &Fault, context: &Context) -> Finding {
-    let span = fault.span.clone();
+pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
+    let (span, start) = (fault.span.clone(), segment.span().start);
+    let written = &segment.text()[span.start - start..span.end - start];
     let message = match fault.problem {
         Problem::Skipped => {
-            return not_checked::report(span, "these lines are part of a value that is broken or too long");
+            return Some(not_checked::report(span, "these lines are part of a value that is broken or too long"));
         }
-        Problem::UnderIndented => {
-            let message = "this line should be indented more than its key; most parsers accept it as it is";
-            return Finding::new(&RULE, Severity::Hint, span, message.into());
-        }
+        Problem::Lapse(lapse) => return Some(report_lapse(lapse, span, context)),
+        Problem::Snag(snag) => return report_snag(snag, span, context),
         _ if context.templated || fault.near_placeholder => {
-            return not_checked::report(span, "this is not YAML until its placeholders are filled in");
+            return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
+        Problem::ReservedStart => {
+            let message = format!("a bare value cannot begin with {}: quote it if it is text", code(&written[..1]));
+            let quote =
+                Fix { kind: FixKind::Quote, ..Fix::replace("Quote this value", span.clone(), double_quoted(written)) };
+            return Some(Finding::new(&RULE, Severity::Error, span, message).with_fixes([quote]));
+        }
+        Problem::BadEscape => &format!(
+            "in double quotes, {} begins no escape that YAML has: double the backslash, or use single quotes",
+            code(written)
+        ),
         Problem::TabIndent => "a tab cannot indent YAML: use spaces",
         Problem::BadIndent => "this line's indentation matches none of the entries above it",
         Problem::MissingColon => "expected `key: value`, but this line has no colon",
@@ -43,7 +55,36 @@ pub(crate) fn report(fault: &Fault, context: &Context) -> Finding {
         }
         Problem::Invalid => "this is not valid YAML",
     };
-    Finding::new(&RULE, Severity::Error, span, message.into())
+    Some(Finding::new(&RULE, Severity::Error, span, message.into()))
+}
+
+fn report_lapse(lapse: Lapse, span: Span, context: &Context) -> Finding {
+    let message = match lapse {
+        Lapse::UnderIndented => "this line should be indented more than its key; most parsers accept it as it is",
+        Lapse::LoneDash => "between brackets, a lone `-` should be quoted; most parsers accept it as it is",
+        Lapse::GluedComment => "a comment should have a space before its `#`; most parsers accept it as it is",
+        Lapse::GluedColon => "an alias should have a space before its `:`; most parsers accept it as it is",
+        Lapse::EscapedApostrophe => "YAML has no escape `\\'`, though go-yaml accepts it: leave out the backslash",
+        Lapse::LateByteOrderMark => "a byte order mark after `---` becomes part of the next word for some parsers",
+    };
+    let is_rejected = lapse == Lapse::EscapedApostrophe && context.profile().reader == Some(Reader::PyYaml);
+    Finding::new(&RULE, if is_rejected { Severity::Error } else { Severity::Hint }, span, message.into())
+}
+
+fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
+    // A template may trim the text away, and a tool that rewrites the file has a parser of its own.
+    let reader = context.profile().reader.filter(|_| !context.templated && context.emitter.is_none())?;
+    let rejects =
+        reader == Reader::Kubectl || (snag == Snag::Tab && matches!(reader, Reader::GoYamlV3 | Reader::PyYaml));
+    let what = match snag {
+        Snag::Tab | Snag::TabBeforeComment => "a tab here: use spaces",
+        Snag::TabOpensBlock => "a tab at the start of a block's text, unless its indentation is stated, as in `|2`",
+        Snag::QuestionMarkInFlow => "a `?` in a bare value between brackets: quote the value",
+        Snag::ColonOpensFlowScalar => "a bare value that begins with `:` between brackets: quote it",
+        Snag::EmptyKey => "an entry without a key",
+        Snag::Directive => "a `%` directive: remove it",
+    };
+    rejects.then(|| Finding::new(&RULE, Severity::Error, span, format!("{} rejects {what}", reader.label())))
 }
 
 pub(crate) fn unknown_anchor(alias: Node<'_>) -> Finding {

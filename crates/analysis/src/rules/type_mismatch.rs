@@ -92,11 +92,17 @@ fn fix(scalar: &Scalar<'_>, expectation: Expectation, reader: Reader, value: &Va
     let bare = reader.read(&scalar.text);
     if expectation.meaning == Meaning::FileMode && scalar.text.bytes().all(|digit| matches!(digit, b'0'..=b'7')) {
         let is_octal = scalar.text.starts_with('0');
-        return scalar.write(&scalar.text, is_octal).filter(|_| expectation.admits(&bare, &scalar.text));
+        // As a decimal number, `"644"` would only be rejected for another reason.
+        let zero = if !is_octal && scalar.text.len() == 3 && *scalar.text > *"511" { "0" } else { "" };
+        return scalar
+            .write(&format!("{zero}{}", scalar.text), is_octal)
+            .filter(|_| expectation.admits(&bare, &scalar.text));
     }
     // `"010"` means ten and `"yes"` true, whatever this reader would make of them bare.
     let meant = [Reader::Yaml12.read(&scalar.text), Reader::Yaml11.read(&scalar.text)];
-    let meant = meant.into_iter().find(|meant| *meant != Value::Str && expectation.admits(meant, &scalar.text))?;
+    // Nobody who writes `22:22` means 1342.
+    let mut meant = meant.into_iter().filter(|meant| *meant != Value::Str && !scalar.text.contains(':'));
+    let meant = meant.find(|meant| expectation.admits(meant, &scalar.text))?;
     let spelling = portable_spelling(&meant)?;
     let stays = [Reader::Yaml11, Reader::Yaml12, reader].iter().all(|reader| reader.read(&scalar.text).same_as(&meant));
     scalar.write(if stays { &scalar.text } else { &spelling }, stays || matches!(meant, Value::Bool(_)))

@@ -12,6 +12,10 @@ fn ignore_comments() {
         b: NO
         c: NO # yamlens: ignore[lost-text]
            ^^ warning ambiguous-boolean
+        f: NO # yamlens: ignore [lost-text]
+           ^^ warning ambiguous-boolean
+        g: 1 # yamlens: ignore[]
+                        ^^^^^^ error invalid-directive
         d: NO # Norway # yamlens: ignore
         e: [NO, "# yamlens: ignore"]
             ^^ warning ambiguous-boolean
@@ -71,6 +75,7 @@ fn the_ignore_edit_silences_its_finding() {
         ("app.yaml", "a: NO"),
         ("app.yaml", "a: NO # Norway\r\n"),
         ("app.yaml", "a: [NO,\n  b]\n"),
+        ("app.yaml", "on: NO\n"),
         ("app.yaml", "a: 1\nhalf\nb: 2\n"),
         ("app.yaml", "a.yaml: |\n  b: NO\n"),
         ("app.yaml", "# yamlens: readers=nobody\na: 1\n"),
@@ -78,8 +83,20 @@ fn the_ignore_edit_silences_its_finding() {
         ("flink-conf.yaml", "a: b#c\n"),
     ] {
         let mut document = Fixture::of_file(name, text).open(0, Mode::Editor);
-        let finding = document.findings()[0].clone();
-        let ignored = apply(text, &[document.ignore_edit(&finding)]);
+        let findings = document.findings().to_vec();
+        let ignored = apply(text, &[document.ignore_edit(&findings).unwrap()]);
         assert_eq!(Fixture::of_file(name, &ignored).findings(0), [], "{ignored}");
     }
+}
+
+#[test]
+fn no_ignore_comment_lands_inside_a_scalar() {
+    let ignored = |text| {
+        let mut document = Fixture::of_file("app.yaml", text).open(0, Mode::Editor);
+        let findings = document.findings().to_vec();
+        document.ignore_edit(&findings).map(|edit| apply(text, &[edit]))
+    };
+    assert_eq!(ignored("on: a\n  b\n").unwrap(), "# yamlens: ignore[key-changes]\non: a\n  b\n");
+    assert_eq!(ignored("[NO, 'a\n b']\n").unwrap(), "# yamlens: ignore[ambiguous-boolean]\n[NO, 'a\n b']\n");
+    assert_eq!(ignored("['a\n b', NO, 'c\n d']\n"), None);
 }

@@ -38,6 +38,10 @@ fn a_quoted_scalar_is_told_whether_it_needs_its_quotes() {
     assert_says("a: ‸'b: c'", "cannot be written bare");
     assert_says("a: [‸'b,c']", "cannot be written bare");
     assert_says("a: ‸'1,000'", "The quotes are needed for other readers: bare, it is the number 1000 for Psych.");
+    assert_says(
+        "apiVersion: v1\nkind: Pod\nspec:\n  priority: ‸'1'",
+        "The quotes make it a string: bare, it is the number 1",
+    );
     let commit = format!("{CONFIG_MAP}a: ‸'1e3'");
     assert_says(&commit, "The quotes are needed: bare, it is the number 1000 for kubectl.");
     assert_says(&commit, "with Psych or PyYAML would drop the quotes.");

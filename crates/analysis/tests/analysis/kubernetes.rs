@@ -272,3 +272,65 @@ fn a_typed_field_is_never_offered_quotes() {
     assert_eq!(titles("priority: ‸'5'"), ["Unquote this value"]);
     assert_eq!(titles("priority: ‸!!integer 5"), ["Remove the tag"]);
 }
+
+#[test]
+fn a_patch_directive_is_no_quantity() {
+    check("apiVersion: v1\nkind: ResourceQuota\nspec:\n  hard:\n    $patch: replace");
+}
+
+#[test]
+fn a_merge_overwrites_the_keys_above_it() {
+    check(
+        "
+        apiVersion: v1
+        kind: ConfigMap
+        shared: &shared {port: 80}
+        data:
+          port: web
+          <<: *shared
+              ^^^^^^^ error type-mismatch
+        metadata:
+          labels:
+            <<: *shared
+            port: web
+        ",
+    );
+}
+
+#[test]
+fn a_number_key_collides_with_its_quoted_twin() {
+    check(
+        r#"
+        apiVersion: v1
+        kind: ConfigMap
+        data:
+          80: web
+          ^^ warning key-changes: collides with `"80"`
+          "80": shop
+          81: other
+        "#,
+    );
+}
+
+#[test]
+fn no_fix_leads_to_another_rejection_or_to_base_60() {
+    let pod = |mode| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nspec:\n  priority: 22:22\n  volumes:\n    - secret: {{defaultMode: {mode}}}"
+        )
+    };
+    check_unsafe_fix(&pod("\"644\""), &pod("0644"));
+}
+
+#[test]
+fn a_password_that_begins_with_a_bang_is_a_tag() {
+    let before = "
+        apiVersion: v1
+        kind: Secret
+        stringData:
+          password: !Secret123
+                    ^^^^^^^^^^ warning misleading-tag: leaves the value empty
+    ";
+    check(before);
+    check_unsafe_fix(before, "apiVersion: v1\nkind: Secret\nstringData:\n  password: \"!Secret123\"");
+}

@@ -20,3 +20,4 @@ mod kustomize;
 mod manuals;
 mod openapi;
 mod plain;
+mod syntax;

@@ -3,6 +3,7 @@
 use super::{Scanner, Statement};
 use crate::placeholder::Role;
 use crate::tree::Style;
+use crate::{Lapse, Problem, Snag};
 
 impl Scanner<'_> {
     pub(super) fn block_scalar(&mut self, start: usize, statement: &mut Statement) {
@@ -13,7 +14,9 @@ impl Scanner<'_> {
         let after = self.text.skip_blanks(header_end);
         let mut end = self.finish_line(header_end);
         statement.simple &= matches!(header, "" | "-" | "+") && self.text.ends_content(after);
-        if self.text.placeholder(after, true).is_some() {
+        if self.text.byte(header_end) == b'#' {
+            self.remark(header_end..end, Problem::Lapse(Lapse::GluedComment));
+        } else if self.text.placeholder(after, true).is_some() {
             end = self.text.line_end(self.text.plain(after, false).end);
             self.patch(header_end..end, "");
         }
@@ -22,6 +25,7 @@ impl Scanner<'_> {
         let mut indent = stated.map(|stated| parent.map_or(stated.saturating_sub(1), |parent| parent + stated));
         let header_line_end = end;
         let (mut line_end, mut widest_blank, mut leftmost_action) = (end, 0, usize::MAX);
+        let mut blanks_with_tabs = Vec::new();
         while line_end < self.text.len() {
             let line = self.text.next_line(line_end);
             let column = self.text.indent(line);
@@ -31,6 +35,7 @@ impl Scanner<'_> {
             let action = self.text.placeholder(first, true).filter(|_| self.text.byte(first) != b'$');
             if first == line_end && !(inside && first > line + column) {
                 widest_blank = widest_blank.max(column);
+                blanks_with_tabs.extend((first > line + column).then_some(line..first));
             } else if self.text.is_document_marker(line) {
                 break;
             } else if let Some(action) = action
@@ -56,8 +61,12 @@ impl Scanner<'_> {
             } else if inside {
                 // A blank line may not be wider than the first line of text below it.
                 if indent.is_none() && widest_blank > column && end == header_line_end {
-                    self.note_fault(first..line_end, crate::Problem::BadIndent);
+                    self.note_fault(first..line_end, Problem::BadIndent);
                 }
+                if indent.is_none() && end == header_line_end {
+                    self.note_tab(line + column..first, Snag::TabOpensBlock);
+                }
+                blanks_with_tabs.drain(..).for_each(|blanks| self.note_tab(blanks, Snag::Tab));
                 indent.get_or_insert(column.min(leftmost_action));
                 line_end = self.end_of_actions(first).max(line_end);
                 end = line_end;

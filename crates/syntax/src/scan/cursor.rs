@@ -18,6 +18,8 @@ pub(super) struct Run {
     /// Where it stopped at a `:` that makes it a key.
     pub colon: Option<usize>,
     pub has_placeholder: bool,
+    /// One of them is a template engine's, which can print structure too. Those that begin with `$` cannot.
+    pub has_action: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -152,7 +154,7 @@ impl<'a> Cursor<'a> {
 
     /// A plain scalar in block context, up to a comment, the end of the line or, if asked, a key's colon.
     pub(super) fn plain(&self, start: usize, stop_at_colon: bool) -> Run {
-        let (mut at, mut colon, mut has_placeholder) = (start, None, false);
+        let (mut at, mut colon, mut has_placeholder, mut has_action) = (start, None, false, false);
         loop {
             let special = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'#' | b':') || placeholder::may_open(*byte);
             at += self.rest(at).iter().take_while(|byte| !special(byte)).count();
@@ -167,6 +169,7 @@ impl<'a> Cursor<'a> {
                 _ => {
                     if let Some(found) = self.placeholder(at, true) {
                         has_placeholder = true;
+                        has_action |= self.byte(at) != b'$';
                         at += found.length - 1;
                     }
                 }
@@ -174,7 +177,7 @@ impl<'a> Cursor<'a> {
             at += 1;
         }
         let blanks = self.text.as_bytes()[start..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t'));
-        Run { end: at - blanks.count(), colon, has_placeholder }
+        Run { end: at - blanks.count(), colon, has_placeholder, has_action }
     }
 
     /// Reads quoted text from `at` on. `Ok` is just past the closing quote, `Err` the end of the line.

@@ -4,12 +4,12 @@ use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
 use crate::placeholder::Role;
 use crate::tree::Kind;
-use crate::{MAX_DEPTH, Problem, Span};
+use crate::{Lapse, MAX_DEPTH, Problem, Snag, Span};
 
 pub(super) struct Key {
     /// Without its anchor and tag.
     span: Span,
-    colon: usize,
+    pub colon: usize,
     has_placeholder: bool,
 }
 
@@ -45,8 +45,7 @@ impl Scanner<'_> {
             Opening::Key(_) => Kind::Mapping,
             Opening::Unfinished(kind) => kind,
         };
-        let column = if tabs > 0 { self.state.column_for_tabs(spaces, tabs, kind) } else { spaces };
-        let placement = self.state.placement(column, kind);
+        let (column, placement) = self.place(first, spaces, tabs, kind);
         let explicit = matches!(opening, Opening::Marker) && kind == Kind::Mapping;
         let cut = match placement {
             Placement::Child => false,
@@ -60,7 +59,7 @@ impl Scanner<'_> {
         }
 
         let mut statement = Statement { span: start..self.text.line_end(first), simple: true, ..Statement::default() };
-        if !plain_indent {
+        if !plain_indent || column != spaces {
             self.patch(start..first, " ".repeat(column));
             statement.simple = false;
         }
@@ -71,6 +70,10 @@ impl Scanner<'_> {
             }
             (_, Opening::Unfinished(_)) => {}
             _ => self.state.recovering = false,
+        }
+        let follows_key = matches!(placement, Placement::Sibling(depth) if self.state.levels[depth].explicit);
+        if explicit && self.text.byte(first) == b':' && !follows_key {
+            self.note_fault(first..first + 1, Problem::Snag(Snag::EmptyKey));
         }
         statement.depth = self.state.enter(placement, Level::new(column, kind, explicit));
         if self.piece.statements.is_empty() && placement != Placement::Child {
@@ -128,7 +131,7 @@ impl Scanner<'_> {
         let end = match self.text.byte(start) {
             quote @ (b'"' | b'\'') => self.text.quoted_line(start + 1, quote, &mut has_placeholder).ok()?,
             b'[' | b'{' if self.text.placeholder(start, true).is_none() => self.flow_key_end(start)?,
-            b'*' => self.text.skip_word(start),
+            b'*' => self.alias_key_end(start),
             b'|' | b'>' => return None,
             _ => {
                 let run = self.text.plain(start, true);
@@ -144,13 +147,21 @@ impl Scanner<'_> {
         is_key.then_some(Key { span: start..end, colon, has_placeholder })
     }
 
+    /// The specification makes a colon part of an alias's name. Where that cannot be meant, parsers end the name before it.
+    fn alias_key_end(&self, start: usize) -> usize {
+        let end = self.text.skip_word(start);
+        let after = self.text.skip_blanks(end);
+        let is_value = self.text.ends_content(after) && self.state.awaiting == Awaiting::Value;
+        end - usize::from(end > start + 2 && self.text.byte(end - 1) == b':' && !is_value && !self.is_marker(after))
+    }
+
     fn markers(&mut self, first: usize, column: usize, statement: &mut Statement) {
         statement.dash = (self.text.byte(first) == b'-').then_some(first);
         statement.simple &= statement.dash.is_some();
         let mut marker = first;
         loop {
             let at = self.text.skip_blanks(marker + 1);
-            statement.simple &= !self.text.rest(marker)[..at - marker].contains(&b'\t');
+            self.note_tab(marker + 1..at, if self.text.byte(at) == b'#' { Snag::TabBeforeComment } else { Snag::Tab });
             let column = column + at - first;
             if self.is_marker(at) && self.state.levels.len() <= MAX_DEPTH {
                 let kind = self.marker_kind(at);
@@ -170,40 +181,25 @@ impl Scanner<'_> {
         if key.has_placeholder {
             self.mask(key.span.clone(), "x");
         }
+        if self.text.byte(key.span.start) == b'*' && key.span.end == key.colon {
+            self.patch(key.colon..key.colon + 1, " :");
+            self.note_fault(key.span.start..key.colon + 1, Problem::Lapse(Lapse::GluedColon));
+        }
         statement.simple &= start == key.span.start;
         statement.key = Some(key.span);
         self.value(self.text.skip_blanks(key.colon + 1), None, statement);
-    }
-
-    /// The kind of entry that bare text in the column of an open collection was going to be.
-    fn unfinished_entry(&self, column: usize, first: usize) -> Option<Kind> {
-        let mut kinds = self.state.levels.iter().filter(|level| level.column == column).map(|level| level.kind);
-        if self.text.byte(first) == b'-' { kinds.next_back() } else { kinds.next() }
-    }
-
-    /// Reports bare text where an entry must be, and shows the parser an entry, so that its children keep their place.
-    pub(super) fn finish_entry(&mut self, first: usize, kind: Kind, statement: &mut Statement) {
-        let span = first..self.text.plain(first, false).end;
-        let text = self.text.slice(span.clone());
-        let problem = match kind {
-            _ if text.contains(":\u{a0}") || text.starts_with("-\u{a0}") => Problem::NoBreakSpace,
-            Kind::Sequence if text.starts_with('-') => Problem::MissingSpace,
-            Kind::Sequence => Problem::StrayText,
-            _ if text.contains(':') => Problem::MissingSpace,
-            _ => Problem::MissingColon,
-        };
-        self.fault(span.clone(), problem);
-        statement.span.end = self.finish_line(span.end);
-        statement.value = span.end..span.end;
-        self.mask(span, if kind == Kind::Sequence { "-" } else { "x:" });
-        self.state.awaiting = Awaiting::Value;
     }
 
     /// A line that opens no entry: a value under its key, more of a plain scalar, or stray text.
     fn keyless_line(&mut self, start: usize, first: usize, column: usize, inside: bool) -> usize {
         let mut statement = Statement { span: start..self.text.line_end(first), ..Statement::default() };
         match self.state.awaiting {
-            Awaiting::Value if inside => self.value(first, Some(column), &mut statement),
+            Awaiting::Value if inside => {
+                if !self.state.levels.is_empty() {
+                    self.note_tab(start..self.text.skip_blanks(start), Snag::Tab);
+                }
+                self.value(first, Some(column), &mut statement)
+            }
             Awaiting::MoreText if inside => {
                 let (end, line_end) = self.plain_continuation(first);
                 match self.piece.statements.last_mut() {

@@ -2,8 +2,8 @@
 
 use super::Scanner;
 use super::value::Enclosed;
-use crate::MAX_DEPTH;
 use crate::placeholder::Role;
+use crate::{Lapse, MAX_DEPTH, Problem, Snag};
 
 impl Scanner<'_> {
     pub(super) fn flow_key_end(&self, start: usize) -> Option<usize> {
@@ -36,9 +36,12 @@ impl Scanner<'_> {
             }
             match byte {
                 b' ' | b'\t' => {}
-                b'#' if text.ends_content(at) => {
+                b'#' if text.ends_content(at) || !in_plain => {
                     next = text.line_end(at);
                     found.comments.push(at..next);
+                    if !text.ends_content(at) {
+                        found.remarks.push((at..next, Problem::Lapse(Lapse::GluedComment)));
+                    }
                 }
                 b'\n' | b'\r' => {
                     next = text.next_line(at.min(text.len()));
@@ -65,6 +68,14 @@ impl Scanner<'_> {
                 b']' | b'}' if depth == 1 => return Ok(Some(Enclosed { end: next, ..found })),
                 b']' | b'}' => (depth, in_plain) = (depth - 1, false),
                 b',' => in_plain = false,
+                b'-' if !in_plain && matches!(text.byte(next), b',' | b']' | b'}') => {
+                    found.remarks.push((at..next, Problem::Lapse(Lapse::LoneDash)));
+                }
+                b'?' if in_plain => found.remarks.push((at..next, Problem::Snag(Snag::QuestionMarkInFlow))),
+                b':' if !in_plain && b"[{,:".contains(&last) && !text.is_blank(next) => {
+                    found.remarks.push((at..next, Problem::Snag(Snag::ColonOpensFlowScalar)));
+                    in_plain = true;
+                }
                 b':' | b'?' if !in_plain && (byte == b':' || text.is_blank(next)) => {}
                 b':' if text.is_blank(next) => in_plain = false,
                 b'"' | b'\'' if !in_plain => match self.quoted(at, &mut found) {
@@ -79,7 +90,7 @@ impl Scanner<'_> {
                 }
                 _ => in_plain = true,
             }
-            if !text.is_blank(at) && !text.ends_content(at) {
+            if !text.is_blank(at) && found.comments.last().is_none_or(|comment| comment.start != at) {
                 last = byte;
             }
             at = next;

@@ -79,14 +79,14 @@ impl State {
         depth
     }
 
-    /// The column that a line indented with tabs most likely means.
-    pub(super) fn column_for_tabs(&self, spaces: usize, tabs: usize, kind: Kind) -> usize {
+    /// The columns that a line indented with tabs may mean, the likeliest first.
+    pub(super) fn columns_for_tabs(&self, spaces: usize, tabs: usize, kind: Kind) -> Vec<usize> {
         let exact = |column: &usize| matches!(self.placement(*column, kind), Placement::Child | Placement::Sibling(_));
-        let widths = if spaces > 0 { [0, 2, 4, 8] } else { [2, 4, 8, 2] };
-        widths.into_iter().map(|width| spaces + tabs * width).find(exact).unwrap_or_else(|| match self.levels.last() {
-            Some(top) if self.awaiting == Awaiting::Value => top.column + 2,
-            top => top.map_or(0, |top| top.column),
-        })
+        let widths: &[usize] = if spaces > 0 { &[0, 2, 4, 8] } else { &[2, 4, 8] };
+        let innermost = self.levels.last().map(|top| top.column + if self.awaiting == Awaiting::Value { 2 } else { 0 });
+        let open = self.levels.iter().rev().map(|level| level.column);
+        let by_width = widths.iter().map(|width| spaces + tabs * width).filter(exact);
+        by_width.chain(innermost).chain(open.filter(exact)).collect()
     }
 
     /// Whether a line in this column belongs to the innermost entry.

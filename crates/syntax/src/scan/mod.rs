@@ -6,6 +6,7 @@ mod cursor;
 mod entry;
 mod flow;
 mod levels;
+mod recovery;
 mod value;
 
 use std::hash::BuildHasher;
@@ -15,7 +16,7 @@ use rustc_hash::FxBuildHasher;
 use crate::input::Patch;
 use crate::placeholder::Role;
 use crate::tree::Style;
-use crate::{Fault, Problem, Refusal, Span};
+use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
 use cursor::Cursor;
 pub(crate) use levels::Level;
 
@@ -127,7 +128,9 @@ impl Scanner<'_> {
     /// Scans the line at `start` and those that belong to it. Returns where the next begins, or `None` to cut here.
     fn line(&mut self, line_start: usize) -> Option<usize> {
         let ended_document = !self.state.in_document && !self.piece.statements.is_empty();
-        let bom = !self.state.in_document && self.text.rest(line_start).starts_with("\u{feff}".as_bytes());
+        let before_content = self.state.levels.is_empty() && self.state.awaiting == Awaiting::Value;
+        let bom = (before_content || !self.state.in_document)
+            && self.text.rest(line_start).starts_with("\u{feff}".as_bytes());
         let start = if bom { line_start + 3 } else { line_start };
         let end = self.text.line_end(start);
         let first = self.text.skip_blanks(start);
@@ -136,8 +139,16 @@ impl Scanner<'_> {
         }
         if bom {
             self.patch(line_start..start, "");
+            if self.state.in_document {
+                self.note_fault(line_start..start, Problem::Lapse(Lapse::LateByteOrderMark));
+            }
         }
         if first == end || self.text.byte(first) == b'#' {
+            // libyaml and its ports pass over the tabs that could indent more of a plain scalar, and over no others.
+            let may_continue = self.state.awaiting == Awaiting::MoreText;
+            if !self.state.levels.is_empty() && !(may_continue && self.state.is_inside(self.text.indent(start))) {
+                self.note_tab(start..first, if first == end { Snag::Tab } else { Snag::TabBeforeComment });
+            }
             if first < end && self.state.awaiting == Awaiting::MoreText {
                 self.state.awaiting = Awaiting::Entry;
             }
@@ -154,6 +165,7 @@ impl Scanner<'_> {
         }
         if !self.state.in_document && self.text.byte(start) == b'%' {
             self.piece.notes.directives.push(start..end);
+            self.note_fault(start..end, Problem::Snag(Snag::Directive));
             return Some(self.text.next_line(end));
         }
         let end = self.statement(start)?;
@@ -236,6 +248,12 @@ impl Scanner<'_> {
                 self.note_fault(at..at + 1, Problem::ControlCharacter);
                 reported_to = self.text.line_end(at);
             }
+        }
+    }
+
+    fn note_tab(&mut self, blanks: Span, snag: Snag) {
+        if self.text.slice(blanks.clone()).contains('\t') {
+            self.note_fault(blanks, Problem::Snag(snag));
         }
     }
 

@@ -3,8 +3,9 @@
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
 use crate::parser::MOST_LINES;
-use crate::tree::{Kind, Style};
-use crate::{Problem, Span};
+use crate::scalar::escapes;
+use crate::tree::Style;
+use crate::{Lapse, Problem, Span};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.
 const MOST_LOOSE_LINES: usize = 100;
@@ -18,6 +19,8 @@ pub(super) struct Enclosed {
     pub comments: Vec<Span>,
     /// Its placeholders, with their stand-ins.
     pub masks: Vec<(Span, &'static str)>,
+    /// Its other lapses, and its snags.
+    pub remarks: Vec<(Span, Problem)>,
 }
 
 impl Scanner<'_> {
@@ -67,7 +70,7 @@ impl Scanner<'_> {
         self.state.awaiting = Awaiting::MoreText;
         if run.has_placeholder {
             // In `key: {{ if .none }}[]{{ end }}`, the lines below may be the value instead.
-            let has_children = self.entry_below(run.end).is_some();
+            let has_children = run.has_action && self.entry_below(run.end).is_some();
             let glued = start > 0 && !self.text.is_blank(start - 1);
             self.mask(span, if has_children || glued { "" } else { "x" });
             if has_children || glued {
@@ -79,22 +82,11 @@ impl Scanner<'_> {
             self.mask(span, "");
             self.state.awaiting = Awaiting::Value;
         } else if let Some(column) = keyless_column
-            && self.entry_below(run.end).is_some_and(|(below, kind)| kind == Kind::Mapping && below >= column)
+            && let Some(kind) = self.unfinished_first_entry(column, run.end)
         {
-            self.state.enter(Placement::Child, Level::new(column + span.start - start, Kind::Mapping, false));
-            self.finish_entry(span.start, Kind::Mapping, statement);
+            self.state.enter(Placement::Child, Level::new(column + span.start - start, kind, false));
+            self.finish_entry(span.start, kind, statement);
         }
-    }
-
-    /// The column and kind of the entry on the next line, if it would be a child of the innermost entry.
-    fn entry_below(&self, at: usize) -> Option<(usize, Kind)> {
-        let start = self.text.next_content(self.text.line_end(at))?;
-        let column = self.text.indent(start);
-        let first = start + column;
-        let is_item = self.text.byte(first) == b'-' && self.is_marker(first);
-        let kind = if is_item { Kind::Sequence } else { Kind::Mapping };
-        let held = self.state.levels.last().is_none_or(|top| top.can_hold(column, kind));
-        (held && (is_item || self.key(first).is_some())).then_some((column, kind))
     }
 
     /// Scans one more line of a plain scalar. Returns the ends of its text and of the line.
@@ -127,6 +119,11 @@ impl Scanner<'_> {
                     if has_placeholder {
                         found.loose_lines.truncate(loose_before);
                         found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
+                    } else if self.text.byte(start) == b'"' {
+                        let apostrophes =
+                            escapes(self.text.slice(start..end)).filter(|(_, rest)| rest.starts_with('\''));
+                        let lapse = Problem::Lapse(Lapse::EscapedApostrophe);
+                        found.remarks.extend(apostrophes.map(|(at, _)| (start + at..start + at + 2, lapse)));
                     }
                     return Some(end);
                 }
@@ -160,7 +157,9 @@ impl Scanner<'_> {
         };
         statement.value.end = closed.end;
         let after = self.text.skip_blanks(closed.end);
-        if !self.text.ends_content(after) {
+        if self.text.byte(closed.end) == b'#' {
+            self.remark(closed.end..self.text.line_end(closed.end), Problem::Lapse(Lapse::GluedComment));
+        } else if !self.text.ends_content(after) {
             statement.value.end = self.text.plain(after, false).end;
             if crate::has_placeholder(self.text.slice(statement.value.clone())) {
                 self.mask(statement.value.clone(), "x");
@@ -172,7 +171,10 @@ impl Scanner<'_> {
             return;
         }
         if let Some(&line) = closed.loose_lines.first() {
-            self.note_fault(self.text.skip_blanks(line)..self.text.line_end(line), Problem::UnderIndented);
+            self.note_fault(
+                self.text.skip_blanks(line)..self.text.line_end(line),
+                Problem::Lapse(Lapse::UnderIndented),
+            );
         }
         let indent = " ".repeat(self.state.levels.last().map_or(0, |top| top.column + 1));
         for line in closed.loose_lines {
@@ -193,6 +195,19 @@ impl Scanner<'_> {
         for (span, stand_in) in closed.masks {
             self.mask(span, stand_in);
         }
+        for (span, problem) in closed.remarks {
+            self.remark(span, problem);
+        }
+    }
+
+    /// Notes a lapse or a snag inside a value, and shows the parser what the specification would have there.
+    pub(super) fn remark(&mut self, span: Span, problem: Problem) {
+        match problem {
+            Problem::Lapse(Lapse::GluedComment) => self.patch(span.clone(), ""),
+            Problem::Lapse(_) => self.patch(span.clone(), "x".repeat(span.len())),
+            _ => {}
+        }
+        self.note_fault(span, problem);
     }
 
     /// Leaves out an unclosed value, with the deeper lines that seem to belong to it.

@@ -193,7 +193,8 @@ impl Run<'_> {
         if let Some((fixed, count)) = (arguments.fix || arguments.diff).then(|| document.fixed(policy)).flatten() {
             let text = fixed.rope().to_string();
             if arguments.diff {
-                (checked.output, checked.fixed) = (output::diff(&self.shown(path), &file.text, &text), count);
+                let patch = output::diff(&self.shown(path), &file.for_patch(&file.text), &file.for_patch(&text));
+                (checked.output, checked.fixed) = (patch, count);
             } else if self.piped.is_some() {
                 (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
             } else {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value as Json, json};
-use yamlens_analysis::{outcomes, printable};
+use yamlens_analysis::{can_stand_bare, outcomes, printable};
 use yamlens_readers::{Emitter, Reader, Value};
 
 use crate::text_file::TextFile;
@@ -42,6 +42,11 @@ impl<'a> Typed<'a> {
         let unquoted = between('\'').map(|inner| inner.replace("''", "'"));
         let unquoted = unquoted.or(between('"').map(|inner| serde_json::from_str(rest).unwrap_or(inner.into())));
         Self { written, tag, quoted: unquoted.is_some(), text: unquoted.unwrap_or(rest.into()) }
+    }
+
+    /// Whether it is one scalar at all, unlike `[1]`, `*a` or `a: b`.
+    fn is_scalar(&self) -> bool {
+        self.quoted || can_stand_bare(&self.text, false)
     }
 
     fn read(&self, reader: Reader) -> Value {
@@ -95,12 +100,16 @@ fn as_json(scalar: &Typed<'_>) -> Json {
     };
     json!({
         "scalar": scalar.written,
+        "is_scalar": scalar.is_scalar(),
         "readers": Reader::ALL.iter().map(reading).collect::<Map<_, _>>(),
         "emitters": Emitter::ALL.iter().map(style).collect::<Map<_, _>>(),
     })
 }
 
 fn as_table(scalar: &Typed<'_>) -> String {
+    if !scalar.is_scalar() {
+        return format!("{}\n  not one bare scalar: as text, it needs quotes\n", printable(scalar.written));
+    }
     let outcomes = outcomes(&[], |reader| scalar.read(reader));
     let mut rows: Vec<(String, Vec<&str>)> = Vec::new();
     for outcome in &outcomes {

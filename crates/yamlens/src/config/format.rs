@@ -113,6 +113,9 @@ impl<Set: Names> JsonSchema for Name<Set> {
 pub(super) fn reworded(message: &str) -> String {
     match message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected ")) {
         Some((key, known)) => unknown_name("key", key, known.split('`').skip(1).step_by(2)),
+        None if message == "invalid type: map, expected a sequence" => {
+            "expected a list; a section for files has double brackets: `[[files]]`".into()
+        }
         None => message.into(),
     }
 }

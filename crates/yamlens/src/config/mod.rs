@@ -58,7 +58,7 @@ impl Config {
         let folder = path.parent().unwrap_or(path);
         let local = |name: &str| absolute(folder, Path::new(name));
         if let Some(missing) = file.crds.iter().find(|name| !local(name.get_ref()).is_file()) {
-            return Err((missing.span(), "there is no such file".into()));
+            return Err((missing.span(), format!("there is no such file as `{}`", missing.get_ref())));
         }
         let settings = Settings {
             levels: file.rules.into_iter().map(|(rule, level)| (rule.0, severity_named(&level.0))).collect(),

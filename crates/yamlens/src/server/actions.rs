@@ -43,8 +43,8 @@ pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<Cod
         let quickfix =
             |title: &str, edits: &[Edit]| action(title, CodeActionKind::QUICKFIX, encoding.edits(edits, rope));
         let mut converter = Converter::new(session, uri, rope);
-        let mut ignores = Vec::new();
-        for finding in findings.iter().filter(|_| findings.len() <= MOST_LISTED_FINDINGS) {
+        let listed = if findings.len() <= MOST_LISTED_FINDINGS { findings.as_slice() } else { &[] };
+        for finding in listed {
             let diagnostics = Some(vec![converter.diagnostic(finding.clone())]);
             for (index, fix) in finding.fixes.iter().enumerate() {
                 actions.push(CodeAction {
@@ -53,16 +53,17 @@ pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<Cod
                     ..quickfix(&fix.title, &fix.edits)
                 });
             }
-            ignores
-                .push(CodeAction { diagnostics, ..quickfix("Ignore on this line", &[document.ignore_edit(finding)]) });
         }
         let quotes = findings.iter().filter_map(|finding| finding.fixes.iter().find(|fix| fix.kind == FixKind::Quote));
         let (edits, count) = Fix::combine(quotes);
         if count > 1 {
             actions.push(quickfix("Quote all flagged values in the selection", &edits));
         }
-        ignores.dedup_by(|a, b| a.edit == b.edit);
-        actions.extend(ignores);
+        for on_line in listed.chunk_by(|a, b| rope.byte_to_line(a.span.start) == rope.byte_to_line(b.span.start)) {
+            let diagnostics = Some(on_line.iter().map(|finding| converter.diagnostic(finding.clone())).collect());
+            let ignore = |edit: Edit| CodeAction { diagnostics, ..quickfix("Ignore on this line", &[edit]) };
+            actions.extend(document.ignore_edit(on_line).map(ignore));
+        }
     }
     // Editors ask at every move of the cursor, to decide on a light bulb. That is no time to fix a whole file.
     let is_idle =

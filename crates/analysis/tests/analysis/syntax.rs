@@ -1,0 +1,74 @@
+use crate::common::{Fixture, check, check_unsafe_fix};
+
+#[test]
+fn what_only_the_specification_forbids_is_a_hint_and_is_still_checked() {
+    check(
+        r##"
+        apiVersion: v1
+        kind: Pod
+        spec:
+          hostname: "it\'s"
+                       ^^ hint syntax-error
+          containers:
+            - args: [-f, -, 80]
+                         ^ hint syntax-error
+                            ^^ error type-mismatch
+              stdin: "true"#why
+                     ^^^^^^ error type-mismatch
+                           ^^^^ hint syntax-error
+        "##,
+    );
+}
+
+#[test]
+fn what_only_a_parser_rejects_is_an_error_for_its_consumers() {
+    check(
+        "
+        apiVersion: v1
+        kind: Pod
+        spec:
+          hostname: [::1]
+                     ^ error syntax-error: kubectl rejects a bare value that begins with `:`
+          containers:
+            - args: [curl, http://shop/?ready]
+                                       ^ error syntax-error: kubectl rejects a `?`
+        --- compose.yaml
+        services:
+          shop:
+            command: [curl, http://shop/?ready]
+        --- other.yaml
+        args: [curl, http://shop/?ready]
+        ",
+    );
+    let count = |name, text: &str| Fixture::of_file(name, text).findings(0).len();
+    let manifest = "apiVersion: v1\nkind: Pod\n";
+    assert_eq!(count("a.yaml", &format!("{manifest}\t\nspec: {{}}\n")), 1);
+    assert_eq!(count("a.yaml", &format!("%YAML 1.1\n---\n{manifest}")), 1);
+    assert_eq!(count("compose.yaml", "services:\n\t\n  shop:\n    image: shop\n"), 1);
+    assert_eq!(count("a.yaml", "%YAML 1.1\n---\na: b\n\t\nc: d\n"), 0);
+}
+
+#[test]
+fn text_that_needs_quotes_is_told_so() {
+    let before = r#"
+        schedule: */5 * * * * # often
+                  ^^^^^^^^^^^ error syntax-error: cannot begin with `*`
+        verbs: [get, *]
+                     ^ error syntax-error
+        version: >=1.2
+                 ^^^^^ error syntax-error
+    "#;
+    check(before);
+    check_unsafe_fix(before, "schedule: \"*/5 * * * *\" # often\nverbs: [get, \"*\"]\nversion: \">=1.2\"");
+    check(
+        r#"
+        pattern: "\\ \d+"
+                     ^^ error syntax-error: `\d` begins no escape
+        "#,
+    );
+}
+
+#[test]
+fn a_redefined_tag_is_the_applications() {
+    check("%TAG !! tag:example.com,2000:\n---\nrange: !!int 1 - 3");
+}

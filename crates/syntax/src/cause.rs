@@ -1,0 +1,29 @@
+//! Names the usual mistakes in a value that the grammar rejects.
+
+use crate::{Problem, Span, scalar};
+
+/// `written` runs from the start of a value, or of one of its lines, to the end of a line.
+pub(crate) fn of(written: &str) -> Option<(Span, Problem)> {
+    let line = written.split(['\n', '\r']).next()?.split(" #").next()?.trim_end();
+    if opens_badly(line) {
+        return Some((0..line.len(), Problem::ReservedStart));
+    }
+    if written.contains('"') {
+        return Some((scalar::bad_escape(written)?, Problem::BadEscape));
+    }
+    let mut separators = line.match_indices(['[', ',']).filter(|_| line.starts_with('[') && !line.contains('\''));
+    separators.find_map(|(at, _)| {
+        let rest = line[at + 1..].trim_start();
+        let (start, item) = (line.len() - rest.len(), rest.split([',', ']']).next()?.trim_end());
+        opens_badly(item).then_some((start..start + item.len(), Problem::ReservedStart))
+    })
+}
+
+fn opens_badly(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'-' | b'?' | b':'] | [b'-' | b'?' | b':', b' ', ..] | [b'*'] => true,
+        [b'|' | b'>', header @ ..] => header.len() > 2 || !header.iter().all(|byte| b"+-123456789".contains(byte)),
+        [b'*', ..] => text.contains(' '),
+        _ => text.starts_with(['@', '`', '%', ',']),
+    }
+}
