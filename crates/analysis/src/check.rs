@@ -115,6 +115,9 @@ impl<'a> Checker<'a> {
     }
 
     fn key(&mut self, key: Node<'a>, mapping: Node<'a>, place: &Place) {
+        if key.resolved().is_none() {
+            return self.alias(key, place.clone(), &[]);
+        }
         if key.kind() == Kind::Scalar(Style::Plain) && is_ordinary(key.written()) && key.tag_span().is_none() {
             return;
         }

@@ -25,7 +25,7 @@ pub enum Problem {
     UnclosedQuote,
     UnclosedBracket,
     ControlCharacter,
-    /// A bare value begins with a character that has a meaning of its own.
+    /// A bare key or value begins with a character that has a meaning of its own.
     ReservedStart,
     BadEscape,
     Lapse(Lapse),
@@ -71,6 +71,8 @@ pub enum Snag {
     QuestionMarkInFlow,
     /// `[:8080]`
     ColonOpensFlowScalar,
+    /// `"\/"`, as JSON may have it.
+    EscapedSlash,
     EmptyKey,
     Directive,
 }

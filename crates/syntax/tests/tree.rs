@@ -88,6 +88,11 @@ fn the_lines_below_tell_what_a_broken_line_meant() {
     check("a:\n  acc\n    - x\n  b: 1\n", "{a: {?: [x], b: 1}}", &[(2, Problem::MissingColon)]);
     check("a:\n  text\n  - more\nb: 1\n", "{a: text - more, b: 1}", &[]);
     check("- a: 1\n   b:\n  - x\n  c: 2\n", "[{a: 1, b: [x], c: 2}]", &[(2, Problem::BadIndent)]);
+    check(
+        "a:\n  b:\n    c: 1\n@ d: 2\n    e: 3\n  f: 4\n",
+        "{a: {b: {c: 1}}, ?: 2, e: 3, f: 4}",
+        &[(4, Problem::ReservedStart)],
+    );
     check("a:\n- echo $(date)\n b: 1\n", "{a: [?]}", &[(3, Problem::BadIndent)]);
 }
 
@@ -125,6 +130,7 @@ fn snags_are_noted_only_where_go_yaml_stops() {
         "{a: [x?y, :z]}",
         &[Snag::QuestionMarkInFlow, Snag::ColonOpensFlowScalar].map(|one| snag(1, one)),
     );
+    check("a: \"\\/\"\n", "{a: /}", &[snag(1, Snag::EscapedSlash)]);
     check("a:\n  : x\n", "{a: {: x}}", &[snag(2, Snag::EmptyKey)]);
     check(
         "a:\tx\n \t\nb: |\n  x\n  \ty\nc: {\"d\":e,\n \tf: g}\n? h\n: i\n",

@@ -30,7 +30,7 @@ pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context)
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
         Problem::ReservedStart => {
-            let message = format!("a bare value cannot begin with {}: quote it if it is text", code(&written[..1]));
+            let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
             let quote =
                 Fix { kind: FixKind::Quote, ..Fix::replace("Quote this value", span.clone(), double_quoted(written)) };
             return Some(Finding::new(&RULE, Severity::Error, span, message).with_fixes([quote]));
@@ -81,6 +81,7 @@ fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
         Snag::TabOpensBlock => "a tab at the start of a block's text, unless its indentation is stated, as in `|2`",
         Snag::QuestionMarkInFlow => "a `?` in a bare value between brackets: quote the value",
         Snag::ColonOpensFlowScalar => "a bare value that begins with `:` between brackets: quote it",
+        Snag::EscapedSlash => "the escape `\\/`: leave out the backslash",
         Snag::EmptyKey => "an entry without a key",
         Snag::Directive => "a `%` directive: remove it",
     };

@@ -72,3 +72,13 @@ fn text_that_needs_quotes_is_told_so() {
 fn a_redefined_tag_is_the_applications() {
     check("%TAG !! tag:example.com,2000:\n---\nrange: !!int 1 - 3");
 }
+
+#[test]
+fn an_alias_as_a_key_needs_its_anchor() {
+    check(
+        "
+        *name : shop
+        ^^^^^ error syntax-error: no anchor of that name
+        ",
+    );
+}

@@ -66,11 +66,13 @@ impl Scanner<'_> {
         match (placement, &opening) {
             _ if tabs > 0 => self.fault(start..first, Problem::TabIndent),
             (Placement::Shifted(_) | Placement::Orphan(_), _) => {
+                self.state.recovering |= self.state.is_excused(spaces);
                 self.fault(first..self.text.skip_word(first), Problem::BadIndent)
             }
             (_, Opening::Unfinished(_)) => {}
-            _ => self.state.recovering = false,
+            _ => self.state.recover(column),
         }
+        self.state.lately_open = self.state.open_columns();
         let follows_key = matches!(placement, Placement::Sibling(depth) if self.state.levels[depth].explicit);
         if explicit && self.text.byte(first) == b':' && !follows_key {
             self.note_fault(first..first + 1, Problem::Snag(Snag::EmptyKey));
@@ -179,6 +181,9 @@ impl Scanner<'_> {
 
     fn key_and_value(&mut self, start: usize, key: Key, statement: &mut Statement) {
         if key.has_placeholder {
+            self.mask(key.span.clone(), "x");
+        } else if b"@`%,]}".contains(&self.text.byte(key.span.start)) {
+            self.fault(key.span.clone(), Problem::ReservedStart);
             self.mask(key.span.clone(), "x");
         }
         if self.text.byte(key.span.start) == b'*' && key.span.end == key.colon {

@@ -89,8 +89,26 @@ impl State {
         by_width.chain(innermost).chain(open.filter(exact)).collect()
     }
 
+    pub(super) fn open_columns(&self) -> u64 {
+        self.levels.iter().fold(0, |columns, level| columns | bit(level.column))
+    }
+
+    pub(super) fn is_excused(&self, column: usize) -> bool {
+        self.excused & bit(column) != 0
+    }
+
+    /// A sound entry in this column closes the deeper ones for good.
+    pub(super) fn recover(&mut self, column: usize) {
+        self.recovering = false;
+        self.excused &= bit(column + 1).wrapping_sub(1);
+    }
+
     /// Whether a line in this column belongs to the innermost entry.
     pub(super) fn is_inside(&self, column: usize) -> bool {
         self.levels.last().is_none_or(|top| column > top.column)
     }
+}
+
+fn bit(column: usize) -> u64 {
+    if column < 64 { 1 << column } else { 0 }
 }

@@ -5,7 +5,7 @@ use super::{Awaiting, Scanner, Statement};
 use crate::parser::MOST_LINES;
 use crate::scalar::escapes;
 use crate::tree::Style;
-use crate::{Lapse, Problem, Span};
+use crate::{Lapse, Problem, Snag, Span};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.
 const MOST_LOOSE_LINES: usize = 100;
@@ -120,10 +120,15 @@ impl Scanner<'_> {
                         found.loose_lines.truncate(loose_before);
                         found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
                     } else if self.text.byte(start) == b'"' {
-                        let apostrophes =
-                            escapes(self.text.slice(start..end)).filter(|(_, rest)| rest.starts_with('\''));
-                        let lapse = Problem::Lapse(Lapse::EscapedApostrophe);
-                        found.remarks.extend(apostrophes.map(|(at, _)| (start + at..start + at + 2, lapse)));
+                        for (at, rest) in escapes(self.text.slice(start..end)) {
+                            let problem = match rest.as_bytes() {
+                                [b'\'', ..] => Problem::Lapse(Lapse::EscapedApostrophe),
+                                // In a document that is all in braces, it is most likely read as JSON.
+                                [b'/', ..] if !self.state.levels.is_empty() => Problem::Snag(Snag::EscapedSlash),
+                                _ => continue,
+                            };
+                            found.remarks.push((start + at..start + at + 2, problem));
+                        }
                     }
                     return Some(end);
                 }
