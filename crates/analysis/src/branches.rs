@@ -19,7 +19,7 @@ const TYPED: [&str; 4] =
 
 pub(crate) fn drop_misplaced(findings: &mut Vec<Finding>, file: File<'_>) {
     let is_typed = |finding: &Finding| TYPED.contains(&finding.rule);
-    if !findings.iter().any(is_typed) || !file.source.segments().any(|segment| segment.is_templated()) {
+    if !findings.iter().any(is_typed) || !file.source.noteworthy().any(|segment| segment.is_templated()) {
         return;
     }
     let text = file.source.rope().to_string();

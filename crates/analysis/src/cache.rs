@@ -38,7 +38,7 @@ impl Cache {
         let mut whole_file = context.consumer.check_file(file, &context);
         let (mut findings, comments) = if context.profile().is_yaml {
             let comments =
-                file.source.segments().flat_map(SegmentView::directives).filter(|(_, text)| text.starts_with('#'));
+                file.source.noteworthy().flat_map(SegmentView::directives).filter(|(_, text)| text.starts_with('#'));
             (self.segment_findings(file), comments.map(|(span, text)| Directive::parse(span, text)).collect())
         } else {
             (Vec::new(), crate::flink_lines::directives(file))

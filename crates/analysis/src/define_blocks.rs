@@ -10,7 +10,7 @@ use crate::rules::{not_checked, syntax_error};
 use crate::{Finding, Severity};
 
 pub(crate) fn findings(outer: File<'_>, outer_context: &Context) -> Vec<Finding> {
-    if !outer.source.segments().any(|segment| segment.is_templated() && segment.text().contains("define")) {
+    if !outer.source.noteworthy().any(|segment| segment.is_templated() && segment.text().contains("define")) {
         return Vec::new();
     }
     let (text, mut findings) = (outer.source.rope().to_string(), Vec::new());

@@ -99,7 +99,7 @@ impl Document {
 
     /// Whether it may hold a custom resource definition.
     pub fn defines_resources(&self) -> bool {
-        self.source.segments().any(|segment| segment.has_watchword())
+        self.source.noteworthy().any(|segment| segment.has_watchword())
     }
 
     pub fn findings(&mut self) -> &[Finding] {

@@ -9,7 +9,7 @@ use crate::tree::{Kind, Nodes};
 use crate::{MAX_INDEX, NodeId};
 
 /// A part of a collection that reaches into an earlier segment, or may reach into a later one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Joint {
     pub node: u32,
     pub continues: bool,
@@ -104,6 +104,23 @@ struct Collection {
 
 fn mix(a: u64, b: u64) -> u64 {
     (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Gives new segments the places of those that they replace, if a join would come to the same. Most keystrokes are
+/// such, and so need no pass over their document.
+pub(crate) fn take_places(new: &mut [Segment], old: &[Segment]) -> bool {
+    let shape = |joint: &Joint| (joint.node, joint.continues, joint.kind, joint.children, joint.step, joint.steering);
+    let alike = |(new, old): (&Segment, &Segment)| {
+        (new.base, new.state.starts_document()) == (old.base, old.state.starts_document())
+            && new.joints.iter().map(shape).eq(old.joints.iter().map(shape))
+    };
+    let fits = new.len() == old.len() && new.iter().zip(old).all(alike);
+    if fits {
+        for (new, old) in new.iter_mut().zip(old) {
+            (new.joints, new.ordinal, new.surroundings) = (old.joints.clone(), old.ordinal, old.surroundings);
+        }
+    }
+    fits
 }
 
 /// Sets the place in the tree of each segment of some whole documents.

@@ -22,6 +22,7 @@ pub(crate) struct Segment {
     pub notes: Notes,
     pub sketched: bool,
     has_watchword: bool,
+    pub is_noteworthy: bool,
     /// These three are set when the segments are joined.
     pub start: usize,
     /// How many segments of its document come before it.
@@ -44,7 +45,9 @@ impl Segment {
         if !sketched {
             nodes.list.shrink_to_fit();
         }
+        let (notes, has_watchword) = (&piece.notes, text.contains(options.watchword));
         Self {
+            is_noteworthy: has_watchword || notes.templated || notes.refusal.is_some() || !notes.directives.is_empty(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             joints: join::joints(text, &nodes, piece.continued.len(), options.steering_keys),
             text: text.into(),
@@ -55,7 +58,7 @@ impl Segment {
             nodes,
             notes: piece.notes,
             sketched,
-            has_watchword: text.contains(options.watchword),
+            has_watchword,
             start: 0,
             ordinal: 0,
             surroundings: 0,

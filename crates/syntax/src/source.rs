@@ -24,6 +24,8 @@ pub struct Source {
     rope: Rope,
     options: Options,
     pub(crate) segments: Vec<Segment>,
+    /// The indices behind [`Source::noteworthy`].
+    noteworthy: Vec<usize>,
     /// The tree of the segment that was parsed last, which the next keystroke most likely touches.
     kept: Option<Parsed>,
     anchors: OnceLock<FxHashMap<String, Vec<NodeId>>>,
@@ -31,8 +33,8 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: &str, options: Options) -> Self {
-        let mut source =
-            Self { rope: Rope::from_str(text), options, segments: Vec::new(), kept: None, anchors: OnceLock::new() };
+        let (segments, noteworthy, kept, anchors) = Default::default();
+        let mut source = Self { rope: Rope::from_str(text), options, segments, noteworthy, kept, anchors };
         let (mut rest, mut state) = (if text.len() > MAX_SIZE { "" } else { text }, State::default());
         while !rest.is_empty() {
             let before = state.clone();
@@ -41,7 +43,8 @@ impl Source {
             source.segments.push(Segment::new(text, before, piece, options, &mut None));
             rest = later;
         }
-        source.rejoin(0..source.segments.len());
+        source.place_from(0);
+        join::join(&mut source.segments);
         source
     }
 
@@ -74,8 +77,12 @@ impl Source {
             }
         }
         let changed = first + reused..first + reused + parsed.len();
+        let joined = join::take_places(&mut parsed, &self.segments[changed.start..resumes_at]);
         self.segments.splice(changed.start..resumes_at, parsed);
-        self.rejoin(changed);
+        self.place_from(changed.start);
+        if !joined {
+            self.rejoin(changed);
+        }
     }
 
     /// Scans from segment `first` until the cuts fall in step with the old ones. Returns the new pieces, and the
@@ -121,22 +128,28 @@ impl Source {
                 self.segments[index] = Segment::new(&old.text, old.state.clone(), piece, options, &mut None);
             }
         }
-        self.rejoin(0..self.segments.len());
+        self.place_from(0);
+        join::join(&mut self.segments);
     }
 
-    /// Gives these new segments, and those that they have moved, their place.
-    fn rejoin(&mut self, changed: Span) {
-        let before = changed.start.checked_sub(1).map(|index| &self.segments[index]);
-        let first = before.map_or(0, |before| changed.start - 1 - before.ordinal);
-        let mut start = before.map_or(0, Segment::end);
-        for segment in &mut self.segments[changed.start..] {
+    /// Gives this segment and all later ones their offset, and renews what refers to them by index.
+    fn place_from(&mut self, first: usize) {
+        let mut start = self.segments[..first].last().map_or(0, Segment::end);
+        self.noteworthy.retain(|index| *index < first);
+        for (index, segment) in self.segments.iter_mut().enumerate().skip(first) {
             segment.start = start;
             start = segment.end();
+            self.noteworthy.extend(segment.is_noteworthy.then_some(index));
         }
+        self.anchors.take();
+    }
+
+    /// Joins the documents that these new segments touch.
+    fn rejoin(&mut self, changed: Span) {
+        let first = changed.start.checked_sub(1).map_or(0, |before| before - self.segments[before].ordinal);
         let later = self.segments[changed.end..].iter().take_while(|segment| !segment.state.starts_document());
         let end = changed.end + later.count();
         join::join(&mut self.segments[first..end]);
-        self.anchors.take();
     }
 
     /// The indices of the segments that make up the same document as this one.
@@ -150,11 +163,18 @@ impl Source {
         if self.rope.len_bytes() > MAX_SIZE {
             return Some((Refusal::TooLarge, 0));
         }
-        self.segments.iter().find_map(|segment| segment.notes.refusal.map(|(why, at)| (why, segment.start + at)))
+        let mut segments = self.noteworthy.iter().map(|index| &self.segments[*index]);
+        segments.find_map(|segment| segment.notes.refusal.map(|(why, at)| (why, segment.start + at)))
     }
 
     pub fn segments(&self) -> impl ExactSizeIterator<Item = SegmentView<'_>> + DoubleEndedIterator + Clone {
         (0..self.segments.len()).map(|index| self.segment(index))
+    }
+
+    /// The segments that are templated or refused, or hold a directive or the watchword. In most files they are few,
+    /// which spares each keystroke several passes over all segments.
+    pub fn noteworthy(&self) -> impl Iterator<Item = SegmentView<'_>> {
+        self.noteworthy.iter().map(|index| self.segment(*index))
     }
 
     pub fn segment(&self, index: usize) -> SegmentView<'_> {
