@@ -56,10 +56,11 @@ fn unquoted(written: &str, quote: char) -> &str {
 pub(crate) fn escapes(written: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut escaped = usize::MAX;
     memchr::memchr_iter(b'\\', written.as_bytes()).filter_map(move |at| {
-        (at != escaped).then(|| {
-            escaped = at + 1;
-            (at, &written[escaped..])
-        })
+        if at == escaped {
+            return None;
+        }
+        escaped = at + 1;
+        Some((at, &written[escaped..]))
     })
 }
 

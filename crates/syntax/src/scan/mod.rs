@@ -149,8 +149,9 @@ impl Scanner<'_> {
         }
         if first == end || self.text.byte(first) == b'#' {
             // libyaml and its ports pass over the tabs that could indent more of a plain scalar, and over no others.
-            let may_continue = self.state.awaiting == Awaiting::MoreText;
-            if !self.state.levels.is_empty() && !(may_continue && self.state.is_inside(self.text.indent(start))) {
+            let may_continue =
+                self.state.awaiting == Awaiting::MoreText && self.state.is_inside(self.text.indent(start));
+            if !self.state.levels.is_empty() && !may_continue {
                 self.note_tab(start..first, if first == end { Snag::Tab } else { Snag::TabBeforeComment });
             }
             if first < end && self.state.awaiting == Awaiting::MoreText {
