@@ -24,6 +24,18 @@ fn check(broken: &str) {
         let outline = segmented_outline(&source);
         assert!(outline.ends_with("{last: document}"), "the next document is lost: {outline}");
         // The grammar lacks the byte order mark that may begin any document.
-        assert!(is_reported || text.contains('\u{feff}') || parsed_outline(&text).is_some(), "a fault goes unreported");
+        let parses = || parsed_outline(&text).or_else(|| parsed_outline(&without_leading_dashes(&text))).is_some();
+        assert!(is_reported || text.contains('\u{feff}') || parses(), "a fault goes unreported");
     }
+}
+
+/// The grammar wrongly rejects a key that begins with a dash, if a list ends in the same column.
+fn without_leading_dashes(text: &str) -> String {
+    let mend = |line: &str| match line.split_ascii_whitespace().next() {
+        Some(word) if word.starts_with('-') && word != "-" && !(word == "---" && line.starts_with('-')) => {
+            line.replacen('-', "x", 1)
+        }
+        _ => line.into(),
+    };
+    text.split_inclusive(['\n', '\r']).map(mend).collect()
 }

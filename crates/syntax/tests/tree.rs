@@ -77,6 +77,11 @@ fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
         "{a: 1, b: \u{7}\n}",
         &[1, 3].map(|line| (line, Problem::ControlCharacter)),
     );
+    check(
+        "a: 1 # \u{7f}\nb: '\u{99}'\n# \u{ffff}\nc: é\n",
+        "{a: 1, b: \u{99}, c: é}",
+        &[1, 2, 3].map(|line| (line, Problem::ControlCharacter)),
+    );
     check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, Problem::NoBreakSpace)]);
     check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
 }
@@ -171,4 +176,9 @@ fn deep_nesting_and_nul_are_refused() {
     let deepest = parse(&stairs(MAX_DEPTH));
     assert_eq!((deepest.refusal(), problems(&deepest)), (None, vec![]));
     assert_eq!(parse("a: 1\nb: \0\n").refusal(), Some((Refusal::Nul, 8)));
+}
+
+#[test]
+fn a_key_may_begin_with_a_dash_after_a_list_in_its_column() {
+    check("a:\n- b\n-1: c\nd:\n-\n--flag: e\n", "{a: [b], -1: c, d: [], --flag: e}", &[]);
 }

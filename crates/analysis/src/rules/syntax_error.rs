@@ -50,9 +50,10 @@ pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context)
         Problem::StrayText => "this text belongs to no key or item",
         Problem::UnclosedQuote => "this quote is never closed",
         Problem::UnclosedBracket => "this bracket is never closed",
-        Problem::ControlCharacter => {
-            "YAML allows a control character only as an escape in double quotes, such as `\\x1b`"
-        }
+        Problem::ControlCharacter => &format!(
+            "YAML allows this control character only as an escape in double quotes: `\\u{:04x}`",
+            written.chars().next().map_or(0, u32::from)
+        ),
         Problem::Invalid => "this is not valid YAML",
     };
     Some(Finding::new(&RULE, Severity::Error, span, message.into()))

@@ -185,6 +185,9 @@ impl Scanner<'_> {
         } else if b"@`%,]}".contains(&self.text.byte(key.span.start)) {
             self.fault(key.span.clone(), Problem::ReservedStart);
             self.mask(key.span.clone(), "x");
+        } else if self.text.byte(key.span.start) == b'-' {
+            // After a list in the same column, the grammar would take it for one more item.
+            self.patch(key.span.start..key.span.start + 1, "x");
         }
         if self.text.byte(key.span.start) == b'*' && key.span.end == key.colon {
             self.patch(key.colon..key.colon + 1, " :");

@@ -239,18 +239,20 @@ impl Scanner<'_> {
 
     /// Real parsers refuse these anywhere, also in the comments and block scalars that ours is not shown.
     fn note_controls(&mut self, end: usize) {
-        let bytes = &self.text.rest(0)[..end];
-        let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t');
-        if !bytes.iter().fold(false, |found, byte| found | is_control(*byte)) {
+        let text = self.text.slice(0..end);
+        if text.bytes().fold(true, |usual, byte| usual & (matches!(byte, b' '..=b'~') | (byte == b'\n'))) {
             return;
         }
-        if let Some(nul) = memchr::memchr(0, bytes) {
+        if let Some(nul) = text.find('\0') {
             self.piece.notes.refusal = Some((Refusal::Nul, nul));
         }
+        let is_refused = |c: char| {
+            (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+        };
         let mut reported_to = 0;
-        for at in (0..end).filter(|at| is_control(bytes[*at])) {
+        for (at, control) in text.match_indices(is_refused) {
             if at >= reported_to {
-                self.note_fault(at..at + 1, Problem::ControlCharacter);
+                self.note_fault(at..at + control.len(), Problem::ControlCharacter);
                 reported_to = self.text.line_end(at);
             }
         }
