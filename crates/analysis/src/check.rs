@@ -86,6 +86,9 @@ impl<'a> Checker<'a> {
         let inner = self.walker.descend(collection, place, child);
         if inner.merged {
             self.checked.looks_elsewhere = true;
+            let refused = syntax_error::merged_scalar(child, self.walker.context);
+            let refused = refused.filter(|_| self.alias.is_none() && !self.has_faults(child.value));
+            self.checked.findings.extend(refused);
             let earlier = collection
                 .children()
                 .take_while(|item| item.value != child.value)

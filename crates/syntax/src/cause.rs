@@ -1,9 +1,14 @@
-//! Names the usual mistakes in a value that the grammar rejects.
+//! Names the usual mistakes in text that the grammar rejects.
 
 use crate::{Problem, Span, scalar};
 
+pub(crate) fn stray_mark(written: &str) -> Option<(Span, Problem)> {
+    let (at, mark) = written.match_indices('\u{feff}').next()?;
+    Some((at..at + mark.len(), Problem::StrayByteOrderMark))
+}
+
 /// `written` runs from the start of a value, or of one of its lines, to the end of a line.
-pub(crate) fn of(written: &str) -> Option<(Span, Problem)> {
+pub(crate) fn in_value(written: &str) -> Option<(Span, Problem)> {
     let line = written.split(['\n', '\r']).next()?.split(" #").next()?.trim_end();
     if opens_badly(line) {
         return Some((0..line.len(), Problem::ReservedStart));

@@ -28,6 +28,8 @@ pub enum Problem {
     /// A bare key or value begins with a character that has a meaning of its own.
     ReservedStart,
     BadEscape,
+    /// In the middle of a document, outside quotes.
+    StrayByteOrderMark,
     Lapse(Lapse),
     Snag(Snag),
     /// The grammar rejects this, for a reason that the line scan cannot name.
@@ -73,6 +75,10 @@ pub enum Snag {
     ColonOpensFlowScalar,
     /// `"\/"`, as JSON may have it.
     EscapedSlash,
+    /// `&shop.env`
+    AnchorName,
+    /// One of YAML 1.1's further line breaks, before more text.
+    UnicodeBreak,
     EmptyKey,
     Directive,
 }

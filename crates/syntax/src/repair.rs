@@ -111,7 +111,9 @@ impl Mending<'_> {
         let follows_another = index > 0 && last_repaired == Some(index - 1);
         let reported = |fault: &Fault| fault.problem.harms_tree() && statement.span.contains(&fault.span.start);
         if !self.piece.notes.faults.iter().any(reported) {
-            match cause::of(&self.text[patch.span.clone()]).filter(|_| statement.value.contains(&patch.span.start)) {
+            let written = &self.text[patch.span.clone()];
+            let in_value = || cause::in_value(written).filter(|_| statement.value.contains(&patch.span.start));
+            match cause::stray_mark(written).or_else(in_value) {
                 Some((span, problem)) => self.report(shifted(&span, patch.span.start), problem),
                 None if follows_another => {}
                 None => self.report(if place.is_empty() { line.clone() } else { place }, Problem::Invalid),

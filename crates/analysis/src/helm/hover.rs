@@ -54,15 +54,12 @@ pub(crate) fn on_value(file: File<'_>, chart: &Path, offset: usize, mut hover: H
     let Some((node, path)) = node.zip(file.origin.path) else { return hover };
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
     let span = node.span();
-    let is_meant = |used: &Use<'_>| {
-        let values = used.instance.values();
-        values.ancestors(used.key).filter_map(|key| values.get(key)).any(|setting| {
-            let same_kind = matches!(setting.content, Content::Map(_) | Content::List(_)) == is_collection;
-            same_kind && setting.span == span && *setting.file == *path
-        })
+    let is_meant = |setting: &Setting| {
+        let same_kind = || matches!(setting.content, Content::Map(_) | Content::List(_)) == is_collection;
+        setting.span == span && same_kind() && *setting.file == *path
     };
-    let uses = Uses::of(file, chart, path).with_texts(is_meant, file);
-    let mut found: Vec<Use<'_>> = uses.all().filter(is_meant).collect();
+    let uses = Uses::of(file, chart, path).only_of(is_meant, file);
+    let mut found: Vec<Use<'_>> = uses.all().collect();
     found.sort_by_key(|used| (used.landing.fault.is_none(), !used.is_sure()));
     let line = |used: &Use<'_>| {
         let number = 1 + used.template.text[..used.landing.site.start].matches('\n').count();

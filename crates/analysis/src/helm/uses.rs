@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::{Library, Templates};
 use super::flow::Flow;
@@ -114,6 +114,8 @@ pub(super) struct Uses {
     library: Arc<Library>,
     /// Each with the index of its instance.
     followed: Vec<(usize, Arc<Followed>)>,
+    /// For each instance, the values that are asked about. `None` is for all.
+    wanted: Option<Vec<FxHashSet<Key>>>,
 }
 
 /// One landing of a value.
@@ -121,7 +123,6 @@ pub(super) struct Use<'a> {
     pub instance: &'a Instance,
     pub template: &'a Template,
     pub landing: &'a Landing,
-    pub key: Key,
     pub way: Way,
     pub setting: &'a Setting,
 }
@@ -141,20 +142,22 @@ impl Uses {
                     |template| (index, kept.followed(template, &library, instance.values(), Need::Verdicts, file));
                 followed.extend(templates.manifests().map(follow));
             }
-            Self { path: path.into(), release, library, followed }
+            Self { path: path.into(), release, library, followed, wanted: None }
         })
     }
 
-    /// Only the templates that have a wanted use, with the present texts.
-    pub(super) fn with_texts(&self, is_wanted: impl Fn(&Use<'_>) -> bool, file: File<'_>) -> Self {
-        let wanted = self.followed.iter().filter(|one| self.within(one).any(|used| is_wanted(&used)));
-        let followed = wanted.map(|(index, earlier)| {
+    /// Only the uses of some values and of what is inside them, with the present texts.
+    pub(super) fn only_of(&self, is_meant: impl Fn(&Setting) -> bool, file: File<'_>) -> Self {
+        let keys = self.release.instances.iter().map(|instance| instance.values().keys_within(&is_meant)).collect();
+        let (path, release, library) = (self.path.clone(), self.release.clone(), self.library.clone());
+        let narrowed = Self { path, release, library, followed: Vec::new(), wanted: Some(keys) };
+        let using = self.followed.iter().filter(|one| narrowed.within(one).next().is_some());
+        let followed = using.map(|(index, earlier)| {
             let instance = &self.release.instances[*index];
             let kept = Kept::of(&instance.folder, file);
             (*index, kept.followed(&earlier.template, &self.library, instance.values(), Need::Texts, file))
         });
-        let (path, release, library) = (self.path.clone(), self.release.clone(), self.library.clone());
-        Self { path, release, library, followed: followed.collect() }
+        Self { followed: followed.collect(), ..narrowed }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Use<'_>> {
@@ -164,9 +167,10 @@ impl Uses {
     fn within<'a>(&'a self, (index, followed): &'a (usize, Arc<Followed>)) -> impl Iterator<Item = Use<'a>> {
         let instance = &self.release.instances[*index];
         followed.landings.iter().filter_map(move |landing| {
-            let (key, way) = landing.value?;
+            let (key, way) =
+                landing.value.filter(|(key, _)| self.wanted.as_ref().is_none_or(|keys| keys[*index].contains(key)))?;
             let setting = instance.values().get(key).filter(|it| it.file.as_os_str() == self.path.as_os_str())?;
-            Some(Use { instance, template: &followed.template, landing, key, way, setting })
+            Some(Use { instance, template: &followed.template, landing, way, setting })
         })
     }
 }

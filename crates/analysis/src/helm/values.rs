@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use yamlens_readers::{Reader, Value};
 
@@ -104,14 +104,24 @@ impl Values {
         keys.iter().fold(Key::VALUES, |digest, key| digest.child(self.digests.get(key).map(|[_, likeness]| likeness)))
     }
 
-    /// This key and those of the collections around it.
-    pub(super) fn ancestors(&self, key: Key) -> impl Iterator<Item = Key> {
-        std::iter::successors(Some(key), |key| self.slots.get(key)?.parent)
+    /// The keys of the values that pass a test, and of all that is inside them.
+    pub(super) fn keys_within(&self, is_meant: impl Fn(&Setting) -> bool) -> FxHashSet<Key> {
+        let mut waiting: Vec<Key> =
+            self.slots.iter().filter(|(_, slot)| is_meant(&slot.setting)).map(|(key, _)| *key).collect();
+        let mut keys = FxHashSet::default();
+        while let Some(key) = waiting.pop() {
+            match self.get(key).map(|setting| &setting.content).filter(|_| keys.insert(key)) {
+                Some(Content::List(items)) => waiting.extend((0..items.len()).map(|index| key.child(index))),
+                Some(Content::Map(entries)) => waiting.extend(entries.keys().map(|name| key.child(&**name))),
+                _ => {}
+            }
+        }
+        keys
     }
 
     /// ".Values.ports[0].name".
     pub(super) fn name(&self, key: Key) -> String {
-        let steps = self.ancestors(key).filter_map(|key| self.slots.get(&key));
+        let steps = std::iter::successors(self.slots.get(&key), |slot| self.slots.get(&slot.parent?));
         steps.fold(String::new(), |name, slot| match &slot.step {
             Step::Name(step) => format!(".{step}{name}"),
             Step::Index(index) => format!("[{index}]{name}"),

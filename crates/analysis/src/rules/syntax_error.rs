@@ -1,5 +1,5 @@
 use yamlens_readers::Reader;
-use yamlens_syntax::{Fault, Lapse, Node, Problem, SegmentView, Snag};
+use yamlens_syntax::{Child, Fault, Kind, Lapse, Node, Problem, SegmentView, Snag, is_unicode_break};
 
 use super::not_checked;
 use crate::context::Context;
@@ -29,6 +29,11 @@ pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context)
         _ if context.templated || fault.near_placeholder => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
+        _ if written.contains(is_unicode_break) => {
+            let message =
+                "an invisible line separator stands here, which ends the line for some parsers only: remove it";
+            return Some(Finding::new(&RULE, Severity::Warning, span, message.into()));
+        }
         Problem::ReservedStart => {
             let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
             let quote =
@@ -39,6 +44,7 @@ pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context)
             "in double quotes, {} begins no escape that YAML has: double the backslash, or use single quotes",
             code(written)
         ),
+        Problem::StrayByteOrderMark => "an invisible byte order mark (U+FEFF) stands inside the document: remove it",
         Problem::TabIndent => "a tab cannot indent YAML: use spaces",
         Problem::BadIndent => "this line's indentation matches none of the entries above it",
         Problem::MissingColon => "expected `key: value`, but this line has no colon",
@@ -72,21 +78,40 @@ fn report_lapse(lapse: Lapse, span: Span, context: &Context) -> Finding {
     Finding::new(&RULE, if is_rejected { Severity::Error } else { Severity::Hint }, span, message.into())
 }
 
-fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
+/// The consumer's parser, if it is one whose refusals have been tried.
+fn tried_reader(context: &Context) -> Option<Reader> {
     // A template may trim the text away, and a tool that rewrites the file has a parser of its own.
     let reader = context.profile().reader.filter(|_| !context.templated && context.emitter.is_none())?;
-    let rejects =
-        reader == Reader::Kubectl || (snag == Snag::Tab && matches!(reader, Reader::GoYamlV3 | Reader::PyYaml));
+    matches!(reader, Reader::Kubectl | Reader::GoYamlV3 | Reader::PyYaml).then_some(reader)
+}
+
+fn refusal(reader: Reader, span: Span, what: &str) -> Finding {
+    Finding::new(&RULE, Severity::Error, span, format!("{} rejects {what}", reader.label()))
+}
+
+fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
+    let reader = tried_reader(context)?;
+    let rejects = reader == Reader::Kubectl || matches!(snag, Snag::Tab | Snag::AnchorName | Snag::UnicodeBreak);
     let what = match snag {
         Snag::Tab | Snag::TabBeforeComment => "a tab here: use spaces",
         Snag::TabOpensBlock => "a tab at the start of a block's text, unless its indentation is stated, as in `|2`",
         Snag::QuestionMarkInFlow => "a `?` in a bare value between brackets: quote the value",
         Snag::ColonOpensFlowScalar => "a bare value that begins with `:` between brackets: quote it",
         Snag::EscapedSlash => "the escape `\\/`: leave out the backslash",
+        Snag::AnchorName => "an anchor's name with more than letters, digits, `-` and `_`; quote it if it is text",
+        Snag::UnicodeBreak => "the invisible line separator here, which cuts the line in two: remove it",
         Snag::EmptyKey => "an entry without a key",
         Snag::Directive => "a `%` directive: remove it",
     };
-    rejects.then(|| Finding::new(&RULE, Severity::Error, span, format!("{} rejects {what}", reader.label())))
+    rejects.then(|| refusal(reader, span, what))
+}
+
+/// `merged` is the value of a `<<` key, or an item of its list.
+pub(crate) fn merged_scalar(merged: Child<'_>, context: &Context) -> Option<Finding> {
+    let (reader, value) = (tried_reader(context)?, merged.value.resolved()?);
+    let span = merged.key.filter(|_| merged.value.span().is_empty()).unwrap_or(merged.value).span();
+    (matches!(value.kind(), Kind::Scalar(_)) && !value.is_opaque() && value.tag_span().is_none())
+        .then(|| refusal(reader, span, "a `<<` that merges anything but mappings, as in `<<: *name`"))
 }
 
 pub(crate) fn unknown_anchor(alias: Node<'_>) -> Finding {

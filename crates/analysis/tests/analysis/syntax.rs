@@ -82,3 +82,52 @@ fn an_alias_as_a_key_needs_its_anchor() {
         ",
     );
 }
+
+#[test]
+fn only_mappings_are_merged_and_anchors_have_simple_names() {
+    check(
+        "
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: &name shop
+          labels: &shop.labels {}
+                  ^^^^^^^^^^^^ error syntax-error: kubectl rejects an anchor's name
+          annotations: &shop_notes-2 {}
+        spec:
+          <<: defaults
+              ^^^^^^^^ error syntax-error: kubectl rejects a `<<`
+          nodeSelector:
+            <<: [*shop_notes-2, *name]
+                                ^^^^^ error syntax-error
+          overhead:
+            <<: &shop_notes-2
+            ^^ error syntax-error
+          affinity:
+            <<: ${AFFINITY}
+        --- other.yaml
+        labels: &shop.labels
+          <<: defaults
+        ",
+    );
+}
+
+#[test]
+fn an_invisible_character_is_named() {
+    let messages = |text: &str| {
+        let findings = Fixture::of_file("a.yaml", &format!("apiVersion: v1\nkind: Pod\n{text}\n")).findings(0);
+        findings.iter().map(|finding| finding.message.clone()).collect::<Vec<_>>()
+    };
+    for (text, cause) in [
+        ("a: b\u{feff}", "U+FEFF"),
+        ("\u{feff}a: b", "U+FEFF"),
+        ("a: b\u{2028}c", "line separator"),
+        ("a:\u{2028}\n  b: c", "line separator"),
+        ("a: \"b\"\u{2028}", "line separator"),
+        ("# b\u{85}c", "line separator"),
+        ("# it\u{e2}\u{80}\u{99}s", "`\\u0080`"),
+    ] {
+        assert!(matches!(&messages(text)[..], [only] if only.contains(cause)), "{text:?}: {:?}", messages(text));
+    }
+    assert_eq!(messages("a: \"b\u{2028}c\u{feff}\"\nd: e\u{2028}"), [""; 0]);
+}

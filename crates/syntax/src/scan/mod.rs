@@ -5,6 +5,7 @@ mod block_scalar;
 mod cursor;
 mod entry;
 mod flow;
+mod invisible;
 mod levels;
 mod recovery;
 mod value;
@@ -18,6 +19,7 @@ use crate::placeholder::Role;
 use crate::tree::Style;
 use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
 use cursor::Cursor;
+pub use invisible::is_unicode_break;
 pub(crate) use levels::Level;
 
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
@@ -114,7 +116,7 @@ pub(crate) fn next_piece(text: &str, state: &mut State) -> Piece {
             None => break,
         }
     }
-    scanner.note_controls(at);
+    scanner.note_invisible(at);
     let Scanner { text: cursor, mut piece, .. } = scanner;
     piece.length = at;
     piece.reach = cursor.reach().max(at);
@@ -234,27 +236,6 @@ impl Scanner<'_> {
             && (comment.trim_ascii_start().starts_with(b"yaml") || comment.windows(8).any(|word| word == b"yamlens:"))
         {
             self.piece.notes.directives.push(span);
-        }
-    }
-
-    /// Real parsers refuse these anywhere, also in the comments and block scalars that ours is not shown.
-    fn note_controls(&mut self, end: usize) {
-        let text = self.text.slice(0..end);
-        if text.bytes().fold(true, |usual, byte| usual & (matches!(byte, b' '..=b'~') | (byte == b'\n'))) {
-            return;
-        }
-        if let Some(nul) = text.find('\0') {
-            self.piece.notes.refusal = Some((Refusal::Nul, nul));
-        }
-        let is_refused = |c: char| {
-            (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{fffe}' | '\u{ffff}')
-        };
-        let mut reported_to = 0;
-        for (at, control) in text.match_indices(is_refused) {
-            if at >= reported_to {
-                self.note_fault(at..at + control.len(), Problem::ControlCharacter);
-                reported_to = self.text.line_end(at);
-            }
         }
     }
 

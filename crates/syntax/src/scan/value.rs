@@ -29,6 +29,9 @@ impl Scanner<'_> {
         let at = self.text.skip_properties(start);
         statement.simple &= at == start;
         statement.value = at..at;
+        if self.text.byte(start) == b'&' {
+            self.note_anchor(start..self.text.skip_word(start));
+        }
         self.state.awaiting = Awaiting::Entry;
         match self.text.byte(at) {
             _ if self.text.ends_content(at) => self.state.awaiting = Awaiting::Value,
@@ -53,6 +56,14 @@ impl Scanner<'_> {
             _ => self.plain_value(start, keyless_column, statement),
         }
         statement.span.end = self.finish_line(statement.value.end);
+    }
+
+    fn note_anchor(&mut self, anchor: Span) {
+        let is_unusual =
+            |at: &usize| !matches!(self.text.byte(*at), b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'_');
+        if anchor.clone().skip(1).find(is_unusual).is_some_and(|at| self.text.placeholder(at, false).is_none()) {
+            self.note_fault(anchor, Problem::Snag(Snag::AnchorName));
+        }
     }
 
     /// Notes the comment after the content that ends at `at`, and returns the end of the line.
