@@ -2,7 +2,7 @@
 
 use yamlens_fuzz::TARGETS;
 
-const FINDS: &[&str] = &["a: |\n  x\u{1a}y\n", "%\u{c}", "%", "|\n\u{7f}", "s:\n-\n-n:"];
+const FINDS: &[&str] = &["a: |\n  x\u{1a}y\n", "%\u{c}", "%", "|\n\u{7f}", "s:\n-\n-n:", "! - :", "s: [}"];
 
 #[test]
 fn every_property_holds_on_every_find() {

@@ -120,7 +120,7 @@ fn value(text: &str, statement: &Statement) -> Option<Option<Kind>> {
     Some(match (&text[statement.value.clone()], statement.style) {
         ("", _) => None,
         ("{}", _) => Some(Kind::Mapping),
-        (flow, None) if flow.starts_with('[') => Some(Kind::Sequence),
+        (flow, None) if flow.starts_with('[') && flow.ends_with(']') => Some(Kind::Sequence),
         (block, Some(style @ (Style::Literal | Style::Folded))) => {
             Some(block.contains('\n').then_some(Kind::Scalar(style))?)
         }

@@ -185,7 +185,7 @@ impl Scanner<'_> {
         } else if b"@`%,]}".contains(&self.text.byte(key.span.start)) {
             self.fault(key.span.clone(), Problem::ReservedStart);
             self.mask(key.span.clone(), "x");
-        } else if self.text.byte(key.span.start) == b'-' {
+        } else if self.text.byte(key.span.start) == b'-' && !self.is_marker(key.span.start) {
             // After a list in the same column, the grammar would take it for one more item.
             self.patch(key.span.start..key.span.start + 1, "x");
         }
