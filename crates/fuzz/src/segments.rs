@@ -24,7 +24,10 @@ fn check(text: &str) {
     // The grammar takes `{{ x }}` for nested mappings, and lets some tabs and controls pass that real parsers refuse.
     let is_beyond_grammar = has_placeholder(text)
         || faults.iter().any(|fault| matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter));
-    if let Some(whole) = parsed_outline(text).filter(|_| !is_beyond_grammar) {
+    // After a carriage return, it overlooks a blank line that is wider than the block scalar that it opens.
+    let rests_on_returns =
+        || !faults.is_empty() && parsed_outline(&text.replace("\r\n", "\n").replace('\r', "\n")).is_none();
+    if let Some(whole) = parsed_outline(text).filter(|_| !is_beyond_grammar && !rests_on_returns()) {
         assert_eq!((segmented_outline(&source), faults), (whole, Vec::new()), "the whole-file parse differs");
     }
 }

@@ -2,7 +2,8 @@
 
 use yamlens_fuzz::TARGETS;
 
-const FINDS: &[&str] = &["a: |\n  x\u{1a}y\n", "%\u{c}", "%", "|\n\u{7f}", "s:\n-\n-n:", "! - :", "s: [}"];
+const FINDS: &[&str] =
+    &["a: |\n  x\u{1a}y\n", "%\u{c}", "%", "|\n\u{7f}", "s:\n-\n-n:", "! - :", "s: [}", ": |\r\n  \n 3"];
 
 #[test]
 fn every_property_holds_on_every_find() {
