@@ -21,10 +21,10 @@ fn check(text: &str) {
 
     let faults = source.segments().flat_map(|segment| segment.faults());
     let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, Problem::Snag(_))).collect();
-    // The grammar takes `{{ x }}` for nested mappings, and lets some tabs and controls pass that real parsers refuse.
-    let is_beyond_grammar = has_placeholder(text)
-        || faults.iter().any(|fault| matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter));
-    // After a carriage return, it overlooks a blank line that is wider than the block scalar that it opens.
+    // The grammar takes `{{ x }}` for nested mappings, and lets some of these pass, which real parsers refuse.
+    let overlooked = [Problem::TabIndent, Problem::ControlCharacter, Problem::WideBlankLine];
+    let is_beyond_grammar = has_placeholder(text) || faults.iter().any(|fault| overlooked.contains(&fault.problem));
+    // A carriage return after a block scalar's header makes it lenient about the indentation below.
     let rests_on_returns =
         || !faults.is_empty() && parsed_outline(&text.replace("\r\n", "\n").replace('\r', "\n")).is_none();
     if let Some(whole) = parsed_outline(text).filter(|_| !is_beyond_grammar && !rests_on_returns()) {

@@ -2,8 +2,20 @@
 
 use yamlens_fuzz::TARGETS;
 
-const FINDS: &[&str] =
-    &["a: |\n  x\u{1a}y\n", "%\u{c}", "%", "|\n\u{7f}", "s:\n-\n-n:", "! - :", "s: [}", ": |\r\n  \n 3"];
+const FINDS: &[&str] = &[
+    "a: |\n  x\u{1a}y\n",
+    "%\u{c}",
+    "%",
+    "|\n\u{7f}",
+    "s:\n-\n-n:",
+    "! - :",
+    "s: [}",
+    ": |\r\n  \n 3",
+    ": |\r\n  ]\n k",
+    ": |\n\n  \n x",
+    "|\n \n\t",
+    ": x\n\t i",
+];
 
 #[test]
 fn every_property_holds_on_every_find() {

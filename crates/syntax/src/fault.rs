@@ -17,6 +17,8 @@ pub struct Fault {
 pub enum Problem {
     TabIndent,
     BadIndent,
+    /// A blank line is wider than the first line of the block scalar below it.
+    WideBlankLine,
     MissingColon,
     MissingSpace,
     NoBreakSpace,

@@ -82,6 +82,8 @@ fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
         "{a: 1, b: \u{99}, c: é}",
         &[1, 2, 3].map(|line| (line, Problem::ControlCharacter)),
     );
+    check("a: x\n\t y\nb: 1\n", "{a: x, b: 1}", &[(2, Problem::TabIndent)]);
+    check("a: |\n  \n x\n", "{a:  \nx\n}", &[(3, Problem::WideBlankLine)]);
     check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, Problem::NoBreakSpace)]);
     check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
 }

@@ -47,6 +47,7 @@ pub(crate) fn report(fault: &Fault, segment: SegmentView<'_>, context: &Context)
         Problem::StrayByteOrderMark => "an invisible byte order mark (U+FEFF) stands inside the document: remove it",
         Problem::TabIndent => "a tab cannot indent YAML: use spaces",
         Problem::BadIndent => "this line's indentation matches none of the entries above it",
+        Problem::WideBlankLine => "a blank line above has more spaces than this first line of the block: remove them",
         Problem::MissingColon => "expected `key: value`, but this line has no colon",
         Problem::MissingSpace => "expected a space after the `:` or `-`",
         Problem::NoBreakSpace => "the `:` or `-` is followed by a no-break space (U+00A0): type an ordinary one",

@@ -59,9 +59,8 @@ impl Scanner<'_> {
                     end = line_end;
                 }
             } else if inside {
-                // A blank line may not be wider than the first line of text below it.
                 if indent.is_none() && widest_blank > column && end == header_line_end {
-                    self.note_fault(first..line_end, Problem::BadIndent);
+                    self.note_fault(first..line_end, Problem::WideBlankLine);
                 }
                 if indent.is_none() && end == header_line_end {
                     self.note_tab(line + column..first, Snag::TabOpensBlock);

@@ -218,7 +218,11 @@ impl Scanner<'_> {
             }
             _ => {
                 let span = first..self.text.plain(first, false).end;
-                self.fault(span.clone(), Problem::StrayText);
+                if self.text.byte(start + self.text.indent(start)) == b'\t' {
+                    self.fault(start..first, Problem::TabIndent);
+                } else {
+                    self.fault(span.clone(), Problem::StrayText);
+                }
                 statement.span.end = self.text.line_end(span.end);
                 self.patch(first..statement.span.end, "");
             }
