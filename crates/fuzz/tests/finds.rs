@@ -17,6 +17,12 @@ const FINDS: &[&str] = &[
     ": |\n\n  \n x",
     "|\n \n\t",
     ": x\n\t i",
+    concat!(
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels: &a\n",
+        "    a: on\n    on:\n  <<: *a\n  b: 22:22\n  app.yaml  tasks:\n    - file:\n",
+        "   \u{fffd}    mode: =\n\u{1}\"~\"{{ d: :a\ndata:\n  <<: *a\n  b: 22:22\n",
+        "  app.yaml  tasks:\n    - file:\n   \u{fffd}    mode: =\n\u{1}\"~\"{{ define \"d\" }}\u{1};+\""
+    ),
 ];
 
 #[test]

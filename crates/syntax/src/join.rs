@@ -127,8 +127,8 @@ pub(crate) fn take_places(new: &mut [Segment], old: &[Segment]) -> bool {
 pub(crate) fn join(segments: &mut [Segment]) {
     let mut collections: Vec<Collection> =
         Vec::with_capacity(segments.iter().map(|segment| segment.joints.len()).sum());
-    // For each segment, the innermost collection that it continues and the innermost that it leaves open.
-    let mut innermost: Vec<[Option<usize>; 2]> = Vec::with_capacity(segments.len());
+    // The segment and the collection of every joint. After a fault, the innermost may not lead to the others.
+    let mut parts: Vec<(usize, usize)> = Vec::with_capacity(collections.capacity());
     let mut open: Vec<Option<usize>> = Vec::new();
     let mut document = 0;
     for at in 0..segments.len() {
@@ -139,7 +139,7 @@ pub(crate) fn join(segments: &mut [Segment]) {
             open.clear();
         }
         (segment.ordinal, segment.surroundings) = (at - document, 0);
-        let (mut continued, mut opened) = (None, None);
+        let (mut continued, mut opened) = (false, false);
         for (slot, joint) in segment.joints.iter_mut().enumerate() {
             let id = NodeId { segment: at as u32, index: joint.node };
             let depth = segment.base + slot;
@@ -159,7 +159,7 @@ pub(crate) fn join(segments: &mut [Segment]) {
                 }
                 None => {
                     // A part that finds nothing to continue comes after a fault. It stays without a parent.
-                    if !joint.continues && opened.is_none() && slot > 0 {
+                    if !joint.continues && !opened && slot > 0 {
                         open.truncate(segment.base + 1);
                     } else {
                         open.resize(if joint.continues || slot == 0 { depth } else { open.len() }, None);
@@ -180,25 +180,24 @@ pub(crate) fn join(segments: &mut [Segment]) {
                     collections.len() - 1
                 }
             };
+            parts.push((at, index));
             if joint.continues {
-                continued = Some(index);
+                continued = true;
                 segment.surroundings = mix(segment.surroundings, collections[index].position(joint.children_before));
             } else {
-                opened = Some(index);
+                opened = true;
             }
         }
-        if opened.is_none() && continued.is_some() {
+        if continued && !opened {
             open.truncate(segment.base + 1);
         }
-        innermost.push([continued, opened]);
     }
     for index in 0..collections.len() {
         let outer = collections[index].parent.map_or(0, |parent| collections[parent].hash);
         collections[index].hash = mix(outer, collections[index].hash);
     }
-    for (segment, ends) in segments.iter_mut().zip(innermost) {
-        let hashes = ends.map(|end| end.map_or(0, |index| collections[index].hash));
-        segment.surroundings = mix(mix(segment.surroundings, hashes[0]), hashes[1]);
+    for (at, index) in parts {
+        segments[at].surroundings = mix(segments[at].surroundings, collections[index].hash);
     }
 }
 
