@@ -59,10 +59,10 @@ impl Scanner<'_> {
                     end = line_end;
                 }
             } else if inside {
-                if indent.is_none() && widest_blank > column && end == header_line_end {
-                    self.note_fault(first..line_end, Problem::WideBlankLine);
-                }
                 if indent.is_none() && end == header_line_end {
+                    if widest_blank > column {
+                        self.note_fault(first..line_end, Problem::WideBlankLine);
+                    }
                     self.note_tab(line + column..first, Snag::TabOpensBlock);
                 }
                 blanks_with_tabs.drain(..).for_each(|blanks| self.note_tab(blanks, Snag::Tab));

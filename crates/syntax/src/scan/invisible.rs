@@ -17,7 +17,8 @@ impl Scanner<'_> {
     /// Notes the first on each line of the piece, which ends at `end`.
     pub(super) fn note_invisible(&mut self, end: usize) {
         let text = self.text.slice(0..end);
-        if text.bytes().fold(true, |usual, byte| usual & (matches!(byte, b' '..=b'~') | (byte == b'\n'))) {
+        let is_usual = |byte: u8| matches!(byte, b' '..=b'~') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
+        if text.bytes().fold(true, |usual, byte| usual & is_usual(byte)) {
             return;
         }
         if let Some(nul) = text.find('\0') {
