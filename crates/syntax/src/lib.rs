@@ -8,6 +8,7 @@
 
 mod branch;
 mod cause;
+mod difference;
 mod fault;
 mod input;
 mod join;

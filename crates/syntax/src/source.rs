@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::parser::Parsed;
 use crate::scan::{self, State};
 use crate::segment::Segment;
-use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span, join};
+use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span, difference, join};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -50,6 +50,13 @@ impl Source {
 
     pub fn rope(&self) -> &Rope {
         &self.rope
+    }
+
+    /// Replaces the whole text. Only the part that differs is edited, so the segments around it are kept.
+    pub fn update(&mut self, new_text: &str) {
+        if let Some((span, replacement)) = difference::changed_middle(&self.rope, new_text) {
+            self.edit(span, replacement);
+        }
     }
 
     /// Replaces `span`, which must lie on character boundaries, and reparses the segments that this changes.
