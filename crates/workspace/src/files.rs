@@ -1,0 +1,39 @@
+//! What a project asks of the world outside.
+
+use std::path::{Component, Path, PathBuf};
+
+use yamlens_schema::Field;
+
+/// Stands, among the paths that a result depends on, for the workspace's custom resource definitions.
+pub const DEFINITIONS: &str = "<definitions>";
+
+/// The analysis's only way to the world. Paths are absolute.
+pub trait Files: Send + Sync {
+    /// A file's text, or a sentence that says why it cannot be had.
+    fn read(&self, path: &Path) -> Result<String, String>;
+
+    fn exists(&self, path: &Path) -> bool;
+
+    /// The files in a folder and, if `deep`, in those below it.
+    fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf>;
+
+    /// The type of a resource whose definition is somewhere in the workspace.
+    fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field>;
+
+    /// Like [`Self::custom_resource`], for a resource in this file. Files in different repositories see different
+    /// definitions.
+    fn custom_resource_for(&self, _file: &Path, api_version: &str, kind: &str) -> Option<Field> {
+        self.custom_resource(api_version, kind)
+    }
+}
+
+/// Joins two paths and resolves `.` and `..` without asking the file system.
+pub fn joined(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
+    let mut path = PathBuf::new();
+    for part in folder.join(relative).components() {
+        if part != Component::ParentDir || !path.pop() {
+            path.push(part);
+        }
+    }
+    path
+}

@@ -1,0 +1,20 @@
+//! The files around a document, and the results that were worked out from them.
+//!
+//! A [`Project`] counts changes to files. Work runs on a [`Snapshot`] of it, through a [`Lookup`] that notes each
+//! file that is read. Results are kept in a [`Store`] with that [`Basis`], and are used again for as long as none of
+//! those files has changed. Nobody has to invalidate a result: reporting the change to the project is enough.
+
+mod basis;
+mod cancellation;
+mod changes;
+mod files;
+mod lookup;
+mod project;
+mod store;
+
+pub use basis::Basis;
+pub use cancellation::{Cancellation, Cancelled};
+pub use files::{DEFINITIONS, Files, joined};
+pub use lookup::{Lookup, Query};
+pub use project::{Project, Snapshot};
+pub use store::{Key, Store};

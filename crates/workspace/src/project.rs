@@ -1,0 +1,122 @@
+//! The files that all documents of a run or an editor session share, and snapshots of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use ropey::Rope;
+
+use crate::changes::{Changes, Revision};
+use crate::{Basis, Cancellation, Files, Store};
+
+/// A stale result is replaced when it is next asked for. Those that nobody asks for are dropped after this many
+/// changes.
+const CHANGES_BETWEEN_SWEEPS: Revision = 256;
+
+/// The texts of the files that are open in an editor. They stand in for those on disk.
+pub(crate) type Buffers = BTreeMap<Arc<Path>, Rope>;
+
+/// Shared by all the documents of a run or an editor session.
+pub struct Project {
+    pub(crate) files: Arc<dyn Files>,
+    pub(crate) store: Store,
+    state: RwLock<State>,
+}
+
+#[derive(Default)]
+struct State {
+    changes: Changes,
+    buffers: Arc<Buffers>,
+}
+
+/// The open buffers as they were at one moment. Later edits do not show in it.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) revision: Revision,
+    pub(crate) buffers: Arc<Buffers>,
+    pub(crate) cancellation: Cancellation,
+}
+
+impl Snapshot {
+    /// The same snapshot, for work that this switch can stop.
+    pub fn cancelled_by(self, cancellation: Cancellation) -> Self {
+        Self { cancellation, ..self }
+    }
+}
+
+impl Project {
+    pub fn new(files: Arc<dyn Files>) -> Self {
+        Self { files, store: Store::default(), state: RwLock::default() }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let state = self.state();
+        Snapshot {
+            revision: state.changes.latest,
+            buffers: state.buffers.clone(),
+            cancellation: Cancellation::default(),
+        }
+    }
+
+    /// Gives a file the text that it has in an editor, whether or not it is on disk.
+    pub fn set_buffer(&self, path: &Path, text: Rope) {
+        self.change(|state| match Arc::make_mut(&mut state.buffers).insert(path.into(), text) {
+            Some(_) => state.changes.note_edit(path),
+            None => state.changes.note_entry(path),
+        });
+    }
+
+    /// Has a file read from disk again.
+    pub fn remove_buffer(&self, path: &Path) {
+        self.change(|state| {
+            Arc::make_mut(&mut state.buffers).remove(path);
+            state.changes.note_entry(path);
+        });
+    }
+
+    /// The text of a file that is open in an editor.
+    pub fn buffer(&self, path: &Path) -> Option<Rope> {
+        self.state().buffers.get(path).cloned()
+    }
+
+    /// Forgets what was worked out from a file or folder that has changed, appeared or gone.
+    pub fn forget(&self, path: &Path) {
+        self.change(|state| state.changes.note_entry(path));
+    }
+
+    /// Forgets what was worked out from the text of a file that has been edited.
+    pub fn forget_text(&self, path: &Path) {
+        self.change(|state| state.changes.note_edit(path));
+    }
+
+    pub fn forget_all(&self) {
+        self.change(|state| state.changes.note_everything());
+        self.store.clear();
+    }
+
+    /// Whether a result with this basis would come out the same now.
+    pub fn is_current(&self, basis: &Basis) -> bool {
+        let changes = &self.state().changes;
+        basis.holds_at(changes.latest, changes)
+    }
+
+    /// Whether a result with this basis would come out the same on a snapshot.
+    pub(crate) fn holds_for(&self, snapshot: &Snapshot, basis: &Basis) -> bool {
+        basis.revision == snapshot.revision || basis.holds_at(snapshot.revision, &self.state().changes)
+    }
+
+    fn state(&self) -> RwLockReadGuard<'_, State> {
+        self.state.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, apply: impl FnOnce(&mut State)) {
+        let revision = {
+            let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+            apply(&mut state);
+            state.changes.latest
+        };
+        if revision.is_multiple_of(CHANGES_BETWEEN_SWEEPS) {
+            self.store.retain(&|basis| self.is_current(basis));
+        }
+    }
+}
