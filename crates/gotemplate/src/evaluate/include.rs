@@ -1,0 +1,77 @@
+//! Runs a named template, for `include` and `template`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Evaluator;
+use super::scope::Scope;
+use crate::id::ValueId;
+use crate::parse::Template;
+use crate::value::Value;
+
+#[derive(Default)]
+pub(super) struct Includes<'a> {
+    pub asked_for: FxHashSet<String>,
+    /// The named templates that are running, outermost first.
+    running: Vec<&'a str>,
+    /// Most calls pass `$`, and are repeated many times in each pass. The key is the name and whether it is sure.
+    earlier: FxHashMap<(&'a str, bool), EarlierCall<'a>>,
+}
+
+struct EarlierCall<'a> {
+    output: Value<'a>,
+    consulted: Vec<ValueId>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn include(&mut self, name: &Value<'a>, dot: &Value<'a>) -> Option<Value<'a>> {
+        self.runtime.inspect(name);
+        let name = name.as_str()?;
+        self.runtime.spend_bytes(name.len())?;
+        let template = self.defining_template(name);
+        let (name, body) = template.definitions.get_key_value(name)?;
+        // A recursion that only a guess keeps going would never end.
+        if !self.is_sure && self.includes.running.contains(&name.as_str()) {
+            return None;
+        }
+        if let Some(earlier) = self.includes.earlier.get(&(name, self.is_sure))
+            && self.is_repeatable(dot, &earlier.consulted)
+        {
+            self.runtime.spend(earlier.consulted.len() / 8)?;
+            self.consulted.extend(&earlier.consulted);
+            return Some(earlier.output.clone());
+        }
+
+        let consulted_before = self.consulted.len();
+        let mut scope = Scope { is_included: true, ..Scope::new(template, dot.clone()) };
+        self.includes.running.push(name);
+        let has_run = self.nested(|this| this.run(body, &mut scope)).is_some();
+        self.includes.running.pop();
+        if !has_run || self.is_exhausted() {
+            return None;
+        }
+
+        let output = Value::from(scope.output);
+        let consulted = &self.consulted[consulted_before..];
+        if self.is_repeatable(dot, consulted) {
+            let call = EarlierCall { output: output.clone(), consulted: consulted.to_vec() };
+            self.includes.earlier.insert((name, self.is_sure), call);
+        }
+        Some(output)
+    }
+
+    fn defining_template(&mut self, name: &str) -> &'a Template {
+        if !self.includes.asked_for.contains(name) {
+            self.includes.asked_for.insert(name.into());
+        }
+        // The host's copy of this very file may be older.
+        let other = self.runtime.host.defining_template(name).filter(|other| other.path != self.template.path);
+        other.unwrap_or(self.template)
+    }
+
+    /// Whether a call is given `$`, and sees the inputs that it consults as the host gave them.
+    fn is_repeatable(&self, dot: &Value<'a>, consulted: &[ValueId]) -> bool {
+        dot.collection_id().is_some_and(|id| self.top.collection_id() == Some(id))
+            && self.runtime.overwritten.is_empty()
+            && !consulted.iter().any(|id| self.runtime.doubted.contains(id))
+    }
+}

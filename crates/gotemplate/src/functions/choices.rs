@@ -1,0 +1,32 @@
+//! Functions that pick one of their arguments.
+
+use crate::runtime::Runtime;
+use crate::value::{Data, Value};
+
+pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &Runtime<'a>) -> Option<Value<'a>> {
+    match (name, arguments) {
+        ("default", [fallback, given]) => Some(first_that_is(true, std::slice::from_ref(given), fallback, runtime)),
+        ("coalesce", _) => Some(first_that_is(true, arguments, &Data::Nil.into(), runtime)),
+        ("or", [others @ .., last]) => Some(first_that_is(true, others, last, runtime)),
+        ("and", [others @ .., last]) => {
+            let chosen = first_that_is(false, others, last, runtime);
+            // Whatever an unknown argument is, a later one that is false makes the whole false.
+            let is_false = arguments.iter().any(|argument| runtime.truth(argument) == Some(false));
+            Some(if is_false && runtime.truth(&chosen).is_none() { Data::Nil.into() } else { chosen })
+        }
+        ("ternary", [yes, no, Value { data: Data::Bool(truth), .. }]) => Some(if *truth { yes } else { no }.clone()),
+        _ => None,
+    }
+}
+
+/// The first candidate whose truth is as wanted, or else the fallback. It is unknown if an unknown comes before it.
+fn first_that_is<'a>(wanted: bool, candidates: &[Value<'a>], fallback: &Value<'a>, runtime: &Runtime<'a>) -> Value<'a> {
+    for candidate in candidates {
+        match runtime.truth(candidate) {
+            None => return candidate.made_unknown(),
+            Some(truth) if truth == wanted => return candidate.clone(),
+            Some(_) => {}
+        }
+    }
+    fallback.clone()
+}

@@ -1,0 +1,55 @@
+//! Go's `printf`, for the common verbs.
+
+use super::strings::quoted;
+use crate::text::{Output, Text};
+use crate::value::{Data, Value};
+
+const MOST_DIGITS: usize = 64;
+
+pub(super) fn printf<'a>(mut format: &str, arguments: &[Value<'a>]) -> Option<Text<'a>> {
+    let mut text = Text::default();
+    let mut arguments = arguments.iter();
+    while let Some((literal, rest)) = format.split_once('%') {
+        text.string += literal;
+        let (flags, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+        let verb = rest.chars().next()?;
+        format = &rest[verb.len_utf8()..];
+        match verb {
+            '%' => text.string.push('%'),
+            _ => text.append(&format_one(flags, verb, arguments.next()?)?),
+        }
+    }
+    text.string += format;
+    arguments.next().is_none().then_some(text)
+}
+
+/// `flags` are the digits and the dot between `%` and the verb.
+fn format_one<'a>(flags: &str, verb: char, argument: &Value<'a>) -> Option<Text<'a>> {
+    let digit_count = |written: &str| written.parse().ok().filter(|count: &usize| *count <= MOST_DIGITS);
+    let converted = |string: String| Text::new(string).made_from(argument.origin, Output::Converted);
+    Some(match (flags, verb, &argument.data) {
+        ("", 'q', Data::Text(_) | Data::Unknown) => quoted(&argument.printed()),
+        (_, _, Data::Unknown | Data::Input(..) | Data::Built(_)) => argument.printed(),
+        ("", 'v', _) | ("", 's', Data::Text(_)) | ("", 'd', Data::Int(_)) | ("", 't', Data::Bool(_)) => {
+            argument.formatted()
+        }
+        (_, 'd', Data::Int(number)) if flags.starts_with('0') => {
+            let width = digit_count(flags)?;
+            converted(format!("{number:0width$}"))
+        }
+        (_, 'f', Data::Float(number)) => {
+            let precision = if flags.is_empty() { 6 } else { digit_count(flags.strip_prefix('.')?)? };
+            converted(format!("{number:.precision$}"))
+        }
+        ("", 's' | 'd' | 'q', Data::Float(_) | Data::Bool(_)) | ("", 'd', Data::Text(_)) => garbled(verb, argument)?,
+        _ => argument.made_unknown().printed(),
+    })
+}
+
+/// What Go prints when the verb does not fit the type: `%!d(float64=3)`.
+fn garbled<'a>(verb: char, argument: &Value<'a>) -> Option<Text<'a>> {
+    let printed = argument.printed();
+    let complaint = Text::new(format!("%!{verb}({}={})", argument.kind()?.go_name(), printed.string));
+    let output = if argument.is_derived { Output::Converted } else { Output::Garbled(verb) };
+    Some(Text { is_vague: printed.is_vague, ..complaint.made_from(argument.origin, output) })
+}

@@ -1,0 +1,34 @@
+//! Parses Go templates, and evaluates them with Sprig's functions on values that are only partly known.
+//!
+//! ```text
+//! text → Template::parse → Evaluator, with a Host → a Pass for each choice of branches → Text with marks
+//! ```
+//!
+//! Neither step fails. What cannot be read or worked out is unknown, and is printed as a [`HOLE`]. Each piece of the
+//! output has a [`Mark`] that names the action and the input value that it came from.
+//!
+//! The crate does not know what the output is for. The program that runs the templates is described by a [`Host`].
+//!
+//! This crate is a part of the `yamlens` program and has no stable interface of its own.
+
+mod evaluate;
+mod functions;
+mod id;
+mod input;
+mod parse;
+mod reads;
+mod runtime;
+mod text;
+mod value;
+
+pub use evaluate::{Evaluator, Pass, Summary};
+pub use id::ValueId;
+pub use input::{Input, InputKind};
+pub use parse::{Action, Command, Pipeline, Problem, Template};
+pub use reads::{Read, Reads, Selector};
+pub use runtime::{Host, Runtime};
+pub use text::{HOLE, Mark, Output, Provenance, Text};
+pub use value::{Children, Collection, Data, Value};
+
+/// A range of bytes.
+pub type Span = std::ops::Range<usize>;

@@ -1,0 +1,47 @@
+//! What the evaluator asks of the program that runs the templates.
+
+use super::Runtime;
+use crate::parse::Template;
+use crate::text::Text;
+use crate::value::Value;
+
+/// Supplies the data, the named templates and the functions that Go and Sprig do not have.
+pub trait Host {
+    /// What `$` stands for. Inputs come in through [`Runtime::root`].
+    fn top<'a>(&'a self, runtime: &mut Runtime<'a>) -> Value<'a>;
+
+    /// The file whose `define` of this name counts.
+    fn defining_template(&self, _name: &str) -> Option<&Template> {
+        None
+    }
+
+    /// A function of the host's whose result is used as it is, with the origin that the function gave it.
+    fn value_function<'a>(&self, _name: &str, _arguments: &[Value<'a>], _: &mut Runtime<'a>) -> Option<Value<'a>> {
+        None
+    }
+
+    /// A function of the host's that makes a string out of its arguments.
+    fn text_function<'a>(&self, _name: &str, _arguments: &[Value<'a>], _: &mut Runtime<'a>) -> Option<Text<'a>> {
+        None
+    }
+
+    /// Whether a call would go the same way with other words for arguments. See [`Read::is_inspected`].
+    ///
+    /// [`Read::is_inspected`]: crate::Read::is_inspected
+    fn ignores_spelling(&self, _name: &str, _arguments: &[Value<'_>]) -> bool {
+        false
+    }
+
+    /// The value of a field that an input mapping has no entry for, if it is anything but nil. It may be a method.
+    fn missing_field<'a>(&self, _map: &Value<'a>, _name: &str) -> Option<Value<'a>> {
+        None
+    }
+
+    /// Whether `range` and its like skip the entries of an input mapping that are null.
+    fn drops_null_entries(&self) -> bool {
+        false
+    }
+
+    /// Called for each pass and every few thousand steps. It stops the evaluation by unwinding.
+    fn stop_if_cancelled(&self) {}
+}

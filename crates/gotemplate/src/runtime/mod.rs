@@ -1,0 +1,220 @@
+//! An evaluation's way to values. It notes what is read, hides what is in doubt, and limits the work.
+
+mod host;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+pub use host::Host;
+
+use crate::id::ValueId;
+use crate::input::{Input, InputKind};
+use crate::reads::{Reads, Selector};
+use crate::text::{Output, Text};
+use crate::value::{Children, Collection, Data, Value};
+
+/// The steps that all the passes over one template may take. A step is a term, an item, or a few bytes of text.
+const MOST_STEPS: usize = 400_000;
+const BYTES_PER_STEP: usize = 64;
+const MARKS_PER_STEP: usize = 4;
+const STEPS_BETWEEN_CANCELLATION_CHECKS: usize = 4096;
+const MOST_NESTED_COLLECTIONS: usize = 32;
+
+pub struct Runtime<'a> {
+    pub(crate) host: &'a dyn Host,
+    pub(crate) reads: Reads,
+    /// Inputs that would have to be different for the present branch to be taken.
+    pub(crate) doubted: FxHashSet<ValueId>,
+    /// What `set`, `merge` and their like have written to.
+    pub(crate) overwritten: FxHashSet<ValueId>,
+    steps: usize,
+    next_cancellation_check: usize,
+}
+
+/// The limit on work. Each `spend` gives `None` once it is passed, so that a function can give up with `?`.
+impl Runtime<'_> {
+    pub(crate) fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps >= self.next_cancellation_check {
+            self.next_cancellation_check = self.steps.saturating_add(STEPS_BETWEEN_CANCELLATION_CHECKS);
+            self.host.stop_if_cancelled();
+        }
+        self.has_steps_left().then_some(())
+    }
+
+    pub fn spend_bytes(&mut self, bytes: usize) -> Option<()> {
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    /// Pays for copying a text.
+    pub fn spend_on(&mut self, text: &Text<'_>) -> Option<()> {
+        self.spend(text.string.len() / BYTES_PER_STEP + text.marks.len() / MARKS_PER_STEP)
+    }
+
+    pub(crate) fn has_steps_left(&self) -> bool {
+        self.steps <= MOST_STEPS
+    }
+}
+
+impl<'a> Runtime<'a> {
+    pub(crate) fn new(host: &'a dyn Host) -> Self {
+        Self {
+            host,
+            reads: Reads::default(),
+            doubted: FxHashSet::default(),
+            overwritten: FxHashSet::default(),
+            steps: 0,
+            next_cancellation_check: STEPS_BETWEEN_CANCELLATION_CHECKS,
+        }
+    }
+
+    /// The value of a whole input. Paths to what is in it begin with `name`.
+    pub fn root(&mut self, name: &str, input: &'a dyn Input) -> Value<'a> {
+        let id = ValueId::root(name);
+        self.reads.add(id, None, || Selector::Name(name.into()));
+        self.load(Some(input), id)
+    }
+
+    fn load(&mut self, input: Option<&'a dyn Input>, id: ValueId) -> Value<'a> {
+        let data = input.map_or(Data::Nil, |input| match input.kind() {
+            InputKind::Unknown => Data::Unknown,
+            InputKind::Null => Data::Nil,
+            InputKind::Bool(truth) => Data::Bool(truth),
+            InputKind::Number(number) => Data::Float(number),
+            InputKind::Text(text) => match self.spend_bytes(text.len()) {
+                Some(()) => Text::new(text).made_from(Some(id), Output::Printed).into(),
+                None => Data::Unknown,
+            },
+            InputKind::List | InputKind::Map => Data::Input(input, id),
+        });
+        self.unless_in_doubt(Value { data, origin: Some(id), is_derived: false })
+    }
+
+    /// Notes that it matters which words a value is made of.
+    pub(crate) fn inspect(&mut self, value: &Value<'a>) {
+        let marks = value.as_text().map_or(&[][..], |text| &text.marks);
+        self.spend(marks.len() / MARKS_PER_STEP);
+        let parts = marks.iter().filter_map(|mark| mark.input()).map(|(id, _)| id);
+        for id in parts.chain(value.origin) {
+            self.reads.mark_inspected(id);
+        }
+    }
+
+    /// The value, or an unknown if it is in doubt or was overwritten.
+    pub(crate) fn unless_in_doubt(&self, value: Value<'a>) -> Value<'a> {
+        let is_in_doubt = |id: ValueId| self.doubted.contains(&id) || self.overwritten.contains(&id);
+        if value.origin.into_iter().chain(value.collection_id()).any(is_in_doubt) {
+            value.made_unknown()
+        } else {
+            value
+        }
+    }
+
+    /// `.name` of a mapping.
+    pub(crate) fn field(&mut self, map: &Value<'a>, name: &str) -> Value<'a> {
+        let Some(map_id) = map.collection_id().filter(|_| map.is_map()) else { return Value::UNKNOWN };
+        let id = map_id.entry(name);
+        if self.overwritten.contains(&map_id) || self.overwritten.contains(&id) {
+            return Value::UNKNOWN;
+        }
+        match &map.data {
+            Data::Input(input, _) => {
+                self.reads.add(id, Some(map_id), || Selector::Name(name.into()));
+                match input.entry(name) {
+                    Some(entry) => self.load(Some(entry), id),
+                    None => self.host.missing_field(map, name).unwrap_or_else(|| self.load(None, id)),
+                }
+            }
+            Data::Built(built) => built.entry(name).map_or(Data::Nil.into(), |it| self.unless_in_doubt(it.clone())),
+            _ => Value::UNKNOWN,
+        }
+    }
+
+    /// Whether a mapping has this entry, even if it is null.
+    pub(crate) fn has_entry(&self, map: &Value<'a>, name: &str) -> bool {
+        match &map.data {
+            Data::Input(input, _) => input.entry(name).is_some(),
+            Data::Built(built) => built.entry(name).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether a collection still has the children that it began with.
+    fn is_intact(&self, id: ValueId) -> bool {
+        !self.overwritten.contains(&id) && !self.overwritten.contains(&id.shape())
+    }
+
+    /// What is in a list or a mapping, if that is known.
+    pub fn children(&mut self, collection: &Value<'a>) -> Option<Children<'a>> {
+        collection.collection_id().filter(|id| self.is_intact(*id) && self.has_steps_left())?;
+        let children = match &collection.data {
+            Data::Input(input, id) => self.load_children(*input, *id),
+            Data::Built(built) => {
+                built.children.iter().map(|(name, child)| (name.clone(), self.unless_in_doubt(child.clone()))).collect()
+            }
+            _ => return None,
+        };
+        self.spend(children.len())?;
+        Some(children)
+    }
+
+    fn load_children(&mut self, collection: &'a dyn Input, collection_id: ValueId) -> Children<'a> {
+        self.reads.mark_listed(collection_id);
+        let drops_null_entries = self.host.drops_null_entries();
+        let mut children = Children::new();
+        for (index, (name, child)) in collection.children().into_iter().enumerate() {
+            let id = name.map_or_else(|| collection_id.item(index), |name| collection_id.entry(name));
+            self.reads.add(id, Some(collection_id), || name.cloned().map_or(Selector::Index(index), Selector::Name));
+            let value = self.load(Some(child), id);
+            if !(drops_null_entries && name.is_some() && value.is_nil()) {
+                children.push((name.cloned().unwrap_or_default(), value));
+            }
+        }
+        children
+    }
+
+    /// The items of a list.
+    pub(crate) fn items(&mut self, list: &Value<'a>) -> Option<Vec<Value<'a>>> {
+        let children = self.children(list).filter(|_| list.is_list())?;
+        Some(children.into_iter().map(|(_, item)| item).collect())
+    }
+
+    /// Whether `if` takes it for true.
+    pub(crate) fn truth(&self, value: &Value<'a>) -> Option<bool> {
+        match &value.data {
+            Data::Unknown => None,
+            Data::Nil => Some(false),
+            Data::Bool(truth) => Some(*truth),
+            Data::Int(number) => Some(*number != 0),
+            Data::Float(number) => Some(*number != 0.0),
+            Data::Text(_) => value.as_str().map(|text| !text.is_empty()),
+            Data::Input(input, id) => input.is_filled().filter(|_| self.is_intact(*id)),
+            Data::Built(built) => self.is_intact(built.id).then(|| !built.children.is_empty()),
+        }
+    }
+
+    pub fn new_list(&mut self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        self.build(true, items.into_iter().map(|item| (Arc::default(), item)).collect())
+    }
+
+    /// Of entries with one name, the last counts.
+    pub fn new_map(&mut self, mut entries: Children<'a>) -> Value<'a> {
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        self.build(false, entries)
+    }
+
+    fn build(&mut self, is_list: bool, children: Children<'a>) -> Value<'a> {
+        let depth_of = |child: &Value<'a>| if let Data::Built(built) = &child.data { built.depth } else { 0 };
+        let depth = 1 + children.iter().map(|(_, child)| depth_of(child)).max().unwrap_or(0);
+        if depth > MOST_NESTED_COLLECTIONS || self.spend(1 + children.len()).is_none() {
+            return Value::UNKNOWN;
+        }
+        // Building costs a step, so no other collection is built at the same count.
+        let id = ValueId::built(self.steps);
+        Data::Built(Rc::new(Collection { id, is_list, children, depth })).into()
+    }
+}

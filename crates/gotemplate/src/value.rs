@@ -1,0 +1,191 @@
+//! What an expression in a template stands for, as far as that is known.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use yamlens_readers::go_float;
+
+use crate::id::ValueId;
+use crate::input::{Input, InputKind};
+use crate::text::{Output, Text};
+
+#[derive(Clone)]
+pub struct Value<'a> {
+    pub data: Data<'a>,
+    /// The input that it is, or that it was made from.
+    pub origin: Option<ValueId>,
+    /// A function has made it from its origin.
+    pub is_derived: bool,
+}
+
+#[derive(Clone)]
+pub enum Data<'a> {
+    Unknown,
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Rc<Text<'a>>),
+    /// A list or a mapping of the host's.
+    Input(&'a dyn Input, ValueId),
+    Built(Rc<Collection<'a>>),
+}
+
+/// In a list the names are empty. In a mapping they are sorted.
+pub type Children<'a> = Vec<(Arc<str>, Value<'a>)>;
+
+/// A list or a mapping that a template has built.
+pub struct Collection<'a> {
+    pub(crate) id: ValueId,
+    pub(crate) is_list: bool,
+    pub(crate) children: Children<'a>,
+    /// How many built collections are nested here, this one included.
+    pub(crate) depth: usize,
+}
+
+impl<'a> Collection<'a> {
+    pub(crate) fn entry(&self, name: &str) -> Option<&Value<'a>> {
+        let index = self.children.binary_search_by(|(other, _)| (**other).cmp(name)).ok()?;
+        Some(&self.children[index].1)
+    }
+}
+
+/// The kinds of Go's `reflect` that a value can have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Nil,
+    Bool,
+    Int,
+    Float,
+    Text,
+    List,
+    Map,
+}
+
+impl Kind {
+    pub(crate) fn go_name(self) -> &'static str {
+        match self {
+            Self::Nil => "invalid",
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float64",
+            Self::Text => "string",
+            Self::List => "slice",
+            Self::Map => "map",
+        }
+    }
+}
+
+impl<'a> From<Text<'a>> for Data<'a> {
+    fn from(text: Text<'a>) -> Self {
+        Self::Text(Rc::new(text))
+    }
+}
+
+impl<'a> From<Data<'a>> for Value<'a> {
+    fn from(data: Data<'a>) -> Self {
+        Self { data, origin: None, is_derived: false }
+    }
+}
+
+impl<'a> From<Text<'a>> for Value<'a> {
+    fn from(text: Text<'a>) -> Self {
+        Data::from(text).into()
+    }
+}
+
+impl<'a> Value<'a> {
+    pub const UNKNOWN: Self = Self { data: Data::Unknown, origin: None, is_derived: false };
+
+    /// An unknown value with the same origin.
+    pub fn made_unknown(&self) -> Self {
+        Self { data: Data::Unknown, ..*self }
+    }
+
+    /// Its content, if it is a string that is known in full.
+    pub fn as_str(&self) -> Option<&str> {
+        self.as_text().filter(|text| !text.is_vague).map(|text| &*text.string)
+    }
+
+    pub fn as_text(&self) -> Option<&Text<'a>> {
+        match &self.data {
+            Data::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Its text as an argument that has to be a string. An unknown value is taken to be one.
+    pub fn as_string_argument(&self) -> Option<Text<'a>> {
+        self.may_be_text().then(|| self.printed())
+    }
+
+    pub(crate) fn may_be_text(&self) -> bool {
+        matches!(self.data, Data::Text(_) | Data::Unknown)
+    }
+
+    pub(crate) fn as_int(&self) -> Option<i64> {
+        match self.data {
+            Data::Int(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        Some(match &self.data {
+            Data::Unknown => return None,
+            Data::Nil => Kind::Nil,
+            Data::Bool(_) => Kind::Bool,
+            Data::Int(_) => Kind::Int,
+            Data::Float(_) => Kind::Float,
+            Data::Text(_) => Kind::Text,
+            Data::Input(input, _) if input.kind() == InputKind::List => Kind::List,
+            Data::Built(collection) if collection.is_list => Kind::List,
+            Data::Input(..) | Data::Built(_) => Kind::Map,
+        })
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.kind() == Some(Kind::List)
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.kind() == Some(Kind::Map)
+    }
+
+    pub fn is_nil(&self) -> bool {
+        matches!(self.data, Data::Nil)
+    }
+
+    /// The identity of a list or a mapping.
+    pub fn collection_id(&self) -> Option<ValueId> {
+        match &self.data {
+            Data::Input(_, id) => Some(*id),
+            Data::Built(collection) => Some(collection.id),
+            _ => None,
+        }
+    }
+
+    /// What an action prints for it. A missing value prints nothing.
+    pub fn printed(&self) -> Text<'a> {
+        let string = match &self.data {
+            Data::Text(text) if self.is_derived && text.marks.is_empty() => {
+                return Text::clone(text).made_from(self.origin, Output::Converted);
+            }
+            Data::Text(text) => return Text::clone(text),
+            Data::Nil => String::new(),
+            Data::Bool(truth) => truth.to_string(),
+            Data::Int(number) => number.to_string(),
+            Data::Float(number) => go_float(*number),
+            Data::Unknown | Data::Input(..) | Data::Built(_) => {
+                return Text::hole().made_from(self.origin, Output::Unknown);
+            }
+        };
+        let output = if self.is_derived { Output::Converted } else { Output::Printed };
+        Text::new(string).made_from(self.origin, output)
+    }
+
+    /// What Go's `%v` gives.
+    pub(crate) fn formatted(&self) -> Text<'a> {
+        if self.is_nil() { self.printed().recast("<nil>".into()) } else { self.printed() }
+    }
+}

@@ -1,0 +1,49 @@
+//! What functions give.
+
+use crate::assert_first_pass;
+
+#[test]
+fn strings() {
+    assert_first_pass(&[
+        (r#"{{ .In.big | quote }} {{ .In.big | int64 | squote }}"#, r#""4e+06" '4000000'"#),
+        (r#"{{ "a\nb" | nindent 2 }}"#, "\n  a\n  b"),
+        (r#"{{ "abcd-" | trimSuffix "-" | trunc -3 | replace "c" "cc" }}"#, "bccd"),
+        (r#"{{ print 1 2 "a" 3 }} {{ join "," .In.list }} {{ b64enc "6" }}"#, "1 2a3 a,2 Ng=="),
+        (r#"{{ printf "%03d %.1f %q %d" 7 1.26 "a" .In.map.x }}"#, r#"007 1.3 "a" %!d(float64=1)"#),
+        ("{{ .In.none }}|{{ .In.none | quote }}|{{ .In.none | toString }}", "||<nil>"),
+    ]);
+}
+
+#[test]
+fn numbers_and_choices() {
+    assert_first_pass(&[
+        (r#"{{ add 1 "2" .In.map.x }} {{ div 7 2 }} {{ len .In.list }} {{ int "1.10" }}"#, "4 3 2 0"),
+        (r#"{{ .In.off | default "d" }} {{ coalesce "" 0 "c" }} {{ and 1 "last" }} {{ or 0 "" 3 }}"#, "d c last 3"),
+        (r#"{{ has "a" .In.list }} {{ hasKey .In.map "z" }} {{ kindOf .In.big }}"#, "true false float64"),
+        ("{{ if and .In.secret .In.off }}yes{{ else }}no{{ end }}", "no"),
+    ]);
+}
+
+#[test]
+fn collections() {
+    assert_first_pass(&[
+        (r#"{{ index .In "list" 1 }} {{ dig "map" "z" 7 .In }} {{ last (append .In.list 3) }}"#, "2 7 3"),
+        (r#"{{ (merge (dict "x" 5) .In.map).x }} {{ (mergeOverwrite (dict "x" 5) .In.map).x }}"#, "5 1"),
+        (r#"{{ range omit .In.map "x" }}{{ . }}{{ end }} {{ range pick .In.map "x" }}{{ . }}{{ end }}"#, "why 1"),
+    ]);
+}
+
+#[test]
+fn the_host_adds_functions() {
+    assert_first_pass(&[("{{ .In.word | shout | upper }}", "WEB!")]);
+}
+
+#[test]
+fn what_is_not_modelled_or_would_fail_is_a_hole() {
+    assert_first_pass(&[
+        ("{{ sha256sum .In.word }}", "{{…}}"),
+        ("{{ div 1 0 }}", "{{…}}"),
+        ("{{ .In.secret | quote }}", "\"{{…}}\""),
+        (r#"{{ $_ := set .In "word" 1 }}{{ .In.word }} {{ .In.big }}"#, "{{…}} 4e+06"),
+    ]);
+}
