@@ -4,16 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ropey::Rope;
-use yamlens_readers::Reader;
-use yamlens_syntax::{Options, Source};
+use yamlens_syntax::Source;
+use yamlens_workspace::{Lookup, Store};
 
-use crate::cache::Cache;
-use crate::context::{Context, File, Origin};
-use crate::derived::Derived;
-use crate::json::DEFINITION_KIND;
-use crate::project::{Dependencies, Lookup};
-use crate::{Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings, Span};
-use crate::{consumers, directives, fixes, hover, inlay};
+use crate::model::file::File;
+use crate::model::fixes;
+use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
+use crate::{Snapshot, Span, Status, consumers, engine, ide};
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MOST_FIX_PASSES: usize = 10;
@@ -26,40 +23,33 @@ pub enum Mode {
     Batch,
 }
 
-/// Who a document is taken to be for.
-#[derive(Clone, Debug)]
-pub struct Status {
-    pub consumer: &'static str,
-    pub label: &'static str,
-    pub reason: String,
-    /// The readers whose result counts. None, for a file that is not read as YAML.
-    pub deciding_readers: Vec<Reader>,
-    pub declared_readers: Vec<Reader>,
-}
-
 pub struct Document {
     source: Source,
+    mode: Mode,
     path: Option<PathBuf>,
     settings: Arc<Settings>,
     project: Arc<Project>,
-    cache: Cache,
-    derived: Derived,
-    findings: Option<Vec<Finding>>,
-    dependencies: Dependencies,
-}
-
-pub(crate) fn parse(text: &str, mode: Mode) -> Source {
-    Source::new(
-        text,
-        Options { steering_keys: consumers::STEERING_KEYS, watchword: DEFINITION_KIND, sketch: mode == Mode::Batch },
-    )
+    snapshot: Option<Snapshot>,
+    store: Store,
+    /// The findings that were last asked for, and the other files that they rest on.
+    findings: Arc<Vec<Finding>>,
+    basis: Option<Arc<Basis>>,
 }
 
 impl Document {
     /// `path` is absolute; an unsaved buffer has none.
     pub fn new(text: &str, path: Option<PathBuf>, settings: Arc<Settings>, project: Arc<Project>, mode: Mode) -> Self {
-        let (cache, derived, dependencies) = Default::default();
-        Self { source: parse(text, mode), path, settings, project, cache, derived, findings: None, dependencies }
+        Self {
+            source: consumers::parse(text, mode == Mode::Batch),
+            mode,
+            path,
+            settings,
+            project,
+            snapshot: None,
+            store: Store::default(),
+            findings: Arc::default(),
+            basis: None,
+        }
     }
 
     pub fn rope(&self) -> &Rope {
@@ -73,8 +63,8 @@ impl Document {
 
     /// Replaces a span, which must lie on character boundaries.
     pub fn edit(&mut self, span: Span, text: &str) {
+        self.store.text_changed();
         self.source.edit(span, text);
-        (self.derived, self.findings) = Default::default();
     }
 
     pub fn set_settings(&mut self, settings: Arc<Settings>) {
@@ -82,19 +72,30 @@ impl Document {
         self.invalidate();
     }
 
+    /// Has later calls see the other files as in this snapshot, and unwind when it is cancelled. The work that was
+    /// done by then is kept. With `None`, each call sees the project as it is at that moment.
+    pub fn set_snapshot(&mut self, snapshot: Option<Snapshot>) {
+        self.snapshot = snapshot;
+    }
+
+    /// The other files that the latest findings rest on; see [`Project::is_current`].
+    pub fn basis(&self) -> Option<Arc<Basis>> {
+        self.basis.clone()
+    }
+
     /// Whether the findings were worked out from this other file.
     pub fn depends_on(&self, path: &Path) -> bool {
-        self.dependencies.include(path)
+        self.basis.as_ref().is_some_and(|basis| basis.includes(path))
     }
 
     /// Whether they were worked out from this file's text, and not only from its being there.
     pub fn depends_on_text(&self, path: &Path) -> bool {
-        self.dependencies.include_text(path)
+        self.basis.as_ref().is_some_and(|basis| basis.includes_text(path))
     }
 
-    /// Has everything checked again, without parsing it again.
+    /// Has everything checked again, without parsing it again. A change that the project was told of needs no such call.
     pub fn invalidate(&mut self) {
-        (self.cache, self.derived, self.findings, self.dependencies) = Default::default();
+        (self.store, self.basis) = Default::default();
     }
 
     /// Whether it may hold a custom resource definition.
@@ -103,78 +104,41 @@ impl Document {
     }
 
     pub fn findings(&mut self) -> &[Finding] {
-        if self.findings.is_none() {
-            let mut findings = self.check();
-            let sketched: Vec<usize> =
-                self.cache.flagged().filter(|index| self.source.segment(*index).is_sketch()).collect();
-            if !sketched.is_empty() {
-                self.source.confirm(sketched);
-                self.derived = Derived::default();
-                findings = self.check();
-            }
-            self.findings = Some(findings);
+        if self.mode == Mode::Batch {
+            self.parse_flagged_sketches();
         }
-        self.findings.as_deref().unwrap_or_default()
+        let (findings, basis) = self.run(engine::findings);
+        (self.findings, self.basis) = (findings, Some(basis));
+        &self.findings
     }
 
-    fn check(&mut self) -> Vec<Finding> {
-        // Out of `self` meanwhile, so that a panic leaves an empty cache and not a half-made one.
-        let mut cache = std::mem::take(&mut self.cache);
-        let findings = self.consult(|file| cache.findings(file));
-        self.cache = cache;
-        findings
-    }
-
-    fn consult<T>(&mut self, ask: impl FnOnce(File<'_>) -> T) -> T {
-        let lookup = Lookup::new(&self.project);
-        let origin = Origin { path: self.path.as_deref(), nesting: 0, templated: false };
-        let (source, settings, derived) = (&self.source, &*self.settings, &self.derived);
-        let answer = ask(File { source, origin, settings, lookup: &lookup, derived });
-        self.dependencies.extend(&lookup.into_dependencies());
-        answer
-    }
-
-    fn context_at(&mut self, offset: usize) -> Option<Arc<Context>> {
-        self.findings();
-        self.cache.context(self.source.segment_at(offset)?)
+    /// No finding may rest on the line scan alone.
+    fn parse_flagged_sketches(&mut self) {
+        let (sketches, _) = self.run(|file| {
+            let is_sketch = |index: &usize| file.source.segment(*index).is_sketch();
+            engine::with_checked_segments(file, |segments| segments.flagged().filter(is_sketch).collect::<Vec<_>>())
+        });
+        if !sketches.is_empty() {
+            self.store.text_changed();
+            self.source.confirm(sketches);
+        }
     }
 
     pub fn hover(&mut self, offset: usize) -> Option<Hover> {
-        let context = self.context_at(offset)?;
-        self.consult(|file| hover::at(file, &context, offset))
+        self.consult(|file| ide::hover::at(file, offset))
     }
 
     pub fn inlay_hints(&mut self, span: Span, level: InlayLevel) -> Vec<InlayHint> {
-        self.findings();
-        let ends = self.source.segment_at(span.start).zip(self.source.segment_at(span.end));
-        let segments = ends.into_iter().flat_map(|(first, last)| first..=last);
-        let contexts: Vec<_> = segments.filter_map(|index| Some((index, self.cache.context(index)?))).collect();
-        let mut hints: Vec<InlayHint> = self.consult(|file| {
-            let on_scalars =
-                contexts.iter().flat_map(|(index, context)| inlay::in_segment(file, context, *index, level));
-            on_scalars
-                .chain(contexts.iter().take(1).flat_map(|(_, context)| context.consumer.inlay_hints(file, level)))
-                .collect()
-        });
-        hints.retain(|hint| (span.start..=span.end).contains(&hint.offset));
-        hints
+        self.consult(|file| ide::inlay::within(file, span, level))
     }
 
     pub fn status(&mut self, offset: usize) -> Option<Status> {
-        let context = self.context_at(offset)?;
-        let profile = context.profile();
-        Some(Status {
-            consumer: profile.name,
-            label: profile.label,
-            reason: context.reason.clone(),
-            deciding_readers: if profile.is_yaml { context.deciding_readers().into() } else { Vec::new() },
-            declared_readers: context.declared_readers().collect(),
-        })
+        self.consult(|file| ide::status::at(file, offset))
     }
 
     /// The edit behind "Ignore on this line", for findings that begin on one line.
     pub fn ignore_edit(&self, findings: &[Finding]) -> Option<Edit> {
-        directives::ignore_edit(findings, &self.source)
+        ide::ignore::ignore_edit(findings, &self.source)
     }
 
     /// The document with every fix that the policy allows, and their number. `None` if there is none.
@@ -186,10 +150,38 @@ impl Document {
             if count == 0 {
                 break;
             }
-            let text = fixes::apply(&current.rope().to_string(), &edits);
-            let (path, settings, project) = (current.path.clone(), current.settings.clone(), current.project.clone());
-            fixed = Some((Self::new(&text, path, settings, project, Mode::Batch), done + count));
+            fixed = Some((current.with_text(&fixes::apply(&current.rope().to_string(), &edits)), done + count));
         }
-        fixed
+        // The caller gets a document that no longer stops when this piece of work is cancelled.
+        fixed.map(|(document, count)| (Self { snapshot: None, ..document }, count))
+    }
+
+    fn with_text(&self, text: &str) -> Self {
+        let document = Self::new(text, self.path.clone(), self.settings.clone(), self.project.clone(), Mode::Batch);
+        Self { snapshot: self.snapshot.clone(), ..document }
+    }
+
+    /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.
+    fn consult<T>(&mut self, ask: impl FnOnce(File<'_>) -> T) -> T {
+        self.findings();
+        self.run(ask).0
+    }
+
+    /// Does some work on the text, and tells which other files it has read.
+    fn run<T>(&self, work: impl FnOnce(File<'_>) -> T) -> (T, Arc<Basis>) {
+        let snapshot = self.snapshot.clone().unwrap_or_else(|| self.project.snapshot());
+        let lookup = Lookup::new(&self.project, &snapshot);
+        let path = self.path.as_deref();
+        let answer = work(File {
+            source: &self.source,
+            path,
+            host: path,
+            nesting: 0,
+            templated: false,
+            settings: &self.settings,
+            lookup: &lookup,
+            store: &self.store,
+        });
+        (answer, lookup.into_basis())
     }
 }

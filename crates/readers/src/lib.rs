@@ -10,6 +10,7 @@
 //! assert_eq!(Reader::Kubectl.read("1e3"), Value::Number(1000.0));
 //! ```
 
+mod dialect;
 mod emitters;
 mod grammar;
 mod hosts;
@@ -18,6 +19,7 @@ mod ordinary;
 mod readers;
 mod value;
 
+pub use dialect::{Construct, MergeOrder};
 pub use emitters::Emitter;
 pub use hosts::go::go_float;
 pub use integer::Integer;

@@ -31,6 +31,12 @@ impl Reads {
         }
     }
 
+    /// Takes over what a short-lived result has read. Holding on to its basis would pile up one for each edit.
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        other.paths.iter().for_each(|(path, access)| self.add_path(path, *access));
+        other.results.values().for_each(|basis| self.add_result(basis));
+    }
+
     pub(crate) fn add_result(&mut self, basis: &Arc<Basis>) {
         self.results.entry(Arc::as_ptr(basis).addr()).or_insert_with(|| basis.clone());
     }

@@ -106,7 +106,11 @@ impl<'a> Lookup<'a> {
                 stale.insert(Stored { value, basis: inner.into_basis() })
             }
         };
-        self.reads.borrow_mut().add_result(&stored.basis);
+        if std::ptr::eq(store, self.shared_store()) {
+            self.reads.borrow_mut().add_result(&stored.basis);
+        } else {
+            self.reads.borrow_mut().add_all(&stored.basis.reads);
+        }
         stored.value.clone()
     }
 
@@ -131,7 +135,7 @@ impl<'a> Lookup<'a> {
         let inner = Lookup { project: self.project, snapshot: self.snapshot, reads: RefCell::new(reads) };
         let answer = Cancelled::catch(|| work(&inner, &mut value));
         let stored = slot.insert(Stored { value, basis: inner.into_basis() });
-        self.reads.borrow_mut().add_result(&stored.basis);
+        self.reads.borrow_mut().add_all(&stored.basis.reads);
         answer.unwrap_or_else(|cancelled| cancelled.resume())
     }
 

@@ -9,13 +9,13 @@ use yamlens_readers::kubectl_key;
 use super::layout::{CHART_FILE, is_manifest};
 use super::setting::{Content, Setting};
 use super::template::Template;
-use crate::json::parse_other;
-use crate::project::Lookup;
+use crate::model::file::parse_once;
+use yamlens_workspace::Lookup;
 
 /// A values file or a Chart.yaml. One that is missing is empty.
 pub(super) fn settings(path: &Path, lookup: &Lookup<'_>) -> Arc<Setting> {
-    let load = |lookup: &Lookup<'_>| Setting::load(&parse_other(&lookup.read(path).unwrap_or_default()), path);
-    Arc::clone(&*lookup.cached::<Arc<Setting>>(path, load))
+    let load = |lookup: &Lookup<'_>| Setting::load(&parse_once(&lookup.read(path).unwrap_or_default()), path);
+    Arc::clone(&*super::by_path(lookup, path, load))
 }
 
 /// The text that Helm makes of a number or a boolean in Chart.yaml, where nearly every field is a string.
@@ -62,7 +62,7 @@ pub(super) struct Subcharts(pub Vec<PathBuf>);
 
 impl Subcharts {
     pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
-        lookup.cached(chart, |lookup| {
+        super::by_path(lookup, chart, |lookup| {
             let folder = chart.join("charts");
             let files = lookup.list(&folder, true);
             let charts = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
@@ -78,12 +78,12 @@ pub(super) struct Templates(Vec<Arc<Template>>);
 
 impl Templates {
     pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
-        lookup.cached(chart, |lookup| {
+        super::by_path(lookup, chart, |lookup| {
             let parse = |path: &PathBuf| {
-                lookup.cached(path, |lookup| Template::parse(path, lookup.read(path).unwrap_or_default()))
+                super::by_path(lookup, path, |lookup| Template::parse(path, lookup.read(path).unwrap_or_default()))
             };
             // Typing changes a template, but not the listing.
-            let paths = lookup.cached(chart, |lookup| Listing(lookup.list(&chart.join("templates"), true)));
+            let paths = super::by_path(lookup, chart, |lookup| Listing(lookup.list(&chart.join("templates"), true)));
             Self(paths.0.iter().map(parse).collect())
         })
     }
@@ -101,7 +101,7 @@ pub(super) struct Library(FxHashMap<String, Arc<Template>>);
 
 impl Library {
     pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
-        lookup.cached(chart, |lookup| {
+        super::by_path(lookup, chart, |lookup| {
             let mut library = Self::default();
             for subchart in Subcharts::of(chart, lookup).0.iter().rev() {
                 library.0.extend(Self::of(subchart, lookup).0.clone());

@@ -3,11 +3,11 @@
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Node, Style};
 
-use crate::expectation::Expectation;
-use crate::place::Walker;
-use crate::rules::{self, decimal_file_mode, type_mismatch};
-use crate::scalar::Scalar;
-use crate::wording::code;
+use crate::consumers::Scalar;
+use crate::consumers::Walker;
+use crate::model::expectation::Expectation;
+use crate::model::wording::code;
+use crate::rules::scalar::{self as rules, decimal_file_mode, type_mismatch};
 use crate::{Finding, Fix, FixKind, Severity};
 
 pub(super) struct Fault {
@@ -59,7 +59,7 @@ pub(super) fn breaks_out(text: &str, node: Node<'_>, field: Option<Expectation>,
         _ => unreadable("a second key on the line"),
     }?;
     let finding = Finding::new(
-        &type_mismatch::RULE,
+        type_mismatch::RULE.name,
         Severity::Error,
         0..0,
         format!("kubectl reads a bare {} {outcome}", code(text)),

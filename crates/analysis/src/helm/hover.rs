@@ -13,8 +13,8 @@ use super::subject::Subject;
 use super::text::{HOLE, Way};
 use super::uses::{Use, Uses};
 use crate::Hover;
-use crate::context::File;
-use crate::wording::{code, described, whole_code};
+use crate::model::file::File;
+use crate::model::wording::{code, described, whole_code};
 
 const MOST_LISTED: usize = 8;
 
@@ -51,7 +51,7 @@ pub(crate) fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
 /// Adds to the usual hover on a value or its key.
 pub(crate) fn on_value(file: File<'_>, chart: &Path, offset: usize, mut hover: Hover) -> Hover {
     let node = file.source.leaf_at(offset).and_then(|leaf| leaf.as_child()?.value.resolved());
-    let Some((node, path)) = node.zip(file.origin.path) else { return hover };
+    let Some((node, path)) = node.zip(file.path) else { return hover };
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
     let span = node.span();
     let is_meant = |setting: &Setting| {

@@ -9,8 +9,8 @@ use super::printed::Printed;
 use super::setting::Content;
 use super::subject::Subject;
 use super::text::{HOLE, Way};
-use crate::context::File;
-use crate::wording::{shown_value, type_word};
+use crate::model::file::File;
+use crate::model::wording::{shown_value, type_word};
 use crate::{InlayHint, InlayLevel};
 
 pub(crate) fn inlay_hints(file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {

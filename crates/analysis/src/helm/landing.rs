@@ -14,13 +14,14 @@ use super::flow::Printout;
 use super::template::{Action, Template};
 use super::text::{Mark, Source, Way};
 use super::values::Key;
-use crate::context::{Context, File, Origin};
-use crate::expectation::Expectation;
-use crate::json::parse_other;
-use crate::place::Walker;
-use crate::rules::decimal_file_mode;
-use crate::scalar::Scalar;
-use crate::wording::shortened;
+use crate::consumers::Context;
+use crate::consumers::Scalar;
+use crate::consumers::Walker;
+use crate::model::expectation::Expectation;
+use crate::model::file::File;
+use crate::model::file::parse_once;
+use crate::model::wording::shortened;
+use crate::rules::scalar::decimal_file_mode;
 use crate::{Overrides, Span};
 
 /// How far a line is read to either side of a piece.
@@ -105,13 +106,14 @@ pub(super) fn landings<'a>(
             Source::Computed => interest == Interest::Actions,
             Source::Literal => false,
         };
-        let source = parse_other(&excerpt(&printout.text, |mark| {
+        let source = parse_once(&excerpt(&printout.text, |mark| {
             mark.is_new && (interest != Interest::Values || is_wanted(mark))
         }));
         if source.refusal().is_some() || source.roots().next().is_none() {
             continue;
         }
-        let file = File { source: &source, origin: Origin { path: None, nesting: 1, templated: true }, ..outer };
+        let store = yamlens_workspace::Store::default();
+        let file = File { source: &source, path: None, nesting: 1, templated: true, store: &store, ..outer };
         let context = Context { schema: None, ..Context::of(file, 0..1, &overrides) };
         let reader = Reading { template, printout: &printout, file, context: &context };
         let wanted = printout.text.marks.iter().filter(|mark| mark.is_new && is_wanted(mark));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::context::File;
+use crate::model::file::File;
 
 pub(super) const CHART_FILE: &str = "Chart.yaml";
 pub(super) const VALUES_FILE: &str = "values.yaml";
@@ -52,4 +52,9 @@ pub(super) fn outermost<'a>(chart: &'a Path, file: File<'_>) -> &'a Path {
 /// The nearest chart at or above the file's folder.
 pub(crate) fn chart_above<'a>(file: File<'a>) -> Option<&'a Path> {
     file.folder()?.ancestors().find(|folder| is_chart(folder, file))
+}
+
+/// A file that a setting calls a values file may stand anywhere below its chart.
+pub(crate) fn chart_for_values<'a>(file: File<'a>) -> Option<&'a Path> {
+    chart_of_values(file).or_else(|| chart_above(file))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::landing::{Interest, Landing, landings};
 use super::subject::Subject;
-use crate::context::File;
+use crate::model::file::File;
 
 pub(super) struct Printed {
     /// Each action's first output, by the offset at which the action ends.
@@ -15,7 +15,7 @@ pub(super) struct Printed {
 
 impl Printed {
     pub(super) fn of(file: File<'_>) -> Arc<Self> {
-        file.derived.get(|| {
+        file.cached(&(), |file| {
             let (subject, mut outputs) = (Subject::of(file), BTreeMap::new());
             let passes = subject.flow().inspect(|pass| {
                 for (action, span) in &pass.outputs {

@@ -7,8 +7,8 @@ use super::chart::{self, Subcharts};
 use super::layout::{self, CHART_FILE, VALUES_FILE};
 use super::setting::{Content, Setting};
 use super::values::Values;
-use crate::context::File;
-use crate::project::Lookup;
+use crate::model::file::File;
+use yamlens_workspace::Lookup;
 
 /// Aliases can multiply subcharts at every level.
 const MOST_INSTANCES: usize = 1000;
@@ -39,7 +39,9 @@ impl Release {
     /// The release that a chart is part of, with no values but the defaults.
     pub(super) fn around(chart: &Path, file: File<'_>) -> Arc<Self> {
         let top = layout::outermost(chart, file);
-        file.lookup.cached(top, |lookup| Installer { lookup, edited: None, instances: Vec::new() }.release(top, None))
+        super::by_path(file.lookup, top, |lookup| {
+            Installer { lookup, edited: None, instances: Vec::new() }.release(top, None)
+        })
     }
 
     /// The release that this values file or Chart.yaml makes, in its present state.
@@ -98,7 +100,7 @@ impl Dependency {
 
 /// The folder of the subchart whose values stand under this key.
 pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    let dependencies = lookup.cached(chart, |lookup| Dependency::all(chart, lookup));
+    let dependencies = super::by_path(lookup, chart, |lookup| Dependency::all(chart, lookup));
     dependencies.iter().find(|dependency| dependency.name == key).map(|dependency| dependency.folder.clone())
 }
 
@@ -126,7 +128,7 @@ impl Installer<'_> {
     fn install(&mut self, folder: &Path, given: Option<&Arc<Setting>>) -> Arc<Setting> {
         let defaults = self.read(&folder.join(VALUES_FILE));
         let mut settings = given.map_or_else(|| defaults.clone(), |given| defaults.under(given));
-        for dependency in self.lookup.cached(folder, |lookup| Dependency::all(folder, lookup)).iter() {
+        for dependency in super::by_path(self.lookup, folder, |lookup| Dependency::all(folder, lookup)).iter() {
             let first = self.instances.len();
             if first >= MOST_INSTANCES {
                 break;

@@ -10,8 +10,8 @@ use super::release::{Instance, Release};
 use super::setting::Setting;
 use super::template::Template;
 use super::values::Values;
-use crate::context::File;
-use crate::json::parse_other;
+use crate::model::file::File;
+use crate::model::file::parse_once;
 
 pub(super) struct Subject {
     pub template: Template,
@@ -23,14 +23,14 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn of(file: File<'_>) -> Arc<Self> {
-        file.derived.get(|| Self::new(file))
+        file.cached(&(), Self::new)
     }
 
     fn new(file: File<'_>) -> Self {
-        let path = file.origin.path.unwrap_or(Path::new(""));
+        let path = file.path.unwrap_or(Path::new(""));
         let chart = layout::chart_of_template(file).map(|chart| (chart.into(), Release::around(chart, file)));
         let library = chart.as_ref().map(|(_, release)| Library::of(&release.top, file.lookup)).unwrap_or_default();
-        let empty = Setting::load(&parse_other(""), path);
+        let empty = Setting::load(&parse_once(""), path);
         let template = Template::parse(path, file.source.rope().to_string());
         Self { template, chart, library, no_values: Values::new(&empty, &empty) }
     }

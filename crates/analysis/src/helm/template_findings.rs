@@ -11,9 +11,9 @@ use super::subject::Subject;
 use super::template::Template;
 use super::text::Way;
 use super::values::Values;
-use crate::context::File;
-use crate::rules::{not_checked, unquoted_action};
-use crate::wording::code;
+use crate::model::file::File;
+use crate::model::wording::code;
+use crate::rules::{syntax::not_checked, template::unquoted_action};
 use crate::{Edit, Finding, Fix, FixKind, Severity, Span};
 
 pub(crate) fn check_template(file: File<'_>) -> Vec<Finding> {
@@ -93,7 +93,7 @@ fn unquoted(landing: &Landing, template: &Template) -> Option<Finding> {
         "{} takes a string, but this prints its value bare: one such as `8080` or `no` would be rejected",
         landing.field
     );
-    let finding = Finding::new(&unquoted_action::RULE, Severity::Hint, landing.site.clone(), message);
+    let finding = Finding::new(unquoted_action::RULE.name, Severity::Hint, landing.site.clone(), message);
     Some(finding.with_fixes(quote(landing.site.clone(), template)))
 }
 

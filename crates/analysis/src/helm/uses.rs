@@ -17,7 +17,7 @@ use super::template::Template;
 use super::text::Way;
 use super::values::{Key, Values};
 use crate::DEFINITIONS;
-use crate::context::File;
+use crate::model::file::File;
 
 /// For how many sets of values a template's landings are kept.
 const MOST_KEPT: usize = 4;
@@ -75,10 +75,10 @@ struct Kept {
 
 impl Kept {
     fn of(chart: &Path, file: File<'_>) -> Arc<Self> {
-        file.lookup.cached(chart, |lookup| {
+        super::by_path(file.lookup, chart, |lookup| {
             let crd_files = file.settings.crd_files.clone();
             let definitions = crd_files.iter().map(PathBuf::as_path).chain([Path::new(DEFINITIONS)]);
-            definitions.for_each(|path| lookup.depend_on(path));
+            definitions.for_each(|path| _ = lookup.read(path));
             Self { crd_files, followed: Mutex::default() }
         })
     }
@@ -130,7 +130,7 @@ pub(super) struct Use<'a> {
 impl Uses {
     /// `file`, at `path`, is a values file of `chart` or its Chart.yaml. The landings' texts may be earlier ones.
     pub(super) fn of(file: File<'_>, chart: &Path, path: &Path) -> Arc<Self> {
-        file.derived.get(|| {
+        file.cached(&(), |file| {
             let release = Arc::new(Release::with(file, chart, path));
             let library = Library::of(&release.top, file.lookup);
             let mut followed = Vec::new();

@@ -12,17 +12,18 @@ use super::setting::Content;
 use super::template_findings::{one_for_each_span, retold};
 use super::text::Way;
 use super::uses::{Use, Uses};
-use crate::context::{Context, File};
-use crate::place::Walker;
-use crate::rules::{changed_by_helm, lost_text};
-use crate::scalar::Scalar;
-use crate::wording::code;
+use crate::consumers::Context;
+use crate::consumers::Scalar;
+use crate::consumers::Walker;
+use crate::model::file::File;
+use crate::model::wording::code;
+use crate::rules::{scalar::lost_text, template::changed_by_helm};
 use crate::{Finding, Fix, Severity};
 
 const MOST_LINKS: usize = 8;
 
 pub(crate) fn check_values(file: File<'_>, context: &Context, chart: &Path) -> Vec<Finding> {
-    let Some(uses) = file.origin.path.map(|path| Uses::of(file, chart, path)) else { return Vec::new() };
+    let Some(uses) = file.path.map(|path| Uses::of(file, chart, path)) else { return Vec::new() };
     let mut by_value: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
     uses.all().for_each(|used| by_value.entry(used.setting.span.start).or_default().push(used));
     let mut findings = Vec::new();
@@ -58,7 +59,7 @@ pub(crate) fn check_chart_file(file: File<'_>, context: &Context) -> Vec<Finding
                 .push(scalar.report(&changed_by_helm::RULE, Severity::Warning, message).with_fixes(scalar.quote(true)));
         }
     }
-    let place = file.folder().zip(file.origin.path).filter(|_| !findings.is_empty());
+    let place = file.folder().zip(file.path).filter(|_| !findings.is_empty());
     let uses = place.map(|(chart, path)| Uses::of(file, chart, path));
     for used in uses.iter().flat_map(|uses| uses.all()) {
         if let Ok(index) = findings.binary_search_by_key(&used.setting.span.start, |finding| finding.span.start) {
@@ -95,7 +96,7 @@ fn link(finding: &mut Finding, used: &Use<'_>) {
 
 /// "Helm reads `3.0` as the number 3".
 fn read(scalar: &Scalar<'_>) -> String {
-    format!("Helm reads {} as {}", code(&scalar.written()), crate::wording::described(&scalar.reading().1))
+    format!("Helm reads {} as {}", code(&scalar.written()), crate::model::wording::described(&scalar.reading().1))
 }
 
 /// Whether the schema, and every field that the value is carried to, would take it as a string or as it is bare.

@@ -1,57 +1,22 @@
-//! The rules, each in a file with its manual. A new one is a file here and a line in [`RULES`].
+//! The rules, each in a file with its manual. A new one is a file here and a line in its folder's list.
+//!
+//! A rule states the scopes that it looks at. The engine does the walking, and calls it.
 
-mod ambiguity;
-mod ambiguous_boolean;
-mod ambiguous_number;
-mod ambiguous_timestamp;
-mod ambiguous_value;
-pub(crate) mod changed_by_helm;
-pub(crate) mod decimal_file_mode;
-pub(crate) mod flink_comment;
-pub(crate) mod flink_dropped_line;
-pub(crate) mod flink_nested_key;
-pub(crate) mod flink_quoted;
-pub(crate) mod invalid_directive;
-pub(crate) mod key_changes;
-pub(crate) mod lost_text;
-mod misleading_tag;
-pub(crate) mod not_checked;
-pub(crate) mod quoted_port;
-mod quotes_lost;
-mod reader_mismatch;
-pub(crate) mod schema_error;
-pub(crate) mod syntax_error;
-pub(crate) mod type_mismatch;
-pub(crate) mod unquoted_action;
+mod flink;
+pub(crate) mod scalar;
+mod scope;
+mod setup;
+pub(crate) mod syntax;
+pub(crate) mod template;
 
-use crate::Finding;
-use crate::scalar::Scalar;
+pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit};
+pub(crate) use setup::Setup;
 
 /// A scalar gets the finding of the first rule that has one, so the most specific come first.
-pub const RULES: &[&Rule] = &[
-    &quotes_lost::RULE,
-    &type_mismatch::RULE,
-    &quoted_port::RULE,
-    &decimal_file_mode::RULE,
-    &misleading_tag::RULE,
-    &reader_mismatch::RULE,
-    &key_changes::RULE,
-    &lost_text::RULE,
-    &ambiguous_boolean::RULE,
-    &ambiguous_number::RULE,
-    &ambiguous_timestamp::RULE,
-    &ambiguous_value::RULE,
-    &changed_by_helm::RULE,
-    &unquoted_action::RULE,
-    &flink_quoted::RULE,
-    &flink_comment::RULE,
-    &flink_nested_key::RULE,
-    &flink_dropped_line::RULE,
-    &syntax_error::RULE,
-    &not_checked::RULE,
-    &schema_error::RULE,
-    &invalid_directive::RULE,
-];
+const GROUPS: &[&[&Rule]] = &[scalar::RULES, template::RULES, flink::RULES, syntax::RULES, setup::RULES];
+
+/// Every rule.
+pub const RULES: &[&Rule] = &all_rules::<{ rule_count() }>();
 
 pub struct Rule {
     pub name: &'static str,
@@ -60,8 +25,7 @@ pub struct Rule {
     why: &'static str,
     /// The name of the file in the examples, a text that breaks the rule, and one that does not. Tests run both.
     pub example: [&'static str; 3],
-    /// Rules about more than one scalar are called by whoever knows about that.
-    check: Option<fn(&Scalar<'_>) -> Option<Finding>>,
+    checks: &'static [Check],
 }
 
 impl Rule {
@@ -79,6 +43,25 @@ impl Rule {
     }
 }
 
-pub(crate) fn first_finding(scalar: &Scalar<'_>) -> Option<Finding> {
-    RULES.iter().find_map(|rule| rule.check?(scalar))
+// `RULES` is a constant, and constants cannot use iterators.
+
+const fn rule_count() -> usize {
+    let (mut count, mut group) = (0, 0);
+    while group < GROUPS.len() {
+        count += GROUPS[group].len();
+        group += 1;
+    }
+    count
+}
+
+const fn all_rules<const COUNT: usize>() -> [&'static Rule; COUNT] {
+    let mut rules = [GROUPS[0][0]; COUNT];
+    let (mut filled, mut group) = (0, 0);
+    while group < GROUPS.len() {
+        let unfilled = rules.split_at_mut(filled).1;
+        unfilled.split_at_mut(GROUPS[group].len()).0.copy_from_slice(GROUPS[group]);
+        filled += GROUPS[group].len();
+        group += 1;
+    }
+    rules
 }

@@ -20,4 +20,5 @@ mod kustomize;
 mod manuals;
 mod openapi;
 mod plain;
+mod reuse;
 mod syntax;

@@ -12,12 +12,23 @@ fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
     }
 }
 
+/// The rules whose example only its author can mend.
+const WITHOUT_FIX: &[&str] = &[
+    "flink-comment",
+    "flink-nested-key",
+    "invalid-directive",
+    "not-checked",
+    "quotes-lost",
+    "schema-error",
+    "syntax-error",
+];
+
 #[test]
 fn where_an_example_has_a_fix_it_gives_the_cure() {
     for rule in RULES {
         let [name, wrong, right] = rule.example;
         let fixed = &Fixture::of_file(name, wrong).fixed(EVERYTHING).files[0].text;
-        assert!(fixed == wrong || fixed == right, "{}: {fixed}", rule.name);
+        assert_eq!(fixed, if WITHOUT_FIX.contains(&rule.name) { wrong } else { right }, "{}", rule.name);
     }
 }
 

@@ -3,10 +3,11 @@
 use yamlens_syntax::{Kind, Node};
 
 use crate::helm::datum::{Data, Datum};
-use crate::helm::setting::{Content, key_name, scalar};
 use crate::helm::store::Store;
 use crate::helm::text::{Source, Text, Way};
-use crate::json::parse_other;
+use crate::model::file::parse_once;
+use crate::model::merge::is_merge_key;
+use crate::model::value_tree::{Content, KeyNames};
 
 /// Parsing costs this many times more than copying.
 const EFFORT: usize = 16;
@@ -16,7 +17,7 @@ pub(super) fn deserialise<'a>(text: &Text<'a>, store: &mut Store<'a>) -> Option<
     if matches!(text.string.trim(), "" | "{}" | "null") {
         return Some(store.map(Vec::new()));
     }
-    let source = parse_other(&text.string);
+    let source = parse_once(&text.string);
     let is_sound = source.refusal().is_none() && source.segments().all(|segment| segment.faults().next().is_none());
     read(source.roots().next().filter(|root| is_sound && root.kind() == Kind::Mapping)?, text, store)
 }
@@ -31,8 +32,8 @@ fn read<'a>(node: Node<'_>, text: &Text<'a>, store: &mut Store<'a>) -> Option<Da
         }
         Kind::Mapping => {
             let entries = node.children().map(|entry| {
-                let key = entry.key.filter(|key| !key.is_opaque() && key.written() != "<<")?;
-                Some((key_name(key)?, read(entry.value, text, store)?))
+                let key = entry.key.filter(|key| !key.is_opaque() && !is_merge_key(*key))?;
+                Some((KeyNames::AsKubectl.of(key)?, read(entry.value, text, store)?))
             });
             let entries = entries.collect::<Option<_>>()?;
             return Some(store.map(entries));
@@ -43,7 +44,7 @@ fn read<'a>(node: Node<'_>, text: &Text<'a>, store: &mut Store<'a>) -> Option<Da
         Some(Source::Value(key, way)) => (Some(key), way != Way::Carried),
         _ => (None, true),
     };
-    let data = match scalar(node, style) {
+    let data = match Content::of_scalar(node, style, yamlens_readers::Reader::Kubectl) {
         Content::Null => Data::Nil,
         Content::Bool(truth) => Data::Bool(truth),
         Content::Number(number) => Data::Float(number),

@@ -2,11 +2,11 @@
 
 use yamlens_readers::{Reader, Value, go_float};
 
-use crate::fixes::double_quoted;
 use crate::helm::datum::{Data, Datum};
 use crate::helm::store::Store;
 use crate::helm::text::{Text, Way};
-use crate::hover::can_stand_bare;
+use crate::model::quoting::can_stand_bare;
+use crate::model::quoting::double_quoted;
 
 pub(super) fn serialise<'a>(subject: &Datum<'a>, json: bool, store: &mut Store<'a>) -> Option<Text<'a>> {
     let mut writer = Writer { text: Text::default(), json, store };

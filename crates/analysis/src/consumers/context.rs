@@ -1,0 +1,99 @@
+//! What is known about one YAML document before any of its scalars is looked at.
+
+use yamlens_readers::{Emitter, Reader};
+
+use super::directive::{file_overrides, modelines};
+use super::recognition::{self, Candidate};
+use super::schemas::{self, Schema};
+use super::{Consumer, Profile};
+use crate::model::file::File;
+use crate::{Overrides, Span};
+
+#[derive(Clone)]
+pub(crate) struct Context {
+    pub consumer: &'static dyn Consumer,
+    /// Why it is taken for that consumer's: "it has `apiVersion` and `kind`".
+    pub reason: String,
+    /// The other parsers that the user says load it.
+    pub readers: Vec<Reader>,
+    pub emitter: Option<Emitter>,
+    /// A JSON Schema's location as the user wrote it, and what came of it.
+    pub schema: Option<(String, Schema)>,
+    /// It begins with `%YAML 1.2`.
+    pub declares_1_2: bool,
+    /// A `%TAG` directive gives `!!` another meaning.
+    pub redefines_tags: bool,
+    /// It is not YAML until a template engine has run.
+    pub templated: bool,
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        self.profile().name == other.profile().name
+            && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
+            && self.redefines_tags == other.redefines_tags
+            && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
+    }
+}
+
+impl Context {
+    /// Recognises the document made of these segments. `overrides` are the whole file's.
+    pub(crate) fn of(file: File<'_>, segments: Span, overrides: &Overrides) -> Self {
+        let first = file.source.segment(segments.start);
+        let mut overrides = overrides.clone();
+        for directive in modelines(first) {
+            overrides.merge(&directive.overrides);
+        }
+        let candidate = Candidate { file, root: first.root() };
+        let mut readers = overrides.readers.unwrap_or_default();
+        let mut emitter = overrides.rewritten_by;
+        let (consumer, reason) = match overrides.consumer.as_deref().and_then(recognition::named) {
+            Some(choice) => {
+                readers.extend(choice.reader.filter(|reader| !readers.contains(reader)));
+                emitter = emitter.or(choice.emitter);
+                (choice.consumer, format!("a setting says `consumer = \"{}\"`", choice.name))
+            }
+            None => recognition::recognise(&candidate),
+        };
+        let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
+        Self {
+            consumer,
+            reason,
+            readers,
+            emitter,
+            schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
+                let schema = schemas::load(&location, file.folder(), file);
+                (location, schema)
+            }),
+            declares_1_2: declares(["%YAML", "1.2"]),
+            redefines_tags: declares(["%TAG", "!!"]),
+            templated: file.templated
+                || consumer.profile().templated
+                || segments.into_iter().any(|index| file.source.segment(index).is_templated()),
+        }
+    }
+
+    /// Recognises the document that holds a segment.
+    pub(crate) fn around(file: File<'_>, segment: usize) -> Self {
+        Self::of(file, file.source.document_around(segment), &file_overrides(file))
+    }
+
+    pub(crate) fn profile(&self) -> &'static Profile {
+        self.consumer.profile()
+    }
+
+    /// The readers whose result counts: the consumer's, or else those declared, or else both specifications.
+    pub(crate) fn deciding_readers(&self) -> &[Reader] {
+        match (&self.profile().reader, self.readers.as_slice()) {
+            (Some(reader), _) => std::slice::from_ref(reader),
+            (None, []) if self.declares_1_2 => &[Reader::Yaml12],
+            (None, []) => &[Reader::Yaml11, Reader::Yaml12],
+            (None, declared) => declared,
+        }
+    }
+
+    /// The declared readers, with the one that loads the file for the declared emitter.
+    pub(crate) fn declared_readers(&self) -> impl Iterator<Item = Reader> {
+        self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))
+    }
+}

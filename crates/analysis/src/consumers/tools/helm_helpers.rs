@@ -1,0 +1,18 @@
+//! The files among a chart's templates that make no manifest. A named template is checked where it is included.
+
+use crate::consumers::recognition::Candidate;
+use crate::consumers::{Consumer, Profile, Syntax};
+use crate::helm::layout;
+
+pub(super) struct HelmHelpers;
+
+impl Consumer for HelmHelpers {
+    fn profile(&self) -> &'static Profile {
+        const { &Profile { syntax: Syntax::Text, ..Profile::new("helm-helpers", "Helm helpers or notes", None) } }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        (!layout::is_manifest(candidate.file.name()) && layout::chart_of_template(candidate.file).is_some())
+            .then(|| "Helm makes no manifest of it".into())
+    }
+}

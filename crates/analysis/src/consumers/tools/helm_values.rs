@@ -1,0 +1,72 @@
+//! A chart's values.yaml, and the files that override it. Helm reads them as kubectl would.
+
+use yamlens_readers::Reader;
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::Node;
+
+use super::helm::looks_like_mode;
+use crate::consumers::Scalar;
+use crate::consumers::idioms::is_boolean_word_in_place;
+use crate::consumers::recognition::Candidate;
+use crate::consumers::schemas::{self, Schema};
+use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile};
+use crate::helm;
+use crate::helm::layout::{self, SCHEMA_FILE};
+use crate::model::expectation::{Expectation, Otherwise};
+use crate::model::file::File;
+use crate::model::path::Path;
+
+pub(super) struct HelmValues;
+
+impl Consumer for HelmValues {
+    fn profile(&self) -> &'static Profile {
+        const {
+            let profile = Profile::new("helm-values", "Helm values", Some(Reader::Kubectl));
+            &Profile {
+                chart_part: Some(ChartPart::Values),
+                ignores_tags: true,
+                null_is_unset: true,
+                keys: Keys::Printed,
+                ..profile
+            }
+        }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        let chart = layout::chart_of_values(candidate.file)?;
+        if layout::holds_defaults(candidate.file, chart) {
+            return Some("it stands beside `Chart.yaml`".into());
+        }
+        let is_manifest = ["apiVersion", "kind", "metadata"].iter().all(|key| candidate.has(key));
+        (!is_manifest).then(|| "it is named like a values file, in a chart".into())
+    }
+
+    fn schema(&self, file: File<'_>) -> Option<String> {
+        let chart = layout::chart_for_values(file).filter(|chart| file.lookup.exists(&chart.join(SCHEMA_FILE)))?;
+        Some("../".repeat(file.folder()?.strip_prefix(chart).ok()?.iter().count()) + SCHEMA_FILE)
+    }
+
+    /// The values under a subchart's name answer to that chart's schema.
+    fn field_of(
+        &self,
+        _collection: Node<'_>,
+        path: Path<'_>,
+        inherited: Option<Field>,
+        file: File<'_>,
+    ) -> Option<Field> {
+        let [step] = path.0 else { return inherited };
+        let subchart = helm::subchart_under(step.key.as_deref()?, layout::chart_for_values(file)?, file.lookup)?;
+        match schemas::load(SCHEMA_FILE, Some(&subchart), file) {
+            Schema::Loaded(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    fn expectation(&self, _path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        Some(Expectation::new(declared?, Otherwise::RejectedBy("the subchart's schema")))
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        (looks_like_mode(scalar) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
+    }
+}

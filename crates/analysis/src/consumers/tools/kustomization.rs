@@ -1,0 +1,59 @@
+//! `kustomization.yaml` itself, which Kustomize decodes strictly, the way kubectl decodes an object.
+
+use yamlens_readers::Reader;
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::Node;
+
+use super::kubernetes;
+use crate::consumers::Scalar;
+use crate::consumers::idioms::is_boolean_word_in_place;
+use crate::consumers::recognition::Candidate;
+use crate::consumers::{Consumer, Idiom, Profile};
+use crate::model::expectation::{Expectation, Otherwise};
+use crate::model::file::File;
+use crate::model::path::Path;
+
+pub(super) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+pub(super) struct Kustomization;
+
+impl Consumer for Kustomization {
+    fn profile(&self) -> &'static Profile {
+        const {
+            &Profile {
+                name: "kustomization",
+                label: "a kustomization",
+                reader: Some(Reader::Kubectl),
+                ..kubernetes::PROFILE
+            }
+        }
+    }
+
+    fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        // Flux has a resource of the same kind, often in a file of the same name.
+        match candidate.root?.get_text("apiVersion") {
+            Some(version) => {
+                version.starts_with("kustomize.config.k8s.io/").then(|| "its `apiVersion` is Kustomize's".into())
+            }
+            None => FILE_NAMES.contains(&candidate.file.name()).then(|| "it has that file name".into()),
+        }
+    }
+
+    fn field_of(
+        &self,
+        _collection: Node<'_>,
+        path: Path<'_>,
+        inherited: Option<Field>,
+        _file: File<'_>,
+    ) -> Option<Field> {
+        if path.0.is_empty() { Some(yamlens_schema::kustomization()) } else { inherited }
+    }
+
+    fn expectation(&self, _path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        Some(Expectation::new(declared?, Otherwise::RejectedBy("Kustomize")))
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        is_boolean_word_in_place(scalar).then_some(Idiom::Customary)
+    }
+}

@@ -1,0 +1,97 @@
+//! Follows a path down a document, and with it the field that the path leads to.
+
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::{Child, Kind, Node};
+
+use super::context::Context;
+use super::schemas::Schema;
+use crate::model::expectation::Expectation;
+use crate::model::file::File;
+use crate::model::merge::is_merge_key;
+use crate::model::path::{Path, Step};
+use crate::model::place::{Place, child_field};
+
+/// Walks one document.
+pub(crate) struct Walker<'a> {
+    pub file: File<'a>,
+    pub context: &'a Context,
+    pub steps: Vec<Step<'a>>,
+}
+
+impl<'a> Walker<'a> {
+    pub(crate) fn new(file: File<'a>, context: &'a Context) -> Self {
+        Self { file, context, steps: Vec::new() }
+    }
+
+    pub(crate) fn path(&self) -> Path<'_> {
+        Path(&self.steps)
+    }
+
+    /// Goes to a node from its document's root. For a key, this is the place of its value.
+    pub(crate) fn go_to(&mut self, node: Node<'a>) -> Place {
+        let Some((parent, child)) = node.parent().zip(node.as_child()) else {
+            self.steps.clear();
+            let schema = match &self.context.schema {
+                Some((_, Schema::Loaded(field))) if node.is_root() => Some(field.clone()),
+                _ => None,
+            };
+            if !node.is_root() {
+                // Cut off by a fault: a step with no name keeps patterns from taking it for the root.
+                self.steps.push(Step { collection: node, key: Some("…".into()), index: 0 });
+            }
+            return Place { schema, ..Place::default() };
+        };
+        let outer = self.go_to(parent);
+        let inside = self.enter(parent, outer);
+        let place = self.descend(parent, &inside, child);
+        Place {
+            opaque: place.opaque || (child.key == Some(node) && matches!(node.kind(), Kind::Mapping | Kind::Sequence)),
+            ..place
+        }
+    }
+
+    /// Learns what a collection says of itself, as a Kubernetes object does with its `kind`.
+    pub(crate) fn enter(&self, collection: Node<'a>, place: Place) -> Place {
+        let consumer = self.context.consumer;
+        let foreign_tag = collection.tag().is_some_and(|tag| !tag.starts_with("!!") && !consumer.knows_tag(&tag));
+        let opaque = place.opaque || (foreign_tag && !consumer.profile().ignores_tags);
+        let field =
+            if place.merged { place.field } else { consumer.field_of(collection, self.path(), place.field, self.file) };
+        Place { field, opaque, ..place }
+    }
+
+    /// Steps into a child. The caller cuts `steps` back afterwards.
+    pub(crate) fn descend(&mut self, collection: Node<'a>, place: &Place, child: Child<'a>) -> Place {
+        let merges = child.key.map_or(place.merged, is_merge_key);
+        if merges {
+            return Place { merged: true, ..place.clone() };
+        }
+        let key = child.key.map(|key| key.resolved().unwrap_or(key).text());
+        self.step(Step { collection, key, index: child.index }, place)
+    }
+
+    pub(crate) fn step(&mut self, step: Step<'a>, place: &Place) -> Place {
+        let schema = place.schema.as_ref().and_then(|schema| child_field(schema, &step));
+        self.steps.push(step);
+        let field = place.field.as_ref().and_then(|field| self.context.consumer.field_below(field, self.path()));
+        Place { field, schema, opaque: place.opaque, merged: false }
+    }
+
+    /// What the value at the current path must be.
+    pub(crate) fn expectation(&self, place: &Place) -> Option<Expectation> {
+        let accepts =
+            |field: &Option<Field>| field.as_ref().map(Field::accepts).filter(|accepts| *accepts != Accepts::ANY);
+        let own = self.context.consumer.expectation(self.path(), accepts(&place.field));
+        match accepts(&place.schema) {
+            // A schema that takes several types leaves room for what the consumer knows.
+            Some(accepts) if own.is_none() || !(accepts.string && accepts.integer) => {
+                let null = accepts.null || self.context.profile().null_is_unset;
+                let declared = Expectation::of_schema(Accepts { null, ..accepts });
+                Some(own.map_or(declared, |own| declared.meaning(own.meaning)))
+            }
+            // In a template, a key may seem empty only because its value is yet to be written out.
+            _ if !self.context.templated && self.context.consumer.rejects_null(self.path(), self.file) => own,
+            _ => own.map(|own| Expectation { accepts: Accepts { null: true, ..own.accepts }, ..own }),
+        }
+    }
+}

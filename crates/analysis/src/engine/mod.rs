@@ -1,0 +1,72 @@
+//! Runs the rules over a file, and keeps their findings from one edit to the next.
+
+mod aliases;
+mod branches;
+mod define_blocks;
+mod ignores;
+mod segments;
+mod visitor;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::consumers::directive::directives;
+use crate::model::file::File;
+use crate::rules::{CHECKS, Setup};
+use crate::{Finding, Fix, Severity, Span};
+pub(crate) use segments::{CheckedSegments, with_checked_segments};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AllFindings;
+
+/// The file's findings in order, with the user's levels and ignore comments applied.
+pub(crate) fn findings(file: File<'_>) -> Arc<Vec<Finding>> {
+    file.cached(&AllFindings, |file| with_checked_segments(file, |segments| gather(file, segments)))
+}
+
+fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
+    let Some(context) = segments.context(0) else { return Vec::new() };
+    let mut findings = Vec::new();
+    if context.profile().is_yaml() {
+        findings = segments.findings(file.source);
+        branches::drop_misplaced(&mut findings, file);
+        findings.extend(define_blocks::findings(file, &context));
+    }
+
+    // One finding for each scalar: the more severe one, or else the one that knows the other files.
+    let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
+    drop_outranked(&mut findings, &whole_file, Severity::ge);
+    drop_outranked(&mut whole_file, &findings, Severity::gt);
+    findings.extend(whole_file);
+
+    let directives = directives(file, context.profile());
+    let setup = Setup { file, directives: &directives, context_of: &|segment| segments.context(segment) };
+    findings.extend(CHECKS.setup.iter().flat_map(|check| check(&setup)));
+    ignores::drop_ignored(&mut findings, &directives, file.source.rope());
+    apply_levels(&mut findings, &file.settings.levels);
+
+    if segments.prefers_single_quotes() {
+        findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(Fix::use_single_quotes);
+    }
+    findings.sort_by_key(|finding| (finding.span.start, finding.span.end));
+    findings
+}
+
+/// Drops each finding that has a rival at its span, if `wins` holds for the rival's severity against its own.
+fn drop_outranked(findings: &mut Vec<Finding>, rivals: &[Finding], wins: fn(&Severity, &Severity) -> bool) {
+    let rivals: FxHashMap<&Span, Severity> = rivals.iter().map(|rival| (&rival.span, rival.severity)).collect();
+    findings.retain(|finding| !rivals.get(&finding.span).is_some_and(|rival| wins(rival, &finding.severity)));
+}
+
+/// A level of `None` turns a rule off.
+fn apply_levels(findings: &mut Vec<Finding>, levels: &[(String, Option<Severity>)]) {
+    findings.retain_mut(|finding| match levels.iter().find(|(rule, _)| rule == finding.rule) {
+        Some((_, Some(level))) => {
+            finding.severity = *level;
+            true
+        }
+        Some((_, None)) => false,
+        None => true,
+    });
+}

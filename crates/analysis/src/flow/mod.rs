@@ -1,0 +1,6 @@
+//! Hops: each turns what is written into the text that a later tool reads, with a source map that leads back.
+//!
+//! A hop judges nothing. The engine runs the usual rules on what comes out.
+
+pub(crate) mod embedded;
+pub(crate) mod template_parts;

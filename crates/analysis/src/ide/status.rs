@@ -1,0 +1,29 @@
+//! Who a document is taken to be for.
+
+use yamlens_readers::Reader;
+
+use crate::engine::with_checked_segments;
+use crate::model::file::File;
+
+#[derive(Clone, Debug)]
+pub struct Status {
+    pub consumer: &'static str,
+    pub label: &'static str,
+    pub reason: String,
+    /// The readers whose result counts. None, for a file that is not read as YAML.
+    pub deciding_readers: Vec<Reader>,
+    pub declared_readers: Vec<Reader>,
+}
+
+pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Status> {
+    let segment = file.source.segment_at(offset)?;
+    let context = with_checked_segments(file, |segments| segments.context(segment))?;
+    let profile = context.profile();
+    Some(Status {
+        consumer: profile.name,
+        label: profile.label,
+        reason: context.reason.clone(),
+        deciding_readers: if profile.is_yaml() { context.deciding_readers().into() } else { Vec::new() },
+        declared_readers: context.declared_readers().collect(),
+    })
+}

@@ -1,0 +1,14 @@
+//! The words that all other layers share. Nothing here knows of a consumer or a rule.
+
+pub(crate) mod expectation;
+pub(crate) mod file;
+pub(crate) mod finding;
+pub(crate) mod fixes;
+pub(crate) mod merge;
+pub(crate) mod path;
+pub(crate) mod place;
+pub(crate) mod quoting;
+pub(crate) mod settings;
+pub(crate) mod source_map;
+pub(crate) mod value_tree;
+pub(crate) mod wording;

@@ -1,0 +1,65 @@
+//! The way from a document's root to a node.
+
+use std::borrow::Cow;
+
+use yamlens_syntax::Node;
+
+use super::wording::{shortened, whole_code};
+
+/// How many of a path's last keys a message shows.
+const SHOWN_KEYS: usize = 3;
+
+/// One step down, from a collection to its child.
+#[derive(Clone, Debug)]
+pub(crate) struct Step<'a> {
+    pub collection: Node<'a>,
+    /// An item of a sequence has none.
+    pub key: Option<Cow<'a, str>>,
+    pub index: usize,
+}
+
+impl Step<'_> {
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.key.as_deref() == Some(name)
+    }
+}
+
+/// The steps from a document's root.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a>(pub &'a [Step<'a>]);
+
+impl<'a> Path<'a> {
+    /// Whether the path is `pattern`: keys joined by `/`, with `*` for any one step and a leading `**` for any number.
+    pub(crate) fn matches(self, pattern: &str) -> bool {
+        let mut steps = self.0.iter().rev();
+        for part in pattern.rsplit('/') {
+            if part == "**" {
+                return true;
+            }
+            if !steps.next().is_some_and(|step| part == "*" || step.is(part)) {
+                return false;
+            }
+        }
+        steps.next().is_none()
+    }
+
+    pub(crate) fn keys(self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.0.iter().filter_map(|step| step.key.as_deref())
+    }
+
+    /// The key that a value stands under, even as an item of a list.
+    pub(crate) fn last_key(self) -> &'a str {
+        self.keys().next_back().unwrap_or_default()
+    }
+
+    /// "`containers[].env[].value`".
+    pub(crate) fn shown(self) -> String {
+        let keyed = self.0.iter().enumerate().filter(|(_, step)| step.key.is_some());
+        let first = keyed.rev().nth(SHOWN_KEYS - 1).map_or(0, |(index, _)| index);
+        let step = |step: &Step<'_>| step.key.as_ref().map_or("[]".into(), |key| format!(".{}", shortened(key)));
+        match self.0[first..].iter().map(step).collect::<String>() {
+            shown if shown.is_empty() => "the document".into(),
+            shown => whole_code(shown.strip_prefix('.').unwrap_or(&shown)),
+        }
+    }
+}

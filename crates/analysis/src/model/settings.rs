@@ -1,0 +1,52 @@
+//! What users can say about a file, in `yamlens.toml` or in a comment.
+
+use std::path::PathBuf;
+
+use yamlens_readers::{Emitter, Reader};
+
+use crate::Severity;
+use crate::model::wording::code;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// Rule names with their level; `None` turns a rule off.
+    pub levels: Vec<(String, Option<Severity>)>,
+    pub overrides: Overrides,
+    /// Files with further custom resource definitions.
+    pub crd_files: Vec<PathBuf>,
+    /// URLs of schemas, or their beginnings, with the local file or folder that stands for each.
+    pub schema_urls: Vec<(String, PathBuf)>,
+}
+
+/// What is said of the tools that read a file, instead of being detected.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// One of [`consumer_names`](crate::consumer_names).
+    pub consumer: Option<String>,
+    pub readers: Option<Vec<Reader>>,
+    pub rewritten_by: Option<Emitter>,
+    /// A URL, or a path that is absolute or relative to the checked file.
+    pub schema: Option<String>,
+}
+
+impl Overrides {
+    /// Takes whatever `later` says.
+    pub fn merge(&mut self, later: &Self) {
+        self.consumer = later.consumer.clone().or(self.consumer.take());
+        self.readers = later.readers.clone().or(self.readers.take());
+        self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
+        self.schema = later.schema.clone().or(self.schema.take());
+    }
+}
+
+/// Says that `given` is no known `what`, and suggests the nearest name or lists them all.
+pub fn unknown_name<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let lower: String = given.chars().take(64).flat_map(char::to_lowercase).collect();
+    let closeness = |name: &str| strsim::jaro_winkler(&lower, name);
+    let nearest = known.iter().copied().max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
+    match nearest.filter(|name| closeness(name) > 0.75) {
+        Some(name) => format!("unknown {what} {}; did you mean `{name}`?", code(given)),
+        None => format!("unknown {what} {}; expected one of {}", code(given), known.join(", ")),
+    }
+}

@@ -1,0 +1,69 @@
+use super::flink_comment::cut_value;
+use super::{check_lines, lines_read_alone};
+use crate::consumers::Context;
+use crate::consumers::flink_lines::{Line, Piece};
+use crate::model::file::File;
+use crate::model::wording::code;
+use crate::rules::Check;
+use crate::{Finding, Fix, Rule, Severity};
+
+pub(crate) const RULE: Rule = Rule {
+    name: "flink-quoted",
+    summary: "A key or value in `flink-conf.yaml` is quoted.",
+    why: "Flink does not read this file as YAML. The quotes stay in the text, so a quoted key is a setting that Flink has never\n\
+          heard of and silently ignores. Terraform's `yamlencode` quotes every key: build the lines with `join` instead, or\n\
+          use `config.yaml`. Flink's start scripts do strip double quotes from `env.java.opts`, so that is only a hint.",
+    example: ["flink-conf.yaml", "\"parallelism.default\": 4\n", "parallelism.default: 4\n"],
+    checks: &[Check::File(check)],
+};
+
+fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
+    check_lines(file, context, |lines| {
+        let generated = looks_generated(lines);
+        // A value that a `#` cuts has lost its closing quote, and has its own finding.
+        let findings = |line| [check_key(line, generated), check_value(line).filter(|_| cut_value(line).is_none())];
+        lines_read_alone(lines).flat_map(findings).flatten().collect()
+    })
+}
+
+/// The text between the quotes, if the whole piece is one quoted scalar.
+fn unquoted(piece: Piece<'_>) -> Option<String> {
+    let quote = piece.text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let inner = piece.text[1..].strip_suffix(quote)?;
+    if yamlens_syntax::has_placeholder(inner) {
+        return Some(inner.into());
+    }
+    let escaped = if quote == '"' { inner.replace("\\\\", "").replace("\\\"", "") } else { inner.replace("''", "") };
+    let decoded =
+        if quote == '"' { serde_json::from_str(piece.text).unwrap_or(inner.into()) } else { inner.replace("''", "'") };
+    (!escaped.contains(quote)).then_some(decoded)
+}
+
+/// Whether every key is quoted, as no person would write them.
+fn looks_generated(lines: &[Line<'_>]) -> bool {
+    let mut keys =
+        lines.iter().filter(|line| line.parent.is_none()).filter_map(|line| line.setting).map(|(key, _)| key);
+    keys.all(|key| key.text.starts_with('"'))
+}
+
+fn report(piece: Piece<'_>, title: &str, severity: Severity, message: String) -> Option<Finding> {
+    let bare = unquoted(piece)?;
+    let survives = !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']);
+    let fix = survives.then(|| Fix::replace(title, piece.span(), bare).safe_if(true));
+    Some(Finding::new(RULE.name, severity, piece.span(), message).with_fixes(fix))
+}
+
+fn check_key(line: &Line<'_>, generated: bool) -> Option<Finding> {
+    let (key, _) = line.setting?;
+    let cause = if generated { ". Every key is quoted, so the likely cause is Terraform's `yamlencode`" } else { "" };
+    let message =
+        format!("Flink keeps the quotes in the key {}, so it silently ignores this setting{cause}", code(key.text));
+    report(key, "Unquote this key", Severity::Error, message)
+}
+
+fn check_value(line: &Line<'_>) -> Option<Finding> {
+    let (key, value) = line.setting?;
+    let is_for_scripts = key.text.starts_with("env.java.") && value.text.starts_with('"');
+    let message = format!("Flink keeps the quotes as part of the value {}", code(value.text));
+    report(value, "Unquote this value", if is_for_scripts { Severity::Hint } else { Severity::Error }, message)
+}

@@ -1,0 +1,13 @@
+use yamlens_readers::Value;
+
+use super::ambiguity;
+use crate::Rule;
+use crate::rules::Check;
+
+pub(crate) const RULE: Rule = Rule {
+    name: "ambiguous-value",
+    summary: "Readers disagree on a scalar in some other way.",
+    why: "A lone `=` or `<<` is a special value in YAML 1.1, which PyYAML refuses to load, and Psych has symbols.",
+    example: ["app.yaml", "operator: =\n", "operator: \"=\"\n"],
+    checks: &[Check::Scalar(|scalar| ambiguity::report_if(&RULE, scalar, |value| !matches!(value, Value::Str)))],
+};

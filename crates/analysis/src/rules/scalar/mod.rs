@@ -1,0 +1,41 @@
+//! Rules about what one scalar is read as.
+
+mod ambiguity;
+mod ambiguous_boolean;
+mod ambiguous_number;
+mod ambiguous_timestamp;
+mod ambiguous_value;
+pub(crate) mod decimal_file_mode;
+mod key_changes;
+pub(crate) mod lost_text;
+mod misleading_tag;
+pub(crate) mod quoted_port;
+mod quotes_lost;
+mod reader_mismatch;
+mod reporting;
+pub(crate) mod type_mismatch;
+
+use super::{CHECKS, Rule};
+use crate::Finding;
+use crate::consumers::Scalar;
+
+/// The most specific come first.
+pub(super) const RULES: &[&Rule] = &[
+    &quotes_lost::RULE,
+    &type_mismatch::RULE,
+    &quoted_port::RULE,
+    &decimal_file_mode::RULE,
+    &misleading_tag::RULE,
+    &reader_mismatch::RULE,
+    &key_changes::RULE,
+    &lost_text::RULE,
+    &ambiguous_boolean::RULE,
+    &ambiguous_number::RULE,
+    &ambiguous_timestamp::RULE,
+    &ambiguous_value::RULE,
+];
+
+/// A scalar's one finding: that of the first rule that has any.
+pub(crate) fn first_finding(scalar: &Scalar<'_>) -> Option<Finding> {
+    CHECKS.scalar.iter().find_map(|check| check(scalar))
+}

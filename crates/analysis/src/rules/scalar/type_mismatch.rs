@@ -1,0 +1,110 @@
+use yamlens_readers::{Reader, Value};
+use yamlens_schema::Format;
+use yamlens_syntax::{Kind, Style, has_placeholder};
+
+use crate::consumers::Scalar;
+use crate::model::expectation::{Expectation, Meaning, Otherwise};
+use crate::model::quoting::portable_spelling;
+use crate::model::wording::code;
+use crate::rules::Check;
+use crate::rules::Visit;
+use crate::{Finding, Fix, Rule, Severity};
+
+pub(crate) const RULE: Rule = Rule {
+    name: "type-mismatch",
+    summary: "The value is not of a type that its field takes.",
+    why: "A bare `8080` or `NO` is not a string, and a quoted `\"3\"` is not a number. A fraction does not fit an integer\n\
+          field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping. This is an error where the consumer\n\
+          or a schema rejects the file, and a warning where only some tools do.",
+    example: [
+        "app.yaml",
+        "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
+        "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: \"NO\"\n",
+    ],
+    checks: &[Check::Scalar(check), Check::Collection(check_brackets)],
+};
+
+fn check(scalar: &Scalar<'_>) -> Option<Finding> {
+    let (reader, value) = scalar.reading();
+    let is_consumers = scalar.context.profile().reader == Some(reader);
+    if value == Value::Error && is_consumers && !scalar.is_key && (scalar.tag.is_none() || scalar.has_standard_tag()) {
+        let message = format!("{}, and rejects the file", scalar.as_read_by(reader));
+        return Some(
+            scalar
+                .report(&RULE, Severity::Error, message)
+                .with_fixes(scalar.quote(scalar.wants_string()).filter(|_| takes_text(scalar))),
+        );
+    }
+    let expectation = scalar.expectation?;
+    let (severity, consequence) = match expectation.otherwise {
+        Otherwise::RejectedBy(who) => (Severity::Error, format!(": {who} rejects this")),
+        Otherwise::Doubtful => (Severity::Warning, String::new()),
+        Otherwise::Converted | Otherwise::KeptAsWritten => return None,
+    };
+    // Where the reader is unknown, a value that either specification gets right is only ambiguous.
+    let admitted = |reader: &Reader| expectation.admits(&scalar.read(*reader), &scalar.text);
+    if scalar.context.deciding_readers().iter().any(admitted) || scalar.tag.as_deref() == Some("!!binary") {
+        return None;
+    }
+    let is_whole = value.as_f64().is_some_and(|number| number.fract() == 0.0);
+    let takes = match expectation.accepts.format {
+        Format::Int64 if is_whole => "a 64-bit integer".into(),
+        Format::Int32 | Format::IntOrString if is_whole => "a 32-bit integer".into(),
+        _ => expectation.described(),
+    };
+    let message = format!("{}, but {} takes {takes}{consequence}", scalar.as_read_by(reader), scalar.path.shown());
+    Some(scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value)))
+}
+
+/// Text that begins with a bracket, as JSON and `[::1]` do, is read as a list or a mapping.
+fn check_brackets(&Visit { node: collection, place, walker, .. }: &Visit<'_>) -> Option<Finding> {
+    let written = collection.written();
+    if !written.starts_with(['[', '{']) || place.opaque || place.merged || collection.tag_span().is_some() {
+        return None;
+    }
+    let (accepts, is_list) = (place.field.as_ref()?.accepts(), collection.kind() == Kind::Sequence);
+    if !accepts.string || accepts.sequence || accepts.mapping || walker.context.templated || has_placeholder(written) {
+        return None;
+    }
+    let Otherwise::RejectedBy(who) = walker.context.consumer.expectation(walker.path(), Some(accepts))?.otherwise
+    else {
+        return None;
+    };
+    let (kind, path) = (if is_list { "list" } else { "mapping" }, walker.path().shown());
+    let message =
+        format!("{} is a {kind} unless it is quoted, but {path} takes a string: {who} rejects this", code(written));
+    Some(Finding::new(RULE.name, Severity::Error, collection.span(), message))
+}
+
+fn takes_text(scalar: &Scalar<'_>) -> bool {
+    scalar.expectation.is_none_or(|expectation| expectation.admits(&Value::Str, &scalar.text))
+}
+
+fn fix(scalar: &Scalar<'_>, expectation: Expectation, reader: Reader, value: &Value) -> Option<Fix> {
+    if *value != Value::Str {
+        let is_no_name = expectation.meaning == Meaning::NumberOrName && value.as_f64().is_some();
+        let is_sure = *value != Value::Null
+            && expectation.accepts.format != Format::Bytes
+            && scalar.tag.is_none() == (scalar.style == Style::Plain);
+        if takes_text(scalar) && !is_no_name {
+            return scalar.quote(is_sure || scalar.has_standard_tag());
+        }
+    }
+    let bare = reader.read(&scalar.text);
+    if expectation.meaning == Meaning::FileMode && scalar.text.bytes().all(|digit| matches!(digit, b'0'..=b'7')) {
+        let is_octal = scalar.text.starts_with('0');
+        // As a decimal number, `"644"` would only be rejected for another reason.
+        let zero = if !is_octal && scalar.text.len() == 3 && *scalar.text > *"511" { "0" } else { "" };
+        return scalar
+            .write(&format!("{zero}{}", scalar.text), is_octal)
+            .filter(|_| expectation.admits(&bare, &scalar.text));
+    }
+    // `"010"` means ten and `"yes"` true, whatever this reader would make of them bare.
+    let meant = [Reader::Yaml12.read(&scalar.text), Reader::Yaml11.read(&scalar.text)];
+    // Nobody who writes `22:22` means 1342.
+    let mut meant = meant.into_iter().filter(|meant| *meant != Value::Str && !scalar.text.contains(':'));
+    let meant = meant.find(|meant| expectation.admits(meant, &scalar.text))?;
+    let spelling = portable_spelling(&meant)?;
+    let stays = [Reader::Yaml11, Reader::Yaml12, reader].iter().all(|reader| reader.read(&scalar.text).same_as(&meant));
+    scalar.write(if stays { &scalar.text } else { &spelling }, stays || matches!(meant, Value::Bool(_)))
+}

@@ -1,0 +1,161 @@
+//! What a rule can ask to be called for, and what it is handed.
+//!
+//! Findings are kept for each segment. A rule may look at the node that it is handed, at its ancestors and at their
+//! steering keys. For anything else it calls a method here, which tells the engine that the result rests on more.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use yamlens_readers::is_ordinary;
+use yamlens_syntax::{Child, Fault, Kind, Node, SegmentView, Style};
+
+use super::{RULES, Setup};
+use crate::Finding;
+use crate::consumers::{Context, Scalar, Walker};
+use crate::model::file::File;
+use crate::model::place::Place;
+
+type FaultCheck = fn(&Fault, SegmentView<'_>, &Context) -> Option<Finding>;
+type ScalarCheck = fn(&Scalar<'_>) -> Option<Finding>;
+type EntryCheck = fn(&Entry<'_>) -> Option<Finding>;
+type NodeCheck = fn(&Visit<'_>) -> Option<Finding>;
+type FileCheck = fn(File<'_>, &Context) -> Vec<Finding>;
+type SetupCheck = fn(&Setup<'_>) -> Vec<Finding>;
+
+/// A scope, with the function that a rule has for it.
+pub(crate) enum Check {
+    /// Each broken place in the text.
+    Fault(FaultCheck),
+    /// Each key and value, also where an alias brings it to another field. Ordinary words in a field that takes any
+    /// word are passed over. Only the first rule's finding counts.
+    Scalar(ScalarCheck),
+    /// Each entry of a mapping and each item of a list. A finding at the key takes the place of a scalar rule's.
+    Entry(EntryCheck),
+    /// Each mapping and each list.
+    Collection(NodeCheck),
+    Alias(NodeCheck),
+    /// The whole file, with the context of its first document. It runs after every edit, so it has to be quick or
+    /// keep its work in the store.
+    File(FileCheck),
+    /// The comments and settings that configure the file.
+    Setup(SetupCheck),
+}
+
+/// All rules' functions, by scope.
+#[derive(Default)]
+pub(crate) struct Checks {
+    pub fault: Vec<FaultCheck>,
+    pub scalar: Vec<ScalarCheck>,
+    pub entry: Vec<EntryCheck>,
+    pub collection: Vec<NodeCheck>,
+    pub alias: Vec<NodeCheck>,
+    pub file: Vec<FileCheck>,
+    pub setup: Vec<SetupCheck>,
+}
+
+pub(crate) static CHECKS: LazyLock<Checks> = LazyLock::new(|| {
+    let mut checks = Checks::default();
+    for check in RULES.iter().flat_map(|rule| rule.checks) {
+        match *check {
+            Check::Fault(check) => checks.fault.push(check),
+            Check::Scalar(check) => checks.scalar.push(check),
+            Check::Entry(check) => checks.entry.push(check),
+            Check::Collection(check) => checks.collection.push(check),
+            Check::Alias(check) => checks.alias.push(check),
+            Check::File(check) => checks.file.push(check),
+            Check::Setup(check) => checks.setup.push(check),
+        }
+    }
+    checks
+});
+
+/// How much of the text a segment's findings rest on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// The segment and its surroundings.
+    #[default]
+    Segment,
+    /// Any edit in its document may change them.
+    Document,
+}
+
+/// A collection or an alias, where it is written.
+pub(crate) struct Visit<'a> {
+    pub node: Node<'a>,
+    pub place: &'a Place,
+    pub walker: &'a Walker<'a>,
+    pub reach: &'a Cell<Reach>,
+}
+
+impl Visit<'_> {
+    /// Whether the tree of this document may lack or misplace something.
+    pub(crate) fn document_has_faults(&self) -> bool {
+        document_has_faults(self.node, self.walker.file, self.reach)
+    }
+}
+
+/// An entry of a mapping or an item of a list, where it is written. The walker stands at its value.
+pub(crate) struct Entry<'a> {
+    pub child: Child<'a>,
+    /// The place of its value.
+    pub place: &'a Place,
+    pub walker: &'a Walker<'a>,
+    collection: Node<'a>,
+    reach: &'a Cell<Reach>,
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn new(
+        collection: Node<'a>,
+        child: Child<'a>,
+        place: &'a Place,
+        walker: &'a Walker<'a>,
+        reach: &'a Cell<Reach>,
+    ) -> Self {
+        Self { child, place, walker, collection, reach }
+    }
+
+    /// The key, unless it is a word that every reader takes for a string, as nearly all keys are.
+    pub(crate) fn unusual_key(&self) -> Option<Scalar<'a>> {
+        let key = self.child.key?;
+        let is_word = key.kind() == Kind::Scalar(Style::Plain) && is_ordinary(key.written());
+        if is_word && key.tag_span().is_none() {
+            return None;
+        }
+        Scalar::new(key, true, self.place, self.walker)
+    }
+
+    /// The collection that holds the entry, for a look at its other entries.
+    pub(crate) fn whole_collection(&self) -> Node<'a> {
+        // Even a collection that ends with this segment can gain entries from an edit to the next.
+        self.reach.set(Reach::Document);
+        self.collection
+    }
+
+    /// See [`Visit::document_has_faults`].
+    pub(crate) fn document_has_faults(&self) -> bool {
+        document_has_faults(self.child.value, self.walker.file, self.reach)
+    }
+}
+
+/// Names the list of where each document of a file starts, and whether it has faults.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FaultsByDocument;
+
+fn document_has_faults(node: Node<'_>, file: File<'_>, reach: &Cell<Reach>) -> bool {
+    reach.set(Reach::Document);
+    let documents = file.cached(&FaultsByDocument, |file| {
+        let mut documents: Vec<(usize, bool)> = Vec::new();
+        for segment in file.source.segments() {
+            if segment.starts_document() {
+                documents.push((segment.span().start, false));
+            }
+            if let Some((_, has_faults)) = documents.last_mut() {
+                *has_faults |= segment.faults().any(|fault| fault.problem.harms_tree());
+            }
+        }
+        documents
+    });
+    let begun = documents.partition_point(|(start, _)| *start <= node.span().start);
+    documents[..begun].last().is_some_and(|(_, has_faults)| *has_faults)
+}
