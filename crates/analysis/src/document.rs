@@ -10,7 +10,7 @@ use yamlens_workspace::{Lookup, Store};
 use crate::model::file::File;
 use crate::model::fixes;
 use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
-use crate::{Snapshot, Span, Status, consumers, engine, ide};
+use crate::{ExtraSettings, Snapshot, Span, Status, consumers, engine, ide};
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MOST_FIX_PASSES: usize = 10;
@@ -28,6 +28,7 @@ pub struct Document {
     mode: Mode,
     path: Option<PathBuf>,
     settings: Arc<Settings>,
+    extra: Arc<ExtraSettings>,
     project: Arc<Project>,
     snapshot: Option<Snapshot>,
     store: Store,
@@ -44,6 +45,7 @@ impl Document {
             mode,
             path,
             settings,
+            extra: Arc::default(),
             project,
             snapshot: None,
             store: Store::default(),
@@ -69,6 +71,11 @@ impl Document {
 
     pub fn set_settings(&mut self, settings: Arc<Settings>) {
         self.settings = settings;
+        self.invalidate();
+    }
+
+    pub fn set_extra_settings(&mut self, extra: Arc<ExtraSettings>) {
+        self.extra = extra;
         self.invalidate();
     }
 
@@ -158,7 +165,7 @@ impl Document {
 
     fn with_text(&self, text: &str) -> Self {
         let document = Self::new(text, self.path.clone(), self.settings.clone(), self.project.clone(), Mode::Batch);
-        Self { snapshot: self.snapshot.clone(), ..document }
+        Self { extra: self.extra.clone(), snapshot: self.snapshot.clone(), ..document }
     }
 
     /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.
@@ -179,6 +186,7 @@ impl Document {
             nesting: 0,
             templated: false,
             settings: &self.settings,
+            extra: &self.extra,
             lookup: &lookup,
             store: &self.store,
         });

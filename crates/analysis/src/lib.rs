@@ -22,7 +22,7 @@ pub use ide::{Hover, InlayHint, InlayLevel, Outcome, Status, outcomes};
 pub use model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};
 pub use model::fixes::FixPolicy;
 pub use model::quoting::can_stand_bare;
-pub use model::settings::{Overrides, Settings, unknown_name};
+pub use model::settings::{ExtraSettings, Overrides, Settings, unknown_name};
 pub use model::wording::printable;
 pub use rules::{RULES, Rule};
 pub use yamlens_schema::{CustomResources, Field};

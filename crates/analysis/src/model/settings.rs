@@ -39,6 +39,21 @@ impl Overrides {
     }
 }
 
+/// Further settings. Programs build [`Settings`] and [`Overrides`] field by field, so those two can never grow.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ExtraSettings {
+    /// Whether a template engine fills the file in before YAML is read. `None` leaves that to be detected.
+    pub templated: Option<bool>,
+}
+
+impl ExtraSettings {
+    /// Takes whatever `later` says.
+    pub fn merge(&mut self, later: &Self) {
+        self.templated = later.templated.or(self.templated);
+    }
+}
+
 /// Says that `given` is no known `what`, and suggests the nearest name or lists them all.
 pub fn unknown_name<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
