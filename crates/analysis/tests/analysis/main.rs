@@ -20,5 +20,6 @@ mod kustomize;
 mod manuals;
 mod openapi;
 mod plain;
+mod released;
 mod reuse;
 mod syntax;
