@@ -1,16 +1,22 @@
 //! The embedded tables.
 
-use crate::Field;
-use crate::table::Table;
+use std::sync::LazyLock;
 
-pub(crate) static KUBERNETES: Table = Table::new(include_str!("../tables/kubernetes.tsv"));
-pub(crate) static KUSTOMIZATION: Table = Table::new(include_str!("../tables/kustomization.tsv"));
-pub(crate) static CLOUDFORMATION: Table = Table::new(include_str!("../tables/cloudformation.tsv"));
-pub(crate) static COMPOSE: Table = Table::new(include_str!("../tables/compose.tsv"));
+use crate::model::{Field, Schema};
+use crate::source::Source;
+
+static KUBERNETES: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::Kubernetes, include_str!("../tables/kubernetes.tsv")));
+static KUSTOMIZATION: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::Kustomize, include_str!("../tables/kustomization.tsv")));
+static CLOUDFORMATION: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::CloudFormation, include_str!("../tables/cloudformation.tsv")));
+static COMPOSE: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::Compose, include_str!("../tables/compose.tsv")));
 
 /// A built-in Kubernetes kind.
 pub fn kubernetes(api_version: &str, kind: &str) -> Option<Field> {
-    KUBERNETES.root(&format!("{api_version} {kind}"))
+    KUBERNETES.entry_point(&format!("{api_version} {kind}"))
 }
 
 /// The newest stable version of a built-in kind, for templates whose `apiVersion` is a placeholder.
@@ -20,25 +26,37 @@ pub fn kubernetes_kind(kind: &str) -> Option<Field> {
 
 /// Any Kubernetes object: `apiVersion`, `kind` and `metadata` are typed, and the rest is unknown.
 pub fn kubernetes_object() -> Field {
-    KUBERNETES.root("object").expect("the table has this root")
+    KUBERNETES.entry_point("object").expect("the table has this entry point")
 }
 
 /// A kustomization.yaml, of kind Kustomization or Component.
 pub fn kustomization() -> Field {
-    KUSTOMIZATION.root("file").expect("the table has this root")
+    KUSTOMIZATION.entry_point("file").expect("the table has this entry point")
 }
 
 /// The `Properties` of a CloudFormation or SAM resource type, such as `AWS::S3::Bucket`.
 pub fn cloudformation(resource_type: &str) -> Option<Field> {
-    resource_type.contains("::").then(|| CLOUDFORMATION.root(resource_type))?
+    resource_type.contains("::").then(|| CLOUDFORMATION.entry_point(resource_type))?
 }
 
 /// The `Globals` section of a SAM template.
 pub fn sam_globals() -> Field {
-    CLOUDFORMATION.root("Globals").expect("the table has this root")
+    CLOUDFORMATION.entry_point("Globals").expect("the table has this entry point")
 }
 
 /// A Compose file.
 pub fn compose() -> Field {
-    COMPOSE.root("file").expect("the table has this root")
+    COMPOSE.entry_point("file").expect("the table has this entry point")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_is_found_parses_and_is_used() {
+        for table in [&KUBERNETES, &KUSTOMIZATION, &CLOUDFORMATION, &COMPOSE] {
+            table.assert_table_is_sound();
+        }
+    }
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::field::{Shape, Source};
-use crate::{Accepts, Field, Format, kubernetes_object};
-
-/// Fields nested deeper than this are unknown, which bounds the recursion.
-const MAX_DEPTH: usize = 128;
+use crate::builtin::kubernetes_object;
+use crate::compile::{ResourceSchema, custom_resource};
+use crate::model::Field;
+use crate::source::Source;
 
 /// The kinds that a set of CustomResourceDefinitions declares. Within one set, the first definition of a kind wins.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +20,7 @@ pub struct CustomResources {
 #[derive(Debug)]
 struct Version {
     name: String,
+    is_served: bool,
     field: Field,
 }
 
@@ -31,7 +31,7 @@ impl CustomResources {
         if crd["kind"] == "CustomResourceDefinition"
             && crd["apiVersion"].as_str().is_some_and(|version| version.starts_with("apiextensions.k8s.io/"))
             && let (Some(group), Some(kind)) = (spec["group"].as_str(), spec["names"]["kind"].as_str())
-            && let versions = versions(spec)
+            && let versions = versions(crd, group)
             // A patch to a definition may name the kind, but must not hide the definition.
             && !versions.is_empty()
         {
@@ -52,58 +52,47 @@ impl CustomResources {
         versions.iter().find(|version| version.name == name).map(|version| version.field.clone())
     }
 
+    /// The `apiVersion` and `kind` of each version that is served and has a schema, sorted.
+    pub fn kinds(&self) -> Vec<(String, &str)> {
+        let mut kinds = Vec::new();
+        for (name, versions) in &self.kinds {
+            let (group, kind) = name.split_once('/').unwrap_or_default();
+            let served = versions.iter().filter(|version| version.is_served);
+            kinds.extend(served.map(|version| (format!("{group}/{}", version.name), kind)));
+        }
+        kinds.sort();
+        kinds
+    }
+
     pub fn is_empty(&self) -> bool {
         self.kinds.is_empty()
     }
 }
 
 /// The versions that have a schema.
-fn versions(spec: &Value) -> Vec<Version> {
-    let resource = |holder: &Value| field(&holder["openAPIV3Schema"], 0);
+fn versions(crd: &Value, group: &str) -> Vec<Version> {
+    let spec = &crd["spec"];
+    let is_v1beta1 = crd["apiVersion"] == "apiextensions.k8s.io/v1beta1";
+    let preserves_unknown_fields = spec["preserveUnknownFields"].as_bool().unwrap_or(is_v1beta1);
+    let name_by_group = || format!("{}.{group}", spec["names"]["plural"].as_str().unwrap_or("*"));
+    let name = crd["metadata"]["name"].as_str().map_or_else(name_by_group, str::to_owned);
+
     // v1beta1 may give one schema for all versions, and one version without a list.
-    let shared = resource(&spec["validation"]);
-    let listed = spec["versions"].as_array().into_iter().flatten().map(|entry| (&entry["name"], &entry["schema"]));
-    listed
-        .chain([(&spec["version"], &Value::Null)])
-        .filter_map(|(name, schema)| {
-            Some(Version { name: name.as_str()?.to_owned(), field: resource(schema).or_else(|| shared.clone())? })
-        })
-        .collect()
-}
-
-/// The API server requires a structural schema, in which `allOf`, `anyOf` and `oneOf` add no types.
-fn field(schema: &Value, depth: usize) -> Option<Field> {
-    if !schema.is_object() || depth > MAX_DEPTH {
-        return None;
+    let listed = spec["versions"].as_array().into_iter().flatten().map(|entry| (&entry["name"], entry));
+    let mut versions: Vec<Version> = Vec::new();
+    for (version, entry) in listed.chain([(&spec["version"], &Value::Null)]) {
+        let schemas = [&entry["schema"]["openAPIV3Schema"], &spec["validation"]["openAPIV3Schema"]];
+        if let Some(version) = version.as_str()
+            && versions.iter().all(|known| known.name != version)
+            && let Some(schema) = schemas.into_iter().find(|schema| schema.is_object())
+        {
+            let has_status_subresource =
+                [entry, spec].iter().any(|holder| holder["subresources"]["status"].is_object());
+            let resource = ResourceSchema { schema, preserves_unknown_fields, has_status_subresource };
+            let metadata = kubernetes_object().property("metadata");
+            let field = custom_resource(&resource, Source::Crd { name: name.clone() }, metadata);
+            versions.push(Version { name: version.to_owned(), is_served: entry["served"] != false, field });
+        }
     }
-    let mut shape = Shape::new(accepts(schema));
-    shape.items = field(&schema["items"], depth + 1);
-    shape.other_properties = field(&schema["additionalProperties"], depth + 1);
-    for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-        shape.properties.insert(key.clone().into(), field(property, depth + 1));
-    }
-    if depth == 0 || schema["x-kubernetes-embedded-resource"] == true {
-        let object = kubernetes_object();
-        shape.properties.extend(["apiVersion", "kind", "metadata"].map(|key| (key.into(), object.property(key))));
-    }
-    if shape.properties.is_empty() && shape.other_properties.is_none() && shape.items.is_none() {
-        return (shape.accepts != Accepts::ANY).then_some(Field(Source::Leaf(shape.accepts)));
-    }
-    Some(Field(Source::CustomResource(Arc::new(shape))))
-}
-
-fn accepts(schema: &Value) -> Accepts {
-    let declared = if schema["x-kubernetes-int-or-string"] == true {
-        Accepts::INTEGER.union(Accepts::STRING)
-    } else {
-        schema["type"].as_str().and_then(Accepts::of_type).unwrap_or(Accepts::ANY)
-    };
-    let format = match (declared, schema["format"].as_str()) {
-        (Accepts::INTEGER, Some("int32")) => Format::Int32,
-        (Accepts::INTEGER, Some("int64")) => Format::Int64,
-        (Accepts::STRING, Some("byte")) => Format::Bytes,
-        (Accepts::STRING, Some("date-time")) => Format::Time,
-        _ => Format::Plain,
-    };
-    Accepts { null: declared.null || schema["nullable"] == true, format, ..declared }
+    versions
 }

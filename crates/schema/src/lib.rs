@@ -1,19 +1,25 @@
-//! The types that fields accept: built-in tables, custom resource definitions and JSON Schema.
+//! What fields accept: built-in tables, custom resource definitions and JSON Schema.
 //!
 //! Every source gives a [`Field`] for the top of a document, from which a path is followed one step at a time.
 //! Types are the declared ones. What a consumer makes of a null, or coerces, is for the caller to know.
+//!
+//! Every refusal is certain. Where a schema has alternatives, a key is forbidden or required, and a value breaks a
+//! constraint, only if that is so in each alternative.
 
 mod accepts;
 mod builtin;
+mod compile;
+mod constraints;
 mod custom_resources;
-mod field;
-mod json_schema;
-mod table;
+mod model;
+mod source;
 
 pub use accepts::{Accepts, Format};
 pub use builtin::{
     cloudformation, compose, kubernetes, kubernetes_kind, kubernetes_object, kustomization, sam_globals,
 };
+pub use compile::json_schema;
+pub use constraints::{Bound, Constraints, Count, Pattern, Scalar, Verdict, Violation};
 pub use custom_resources::CustomResources;
-pub use field::Field;
-pub use json_schema::json_schema;
+pub use model::{Child, Field, Property};
+pub use source::Source;

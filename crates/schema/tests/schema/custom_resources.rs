@@ -3,7 +3,7 @@ use yamlens_schema::CustomResources;
 
 use crate::check;
 
-fn definition(spec_schema: Value) -> Value {
+pub(crate) fn definition(spec_schema: Value) -> Value {
     let properties = json!({"metadata": {"type": "object"}, "spec": spec_schema});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
@@ -16,7 +16,7 @@ fn definition(spec_schema: Value) -> Value {
     })
 }
 
-fn resources(definitions: &[Value]) -> CustomResources {
+pub(crate) fn resources(definitions: &[Value]) -> CustomResources {
     let mut resources = CustomResources::default();
     definitions.iter().for_each(|definition| resources.add(definition));
     resources

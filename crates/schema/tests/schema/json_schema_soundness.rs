@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
-use yamlens_schema::{Accepts, Field};
+use yamlens_schema::{Accepts, Child, Field, Verdict};
 
+use crate::constraints::scalar;
 use crate::json_schema::compile;
 
 const KEYS: [&str; 3] = ["a", "b", "c"];
@@ -23,13 +24,16 @@ fn random_schema(rng: &mut Rng, depth: usize) -> Value {
     }
     let mut schema = Map::new();
     for _ in 0..rng.usize(1..4) {
-        let (choice, key) = (rng.usize(..if depth == 0 { 2 } else { 13 }), KEYS[rng.usize(..3)]);
+        let (choice, key) = (rng.usize(..if depth == 0 { 4 } else { 16 }), KEYS[rng.usize(..3)]);
         let mut child = || random_schema(rng, depth - 1);
         let keywords = match choice {
             0 => json!({"type": [TYPES[rng.usize(..7)], TYPES[rng.usize(4..7)]]}),
             1 => json!({"enum": [random_value(rng, 0), random_value(rng, 0)]}),
-            2 => json!({"allOf": [child(), child()]}),
-            3 => json!({"anyOf": [child(), child()]}),
+            2 => json!({"required": [key]}),
+            3 => json!([{"minimum": 1.2}, {"maximum": 1.2}, {"minLength": 2}, {"minItems": 1}])[rng.usize(..4)].clone(),
+            11 => json!({"if": child(), "then": child()}),
+            12 => json!({"allOf": [child(), child()]}),
+            13 => json!({"anyOf": [child(), child()]}),
             4 => json!({"oneOf": [child(), child()]}),
             5 => json!({"not": child()}),
             6 => json!({"if": child(), "then": child(), "else": child()}),
@@ -64,6 +68,11 @@ fn is_valid(root: &Value, schema: &Value, value: &Value) -> bool {
         match keyword.as_str() {
             "type" => list.any(|name| name == type_of(value) || (name == "number" && value.is_number())),
             "enum" => list.any(|allowed| allowed == value),
+            "required" => !value.is_object() || list.all(|name| value.get(name.as_str().unwrap()).is_some()),
+            "minimum" => !value.is_number() || value.as_f64() >= argument.as_f64(),
+            "maximum" => !value.is_number() || value.as_f64() <= argument.as_f64(),
+            "minLength" => value.as_str().is_none_or(|text| text.len() >= 2),
+            "minItems" => value.as_array().is_none_or(|items| !items.is_empty()),
             "allOf" => list.all(passes),
             "anyOf" => list.any(passes),
             "oneOf" => list.filter(|schema| passes(schema)).count() == 1,
@@ -93,6 +102,25 @@ fn refuses(field: Option<Field>, value: &Value) -> bool {
         || value.as_object().into_iter().flatten().any(|(key, child)| refuses(field.property(key), child))
 }
 
+/// Whether a value has a forbidden child, lacks a required one or breaks a constraint, at any depth.
+fn breaks(child: Child, value: &Value) -> bool {
+    let Child::Known(field) = child else { return child == Child::Forbidden };
+    let constraints = field.constraints();
+    let is_unlisted = !value.is_null() && constraints.values.as_ref().is_some_and(|values| !values.contains(value));
+    let is_wrong_within = match value {
+        Value::Array(items) => {
+            !constraints.items.contains(items.len())
+                || items.iter().enumerate().any(|(index, item)| breaks(field.child_at(index), item))
+        }
+        Value::Object(entries) => {
+            field.required().iter().any(|name| !entries.contains_key(*name))
+                || entries.iter().any(|(key, child)| breaks(field.child(key), child))
+        }
+        _ => scalar(value).is_some_and(|scalar| matches!(field.check(scalar), Verdict::Breaks(_))),
+    };
+    is_unlisted || is_wrong_within || refuses(Some(field.clone()), value)
+}
+
 #[test]
 fn valid_documents_are_never_refused() {
     let mut rng = Rng::with_seed(1);
@@ -102,7 +130,7 @@ fn valid_documents_are_never_refused() {
         let field = compile(schema.clone());
         for _ in 0..40 {
             let value = random_value(&mut rng, 3);
-            let verdicts = (is_valid(&schema, &schema, &value), refuses(Some(field.clone()), &value));
+            let verdicts = (is_valid(&schema, &schema, &value), breaks(Child::Known(field.clone()), &value));
             assert_ne!(verdicts, (true, true), "{schema} refuses {value}");
             valid += usize::from(verdicts.0);
             refused += usize::from(verdicts.1);

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
+use url::Url;
 
 pub(super) fn split_fragment(location: &str) -> (&str, &str) {
     location.split_once('#').unwrap_or((location, ""))
@@ -12,11 +13,13 @@ pub(super) fn decode(text: &str) -> Cow<'_, str> {
     percent_decode_str(text).decode_utf8_lossy()
 }
 
-/// Whether `location` starts with a scheme. A single letter is a Windows drive.
+/// A scheme of one letter is a Windows drive.
+fn parse_url(location: &str) -> Option<Url> {
+    Url::parse(location).ok().filter(|url| url.scheme().len() > 1)
+}
+
 pub(super) fn is_url(location: &str) -> bool {
-    location.split_once(':').is_some_and(|(scheme, _)| {
-        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-    })
+    parse_url(location).is_some()
 }
 
 /// Resolves a reference without a fragment against the location of the document that holds it.
@@ -27,12 +30,17 @@ pub(super) fn join(base: &str, reference: &str) -> String {
     if is_url(reference) || reference.get(1..2) == Some(":") {
         return reference.to_owned();
     }
-    let (origin, path) = base.split_at(origin_length(base));
-    if let (true, Some((scheme, _))) = (reference.starts_with("//"), origin.split_once("//")) {
-        return format!("{scheme}{reference}");
+    match parse_url(base) {
+        // Nothing is relative to a name such as `urn:x:y`. The result is then a URL that no document has.
+        Some(url) => url.join(reference).map_or_else(|_| format!("{base}/{reference}"), String::from),
+        None => join_path(base, &decode(reference)),
     }
-    let reference = if is_url(base) { reference.into() } else { decode(reference) };
-    let separator = if !is_url(base) && !base.starts_with('/') && base.contains('\\') { "\\" } else { "/" };
+}
+
+fn join_path(base: &str, reference: &str) -> String {
+    let separator = if !base.starts_with('/') && base.contains('\\') { "\\" } else { "/" };
+    // `..` cannot leave the drive.
+    let (drive, path) = base.split_at(base.find(['/', '\\']).unwrap_or(base.len()));
     let mut segments: Vec<&str> = Vec::new();
     if !reference.starts_with('/') {
         segments.extend(path.split(separator).flat_map(|part| part.split('/')).skip(1));
@@ -46,13 +54,7 @@ pub(super) fn join(base: &str, reference: &str) -> String {
         }
     }
     let trailing = if reference.ends_with('/') && !segments.is_empty() { separator } else { "" };
-    format!("{origin}{separator}{}{trailing}", segments.join(separator))
-}
-
-/// The length of the part that `..` cannot leave: scheme and host, or drive.
-fn origin_length(location: &str) -> usize {
-    let host = if is_url(location) { location.find("://").map_or(0, |colon| colon + 3) } else { 0 };
-    location[host..].find(['/', '\\']).map_or(location.len(), |slash| host + slash)
+    format!("{drive}{separator}{}{trailing}", segments.join(separator))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Loads schema documents, and finds what a `$ref` points at.
 
+use std::collections::BTreeSet;
 use std::ptr;
 use std::rc::Rc;
 
@@ -26,8 +27,8 @@ pub(super) struct Scope<'a> {
     base: String,
     /// What `#` means.
     root: &'a Value,
-    /// Before draft 2019-09, the keywords beside a `$ref` are ignored.
-    pub(super) ignores_ref_siblings: bool,
+    /// Before draft 2019-09, the keywords beside a `$ref` are ignored, and `unevaluated…` are no keywords.
+    pub(super) predates_2019: bool,
 }
 
 #[derive(Clone)]
@@ -43,11 +44,13 @@ pub(super) struct Documents<'a> {
     named: FxHashMap<String, Result<Located<'a>, String>>,
     /// The scopes that an `$id` opens.
     scopes: FxHashMap<*const Value, Rc<Scope<'a>>>,
+    /// The URLs that a `$ref` names and that could not be loaded.
+    pub(super) missing_urls: BTreeSet<String>,
 }
 
 impl<'a> Documents<'a> {
     pub(super) fn new(arena: &'a Arena<Value>, load: Load<'a>) -> Self {
-        Self { arena, load, named: FxHashMap::default(), scopes: FxHashMap::default() }
+        Self { arena, load, named: FxHashMap::default(), scopes: FxHashMap::default(), missing_urls: BTreeSet::new() }
     }
 
     pub(super) fn open(&mut self, location: &str) -> Result<Located<'a>, String> {
@@ -71,12 +74,15 @@ impl<'a> Documents<'a> {
         let broken = |why: &str| format!("`$ref: {reference}` in {} {why}", scope.file);
         match document {
             Ok(document) => self.fragment(&document, fragment).map(Some).ok_or_else(|| broken("points at nothing")),
-            Err(_) if is_url(&by_id) => Ok(None),
+            Err(_) if is_url(&by_id) => {
+                self.missing_urls.insert(by_id);
+                Ok(None)
+            }
             Err(why) => Err(broken(&format!("cannot be followed: {why}"))),
         }
     }
 
-    /// Places `schema`, which lies directly within `outer`.
+    /// Places `schema`, which lies within `outer` with no other schema between.
     pub(super) fn locate(&self, schema: &'a Value, outer: &Rc<Scope<'a>>) -> Located<'a> {
         Located { schema, scope: self.scopes.get(&ptr::from_ref(schema)).unwrap_or(outer).clone() }
     }
@@ -110,10 +116,10 @@ impl<'a> Documents<'a> {
 
     /// Records the ids and anchors of a new document.
     fn index(&mut self, file: &str, root: &'a Value) -> Located<'a> {
-        let ignores_ref_siblings = root["$schema"].as_str().is_some_and(|draft| draft.contains("/draft-0"))
+        let predates_2019 = root["$schema"].as_str().is_some_and(|draft| draft.contains("/draft-0"))
             || root["openapi"].as_str().is_some_and(|version| version.starts_with("3.0"))
             || root.get("swagger").is_some();
-        let top = Rc::new(Scope { file: file.to_owned(), base: file.to_owned(), root, ignores_ref_siblings });
+        let top = Rc::new(Scope { file: file.to_owned(), base: file.to_owned(), root, predates_2019 });
         let mut pending = vec![(root, top.clone())];
         while let Some((schema, outer)) = pending.pop() {
             let scope = self.register(schema, outer);
@@ -137,7 +143,7 @@ impl<'a> Documents<'a> {
         let is_draft_4 = scope.root["$schema"].as_str().is_some_and(|draft| draft.contains("/draft-04"));
         let id = schema["$id"].as_str().or(schema["id"].as_str().filter(|id| is_draft_4 || id.starts_with('#')));
         let (path, id_anchor) = split_fragment(id.unwrap_or_default());
-        let is_ignored = scope.ignores_ref_siblings && schema.get("$ref").is_some() && !ptr::eq(schema, scope.root);
+        let is_ignored = scope.predates_2019 && schema.get("$ref").is_some() && !ptr::eq(schema, scope.root);
         if !path.is_empty() && !is_ignored {
             scope = Rc::new(Scope { file: scope.file.clone(), base: join(&scope.base, path), root: schema, ..*scope });
             self.scopes.insert(schema, scope.clone());

@@ -1,0 +1,184 @@
+//! Reads the embedded tables, whose format is in docs/tables.md.
+//!
+//! Lines are sorted, so one is found by bisecting the text, and is parsed only when a path first reaches it.
+
+use std::cmp::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use super::field::Field;
+use super::schema::Schema;
+use super::shape::{Edge, NodeId, Shape};
+use crate::accepts::{Accepts, Format};
+use crate::constraints::{Constraints, Pattern};
+use crate::source::Source;
+
+pub(super) struct Table {
+    text: &'static str,
+    /// One node for each spelling of a type, which gives fields their identity and lets types be recursive.
+    nodes: Mutex<FxHashMap<&'static str, NodeId>>,
+}
+
+impl Table {
+    /// The columns that follow `name`.
+    fn line(&self, name: &str) -> Option<&'static str> {
+        let mut rest = self.text;
+        while !rest.is_empty() {
+            let bytes = rest.as_bytes();
+            let start = memchr::memrchr(b'\n', &bytes[..bytes.len() / 2]).map_or(0, |newline| newline + 1);
+            let (line, after) = rest[start..].split_once('\n')?;
+            let (found, columns) = line.split_once('\t')?;
+            match name.cmp(found) {
+                Ordering::Less => rest = &rest[..start],
+                Ordering::Equal => return Some(columns),
+                Ordering::Greater => rest = after,
+            }
+        }
+        None
+    }
+}
+
+impl Schema {
+    pub(crate) fn from_table(source: Source, text: &'static str) -> Self {
+        let mut schema = Self::new(source);
+        schema.table = Some(Table { text, nodes: Mutex::default() });
+        schema
+    }
+
+    /// The type on the line `@name`.
+    pub(crate) fn entry_point(&'static self, name: &str) -> Option<Field> {
+        let spelling = self.table.as_ref()?.line(&format!("@{name}"))?.split('\t').next()?;
+        Some(Field::built_in(self, self.node_for(spelling)?))
+    }
+
+    fn node_for(&self, spelling: &'static str) -> Option<NodeId> {
+        match spelling {
+            "any" => return Some(NodeId::UNTYPED),
+            "metadata" if self.metadata.is_some() => return Some(NodeId::METADATA),
+            _ => {}
+        }
+        let mut nodes = self.table.as_ref()?.nodes.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(*nodes.entry(spelling).or_insert_with(|| self.add_spelled(spelling)))
+    }
+
+    /// The node for items or other keys, which have no name to be known by.
+    fn unnamed_node_for(&self, spelling: &'static str) -> Option<NodeId> {
+        if spelling == "any" { Some(NodeId::OPEN) } else { self.node_for(spelling) }
+    }
+
+    pub(super) fn parse(&self, spelling: &'static str) -> Option<Shape> {
+        if let Some(item) = spelling.strip_prefix("[]") {
+            return Some(Shape { other_items: self.unnamed_node_for(item)?, ..Shape::new(Accepts::SEQUENCE) });
+        }
+        if let Some(value) = spelling.strip_prefix("{}") {
+            return Some(Shape { other_keys: self.unnamed_node_for(value)?, ..Shape::new(Accepts::MAPPING) });
+        }
+        basic_types(spelling).or_else(|| self.parse_line(self.table.as_ref()?.line(spelling)?))
+    }
+
+    fn parse_line(&self, line: &'static str) -> Option<Shape> {
+        let mut columns = line.split('\t');
+        let mut shape = basic_types(columns.next()?)?;
+        let mut required = Vec::new();
+        for column in columns {
+            if column.starts_with("{\"") {
+                read_keywords(&serde_json::from_str(column).ok()?, &mut shape);
+                continue;
+            }
+            match column.rsplit_once('=')? {
+                ("[]", item) => shape.other_items = self.unnamed_node_for(item)?,
+                ("{}", value) => shape.other_keys = self.unnamed_node_for(value)?,
+                (key, value) if key.starts_with('~') => {
+                    shape.key_patterns.push((Pattern::new(&key[1..]), self.node_for(value)?));
+                }
+                (key, value) => {
+                    let name = key.strip_suffix('!').inspect(|name| required.push((*name).into())).unwrap_or(key);
+                    shape.properties.insert(name.into(), Edge::to(self.node_for(value)?));
+                }
+            }
+        }
+        shape.required = required.into();
+        Some(shape)
+    }
+}
+
+/// Reads the column of JSON Schema keywords, in which `defaults` has the default of each property that has one.
+fn read_keywords(keywords: &Map<String, Value>, shape: &mut Shape) {
+    let of_basic_types = shape.constraints.take().unwrap_or_default();
+    shape.constrain(of_basic_types.and(Constraints::read(keywords, &mut Pattern::new)));
+    for (name, default) in keywords.get("defaults").and_then(Value::as_object).into_iter().flatten() {
+        if let Some(edge) = shape.properties.get_mut(name.as_str()) {
+            edge.default = Some(Box::new(default.clone()));
+        }
+    }
+}
+
+/// Reads a union of basic types, such as `string|int32`.
+fn basic_types(spelling: &str) -> Option<Shape> {
+    let mut shape = Shape::new(Accepts::NOTHING);
+    for name in spelling.split('|') {
+        let (accepts, format) = match name {
+            "any" => (Accepts::ANY, Format::Plain),
+            "record" => {
+                shape.other_keys = NodeId::FORBIDDEN;
+                (Accepts::MAPPING, Format::Plain)
+            }
+            "int32" => (Accepts::INTEGER, Format::Int32),
+            "int64" => (Accepts::INTEGER, Format::Int64),
+            "int-or-string" => (Accepts::INTEGER.union(Accepts::STRING), Format::IntOrString),
+            "quantity" => (Accepts::NUMBER.union(Accepts::STRING), Format::Quantity),
+            "byte" => (Accepts::STRING, Format::Bytes),
+            "date-time" | "micro-time" => {
+                shape.constrain(Constraints { format: Some(name.to_owned()), ..Constraints::default() });
+                (Accepts::STRING, Format::Time)
+            }
+            _ => (Accepts::of_type(name)?, Format::Plain),
+        };
+        shape.accepts = shape.accepts.union(Accepts { format, ..accepts });
+    }
+    Some(shape)
+}
+
+#[cfg(test)]
+impl Schema {
+    /// Panics unless every line of the table is found, parses and is used.
+    pub(crate) fn assert_table_is_sound(&self) {
+        let table = self.table.as_ref().unwrap();
+        let lines: Vec<_> = table.text.lines().map(|line| line.split_once('\t').unwrap()).collect();
+        for (name, columns) in &lines {
+            assert_eq!(table.line(name), Some(*columns), "{name} is out of order or defined twice");
+            if name.starts_with('@') {
+                self.node_for(columns.split('\t').next().unwrap()).unwrap();
+            }
+        }
+        // Parsing a type adds the types that it refers to.
+        let mut used = std::collections::HashSet::new();
+        loop {
+            let known: Vec<&str> = table.nodes.lock().unwrap().keys().copied().collect();
+            if known.len() == used.len() {
+                break;
+            }
+            for spelling in known.into_iter().filter(|spelling| used.insert(*spelling)) {
+                assert!(self.parse(spelling).is_some(), "bad type {spelling}");
+            }
+        }
+        for (name, _) in lines {
+            assert!(name.starts_with('@') || used.contains(name), "{name} is unused");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn absent_names_are_not_found() {
+        let table = Table { text: "b\t1\nd\t2\né\t3\n", nodes: Mutex::default() };
+        for name in ["", "a", "b\t1", "c", "dd", "z", "ü"] {
+            assert_eq!(table.line(name), None);
+        }
+    }
+}
