@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::dumps::{Dump, RESOURCE};
 use crate::project::{BROKEN, Project};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -75,4 +76,41 @@ fn links_that_loop_or_dangle_stop_nothing() {
     let ran = project.run("check --format json");
     ran.assert_fails(&["self.yaml", "dangling.yaml"]);
     assert_eq!(ran.findings(), ["a/b.yaml:6:12 error type-mismatch"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn locks_pipes_and_devices_in_a_folder_are_passed_over() {
+    let project =
+        Project::with(&[("a.yaml", "apiVersion: a.test/v1\nkind: Shop\n"), ("._a.yaml", "\0\u{5}"), (".git/HEAD", "")]);
+    let made =
+        "ln -s me@host.123:456 .#a.yaml && mkfifo pipe.yaml && ln -s pipe.yaml link.yaml && ln -s /dev/zero zero.yaml";
+    let ran = project.shell(&format!("{made} && exec timeout 120 \"$0\" check"));
+    assert_eq!((ran.status, &*ran.out), (Some(0), "Checked 1 file: no findings.\n"), "{ran:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_or_device_in_place_of_settings_a_schema_or_definitions_is_named() {
+    for make in ["mkfifo", "ln -s /dev/zero"] {
+        let check = |files: &[(&str, &str)], name: &str| {
+            Project::with(files).shell(&format!("{make} {name} && exec timeout 120 \"$0\" check a.yaml"))
+        };
+        check(&[("a.yaml", BROKEN)], "yamlens.toml").assert_fails(&["yamlens.toml", "not a regular file"]);
+        check(&[("a.yaml", BROKEN), ("yamlens.toml", "crds = [\"c.yaml\"]")], "c.yaml").assert_fails(&["`c.yaml`"]);
+        let ran = check(&[("a.yaml", "# yaml-language-server: $schema=s.json\na: 1\n")], "s.json");
+        assert!(ran.status == Some(1) && ran.out.contains("not a regular file"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_definition_is_found_however_its_file_is_saved() {
+    for text in [Dump::List.text(0), Dump::List.text(2), Dump::Json.text(2)] {
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        for bytes in [utf16(&marked, u16::to_le_bytes), marked.into()] {
+            let project = Project::with(&[("a.yaml", RESOURCE), ("yamlens.toml", "")]);
+            project.write("dump.yaml", bytes);
+            assert_eq!(project.findings("a.yaml"), ["a.yaml:4:9 error type-mismatch"]);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Extreme inputs, under caps that only a runaway would reach.
 
+use crate::dumps::{Dump, RESOURCE};
 use crate::extreme_inputs::{CYCLIC_SCHEMA, EXTREMES};
 use crate::project::Project;
 
@@ -16,5 +17,14 @@ fn extreme_inputs_are_checked_in_full_or_clearly_refused() {
             }
             None => ran.assert_fails(&["a.yaml", "limit"]),
         }
+    }
+}
+
+#[test]
+fn a_dump_is_searched_for_definitions_in_less_memory_than_its_size() {
+    for dump in Dump::ALL {
+        let project = Project::with(&[("a.yaml", RESOURCE), ("dump.yaml", &dump.text(30)), ("yamlens.toml", "")]);
+        let ran = project.shell("ulimit -d 25000; exec \"$0\" check --format json a.yaml");
+        assert_eq!(ran.findings(), ["a.yaml:4:9 error type-mismatch"], "{dump:?}");
     }
 }

@@ -3,11 +3,13 @@
 mod bad_input;
 mod check;
 mod config;
+mod dumps;
 mod explain;
 mod extreme_inputs;
 mod fix;
 mod formats;
 mod generated_docs;
+mod independence;
 #[cfg(target_os = "linux")]
 mod limits;
 mod project;

@@ -138,3 +138,17 @@ fn definitions_come_and_go_with_their_workspace_folder() {
         editor.await_marks(NAME, marks);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dump_is_searched_without_being_held_in_memory() {
+    use crate::dumps::{Dump, RESOURCE};
+    let peak_kb = |megabytes: usize| {
+        let mut editor = Editor::with(json!({}), &[("dump.yaml", &Dump::List.text(megabytes))]);
+        editor.open(NAME, RESOURCE);
+        editor.await_marks(NAME, &REFUSED);
+        editor.client.memory_kb("VmHWM")
+    };
+    let (small, large) = (peak_kb(0), peak_kb(30));
+    assert!(large < small + 10_000, "{small} kB, and {large} kB with 30 MB more");
+}

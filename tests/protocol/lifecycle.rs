@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::frame;
+use crate::client::{Client, frame};
 use crate::editor::{Editor, SHOP, SHOP_MARKS, position, server};
 
 #[test]
@@ -106,7 +106,7 @@ fn a_panic_fails_its_own_request_and_nothing_else() {
 }
 
 #[test]
-fn every_cancelled_request_is_answered_once() {
+fn a_cancellation_that_races_the_answer_leaves_one_response() {
     let mut editor = Editor::new();
     editor.open("shop.yaml", SHOP);
     let params = json!({ "textDocument": editor.document("shop.yaml"), "position": position((5, 11)) });
@@ -155,4 +155,14 @@ fn a_frame_that_is_cut_short_is_reported() {
     let (status, errors) = client.wait_for_exit();
     assert_eq!(status.code(), Some(1));
     assert!(errors.contains("ended before `shutdown`"), "{errors}");
+}
+
+#[test]
+fn the_log_goes_to_standard_error_at_the_level_that_is_asked_for() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_yamlens"));
+    let mut client = Client::start(command.arg("server").env("YAMLENS_LOG", "debug"));
+    client.initialize(json!({ "capabilities": {} }));
+    client.close_input();
+    let (_, log) = client.wait_for_exit();
+    assert!(log.lines().any(|line| line.contains("DEBUG") && line.contains("method=initialize")), "{log}");
 }

@@ -6,8 +6,13 @@ mod configuration;
 mod definitions;
 mod dependencies;
 mod diagnostics;
+#[allow(dead_code, reason = "the command-line tests use the rest")]
+#[path = "../cli/dumps.rs"]
+mod dumps;
 mod editor;
 mod endurance;
 mod inspection;
 mod lifecycle;
+mod scheduling;
 mod sync;
+mod watching;

@@ -2,10 +2,11 @@
 
 mod cli;
 mod config;
+mod definitions;
+mod disk;
+mod locks;
 mod server;
-mod text_file;
 mod walk;
-mod workspace;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -1,17 +1,23 @@
 //! Finds the YAML files in a folder, as git would see it.
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder};
 
 use crate::config::Configs;
+use crate::disk::paths::has_any_under;
 
 const ENDINGS: [&str; 4] = [".yaml", ".yml", ".yaml.erb", ".yml.erb"];
 
+/// Beside `a.yaml`, Emacs keeps the lock `.#a.yaml`, and macOS the attributes `._a.yaml`. Neither is YAML.
+const COMPANION_PREFIXES: [&str; 2] = [".#", "._"];
+
 pub(crate) fn is_yaml(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    ENDINGS.iter().any(|ending| name.ends_with(ending)) || path.ends_with("Kustomization")
+    let is_companion = COMPANION_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    !is_companion && (ENDINGS.iter().any(|ending| name.ends_with(ending)) || path.ends_with("Kustomization"))
 }
 
 /// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out.
@@ -19,44 +25,62 @@ pub(crate) fn yaml_files(
     folder: &Path,
     configs: &Arc<Configs>,
 ) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    let configs = configs.clone();
-    let is_wanted = move |entry: &ignore::DirEntry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let is_yaml_file = || is_yaml(entry.path()) && !(entry.path_is_symlink() && entry.path().is_dir());
-        entry.file_name() != ".git" && (is_folder || is_yaml_file()) && !configs.excludes(entry.path(), is_folder)
-    };
-    let walk = WalkBuilder::new(folder).hidden(false).ignore(false).require_git(false).filter_entry(is_wanted).build();
-    walk.filter_map(|entry| match entry {
-        Ok(entry) => {
-            entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink()).then(|| Ok(entry.into_path()))
-        }
+    walk(folder, configs, |_| true).filter_map(|entry| match entry {
+        Ok(entry) => (!is_folder(&entry) && entry.depth() > 0).then(|| Ok(entry.into_path())),
         // A pattern that git would pass over is no reason to fail.
         Err(error) => error.is_io().then_some(Err(error)),
     })
 }
 
-/// The absolute path, without `.` and `..`.
-pub(crate) fn absolute(base: &Path, path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in base.join(path).components() {
-        if part != Component::ParentDir {
-            result.push(part);
-        } else {
-            // Above a linked folder is the parent of its target.
-            if result.is_symlink() {
-                result = result.canonicalize().unwrap_or(result);
+/// Those of a folder's [`yaml_files`] that are at or below one of `places`. `enter` is called with each folder before
+/// it is read.
+pub(crate) fn yaml_files_at(
+    places: &Arc<BTreeSet<PathBuf>>,
+    folder: &Path,
+    configs: &Arc<Configs>,
+    mut enter: impl FnMut(&Path),
+) -> Vec<PathBuf> {
+    let places = places.clone();
+    let is_on_the_way =
+        move |path: &Path| has_any_under(&places, path) || path.ancestors().any(|above| places.contains(above));
+    let mut files = Vec::new();
+    if is_on_the_way(folder) {
+        for entry in walk(folder, configs, is_on_the_way).flatten() {
+            if is_folder(&entry) || entry.depth() == 0 {
+                enter(entry.path());
+            } else {
+                files.push(entry.into_path());
             }
-            result.pop();
         }
     }
-    result
+    files
 }
 
-/// The way from `base` to `path`, both absolute.
-pub(crate) fn relative(base: &Path, path: &Path) -> PathBuf {
-    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.into();
-    }
-    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+fn walk(
+    folder: &Path,
+    configs: &Arc<Configs>,
+    is_on_the_way: impl Fn(&Path) -> bool + Send + Sync + 'static,
+) -> ignore::Walk {
+    let configs = configs.clone();
+    let is_wanted = move |entry: &DirEntry| {
+        entry.file_name() != ".git"
+            && is_on_the_way(entry.path())
+            && (is_folder(entry) || is_yaml_file(entry))
+            && !configs.excludes(entry.path(), is_folder(entry))
+    };
+    WalkBuilder::new(folder).hidden(false).ignore(false).require_git(false).filter_entry(is_wanted).build()
+}
+
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+/// Pipes and devices are passed over, linked or not, since reading one might never end. A link that leads nowhere
+/// stands for a file that is missing, which `check` reports.
+fn is_yaml_file(entry: &DirEntry) -> bool {
+    let is_regular = || match entry.path_is_symlink() {
+        true => entry.path().metadata().map_or(true, |target| target.is_file()),
+        false => entry.file_type().is_some_and(|kind| kind.is_file()),
+    };
+    is_yaml(entry.path()) && is_regular()
 }

@@ -13,15 +13,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Document, Files, FixPolicy, Mode, Project, Settings, Severity};
+use yamlens_analysis::{Document, FixPolicy, Mode, Project, Settings, Severity};
 
+use super::files::CheckedFiles;
 use super::output::{self, Format, Purpose};
 use super::report::{Failure, Region, Report, Results};
-use super::selection::{collect, definition_search, shown};
+use super::selection::{collect, shown};
 use crate::config::{Configs, severity_named};
-use crate::text_file::{self, TextFile};
-use crate::walk;
-use crate::workspace::Workspace;
+use crate::disk::text_file::{self, TextFile};
+use crate::disk::{Disk, paths};
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -72,7 +72,6 @@ struct Run<'a> {
     /// Standard input, if that is what is checked.
     piped: Option<Vec<u8>>,
     configs: Arc<Configs>,
-    workspace: Arc<Workspace>,
     project: Arc<Project>,
 }
 
@@ -85,13 +84,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let configs = Arc::new(Configs::default());
     let mut results = Results::default();
     let given: Vec<PathBuf> = match piped {
-        true => vec![walk::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")))],
-        false => arguments.paths.iter().map(|path| walk::absolute(&cwd, path)).collect(),
+        true => vec![paths::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")))],
+        false => arguments.paths.iter().map(|path| paths::absolute(&cwd, path)).collect(),
     };
     let files = if piped { given.clone() } else { collect(&given, &cwd, &configs, &mut results.failures) };
-    let workspace = Arc::new(Workspace::searching(definition_search(given, files.clone(), configs.clone())));
     let piped = piped.then(super::standard_input).transpose()?;
-    let run = Run { arguments, cwd, piped, configs, project: Arc::new(Project::new(workspace.clone())), workspace };
+    // Text that cannot be decoded is reported when it is checked.
+    let piped_text = piped.as_deref().and_then(|bytes| TextFile::decode(bytes).ok()).map(|file| Rope::from(file.text));
+    let checked_files = CheckedFiles::new(files.clone(), piped_text.clone(), configs.clone());
+    let project = Arc::new(Project::new(Arc::new(checked_files)));
+    if let Some(text) = piped_text {
+        project.set_buffer(&given[0], text);
+    }
+    let run = Run { arguments, cwd, piped, configs, project };
 
     let mut output = Vec::new();
     for (path, checked) in files.iter().zip(run.check_until_settled(&files)) {
@@ -180,11 +185,8 @@ impl Run<'_> {
         let mut checked = Checked::default();
         let mut document =
             Document::new(&file.text, Some(path.into()), Arc::new(settings), self.project.clone(), Mode::Batch);
-        if self.piped.is_some() {
-            if self.configs.excludes(path, false) {
-                return Ok(checked);
-            }
-            self.workspace.set_open(path, Some(document.rope().clone()));
+        if self.piped.is_some() && self.configs.excludes(path, false) {
+            return Ok(checked);
         }
         if let Some((refusal, offset)) = document.refusal() {
             bail!("line {}: {refusal}", document.rope().byte_to_line(offset) + 1);
@@ -214,8 +216,8 @@ impl Run<'_> {
         let (rope, shown) = (document.rope().clone(), self.shown(path));
         let mut others: HashMap<PathBuf, Rope> = HashMap::new();
         let mut other = |path: &Path| {
-            let rope =
-                others.entry(path.into()).or_insert_with(|| self.workspace.read(path).unwrap_or_default().into());
+            let on_disk = || Disk::default().read(path).unwrap_or_default().into();
+            let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
             (self.shown(path), rope.clone())
         };
         for finding in document.findings() {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use yamlens_analysis::{can_stand_bare, outcomes, printable};
 use yamlens_readers::{Emitter, Reader, Value};
 
-use crate::text_file::TextFile;
+use crate::disk::text_file::TextFile;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

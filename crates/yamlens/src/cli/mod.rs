@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod files;
 mod output;
 mod report;
 mod selection;
@@ -72,7 +73,7 @@ fn unless_closed(result: io::Result<()>) -> Result<()> {
 }
 
 fn standard_input() -> Result<Vec<u8>> {
-    crate::text_file::read_bytes(io::stdin(), 0).context("standard input")
+    crate::disk::text_file::read_bytes(io::stdin(), 0).context("standard input")
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

@@ -1,19 +1,20 @@
-//! Finds and applies `yamlens.toml`.
+//! Reads and applies `yamlens.toml`.
 
 mod format;
+mod nearest;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 use yamlens_analysis::{Overrides, Settings, Severity, Span, printable};
 use yamlens_readers::{Emitter, Reader};
 
-use crate::text_file::TextFile;
-use crate::walk::absolute;
-use crate::workspace::{Stamps, lock};
+use crate::disk::Disk;
+use crate::disk::paths::absolute;
+use crate::disk::text_file::TextFile;
+
+pub(crate) use nearest::Configs;
 
 pub(crate) const FILE_NAME: &str = "yamlens.toml";
 
@@ -41,23 +42,23 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    fn load(path: &Path) -> Result<Self, ConfigError> {
+    fn load(path: &Path, disk: &Disk) -> Result<Self, ConfigError> {
         let error = |text: String, span, message: &str| ConfigError {
             path: path.into(),
             text,
             span,
             message: printable(message).into(),
         };
-        let text = TextFile::open(path).map_err(|why| error(String::new(), 0..0, &why.to_string()))?.text;
-        Self::parse(path, &text).map_err(|(span, message)| error(text, span, &message))
+        let text = TextFile::open_regular(path).map_err(|why| error(String::new(), 0..0, &why.to_string()))?.text;
+        Self::parse(path, &text, disk).map_err(|(span, message)| error(text, span, &message))
     }
 
-    fn parse(path: &Path, text: &str) -> Result<Self, (Span, String)> {
+    fn parse(path: &Path, text: &str, disk: &Disk) -> Result<Self, (Span, String)> {
         let file: format::File =
             toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), format::reworded(error.message())))?;
         let folder = path.parent().unwrap_or(path);
         let local = |name: &str| absolute(folder, Path::new(name));
-        if let Some(missing) = file.crds.iter().find(|name| !local(name.get_ref()).is_file()) {
+        if let Some(missing) = file.crds.iter().find(|name| !disk.is_file(&local(name.get_ref()))) {
             return Err((missing.span(), format!("there is no such file as `{}`", missing.get_ref())));
         }
         let settings = Settings {
@@ -105,42 +106,4 @@ fn patterns(folder: &Path, lines: &[Spanned<String>]) -> Result<Gitignore, (Span
 
 fn matches(patterns: &Gitignore, path: &Path, is_folder: bool) -> bool {
     patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
-}
-
-pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
-
-/// The nearest `yamlens.toml` of each folder that was asked about.
-#[derive(Default)]
-pub(crate) struct Configs {
-    by_folder: Mutex<HashMap<PathBuf, Found>>,
-    stamps: Arc<Stamps>,
-}
-
-impl Configs {
-    pub(crate) fn new(stamps: Arc<Stamps>) -> Self {
-        Self { stamps, ..Self::default() }
-    }
-
-    /// The one that applies to a file or folder, whose path is absolute.
-    pub(crate) fn above(&self, path: &Path) -> Found {
-        let folder = path.parent()?;
-        if let Some(known) = lock(&self.by_folder).get(folder) {
-            return known.clone();
-        }
-        let file = folder.join(FILE_NAME);
-        let found = match self.stamps.note(&file) {
-            true => Some(Config::load(&file).map(Arc::new).map_err(Arc::new)),
-            false => self.above(folder),
-        };
-        lock(&self.by_folder).insert(folder.into(), found.clone());
-        found
-    }
-
-    pub(crate) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
-        matches!(self.above(path), Some(Ok(config)) if matches(&config.exclude, path, is_folder))
-    }
-
-    pub(crate) fn forget(&self) {
-        lock(&self.by_folder).clear();
-    }
 }

@@ -4,14 +4,14 @@ use tower_lsp::lsp_types::*;
 use yamlens_analysis::{Edit, Finding, Fix, FixKind, FixPolicy, Severity};
 
 use super::diagnostics::{self, Converter};
-use super::session::Session;
+use super::view::View;
 
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.yamlens");
 
 /// A selection with more findings than this gets only the action for all of them.
 const MOST_LISTED_FINDINGS: usize = 20;
 
-pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<CodeActionResponse> {
+pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionResponse {
     let uri = &params.text_document.uri;
     let wants = |kind: &CodeActionKind| {
         let includes =
@@ -24,9 +24,8 @@ pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<Cod
         edit: Some(WorkspaceEdit::new([(uri.clone(), edits)].into())),
         ..Default::default()
     };
-    let mut findings = diagnostics::shown(session, uri);
-    let (document, encoding) = (&session.documents.get(uri)?.document, session.abilities.encoding);
-    let rope = document.rope();
+    let mut findings = diagnostics::shown(view);
+    let (rope, encoding) = (&view.context.text, view.context.encoding);
     let selection = encoding.span(params.range, rope);
     // Some editors send only the cursor's position, and with it the diagnostics of the whole line.
     let is_named = |finding: &Finding| {
@@ -42,7 +41,7 @@ pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<Cod
     if wants(&CodeActionKind::QUICKFIX) {
         let quickfix =
             |title: &str, edits: &[Edit]| action(title, CodeActionKind::QUICKFIX, encoding.edits(edits, rope));
-        let mut converter = Converter::new(session, uri, rope);
+        let mut converter = Converter::new(view.context);
         let listed = if findings.len() <= MOST_LISTED_FINDINGS { findings.as_slice() } else { &[] };
         for finding in listed {
             let diagnostics = Some(vec![converter.diagnostic(finding.clone())]);
@@ -62,23 +61,25 @@ pub(super) fn at(session: &mut Session, params: &CodeActionParams) -> Option<Cod
         for on_line in listed.chunk_by(|a, b| rope.byte_to_line(a.span.start) == rope.byte_to_line(b.span.start)) {
             let diagnostics = Some(on_line.iter().map(|finding| converter.diagnostic(finding.clone())).collect());
             let ignore = |edit: Edit| CodeAction { diagnostics, ..quickfix("Ignore on this line", &[edit]) };
-            actions.extend(document.ignore_edit(on_line).map(ignore));
+            actions.extend(view.document.ignore_edit(on_line).map(ignore));
         }
     }
     // Editors ask at every move of the cursor, to decide on a light bulb. That is no time to fix a whole file.
     let is_idle =
         params.context.only.is_none() && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     if wants(&FIX_ALL) && !is_idle {
-        actions.extend(fix_all(session, uri).map(|edits| action("Apply all safe yamlens fixes", FIX_ALL, edits)));
+        actions.extend(fix_all(view).map(|edits| action("Apply all safe yamlens fixes", FIX_ALL, edits)));
     }
-    Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
 }
 
 /// The safe fixes of errors and warnings. A hint marks a custom, which saving a file should not rewrite.
-pub(super) fn fix_all(session: &mut Session, uri: &Url) -> Option<Vec<TextEdit>> {
+pub(super) fn fix_all(View { document, context }: &mut View<'_>) -> Option<Vec<TextEdit>> {
+    if context.excluded {
+        return None;
+    }
     let policy =
-        FixPolicy { min_severity: session.preferences.min_severity.max(Severity::Warning), allow_unsafe: false };
-    let document = &mut session.documents.get_mut(uri).filter(|open| !open.excluded)?.document;
+        FixPolicy { min_severity: context.preferences.min_severity.max(Severity::Warning), allow_unsafe: false };
     let (fixed, _) = document.fixed(policy)?;
     // An edit for each changed line leaves cursors and folds where they are.
     let (old, new) = (document.rope(), fixed.rope());
@@ -100,5 +101,5 @@ pub(super) fn fix_all(session: &mut Session, uri: &Url) -> Option<Vec<TextEdit>>
         }
         start += old.len_bytes();
     }
-    Some(session.abilities.encoding.edits(&edits, document.rope()))
+    Some(context.encoding.edits(&edits, document.rope()))
 }

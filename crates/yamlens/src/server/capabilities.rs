@@ -72,7 +72,10 @@ impl Abilities {
 }
 
 pub(super) fn file_watchers() -> Registration {
-    let watchers = ["**/*.{yaml,yml,json,tpl}", "**/yamlens.toml"].map(|pattern| json!({ "globPattern": pattern }));
+    let edited = ["**/*.{yaml,yml,json,tpl}", "**/yamlens.toml", "**/.gitignore"];
+    let mut watchers = Vec::from(edited.map(|pattern| json!({ "globPattern": pattern, "kind": WatchKind::Change })));
+    // A folder that is moved or deleted is reported under its own name, with no word of the files in it.
+    watchers.push(json!({ "globPattern": "**/*", "kind": WatchKind::Create | WatchKind::Delete }));
     Registration {
         id: "yamlens-files".into(),
         method: "workspace/didChangeWatchedFiles".into(),

@@ -1,23 +1,32 @@
 //! The protocol's methods.
+//!
+//! tower-lsp interleaves handlers at every `.await`, so each one is done with the session before its first.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 use yamlens_analysis::Rule;
 
-use super::capabilities::{self, Abilities};
-use super::session::Session;
-use super::{actions, background, diagnostics};
-use crate::workspace::lock;
+use super::capabilities::{self, Abilities, Preferences};
+use super::session::{Session, Shared};
+use super::view::View;
+use super::watcher::Watcher;
+use super::{actions, diagnostics, indexer, inspection, publisher};
+use crate::locks::lock;
+
+/// How many changes on disk are taken in at once, as after a switch of branches.
+const MOST_CHANGES_AT_ONCE: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Backend {
-    pub client: Client,
-    pub session: Arc<Mutex<Session>>,
+    client: Client,
+    session: Shared,
 }
 
 #[derive(Deserialize)]
@@ -33,44 +42,52 @@ pub(super) struct RuleParams {
 }
 
 impl Backend {
+    pub(super) fn start(client: Client) -> Self {
+        let (change_sender, changes) = unbounded_channel();
+        let (event_sender, events) = unbounded_channel();
+        let session = Arc::new(Mutex::new(Session::new(Watcher::start(change_sender), event_sender)));
+        tokio::spawn(publisher::run(client.clone(), session.clone(), events));
+        tokio::spawn(follow_disk(session.clone(), changes));
+        Self { client, session }
+    }
+
     fn session(&self) -> MutexGuard<'_, Session> {
         lock(&self.session)
     }
 
+    /// Has a worker answer, with the document as it is now. `None` if it is not open.
+    async fn ask<T: Send + 'static>(
+        &self,
+        document: &TextDocumentIdentifier,
+        answer: impl FnOnce(&mut View<'_>) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        Session::ask(&self.session, &document.uri, answer).await
+    }
+
     fn configure(&self, settings: &Json) {
         let mut session = self.session();
-        let before = session.preferences.clone();
-        for complaint in session.preferences.update(settings) {
+        let mut preferences = Preferences::clone(&session.preferences);
+        for complaint in preferences.update(settings) {
             let (client, message) = (self.client.clone(), format!("yamlens: the setting {complaint}"));
             tokio::spawn(async move { client.show_message(MessageType::WARNING, message).await });
         }
-        if session.preferences != before && !session.documents.is_empty() {
-            session.mark_all();
+        if preferences != *session.preferences {
+            session.preferences = Arc::new(preferences);
+            session.check_all_again();
         }
     }
 
     /// `yamlens/status`: who the document at a position is taken to be for.
-    pub(super) async fn status(&self, params: StatusParams) -> Result<Option<Json>> {
-        let session = &mut *self.session();
-        let Some(open) = session.documents.get_mut(&params.text_document.uri) else { return Ok(None) };
-        let offset = session.abilities.encoding.offset(params.position.unwrap_or_default(), open.document.rope());
-        let config = open.path.as_deref().and_then(|path| session.configs.above(path));
-        let config = config.map(|found| found.map_or_else(|error| error.path.clone(), |config| config.path.clone()));
-        Ok(open.document.status(offset).map(|status| {
-            let labels: Vec<&str> = status.deciding_readers.iter().map(|reader| reader.label()).collect();
-            let names: Vec<&str> =
-                status.deciding_readers.iter().chain(&status.declared_readers).map(|reader| reader.name()).collect();
-            json!({
-                "consumer": status.consumer,
-                "consumerLabel": status.label,
-                "reason": status.reason,
-                "reader": names.first().unwrap_or(&"lines"),
-                "readerLabel": if labels.is_empty() { "line splitter".into() } else { labels.join(" and ") },
-                "readers": names,
-                "configFile": config.map(|path| path.display().to_string()),
-                "excluded": open.excluded,
-            })
-        }))
+    pub(super) async fn status(&self, StatusParams { text_document, position }: StatusParams) -> Result<Option<Json>> {
+        let config_file = {
+            let session = self.session();
+            let path = session.documents.get(&text_document.uri).and_then(|open| open.path.as_deref());
+            let found = path.and_then(|path| session.configs.above(path));
+            found.map(|found| found.map_or_else(|error| error.path.clone(), |config| config.path.clone()))
+        };
+        let position = position.unwrap_or_default();
+        let status = self.ask(&text_document, move |view| inspection::status(view, position, config_file.as_deref()));
+        Ok(status.await?.flatten())
     }
 
     /// `yamlens/rule`: a rule's manual.
@@ -78,11 +95,37 @@ impl Backend {
         Ok(Rule::named(&params.name).map(Rule::manual))
     }
 
-    /// `yamlens/panic`: fails at the worst moment, so that tests can see the server carry on.
+    /// `yamlens/panic`: fails at the worst moment, so that tests can see the server carry on. Given a document, it
+    /// fails on that document's worker.
     #[cfg(debug_assertions)]
-    pub(super) async fn panic(&self, _: Json) -> Result<()> {
+    pub(super) async fn panic(&self, params: Json) -> Result<Option<()>> {
+        if let Ok(StatusParams { text_document, .. }) = serde_json::from_value(params) {
+            return self.ask(&text_document, |_| panic!("as requested")).await;
+        }
         let _session = self.session();
         panic!("as requested");
+    }
+
+    /// `yamlens/hold`: occupies a document's worker until it is cancelled, so that tests can order events without
+    /// timing them. It logs a message to the client when it has begun.
+    #[cfg(debug_assertions)]
+    pub(super) async fn hold(&self, StatusParams { text_document, .. }: StatusParams) -> Result<Option<()>> {
+        let client = self.client.clone();
+        let hold = move |view: &mut View<'_>| {
+            tokio::spawn(async move { client.log_message(MessageType::LOG, "holding").await });
+            loop {
+                yamlens_workspace::Lookup::new(&view.context.project, &view.context.snapshot).stop_if_cancelled();
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+        };
+        self.ask(&text_document, hold).await
+    }
+}
+
+async fn follow_disk(session: Shared, mut changes: UnboundedReceiver<PathBuf>) {
+    let mut paths = Vec::new();
+    while changes.recv_many(&mut paths, MOST_CHANGES_AT_ONCE).await > 0 {
+        lock(&session).disk_changed(paths.drain(..));
     }
 }
 
@@ -102,7 +145,7 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        background::start(&self.client, &self.session);
+        tokio::spawn(indexer::run(self.client.clone(), self.session.clone()));
         if self.session().abilities.watches_files {
             let client = self.client.clone();
             tokio::spawn(async move { client.register_capability(vec![capabilities::file_watchers()]).await });
@@ -125,17 +168,15 @@ impl LanguageServer for Backend {
     }
 
     async fn will_save_wait_until(&self, params: WillSaveTextDocumentParams) -> Result<Option<Vec<TextEdit>>> {
-        let mut session = self.session();
         // A save that a timer made comes in the middle of typing.
-        let wanted = session.preferences.fix_on_save && params.reason != TextDocumentSaveReason::AFTER_DELAY;
-        Ok(wanted.then(|| actions::fix_all(&mut session, &params.text_document.uri)).flatten())
+        if !self.session().preferences.fix_on_save || params.reason == TextDocumentSaveReason::AFTER_DELAY {
+            return Ok(None);
+        }
+        Ok(self.ask(&params.text_document, actions::fix_all).await?.flatten())
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        let mut session = self.session();
-        for path in session.workspace.stamps.take_changed() {
-            session.disk_changed(&path);
-        }
+        self.session().watcher.catch_up();
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -143,9 +184,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        for path in params.changes.iter().filter_map(|change| change.uri.to_file_path().ok()) {
-            self.session().disk_changed(&path);
-        }
+        self.session().disk_changed(params.changes.iter().filter_map(|change| change.uri.to_file_path().ok()));
     }
 
     async fn did_change_workspace_folders(
@@ -153,7 +192,7 @@ impl LanguageServer for Backend {
         DidChangeWorkspaceFoldersParams { event }: DidChangeWorkspaceFoldersParams,
     ) {
         let path = |folder: WorkspaceFolder| folder.uri.to_file_path().ok();
-        event.removed.into_iter().filter_map(path).for_each(|folder| self.session().remove_folder(&folder));
+        event.removed.into_iter().filter_map(path).for_each(|folder| self.session().remove_folder(folder));
         event.added.into_iter().filter_map(path).for_each(|folder| self.session().add_folder(folder));
     }
 
@@ -172,55 +211,42 @@ impl LanguageServer for Backend {
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-        let (mut session, uri) = (self.session(), &params.text_document.uri);
-        let result_id = session.documents.get(uri).map(|open| open.revision.to_string());
-        let report = match params.previous_result_id.filter(|previous| Some(previous) == result_id.as_ref()) {
-            Some(result_id) => DocumentDiagnosticReport::Unchanged(RelatedUnchangedDocumentDiagnosticReport {
-                related_documents: None,
-                unchanged_document_diagnostic_report: UnchangedDocumentDiagnosticReport { result_id },
-            }),
-            None => DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
-                related_documents: None,
-                full_document_diagnostic_report: FullDocumentDiagnosticReport {
-                    result_id,
-                    items: diagnostics::of_document(&mut session, uri),
-                },
-            }),
+        let previous = params.previous_result_id.and_then(|id| id.parse().ok());
+        let (result_id, is_unchanged) = match self.session().documents.get(&params.text_document.uri) {
+            Some(open) => (Some(open.revision.to_string()), previous.is_some_and(|at| open.is_unchanged_since(at))),
+            None => (None, false),
+        };
+        let report = match result_id {
+            Some(result_id) if is_unchanged => {
+                DocumentDiagnosticReport::Unchanged(RelatedUnchangedDocumentDiagnosticReport {
+                    related_documents: None,
+                    unchanged_document_diagnostic_report: UnchangedDocumentDiagnosticReport { result_id },
+                })
+            }
+            result_id => {
+                let items = self.ask(&params.text_document, diagnostics::of_document).await;
+                let items = items.map_or_else(|_| diagnostics::of_panic(), Option::unwrap_or_default);
+                DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
+                    related_documents: None,
+                    full_document_diagnostic_report: FullDocumentDiagnosticReport { result_id, items },
+                })
+            }
         };
         Ok(report.into())
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
-        let mut session = self.session();
-        let encoding = session.abilities.encoding;
-        let Some(open) = session.documents.get_mut(&text_document.uri) else { return Ok(None) };
-        Ok(open.document.hover(encoding.offset(position, open.document.rope())).map(|hover| Hover {
-            range: Some(encoding.range(&hover.span, open.document.rope())),
-            contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown }),
-        }))
+        Ok(self.ask(&text_document, move |view| inspection::hover(view, position)).await?.flatten())
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        Ok(actions::at(&mut self.session(), &params))
+        self.ask(&params.text_document.clone(), move |view| actions::at(view, &params)).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let mut session = self.session();
-        let (encoding, level) = (session.abilities.encoding, session.preferences.inlay_hints);
-        let open = session.documents.get_mut(&params.text_document.uri).filter(|open| !open.excluded);
-        let Some((open, level)) = open.zip(level) else { return Ok(Some(Vec::new())) };
-        let hints = open.document.inlay_hints(encoding.span(params.range, open.document.rope()), level);
-        let converted = hints.into_iter().map(|hint| InlayHint {
-            position: encoding.position(hint.offset, open.document.rope()),
-            padding_left: Some(!hint.label.starts_with(':')),
-            label: hint.label.into(),
-            kind: Some(InlayHintKind::TYPE),
-            text_edits: None,
-            tooltip: None,
-            padding_right: None,
-            data: None,
-        });
-        Ok(Some(converted.collect()))
+        let Some(level) = self.session().preferences.inlay_hints else { return Ok(Some(Vec::new())) };
+        let hints = self.ask(&params.text_document, move |view| inspection::inlay_hints(view, params.range, level));
+        Ok(Some(hints.await?.unwrap_or_default()))
     }
 }

@@ -1,40 +1,63 @@
 //! The language server.
 //!
-//! tower-lsp interleaves handlers at every `.await`, so each handler does all its work on the [`Session`] at once,
-//! and leaves whatever must be sent or waited for to the tasks in [`background`].
+//! The main thread keeps the [`session`]: each document's text and version. A message changes it at once, in the
+//! order of arrival, and leaves all parsing and analysis to the document's [`queue`], which worker threads run on
+//! snapshots.
 
 mod actions;
-mod background;
 mod capabilities;
 mod diagnostics;
+mod files;
 mod handlers;
+mod indexer;
+mod inspection;
+mod logging;
+mod pool;
 mod positions;
+mod publisher;
+mod queue;
 mod session;
+mod stdio;
 mod transport;
+mod view;
+mod watcher;
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::Result;
 use tower_lsp::{LspService, Server};
 
 use handlers::Backend;
-use session::Session;
-use transport::{Ending, Guarded, Input};
+use transport::{Ending, Guarded};
+
+/// As much as a main thread has. Only what is used takes memory.
+const WORKER_STACK_SIZE: usize = 8 << 20;
 
 pub(crate) fn run() -> Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    logging::start();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_name("worker")
+        .thread_stack_size(WORKER_STACK_SIZE)
+        .build()?;
     let ending = Arc::new(Ending::default());
-    let service = LspService::build(|client| Backend { client, session: Arc::new(Mutex::new(Session::new())) })
-        .custom_method("yamlens/status", Backend::status)
-        .custom_method("yamlens/rule", Backend::rule);
-    #[cfg(debug_assertions)]
-    let service = service.custom_method("yamlens/panic", Backend::panic);
-    let (service, socket) = service.finish();
-    let input = Input { stdin: tokio::io::stdin(), ending: ending.clone() };
-    let server = Server::new(input, tokio::io::stdout(), socket);
-    runtime.block_on(server.serve(Guarded { inner: service, ending: ending.clone() }));
-    // A thread may still be waiting for standard input, or indexing.
+    let input = stdio::Input::start(ending.clone())?;
+    let (output, writer) = stdio::Output::start()?;
+    runtime.block_on(async {
+        let service = LspService::build(Backend::start)
+            .custom_method("yamlens/status", Backend::status)
+            .custom_method("yamlens/rule", Backend::rule);
+        #[cfg(debug_assertions)]
+        let service =
+            service.custom_method("yamlens/panic", Backend::panic).custom_method("yamlens/hold", Backend::hold);
+        let (service, socket) = service.finish();
+        // A request that waits for its document must not keep others waiting for a place. The pool limits the work.
+        let server = Server::new(input, output, socket).concurrency_level(usize::MAX);
+        server.serve(Guarded { inner: service, ending: ending.clone() }).await;
+    });
+    // A thread may still be parsing or indexing.
     runtime.shutdown_background();
+    _ = writer.join();
     ending.status()
 }

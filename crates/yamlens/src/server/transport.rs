@@ -2,16 +2,14 @@
 
 use std::io::Write;
 use std::panic::AssertUnwindSafe;
-use std::pin::Pin;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use anyhow::{Result, ensure};
 use futures::FutureExt;
 use futures::future::{self, BoxFuture};
-use tokio::io::{AsyncRead, ReadBuf, Stdin};
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
 
@@ -24,34 +22,21 @@ pub(super) struct Ending {
 }
 
 impl Ending {
+    pub(super) fn close(&self) {
+        self.closed.store(true, Relaxed);
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.closed.load(Relaxed)
+    }
+
     pub(super) fn status(&self) -> Result<ExitCode> {
-        ensure!(self.closed.load(Relaxed), "the editor sent a malformed message, so the language server has stopped");
+        ensure!(self.is_closed(), "the editor sent a malformed message, so the language server has stopped");
         if self.shut_down.load(Relaxed) {
             return Ok(ExitCode::SUCCESS);
         }
         _ = writeln!(std::io::stderr(), "yamlens: the conversation with the editor ended before `shutdown`");
         Ok(ExitCode::FAILURE)
-    }
-}
-
-/// Standard input, which ends after `exit` even if the client keeps it open. Pending responses are still written.
-pub(super) struct Input {
-    pub stdin: Stdin,
-    pub ending: Arc<Ending>,
-}
-
-impl AsyncRead for Input {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<std::io::Result<()>> {
-        if !self.ending.closed.load(Relaxed) {
-            let before = buffer.filled().len();
-            ready!(Pin::new(&mut self.stdin).poll_read(cx, buffer))?;
-            self.ending.closed.store(buffer.filled().len() == before, Relaxed);
-        }
-        Poll::Ready(Ok(()))
     }
 }
 
@@ -74,10 +59,13 @@ where
 
     fn call(&mut self, request: Request) -> Self::Future {
         let (method, id, mut params) = request.into_parts();
+        tracing::debug!(%method, "a message has come");
         match &*method {
+            // What was sent behind `exit` counts for nothing, even if it has been read already.
+            _ if self.ending.is_closed() => return future::ok(None).boxed(),
             // tower-lsp would hang if any message came after this one, so it only sees the input end.
             "exit" => {
-                self.ending.closed.store(true, Relaxed);
+                self.ending.close();
                 return future::ok(None).boxed();
             }
             "shutdown" => {
@@ -107,7 +95,7 @@ where
         let failed = |_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
         let handler = AssertUnwindSafe(self.inner.call(request.finish()));
         let mut handler = handler.catch_unwind().map(|result| result.unwrap_or_else(failed)).boxed();
-        // Run now, each message has had its effect before the next is looked at.
+        // Run now, each message has changed the session, or joined its document's queue, before the next is looked at.
         (&mut handler).now_or_never().map_or(handler, |done| future::ready(done).boxed())
     }
 }

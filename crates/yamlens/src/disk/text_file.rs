@@ -15,6 +15,12 @@ pub(crate) struct TextFile {
 }
 
 impl TextFile {
+    /// For a file that the user has not named. Opening a pipe or a device might never end.
+    pub(crate) fn open_regular(path: &Path) -> Result<Self> {
+        ensure!(path.metadata()?.is_file(), "it is not a regular file");
+        Self::open(path)
+    }
+
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();

@@ -1,0 +1,43 @@
+//! Arithmetic on paths.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+use std::path::{Component, Path, PathBuf};
+
+/// The absolute path, without `.` and `..`.
+pub(crate) fn absolute(base: &Path, path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in base.join(path).components() {
+        if part != Component::ParentDir {
+            result.push(part);
+        } else {
+            // Above a linked folder is the parent of its target.
+            if result.is_symlink() {
+                result = result.canonicalize().unwrap_or(result);
+            }
+            result.pop();
+        }
+    }
+    result
+}
+
+/// The way from `base` to `path`, both absolute.
+pub(crate) fn relative(base: &Path, path: &Path) -> PathBuf {
+    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.into();
+    }
+    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}
+
+/// The keys that are `path` or lie below it. Paths sort by their components, so these stand together.
+pub(crate) fn keys_under<V>(map: &BTreeMap<PathBuf, V>, path: &Path) -> Vec<PathBuf> {
+    let from_path = map.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+    from_path.map(|(key, _)| key).take_while(|key| key.starts_with(path)).cloned().collect()
+}
+
+/// Whether the set has `path` or something below it.
+pub(crate) fn has_any_under(set: &BTreeSet<PathBuf>, path: &Path) -> bool {
+    let mut from_path = set.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+    from_path.next().is_some_and(|first| first.starts_with(path))
+}

@@ -1,0 +1,34 @@
+//! The files as the server shows them to the analysis. Open documents are laid over them by the project.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use yamlens_analysis::{Field, Files};
+
+use crate::definitions::Index;
+use crate::disk::Disk;
+use crate::locks::lock;
+
+pub(super) struct ServedFiles {
+    pub disk: Disk,
+    /// Those of the workspace folders and the open documents, as far as they have been indexed.
+    pub definitions: Mutex<Index>,
+}
+
+impl Files for ServedFiles {
+    fn read(&self, path: &Path) -> Result<String, String> {
+        self.disk.read(path)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.disk.exists(path)
+    }
+
+    fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
+        self.disk.list(folder, deep)
+    }
+
+    fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
+        Field::any_of(lock(&self.definitions).types(api_version, kind))
+    }
+}

@@ -1,0 +1,162 @@
+//! The task that keeps the definitions of custom resources up to date, and shows its progress.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ropey::Rope;
+use tokio::task::spawn_blocking;
+use tower_lsp::Client;
+use tower_lsp::lsp_types::notification::Progress;
+use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
+use tower_lsp::lsp_types::*;
+use yamlens_analysis::CustomResources;
+
+use super::session::Shared;
+use crate::locks::lock;
+use crate::{definitions, walk};
+
+/// How many files are indexed between two reports.
+const BATCH: usize = 200;
+
+/// How long a client gets to agree to show progress.
+const PROGRESS_PATIENCE: Duration = Duration::from_millis(500);
+
+pub(super) async fn run(client: Client, shared: Shared) {
+    let wake = lock(&shared).wake_indexer.clone();
+    for round in 0.. {
+        wake.notified().await;
+        let (places, buffers, shows_progress) = {
+            let mut session = lock(&shared);
+            let wants_buffers = !session.unindexed.buffers.is_empty() && session.needs_definitions();
+            let buffers = if wants_buffers { std::mem::take(&mut session.unindexed.buffers) } else { BTreeSet::new() };
+            let shows_progress =
+                std::mem::take(&mut session.unindexed.has_new_folder) && session.abilities.shows_progress;
+            (Arc::new(std::mem::take(&mut session.unindexed.places)), buffers, shows_progress)
+        };
+        if places.is_empty() && buffers.is_empty() {
+            continue;
+        }
+        let started = Instant::now();
+        let progress = Reporter::begin(&client, round, shows_progress).await;
+        let on_disk = find_files(&shared, &places).await;
+        let files: Vec<PathBuf> = on_disk.union(&buffers).cloned().collect();
+        for (done, batch) in (0..).step_by(BATCH).zip(files.chunks(BATCH)) {
+            index(&shared, batch).await;
+            let percentage = Some((100 * done / files.len()) as u32);
+            progress.send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() })).await;
+        }
+        drop_lost_definitions(&shared, &places, &on_disk);
+        progress.send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+        tracing::debug!(files = files.len(), took = ?started.elapsed(), "definitions are indexed");
+    }
+}
+
+/// The workspace's YAML files at these places. If the client does not watch the folders on the way, the server does.
+async fn find_files(shared: &Shared, places: &Arc<BTreeSet<PathBuf>>) -> BTreeSet<PathBuf> {
+    let (folders, watcher, client_watches) = {
+        let session = lock(shared);
+        (session.folders.clone(), session.watcher.clone(), session.abilities.watches_files)
+    };
+    let places = places.clone();
+    let find = move || {
+        // Not the session's settings, which would make a dependency of each folder's yamlens.toml.
+        let configs = Arc::default();
+        let mut files = BTreeSet::new();
+        for top in &folders {
+            let enter = |folder: &Path| {
+                if !client_watches {
+                    watcher.watch_workspace_folder(top, folder);
+                }
+            };
+            files.extend(walk::yaml_files_at(&places, top, &configs, enter));
+        }
+        files
+    };
+    spawn_blocking(find).await.unwrap_or_default()
+}
+
+async fn index(shared: &Shared, files: &[PathBuf]) {
+    let (files, project) = (files.to_vec(), lock(shared).project.clone());
+    let buffers: Arc<HashMap<PathBuf, Rope>> =
+        Arc::new(files.iter().filter_map(|file| Some((file.clone(), project.buffer(file)?))).collect());
+    let texts = buffers.clone();
+    let read = move || -> Vec<(PathBuf, CustomResources)> {
+        let find = |file: &Path| texts.get(file).map_or_else(|| definitions::in_file(file), definitions::in_buffer);
+        definitions::in_each(&files, find).into_iter().map(|(file, found)| (file.into(), found)).collect()
+    };
+    let results = spawn_blocking(read).await.unwrap_or_default();
+
+    let mut session = lock(shared);
+    let mut has_changed = false;
+    for (file, found) in results {
+        if !lock(&session.files.definitions).set(&file, found) {
+            continue;
+        }
+        has_changed = true;
+        if buffers.contains_key(&file) {
+            continue;
+        }
+        // Also if its definitions have gone: the file may be half written, or on another branch.
+        session.watcher.watch_dependency(&file);
+        if project.buffer(&file).is_some() {
+            // It was opened while it was being read.
+            session.unindexed.buffers.insert(file);
+            session.wake_indexer.notify_one();
+        }
+    }
+    if has_changed {
+        session.definitions_changed();
+    }
+}
+
+/// Only the definitions in the workspace's files and in open documents count.
+fn drop_lost_definitions(shared: &Shared, places: &BTreeSet<PathBuf>, found: &BTreeSet<PathBuf>) {
+    let mut session = lock(shared);
+    let mut index = lock(&session.files.definitions);
+    let mut has_changed = false;
+    for place in places {
+        for file in index.files_under(place) {
+            if !found.contains(&file) && session.project.buffer(&file).is_none() {
+                has_changed |= index.remove(&file);
+            }
+        }
+    }
+    drop(index);
+    if has_changed {
+        session.definitions_changed();
+    }
+}
+
+struct Reporter<'a> {
+    client: &'a Client,
+    token: Option<ProgressToken>,
+}
+
+impl<'a> Reporter<'a> {
+    async fn begin(client: &'a Client, round: usize, wanted: bool) -> Self {
+        let mut reporter = Self { client, token: None };
+        if wanted {
+            let token = ProgressToken::String(format!("yamlens-index-{round}"));
+            let (client, params) = (client.clone(), WorkDoneProgressCreateParams { token: token.clone() });
+            // tower-lsp panics on the answer to a request that nobody waits for, so a task of its own does.
+            let agreed = tokio::spawn(async move { client.send_request::<WorkDoneProgressCreate>(params).await });
+            reporter.token =
+                matches!(tokio::time::timeout(PROGRESS_PATIENCE, agreed).await, Ok(Ok(Ok(())))).then_some(token);
+        }
+        let title = "Looking for custom resource definitions".into();
+        reporter
+            .send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, percentage: Some(0), ..Default::default() }))
+            .await;
+        reporter
+    }
+
+    async fn send(&self, progress: WorkDoneProgress) {
+        if let Some(token) = self.token.clone() {
+            self.client
+                .send_notification::<Progress>(ProgressParams { token, value: ProgressParamsValue::WorkDone(progress) })
+                .await;
+        }
+    }
+}

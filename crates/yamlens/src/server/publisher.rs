@@ -1,0 +1,68 @@
+//! The one task that pushes diagnostics, so that none can overtake a newer one.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc::UnboundedReceiver;
+use tower_lsp::Client;
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use super::diagnostics;
+use super::positions::Encoding;
+use super::session::{Event, Shared};
+use crate::config::ConfigError;
+use crate::locks::lock;
+
+pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedReceiver<Event>) {
+    let mut shown_errors = Vec::new();
+    while let Some(event) = events.recv().await {
+        if let Event::Checked(checked) = event {
+            let accepted = lock(&shared).accept_check(checked);
+            if let Some(push) = accepted {
+                client.publish_diagnostics(push.uri, push.diagnostics, push.version).await;
+            }
+        }
+        let (abilities, closed, refresh, errors) = {
+            let mut session = lock(&shared);
+            let errors = std::mem::take(&mut session.unsent.config_errors).then(|| session.config_errors());
+            (session.abilities, session.take_closed(), std::mem::take(&mut session.unsent.refresh), errors)
+        };
+        for uri in closed {
+            client.publish_diagnostics(uri, Vec::new(), None).await;
+        }
+        // The client's answers are of no interest, and it may be slow to give them.
+        if refresh && abilities.pulls_diagnostics && abilities.refreshes_diagnostics {
+            let client = client.clone();
+            tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+        }
+        if refresh && abilities.refreshes_inlay_hints {
+            let client = client.clone();
+            tokio::spawn(async move { client.inlay_hint_refresh().await });
+        }
+        if let Some(errors) = errors {
+            show_config_errors(&client, abilities.encoding, &shown_errors, &errors).await;
+            shown_errors = errors;
+        }
+    }
+}
+
+async fn show_config_errors(
+    client: &Client,
+    encoding: Encoding,
+    shown: &[Arc<ConfigError>],
+    errors: &[Arc<ConfigError>],
+) {
+    for gone in shown.iter().filter(|old| errors.iter().all(|error| error.path != old.path)) {
+        if let Ok(uri) = Url::from_file_path(&gone.path) {
+            client.publish_diagnostics(uri, Vec::new(), None).await;
+        }
+    }
+    for error in errors.iter().filter(|error| !shown.contains(error)) {
+        let Ok(uri) = Url::from_file_path(&error.path) else { continue };
+        let diagnostic = diagnostics::of_config(error, encoding);
+        let line = diagnostic.range.start.line + 1;
+        client.publish_diagnostics(uri, vec![diagnostic], None).await;
+        // Editors make links of what looks like one in a message, so the user's text stays in the diagnostic.
+        let message = format!("yamlens.toml has a mistake on line {line}, so yamlens is using its default settings.");
+        client.show_message(MessageType::ERROR, message).await;
+    }
+}

@@ -1,0 +1,104 @@
+//! Follows changes outside the documents: to files, settings, workspace folders and definitions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tower_lsp::lsp_types::Url;
+use yamlens_analysis::DEFINITIONS;
+
+use super::Session;
+use crate::locks::lock;
+use crate::{config, walk};
+
+impl Session {
+    /// Files or folders have changed, appeared or gone. Most matter to nothing, and cost nothing.
+    pub(in crate::server) fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let (mut settings_are_stale, mut results_are_stale) = (false, false);
+        for path in paths {
+            let is_dependency = self.watcher.release_dependencies(&path);
+            settings_are_stale |= self.configs.forget_if_affected_by(&path);
+            // An open file's text comes from the editor, so saving it changes nothing.
+            if is_dependency && self.project.buffer(&path).is_none() {
+                tracing::debug!(path = %path.display(), "a dependency has changed");
+                self.project.forget(&path);
+                results_are_stale = true;
+            }
+            if let Some(place) = self.place_to_index(&path) {
+                self.index_place(place.into());
+            }
+        }
+        if settings_are_stale {
+            self.reload_settings();
+        }
+        if results_are_stale {
+            self.check_stale_documents();
+        }
+    }
+
+    fn reload_settings(&mut self) {
+        for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
+            let (settings, excluded) = self.settings_of(self.documents[&uri].path.as_deref());
+            if let Some(open) = self.documents.get_mut(&uri)
+                && (*open.settings != settings || open.excluded != excluded)
+            {
+                open.settings = Arc::new(settings);
+                open.excluded = excluded;
+                self.check_again(&uri);
+            }
+        }
+        self.unsent.config_errors = true;
+        self.wake_publisher();
+    }
+
+    pub(in crate::server) fn add_folder(&mut self, folder: PathBuf) {
+        self.folders.push(folder.clone());
+        self.unindexed.has_new_folder = true;
+        self.index_place(folder);
+    }
+
+    pub(in crate::server) fn remove_folder(&mut self, folder: PathBuf) {
+        self.folders.retain(|kept| *kept != folder);
+        self.index_place(folder);
+    }
+
+    /// Where a change on disk may have changed the workspace's definitions.
+    fn place_to_index<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let selects_files = path.ends_with(config::FILE_NAME) || path.ends_with(".gitignore");
+        let place = if selects_files { path.parent()? } else { path };
+        let touches_workspace =
+            self.folders.iter().any(|folder| place.starts_with(folder) || folder.starts_with(place));
+        let may_hold_definitions = || walk::is_yaml(place) || place.is_dir() || self.has_definitions_under(place);
+        (touches_workspace && self.project.buffer(place).is_none() && may_hold_definitions()).then_some(place)
+    }
+
+    fn has_definitions_under(&self, path: &Path) -> bool {
+        !lock(&self.files.definitions).files_under(path).is_empty()
+    }
+
+    pub(super) fn index_place(&mut self, place: PathBuf) {
+        self.unindexed.places.insert(place);
+        self.wake_indexer.notify_one();
+    }
+
+    /// Has an edited document indexed if it holds definitions, or did.
+    pub(super) fn note_definitions(&mut self, uri: &Url, defines_resources: bool) {
+        let Some(open) = self.documents.get_mut(uri).filter(|open| open.is_edited) else { return };
+        open.is_edited = false;
+        let defined_resources = std::mem::replace(&mut open.defines_resources, defines_resources);
+        let name = open.name.clone();
+        if defines_resources || defined_resources || self.has_definitions_under(&name) {
+            self.unindexed.buffers.insert(name);
+            self.wake_indexer.notify_one();
+        }
+    }
+
+    /// Whether any open document has asked for a custom resource's type.
+    pub(in crate::server) fn needs_definitions(&self) -> bool {
+        self.documents.values().flat_map(|open| &open.basis).any(|basis| basis.includes(Path::new(DEFINITIONS)))
+    }
+
+    pub(in crate::server) fn definitions_changed(&mut self) {
+        self.project.forget(Path::new(DEFINITIONS));
+        self.check_stale_documents();
+    }
+}

@@ -1,0 +1,145 @@
+//! Opening, editing and closing documents.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
+use yamlens_analysis::Settings;
+use yamlens_workspace::{Basis, Cancellation};
+
+use super::{Revision, Session};
+use crate::config::ConfigError;
+use crate::server::pool::Priority;
+use crate::server::queue::Queue;
+
+pub(in crate::server) struct Open {
+    pub version: i32,
+    pub path: Option<PathBuf>,
+    pub excluded: bool,
+    /// Changes whenever the diagnostics may have.
+    pub revision: Revision,
+    /// The name of its text in the project. An unsaved buffer's is no real path.
+    pub(super) name: PathBuf,
+    pub(super) text: Rope,
+    pub(super) settings: Arc<Settings>,
+    pub(super) queue: Queue,
+    /// What the findings of this revision rest on, once they are known. It is always current.
+    pub(super) basis: Option<Arc<Basis>>,
+    /// Stops the latest check.
+    pub(super) check: Cancellation,
+    pub(super) marks: Marks,
+    /// Whether the text has changed since `defines_resources` was worked out.
+    pub(super) is_edited: bool,
+    pub(super) defines_resources: bool,
+}
+
+/// The diagnostics that have been pushed for a document.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Marks {
+    NoneYet,
+    Current,
+    StaleSince(Revision),
+}
+
+impl Open {
+    /// Whether diagnostics that were worked out at this revision still hold.
+    pub(in crate::server) fn is_unchanged_since(&self, revision: Revision) -> bool {
+        self.revision == revision && self.basis.is_some()
+    }
+}
+
+impl Session {
+    pub(in crate::server) fn open(&mut self, uri: Url, version: i32, text: &str) {
+        self.close(&uri);
+        self.unsent.closed.retain(|(closed, _)| *closed != uri);
+        let path = uri.to_file_path().ok().filter(|path| uri.scheme() == "file" && path.file_name().is_some());
+        let (settings, excluded) = self.settings_of(path.as_deref());
+        let open = Open {
+            version,
+            name: path.clone().unwrap_or_else(|| uri.as_str().into()),
+            path,
+            excluded,
+            revision: self.revision,
+            text: Rope::from_str(text),
+            settings: Arc::new(settings),
+            queue: Queue::default(),
+            basis: None,
+            check: Cancellation::default(),
+            marks: Marks::NoneYet,
+            is_edited: true,
+            defines_resources: false,
+        };
+        self.documents.insert(uri.clone(), open);
+        self.text_changed(&uri);
+        self.unsent.config_errors = true;
+        self.wake_publisher();
+    }
+
+    pub(in crate::server) fn change(&mut self, uri: &Url, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
+        let Some(open) = self.documents.get_mut(uri) else { return };
+        open.version = version;
+        open.is_edited = true;
+        open.check.cancel();
+        for change in changes {
+            let text = &mut open.text;
+            let span = change.range.map_or(0..text.len_bytes(), |range| self.abilities.encoding.span(range, text));
+            let characters = text.byte_to_char(span.start)..text.byte_to_char(span.end);
+            text.remove(characters.clone());
+            text.insert(characters.start, &change.text);
+            open.queue.push_edit(span, change.text);
+        }
+        self.text_changed(uri);
+    }
+
+    pub(in crate::server) fn close(&mut self, uri: &Url) {
+        let Some(closed) = self.documents.remove(uri) else { return };
+        closed.check.cancel();
+        closed.queue.finish(&self.pool);
+        self.project.remove_buffer(&closed.name);
+        self.check_stale_documents();
+        // What is on disk may be other than what was in the editor.
+        self.unindexed.buffers.remove(&closed.name);
+        self.index_place(closed.name);
+        if !self.abilities.pulls_diagnostics {
+            self.unsent.closed.push((uri.clone(), self.revision));
+        }
+        self.unsent.config_errors = true;
+        self.wake_publisher();
+    }
+
+    fn text_changed(&mut self, uri: &Url) {
+        let open = &self.documents[uri];
+        self.project.set_buffer(&open.name, open.text.clone());
+        self.check(uri, Priority::Foreground);
+        self.check_stale_documents();
+    }
+
+    /// A file's settings, and whether they exclude it. With broken settings, a file is checked as if it had none.
+    pub(super) fn settings_of(&self, path: Option<&Path>) -> (Settings, bool) {
+        let config = path.and_then(|path| Some((path, self.configs.above(path)?.ok()?)));
+        config.map_or_else(Default::default, |(path, config)| {
+            (config.settings_for(path), self.configs.excludes(path, false))
+        })
+    }
+
+    /// What is wrong with the settings of the open documents.
+    pub(in crate::server) fn config_errors(&self) -> Vec<Arc<ConfigError>> {
+        let paths = self.documents.values().filter_map(|open| open.path.as_deref());
+        let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.above(path)?.err()).collect();
+        errors.sort_by(|a, b| a.path.cmp(&b.path));
+        errors.dedup();
+        errors
+    }
+
+    /// The closed documents whose marks can be cleared.
+    ///
+    /// Closing discards a text that other marks may rest on. Those that were stale by then are replaced first, so a
+    /// client that sees the clearing has seen all its effects. A document that is still being opened holds up nothing.
+    pub(in crate::server) fn take_closed(&mut self) -> Vec<Url> {
+        let is_due = |closed_at: Revision| {
+            !self.documents.values().any(|open| matches!(open.marks, Marks::StaleSince(since) if since <= closed_at))
+        };
+        self.unsent.closed.extract_if(.., |(_, closed_at)| is_due(*closed_at)).map(|(uri, _)| uri).collect()
+    }
+}

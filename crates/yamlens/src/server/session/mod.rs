@@ -1,0 +1,103 @@
+//! All that the main thread knows. No method here parses or analyses anything, or waits for a worker.
+
+mod changes;
+mod documents;
+mod work;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::Notify;
+use tokio::sync::mpsc::UnboundedSender;
+use tower_lsp::lsp_types::Url;
+use yamlens_analysis::Project;
+
+use super::capabilities::{Abilities, Preferences};
+use super::files::ServedFiles;
+use super::pool::Pool;
+use super::watcher::Watcher;
+use crate::config::Configs;
+use crate::disk::Disk;
+
+pub(super) use documents::Open;
+pub(super) use work::Checked;
+
+pub(super) type Shared = Arc<Mutex<Session>>;
+
+/// Counts the times that the diagnostics of any document may have changed.
+pub(super) type Revision = u64;
+
+/// What the publisher waits for.
+pub(super) enum Event {
+    Checked(Checked),
+    /// There is something in [`Unsent`].
+    Unsent,
+}
+
+/// What the publisher has yet to tell the client, apart from the results of checks.
+#[derive(Default)]
+pub(super) struct Unsent {
+    /// Something other than a document's own text has changed, which a client that pulls cannot know.
+    pub refresh: bool,
+    /// The mistakes in the open documents' settings may be others than before.
+    pub config_errors: bool,
+    /// Closed documents whose marks are to be cleared, and when each was closed.
+    closed: Vec<(Url, Revision)>,
+}
+
+/// Where the indexer has yet to look for definitions.
+#[derive(Default)]
+pub(super) struct Unindexed {
+    /// Files and folders that have changed, appeared or gone.
+    pub places: BTreeSet<PathBuf>,
+    /// Whether a new workspace folder is among them.
+    pub has_new_folder: bool,
+    /// Edited documents. They wait until some document needs a definition.
+    pub buffers: BTreeSet<PathBuf>,
+}
+
+pub(super) struct Session {
+    pub abilities: Abilities,
+    pub preferences: Arc<Preferences>,
+    pub documents: HashMap<Url, Open>,
+    pub folders: Vec<PathBuf>,
+    pub configs: Configs,
+    pub files: Arc<ServedFiles>,
+    pub project: Arc<Project>,
+    pub watcher: Arc<Watcher>,
+    pub unsent: Unsent,
+    pub unindexed: Unindexed,
+    pub wake_indexer: Arc<Notify>,
+    events: UnboundedSender<Event>,
+    pool: Pool,
+    revision: Revision,
+}
+
+impl Session {
+    pub(super) fn new(watcher: Arc<Watcher>, events: UnboundedSender<Event>) -> Self {
+        let observer = watcher.clone();
+        let disk = Disk::observed_by(move |path| observer.watch_dependency(path));
+        let files = Arc::new(ServedFiles { disk: disk.clone(), definitions: Mutex::default() });
+        Self {
+            abilities: Abilities::default(),
+            preferences: Arc::default(),
+            documents: HashMap::new(),
+            folders: Vec::new(),
+            configs: Configs::tracking(disk),
+            project: Arc::new(Project::new(files.clone())),
+            files,
+            watcher,
+            unsent: Unsent::default(),
+            unindexed: Unindexed::default(),
+            wake_indexer: Arc::default(),
+            events,
+            pool: Pool::new(),
+            revision: 0,
+        }
+    }
+
+    fn wake_publisher(&self) {
+        _ = self.events.send(Event::Unsent);
+    }
+}

@@ -1,0 +1,38 @@
+//! What a piece of work on a document gets to see.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+use tower_lsp::lsp_types::Url;
+use yamlens_analysis::{Document, Project, Settings};
+use yamlens_workspace::{Lookup, Snapshot};
+
+use super::capabilities::Preferences;
+use super::positions::Encoding;
+
+/// The session as it was when the work was asked for. Later messages do not show in it.
+pub(super) struct Context {
+    pub uri: Url,
+    pub path: Option<PathBuf>,
+    pub text: Rope,
+    pub settings: Arc<Settings>,
+    pub excluded: bool,
+    pub project: Arc<Project>,
+    pub snapshot: Snapshot,
+    pub encoding: Encoding,
+    pub preferences: Arc<Preferences>,
+}
+
+impl Context {
+    /// The text of another file, saved or not. One that cannot be read is empty.
+    pub(super) fn other_text(&self, path: &Path) -> Rope {
+        Lookup::new(&self.project, &self.snapshot).read(path).unwrap_or_default().into()
+    }
+}
+
+/// A document that has the text and the settings of its context.
+pub(super) struct View<'a> {
+    pub document: &'a mut Document,
+    pub context: &'a Context,
+}

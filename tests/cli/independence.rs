@@ -1,0 +1,67 @@
+//! A file's findings depend neither on the order of the files nor on what else is checked.
+
+use crate::project::Project;
+
+const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
+const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
+const NONE: [&str; 0] = [];
+
+fn refused(name: &str) -> String {
+    format!("{name}:6:9 error type-mismatch")
+}
+
+#[test]
+fn two_folders_can_map_one_schema_url_to_different_files() {
+    let app = "# yaml-language-server: $schema=../main.json\nsize: 12\n";
+    let settings = "[schemas]\n\"https://schemas.test/size.json\" = \"size.json\"\n";
+    let project = Project::with(&[
+        ("main.json", r#"{"properties": {"size": {"$ref": "https://schemas.test/size.json"}}}"#),
+        ("a/yamlens.toml", settings),
+        ("a/size.json", r#"{"type": "string"}"#),
+        ("a/app.yaml", app),
+        ("b/yamlens.toml", settings),
+        ("b/size.json", r#"{"type": "integer"}"#),
+        ("b/app.yaml", app),
+    ]);
+    assert_eq!(project.findings("b"), NONE);
+    for paths in ["a", "a b", "b a", "."] {
+        assert_eq!(project.findings(paths), ["a/app.yaml:2:7 error type-mismatch"], "{paths}");
+    }
+}
+
+#[test]
+fn a_file_sees_the_definitions_of_its_own_repository_or_configured_folder_only() {
+    for marker in [".git/HEAD", "yamlens.toml"] {
+        let project = Project::with(&[("a/crds/crd.yaml", CRD), ("a/apps/w.yaml", WIDGET), ("b/w.yaml", WIDGET)]);
+        ["a", "b"].iter().for_each(|folder| project.write(&format!("{folder}/{marker}"), ""));
+        assert_eq!(project.findings("b"), NONE);
+        for paths in ["a/apps/w.yaml", "a/apps b", "b a", "."] {
+            assert_eq!(project.findings(paths), [refused("a/apps/w.yaml")], "{paths}");
+        }
+    }
+}
+
+#[test]
+fn settings_inside_a_repository_hide_none_of_its_definitions() {
+    let project = Project::with(&[(".git/HEAD", ""), ("crd.yaml", CRD), ("a/yamlens.toml", ""), ("a/w.yaml", WIDGET)]);
+    for paths in ["a", "."] {
+        assert_eq!(project.findings(paths), [refused("a/w.yaml")], "{paths}");
+    }
+}
+
+#[test]
+fn an_ignored_or_piped_file_sees_its_own_definitions_and_lends_them_to_no_other() {
+    let both = format!("{WIDGET}---\n{CRD}");
+    let project =
+        Project::with(&[(".git/HEAD", ""), (".gitignore", "out.yaml"), ("out.yaml", &both), ("w.yaml", WIDGET)]);
+    assert_eq!(project.findings("out.yaml w.yaml"), [refused("out.yaml")]);
+    assert_eq!(project.pipe(&both, "check --format json -").findings(), [refused("<stdin>")]);
+    assert_eq!(project.pipe(&both, "check --format json --stdin-filename w.yaml -").findings(), [refused("w.yaml")]);
+}
+
+#[test]
+fn files_in_no_repository_share_the_definitions_that_are_checked() {
+    let project = Project::with(&[("crd.yaml", CRD), ("w.yaml", WIDGET)]);
+    assert_eq!(project.findings("w.yaml"), NONE);
+    assert_eq!(project.findings("w.yaml crd.yaml"), [refused("w.yaml")]);
+}
