@@ -119,6 +119,14 @@ impl Editing {
         time
     }
 
+    /// The median time of a letter that is added to a word on a line.
+    pub(super) fn letters_after(&mut self, word: &str, line: usize, count: usize) -> f64 {
+        let column = self.lines[line].find(word).expect("the line has the word") + word.len();
+        let time = median((0..count).map(|typed| self.change((line, column + typed), (line, column + typed), "s")));
+        self.change((line, column), (line, column + count), "");
+        time
+    }
+
     /// The median time of a hover over the end of a line.
     pub(super) fn hovers(&mut self, line: usize, count: usize) -> f64 {
         let position = json!({ "line": line, "character": self.lines[line].len() - 1 });

@@ -5,12 +5,18 @@ mod chart;
 #[allow(dead_code, reason = "the protocol tests use the rest")]
 #[path = "../../../../tests/protocol/client.rs"]
 mod client;
+mod dump;
+#[path = "../../../../tests/cli/dumps.rs"]
+mod dumps;
 mod editing;
 #[path = "../../../../tests/cli/extreme_inputs.rs"]
 mod extreme_inputs;
 mod inputs;
 mod keystrokes;
+mod projects;
 mod robustness;
+mod styles;
+mod waiting;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -33,12 +39,32 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
+    /// Keystrokes, hovers and memory, beside the peers
     Keystrokes,
+    /// From the start to the first diagnostics, beside the peers
     Start,
+    /// `check` of many manifests, beside the peers
     Check,
+    /// A large Helm chart
     Chart,
+    /// Ten times the lines or manifests
     Growth,
+    /// Extreme inputs
     Extremes,
+    /// Keystrokes in JSON-style and embedded YAML, against block style
+    Styles,
+    /// Ten times the subcharts, CRDs or files in a kustomization, and many sibling values files
+    Projects,
+    /// A hover beside the opening of a huge file, and cancellations
+    Waiting,
+    /// The memory that a cluster's dump in the workspace takes
+    Dump,
+}
+
+impl Part {
+    fn has_peers(self) -> bool {
+        matches!(self, Self::Keystrokes | Self::Start | Self::Check)
+    }
 }
 
 /// The programs, and the folder in which they run.
@@ -56,9 +82,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let mut cargo = Command::new(env!("CARGO"));
         return tools::run(cargo.args(["run", "--release", "-p", "xtask", "--"]).args(std::env::args_os().skip(1)));
     }
-    let python = tools::pip("peers", &["ryl==0.26.1", "yamllint==1.38.0"])?.join("bin");
-    let node =
-        (!args.quick).then(|| tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"])).transpose()?;
+    let mut parts = Part::value_variants().to_vec();
+    parts.retain(|part| args.parts.is_empty() || args.parts.contains(part));
+    let has_peers = parts.iter().any(|part| part.has_peers());
+    let python = has_peers.then(|| tools::pip("peers", &["ryl==0.26.1", "yamllint==1.38.0"])).transpose()?;
+    let python = python.unwrap_or_default().join("bin");
+    let install_node_peer = || tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"]);
+    let node = (has_peers && !args.quick).then(install_node_peer).transpose()?;
     tools::apt(&["time"])?;
     let folder = tempfile::tempdir()?;
     let bench = Bench {
@@ -74,7 +104,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "yamlens at {}",
         tools::output(Command::new("git").args(["describe", "--always"]).current_dir(root()))?.trim()
     );
-    for part in Part::value_variants().iter().filter(|part| args.parts.is_empty() || args.parts.contains(part)) {
+    for part in parts {
         match part {
             Part::Keystrokes => keystrokes::compare(&bench),
             Part::Start => keystrokes::start(&bench),
@@ -82,6 +112,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Part::Chart => chart::measure(&bench)?,
             Part::Growth => robustness::growth(&bench)?,
             Part::Extremes => robustness::extremes(&bench)?,
+            Part::Styles => styles::compare(&bench),
+            Part::Projects => projects::measure(&bench)?,
+            Part::Waiting => waiting::measure(&bench)?,
+            Part::Dump => dump::measure(&bench)?,
         }
     }
     Ok(())
