@@ -123,7 +123,9 @@ impl Document {
     fn parse_flagged_sketches(&mut self) {
         let (sketches, _) = self.run(|file| {
             let is_sketch = |index: &usize| file.source.segment(*index).is_sketch();
-            engine::with_checked_segments(file, |segments| segments.flagged().filter(is_sketch).collect::<Vec<_>>())
+            engine::with_checked_segments(file, |segments| {
+                segments.flagged(file.source).filter(is_sketch).collect::<Vec<_>>()
+            })
         });
         if !sketches.is_empty() {
             self.store.text_changed();

@@ -47,6 +47,10 @@ struct SegmentResult {
     context: Arc<Context>,
     /// Where the segment stood when it was checked, which is what the findings' offsets count from.
     start: usize,
+    /// Its index at that time, which is what the reach counts from.
+    index: usize,
+    /// An edit has touched another segment within its reach.
+    is_outdated: bool,
     checked: Checked,
 }
 
@@ -64,9 +68,10 @@ impl CheckedSegments {
         result.checked.embedded.iter().find(|(start, _)| *start == start_then).map(|(_, file)| file)
     }
 
-    /// The indices of the segments that have findings.
-    pub(crate) fn flagged(&self) -> impl Iterator<Item = usize> {
-        self.results().filter(|(_, result)| !result.checked.findings.is_empty()).map(|(index, _)| index)
+    /// The indices of the segments that have findings, or that a finding about a whole collection points into.
+    pub(crate) fn flagged(&self, source: &Source) -> impl Iterator<Item = usize> {
+        let finders = self.results().filter(|(_, result)| !result.checked.findings.is_empty()).map(|(index, _)| index);
+        finders.chain(self.findings(source).into_iter().filter_map(|finding| source.segment_at(finding.span.start)))
     }
 
     /// All segments' findings, at their present offsets.
@@ -112,6 +117,7 @@ impl CheckedSegments {
             return;
         }
         let after = self.slots[before..].iter().rev().zip(source.segments().rev()).take_while(is_same).count();
+        self.outdate_results_that_reach(before..self.slots.len() - after);
         let new_slots = (before..count - after).map(|index| Slot { id: source.segment(index).id(), result: None });
         for old in self.slots.splice(before..self.slots.len() - after, new_slots) {
             self.earlier_embedded.extend(old.result.into_iter().flat_map(SegmentResult::into_embedded));
@@ -123,6 +129,19 @@ impl CheckedSegments {
             None => before.saturating_sub(1)..count.min(count - after + 1),
         };
         self.pending = Some(pending).filter(|pending| !pending.is_empty());
+    }
+
+    /// `replaced` is empty where segments were only inserted.
+    fn outdate_results_that_reach(&mut self, replaced: Span) {
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            if let Some(result) = &mut slot.result
+                && let Reach::Segments { first, last } = result.checked.reach
+            {
+                let (first, last) =
+                    ((first + index).saturating_sub(result.index), (last + index).saturating_sub(result.index));
+                result.is_outdated |= first < replaced.end && replaced.start <= last;
+            }
+        }
     }
 
     fn refresh_document(&mut self, file: File<'_>, segments: Span) {
@@ -140,7 +159,8 @@ impl CheckedSegments {
                 false => Checked::default(),
             };
             let (surroundings, start) = (segment.surroundings(), segment.span().start);
-            slot.result = Some(SegmentResult { surroundings, context: context.clone(), start, checked });
+            let context = context.clone();
+            slot.result = Some(SegmentResult { surroundings, context, start, index, is_outdated: false, checked });
         }
     }
 
@@ -157,7 +177,8 @@ impl SegmentResult {
     fn holds_for(&self, segment: SegmentView<'_>, context: &Arc<Context>) -> bool {
         Arc::ptr_eq(&self.context, context)
             && self.surroundings == segment.surroundings()
-            && self.checked.reach == Reach::Segment
+            && self.checked.reach != Reach::Document
+            && !self.is_outdated
     }
 
     fn into_embedded(self) -> impl Iterator<Item = Embedded> {

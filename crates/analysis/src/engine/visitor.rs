@@ -150,6 +150,9 @@ impl<'a> Visitor<'a> {
         // One mistake gives one finding, and a syntax error inside the collection is the likelier cause.
         let holds_no_fault = |finding: &Finding| !self.fault_starts.iter().any(|start| finding.span.contains(start));
         self.checked.findings.extend(CHECKS.collection.iter().filter_map(|check| check(&visit)).filter(holds_no_fault));
+        if node.kind() == Kind::Mapping {
+            self.checked.findings.extend(CHECKS.mapping.iter().flat_map(|check| check(&visit)));
+        }
     }
 
     fn scalar(&mut self, node: Node<'a>, style: Style, place: &Place) {

@@ -1,6 +1,7 @@
 //! The words that all other layers share. Nothing here knows of a consumer or a rule.
 
 pub(crate) mod expectation;
+pub(crate) mod extent;
 pub(crate) mod file;
 pub(crate) mod finding;
 pub(crate) mod fixes;
@@ -8,6 +9,7 @@ pub(crate) mod merge;
 pub(crate) mod path;
 pub(crate) mod place;
 pub(crate) mod quoting;
+pub(crate) mod repeated_keys;
 pub(crate) mod settings;
 pub(crate) mod source_map;
 pub(crate) mod value_tree;

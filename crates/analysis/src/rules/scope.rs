@@ -10,15 +10,18 @@ use yamlens_readers::is_ordinary;
 use yamlens_syntax::{Child, Fault, Kind, Node, SegmentView, Style};
 
 use super::{RULES, Setup};
-use crate::Finding;
 use crate::consumers::{Context, Scalar, Walker};
+use crate::model::extent::{may_go_on, segments_of};
 use crate::model::file::File;
 use crate::model::place::Place;
+use crate::model::repeated_keys::repeated_keys;
+use crate::{Finding, Span};
 
 type FaultCheck = fn(&Fault, SegmentView<'_>, &Context) -> Option<Finding>;
 type ScalarCheck = fn(&Scalar<'_>) -> Option<Finding>;
 type EntryCheck = fn(&Entry<'_>) -> Option<Finding>;
 type NodeCheck = fn(&Visit<'_>) -> Option<Finding>;
+type MappingCheck = fn(&Visit<'_>) -> Vec<Finding>;
 type FileCheck = fn(File<'_>, &Context) -> Vec<Finding>;
 type SetupCheck = fn(&Setup<'_>) -> Vec<Finding>;
 
@@ -33,6 +36,8 @@ pub(crate) enum Check {
     Entry(EntryCheck),
     /// Each mapping and each list.
     Collection(NodeCheck),
+    /// Each mapping, where it is written. Its findings may lie anywhere in it.
+    Mapping(MappingCheck),
     Alias(NodeCheck),
     /// The whole file, with the context of its first document. It runs after every edit, so it has to be quick or
     /// keep its work in the store.
@@ -48,6 +53,7 @@ pub(crate) struct Checks {
     pub scalar: Vec<ScalarCheck>,
     pub entry: Vec<EntryCheck>,
     pub collection: Vec<NodeCheck>,
+    pub mapping: Vec<MappingCheck>,
     pub alias: Vec<NodeCheck>,
     pub file: Vec<FileCheck>,
     pub setup: Vec<SetupCheck>,
@@ -61,6 +67,7 @@ pub(crate) static CHECKS: LazyLock<Checks> = LazyLock::new(|| {
             Check::Scalar(check) => checks.scalar.push(check),
             Check::Entry(check) => checks.entry.push(check),
             Check::Collection(check) => checks.collection.push(check),
+            Check::Mapping(check) => checks.mapping.push(check),
             Check::Alias(check) => checks.alias.push(check),
             Check::File(check) => checks.file.push(check),
             Check::Setup(check) => checks.setup.push(check),
@@ -75,8 +82,32 @@ pub(crate) enum Reach {
     /// The segment and its surroundings.
     #[default]
     Segment,
+    /// Also the segments with these indices, which hold the collections that were read as a whole.
+    Segments { first: usize, last: usize },
     /// Any edit in its document may change them.
     Document,
+}
+
+impl Reach {
+    fn joined(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Document, _) | (_, Self::Document) => Self::Document,
+            (Self::Segment, wider) | (wider, Self::Segment) => wider,
+            (Self::Segments { first, last }, Self::Segments { first: other_first, last: other_last }) => {
+                Self::Segments { first: first.min(other_first), last: last.max(other_last) }
+            }
+        }
+    }
+}
+
+/// Notes that the findings rest on all that is written in a node, and tells which segments hold it.
+fn reach_over(node: Node<'_>, file: File<'_>, reach: &Cell<Reach>) -> Span {
+    let segments = segments_of(node, file.source);
+    // Even a collection that ends with its segment can gain entries from an edit to the next.
+    let is_open = segments.len() > 1 || may_go_on(node, file.source.segment(segments.start));
+    let last = if is_open { segments.end } else { segments.start };
+    reach.set(reach.get().joined(Reach::Segments { first: segments.start, last }));
+    segments
 }
 
 /// A collection or an alias, where it is written.
@@ -87,7 +118,18 @@ pub(crate) struct Visit<'a> {
     pub reach: &'a Cell<Reach>,
 }
 
-impl Visit<'_> {
+impl<'a> Visit<'a> {
+    /// Lets the rule read all that is written in a node: this one, or an ancestor. An edit there calls it again.
+    pub(crate) fn read_whole(&self, node: Node<'_>) {
+        reach_over(node, self.walker.file, self.reach);
+    }
+
+    /// The entries of this mapping that share their key's text, in groups. It is quick however long the mapping is.
+    pub(crate) fn repeated_keys(&self) -> Vec<Vec<Child<'a>>> {
+        self.read_whole(self.node);
+        repeated_keys(self.node, self.walker.file)
+    }
+
     /// Whether the tree of this document may lack or misplace something.
     pub(crate) fn document_has_faults(&self) -> bool {
         document_has_faults(self.node, self.walker.file, self.reach)
@@ -127,8 +169,7 @@ impl<'a> Entry<'a> {
 
     /// The collection that holds the entry, for a look at its other entries.
     pub(crate) fn whole_collection(&self) -> Node<'a> {
-        // Even a collection that ends with this segment can gain entries from an edit to the next.
-        self.reach.set(Reach::Document);
+        reach_over(self.collection, self.walker.file, self.reach);
         self.collection
     }
 
