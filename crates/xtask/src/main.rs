@@ -7,6 +7,7 @@ mod fuzz;
 mod helm;
 mod install;
 mod parsers;
+mod survey;
 mod tables;
 mod tools;
 
@@ -29,6 +30,8 @@ enum Task {
     InstallCheck,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
+    /// Count the findings in real repositories, and show what differs between two builds
+    Survey(survey::Args),
     /// Generate the field type tables from their sources
     Tables(tables::Args),
     /// Package the VS Code extension for this platform, with the server inside
@@ -44,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Task::Helm(args) => helm::run(&args),
         Task::InstallCheck => install::run(),
         Task::Parsers(args) => parsers::run(&args),
+        Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),
         Task::Vsix => editors::vsix::run(),
     }
