@@ -3,6 +3,7 @@
 pub(crate) mod expectation;
 pub(crate) mod extent;
 pub(crate) mod file;
+pub(crate) mod fill_in;
 pub(crate) mod finding;
 pub(crate) mod fixes;
 pub(crate) mod merge;

@@ -1,0 +1,134 @@
+//! Tells text that is there to be filled in, by a person or by a tool such as `sed`, from a value that is wrong.
+//!
+//! A template engine's placeholders (`{{ x }}`, `${X}`) are not the subject here: the syntax crate hides those.
+#![allow(dead_code, reason = "the rules that judge fields are about to use it")]
+
+/// The marks that stand before and after a name that a tool replaces.
+const MARKS: [(&str, &str); 8] =
+    [("__", "__"), ("@", "@"), ("%", "%"), ("#{", "}"), ("((", "))"), ("[[", "]]"), ("{", "}"), ("##", "##")];
+
+/// Words that ask for a value, alone or as part of a longer text.
+const REQUESTS: [&str; 9] =
+    ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "redacted", "your", "tbd"];
+
+/// Words that ask for a value together with the word that follows: `change-me`, `REPLACE_WITH_KEY`.
+const TWO_WORD_REQUESTS: [[&str; 2]; 9] = [
+    ["change", "me"],
+    ["change", "this"],
+    ["replace", "me"],
+    ["replace", "this"],
+    ["replace", "with"],
+    ["fill", "me"],
+    ["fill", "in"],
+    ["set", "me"],
+    ["goes", "here"],
+];
+
+/// Names of things, which in capitals and alone stand for such a thing.
+const THINGS: [&str; 16] = [
+    "PORT",
+    "REPLICAS",
+    "COUNT",
+    "SIZE",
+    "NUMBER",
+    "NAME",
+    "NAMESPACE",
+    "IMAGE",
+    "VERSION",
+    "VALUE",
+    "PASSWORD",
+    "USERNAME",
+    "SECRET",
+    "TOKEN",
+    "TODO",
+    "FIXME",
+];
+
+/// Whether a value that its field refuses is plainly there to be filled in: `<put base64 here>`, `SERVICE_PORT`.
+///
+/// Where the field's own values look like `ROUND_ROBIN`, ask [`is_marked_for_filling`] instead.
+pub(crate) fn is_fill_in(text: &str) -> bool {
+    is_marked_for_filling(text) || is_variable_name(text.trim())
+}
+
+/// Like [`is_fill_in`], but capitals alone are not enough.
+pub(crate) fn is_marked_for_filling(text: &str) -> bool {
+    let text = text.trim();
+    // A longer text is a document of its own, which may hold any of these marks.
+    !text.contains('\n') && (has_angle_brackets(text) || has_marked_name(text) || is_blanked(text) || asks(text))
+}
+
+/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `app-BUILD_ID`, which have such a name inside.
+fn is_variable_name(text: &str) -> bool {
+    let is_capitals = |word: &str| word.bytes().filter(u8::is_ascii_uppercase).count() >= 2;
+    let mut runs = text.split(|c: char| !(c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'));
+    let has_long_name = runs.any(|run| run.split('_').filter(|word| is_capitals(word)).count() >= 2);
+    // URL-safe base64 has such runs by chance, among its small letters.
+    let is_scrambled = text.len() > 40 && !text.contains([' ', '/', '.', ':']) && text.contains(char::is_lowercase);
+    THINGS.contains(&text) || (has_long_name && !is_scrambled && !text.contains('\n'))
+}
+
+/// `<password>`, `<size>Gi`, `<path:secret/app#user>`.
+fn has_angle_brackets(text: &str) -> bool {
+    let mut opened = text.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
+    opened.any(|(inside, _)| inside.trim_start().starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '.')))
+}
+
+/// `__PORT__`, `@project.version@`, `((port))`.
+fn has_marked_name(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
+    };
+    MARKS.iter().any(|(opening, closing)| {
+        // Trying only the first few keeps a long run of marks from taking long.
+        let rests = text.match_indices(opening).take(4).map(|(at, _)| &text[at + opening.len()..]);
+        rests.filter_map(|rest| rest.split_once(closing)).any(|(name, _)| is_name(name.trim()))
+    })
+}
+
+/// `xxxx`, `***`, `???`, and text that trails off, as `LS0tLS1...` does.
+fn is_blanked(text: &str) -> bool {
+    let is_blank = |c: char| matches!(c, 'x' | 'X' | '*' | '?' | '.' | '-');
+    let is_all_blanks = text.len() >= 3 && text.chars().all(is_blank);
+    is_all_blanks || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
+}
+
+/// `CHANGEME`, `your-token`, `base64 key goes here`.
+fn asks(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.iter().any(|word| REQUESTS.contains(word))
+        || words.windows(2).any(|pair| TWO_WORD_REQUESTS.iter().any(|request| request == pair))
+        || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_fill_in, is_marked_for_filling};
+
+    #[test]
+    fn marks_and_requests_are_fill_in_text() {
+        let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
+                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|xxx|***|LS0tLS1...|your-token|TODO|key here";
+        for text in texts.split('|') {
+            assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_in_capitals_is_fill_in_text_but_not_marked() {
+        for text in ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "ROUND_ROBIN"] {
+            assert!(is_fill_in(text) && !is_marked_for_filling(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn wrong_values_are_not() {
+        let texts = "|8080|NO|TRUE|HTTP|TCP|1GB|512MB|50%|1_000|hunter2|p@ssword|my_port|a@b.example|>=1 <2|<1.2>|x|\
+                     {\"a\": 1}|10%-20%|here|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
+        for text in texts.split('|') {
+            assert!(!is_fill_in(text), "{text}");
+        }
+    }
+}
