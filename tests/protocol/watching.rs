@@ -81,6 +81,10 @@ fn a_dependency_is_followed_through_links() {
             editor.write("real/schemas/app.json", text);
             editor.await_marks("app/a.yaml", marks);
         }
+        fs::remove_dir_all(editor.path("real/schemas")).unwrap();
+        await_schema_error(&mut editor);
+        editor.write("real/schemas/app.json", STRICT);
+        editor.await_marks("app/a.yaml", &REFUSED);
     }
 }
 
@@ -165,4 +169,20 @@ fn pipes_are_never_opened() {
     editor.await_marks("widget.yaml", &REFUSED);
     editor.open("app/a.yaml", APP);
     await_schema_error(&mut editor);
+}
+
+#[test]
+fn a_template_follows_a_helper_that_appears_in_a_new_folder() {
+    let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  size: {{ include \"size\" . }}\n";
+    let files = [("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"), ("values.yaml", "size: 12\n")];
+    let mut editor = Editor::start(&files, |_| json!({ "capabilities": {} }));
+    editor.open("templates/map.yaml", template);
+    let await_error = |editor: &mut Editor, wanted: bool| {
+        while items(&editor.pushed("templates/map.yaml")).iter().any(|found| found["severity"] == 1) != wanted {}
+    };
+    await_error(&mut editor, false);
+    editor.write("templates/deep/_size.tpl", "{{- define \"size\" }}{{ .Values.size }}{{ end }}");
+    await_error(&mut editor, true);
+    rename(&editor, "templates/deep", "elsewhere");
+    await_error(&mut editor, false);
 }

@@ -53,3 +53,30 @@ impl Index {
         keys_under(&self.by_file, path)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use yamlens_analysis::custom_resources;
+
+    use super::*;
+
+    fn definition(kind: &str) -> CustomResources {
+        custom_resources(&format!(
+            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  group: a.test\n  \
+             names: {{kind: {kind}}}\n  versions: [{{name: v1, schema: {{openAPIV3Schema: {{type: object}}}}}}]\n"
+        ))
+    }
+
+    #[test]
+    fn a_kind_leads_only_to_the_files_that_define_it() {
+        let mut index = Index::default();
+        for number in 0..100 {
+            assert!(index.set(Path::new(&format!("/{number}.yaml")), definition(&format!("Kind{number}"))));
+        }
+        index.set(Path::new("/8.yaml"), definition("Kind7"));
+        let files_of = |kind: &str| index.files_by_kind.get(kind).map_or(0, BTreeSet::len);
+        assert_eq!(["Kind6", "Kind7", "Kind8"].map(files_of), [1, 2, 0]);
+        let types = |(api_version, kind)| index.types(api_version, kind).count();
+        assert_eq!([("a.test/v1", "Kind7"), ("b.test/v1", "Kind7"), ("a.test/v1", "Kind8")].map(types), [2, 0, 0]);
+    }
+}

@@ -41,7 +41,7 @@ enum State {
     BlockItems {
         indent: Option<usize>,
     },
-    /// In a document that is written in the style of JSON.
+    /// In a document that is written, or whose items are written, in the style of JSON.
     Flow(Flow),
 }
 
@@ -80,7 +80,12 @@ impl<Visit: FnMut(&[u8])> Splitter<Visit> {
                 self.state = State::BlockItems { indent: Some(indent) };
             }
             (State::BlockItems { .. }, None | Some(1..)) => self.item.push(part),
-            (_, Some(0)) if opens_items(part) => self.state = State::BlockItems { indent: None },
+            (_, Some(0)) if items_value(part).is_some_and(is_blank) => self.state = State::BlockItems { indent: None },
+            (State::Start | State::Block, Some(0))
+                if items_value(part).is_some_and(|value| value.starts_with(b"[")) =>
+            {
+                self.take_flow(part, Flow { depth: 1, last_mark: b'{', ..Flow::default() });
+            }
             _ => {
                 self.item.finish(&mut self.visit);
                 self.document.push(part);
@@ -183,11 +188,10 @@ impl Text {
 
 const ITEMS_KEYS: [&[u8]; 3] = [b"items", b"\"items\"", b"'items'"];
 
-/// Whether a line is `items:` with its value below it.
-fn opens_items(line: &[u8]) -> bool {
-    let after_key = ITEMS_KEYS.iter().find_map(|key| line.strip_prefix(*key));
-    let value = after_key.and_then(|rest| rest.trim_ascii_start().strip_prefix(b":"));
-    value.is_some_and(|value| is_blank(value.trim_ascii_start()))
+/// What follows `items:` on a line that begins with it.
+fn items_value(line: &[u8]) -> Option<&[u8]> {
+    let after_key = ITEMS_KEYS.iter().find_map(|key| line.strip_prefix(*key))?;
+    Some(after_key.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start())
 }
 
 fn is_blank(content: &[u8]) -> bool {
@@ -224,6 +228,12 @@ mod tests {
         );
         let indented = "\"items\": # all\n  - a:\n    - 1\n  - b: 2";
         assert_eq!(objects(indented), ["items:\n  - a:\n    - 1\n", "items:\n  - b: 2"]);
+    }
+
+    #[test]
+    fn a_block_document_may_have_its_items_in_brackets() {
+        let text = "kind: List\nitems: [{a: 1},\n  {b: [2]}]\nc: {d: 3}\n";
+        assert_eq!(objects(text), ["{a: 1}", "{b: [2]}", "kind: List\nitems: [{},\n  {}]\nc: {d: 3}\n"]);
     }
 
     #[test]

@@ -4,19 +4,18 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-/// Holds a level, such as `debug`, or levels by module, such as `yamlens=debug,tower_lsp=trace`.
 const VARIABLE: &str = "YAMLENS_LOG";
 
 pub(super) fn start() {
-    let wanted = std::env::var(VARIABLE).ok().filter(|value| !value.is_empty()).map(|value| value.parse::<Targets>());
-    let (levels, mistake) = match wanted.transpose() {
-        Ok(levels) => (levels, None),
-        Err(mistake) => (None, Some(mistake)),
+    let wanted = std::env::var(VARIABLE).ok().filter(|name| !name.is_empty()).map(|name| name.parse::<Level>());
+    let levels = match wanted {
+        Some(Ok(level)) => Targets::new().with_default(level),
+        // tower-lsp warns of each notification that has no handler, which is nothing to trouble a user with.
+        _ => Targets::new().with_target("yamlens", Level::WARN),
     };
-    let levels = levels.unwrap_or_else(|| Targets::new().with_target("yamlens", Level::WARN));
     let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
     tracing_subscriber::registry().with(log).with(levels).init();
-    if let Some(mistake) = mistake {
-        tracing::warn!("{VARIABLE} is ignored: {mistake}");
+    if let Some(Err(_)) = wanted {
+        tracing::warn!("{VARIABLE} takes error, warn, info, debug or trace");
     }
 }

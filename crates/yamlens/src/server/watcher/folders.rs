@@ -10,13 +10,16 @@ use std::path::{Path, PathBuf};
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::disk::paths::keys_under;
+use crate::disk::paths::{absolute, keys_under};
 
 /// Linux watches one folder at a time, and cheaply. Elsewhere a watch on a whole tree costs no more than one on its top.
 const WATCHES_SINGLE_FOLDERS: bool = cfg!(target_os = "linux");
 
 /// All of a user's programs share a limited number of watches, and a workspace may be the whole home folder.
 const MOST_WORKSPACE_WATCHES: usize = 4096;
+
+/// Links may also lead round in a circle.
+const MOST_CHAINED_LINKS: usize = 8;
 
 type Handler = Box<dyn FnMut(notify::Result<Event>) + Send>;
 
@@ -30,7 +33,7 @@ pub(super) struct FolderWatches {
     known_paths: HashMap<PathBuf, BTreeSet<PathBuf>>,
     /// The watched folders whose watch covers all below them.
     trees: BTreeSet<PathBuf>,
-    /// The links that lead to each real file.
+    /// The links that lead to each path, whether or not it exists.
     links: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     has_gaps: bool,
 }
@@ -49,9 +52,8 @@ impl FolderWatches {
     /// Watches for a path to change, appear or go, and for what is directly in it.
     pub(super) fn watch_path(&mut self, path: &Path) {
         self.watch_down_to(path);
-        if path.is_symlink()
-            && let Ok(target) = path.canonicalize()
-        {
+        let target_of = |link: &Path| Some(absolute(link.parent()?, &link.read_link().ok()?));
+        for target in std::iter::successors(target_of(path), |link| target_of(link)).take(MOST_CHAINED_LINKS) {
             self.watch_down_to(&target);
             self.links.entry(target).or_default().insert(path.into());
         }
