@@ -11,7 +11,6 @@ mod consumers;
 mod document;
 mod engine;
 mod flow;
-mod helm;
 mod ide;
 mod model;
 mod rules;

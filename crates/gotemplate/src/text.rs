@@ -88,12 +88,6 @@ impl<'a> Text<'a> {
         self
     }
 
-    /// The marks that overlap a span.
-    pub fn marks_in(&self, span: &Span) -> &[Mark<'a>] {
-        let from_start = &self.marks[self.marks.partition_point(|mark| mark.span.end <= span.start)..];
-        &from_start[..from_start.partition_point(|mark| mark.span.start < span.end)]
-    }
-
     pub fn append(&mut self, other: &Self) {
         let shift = self.string.len();
         let shifted = |mark: &Mark<'a>| Mark { span: shift + mark.span.start..shift + mark.span.end, ..mark.clone() };

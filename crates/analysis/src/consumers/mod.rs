@@ -2,6 +2,7 @@
 //!
 //! A consumer states facts. It reports nothing and writes no hover.
 
+pub(crate) mod chart;
 mod context;
 pub(crate) mod directive;
 pub(crate) mod flink_lines;
@@ -31,7 +32,7 @@ pub use schemas::custom_resources;
 pub(crate) use walker::Walker;
 
 /// The only keys that a consumer may read beside a scalar's ancestors. Findings are cached on that promise.
-const STEERING_KEYS: &[&str] = &["apiVersion", "kind", "Type", "type", "extends"];
+pub(crate) const STEERING_KEYS: &[&str] = &["apiVersion", "kind", "Type", "type", "extends"];
 
 /// Parses a text whose findings are kept from one edit to the next.
 pub(crate) fn parse(text: &str, sketch: bool) -> Source {

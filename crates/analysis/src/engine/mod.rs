@@ -3,6 +3,7 @@
 mod aliases;
 mod branches;
 mod define_blocks;
+mod helm;
 mod ignores;
 mod segments;
 mod visitor;
@@ -36,6 +37,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
 
     // One finding for each scalar: the more severe one, or else the one that knows the other files.
     let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
+    whole_file.extend(helm::findings(file, &context));
     drop_outranked(&mut findings, &whole_file, Severity::ge);
     drop_outranked(&mut whole_file, &findings, Severity::gt);
     findings.extend(whole_file);

@@ -3,4 +3,5 @@
 //! A hop judges nothing. The engine runs the usual rules on what comes out.
 
 pub(crate) mod embedded;
+pub(crate) mod helm;
 pub(crate) mod template_parts;

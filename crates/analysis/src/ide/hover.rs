@@ -33,7 +33,7 @@ pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Hover> {
         let usual = leaf.and_then(|leaf| on_scalar(file, &context, leaf));
         let mut hover = match (context.profile().syntax, context.profile().chart_part) {
             (Syntax::FlinkLines, _) => flink::on_line(file, offset),
-            (_, Some(part)) => crate::helm::hover(file, part, offset, usual),
+            (_, Some(part)) => super::helm::hover(file, part, offset, usual),
             (_, None) => usual,
         }?;
         hover.markdown += &about_document(&context);

@@ -38,7 +38,7 @@ pub(crate) fn within(file: File<'_>, span: Span, level: InlayLevel) -> Vec<Inlay
             hints.extend(in_segment(file, segments, index, &span, level));
         }
         if segments.context(first).is_some_and(|context| context.profile().chart_part == Some(ChartPart::Template)) {
-            hints.extend(crate::helm::inlay_hints(file, level));
+            hints.extend(super::helm::inlay_hints(file, level));
         }
         hints
     });

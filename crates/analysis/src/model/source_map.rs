@@ -27,6 +27,22 @@ impl<Origin> SourceMap<Origin> {
         self.pieces.push(Piece { span, origin });
     }
 
+    pub(crate) fn pieces(&self) -> &[Piece<Origin>] {
+        &self.pieces
+    }
+
+    /// The pieces that overlap a span.
+    pub(crate) fn pieces_in(&self, span: &Span) -> &[Piece<Origin>] {
+        let from_start = &self.pieces[self.pieces.partition_point(|piece| piece.span.end <= span.start)..];
+        &from_start[..from_start.partition_point(|piece| piece.span.start < span.end)]
+    }
+
+    /// The first piece that holds all of a span.
+    pub(crate) fn piece_around(&self, span: &Span) -> Option<&Piece<Origin>> {
+        let reaching_end = self.pieces.get(self.pieces.partition_point(|piece| piece.span.end < span.end));
+        reaching_end.filter(|piece| piece.span.start <= span.start)
+    }
+
     /// The piece that an offset lies in. At the border of two, it is the later one.
     pub(crate) fn piece_at(&self, offset: usize) -> Option<&Piece<Origin>> {
         self.pieces[..self.pieces.partition_point(|piece| piece.span.start <= offset)].last()

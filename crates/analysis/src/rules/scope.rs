@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use yamlens_readers::is_ordinary;
 use yamlens_syntax::{Child, Fault, Kind, Node, SegmentView, Style};
 
+use super::template::{Printed, UsedValue};
 use super::{RULES, Setup};
 use crate::consumers::{Context, Scalar, Walker};
 use crate::model::extent::{may_go_on, segments_of};
@@ -23,6 +24,8 @@ type EntryCheck = fn(&Entry<'_>) -> Option<Finding>;
 type NodeCheck = fn(&Visit<'_>) -> Option<Finding>;
 type MappingCheck = fn(&Visit<'_>) -> Vec<Finding>;
 type FileCheck = fn(File<'_>, &Context) -> Vec<Finding>;
+type PrintedCheck = fn(&Printed<'_>) -> Option<Finding>;
+type UsedValueCheck = fn(&UsedValue<'_>) -> Option<Finding>;
 type SetupCheck = fn(&Setup<'_>) -> Vec<Finding>;
 
 /// A scope, with the function that a rule has for it.
@@ -42,6 +45,11 @@ pub(crate) enum Check {
     /// The whole file, with the context of its first document. It runs after every edit, so it has to be quick or
     /// keep its work in the store.
     File(FileCheck),
+    /// Each value that a Helm template prints, unless a scalar rule finds fault with it there. Only the first rule's
+    /// finding counts.
+    Printed(PrintedCheck),
+    /// Each scalar in a values file that some template prints otherwise than it is written, on the same terms.
+    UsedValue(UsedValueCheck),
     /// The comments and settings that configure the file.
     Setup(SetupCheck),
 }
@@ -56,6 +64,8 @@ pub(crate) struct Checks {
     pub mapping: Vec<MappingCheck>,
     pub alias: Vec<NodeCheck>,
     pub file: Vec<FileCheck>,
+    pub printed: Vec<PrintedCheck>,
+    pub used_value: Vec<UsedValueCheck>,
     pub setup: Vec<SetupCheck>,
 }
 
@@ -70,6 +80,8 @@ pub(crate) static CHECKS: LazyLock<Checks> = LazyLock::new(|| {
             Check::Mapping(check) => checks.mapping.push(check),
             Check::Alias(check) => checks.alias.push(check),
             Check::File(check) => checks.file.push(check),
+            Check::Printed(check) => checks.printed.push(check),
+            Check::UsedValue(check) => checks.used_value.push(check),
             Check::Setup(check) => checks.setup.push(check),
         }
     }

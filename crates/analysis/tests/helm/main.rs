@@ -9,6 +9,7 @@ mod flow;
 mod hovers;
 mod limits;
 mod other_templates;
+mod reuse;
 mod templates;
 mod values;
 

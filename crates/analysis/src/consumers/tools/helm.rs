@@ -5,9 +5,9 @@ use yamlens_syntax::Node;
 
 use super::kubernetes::{self, Kubernetes};
 use crate::consumers::Scalar;
+use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::{ChartPart, Consumer, Idiom, Profile};
-use crate::helm::layout;
 use crate::model::expectation::Expectation;
 use crate::model::file::File;
 use crate::model::path::Path;

@@ -3,9 +3,9 @@
 use yamlens_readers::Reader;
 use yamlens_schema::Accepts;
 
+use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::{ChartPart, Consumer, Keys, Profile};
-use crate::helm::layout;
 use crate::model::expectation::Expectation;
 use crate::model::path::Path;
 

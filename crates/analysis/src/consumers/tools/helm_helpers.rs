@@ -1,8 +1,8 @@
 //! The files among a chart's templates that make no manifest. A named template is checked where it is included.
 
+use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::{Consumer, Profile, Syntax};
-use crate::helm::layout;
 
 pub(super) struct HelmHelpers;
 

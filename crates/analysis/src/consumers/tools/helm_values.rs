@@ -6,12 +6,12 @@ use yamlens_syntax::Node;
 
 use super::helm::looks_like_mode;
 use crate::consumers::Scalar;
+use crate::consumers::chart::dependencies::subchart_under;
+use crate::consumers::chart::layout::{self, SCHEMA_FILE};
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::schemas::{self, Schema};
 use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile};
-use crate::helm;
-use crate::helm::layout::{self, SCHEMA_FILE};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -55,7 +55,7 @@ impl Consumer for HelmValues {
         file: File<'_>,
     ) -> Option<Field> {
         let [step] = path.0 else { return inherited };
-        let subchart = helm::subchart_under(step.key.as_deref()?, layout::chart_for_values(file)?, file.lookup)?;
+        let subchart = subchart_under(step.key.as_deref()?, layout::chart_for_values(file)?, file.lookup)?;
         match schemas::load(SCHEMA_FILE, Some(&subchart), file) {
             Schema::Loaded(field) => Some(field),
             _ => None,

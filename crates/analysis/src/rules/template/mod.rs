@@ -1,7 +1,19 @@
 //! Rules about what a template prints, and about the values that it prints.
+//!
+//! The scalar rules judge what is printed (`judging`). Their findings are told again where they can be mended: at the
+//! action (`at_action`) or at the value (`at_value`).
 
-pub(crate) mod changed_by_helm;
-pub(crate) mod unquoted_action;
+mod action_fixes;
+pub(crate) mod at_action;
+pub(crate) mod at_value;
+mod changed_by_helm;
+mod judging;
+pub(crate) mod not_followed;
+mod scopes;
+mod unquoted_action;
+
+pub(crate) use judging::SCALAR_RULES;
+pub(crate) use scopes::{Printed, UsedValue};
 
 use super::Rule;
 

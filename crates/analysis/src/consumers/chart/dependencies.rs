@@ -1,0 +1,113 @@
+//! A chart's subcharts, and the names under which their values stand.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use yamlens_workspace::{Lookup, Query};
+
+use super::layout::CHART_FILE;
+use super::values;
+use crate::Span;
+use crate::model::value_tree::ValueNode;
+
+/// One use of a subchart. A subchart with several aliases has one for each.
+pub(crate) struct Dependency {
+    pub folder: Arc<Path>,
+    /// The key of its values in the parent's.
+    pub name: Arc<str>,
+    /// The paths of the values that switch it on or off. The first that is a boolean counts.
+    pub conditions: Vec<String>,
+    pub tags: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Dependencies {
+    pub all: Vec<Dependency>,
+    first_by_name: FxHashMap<Arc<str>, usize>,
+    by_folder: FxHashMap<Arc<Path>, Span>,
+}
+
+impl Dependencies {
+    pub(crate) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
+        lookup.get(&DependenciesOf(chart.into()))
+    }
+
+    /// The index of the one whose values stand under this key.
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.first_by_name.get(name).copied()
+    }
+
+    /// The indices of those that use the subchart in this folder.
+    pub(crate) fn in_folder(&self, subchart: &Path) -> Span {
+        self.by_folder.get(subchart).cloned().unwrap_or_default()
+    }
+
+    /// `entry` is its item in the parent's `dependencies`.
+    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&ValueNode>) {
+        let name: Arc<str> = entry.and_then(|entry| text(entry, "alias")).as_deref().unwrap_or(chart_name).into();
+        let condition = entry.and_then(|entry| text(entry, "condition"));
+        let conditions = condition.iter().flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()).collect();
+        let tags = entry.and_then(|entry| entry.get("tags")).map_or(&[][..], |tags| tags.items());
+        let tags = tags.iter().filter_map(|tag| values::printed(tag)).collect();
+
+        let index = self.all.len();
+        self.first_by_name.entry(name.clone()).or_insert(index);
+        self.by_folder.entry(folder.clone()).or_insert(index..index).end += 1;
+        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags });
+    }
+}
+
+/// The folder of the subchart whose values stand under this key.
+pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Option<Arc<Path>> {
+    let dependencies = Dependencies::of(chart, lookup);
+    Some(dependencies.all[dependencies.position(key)?].folder.clone())
+}
+
+fn text(mapping: &ValueNode, key: &str) -> Option<String> {
+    values::printed(mapping.get(key)?)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct DependenciesOf(PathBuf);
+
+impl Query for DependenciesOf {
+    type Value = Dependencies;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Dependencies {
+        let chart = &self.0;
+        let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
+        let mut entries_by_chart: FxHashMap<String, Vec<&ValueNode>> = FxHashMap::default();
+        for entry in files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items()) {
+            if let Some(name) = text(entry, "name") {
+                entries_by_chart.entry(name).or_default().push(entry);
+            }
+        }
+
+        let mut dependencies = Dependencies::default();
+        for folder in lookup.get(&SubchartFolders(chart.clone())).iter() {
+            let Some(name) = text(&values::in_file(folder.join(CHART_FILE), lookup), "name") else { continue };
+            match entries_by_chart.get(&name) {
+                Some(entries) => entries.iter().for_each(|entry| dependencies.add(folder, &name, Some(entry))),
+                // Helm also installs a subchart that is not listed.
+                None => dependencies.add(folder, &name, None),
+            }
+        }
+        dependencies
+    }
+}
+
+/// The folders of the charts that are unpacked under a chart's `charts`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct SubchartFolders(pub PathBuf);
+
+impl Query for SubchartFolders {
+    type Value = Vec<Arc<Path>>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<Arc<Path>> {
+        let charts_folder = self.0.join("charts");
+        let files = lookup.list(&charts_folder, true);
+        let charts = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
+        charts.filter(|chart| chart.parent() == Some(&charts_folder)).map(Arc::from).collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! What a file is to Helm, going by its path.
+
+use std::path::Path;
+
+use yamlens_workspace::Lookup;
+
+use crate::model::file::File;
+
+pub(crate) const CHART_FILE: &str = "Chart.yaml";
+pub(crate) const VALUES_FILE: &str = "values.yaml";
+pub(crate) const SCHEMA_FILE: &str = "values.schema.json";
+
+fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
+    lookup.exists(&folder.join(CHART_FILE))
+}
+
+/// The folder of the chart that has this file among its templates.
+pub(crate) fn chart_of_template<'a>(file: File<'a>) -> Option<&'a Path> {
+    let template_folders = file.folder()?.ancestors().filter(|folder| folder.ends_with("templates"));
+    template_folders.filter_map(Path::parent).find(|folder| is_chart(folder, file.lookup))
+}
+
+/// Whether Helm makes manifests of a template with this name.
+pub(crate) fn is_manifest(name: &str) -> bool {
+    !name.starts_with('_') && !name.ends_with("NOTES.txt")
+}
+
+/// The folder of the chart that this is a values file for, going by its name and place.
+pub(crate) fn chart_of_values<'a>(file: File<'a>) -> Option<&'a Path> {
+    let (folder, name) = (file.folder()?, file.name());
+    let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
+    let is_named = stem.split(['-', '_', '.']).any(|word| word == "values") && !stem.contains("schema");
+    if is_named && is_chart(folder, file.lookup) {
+        return Some(folder);
+    }
+    let is_kept_apart = folder.ends_with("values") || (is_named && !folder.ends_with("templates"));
+    folder.parent().filter(|chart| is_kept_apart && is_chart(chart, file.lookup))
+}
+
+/// The chart of a file that is known to hold values. If a setting says so, it is the nearest chart above the file.
+pub(crate) fn chart_for_values<'a>(file: File<'a>) -> Option<&'a Path> {
+    chart_of_values(file).or_else(|| file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)))
+}
+
+pub(crate) fn is_chart_file(file: File<'_>) -> bool {
+    file.name() == CHART_FILE
+}
+
+pub(crate) fn holds_defaults(file: File<'_>, chart: &Path) -> bool {
+    file.name() == VALUES_FILE && file.folder() == Some(chart)
+}
+
+/// The chart that holds this one under `charts`.
+pub(crate) fn parent_chart<'a>(chart: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
+    let charts_folder = chart.parent().filter(|folder| folder.ends_with("charts"))?;
+    charts_folder.parent().filter(|parent| is_chart(parent, lookup))
+}
+
+/// The chart whose values reach this one: itself, or the outermost that holds it.
+pub(crate) fn outermost_chart<'a>(chart: &'a Path, lookup: &Lookup<'_>) -> &'a Path {
+    parent_chart(chart, lookup).map_or(chart, |parent| outermost_chart(parent, lookup))
+}

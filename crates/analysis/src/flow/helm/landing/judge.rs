@@ -1,0 +1,55 @@
+//! How rules get their say on rendered text, which is gone once its landings are known.
+
+use std::hash::{Hash, Hasher};
+
+use yamlens_syntax::Node;
+
+use crate::Finding;
+use crate::consumers::{Scalar, Walker};
+use crate::model::expectation::Expectation;
+
+/// The functions that say what is wrong with a value where it lands. The caller brings them.
+#[derive(Clone, Copy)]
+pub(crate) struct Judge {
+    /// Tells judges apart in the keys of stored results, since functions cannot be compared.
+    pub name: &'static str,
+    /// Asked first, about a value that is printed without quotes.
+    pub bare_text: fn(&BareText<'_>) -> Option<Fault>,
+    pub scalar: fn(&Scalar<'_>) -> Option<Fault>,
+}
+
+impl PartialEq for Judge {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Judge {}
+
+impl Hash for Judge {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+/// Text that stands bare where a value belongs. YAML may not take it for one scalar at all.
+pub(crate) struct BareText<'a> {
+    pub text: &'a str,
+    /// What the parser has made of it.
+    pub node: Node<'a>,
+    pub expectation: Option<Expectation>,
+    /// It stands at the node.
+    pub walker: &'a Walker<'a>,
+}
+
+pub(crate) struct Fault {
+    /// As it would be reported on the rendered text.
+    pub finding: Finding,
+    pub cure: Option<Cure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cure {
+    Quote,
+    Unquote,
+}

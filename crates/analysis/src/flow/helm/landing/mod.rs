@@ -1,0 +1,149 @@
+//! Reads rendered text as kubectl would, and tells for each value the field that it lands in.
+
+mod judge;
+mod reading;
+mod standing;
+mod thinning;
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+use yamlens_gotemplate::{Output, Provenance, ValueId};
+use yamlens_readers::Value;
+use yamlens_workspace::{Lookup, Store};
+
+pub(crate) use self::judge::{BareText, Cure, Fault, Judge};
+use self::reading::Reading;
+pub(crate) use self::standing::Standing;
+use super::rendering::{Origin, Rendered, Site};
+use crate::consumers::Context;
+use crate::model::expectation::Expectation;
+use crate::model::file::{File, parse_once};
+use crate::{ExtraSettings, Overrides, Settings, Span};
+
+/// A piece of a template's output, in its field.
+pub(crate) struct Landing {
+    pub site: Site,
+    /// The value that it was made from, and how.
+    pub input: Option<(ValueId, Output)>,
+    /// What was printed. Only the beginning, if it is long.
+    pub text: String,
+    /// It is printed with the values as they are, and not only if they were different.
+    pub is_sure: bool,
+    pub standing: Standing,
+    /// The part of the template that makes the whole scalar, if that is one run of text and actions.
+    pub extent: Option<Span>,
+    /// For messages: "`containers[].env[].value`".
+    pub field: String,
+    /// For messages: "Deployment, apps/v1".
+    pub owner: Option<String>,
+    /// Its field decides the types of others, as `kind` does.
+    pub steers_types: bool,
+    pub expectation: Option<Expectation>,
+    /// What kubectl makes of the whole scalar.
+    pub reading: Option<Value>,
+    pub fault: Option<Fault>,
+}
+
+impl Landing {
+    /// How its value became text.
+    pub(crate) fn output(&self) -> Option<Output> {
+        self.input.map(|(_, output)| output)
+    }
+}
+
+/// Which pieces are asked about. Each takes in the one before.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Interest {
+    /// Those that are made from a value.
+    Values,
+    /// Whatever is at fault, even literal text.
+    Faults,
+    /// Whatever an action prints.
+    Actions,
+}
+
+impl Interest {
+    /// Whether a piece gets a landing even if it has no fault.
+    fn includes(self, origin: &Origin<'_>) -> bool {
+        let is_of_interest = match origin.provenance {
+            Provenance::Input(..) => true,
+            Provenance::Computed => self == Self::Actions,
+            Provenance::Literal => false,
+        };
+        origin.is_new && is_of_interest
+    }
+
+    fn includes_all_faults(self) -> bool {
+        self != Self::Values
+    }
+}
+
+/// All that the reading of rendered text depends on, apart from files. Stored landings have it in their key.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Criteria {
+    judge: Judge,
+    crd_files: Vec<PathBuf>,
+}
+
+impl Criteria {
+    pub(super) fn new(judge: Judge, settings: &Settings) -> Self {
+        Self { judge, crd_files: settings.crd_files.clone() }
+    }
+}
+
+/// Gathers the landings of all the passes over one template.
+pub(super) struct Landings<'a> {
+    judge: Judge,
+    settings: Settings,
+    interest: Interest,
+    lookup: &'a Lookup<'a>,
+    found: Vec<Landing>,
+}
+
+impl<'a> Landings<'a> {
+    pub(super) fn new(criteria: &Criteria, interest: Interest, lookup: &'a Lookup<'a>) -> Self {
+        let overrides = Overrides { consumer: Some("kubernetes".into()), ..Overrides::default() };
+        let settings = Settings { overrides, crd_files: criteria.crd_files.clone(), ..Settings::default() };
+        Self { judge: criteria.judge, settings, interest, lookup, found: Vec::new() }
+    }
+
+    pub(super) fn add_pass(&mut self, rendered: &Rendered<'_>) {
+        let interest = self.interest;
+        let needs_line =
+            |origin: &Origin<'_>| interest.includes(origin) || (origin.is_new && interest.includes_all_faults());
+        let source = parse_once(&thinning::thinned(rendered, needs_line));
+        if source.refusal().is_some() || source.roots().next().is_none() {
+            return;
+        }
+        let file = File {
+            source: &source,
+            path: None,
+            host: Some(&*rendered.template.path).filter(|path| path.is_absolute()),
+            nesting: 1,
+            templated: true,
+            settings: &self.settings,
+            extra: &ExtraSettings::default(),
+            lookup: self.lookup,
+            store: &Store::default(),
+        };
+        let context = Context { schema: None, ..Context::of(file, 0..1, &self.settings.overrides) };
+        let reading = Reading { rendered, file, context: &context, judge: self.judge };
+
+        let pieces = rendered.map.pieces().iter().filter(|piece| interest.includes(&piece.origin));
+        self.found.extend(pieces.filter_map(|piece| reading.landing_of_piece(piece)));
+        if interest.includes_all_faults() {
+            let leaves = source.segments().flat_map(|segment| segment.leaves());
+            self.found.extend(leaves.filter_map(|leaf| reading.other_fault_in(leaf, interest)));
+        }
+    }
+
+    /// A loop lands the same thing many times. Of landings that a user could not tell apart, the first is kept.
+    pub(super) fn finish(mut self) -> Vec<Landing> {
+        let mut seen = FxHashSet::default();
+        self.found.retain(|it| {
+            seen.insert((it.site.span.clone(), it.input, it.field.clone(), it.is_sure, it.fault.is_some()))
+        });
+        self.found
+    }
+}

@@ -1,0 +1,23 @@
+//! Follows a chart's values through its templates to the fields that they land in.
+//!
+//! ```text
+//! release (values for each chart) ─┐                                        ┌→ open_template (from a template)
+//!                                  ├→ rendering (text and its map) → landing ┤
+//! templates (and the named ones) ──┘                                        └→ uses (from a file of values)
+//! ```
+//!
+//! Helm is never run. What is not modelled is unknown, and stands in the text as a hole that no rule looks into.
+
+mod functions;
+mod host;
+mod inputs;
+mod landing;
+mod open_template;
+mod release;
+mod rendering;
+mod templates;
+mod uses;
+
+pub(crate) use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Standing};
+pub(crate) use open_template::{Followed, OpenTemplate};
+pub(crate) use uses::{Use, Uses};

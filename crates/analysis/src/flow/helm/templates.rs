@@ -1,0 +1,105 @@
+//! A chart's templates. Each is parsed once, and again only when it changes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use yamlens_gotemplate::Template;
+use yamlens_workspace::{Lookup, Query};
+
+use crate::consumers::chart::dependencies::SubchartFolders;
+use crate::consumers::chart::layout::is_manifest;
+
+/// The files under one chart's `templates`, in the order of their paths.
+pub(super) struct Templates {
+    /// Those that Helm makes manifests of.
+    pub manifests: Vec<Arc<Template>>,
+    /// Those that hold a `define` or a `block`.
+    defining: Vec<Arc<Template>>,
+}
+
+impl Templates {
+    pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
+        lookup.get(&TemplatesOf(chart.into()))
+    }
+}
+
+/// The named templates of a chart and its subcharts, which all share one set of names.
+#[derive(Default)]
+pub(super) struct Library(FxHashMap<Arc<str>, Arc<Template>>);
+
+impl Library {
+    pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
+        lookup.get(&LibraryOf(chart.into()))
+    }
+
+    /// The file that defines a name.
+    pub(super) fn get(&self, name: &str) -> Option<&Arc<Template>> {
+        self.0.get(name)
+    }
+}
+
+/// Apart from [`TemplatesOf`], since typing changes a template but not the listing.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct TemplatePaths(PathBuf);
+
+impl Query for TemplatePaths {
+    type Value = Vec<ParsedTemplate>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<ParsedTemplate> {
+        lookup.list(&self.0.join("templates"), true).into_iter().map(ParsedTemplate).collect()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ParsedTemplate(PathBuf);
+
+impl Query for ParsedTemplate {
+    type Value = Template;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Template {
+        Template::parse(&self.0, lookup.read(&self.0).unwrap_or_default())
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct TemplatesOf(PathBuf);
+
+impl Query for TemplatesOf {
+    type Value = Templates;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Templates {
+        let mut templates = Templates { manifests: Vec::new(), defining: Vec::new() };
+        for query in lookup.get(&TemplatePaths(self.0.clone())).iter() {
+            let template = lookup.get(query);
+            if template.defined_names().next().is_some() {
+                templates.defining.push(template.clone());
+            }
+            if template.path.file_name().and_then(|name| name.to_str()).is_some_and(is_manifest) {
+                templates.manifests.push(template);
+            }
+        }
+        templates
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct LibraryOf(PathBuf);
+
+impl Query for LibraryOf {
+    type Value = Library;
+
+    /// As in Helm, the shallower file wins, and then the one that sorts first. So the weakest are added first.
+    fn compute(&self, lookup: &Lookup<'_>) -> Library {
+        let mut names = FxHashMap::default();
+        for subchart in lookup.get(&SubchartFolders(self.0.clone())).iter().rev() {
+            names.extend(Library::of(subchart, lookup).0.clone());
+        }
+        let mut defining = Templates::of(&self.0, lookup).defining.clone();
+        defining.sort_by_key(|template| template.path.components().count());
+        for template in defining.iter().rev() {
+            names.extend(template.defined_names().map(|name| (name.into(), template.clone())));
+        }
+        Library(names)
+    }
+}

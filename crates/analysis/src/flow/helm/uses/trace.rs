@@ -1,0 +1,139 @@
+//! Where one template's values land, with all that this was worked out from, so that it can be used again.
+//!
+//! Many templates print a chart's name, so typing in it would render them all. But one plain word in place of another
+//! changes no verdict, unless a template looks into it. A trace outlasts such an edit.
+
+use std::sync::Arc;
+
+use yamlens_gotemplate::{Input, Output, Read, Reads, Template};
+use yamlens_readers::{Reader, Value};
+use yamlens_schema::Format;
+
+use crate::flow::helm::host::{Helm, RELEASE_NAME};
+use crate::flow::helm::inputs::Inputs;
+use crate::flow::helm::landing::{Criteria, Interest, Landing, Landings, Standing};
+use crate::flow::helm::rendering::render;
+use crate::flow::helm::templates::Library;
+use crate::model::value_tree::{Content, ValueNode};
+
+/// What has to be up to date in a trace that is used again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Freshness {
+    /// A landing that has no fault may still hold an earlier word as its text.
+    Verdicts,
+    Texts,
+}
+
+pub(super) struct Trace {
+    pub template: Arc<Template>,
+    pub landings: Vec<Landing>,
+    pub reads: Reads,
+    /// What each of the reads found.
+    seen: Vec<Seen>,
+    /// The named templates that it asked for, each with the file that defined it.
+    included: Vec<(String, Option<Arc<Template>>)>,
+}
+
+impl Trace {
+    pub(super) fn new(template: &Arc<Template>, helm: &Helm<'_>, criteria: &Criteria) -> Self {
+        let mut landings = Landings::new(criteria, Interest::Values, helm.lookup);
+        let summary = render(template, helm, |rendered| landings.add_pass(rendered));
+        let landings = landings.finish();
+
+        let mut reads = summary.reads;
+        for (id, _) in landings.iter().filter(|landing| depends_on_spelling(landing)).filter_map(|it| it.input) {
+            reads.mark_inspected(id);
+        }
+        let seen =
+            reads.all().iter().zip(helm.inputs.resolve(&reads)).map(|(read, value)| Seen::of(value, read)).collect();
+        let with_definition = |name: String| {
+            let definition = helm.library.get(&name).cloned();
+            (name, definition)
+        };
+        let included = summary.included.into_iter().map(with_definition).collect();
+        Self { template: template.clone(), landings, reads, seen, included }
+    }
+
+    /// Whether rendering this template would give the same trace.
+    pub(super) fn holds_for(&self, template: &Arc<Template>, helm: &Helm<'_>, freshness: Freshness) -> bool {
+        Arc::ptr_eq(&self.template, template)
+            && self.has_same_includes(helm.library)
+            && self.has_same_values(helm.inputs, freshness)
+    }
+
+    fn has_same_includes(&self, library: &Library) -> bool {
+        self.included.iter().all(|(name, file)| library.get(name).map(Arc::as_ptr) == file.as_ref().map(Arc::as_ptr))
+    }
+
+    fn has_same_values(&self, inputs: &Inputs, freshness: Freshness) -> bool {
+        let present_values = inputs.resolve(&self.reads);
+        self.reads.all().iter().zip(&self.seen).zip(present_values).all(|((read, before), value)| {
+            let now = Seen::of(value, read);
+            let any_word_will_do = freshness == Freshness::Verdicts && !read.is_inspected;
+            *before == now || (any_word_will_do && before.is_plain_word() && now.is_plain_word())
+        })
+    }
+}
+
+/// Whether another word in its place could be judged differently, or change what the lines around it mean.
+fn depends_on_spelling(landing: &Landing) -> bool {
+    landing.fault.is_some()
+        || landing.standing == Standing::Key
+        || landing.steers_types
+        || matches!(landing.output(), Some(Output::Garbled(_)))
+        || landing.expectation.is_some_and(|field| field.accepts.format != Format::Plain)
+}
+
+/// All that one read can tell a template about a value. Where the value is written is no part of it.
+#[derive(PartialEq)]
+enum Seen {
+    Missing,
+    Unknown,
+    Null,
+    Bool(bool),
+    /// The bits of a float.
+    Number(u64),
+    Text(Arc<str>),
+    /// Each child has a read of its own. So if they were all listed, their number tells whether one was added.
+    Collection {
+        is_list: bool,
+        is_filled: Option<bool>,
+        listed_children: Option<usize>,
+    },
+}
+
+impl Seen {
+    fn of(value: Option<&Arc<ValueNode>>, read: &Read) -> Self {
+        let Some(value) = value else { return Self::Missing };
+        let collection = |is_list: bool, children: usize| Self::Collection {
+            is_list,
+            is_filled: value.is_filled(),
+            listed_children: read.is_listed.then_some(children),
+        };
+        match &value.content {
+            Content::Unknown => Self::Unknown,
+            Content::Null => Self::Null,
+            Content::Bool(truth) => Self::Bool(*truth),
+            Content::Number(number) => Self::Number(number.to_bits()),
+            Content::Text(text) => Self::Text(text.clone()),
+            Content::List(items) => collection(true, items.len()),
+            Content::Map(entries) => collection(false, entries.len()),
+        }
+    }
+
+    /// Whether it is a string to kubectl wherever it is printed, after digits too, and is not in the release's name.
+    fn is_plain_word(&self) -> bool {
+        let Self::Text(text) = self else { return false };
+        let has_plain_characters = text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte))
+            && text.bytes().any(|byte| byte.is_ascii_alphabetic());
+        // Templates trim a dash from the end of a name.
+        let word = text.trim_end_matches('-');
+        let is_text = |scalar: &str| Reader::Kubectl.read(scalar) == Value::Str;
+        let could_continue_number = word.starts_with(['e', 'E', 'x', 'X', 'o', 'O', 'b', 'B']);
+        has_plain_characters
+            && !RELEASE_NAME.contains(word)
+            && is_text(word)
+            && (!could_continue_number || is_text(&format!("0{word}")))
+    }
+}

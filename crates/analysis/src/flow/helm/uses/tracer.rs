@@ -1,0 +1,63 @@
+//! Gets the traces of an instance's templates. It renders only those that no stored trace holds for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use yamlens_gotemplate::Template;
+use yamlens_workspace::{Lookup, Store};
+
+use super::trace::{Freshness, Trace};
+use crate::flow::helm::host::Helm;
+use crate::flow::helm::landing::Criteria;
+use crate::flow::helm::release::{Instance, Route};
+use crate::flow::helm::templates::Library;
+
+/// A template to trace, perhaps with a trace under other values that may hold for these too.
+pub(super) struct Wanted<'a> {
+    pub template: &'a Arc<Template>,
+    pub candidate: Option<&'a Arc<Trace>>,
+}
+
+/// Traces the instances of one release.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Tracer {
+    /// The folder of the chart at the top, whose named templates all instances share.
+    pub top: Arc<Path>,
+    pub criteria: Criteria,
+}
+
+/// Names the latest trace of each template of an instance. Each is checked before use, so whose it was is no matter.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct LatestTraces(Tracer, Route);
+
+type TracesByPath = FxHashMap<Arc<Path>, Arc<Trace>>;
+
+impl Tracer {
+    /// The traces of some templates, in their order. They are kept in `store` for the next call.
+    pub(super) fn traces<'a>(
+        &self,
+        instance: &Instance,
+        wanted: impl Iterator<Item = Wanted<'a>>,
+        freshness: Freshness,
+        store: &Store,
+        lookup: &Lookup<'_>,
+    ) -> Vec<Arc<Trace>> {
+        // This is read outside `update`, where an edit to any template would throw all the traces away.
+        let library = Library::of(&self.top, lookup);
+        let key = LatestTraces(self.clone(), instance.route.clone());
+        lookup.update(store, &key, |lookup, latest: &mut TracesByPath| {
+            let helm = Helm { inputs: &instance.inputs, library: &library, lookup };
+            let trace_of = |Wanted { template, candidate }| {
+                let mut known = candidate.into_iter().chain(latest.get(&template.path));
+                if let Some(trace) = known.find(|trace| trace.holds_for(template, &helm, freshness)) {
+                    return trace.clone();
+                }
+                let trace = Arc::new(Trace::new(template, &helm, &self.criteria));
+                latest.insert(template.path.clone(), trace.clone());
+                trace
+            };
+            wanted.map(trace_of).collect()
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! Hovers and inlay hints in a chart: what an action prints, and where a value lands.
+
+mod hover;
+mod inlay;
+
+use std::sync::Arc;
+
+pub(super) use hover::hover;
+pub(super) use inlay::inlay_hints;
+
+use crate::flow::helm::{Followed, Interest, OpenTemplate};
+use crate::model::file::File;
+use crate::rules::template::SCALAR_RULES;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AllActions;
+
+/// What each action of the open template prints, and where. Hovers and inlay hints share it.
+fn all_actions(file: File<'_>) -> Arc<Followed> {
+    file.cached(&AllActions, |file| OpenTemplate::of(file).follow(Interest::Actions, SCALAR_RULES, file))
+}

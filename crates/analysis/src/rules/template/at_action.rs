@@ -1,0 +1,63 @@
+//! Tells a fault in rendered text at the place in the template that printed it.
+
+use rustc_hash::FxHashSet;
+
+use super::action_fixes;
+use super::judging::{blames_value, retold};
+use super::scopes::Printed;
+use crate::flow::helm::{Cure, Fault};
+use crate::model::wording::code;
+use crate::{Finding, Fix, Span};
+
+/// Tells the faults of one template.
+#[derive(Default)]
+pub(crate) struct Reporter {
+    /// The scalars that have a finding, sure or not. One that several actions make is reported at the first.
+    reported: FxHashSet<(Span, bool)>,
+}
+
+impl Reporter {
+    pub(crate) fn finding(&mut self, printed: &Printed<'_>, fault: &Fault) -> Option<Finding> {
+        let landing = printed.landing;
+        if blames_value(landing, fault) {
+            return None;
+        }
+        if landing.extent.clone().is_some_and(|extent| !self.reported.insert((extent, landing.is_sure))) {
+            return None;
+        }
+        let is_sure = landing.is_sure && printed.open.is_enabled;
+        let span = landing.site.span.clone();
+        let finding = if landing.site.is_literal {
+            retold(fault, is_sure, span.clone(), "").with_fixes(fixes_of_literal(fault, &span))
+        } else {
+            retold(fault, is_sure, span, &lead(printed)).with_fixes(fix_of_action(printed, fault))
+        };
+        Some(printed.linked(finding))
+    }
+}
+
+/// The words before the rule's own message.
+fn lead(printed: &Printed<'_>) -> String {
+    let text = &printed.landing.text;
+    match printed.followed.name_of(printed.landing) {
+        Some(name) if text.is_empty() => format!("{} is empty; ", code(&name)),
+        Some(name) => format!("{} is printed as {}; ", code(&name), code(text)),
+        None => "in what this prints, ".into(),
+    }
+}
+
+/// The rule's own fixes, moved to where the scalar is written, if they change nothing else.
+fn fixes_of_literal(fault: &Fault, written: &Span) -> Vec<Fix> {
+    let rendered_start = fault.finding.span.start;
+    let mut fixes = fault.finding.clone().moved(|offset| (offset + written.start).saturating_sub(rendered_start)).fixes;
+    fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span == *written));
+    fixes
+}
+
+fn fix_of_action(printed: &Printed<'_>, fault: &Fault) -> Option<Fix> {
+    let extent = printed.landing.extent.clone()?;
+    match fault.cure? {
+        Cure::Quote => action_fixes::quote(extent, &printed.open.template),
+        Cure::Unquote => action_fixes::unquote(extent, &printed.open.template),
+    }
+}

@@ -1,0 +1,60 @@
+//! Tells a fault in rendered text at the value that was printed.
+
+use super::judging::{blames_value, retold};
+use super::scopes::UsedValue;
+use crate::consumers::chart::layout::holds_defaults;
+use crate::flow::helm::{Cure, Fault, Use};
+use crate::model::wording::code;
+use crate::rules::scalar::type_mismatch;
+use crate::{Finding, Fix, Severity, Span};
+
+pub(crate) fn finding(value: &UsedValue<'_>) -> Option<Finding> {
+    value.worst(|used| {
+        let fault = used.landing.fault.as_ref()?;
+        if blames_value(used.landing, fault) {
+            handed_on(value, used, fault)
+        } else if holds_defaults(value.file, used.chart()) {
+            // A chart's own default that an action mishandles is reported at that action.
+            None
+        } else {
+            Some(mishandled(value, used, fault))
+        }
+    })
+}
+
+/// Where any scalar rule would mark the value.
+fn marked_span(value: &UsedValue<'_>) -> Span {
+    value.scalar.report(&type_mismatch::RULE, Severity::Error, String::new()).span
+}
+
+/// The template has to change, so there is no fix here.
+fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
+    let lead = format!("{} prints this as {}; ", code(&used.template_name()), code(&used.landing.text));
+    let mut finding = retold(fault, used.is_sure(), marked_span(value), &lead);
+    finding.message += match fault.cure {
+        Some(Cure::Quote) => " (the action needs `| quote`)",
+        Some(Cure::Unquote) => " (the action must not quote it)",
+        None => "",
+    };
+    finding
+}
+
+fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Option<Finding> {
+    let scalar = value.scalar;
+    // Helm prints an octal mode in decimal, which is what a warning about a decimal mode would then be about.
+    let is_octal = scalar.is_guessed() && scalar.text.starts_with('0');
+    if is_octal && fault.finding.severity < Severity::Error {
+        return None;
+    }
+    let rendered_fixes = &fault.finding.fixes;
+    let fixes: Vec<Fix> = if fault.cure == Some(Cure::Quote) {
+        let is_safe = rendered_fixes.first().is_some_and(|fix| fix.safe);
+        scalar.quote(is_safe).filter(|_| value.may_be_quoted()).into_iter().collect()
+    } else if !is_octal && value.may_be_unquoted() {
+        rendered_fixes.iter().filter_map(|fix| scalar.write(&fix.edits.last()?.text, fix.safe)).collect()
+    } else {
+        Vec::new()
+    };
+    let lead = format!("{} hands this on as it is; ", code(&used.template_name()));
+    Some(retold(fault, used.is_sure(), marked_span(value), &lead).with_fixes(fixes))
+}

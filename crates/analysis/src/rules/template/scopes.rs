@@ -1,0 +1,76 @@
+//! What a rule is handed at either end of a value's way through a chart.
+
+use yamlens_gotemplate::Output;
+
+use crate::consumers::Scalar;
+use crate::flow::helm::{Followed, Landing, OpenTemplate, Standing, Use};
+use crate::model::expectation::Expectation;
+use crate::model::file::File;
+use crate::{Finding, Related};
+
+const MOST_LINKS: usize = 8;
+
+/// Something that the checked template prints, in its field.
+pub(crate) struct Printed<'a> {
+    pub landing: &'a Landing,
+    pub open: &'a OpenTemplate,
+    pub followed: &'a Followed,
+}
+
+impl Printed<'_> {
+    /// Links a finding to the value and to the named template that it comes from.
+    pub(super) fn linked(&self, mut finding: Finding) -> Finding {
+        if let Some(value) = self.followed.value_of(self.landing) {
+            finding =
+                finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value comes from here");
+        }
+        match &self.landing.site.inner {
+            Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),
+            None => finding,
+        }
+    }
+}
+
+/// A scalar in the checked values file, with all its uses.
+pub(crate) struct UsedValue<'a> {
+    pub scalar: &'a Scalar<'a>,
+    pub uses: &'a [Use<'a>],
+    pub file: File<'a>,
+}
+
+impl UsedValue<'_> {
+    /// The first of the most severe findings that its uses give, with links to all the uses that give one.
+    pub(super) fn worst(&self, check: impl Fn(&Use<'_>) -> Option<Finding>) -> Option<Finding> {
+        let mut findings: Vec<_> = self.uses.iter().filter_map(|used| Some((used, check(used)?))).collect();
+        findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
+        let mut worst = findings.first()?.1.clone();
+        for (used, _) in &findings {
+            link_to_use(&mut worst, used);
+        }
+        Some(worst)
+    }
+
+    pub(super) fn may_be_quoted(&self) -> bool {
+        self.fields().all(|field| field.accepts.string && !field.is_numeric())
+    }
+
+    pub(super) fn may_be_unquoted(&self) -> bool {
+        self.fields().all(|field| !field.is_string_only())
+    }
+
+    /// What sees its type: the chart's schema, and every field that it is carried to.
+    fn fields(&self) -> impl Iterator<Item = Expectation> {
+        let is_carried = |used: &&Use<'_>| used.output == Output::Carried && used.landing.standing == Standing::Whole;
+        self.uses.iter().filter(is_carried).filter_map(|used| used.landing.expectation).chain(self.scalar.expectation)
+    }
+}
+
+pub(super) fn link_to_use(finding: &mut Finding, used: &Use<'_>) {
+    let site = &used.landing.site;
+    let (path, span) = site.inner.clone().unwrap_or((used.template.path.clone(), site.span.clone()));
+    let message = format!("it lands in {} here", used.landing.field);
+    let related = Related { path: Some(path.to_path_buf()), span, message };
+    if finding.related.len() < MOST_LINKS && !finding.related.contains(&related) {
+        finding.related.push(related);
+    }
+}
