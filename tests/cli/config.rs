@@ -70,3 +70,24 @@ fn a_mistake_is_placed_and_the_right_name_suggested() {
         assert_eq!((ran.err.lines().count(), &*project.read("a.yaml")), (1, BROKEN));
     }
 }
+
+#[test]
+fn a_later_section_or_a_comment_names_another_emitter() {
+    let settings = r#"
+        [[files]]
+        match = ["*.yaml"]
+        rewritten-by = "aws-cli"
+        [[files]]
+        match = ["section.yaml"]
+        rewritten-by = "psych"
+    "#;
+    // aws-cli writes this text bare, and Psych quotes it.
+    let manifest = BROKEN.replace("NO", "\"08\"");
+    let project = Project::with(&[
+        ("yamlens.toml", settings),
+        ("packaged.yaml", &manifest),
+        ("section.yaml", &manifest),
+        ("comment.yaml", &format!("# yamlens: rewritten-by=psych\n{manifest}")),
+    ]);
+    assert_eq!(project.findings("."), ["packaged.yaml:6:12 error quotes-lost"]);
+}

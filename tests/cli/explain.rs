@@ -25,6 +25,14 @@ fn explain_prints_a_json_line_for_each_scalar() {
 }
 
 #[test]
+fn explain_knows_what_aws_cli_writes() {
+    let project = Project::with(&[]);
+    let out = project.run("explain 012345678901").out;
+    assert!(out.lines().any(|row| row.contains("quotes dropped by") && row.contains("aws-cli")), "{out}");
+    assert!(project.run("explain --format json 0644").out.contains(r#""aws-cli":"quoted""#));
+}
+
+#[test]
 fn explain_says_when_a_text_is_no_scalar() {
     let project = Project::with(&[]);
     assert_eq!(project.pipe("[1]\n*a\na: b\n'[1]'\n", "explain -").out.matches("not one bare scalar").count(), 3);

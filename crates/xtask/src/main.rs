@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod bench;
+mod consumers;
 mod editors;
 mod flink;
 mod fuzz;
@@ -16,8 +17,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Compare the model of aws-cli's template writer with the real one
+    AwsCli(parsers::Args),
     /// Measure yamlens beside its peers
     Bench(bench::Args),
+    /// Compare the findings on seeded slips with GitHub's workflow parser, Compose or cfn-lint
+    Consumers(consumers::Args),
     /// Test the editor integrations in real Neovim and VS Code
     Editors(editors::Args),
     /// Compare the findings in flink-conf.yaml with Flink's own loader, on real `yamlencode` output too
@@ -40,7 +45,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::AwsCli(args) => parsers::aws_cli::run(&args),
         Task::Bench(args) => bench::run(&args),
+        Task::Consumers(args) => consumers::run(&args),
         Task::Editors(args) => editors::run(&args),
         Task::Flink(args) => flink::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),

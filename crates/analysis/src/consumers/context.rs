@@ -1,8 +1,8 @@
 //! What is known about one YAML document before any of its scalars is looked at.
 
-use yamlens_readers::{Emitter, Reader};
+use yamlens_readers::{Reader, Rewriter};
 
-use super::directive::{file_overrides, modelines};
+use super::directive::{file_extra_settings, file_overrides, modelines};
 use super::recognition::{self, Candidate};
 use super::schemas::{self, Schema};
 use super::{Consumer, Profile};
@@ -16,7 +16,9 @@ pub(crate) struct Context {
     pub reason: String,
     /// The other parsers that the user says load it.
     pub readers: Vec<Reader>,
-    pub emitter: Option<Emitter>,
+    pub emitter: Option<Rewriter>,
+    /// The releases of a tool for which a declared reader or emitter stands, as the end of a message.
+    pub releases: Option<&'static str>,
     /// A JSON Schema's location as the user wrote it, and what came of it.
     pub schema: Option<(String, Schema)>,
     /// It begins with `%YAML 1.2`.
@@ -41,16 +43,21 @@ impl Context {
     pub(crate) fn of(file: File<'_>, segments: Span, overrides: &Overrides) -> Self {
         let first = file.source.segment(segments.start);
         let mut overrides = overrides.clone();
+        let mut extra = file_extra_settings(file);
         for directive in modelines(first) {
+            extra.merge(&directive.extra);
             overrides.merge(&directive.overrides);
         }
         let candidate = Candidate { file, root: first.root() };
         let mut readers = overrides.readers.unwrap_or_default();
-        let mut emitter = overrides.rewritten_by;
+        let mut emitter = extra.rewritten_by.or(overrides.rewritten_by.map(Rewriter::from));
+        let mut releases = None;
         let (consumer, reason) = match overrides.consumer.as_deref().and_then(recognition::named) {
             Some(choice) => {
+                // With further tools declared, a finding need not be this one's doing.
+                releases = choice.releases.filter(|_| emitter.is_none() && readers.is_empty());
                 readers.extend(choice.reader.filter(|reader| !readers.contains(reader)));
-                emitter = emitter.or(choice.emitter);
+                emitter = emitter.or(choice.emitter.map(Rewriter::from));
                 (choice.consumer, format!("a setting says `consumer = \"{}\"`", choice.name))
             }
             None => recognition::recognise(&candidate),
@@ -61,6 +68,7 @@ impl Context {
             reason,
             readers,
             emitter,
+            releases,
             schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
                 let schema = schemas::load(&location, file.folder(), file);
                 (location, schema)
@@ -94,6 +102,6 @@ impl Context {
 
     /// The declared readers, with the one that loads the file for the declared emitter.
     pub(crate) fn declared_readers(&self) -> impl Iterator<Item = Reader> {
-        self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))
+        self.readers.iter().copied().chain(self.emitter.map(Rewriter::reader))
     }
 }

@@ -1,11 +1,11 @@
 //! `# yamlens:` comments, and the `# yaml-language-server:` comment that names a schema.
 
-use yamlens_readers::{Emitter, Reader};
+use yamlens_readers::{Reader, Rewriter};
 use yamlens_syntax::SegmentView;
 
 use super::{Profile, Syntax, consumer_names, flink_lines};
 use crate::model::file::File;
-use crate::{Overrides, Span, unknown_name};
+use crate::{ExtraSettings, Overrides, Span, unknown_name};
 
 const WORDS: [&str; 6] = ["ignore", "ignore-file", "consumer", "readers", "rewritten-by", "schema"];
 
@@ -14,6 +14,7 @@ const WORDS: [&str; 6] = ["ignore", "ignore-file", "consumer", "readers", "rewri
 pub(crate) struct Directive {
     pub span: Span,
     pub overrides: Overrides,
+    pub extra: ExtraSettings,
     pub ignores: Vec<Ignore>,
     /// What makes no sense in it, and why.
     pub mistakes: Vec<(Span, String)>,
@@ -89,12 +90,12 @@ impl Directive {
                     }
                     self.overrides.readers = Some(names.filter_map(Reader::from_name).collect());
                 }
-                "rewritten-by" => match Emitter::from_name(argument) {
-                    Some(emitter) => self.overrides.rewritten_by = Some(emitter),
+                "rewritten-by" => match Rewriter::from_name(argument) {
+                    Some(emitter) => self.extra.rewritten_by = Some(emitter),
                     None => self.mistake(
                         comment,
                         argument,
-                        unknown_name("emitter", argument, Emitter::ALL.iter().map(|e| e.name())),
+                        unknown_name("emitter", argument, Rewriter::ALL.iter().map(|e| e.name())),
                     ),
                 },
                 "schema" => self.overrides.schema = Some(argument.into()),
@@ -142,4 +143,13 @@ pub(crate) fn file_overrides(file: File<'_>) -> Overrides {
         overrides.merge(&directive.overrides);
     }
     overrides
+}
+
+/// Like [`file_overrides`], for the further settings.
+pub(crate) fn file_extra_settings(file: File<'_>) -> ExtraSettings {
+    let mut extra = file.extra.clone();
+    for directive in file.source.segments().take(1).flat_map(modelines) {
+        extra.merge(&directive.extra);
+    }
+    extra
 }

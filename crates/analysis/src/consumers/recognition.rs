@@ -10,6 +10,10 @@ use crate::model::file::File;
 /// How many top-level entries a document is known by. Each keystroke looks through them again.
 pub(super) const RECOGNISED_WITHIN: usize = 200;
 
+const PULUMI_RELEASES: &str =
+    "This holds for @pulumi/kubernetes up to 0.25.2; with a later release, set `consumer = \"kubernetes\"`";
+const KRANE_RELEASES: &str = "This holds for Krane before 2.0; with a later release, set `consumer = \"kubernetes\"`";
+
 /// A document that is to be recognised.
 pub(crate) struct Candidate<'a> {
     pub file: File<'a>,
@@ -54,6 +58,8 @@ pub(crate) struct Choice {
     pub consumer: &'static dyn Consumer,
     pub reader: Option<Reader>,
     pub emitter: Option<Emitter>,
+    /// Says which releases of that tool have that reader or emitter.
+    pub releases: Option<&'static str>,
 }
 
 fn choices() -> impl Iterator<Item = Choice> {
@@ -62,11 +68,12 @@ fn choices() -> impl Iterator<Item = Choice> {
         consumer,
         reader: None,
         emitter: None,
+        releases: None,
     };
     let kubernetes = alone(&Kubernetes);
     CONSUMERS.iter().copied().map(alone).chain([
-        Choice { name: "pulumi", reader: Some(Reader::JsYaml3), ..kubernetes },
-        Choice { name: "krane", emitter: Some(Emitter::Psych), ..kubernetes },
+        Choice { name: "pulumi", reader: Some(Reader::JsYaml3), releases: Some(PULUMI_RELEASES), ..kubernetes },
+        Choice { name: "krane", emitter: Some(Emitter::Psych), releases: Some(KRANE_RELEASES), ..kubernetes },
     ])
 }
 

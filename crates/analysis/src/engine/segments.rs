@@ -6,11 +6,11 @@ use yamlens_syntax::{Node, SegmentView, Source};
 
 use super::visitor::{Checked, Visitor};
 use crate::consumers::Context;
-use crate::consumers::directive::file_overrides;
+use crate::consumers::directive::{file_extra_settings, file_overrides};
 use crate::flow::embedded::Embedded;
 use crate::model::file::File;
 use crate::rules::Reach;
-use crate::{Finding, Overrides, Span};
+use crate::{ExtraSettings, Finding, Overrides, Span};
 
 /// Hands `ask` the results for the file's present text. It must not call this again for the same file.
 pub(crate) fn with_checked_segments<T>(file: File<'_>, ask: impl FnOnce(&CheckedSegments) -> T) -> T {
@@ -29,6 +29,7 @@ pub(crate) struct CheckedSegments {
     slots: Vec<Slot>,
     /// What the top of the file says, which holds for all its documents.
     overrides: Overrides,
+    extra: ExtraSettings,
     /// The segments whose documents are still to be gone through. Some are left if a refresh was cancelled.
     pending: Option<Span>,
     /// The embedded files of the segments that edits have replaced, until their successors are checked.
@@ -93,9 +94,9 @@ impl CheckedSegments {
     }
 
     fn refresh(&mut self, file: File<'_>) {
-        let overrides = file_overrides(file);
-        if file.source.refusal().is_some() || overrides != self.overrides {
-            *self = Self { overrides, ..Self::default() };
+        let (overrides, extra) = (file_overrides(file), file_extra_settings(file));
+        if file.source.refusal().is_some() || overrides != self.overrides || extra != self.extra {
+            *self = Self { overrides, extra, ..Self::default() };
         }
         if file.source.refusal().is_none() {
             self.replace_edited_slots(file.source);

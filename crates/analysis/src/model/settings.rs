@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yamlens_readers::{Emitter, Reader};
+use yamlens_readers::{Emitter, Reader, Rewriter};
 
 use crate::Severity;
 use crate::model::wording::code;
@@ -45,12 +45,15 @@ impl Overrides {
 pub struct ExtraSettings {
     /// Whether a template engine fills the file in before YAML is read. `None` leaves that to be detected.
     pub templated: Option<bool>,
+    /// Like [`Overrides::rewritten_by`], which it overrules, and with more to choose from.
+    pub rewritten_by: Option<Rewriter>,
 }
 
 impl ExtraSettings {
     /// Takes whatever `later` says.
     pub fn merge(&mut self, later: &Self) {
         self.templated = later.templated.or(self.templated);
+        self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
     }
 }
 

@@ -47,3 +47,25 @@ fn an_emitter_drops_quotes_that_kubectl_needs() {
         "#,
     );
 }
+
+#[test]
+fn shorthands_say_which_releases_they_stand_for() {
+    check(
+        r#"
+        --- krane.yaml
+        # yamlens: consumer=krane
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: build}
+        data: {commit: "1e3"}
+                       ^^^^^ error quotes-lost: Krane before 2.0
+        --- pulumi.yaml
+        # yamlens: consumer=pulumi
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: build}
+        data: {day: 2031-05-04}
+                    ^^^^^^^^^^ error reader-mismatch: up to 0.25.2
+        "#,
+    );
+}

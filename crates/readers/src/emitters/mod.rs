@@ -3,8 +3,10 @@
 mod js_yaml_4;
 mod psych;
 mod pyyaml;
+mod rewriter;
 
 use crate::Reader;
+pub use rewriter::Rewriter;
 
 /// A model of one serialiser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

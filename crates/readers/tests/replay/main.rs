@@ -5,7 +5,7 @@ mod table;
 use std::fs;
 
 use table::{Column, DITTO, Question, Table};
-use yamlens_readers::Reader;
+use yamlens_readers::{Reader, Rewriter};
 
 fn recording(question: Question) -> String {
     let path = format!("{}/../../tests/recordings/{}.tsv", env!("CARGO_MANIFEST_DIR"), question.name());
@@ -42,6 +42,17 @@ fn the_models_agree_with_every_recorded_answer() {
         assert!(table.subjects.len() >= 100 && !table.columns.is_empty(), "{} is too small", question.name());
         assert!(table.to_tsv().lines().eq(tsv.lines()), "{} was not read in full", question.name());
         assert_eq!(disagreements(&table), [""; 0]);
+    }
+}
+
+#[test]
+fn the_model_of_aws_cli_agrees_with_every_recorded_answer() {
+    let path = format!("{}/../../tests/recordings/aws-cli.tsv", env!("CARGO_MANIFEST_DIR"));
+    let recording = fs::read_to_string(path).unwrap();
+    assert!(recording.lines().count() >= 100);
+    for (string, style) in recording.lines().map(|row| row.split_once('\t').unwrap()) {
+        let string: String = serde_json::from_str(string).unwrap();
+        assert_eq!(Rewriter::AwsCli.quotes(&string), style == "quoted", "{string:?}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! `cargo xtask parsers`: compares the models of readers and emitters with the real programs.
 
+pub(crate) mod aws_cli;
 mod failures;
 mod real;
 mod scalars;
@@ -119,11 +120,15 @@ fn ask(parsers: &Parsers, question: Question, subjects: Vec<String>) -> Result<T
     Ok(Table { question, subjects, columns })
 }
 
-fn column(parsers: &Parsers, question: Question, reader: Reader, documents: &[String]) -> Result<Column> {
-    let style = |written: String| match written.strip_prefix("k: ") {
+/// How an emitter has written the value of `k`.
+fn style(written: String) -> String {
+    match written.strip_prefix("k: ") {
         Some(value) if !value.starts_with(['"', '\'', '|', '>', '!']) => "plain".to_owned(),
         _ => "quoted".to_owned(),
-    };
+    }
+}
+
+fn column(parsers: &Parsers, question: Question, reader: Reader, documents: &[String]) -> Result<Column> {
     let answers = match (question, Emitter::from_name(reader.name())) {
         (Question::Quotes, Some(emitter)) => parsers.rewrite(emitter, documents)?.into_iter().map(style).collect(),
         (Question::Key, _) => parsers.ask(reader, "key", documents)?,

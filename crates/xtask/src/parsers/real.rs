@@ -25,7 +25,7 @@ pub(super) struct Parsers {
     build: TempDir,
 }
 
-fn probe(name: &str) -> PathBuf {
+pub(super) fn probe(name: &str) -> PathBuf {
     tools::root().join("crates/xtask/src/parsers/probes").join(name)
 }
 
@@ -96,13 +96,13 @@ impl Parsers {
     }
 }
 
-fn write_documents(folder: &Path, documents: &[String]) -> Result<PathBuf> {
+pub(super) fn write_documents(folder: &Path, documents: &[String]) -> Result<PathBuf> {
     let path = folder.join("documents.txt");
     fs::write(&path, documents.iter().flat_map(|document| [document, "\n"]).collect::<String>())?;
     Ok(path)
 }
 
-fn one_each(answers: Vec<String>, documents: &[String]) -> Result<Vec<String>> {
+pub(super) fn one_each(answers: Vec<String>, documents: &[String]) -> Result<Vec<String>> {
     ensure!(answers.len() == documents.len(), "{} answers for {} documents", answers.len(), documents.len());
     Ok(answers)
 }

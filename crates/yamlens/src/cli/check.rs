@@ -13,13 +13,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Document, FixPolicy, Mode, Project, Settings, Severity};
+use yamlens_analysis::{Document, FixPolicy, Mode, Project, Severity};
 
 use super::files::CheckedFiles;
 use super::output::{self, Format, Purpose};
 use super::report::{Failure, Region, Report, Results};
 use super::selection::{collect, shown};
-use crate::config::{Configs, severity_named};
+use crate::config::{Configs, FileSettings, severity_named};
 use crate::disk::text_file::{self, TextFile};
 use crate::disk::{Disk, paths};
 
@@ -179,12 +179,11 @@ impl Run<'_> {
         let settings = match self.configs.above(path) {
             Some(Ok(config)) => config.settings_for(path),
             Some(Err(_)) => bail!("its settings are broken"),
-            None => Settings::default(),
+            None => FileSettings::default(),
         };
         let file = self.piped.as_deref().map_or_else(|| TextFile::open(path), TextFile::decode)?;
         let mut checked = Checked::default();
-        let mut document =
-            Document::new(&file.text, Some(path.into()), Arc::new(settings), self.project.clone(), Mode::Batch);
+        let mut document = settings.open(&file.text, Some(path.into()), self.project.clone(), Mode::Batch);
         if self.piped.is_some() && self.configs.excludes(path, false) {
             return Ok(checked);
         }

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 use yamlens_analysis::{RULES, consumer_names, unknown_name};
-use yamlens_readers::{Emitter, Reader};
+use yamlens_readers::{Reader, Rewriter};
 
 /// Settings for yamlens. The nearest such file above a YAML file applies to it.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -40,7 +40,7 @@ pub(super) struct Section {
     pub consumer: Option<Name<Consumers>>,
     /// Other parsers that also load the files.
     pub readers: Option<Vec<Name<Readers>>>,
-    /// The library that loads the files and writes them again before the consumer sees them.
+    /// The library or tool that loads the files and writes them again before the consumer sees them.
     pub rewritten_by: Option<Name<Emitters>>,
     /// A JSON Schema for the files: a path, or a URL that `schemas` maps to one.
     pub schema: Option<String>,
@@ -70,7 +70,7 @@ names! {
     Levels: "level" = ["off", "hint", "warning", "error"];
     Consumers: "consumer" = consumer_names();
     Readers: "reader" = Reader::ALL.iter().map(|reader| reader.name());
-    Emitters: "emitter" = Emitter::ALL.iter().map(|emitter| emitter.name());
+    Emitters: "emitter" = Rewriter::ALL.iter().map(|emitter| emitter.name());
 }
 
 /// One of a set of names.

@@ -1,19 +1,22 @@
 //! Reads and applies `yamlens.toml`.
 
+mod file_settings;
 mod format;
 mod nearest;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
-use yamlens_analysis::{Overrides, Settings, Severity, Span, printable};
-use yamlens_readers::{Emitter, Reader};
+use yamlens_analysis::{ExtraSettings, Overrides, Settings, Severity, Span, printable};
+use yamlens_readers::{Reader, Rewriter};
 
 use crate::disk::Disk;
 use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
 
+pub(crate) use file_settings::FileSettings;
 pub(crate) use nearest::Configs;
 
 pub(crate) const FILE_NAME: &str = "yamlens.toml";
@@ -38,7 +41,15 @@ pub(crate) struct Config {
     pub path: PathBuf,
     exclude: Gitignore,
     settings: Settings,
-    sections: Vec<(Gitignore, Overrides)>,
+    extra: ExtraSettings,
+    sections: Vec<Section>,
+}
+
+/// What one `[[files]]` section says.
+struct Section {
+    patterns: Gitignore,
+    overrides: Overrides,
+    extra: ExtraSettings,
 }
 
 impl Config {
@@ -68,6 +79,7 @@ impl Config {
             // Reversed, so that a URL comes before any shorter one that it begins with.
             schema_urls: file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name))).collect(),
         };
+        let extra = ExtraSettings::default();
         let mut sections = Vec::new();
         for section in file.files {
             let overrides = Overrides {
@@ -75,22 +87,25 @@ impl Config {
                 readers: section
                     .readers
                     .map(|names| names.iter().filter_map(|name| Reader::from_name(&name.0)).collect()),
-                rewritten_by: section.rewritten_by.and_then(|name| Emitter::from_name(&name.0)),
+                rewritten_by: None,
                 schema: section
                     .schema
                     .map(|name| if name.contains("://") { name } else { local(&name).display().to_string() }),
             };
-            sections.push((patterns(folder, &section.patterns)?, overrides));
+            let mut extra = ExtraSettings::default();
+            extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
+            sections.push(Section { patterns: patterns(folder, &section.patterns)?, overrides, extra });
         }
-        Ok(Self { path: path.into(), exclude: patterns(folder, &file.exclude)?, settings, sections })
+        Ok(Self { path: path.into(), exclude: patterns(folder, &file.exclude)?, settings, extra, sections })
     }
 
-    pub(crate) fn settings_for(&self, path: &Path) -> Settings {
-        let mut settings = self.settings.clone();
-        for (_, overrides) in self.sections.iter().filter(|(patterns, _)| matches(patterns, path, false)) {
-            settings.overrides.merge(overrides);
+    pub(crate) fn settings_for(&self, path: &Path) -> FileSettings {
+        let (mut settings, mut extra) = (self.settings.clone(), self.extra.clone());
+        for section in self.sections.iter().filter(|section| matches(&section.patterns, path, false)) {
+            settings.overrides.merge(&section.overrides);
+            extra.merge(&section.extra);
         }
-        settings
+        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra) }
     }
 }
 

@@ -5,11 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use yamlens_analysis::{Document, Mode, Settings, Span};
+use yamlens_analysis::{Document, Mode, Span};
 use yamlens_workspace::{Cancellation, Cancelled};
 
 use super::pool::{Pool, Priority};
 use super::view::{Context, View};
+use crate::config::FileSettings;
 use crate::locks::lock;
 
 /// The work ended in a panic, which is a bug in yamlens.
@@ -30,7 +31,7 @@ struct State {
 
 struct Parsed {
     document: Document,
-    settings: Arc<Settings>,
+    settings: Arc<FileSettings>,
 }
 
 type Work = Box<dyn FnOnce(&mut Option<Parsed>) + Send>;
@@ -138,13 +139,12 @@ fn edit(parsed: &mut Option<Parsed>, span: Span, text: &str) {
 fn run<T>(parsed: &mut Option<Parsed>, context: &Context, work: impl FnOnce(&mut View<'_>) -> T) -> T {
     let Parsed { document, settings } = parsed.get_or_insert_with(|| {
         let (text, settings) = (context.text.to_string(), context.settings.clone());
-        let document =
-            Document::new(&text, context.path.clone(), settings.clone(), context.project.clone(), Mode::Editor);
+        let document = settings.open(&text, context.path.clone(), context.project.clone(), Mode::Editor);
         Parsed { document, settings }
     });
     if !Arc::ptr_eq(settings, &context.settings) {
         *settings = context.settings.clone();
-        document.set_settings(settings.clone());
+        settings.apply_to(document);
     }
     document.set_snapshot(Some(context.snapshot.clone()));
     work(&mut View { document, context })

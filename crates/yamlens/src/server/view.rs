@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::Url;
-use yamlens_analysis::{Document, Project, Settings};
+use yamlens_analysis::{Document, Project};
 use yamlens_workspace::{Lookup, Snapshot};
 
 use super::capabilities::Preferences;
 use super::positions::Encoding;
+use crate::config::FileSettings;
 
 /// The session as it was when the work was asked for. Later messages do not show in it.
 pub(super) struct Context {
     pub uri: Url,
     pub path: Option<PathBuf>,
     pub text: Rope,
-    pub settings: Arc<Settings>,
+    pub settings: Arc<FileSettings>,
     pub excluded: bool,
     pub project: Arc<Project>,
     pub snapshot: Snapshot,

@@ -37,5 +37,10 @@ pub(super) const RULES: &[&Rule] = &[
 
 /// A scalar's one finding: that of the first rule that has any.
 pub(crate) fn first_finding(scalar: &Scalar<'_>) -> Option<Finding> {
-    CHECKS.scalar.iter().find_map(|check| check(scalar))
+    let mut finding = CHECKS.scalar.iter().find_map(|check| check(scalar))?;
+    let blames_declared_tool = [quotes_lost::RULE.name, reader_mismatch::RULE.name].contains(&finding.rule);
+    if let Some(releases) = scalar.context.releases.filter(|_| blames_declared_tool) {
+        finding.message += &format!(". {releases}");
+    }
+    Some(finding)
 }

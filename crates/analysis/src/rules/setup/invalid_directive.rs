@@ -1,7 +1,7 @@
 use super::Setup;
 use crate::consumers::directive::Directive;
 use crate::rules::Check;
-use crate::{Finding, Overrides, RULES, Rule, Severity, unknown_name};
+use crate::{ExtraSettings, Finding, Overrides, RULES, Rule, Severity, unknown_name};
 
 pub(crate) const RULE: Rule = Rule {
     name: "invalid-directive",
@@ -31,4 +31,5 @@ fn check(setup: &Setup<'_>) -> Vec<Finding> {
 /// A schema may be named for yaml-language-server, which takes it anywhere.
 fn has_own_settings(comment: &Directive) -> bool {
     (Overrides { schema: None, ..comment.overrides.clone() }) != Overrides::default()
+        || comment.extra != ExtraSettings::default()
 }

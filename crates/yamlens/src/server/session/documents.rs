@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
-use yamlens_analysis::Settings;
 use yamlens_workspace::{Basis, Cancellation};
 
 use super::{Revision, Session};
-use crate::config::ConfigError;
+use crate::config::{ConfigError, FileSettings};
 use crate::server::pool::Priority;
 use crate::server::queue::Queue;
 
@@ -22,7 +21,7 @@ pub(in crate::server) struct Open {
     /// The name of its text in the project. An unsaved buffer's is no real path.
     pub(super) name: PathBuf,
     pub(super) text: Rope,
-    pub(super) settings: Arc<Settings>,
+    pub(super) settings: Arc<FileSettings>,
     pub(super) queue: Queue,
     /// What the findings of this revision rest on, once they are known. It is always current.
     pub(super) basis: Option<Arc<Basis>>,
@@ -116,7 +115,7 @@ impl Session {
     }
 
     /// A file's settings, and whether they exclude it. With broken settings, a file is checked as if it had none.
-    pub(super) fn settings_of(&self, path: Option<&Path>) -> (Settings, bool) {
+    pub(super) fn settings_of(&self, path: Option<&Path>) -> (FileSettings, bool) {
         let config = path.and_then(|path| Some((path, self.configs.above(path)?.ok()?)));
         config.map_or_else(Default::default, |(path, config)| {
             (config.settings_for(path), self.configs.excludes(path, false))

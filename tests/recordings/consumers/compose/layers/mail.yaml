@@ -1,0 +1,5 @@
+services:
+  mail:
+    image: registry.example/mail:1
+    expose:
+      - 1025
