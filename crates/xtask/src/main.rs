@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod bench;
+mod cluster;
 mod consumers;
 mod editors;
 mod flink;
