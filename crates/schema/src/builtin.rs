@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::model::{Field, Schema};
 use crate::source::Source;
 
-static KUBERNETES: LazyLock<Schema> =
+pub(crate) static KUBERNETES: LazyLock<Schema> =
     LazyLock::new(|| Schema::from_table(Source::Kubernetes, include_str!("../tables/kubernetes.tsv")));
 static KUSTOMIZATION: LazyLock<Schema> =
     LazyLock::new(|| Schema::from_table(Source::Kustomize, include_str!("../tables/kustomization.tsv")));
@@ -13,6 +13,9 @@ static CLOUDFORMATION: LazyLock<Schema> =
     LazyLock::new(|| Schema::from_table(Source::CloudFormation, include_str!("../tables/cloudformation.tsv")));
 static COMPOSE: LazyLock<Schema> =
     LazyLock::new(|| Schema::from_table(Source::Compose, include_str!("../tables/compose.tsv")));
+
+static GITHUB: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::GitHubActions, include_str!("../tables/github.tsv")));
 
 /// A built-in Kubernetes kind.
 pub fn kubernetes(api_version: &str, kind: &str) -> Option<Field> {
@@ -49,13 +52,23 @@ pub fn compose() -> Field {
     COMPOSE.entry_point("file").expect("the table has this entry point")
 }
 
+/// A GitHub workflow. Its parser takes any scalar for a string, and a `${{ }}` expression in place of most values.
+pub fn github_workflow() -> Field {
+    GITHUB.entry_point("workflow").expect("the table has this entry point")
+}
+
+/// The action.yml of a GitHub action, which is read as a workflow is.
+pub fn github_action() -> Field {
+    GITHUB.entry_point("action").expect("the table has this entry point")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_line_is_found_parses_and_is_used() {
-        for table in [&KUBERNETES, &KUSTOMIZATION, &CLOUDFORMATION, &COMPOSE] {
+        for table in [&KUBERNETES, &KUSTOMIZATION, &CLOUDFORMATION, &COMPOSE, &GITHUB] {
             table.assert_table_is_sound();
         }
     }

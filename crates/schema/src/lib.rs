@@ -11,15 +11,18 @@ mod builtin;
 mod compile;
 mod constraints;
 mod custom_resources;
+mod kinds;
 mod model;
 mod source;
 
 pub use accepts::{Accepts, Format};
 pub use builtin::{
-    cloudformation, compose, kubernetes, kubernetes_kind, kubernetes_object, kustomization, sam_globals,
+    cloudformation, compose, github_action, github_workflow, kubernetes, kubernetes_kind, kubernetes_object,
+    kustomization, sam_globals,
 };
 pub use compile::json_schema;
 pub use constraints::{Bound, Constraints, Count, Pattern, Scalar, Verdict, Violation};
 pub use custom_resources::CustomResources;
+pub use kinds::{BuiltInKind, KubernetesRelease};
 pub use model::{Child, Field, Property};
 pub use source::Source;

@@ -14,7 +14,7 @@ pub use pattern::Pattern;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Constraints {
-    /// The only values that are allowed, from `enum` or `const`.
+    /// A scalar must be one of these, from `enum` or `const`. They say nothing of null, or of a collection.
     pub values: Option<Vec<Value>>,
     /// A string must match each of these.
     pub patterns: Vec<Pattern>,

@@ -79,7 +79,8 @@ impl Field {
             };
             self.fold(&relevant, &|_, shape| constraints_of(shape).into_owned(), &join).unwrap_or_default()
         };
-        let Constraints { values, is_incomplete, .. } = among(|accepts| accepts != Accepts::NULL);
+        let Constraints { values, is_incomplete, .. } =
+            among(|accepts| accepts.string || accepts.integer || accepts.boolean);
         let Constraints { patterns, format, length, .. } = among(|accepts| accepts.string);
         let Constraints { minimum, maximum, multiple_of, .. } = among(|accepts| accepts.integer);
         let Constraints { items, unique_items, list_keys, .. } = among(|accepts| accepts.sequence);

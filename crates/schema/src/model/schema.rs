@@ -230,7 +230,10 @@ impl Schema {
             Step::Item(index) => return shape.first_items.get(index).copied().unwrap_or(shape.other_items),
             Step::Key(key) => key,
         };
-        let named = shape.properties.get(key).map(|edge| edge.node);
+        let in_another_case =
+            || shape.ignores_case && shape.properties.keys().any(|name| name.eq_ignore_ascii_case(key));
+        let named =
+            shape.properties.get(key).map(|edge| edge.node).or_else(|| in_another_case().then_some(NodeId::UNTYPED));
         if shape.key_patterns.is_empty() {
             return named.unwrap_or(shape.other_keys);
         }

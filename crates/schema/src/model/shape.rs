@@ -54,6 +54,8 @@ pub(crate) struct Shape {
     pub(crate) accepts: Accepts,
     pub(crate) constraints: Option<Box<Constraints>>,
     pub(crate) properties: FxHashMap<Arc<str>, Edge>,
+    /// Whether a property may be spelled in any case, as Go's JSON decoder allows.
+    pub(crate) ignores_case: bool,
     pub(crate) required: Box<[Arc<str>]>,
     pub(crate) key_patterns: Vec<(Pattern, NodeId)>,
     /// The values of keys that are not named and match no pattern.
@@ -83,6 +85,7 @@ impl Shape {
             accepts,
             constraints: None,
             properties: FxHashMap::default(),
+            ignores_case: false,
             required: Box::default(),
             key_patterns: Vec::new(),
             other_keys: NodeId::OPEN,

@@ -22,8 +22,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The columns that follow `name`.
-    fn line(&self, name: &str) -> Option<&'static str> {
+    /// The line that starts with `name`: the name, and the columns that follow it.
+    fn line(&self, name: &str) -> Option<(&'static str, &'static str)> {
         let mut rest = self.text;
         while !rest.is_empty() {
             let bytes = rest.as_bytes();
@@ -32,7 +32,7 @@ impl Table {
             let (found, columns) = line.split_once('\t')?;
             match name.cmp(found) {
                 Ordering::Less => rest = &rest[..start],
-                Ordering::Equal => return Some(columns),
+                Ordering::Equal => return Some((found, columns)),
                 Ordering::Greater => rest = after,
             }
         }
@@ -49,8 +49,21 @@ impl Schema {
 
     /// The type on the line `@name`.
     pub(crate) fn entry_point(&'static self, name: &str) -> Option<Field> {
-        let spelling = self.table.as_ref()?.line(&format!("@{name}"))?.split('\t').next()?;
-        Some(Field::built_in(self, self.node_for(spelling)?))
+        let (_, columns) = self.entry_point_line(name)?;
+        Some(Field::built_in(self, self.node_for(columns.split('\t').next()?)?))
+    }
+
+    /// The name and the columns of the line `@name`.
+    pub(crate) fn entry_point_line(&self, name: &str) -> Option<(&'static str, &'static str)> {
+        let (name, columns) = self.table.as_ref()?.line(&format!("@{name}"))?;
+        Some((&name[1..], columns))
+    }
+
+    /// The name and the columns of each entry point.
+    pub(crate) fn entry_points(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let lines = self.table.iter().flat_map(|table| table.text.lines());
+        let entry_points = lines.skip_while(|line| !line.starts_with('@')).map_while(|line| line.strip_prefix('@'));
+        entry_points.filter_map(|line| line.split_once('\t'))
     }
 
     fn node_for(&self, spelling: &'static str) -> Option<NodeId> {
@@ -75,7 +88,7 @@ impl Schema {
         if let Some(value) = spelling.strip_prefix("{}") {
             return Some(Shape { other_keys: self.unnamed_node_for(value)?, ..Shape::new(Accepts::MAPPING) });
         }
-        basic_types(spelling).or_else(|| self.parse_line(self.table.as_ref()?.line(spelling)?))
+        basic_types(spelling).or_else(|| self.parse_line(self.table.as_ref()?.line(spelling)?.1))
     }
 
     fn parse_line(&self, line: &'static str) -> Option<Shape> {
@@ -121,7 +134,8 @@ fn basic_types(spelling: &str) -> Option<Shape> {
     for name in spelling.split('|') {
         let (accepts, format) = match name {
             "any" => (Accepts::ANY, Format::Plain),
-            "record" => {
+            "record" | "caseless-record" => {
+                shape.ignores_case = name != "record";
                 shape.other_keys = NodeId::FORBIDDEN;
                 (Accepts::MAPPING, Format::Plain)
             }
@@ -148,7 +162,7 @@ impl Schema {
         let table = self.table.as_ref().unwrap();
         let lines: Vec<_> = table.text.lines().map(|line| line.split_once('\t').unwrap()).collect();
         for (name, columns) in &lines {
-            assert_eq!(table.line(name), Some(*columns), "{name} is out of order or defined twice");
+            assert_eq!(table.line(name), Some((*name, *columns)), "{name} is out of order or defined twice");
             if name.starts_with('@') {
                 self.node_for(columns.split('\t').next().unwrap()).unwrap();
             }

@@ -1,8 +1,10 @@
 use yamlens_schema::{
-    Field, cloudformation, compose, kubernetes, kubernetes_kind, kubernetes_object, kustomization, sam_globals,
+    BuiltInKind, Field, KubernetesRelease, cloudformation, compose, github_action, github_workflow, kubernetes,
+    kubernetes_kind, kubernetes_object, kustomization, sam_globals,
 };
 
-use crate::{check, follow};
+use crate::constraints::verdict;
+use crate::{check, follow, standing, walk};
 
 #[test]
 fn kubernetes_fields_keep_their_formats() {
@@ -132,4 +134,90 @@ fn threads_see_the_same_fields() {
     let look = || -> Option<Field> { follow(&kubernetes("batch/v1", "Job")?, "spec.template.spec.volumes.0") };
     let threads = [std::thread::spawn(look), std::thread::spawn(look)];
     assert_eq!(threads.map(|thread| thread.join().unwrap().unwrap()), [look().unwrap(), look().unwrap()]);
+}
+
+#[test]
+fn built_in_objects_are_closed_where_their_tools_are_strict() {
+    let definition = kubernetes("apiextensions.k8s.io/v1", "CustomResourceDefinition").unwrap();
+    let schema = walk(&definition, "spec.versions.0.schema.openAPIV3Schema");
+    let pod = kubernetes("v1", "Pod").unwrap();
+    for (root, path, expected) in [
+        (&pod, "spec.containers.0.livenesProbe", "forbidden"),
+        (&pod, "metadata.lables", "forbidden"),
+        (&pod, "metadata.labels.anything", "known"),
+        (&kubernetes("apps/v1", "ControllerRevision").unwrap(), "data", "known"),
+        (&kubernetes("v1", "List").unwrap(), "other", "open"),
+        (&kubernetes_object(), "spec", "open"),
+        (&schema, "properties.a.other", "forbidden"),
+        (&schema, "items.properties.a.other", "open"),
+        (&kustomization(), "resource", "forbidden"),
+        (&kustomization(), "nameprefix", "known"),
+        (&compose(), "services.web.port", "forbidden"),
+        (&compose(), "services.web.x-port", "known"),
+        (&cloudformation("AWS::S3::Bucket").unwrap(), "Name", "forbidden"),
+        (&github_workflow(), "jobs.build.steps.0.use", "forbidden"),
+        (&github_workflow(), "on.repository_dispatch", "known"),
+        (&github_action(), "other", "open"),
+        (&github_action(), "runs.steps.0.use", "forbidden"),
+    ] {
+        assert_eq!(standing(root, path), expected, "{path}");
+    }
+}
+
+#[test]
+fn required_names_are_those_that_the_server_enforces() {
+    for (kind, path, expected) in [
+        ("Deployment", "spec", vec!["selector", "template"]),
+        ("Deployment", "spec.template.spec", vec!["containers"]),
+        ("Job", "spec.template.spec", vec!["containers", "restartPolicy"]),
+        ("Pod", "spec.containers.0", vec!["image", "name"]),
+        ("Pod", "spec.containers.0.livenessProbe.httpGet.httpHeaders.0", vec!["name"]),
+        ("RoleBinding", "roleRef", vec!["kind", "name"]),
+        ("PriorityClass", "", vec![]),
+        ("StatefulSet", "status", vec![]),
+    ] {
+        assert_eq!(walk(&kubernetes_kind(kind).unwrap(), path).required(), expected, "{kind} {path}");
+    }
+    assert_eq!(cloudformation("AWS::IAM::Role").unwrap().required(), ["AssumeRolePolicyDocument"]);
+    assert_eq!(github_workflow().required(), ["jobs", "on"]);
+}
+
+#[test]
+fn values_are_those_that_the_server_takes() {
+    for (kind, path, value, expected) in [
+        ("Pod", "spec.containers.0.imagePullPolicy", "always", "must be `Always`, `IfNotPresent` or `Never`"),
+        ("Pod", "spec.containers.0.imagePullPolicy", "", "holds"),
+        ("Pod", "spec.restartPolicy", "Never", "holds"),
+        ("Deployment", "spec.template.spec.restartPolicy", "Never", "must be `Always`"),
+        ("Job", "spec.template.spec.restartPolicy", "Always", "must be `Never` or `OnFailure`"),
+        ("Pod", "spec.tolerations.0.operator", "Gt", "holds"),
+        ("Pod", "status.phase", "Whatever", "holds"),
+        ("Lease", "spec.renewTime", "2024-01-31T09:30:00.000000Z", "holds"),
+    ] {
+        assert_eq!(verdict(&walk(&kubernetes_kind(kind).unwrap(), path), &value.into()), expected, "{kind} {path}");
+    }
+    let renewed = walk(&kubernetes_kind("Lease").unwrap(), "spec.renewTime");
+    assert!(verdict(&renewed, &"2024-01-31T09:30:00Z".into()).contains("six fraction digits"));
+    let ports = walk(&kubernetes_kind("Service").unwrap(), "spec.ports");
+    assert_eq!(ports.constraints().list_keys, ["port", "protocol"]);
+    assert_eq!(verdict(&walk(&github_workflow(), "permissions"), &"read".into()), "must be `read-all` or `write-all`");
+}
+
+#[test]
+fn a_kind_knows_its_releases() {
+    let release = |text: &str| KubernetesRelease::parse(text).unwrap();
+    let old = BuiltInKind::get("extensions/v1beta1", "Deployment").unwrap();
+    assert_eq!((old.introduced, old.removed, old.successor), (None, Some(release("1.16")), Some("apps/v1")));
+    assert!(old.is_in(release("v1.15.3")) && !old.is_in(release("1.16")));
+    let new = BuiltInKind::get("batch/v1", "CronJob").unwrap();
+    assert!(!new.is_in(release("1.20")) && new.is_in(release("1.21")) && new.is_in(KubernetesRelease::NEWEST));
+    assert_eq!(BuiltInKind::get("policy/v1beta1", "PodSecurityPolicy").unwrap().successor, None);
+    assert_eq!(BuiltInKind::get("*", "Pod"), None);
+
+    let versions = BuiltInKind::all().filter(|found| found.kind == "CronJob").map(|found| found.api_version);
+    assert_eq!(Vec::from_iter(versions), ["batch/v1", "batch/v1beta1", "batch/v2alpha1"]);
+    assert_eq!(BuiltInKind::all().filter_map(|found| found.introduced).max(), Some(KubernetesRelease::NEWEST));
+    for text in ["", "1", "2.1", "1.x", "1.+3", "1.30.", "1.99999999999"] {
+        assert_eq!(KubernetesRelease::parse(text), None, "{text}");
+    }
 }

@@ -106,7 +106,8 @@ fn refuses(field: Option<Field>, value: &Value) -> bool {
 fn breaks(child: Child, value: &Value) -> bool {
     let Child::Known(field) = child else { return child == Child::Forbidden };
     let constraints = field.constraints();
-    let is_unlisted = !value.is_null() && constraints.values.as_ref().is_some_and(|values| !values.contains(value));
+    let is_unlisted =
+        scalar(value).is_some() && constraints.values.as_ref().is_some_and(|values| !values.contains(value));
     let is_wrong_within = match value {
         Value::Array(items) => {
             !constraints.items.contains(items.len())

@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::graph::{Flattener, Graph};
+use super::flatten::Flattener;
+use super::graph::{Graph, compile};
 use super::render::render;
 use super::{entries, package, read_json};
 
@@ -31,12 +32,22 @@ pub(super) fn table() -> Result<String> {
         }
         let (namespace, name) = resource_type.rsplit_once("::").context("a resource type has no namespace")?;
         let prefix = format!("{}.", namespace.trim_start_matches("AWS::"));
-        Flattener::new(&mut graph, &schema, &prefix, &[]).add_root(&resource_type, &schema, name)?;
+        Flattener::new(&mut graph, &schema, &prefix, &[]).add_root(
+            &resource_type,
+            &schema,
+            &compile(&schema)?,
+            name,
+        )?;
         if namespace == "AWS::Serverless" {
             type_globals(&mut globals, name, schema);
         }
     }
-    Flattener::new(&mut graph, &globals, "Globals.", &[]).add_root("Globals", &globals, "Section")?;
+    Flattener::new(&mut graph, &globals, "Globals.", &[]).add_root(
+        "Globals",
+        &globals,
+        &compile(&globals)?,
+        "Section",
+    )?;
     render(graph)
 }
 

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::graph::{Flattener, Graph};
+use super::flatten::Flattener;
+use super::graph::{Graph, compile};
 use super::render::render;
 use super::{package, read_json};
 
@@ -19,7 +20,7 @@ pub(super) fn table() -> Result<String> {
     schema["properties"]["include"] = json!({});
     allow_fractional_sizes(&mut schema);
     let mut graph = Graph::default();
-    Flattener::new(&mut graph, &schema, "compose.", &[]).add_root("file", &schema, "file")?;
+    Flattener::new(&mut graph, &schema, "compose.", &[]).add_root("file", &schema, &compile(&schema)?, "file")?;
     render(graph)
 }
 

@@ -2,9 +2,11 @@
 
 mod cloudformation;
 mod compose;
+mod flatten;
+mod github;
 mod graph;
 mod kubernetes;
-mod kustomization;
+mod probe;
 mod render;
 
 use std::fs;
@@ -12,31 +14,53 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use serde_json::Value;
 
 use crate::tools;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The tables to generate. All, if none is named
+    #[arg(value_enum)]
+    tables: Vec<Table>,
     /// Write nothing, and fail if a committed table is stale
     #[arg(long)]
     check: bool,
-    /// Instead, compare each field of the Kustomization table with what `kubectl kustomize` decodes
+    /// Instead, try the Kustomization and Compose tables on the real tools
     #[arg(long, conflicts_with = "check")]
     probe: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Table {
+    Kubernetes,
+    Cloudformation,
+    Compose,
+    Github,
+}
+
+impl Table {
+    /// The name and text of each of its files.
+    fn generate(self) -> Result<Vec<(String, String)>> {
+        let single = |name: &str, text: String| vec![(name.to_owned(), text)];
+        Ok(match self {
+            Self::Kubernetes => single("kubernetes", kubernetes::table()?),
+            Self::Cloudformation => single("cloudformation", cloudformation::table()?),
+            Self::Compose => single("compose", compose::table()?),
+            Self::Github => single("github", github::table()?),
+        })
+    }
+}
+
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.probe {
-        return kustomization::probe();
+        return probe::run();
     }
-    let tables = [
-        ("kubernetes", kubernetes::table()?),
-        ("cloudformation", cloudformation::table()?),
-        ("compose", compose::table()?),
-    ];
-    for (name, text) in tables {
-        let path = table_path(name);
+    let tables = if args.tables.is_empty() { Table::value_variants() } else { &args.tables };
+    let files = tables.iter().map(|table| table.generate()).collect::<Result<Vec<_>>>()?;
+    for (name, text) in files.into_iter().flatten() {
+        let path = table_path(&name);
         if args.check {
             ensure!(fs::read_to_string(&path)? == text, "{} is stale: run `cargo xtask tables`", path.display());
         } else {

@@ -15,25 +15,24 @@ pub(super) fn render(mut graph: Graph) -> Result<String> {
         names: HashMap::new(),
         lines: BTreeMap::new(),
     };
-    for (root, id) in &graph.roots {
-        let spelling = writer.spell(*id, 0)?;
-        writer.lines.insert(format!("@{root}"), spelling);
+    for (name, root) in &graph.roots {
+        let columns = [&[writer.spell(root.id, 0)?], root.notes.as_slice()].concat();
+        writer.lines.insert(format!("@{name}"), columns.join("\t"));
     }
     Ok(writer.lines.iter().map(|(name, columns)| format!("{name}\t{columns}\n")).collect())
 }
 
-/// A child of unknown type needs a column only to exempt it from the type of other keys.
+/// Items and other keys of unknown type need no column.
 fn drop_unknown_children(types: &mut [Type]) {
     let known: Vec<bool> = types.iter().map(|found| !found.accepts.is_empty()).collect();
     for parent in types {
-        let types_other_keys = parent.children.get(VALUES).is_some_and(|child| known[*child]);
-        parent.children.retain(|key, child| known[*child] || (types_other_keys && key != ITEMS));
+        parent.children.retain(|key, child| known[*child] || ![ITEMS, VALUES].contains(&key.as_str()));
     }
 }
 
 /// For each type, the first that no path can tell from it. Classes are split until they are stable.
 fn representatives(types: &[Type]) -> Vec<usize> {
-    let mut classes = first_equal(types.iter().map(|found| &found.accepts));
+    let mut classes = first_equal(types.iter().map(|found| (&found.accepts, &found.required, &found.keywords)));
     loop {
         let refined = first_equal(types.iter().zip(&classes).map(|(found, class)| {
             (class, found.children.iter().map(|(key, child)| (key, classes[*child])).collect::<Vec<_>>())
@@ -67,23 +66,30 @@ impl Writer<'_> {
         if let Some(name) = self.names.get(&id) {
             return Ok(name.clone());
         }
-        let Type { name, accepts, children } = &self.types[id];
+        let Type { name, accepts, children, required, keywords } = &self.types[id];
         let accepts = Vec::from_iter(accepts.iter().map(String::as_str)).join("|");
-        let Some((key, child)) = children.first_key_value() else {
-            return Ok(if accepts.is_empty() { "any".to_owned() } else { accepts });
-        };
-        let is_container = matches!((accepts.as_str(), key.as_str()), ("array", ITEMS) | ("object", VALUES));
-        if is_container && children.len() == 1 && nesting < Self::MAX_NESTING {
-            return Ok(format!("{key}{}", self.spell(*child, nesting + 1)?));
+        let accepts = if accepts.is_empty() { "any".to_owned() } else { accepts };
+        if keywords.is_empty() {
+            let Some((key, child)) = children.first_key_value() else { return Ok(accepts) };
+            let is_container = matches!((accepts.as_str(), key.as_str()), ("array", ITEMS) | ("object", VALUES));
+            if is_container && children.len() == 1 && nesting < Self::MAX_NESTING {
+                return Ok(format!("{key}{}", self.spell(*child, nesting + 1)?));
+            }
         }
         let mut candidates = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}~{number}")));
         let name = candidates.find(|name| !self.lines.contains_key(name)).expect("there is no end of numbers");
+        ensure!(!name.contains(['\t', '\n', '=', '|']), "the format cannot hold the name {name:?}");
         self.names.insert(id, name.clone());
         self.lines.insert(name.clone(), String::new());
         let mut columns = accepts;
         for (key, child) in children {
-            ensure!(!key.contains(['\t', '\n', '=', '|']), "the format cannot hold the key {key:?} of {name}");
-            columns += &format!("\t{key}={}", self.spell(*child, 0)?);
+            let is_plain = !key.contains(['\t', '\n']) && !key.ends_with('!') && !key.starts_with("{\"");
+            ensure!(is_plain, "the format cannot hold the key {key:?} of {name}");
+            let mark = if required.contains(key) { "!" } else { "" };
+            columns += &format!("\t{key}{mark}={}", self.spell(*child, 0)?);
+        }
+        if !keywords.is_empty() {
+            columns += &format!("\t{}", serde_json::to_string(keywords)?);
         }
         self.lines.insert(name.clone(), columns);
         Ok(name)
@@ -94,7 +100,8 @@ impl Writer<'_> {
 mod tests {
     use serde_json::json;
 
-    use super::super::graph::Flattener;
+    use super::super::flatten::Flattener;
+    use super::super::graph::compile;
     use super::*;
 
     #[test]
@@ -111,9 +118,28 @@ mod tests {
             },
         });
         let mut graph = Graph::default();
-        Flattener::new(&mut graph, &schema, "t.", &["int32"]).add_root("file", &schema, "top").unwrap();
+        Flattener::new(&mut graph, &schema, "t.", &["int32"])
+            .add_root("file", &schema, &compile(&schema).unwrap(), "top")
+            .unwrap();
         let expected = "@file\tt.top\nt.A\tobject\tnext=t.A\nt.one\tarray|string\t[]=int32\n\
-                        t.top\tobject\ta=t.A\tb=[]t.A\tone=t.one\n";
+                        t.top\tobject\ta=t.A\tb=[]t.A\tfree=any\tone=t.one\n";
+        assert_eq!(render(graph).unwrap(), expected);
+    }
+
+    #[test]
+    fn only_the_facts_of_every_alternative_are_written() {
+        let closed = |required: &[&str], mode: &str| {
+            let properties = json!({"a": {"type": "string"}, "mode": {"enum": [mode]}});
+            let patterns = json!({"^x-": {}});
+            json!({"properties": properties, "patternProperties": patterns, "additionalProperties": false, "required": required})
+        };
+        let schema = json!({"type": "object", "oneOf": [closed(&["a", "mode"], "x"), closed(&["mode"], "y")]});
+        let mut graph = Graph::default();
+        Flattener::new(&mut graph, &schema, "", &[])
+            .add_root("file", &schema, &compile(&schema).unwrap(), "top")
+            .unwrap();
+        let expected =
+            "@file\ttop\nmode\tstring\t{\"enum\":[\"x\",\"y\"]}\ntop\trecord\ta=string\tmode!=mode\t~^x-=any\n";
         assert_eq!(render(graph).unwrap(), expected);
     }
 }
