@@ -6,7 +6,7 @@ use super::batch::wall_time;
 use super::editing::{Editing, Server, Stroke};
 use super::{Bench, row, table};
 
-const COMPONENTS: usize = 300;
+pub(super) const COMPONENTS: usize = 300;
 
 /// `@` is the component's name.
 const VALUES: &str = "@:
@@ -74,17 +74,27 @@ version: {{ .Chart.AppVersion | quote }}
 {{- end }}
 "#;
 
-pub(super) fn measure(bench: &Bench) -> Result<()> {
-    let of = |text: &str, number: usize| text.replace('@', &format!("part{number}"));
-    let values: String = (0..COMPONENTS).map(|number| of(VALUES, number)).collect();
-    bench.write("chart/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\nappVersion: \"2.0\"\n")?;
-    bench.write("chart/values.yaml", &values)?;
-    bench.write("chart/templates/_helpers.tpl", HELPERS)?;
-    for number in 1..COMPONENTS {
-        bench.write(&format!("chart/templates/part{number}.yaml"), &of(TEMPLATE, number))?;
+fn of_component(text: &str, number: usize) -> String {
+    text.replace('@', &format!("part{number}"))
+}
+
+/// Writes a chart that has no fault, and returns its values.
+pub(super) fn write(bench: &Bench, folder: &str) -> Result<String> {
+    let values: String = (0..COMPONENTS).map(|number| of_component(VALUES, number)).collect();
+    bench
+        .write(&format!("{folder}/Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\nappVersion: \"2.0\"\n")?;
+    bench.write(&format!("{folder}/values.yaml"), &values)?;
+    bench.write(&format!("{folder}/templates/_helpers.tpl"), HELPERS)?;
+    for number in 0..COMPONENTS {
+        bench.write(&format!("{folder}/templates/part{number}.yaml"), &of_component(TEMPLATE, number))?;
     }
+    Ok(values)
+}
+
+pub(super) fn measure(bench: &Bench) -> Result<()> {
+    let values = write(bench, "chart")?;
     // Finding this fault shows that the values are really followed.
-    let template = of(TEMPLATE, 0).replace("keepWeeks | quote", "keepWeeks");
+    let template = of_component(TEMPLATE, 0).replace("keepWeeks | quote", "keepWeeks");
     bench.write("chart/templates/part0.yaml", &template)?;
 
     let title = format!("A chart of {COMPONENTS} templates and {} lines of values, ms", values.lines().count());

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::batch::wall_time;
+use super::chart::{self, COMPONENTS};
 use super::inputs::Shape;
 use super::{Bench, row, table};
 
@@ -11,9 +12,7 @@ type Writer = fn(&Bench, &str, usize) -> Result<()>;
 
 /// Each with its smaller size.
 const PROJECTS: [(&str, usize, Writer); 3] =
-    [("subcharts", 30, subcharts), ("CRDs", 300, definitions), ("files in one kustomization", 200, kustomization)];
-
-const TEMPLATES: usize = 300;
+    [("subcharts", 20, subcharts), ("CRDs", 500, definitions), ("files in one kustomization", 1000, kustomization)];
 
 pub(super) fn measure(bench: &Bench) -> Result<()> {
     let time = |folder: &str, size: usize, write: Writer| {
@@ -27,8 +26,8 @@ pub(super) fn measure(bench: &Bench) -> Result<()> {
         row(&format!("{size} to {} {name}", 10 * size), [small, large, large / small].map(Some));
     }
 
-    table(&format!("`check` of {TEMPLATES} templates, ms"), &["Sibling values files", "ms"]);
-    for count in [1, 30, TEMPLATES] {
+    table(&format!("`check` of {COMPONENTS} templates, ms"), &["Sibling values files", "ms"]);
+    for count in [1, 30, COMPONENTS] {
         row(&count.to_string(), [Some(time(&format!("siblings{count}"), count, siblings)?)]);
     }
     Ok(())
@@ -62,26 +61,19 @@ fn subcharts(bench: &Bench, folder: &str, count: usize) -> Result<()> {
     bench.write(&format!("{folder}/values.yaml"), &values)
 }
 
-/// Each sibling sets the value of one template, and the first a number where text is needed.
+/// Each sibling sets a value of one template, and the first gives text where a number is needed.
 fn siblings(bench: &Bench, folder: &str, count: usize) -> Result<()> {
-    let mut values = String::new();
-    for number in 0..TEMPLATES {
-        let name = format!("part{number}");
-        values += &format!("{name}:\n  tier: web\n");
-        let template = config_map(&name, &format!("{{{{ .Values.{name}.tier }}}}"));
-        bench.write(&format!("{folder}/templates/{name}.yaml"), &template)?;
-    }
+    chart::write(bench, folder)?;
     for number in 0..count {
-        let tier = if number == 0 { "12" } else { "shop" };
-        bench.write(&format!("{folder}/values-{number}.yaml"), &format!("part{number}:\n  tier: {tier}\n"))?;
+        let replicas = if number == 0 { "many" } else { "3" };
+        bench.write(&format!("{folder}/values-{number}.yaml"), &format!("part{number}:\n  replicas: {replicas}\n"))?;
     }
-    bench.write(&format!("{folder}/Chart.yaml"), &chart_file("shop"))?;
-    bench.write(&format!("{folder}/values.yaml"), &values)
+    Ok(())
 }
 
-/// Each definition has a resource, which gives a number where text is needed.
+/// Each definition has a resource, and the first gives a number where text is needed.
 fn definitions(bench: &Bench, folder: &str, count: usize) -> Result<()> {
-    let definition = Shape::Definition.text(40, 1) + "            tier:\n              type: string\n";
+    let definition = Shape::Definition.text(0, 1) + "            tier:\n              type: string\n";
     for number in 0..count {
         let kind = format!("Shop{number}");
         bench.write(&format!("{folder}/crds/{number}.yaml"), &definition.replace("Shop", &kind))?;
@@ -95,9 +87,9 @@ fn definitions(bench: &Bench, folder: &str, count: usize) -> Result<()> {
 fn kustomization(bench: &Bench, folder: &str, count: usize) -> Result<()> {
     let mut listing = String::from("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n");
     for number in 0..count {
-        listing += &format!("  - {number}.yaml\n");
+        listing += &format!("  - part{number}/map.yaml\n");
         let map = config_map(&format!("part{number}"), if number == 0 { "12" } else { "web" });
-        bench.write(&format!("{folder}/{number}.yaml"), &map)?;
+        bench.write(&format!("{folder}/part{number}/map.yaml"), &map)?;
     }
     bench.write(&format!("{folder}/kustomization.yaml"), &listing)
 }
