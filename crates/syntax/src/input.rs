@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Span;
-use crate::scan::Level;
+use crate::scan::{Level, opener};
 use crate::tree::Kind;
 
 /// Replaces a span of a piece for the parser's eyes.
@@ -29,14 +29,11 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    /// `patches` are in order. One that begins inside an earlier one, or past the text, is passed over.
-    pub(crate) fn new(piece: &str, continued: &[Level], patches: &[Patch]) -> Self {
+    /// `patches` are in order. One that begins inside an earlier one, or past the text, is passed over. `closers` are
+    /// for the brackets that are open at the end.
+    pub(crate) fn new(piece: &str, continued: &[Level], patches: &[Patch], closers: &str) -> Self {
         let mut text = String::with_capacity(piece.len().min(4096) + 64);
-        // Stand-ins for the entries that the piece begins inside. Their keys do not matter to the grammar.
-        for level in &continued[..continued.len().saturating_sub(1)] {
-            text.extend(std::iter::repeat_n(' ', level.column));
-            text.push_str(if level.kind == Kind::Sequence { "-\n" } else { "x:\n" });
-        }
+        write_stand_ins(continued, &mut text);
         let (mut moves, mut opaque) = (vec![(0..text.len(), 0..0)], Vec::new());
         let mut copied = 0;
         for patch in patches {
@@ -54,6 +51,7 @@ impl Input {
         }
         text.push_str(&piece[copied..]);
         text.push('\n');
+        text.push_str(closers);
         Self { text, moves, opaque }
     }
 
@@ -72,5 +70,20 @@ impl Input {
     pub(crate) fn is_opaque(&self, span: &Span) -> bool {
         let first = self.opaque.partition_point(|masked| masked.end < span.start);
         self.opaque.get(first).is_some_and(|masked| masked.start <= span.end)
+    }
+}
+
+/// Writes the start of each collection that a piece begins inside, with an entry that holds the next. The keys of
+/// these entries do not matter to the grammar.
+fn write_stand_ins(continued: &[Level], text: &mut String) {
+    for (depth, level) in continued.iter().enumerate() {
+        let inner = continued.get(depth + 1);
+        let is_mapping = level.kind == Kind::Mapping;
+        if level.is_flow {
+            text.extend([opener(level.kind), if is_mapping && inner.is_some() { "x: " } else { "" }]);
+        } else if let Some(inner) = inner {
+            text.extend(std::iter::repeat_n(' ', level.column));
+            text.extend([if is_mapping { "x:" } else { "-" }, if inner.is_flow { " " } else { "\n" }]);
+        }
     }
 }

@@ -1,209 +1,247 @@
-//! Joins the parts of collections that span several segments.
+//! Joins segments into one tree.
+//!
+//! The join goes through a document's segments in order, with a stack of the collections that are open. It does two
+//! things:
+//!
+//! - It links the [parts](crate::part) of each collection, so that [`crate::Node`] can pass from one to the next.
+//! - It gives each segment its *surroundings*: a hash of all that other segments contribute to its meaning. Results
+//!   for a segment can be cached for as long as its text and this hash stay the same.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
+use crate::part::{Link, Links, Shape};
 use crate::segment::Segment;
-use crate::tree::{Kind, Nodes};
+use crate::tree::Kind;
 use crate::{MAX_INDEX, NodeId};
 
-/// A part of a collection that reaches into an earlier segment, or may reach into a later one.
-#[derive(Clone, Debug)]
-pub(crate) struct Joint {
-    pub node: u32,
-    pub continues: bool,
-    kind: Kind,
-    children: u32,
-    /// A hash of the key and the tag that the collection stands under.
-    step: u64,
-    /// A hash of this part's entries that have a steering key.
-    steering: u64,
-    /// These three are set when the segments are joined.
-    pub first: Link,
-    pub next: Option<Link>,
-    pub children_before: u32,
-}
-
-/// The way from one part to another. Being relative, it outlasts edits to other documents.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Link {
-    segments: i32,
-    node: u32,
-}
-
-impl Link {
-    fn between(from: usize, to: NodeId) -> Self {
-        Self { segments: to.segment as i32 - from as i32, node: to.index }
-    }
-
-    pub(crate) fn followed_from(self, from: NodeId) -> NodeId {
-        NodeId { segment: from.segment.wrapping_add_signed(self.segments), index: self.node }
-    }
-}
-
-/// A segment's joints: the parts that it continues, outermost first, then the collections that it leaves open.
-pub(crate) fn joints(text: &str, nodes: &Nodes, continued: usize, steering_keys: &[&str]) -> Box<[Joint]> {
-    let source = |index: usize| &text[nodes.list[index].span()];
-    let joint = |index: usize, continues: bool, key: Option<usize>| {
-        let kind = nodes.list[index].kind;
-        let mut steering = 0_u64;
-        let mut children = nodes.children(Some(index));
-        let mut count = 0;
-        while let Some(child) = children.next() {
-            count += 1;
-            if kind == Kind::Mapping
-                && let Some(value) = children.next()
-                && steering_keys.contains(&source(child).trim_matches(['"', '\'']))
-            {
-                let tag = nodes.properties(value).and_then(|properties| properties.tag.clone()).map(|tag| &text[tag]);
-                let entry = (source(child), source(value), nodes.list[value].kind, tag, steering);
-                steering = FxBuildHasher.hash_one(entry);
-            }
-        }
-        let tag = nodes.properties(index).and_then(|properties| properties.tag.clone()).map(|tag| &text[tag]);
-        let step = FxBuildHasher.hash_one((key.map(source), tag, kind));
-        let first = Link::default();
-        Joint {
-            node: index as u32,
-            continues,
-            kind,
-            children: count,
-            step,
-            steering,
-            first,
-            next: None,
-            children_before: 0,
-        }
+/// Links the parts and sets the place of each segment of some whole documents.
+pub(crate) fn join(segments: &mut [Segment]) {
+    let part_count = segments.iter().map(|segment| segment.parts.len()).sum();
+    let mut joiner = Joiner {
+        collections: Vec::with_capacity(part_count),
+        memberships: Vec::with_capacity(part_count),
+        open: Vec::new(),
+        document_start: 0,
+        flow_text_hash: 0,
+        is_under_indented: false,
+        segments,
     };
-    let tops: Vec<usize> = nodes.children(None).collect();
-    let mut joints: Vec<Joint> = tops.iter().rev().take(continued).map(|part| joint(*part, true, None)).collect();
-    let is_block = |index: usize| nodes.list[index].is_collection() && nodes.list[index].span().is_empty();
-    let mut open = tops.last().copied().filter(|top| is_block(*top));
-    if continued == 0 {
-        joints.extend(open.map(|root| joint(root, false, None)));
+    for index in 0..joiner.segments.len() {
+        joiner.add_segment(index);
     }
-    while let Some(parent) = open {
-        let (key, last) = nodes.children(Some(parent)).fold((None, None), |(_, last), child| (last, Some(child)));
-        open = last.filter(|last| is_block(*last));
-        joints.extend(open.map(|last| joint(last, false, key.filter(|_| nodes.list[parent].kind == Kind::Mapping))));
-    }
-    joints.into()
+    joiner.hash_flow_collections();
+    joiner.hash_ancestors();
 }
 
-/// A whole collection, while its parts are being joined.
-struct Collection {
-    kind: Kind,
-    parent: Option<usize>,
-    first: NodeId,
-    /// The segment and the joint of its latest part.
-    last: (usize, usize),
-    children: u32,
-    hash: u64,
-}
-
-fn mix(a: u64, b: u64) -> u64 {
-    (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-/// Gives new segments the places of those that they replace, if a join would come to the same. Most keystrokes are
-/// such, and so need no pass over their document.
-pub(crate) fn take_places(new: &mut [Segment], old: &[Segment]) -> bool {
-    let shape = |joint: &Joint| (joint.node, joint.continues, joint.kind, joint.children, joint.step, joint.steering);
-    let alike = |(new, old): (&Segment, &Segment)| {
-        (new.base, new.state.starts_document()) == (old.base, old.state.starts_document())
-            && new.joints.iter().map(shape).eq(old.joints.iter().map(shape))
-    };
-    let fits = new.len() == old.len() && new.iter().zip(old).all(alike);
+/// Gives new segments the links and places of those that they replace, if a join would come to the same, and tells
+/// whether it did. Most keystrokes are such, and so need no pass over their document.
+pub(crate) fn copy_places(new: &mut [Segment], old: &[Segment]) -> bool {
+    let fits = new.len() == old.len() && new.iter().zip(old).all(|(new, old)| joins_alike(new, old));
     if fits {
         for (new, old) in new.iter_mut().zip(old) {
-            (new.joints, new.ordinal, new.surroundings) = (old.joints.clone(), old.ordinal, old.surroundings);
+            new.parts.clone_from(&old.parts);
+            new.place = old.place;
         }
     }
     fits
 }
 
-/// Sets the place in the tree of each segment of some whole documents.
-pub(crate) fn join(segments: &mut [Segment]) {
-    let mut collections: Vec<Collection> =
-        Vec::with_capacity(segments.iter().map(|segment| segment.joints.len()).sum());
-    // The segment and the collection of every joint. After a fault, the innermost may not lead to the others.
-    let mut parts: Vec<(usize, usize)> = Vec::with_capacity(collections.capacity());
-    let mut open: Vec<Option<usize>> = Vec::new();
-    let mut document = 0;
-    for at in 0..segments.len() {
-        let (before, rest) = segments.split_at_mut(at);
-        let segment = &mut rest[0];
-        if segment.state.starts_document() {
-            document = at;
-            open.clear();
+fn joins_alike(new: &Segment, old: &Segment) -> bool {
+    let has_same_shapes = new.parts.iter().map(|part| &part.shape).eq(old.parts.iter().map(|part| &part.shape));
+    let has_flow = new.flow_text_hash.is_some() || old.flow_text_hash.is_some();
+    has_same_shapes && !has_flow && new.base == old.base && new.state.starts_document() == old.state.starts_document()
+}
+
+/// What the join finds out about a segment.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    /// How many segments of its document come before it.
+    pub index_in_document: usize,
+    pub surroundings: u64,
+    /// The flow collection that it begins in has had an under-indented line, and only the first is reported.
+    pub follows_under_indented: bool,
+}
+
+/// Names a part: `segments[segment].parts[slot]`.
+#[derive(Clone, Copy)]
+struct PartId {
+    segment: usize,
+    slot: usize,
+}
+
+/// A whole collection, while its parts are being joined.
+struct Collection {
+    kind: Kind,
+    /// An index into [`Joiner::collections`].
+    parent: Option<usize>,
+    first: PartId,
+    last: PartId,
+    item_count: u32,
+    /// A hash of its label, its position in its parent and its steering entries.
+    hash: u64,
+    /// For a flow collection, a hash of the text of the segments after its first.
+    later_text: Option<TextRange>,
+}
+
+/// The values of [`Joiner::flow_text_hash`] at two segments. Their difference is a hash of the text between.
+struct TextRange {
+    from: u64,
+    to: u64,
+}
+
+struct Joiner<'a> {
+    segments: &'a mut [Segment],
+    /// A parent comes before its children.
+    collections: Vec<Collection>,
+    /// For every part, the indices of its segment and of its collection.
+    memberships: Vec<(usize, usize)>,
+    /// The open collection at each depth. A fault may have lost it.
+    open: Vec<Option<usize>>,
+    document_start: usize,
+    /// The sum of the hashes of the segments so far that hold some of a long flow collection.
+    flow_text_hash: u64,
+    /// The long flow collection that is open has had an under-indented line.
+    is_under_indented: bool,
+}
+
+impl Joiner<'_> {
+    fn add_segment(&mut self, index: usize) {
+        self.start_segment(index);
+        let segment = &self.segments[index];
+        let (base, part_count) = (segment.base, segment.parts.len());
+        let continued_count = segment.parts.iter().take_while(|part| part.shape.continues).count();
+        for slot in 0..continued_count {
+            self.continue_collection(PartId { segment: index, slot }, base + slot);
         }
-        (segment.ordinal, segment.surroundings) = (at - document, 0);
-        let (mut continued, mut opened) = (false, false);
-        for (slot, joint) in segment.joints.iter_mut().enumerate() {
-            let id = NodeId { segment: at as u32, index: joint.node };
-            let depth = segment.base + slot;
-            (joint.first, joint.next, joint.children_before) = (Link::between(at, id), None, 0);
-            let earlier = open.get(depth).copied().flatten().filter(|_| joint.continues);
-            let index = match earlier.filter(|index| collections[*index].kind == joint.kind) {
-                Some(index) => {
-                    let whole = &mut collections[index];
-                    before[whole.last.0].joints[whole.last.1].next = Some(Link::between(whole.last.0, id));
-                    (joint.first, joint.children_before) = (Link::between(at, whole.first), whole.children);
-                    whole.last = (at, slot);
-                    whole.children += joint.children;
-                    if joint.steering != 0 {
-                        whole.hash = mix(whole.hash, joint.steering);
-                    }
-                    index
-                }
-                None => {
-                    // A part that finds nothing to continue comes after a fault. It stays without a parent.
-                    if !joint.continues && !opened && slot > 0 {
-                        open.truncate(segment.base + 1);
-                    } else {
-                        open.resize(if joint.continues || slot == 0 { depth } else { open.len() }, None);
-                    }
-                    let parent = open.last().copied().flatten().filter(|_| !joint.continues);
-                    let position =
-                        parent.map_or(0, |parent| collections[parent].position(collections[parent].children));
-                    let hash = mix(mix(joint.step, joint.steering), position);
-                    collections.push(Collection {
-                        kind: joint.kind,
-                        parent,
-                        first: id,
-                        last: (at, slot),
-                        children: joint.children,
-                        hash,
-                    });
-                    open.push(Some(collections.len() - 1));
-                    collections.len() - 1
-                }
+        // The segment has an entry of the outermost collection that it continues, which ends all inside that one.
+        if continued_count > 0 {
+            self.open.truncate(base + 1);
+        } else if part_count > 0 {
+            self.open.clear();
+        }
+        for slot in continued_count..part_count {
+            let parent = self.open.last().copied().flatten();
+            self.open_collection(PartId { segment: index, slot }, parent);
+        }
+    }
+
+    fn start_segment(&mut self, index: usize) {
+        let segment = &mut self.segments[index];
+        if segment.state.starts_document() {
+            self.document_start = index;
+            self.open.clear();
+        }
+        let mut follows_under_indented = false;
+        if let Some(text_hash) = segment.flow_text_hash {
+            let flow = &segment.notes.flow;
+            follows_under_indented = self.is_under_indented && flow.under_indented_fault.is_some();
+            self.is_under_indented = flow.is_under_indented || (self.is_under_indented && !flow.opens);
+            self.flow_text_hash = self.flow_text_hash.wrapping_add(text_hash);
+        }
+        segment.place = Place {
+            index_in_document: index - self.document_start,
+            surroundings: u64::from(follows_under_indented),
+            follows_under_indented,
+        };
+    }
+
+    /// Adds a part to the collection that is open at its depth.
+    fn continue_collection(&mut self, part: PartId, depth: usize) {
+        let Shape { kind, item_count, steering_hash, is_flow, lacks_closer, .. } = *self.shape(part);
+        let open = self.open.get(depth).copied().flatten();
+        let fits = |collection: &Collection| collection.kind == kind && collection.later_text.is_some() == is_flow;
+        let Some(index) = open.filter(|index| fits(&self.collections[*index])) else {
+            // A fault has lost the collection's start. The part stays without a parent.
+            self.open.resize(depth, None);
+            return self.open_collection(part, None);
+        };
+        let collection = &mut self.collections[index];
+        let (first, previous, items_before) = (collection.first, collection.last, collection.item_count);
+        collection.last = part;
+        collection.item_count += item_count;
+        if steering_hash != 0 {
+            collection.hash = mix(collection.hash, steering_hash);
+        }
+        if let Some(later_text) = &mut collection.later_text {
+            later_text.to = self.flow_text_hash;
+            self.links(first).last = self.link(first, part);
+            self.links(first).is_unclosed = lacks_closer;
+        }
+
+        *self.links(part) = Links { first: self.link(part, first), items_before, ..Links::default() };
+        self.links(previous).next = Some(self.link(previous, part));
+        self.memberships.push((part.segment, index));
+        self.add_to_surroundings(part.segment, position(items_before));
+    }
+
+    /// Starts a collection with its first part, inside those that are open.
+    fn open_collection(&mut self, part: PartId, parent: Option<usize>) {
+        let Shape { kind, item_count, label_hash, steering_hash, is_flow, .. } = *self.shape(part);
+        let position_in_parent = parent.map_or(0, |parent| position(self.collections[parent].item_count));
+        let index = self.collections.len();
+        self.collections.push(Collection {
+            kind,
+            parent,
+            first: part,
+            last: part,
+            item_count,
+            hash: mix(mix(label_hash, steering_hash), position_in_parent),
+            later_text: is_flow.then_some(TextRange { from: self.flow_text_hash, to: self.flow_text_hash }),
+        });
+        *self.links(part) = Links { first: self.link(part, part), ..Links::default() };
+        self.open.push(Some(index));
+        self.memberships.push((part.segment, index));
+    }
+
+    /// The span and the text of a flow collection are read where it begins, so that segment depends on all of it.
+    fn hash_flow_collections(&mut self) {
+        for index in 0..self.collections.len() {
+            let Collection { first, parent, later_text: Some(TextRange { from, to }), .. } = self.collections[index]
+            else {
+                continue;
             };
-            parts.push((at, index));
-            if joint.continues {
-                continued = true;
-                segment.surroundings = mix(segment.surroundings, collections[index].position(joint.children_before));
-            } else {
-                opened = true;
+            let hash = mix(to.wrapping_sub(from), u64::from(self.links(first).is_unclosed));
+            self.add_to_surroundings(first.segment, hash);
+            if let Some(parent) = parent.filter(|_| self.shape(first).steers_parent) {
+                self.collections[parent].hash = mix(self.collections[parent].hash, hash);
             }
         }
-        if continued && !opened {
-            open.truncate(segment.base + 1);
+    }
+
+    /// Makes each segment depend on the collections that it has a part of, and on all their ancestors. This comes
+    /// last because a steering key may stand below the entries that it steers.
+    fn hash_ancestors(&mut self) {
+        for index in 0..self.collections.len() {
+            let parent_hash = self.collections[index].parent.map_or(0, |parent| self.collections[parent].hash);
+            self.collections[index].hash = mix(parent_hash, self.collections[index].hash);
+        }
+        for (segment, collection) in std::mem::take(&mut self.memberships) {
+            self.add_to_surroundings(segment, self.collections[collection].hash);
         }
     }
-    for index in 0..collections.len() {
-        let outer = collections[index].parent.map_or(0, |parent| collections[parent].hash);
-        collections[index].hash = mix(outer, collections[index].hash);
+
+    fn add_to_surroundings(&mut self, segment: usize, hash: u64) {
+        let place = &mut self.segments[segment].place;
+        place.surroundings = mix(place.surroundings, hash);
     }
-    for (at, index) in parts {
-        segments[at].surroundings = mix(segments[at].surroundings, collections[index].hash);
+
+    fn shape(&self, part: PartId) -> &Shape {
+        &self.segments[part.segment].parts[part.slot].shape
+    }
+
+    fn links(&mut self, part: PartId) -> &mut Links {
+        &mut self.segments[part.segment].parts[part.slot].links
+    }
+
+    fn link(&self, from: PartId, to: PartId) -> Link {
+        Link::between(from.segment, NodeId { segment: to.segment as u32, index: self.shape(to).node })
     }
 }
 
-impl Collection {
-    /// A count of children as far as it matters to their meaning, which is only in a sequence.
-    fn position(&self, children: u32) -> u64 {
-        if self.kind == Kind::Sequence { u64::from(children).min(MAX_INDEX as u64 + 1) } else { 0 }
-    }
+/// A count of items as far as it matters to their meaning, which is only at the start of a sequence.
+fn position(item_count: u32) -> u64 {
+    u64::from(item_count).min(MAX_INDEX as u64 + 1)
+}
+
+/// Combines two hashes. Their order matters.
+fn mix(a: u64, b: u64) -> u64 {
+    (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

@@ -44,19 +44,32 @@ impl Lowering<'_> {
     /// Lowers the continued collections, leaving out the stand-in entry by which each holds the next.
     fn parts(&mut self, node: Option<Node<'_>>, levels: &[Level]) -> Option<()> {
         let Some((level, inner)) = levels.split_first() else { return Some(()) };
+        let wanted = match (level.is_flow, level.kind) {
+            (false, Kind::Mapping) => "block_mapping",
+            (false, _) => "block_sequence",
+            (true, Kind::Mapping) => "flow_mapping",
+            (true, _) => "flow_sequence",
+        };
         let mut entries = Vec::new();
         if let Some(node) = node {
-            let wanted = if level.kind == Kind::Mapping { "block_mapping" } else { "block_sequence" };
             entries = children(children(node).pop().filter(|content| content.kind() == wanted)?);
+            entries.retain(Node::is_named);
         }
+        self.flow_depth += usize::from(level.is_flow);
         if !inner.is_empty() {
             let stand_in = (!entries.is_empty()).then(|| entries.remove(0))?;
-            let held = children(stand_in).into_iter().skip_while(is_node).find(is_node);
+            let held = match wanted {
+                "flow_sequence" => Some(Some(stand_in).filter(is_node)?),
+                _ => children(stand_in).into_iter().skip_while(is_node).find(is_node),
+            };
             self.parts(held, inner)?;
         }
         let start = entries.first().map_or(0, |first| self.span(*first).start);
-        let index = self.nodes.push(level.kind, start..start, None);
-        self.entries(index, entries)
+        let end = node.filter(|_| level.is_flow).map_or(start, |node| self.span(node).end);
+        let index = self.nodes.push(level.kind, start.min(end)..end, None);
+        self.entries(index, entries)?;
+        self.flow_depth -= usize::from(level.is_flow);
+        Some(())
     }
 
     /// Lowers a node. An absent one is an empty scalar at `position`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::join::Joint;
+use crate::part::Links;
 use crate::segment::Segment;
 use crate::tree::{Kind, NodeData, Properties};
 use crate::{MAX_INDEX, Source, Span, scalar, shifted};
@@ -47,8 +47,19 @@ impl<'a> Node<'a> {
         self.segment().nodes.properties(self.id.index as usize)
     }
 
-    fn joint(self) -> Option<&'a Joint> {
-        self.segment().joints.iter().find(|joint| joint.node == self.id.index)
+    /// Its links, if it is a part of a collection that may span segments.
+    fn links(self) -> Option<&'a Links> {
+        self.segment().parts.iter().find(|part| part.shape.node == self.id.index).map(|part| &part.links)
+    }
+
+    /// The last part of a flow collection that goes on in a later segment.
+    fn last_flow_part(self) -> Option<Self> {
+        let data = self.data();
+        if !data.is_collection() || data.span().is_empty() || data.span().end < self.segment().text.len() {
+            return None;
+        }
+        let links = self.links().filter(|links| links.next.is_some())?;
+        Some(self.source.node(links.last.followed_from(self.id)))
     }
 
     fn sibling(self, index: usize) -> Self {
@@ -57,7 +68,7 @@ impl<'a> Node<'a> {
 
     /// The collection that this is a part of. Only first parts are handed out.
     pub(crate) fn whole(self) -> Self {
-        self.joint().map_or(self, |joint| self.source.node(joint.first.followed_from(self.id)))
+        self.links().map_or(self, |links| self.source.node(links.first.followed_from(self.id)))
     }
 
     pub fn id(self) -> NodeId {
@@ -70,16 +81,21 @@ impl<'a> Node<'a> {
 
     /// The text of a scalar, alias or flow collection, without anchor and tag. For a block collection, its start.
     pub fn span(self) -> Span {
-        shifted(&self.data().span(), self.segment().start)
+        let last = self.last_flow_part().unwrap_or(self);
+        self.segment().start + self.data().span().start..last.segment().start + last.data().span().end
     }
 
     pub fn span_with_tag(self) -> Span {
         self.tag_span().map_or(self.span().start, |tag| tag.start)..self.span().end
     }
 
-    /// The text of [`Self::span`].
+    /// The text of [`Self::span`]. For a flow collection that [spans segments](Self::spans_segments), the first call
+    /// after an edit copies the source's text.
     pub fn written(self) -> &'a str {
-        &self.segment().text[self.data().span()]
+        match self.last_flow_part() {
+            Some(_) => &self.source.whole_text()[self.span()],
+            None => &self.segment().text[self.data().span()],
+        }
     }
 
     /// A scalar's content, without quotes, escapes and folding.
@@ -109,7 +125,8 @@ impl<'a> Node<'a> {
 
     /// Whether a `#` follows with no space between, as it may after a closing quote.
     pub fn touches_comment(self) -> bool {
-        self.segment().text[self.data().span().end..].starts_with('#')
+        let last = self.last_flow_part().unwrap_or(self);
+        last.segment().text[last.data().span().end..].starts_with('#')
     }
 
     /// Whether it stands between brackets.
@@ -139,7 +156,7 @@ impl<'a> Node<'a> {
         }
         let anchored = self.source.anchored(self.written().strip_prefix('*')?);
         let target = self.source.node(*anchored[..anchored.partition_point(|id| *id < self.id)].last()?);
-        (target.id.segment as usize >= self.id.segment as usize - self.segment().ordinal).then_some(target)
+        (target.id.segment as usize >= self.source.document_start(self.id.segment as usize)).then_some(target)
     }
 
     /// Whether it is its document's root. A node without a parent may also have lost its place to a fault.
@@ -149,7 +166,7 @@ impl<'a> Node<'a> {
 
     /// Whether a collection goes on in a later segment.
     pub fn spans_segments(self) -> bool {
-        self.joint().is_some_and(|joint| joint.next.is_some())
+        self.links().is_some_and(|links| links.next.is_some())
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -164,7 +181,7 @@ impl<'a> Node<'a> {
     /// All of a collection's children.
     pub fn children(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
         let parts = std::iter::successors(Some(self), |part| {
-            Some(part.source.node(part.joint()?.next?.followed_from(part.id)))
+            Some(part.source.node(part.links()?.next?.followed_from(part.id)))
         });
         parts.flat_map(Self::children_here)
     }
@@ -174,7 +191,7 @@ impl<'a> Node<'a> {
         let mut nodes =
             self.segment().nodes.children(Some(self.id.index as usize)).map(move |index| self.sibling(index));
         let is_mapping = self.kind() == Kind::Mapping;
-        let mut index = if is_mapping { 0 } else { self.joint().map_or(0, |joint| joint.children_before as usize) };
+        let mut index = if is_mapping { 0 } else { self.links().map_or(0, |links| links.items_before as usize) };
         std::iter::from_fn(move || {
             let key = if is_mapping { nodes.next() } else { None };
             let child = Child { key, value: nodes.next()?, index: index.min(MAX_INDEX) };

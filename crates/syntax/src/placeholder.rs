@@ -30,7 +30,7 @@ pub fn has_placeholder(text: &str) -> bool {
     (0..bytes.len()).any(|at| may_open(bytes[at]) && recognise(&bytes[at..], true).0.is_some())
 }
 
-pub(crate) fn may_open(byte: u8) -> bool {
+pub(crate) const fn may_open(byte: u8) -> bool {
     matches!(byte, b'{' | b'$' | b'<' | b'%')
 }
 

@@ -9,52 +9,62 @@ use crate::tree::Nodes;
 use crate::{Fault, Problem, Span, cause, has_placeholder, lower, shifted};
 
 const MOST_REPAIRS: usize = 8;
+const MOST_LINES_TRIED: usize = 12;
 
-/// The piece's nodes. `kept` is a tree to start from, and becomes this piece's.
-pub(crate) fn parse_piece(text: &str, piece: &mut Piece, kept: &mut Option<Parsed>) -> Nodes {
-    let mut mending = Mending { text, patches: std::mem::take(&mut piece.patches), piece };
-    mending.patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
-    let mut previous = kept.take();
+/// The piece's nodes. `last_parse` is a tree to start from, and becomes this piece's.
+pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option<Parsed>) -> Nodes {
+    let mut repair = Repair { text, patches: std::mem::take(&mut piece.patches), piece };
+    repair.patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
+    let mut previous = last_parse.take();
     let mut last_repaired = None;
     for _ in 0..=MOST_REPAIRS {
-        let input = mending.input(text.len(), None);
-        if let Some(long) = mending.overlong_statement(&input) {
-            mending.report(long.clone(), Problem::Skipped);
-            mending.apply(Patch::mask(long, ""));
+        let input = repair.input();
+        if let Some(long) = repair.overlong_statement(&input) {
+            repair.report(long.clone(), Problem::Skipped);
+            repair.apply(Patch::mask(long, ""));
             continue;
         }
         if let Ok(tree) = parser::parse(&input.text, previous.take().as_ref()) {
-            let Some(nodes) = lower::lower(&tree, &input, text, &mending.piece.continued) else { break };
-            *kept = Some(Parsed { text: input.text, tree });
+            let Some(nodes) = lower::lower(&tree, &input, text, &repair.piece.continued) else { break };
+            *last_parse = Some(Parsed { text: input.text, tree });
             return nodes;
         }
-        let Some(repaired) = mending.repair(last_repaired) else { break };
+        let Some(repaired) = repair.mask_first_fault(last_repaired) else { break };
         last_repaired = Some(repaired);
     }
     let whole = text.len() - text.trim_start().len()..text.trim_end().len();
     let whole = whole.start.min(whole.end)..whole.end;
-    if !mending.piece.notes.faults.iter().any(|fault| fault.problem.harms_tree()) {
-        mending.report(mending.line_at(whole.start), Problem::Invalid);
+    if !repair.piece.notes.faults.iter().any(|fault| fault.problem.harms_tree()) {
+        repair.report(repair.line_at(whole.start), Problem::Invalid);
     }
-    mending.report(whole, Problem::Skipped);
+    repair.report(whole, Problem::Skipped);
     Nodes::empty_parts(&piece.continued)
 }
 
-struct Mending<'a> {
+struct Repair<'a> {
     text: &'a str,
     piece: &'a mut Piece,
     patches: Vec<Patch>,
 }
 
-impl Mending<'_> {
-    fn input(&self, end: usize, trial: Option<&Patch>) -> Input {
-        let with_trial = trial.map(|trial| with(&self.patches, trial.clone()));
-        Input::new(&self.text[..end], &self.piece.continued, with_trial.as_ref().unwrap_or(&self.patches))
+impl Repair<'_> {
+    /// The parser's input for the whole piece.
+    fn input(&self) -> Input {
+        let closers = self.piece.statements.last().map(|last| self.closers(last, ""));
+        Input::new(self.text, &self.piece.continued, &self.patches, &closers.unwrap_or_default())
+    }
+
+    fn closers(&self, after: &Statement, entry: &str) -> String {
+        after.flow.as_ref().map(|flow| flow.closers(self.piece.base, entry)).unwrap_or_default()
     }
 
     /// Parses up to the end of a statement. `Err` is an offset in the piece.
     fn parse_through(&self, statement: &Statement, trial: Option<&Patch>) -> Result<Tree, usize> {
-        let input = self.input(statement.span.end, trial);
+        let with_trial = trial.map(|trial| with(&self.patches, trial.clone()));
+        let patches = with_trial.as_ref().unwrap_or(&self.patches);
+        // In a flow collection, the statement must also leave room for another entry.
+        let closers = self.closers(statement, "[]: x");
+        let input = Input::new(&self.text[..statement.span.end], &self.piece.continued, patches, &closers);
         parser::parse(&input.text, None).map_err(|offset| input.start(offset).min(statement.span.end))
     }
 
@@ -73,36 +83,21 @@ impl Mending<'_> {
     }
 
     /// Masks the first statement that the grammar rejects, and returns its index.
-    fn repair(&mut self, last_repaired: Option<usize>) -> Option<usize> {
+    fn mask_first_fault(&mut self, last_repaired: Option<usize>) -> Option<usize> {
         let statements = &self.piece.statements;
         let sound = last_repaired.map_or(0, |index| index + 1);
         let index =
             sound + statements[sound..].partition_point(|statement| self.parse_through(statement, None).is_ok());
         let statement = statements.get(index)?.clone();
         let near = self.text.floor_char_boundary(self.parse_through(&statement, None).err()?);
-        let first_line = self.line_at(statement.span.start);
         let end = statement.span.end;
 
-        let mut trials = Vec::new();
-        let mut line = self.line_at(near.clamp(statement.span.start, end));
-        // In a flow collection of many lines, the error is a little before the place where the parser stopped.
-        while line.start > first_line.end && trials.len() < 12 {
-            trials.push(Patch::mask(line.clone(), ""));
-            line = self.line_at(self.text[..line.start].trim_end().len());
-        }
+        let mut trials = self.line_masks(&statement, near);
         let directives = self.piece.notes.directives.iter().filter(|span| self.text[span.start..].starts_with('%'));
         let all_directives = directives.cloned().reduce(|first, last| first.start..last.end);
         trials.extend(all_directives.filter(|_| index == 0).map(|span| Patch::mask(span, "")));
         let in_lines = trials.len();
-        if statement.value.start >= statement.span.start {
-            trials.push(Patch::mask(statement.value.start..end, ""));
-        }
-        if let Some(key) = &statement.key {
-            trials.push(Patch::mask(key.end..end, ":"));
-            trials.push(Patch::mask(key.start..end, "x:"));
-        }
-        trials.extend(statement.dash.map(|dash| Patch::mask(dash..end, "-")));
-        trials.push(Patch::mask(statement.span.clone(), ""));
+        trials.extend(statement_masks(&statement));
         let chosen = trials.iter().position(|trial| self.parse_through(&statement, Some(trial)).is_ok())?;
         let patch = trials.swap_remove(chosen);
 
@@ -126,6 +121,22 @@ impl Mending<'_> {
         Some(index)
     }
 
+    /// Masks for single lines of a statement, from the one at `near` upwards. In a flow collection of many lines, the
+    /// error is a little before the place where the parser stopped.
+    fn line_masks(&self, statement: &Statement, near: usize) -> Vec<Patch> {
+        let first_line = self.line_at(statement.span.start);
+        let mut masks = Vec::new();
+        let mut line = self.line_at(near.clamp(statement.span.start, statement.span.end));
+        while line.start > first_line.end && masks.len() < MOST_LINES_TRIED {
+            masks.push(mask_entries(statement, line.clone()));
+            line = self.line_at(self.text[..line.start].trim_end().len());
+        }
+        if statement.flow.is_some() && statement.value.start == first_line.start {
+            masks.push(mask_entries(statement, first_line));
+        }
+        masks
+    }
+
     /// The line around an offset, without the blanks at its ends.
     fn line_at(&self, offset: usize) -> Span {
         let start = self.text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
@@ -139,6 +150,34 @@ impl Mending<'_> {
         let near_placeholder = has_placeholder(&self.text[self.line_at(span.start).start.min(span.start)..span.end]);
         self.piece.notes.faults.push(Fault { span, problem, near_placeholder });
     }
+}
+
+/// Masks a span of a statement. In a long flow collection its brackets stay, since other pieces count on them.
+fn mask_entries(statement: &Statement, span: Span) -> Patch {
+    let brackets = statement.flow.as_ref().map(|flow| flow.brackets_only(&span));
+    Patch { span, text: brackets.unwrap_or_default().into(), opaque: true }
+}
+
+/// Masks for ever more of a statement: its value, its key, and all of it.
+fn statement_masks(statement: &Statement) -> Vec<Patch> {
+    let end = statement.span.end;
+    let mut masks = Vec::new();
+    if statement.value.start >= statement.span.start {
+        masks.push(mask_entries(statement, statement.value.start..end));
+    }
+    if let Some(key) = &statement.key {
+        masks.push(mask_after(statement, key.end, ":"));
+        masks.push(mask_after(statement, key.start, "x:"));
+    }
+    masks.extend(statement.dash.map(|dash| mask_after(statement, dash, "-")));
+    masks.push(mask_entries(statement, statement.span.clone()));
+    masks
+}
+
+/// Masks a statement from `start` on with the beginning of an entry.
+fn mask_after(statement: &Statement, start: usize, entry: &str) -> Patch {
+    let mask = mask_entries(statement, start..statement.span.end);
+    Patch { text: format!("{entry}{}", mask.text).into(), ..mask }
 }
 
 /// The patches, with `patch` in place of those that it covers.

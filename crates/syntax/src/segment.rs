@@ -1,72 +1,103 @@
 //! A parsed run of lines.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::join::{self, Joint};
+use rustc_hash::FxBuildHasher;
+
+use crate::join::Place;
 use crate::parser::Parsed;
+use crate::part::{self, Part};
 use crate::scan::{Notes, Piece, State};
 use crate::tree::Nodes;
-use crate::{Child, Fault, Node, Options, Source, Span, repair, shifted, sketch};
+use crate::{Child, Fault, Node, Options, Problem, Source, Span, has_placeholder, repair, shifted, sketch};
 
+#[derive(Clone)]
 pub(crate) struct Segment {
     pub id: u64,
     pub text: Box<str>,
     /// The scan's state at the segment's start, from which it can begin again.
     pub state: State,
+    /// How far from its start the scan read to decide on it.
     pub reach: usize,
     /// A hash of what the scan made of the text, which can depend on the lines after it.
-    scan: u64,
+    pub scan_hash: u64,
+    /// A hash of the text, if it holds some of a long flow collection.
+    pub flow_text_hash: Option<u64>,
+    /// The depth of the outermost collection that it continues.
     pub base: usize,
     pub nodes: Nodes,
-    pub joints: Box<[Joint]>,
+    pub parts: Box<[Part]>,
     pub notes: Notes,
     pub sketched: bool,
-    has_watchword: bool,
+    pub has_watchword: bool,
     pub is_noteworthy: bool,
-    /// These three are set when the segments are joined.
+    /// Its offset in the whole text.
     pub start: usize,
-    /// How many segments of its document come before it.
-    pub ordinal: usize,
-    pub surroundings: u64,
+    pub place: Place,
 }
 
 impl Segment {
-    pub(crate) fn new(text: &str, state: State, mut piece: Piece, options: Options, kept: &mut Option<Parsed>) -> Self {
+    /// `last_parse` is a tree to start from, and becomes this segment's.
+    pub(crate) fn new(
+        text: Box<str>,
+        state: State,
+        mut piece: Piece,
+        options: Options,
+        last_parse: &mut Option<Parsed>,
+    ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let scan = if options.sketch { 0 } else { piece.digest() };
+        let scan_hash = if options.sketch { 0 } else { piece.digest() };
         let refused = piece.notes.refusal.is_some();
-        let sketch = (options.sketch && !refused).then(|| sketch::sketch(text, &piece)).flatten();
+        let sketch = (options.sketch && !refused).then(|| sketch::sketch(&text, &piece)).flatten();
         let sketched = sketch.is_some();
         let mut nodes = match sketch {
             Some(nodes) => nodes,
             None if refused => Nodes::empty_parts(&piece.continued),
-            None => repair::parse_piece(text, &mut piece, kept),
+            None => repair::parse_piece(&text, &mut piece, last_parse),
         };
         if !sketched {
             nodes.list.shrink_to_fit();
         }
         let (notes, has_watchword) = (&piece.notes, text.contains(options.watchword));
+        let has_long_flow = piece.statements.iter().any(|statement| statement.flow.is_some());
         Self {
             is_noteworthy: has_watchword || notes.templated || notes.refusal.is_some() || !notes.directives.is_empty(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            joints: join::joints(text, &nodes, piece.continued.len(), options.steering_keys),
-            text: text.into(),
+            parts: part::parts(&text, &nodes, &piece, options.steering_keys),
+            flow_text_hash: has_long_flow.then(|| FxBuildHasher.hash_one(&text)),
+            text,
             state,
             reach: piece.reach,
-            scan,
+            scan_hash,
             base: piece.base,
             nodes,
             notes: piece.notes,
             sketched,
             has_watchword,
             start: 0,
-            ordinal: 0,
-            surroundings: 0,
+            place: Place::default(),
         }
     }
 
-    pub(crate) fn came_from(&self, text: &str, piece: &Piece) -> bool {
-        *self.text == *text && self.scan == piece.digest()
+    /// Whether a new scan has come to the same as the one that this segment was parsed from.
+    pub(crate) fn matches_scan(&self, text: &str, piece: &Piece) -> bool {
+        self.scan_hash == piece.digest() && *self.text == *text
+    }
+
+    /// Its faults, with offsets from its own start. Those of a flow collection can depend on the other segments.
+    fn faults(&self) -> impl Iterator<Item = Fault> {
+        let repeated = self.notes.flow.under_indented_fault.filter(|_| self.place.follows_under_indented);
+        let own = self.notes.faults.iter().enumerate().filter(move |(index, _)| Some(*index) != repeated);
+        // Only a segment that ends inside a flow collection can hold a bracket that a later one finds unclosed.
+        let parts = if self.notes.flow.stays_open { &*self.parts } else { &[] };
+        let unclosed = parts.iter().filter(|part| part.links.is_unclosed).map(|part| {
+            let start = self.nodes.list[part.shape.node as usize].span().start;
+            let line = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
+            let span = start..start + line.len();
+            Fault { span, problem: Problem::UnclosedBracket, near_placeholder: has_placeholder(line) }
+        });
+        own.map(|(_, fault)| fault.clone()).chain(unclosed)
     }
 
     pub(crate) fn end(&self) -> usize {
@@ -92,9 +123,9 @@ impl<'a> SegmentView<'a> {
     }
 
     /// Changes with the keys, tags, indices and [steering keys](Options::steering_keys) of the collections that
-    /// reach into the segment from outside.
+    /// reach into the segment from outside, and with the text of a flow collection that begins in it.
     pub fn surroundings(self) -> u64 {
-        self.data().surroundings
+        self.data().place.surroundings
     }
 
     pub fn span(self) -> Span {
@@ -125,7 +156,7 @@ impl<'a> SegmentView<'a> {
 
     pub fn faults(self) -> impl Iterator<Item = Fault> + use<'a> {
         let data = self.data();
-        data.notes.faults.iter().map(|fault| Fault { span: shifted(&fault.span, data.start), ..*fault })
+        data.faults().map(|fault| Fault { span: shifted(&fault.span, data.start), ..fault })
     }
 
     /// Its `%` directives, and the comments that may speak to yamlens or yaml-language-server.
@@ -141,9 +172,9 @@ impl<'a> SegmentView<'a> {
 
     /// The collections that began earlier, each with its children that stand in this segment.
     pub fn continued(self) -> impl Iterator<Item = (Node<'a>, impl Iterator<Item = Child<'a>>)> + use<'a> {
-        let parts = self.data().joints.iter().rev().filter(|joint| joint.continues);
-        parts.map(move |joint| {
-            let part = Node::new(self.source, self.index, joint.node as usize);
+        let parts = self.data().parts.iter().rev().filter(|part| part.shape.continues);
+        parts.map(move |part| {
+            let part = Node::new(self.source, self.index, part.shape.node as usize);
             (part.whole(), part.children_here())
         })
     }

@@ -1,5 +1,8 @@
 //! Builds a piece's nodes from the line scan alone, where that proves the piece well-formed: block entries with
 //! scalar keys, whose values are scalars or short lists of them. It must give the same nodes as the parse.
+//!
+//! What this accepts is frozen. It is a shortcut for the plainest lines and must not grow into a second parser:
+//! everything else, and every open buffer, is for tree-sitter.
 
 use crate::Span;
 use crate::scan::{Piece, Statement};

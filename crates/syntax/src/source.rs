@@ -6,6 +6,7 @@ use ropey::Rope;
 use rustc_hash::FxHashMap;
 
 use crate::parser::Parsed;
+use crate::rescan::{self, Edit, Reader, Scanned};
 use crate::scan::{self, State};
 use crate::segment::Segment;
 use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span, difference, join};
@@ -27,20 +28,24 @@ pub struct Source {
     /// The indices behind [`Source::noteworthy`].
     noteworthy: Vec<usize>,
     /// The tree of the segment that was parsed last, which the next keystroke most likely touches.
-    kept: Option<Parsed>,
+    last_parse: Option<Parsed>,
     anchors: OnceLock<FxHashMap<String, Vec<NodeId>>>,
+    /// The text in one piece, for [`Node::written`] of a flow collection that spans segments.
+    whole_text: OnceLock<String>,
 }
 
 impl Source {
     pub fn new(text: &str, options: Options) -> Self {
-        let (segments, noteworthy, kept, anchors) = Default::default();
-        let mut source = Self { rope: Rope::from_str(text), options, segments, noteworthy, kept, anchors };
-        let (mut rest, mut state) = (if text.len() > MAX_SIZE { "" } else { text }, State::default());
+        let (segments, noteworthy, last_parse, anchors, whole_text) = Default::default();
+        let rope = Rope::from_str(text);
+        let mut source = Self { rope, options, segments, noteworthy, last_parse, anchors, whole_text };
+        let mut rest = if text.len() > MAX_SIZE { "" } else { text };
+        let (mut state, mut bracket_count) = (State::default(), None);
         while !rest.is_empty() {
-            let before = state.clone();
-            let piece = scan::next_piece(rest, &mut state);
+            let state_before = state.clone();
+            let piece = scan::next_piece(rest, &mut state, &mut bracket_count);
             let (text, later) = rest.split_at(piece.length);
-            source.segments.push(Segment::new(text, before, piece, options, &mut None));
+            source.segments.push(Segment::new(text.into(), state_before, piece, options, &mut None));
             rest = later;
         }
         source.place_from(0);
@@ -69,58 +74,24 @@ impl Source {
             *self = Self::new(&self.rope.to_string(), self.options);
             return;
         }
-        let first = self.segments.iter().position(|segment| segment.start + segment.reach >= span.start).unwrap_or(0);
-        let (fresh, resumes_at) = self.rescan(first, &span, replacement.len());
-        // The scan starts at the first segment that so much as looked at the edit. Most such come out unchanged.
-        let mut reused = 0;
-        let mut parsed = Vec::new();
-        for (text, state, piece) in fresh {
-            match self.segments[..resumes_at].get_mut(first + reused) {
-                Some(old) if parsed.is_empty() && old.came_from(&text, &piece) => {
-                    old.reach = piece.reach;
-                    reused += 1;
-                }
-                _ => parsed.push(Segment::new(&text, state, piece, self.options, &mut self.kept)),
-            }
-        }
-        let changed = first + reused..first + reused + parsed.len();
-        let joined = join::take_places(&mut parsed, &self.segments[changed.start..resumes_at]);
-        self.segments.splice(changed.start..resumes_at, parsed);
+        let edit = Edit { span, inserted: replacement.len() };
+        let (outdated, scanned) = rescan::rescan(&self.rope, &mut self.segments, &edit);
+        let mut fresh: Vec<Segment> = scanned.into_iter().map(|scanned| self.segment_for(scanned)).collect();
+        let changed = outdated.start..outdated.start + fresh.len();
+        let is_joined = join::copy_places(&mut fresh, &self.segments[outdated.clone()]);
+        self.segments.splice(outdated, fresh);
         self.place_from(changed.start);
-        if !joined {
+        if !is_joined {
             self.rejoin(changed);
         }
     }
 
-    /// Scans from segment `first` until the cuts fall in step with the old ones. Returns the new pieces, and the
-    /// index of the first old segment that still stands.
-    fn rescan(&self, first: usize, edited: &Span, inserted: usize) -> (Vec<(String, State, scan::Piece)>, usize) {
-        let old = &self.segments;
-        let length = self.rope.len_bytes();
-        let moved = |segment: &Segment| segment.start + inserted - edited.len();
-        let mut standing = old.partition_point(|segment| segment.start < edited.end).max(first + 1).min(old.len());
-        let (mut at, mut state) =
-            old.get(first).map_or((0, State::default()), |first| (first.start, first.state.clone()));
-        let (mut window, mut window_start, mut ahead) = (String::new(), at, 1);
-        let mut fresh = Vec::new();
-        while at < length {
-            let rest = &window[at - window_start..];
-            let mut after = state.clone();
-            let piece = scan::next_piece(rest, &mut after);
-            if piece.reach >= rest.len() && window_start + window.len() < length {
-                ahead *= 2;
-                let end = old.get(standing + ahead).map_or(length, moved);
-                (window, window_start) = (self.rope.byte_slice(at..end).to_string(), at);
-                continue;
-            }
-            at += piece.length;
-            fresh.push((rest[..piece.length].to_owned(), std::mem::replace(&mut state, after), piece));
-            standing += old[standing..].iter().take_while(|segment| moved(segment) < at).count();
-            if old.get(standing).is_some_and(|segment| moved(segment) == at && segment.state == state) {
-                return (fresh, standing);
-            }
+    /// Parses a piece, unless the scan has made the same of it as before.
+    fn segment_for(&mut self, Scanned { text, state, piece, old }: Scanned) -> Segment {
+        match old.map(|index| &self.segments[index]).filter(|old| old.matches_scan(&text, &piece)) {
+            Some(old) => Segment { state, reach: piece.reach, ..old.clone() },
+            None => Segment::new(text, state, piece, self.options, &mut self.last_parse),
         }
-        (fresh, old.len())
     }
 
     /// Parses those of these segments that were only sketched.
@@ -129,10 +100,10 @@ impl Source {
         for index in indices {
             let old = &self.segments[index];
             if old.sketched {
-                let window = self.rope.byte_slice(old.start..self.rope.len_bytes());
-                let window = window.slice(..window.byte_to_char(old.reach.min(window.len_bytes()))).to_string();
-                let piece = scan::next_piece(&window, &mut old.state.clone());
-                self.segments[index] = Segment::new(&old.text, old.state.clone(), piece, options, &mut None);
+                let mut reader = Reader::new(&self.rope);
+                reader.go_to(old.start);
+                let (text, piece) = reader.next_piece(&mut old.state.clone(), old.start + old.reach);
+                self.segments[index] = Segment::new(text.into(), old.state.clone(), piece, options, &mut None);
             }
         }
         self.place_from(0);
@@ -149,11 +120,12 @@ impl Source {
             self.noteworthy.extend(segment.is_noteworthy.then_some(index));
         }
         self.anchors.take();
+        self.whole_text.take();
     }
 
     /// Joins the documents that these new segments touch.
     fn rejoin(&mut self, changed: Span) {
-        let first = changed.start.checked_sub(1).map_or(0, |before| before - self.segments[before].ordinal);
+        let first = changed.start.checked_sub(1).map_or(0, |before| self.document_start(before));
         let later = self.segments[changed.end..].iter().take_while(|segment| !segment.state.starts_document());
         let end = changed.end + later.count();
         join::join(&mut self.segments[first..end]);
@@ -161,8 +133,18 @@ impl Source {
 
     /// The indices of the segments that make up the same document as this one.
     pub fn document_around(&self, segment: usize) -> Span {
-        let first = segment - self.segments[segment].ordinal;
-        first..segment + 1 + self.segments[segment + 1..].iter().take_while(|later| later.ordinal > 0).count()
+        let first = self.document_start(segment);
+        let later = self.segments[segment + 1..].iter().take_while(|later| later.place.index_in_document > 0);
+        first..segment + 1 + later.count()
+    }
+
+    /// The index of the first segment of the document that holds this one.
+    pub(crate) fn document_start(&self, segment: usize) -> usize {
+        segment - self.segments[segment].place.index_in_document
+    }
+
+    pub(crate) fn whole_text(&self) -> &str {
+        self.whole_text.get_or_init(|| String::from(&self.rope))
     }
 
     /// Why the text cannot be checked, and the offset of the cause.
@@ -209,7 +191,7 @@ impl Source {
     /// The last scalar or alias of the same document that starts at or before an offset. Empty ones count.
     pub fn leaf_before(&self, offset: usize) -> Option<Node<'_>> {
         let last = self.segment_at(offset)?;
-        let segments = (last - self.segments[last].ordinal..=last).rev();
+        let segments = (self.document_start(last)..=last).rev();
         segments.flat_map(|index| self.segment(index).leaves().rev()).find(|leaf| leaf.span().start <= offset)
     }
 

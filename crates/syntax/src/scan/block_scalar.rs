@@ -68,6 +68,7 @@ impl Scanner<'_> {
                 blanks_with_tabs.drain(..).for_each(|blanks| self.note_tab(blanks, Snag::Tab));
                 indent.get_or_insert(column.min(leftmost_action));
                 line_end = self.end_of_actions(first).max(line_end);
+                line_end = self.skip_ordinary_lines(line_end, indent.unwrap_or(column));
                 end = line_end;
             } else {
                 break;
@@ -79,6 +80,28 @@ impl Scanner<'_> {
         }
         statement.value.end = if end > header_line_end { end } else { header_end };
         statement.span.end = end;
+    }
+
+    /// Passes quickly over the lines after `line_end` that are plainly more text, as nearly all of a long block's are.
+    /// Returns the end of the last.
+    fn skip_ordinary_lines(&self, mut line_end: usize, indent: usize) -> usize {
+        let start = line_end;
+        let mut line = self.text.next_line(line_end);
+        for end in memchr::memchr2_iter(b'\n', b'\r', self.text.rest(start)).map(|at| start + at) {
+            if end < line {
+                continue;
+            }
+            let column = self.text.indent(line);
+            let is_ordinary = column >= indent.max(1) && !matches!(self.text.byte(line + column), b'{' | b'\t');
+            if line + column < end {
+                if !is_ordinary {
+                    break;
+                }
+                line_end = end;
+            }
+            line = self.text.next_line(end);
+        }
+        line_end
     }
 
     fn trims(&self, at: usize) -> bool {

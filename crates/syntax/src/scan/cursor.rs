@@ -7,13 +7,24 @@ use memchr::{memchr2, memmem};
 use crate::Span;
 use crate::placeholder::{self, Placeholder, Role};
 
+/// The bytes that may end a quoted scalar or its line, or begin an escape or a placeholder.
+const SPECIAL_IN_QUOTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'"' | b'\'' | b'\\' | b'\n' | b'\r') || placeholder::may_open(byte);
+        byte += 1;
+    }
+    table
+};
+
 pub(super) struct Cursor<'a> {
     text: &'a str,
     reach: Cell<usize>,
 }
 
 /// A scalar's extent on one line.
-pub(super) struct Run {
+pub(super) struct PlainRun {
     pub end: usize,
     /// Where it stopped at a `:` that makes it a key.
     pub colon: Option<usize>,
@@ -31,7 +42,7 @@ impl<'a> Cursor<'a> {
         self.reach.get()
     }
 
-    fn saw(&self, offset: usize) {
+    pub(super) fn saw(&self, offset: usize) {
         self.reach.set(self.reach.get().max(offset));
     }
 
@@ -77,7 +88,15 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn indent(&self, start: usize) -> usize {
-        self.rest(start).iter().take_while(|byte| **byte == b' ').count()
+        // Eight bytes at a time: the spaces among them become zeros.
+        let (words, tail) = self.rest(start).as_chunks::<8>();
+        for (index, word) in words.iter().enumerate() {
+            let others = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b' '; 8]);
+            if others != 0 {
+                return 8 * index + others.trailing_zeros() as usize / 8;
+            }
+        }
+        8 * words.len() + tail.iter().take_while(|byte| **byte == b' ').count()
     }
 
     pub(super) fn skip_blanks(&self, at: usize) -> usize {
@@ -153,7 +172,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A plain scalar in block context, up to a comment, the end of the line or, if asked, a key's colon.
-    pub(super) fn plain(&self, start: usize, stop_at_colon: bool) -> Run {
+    pub(super) fn plain(&self, start: usize, stop_at_colon: bool) -> PlainRun {
         let (mut at, mut colon, mut has_placeholder, mut has_action) = (start, None, false, false);
         loop {
             let special = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'#' | b':') || placeholder::may_open(*byte);
@@ -177,7 +196,17 @@ impl<'a> Cursor<'a> {
             at += 1;
         }
         let blanks = self.text.as_bytes()[start..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t'));
-        Run { end: at - blanks.count(), colon, has_placeholder, has_action }
+        PlainRun { end: at - blanks.count(), colon, has_placeholder, has_action }
+    }
+
+    /// The end of the double-quoted scalar at `start`, if it is on one line and has no escape or placeholder.
+    pub(super) fn simple_string_end(&self, start: usize) -> Option<usize> {
+        let end = self.skip_ordinary_quoted(start + 1);
+        (self.byte(start) == b'"' && self.byte(end) == b'"').then_some(end + 1)
+    }
+
+    fn skip_ordinary_quoted(&self, at: usize) -> usize {
+        at + self.rest(at).iter().take_while(|byte| !SPECIAL_IN_QUOTES[usize::from(**byte)]).count()
     }
 
     /// Reads quoted text from `at` on. `Ok` is just past the closing quote, `Err` the end of the line.
@@ -185,6 +214,7 @@ impl<'a> Cursor<'a> {
         // `'{{' … '}}'` may be two scalars, so a quote inside an action counts only if the line then makes sense.
         let mut swallowed_quote = None;
         loop {
+            at = self.skip_ordinary_quoted(at);
             match self.byte(at) {
                 b'\n' | b'\r' => return swallowed_quote.ok_or(at.min(self.len())),
                 b'\\' if quote == b'"' && !self.at_line_end(at + 1) => at += 2,

@@ -3,10 +3,12 @@
 use super::{Awaiting, State};
 use crate::tree::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Level {
     pub column: usize,
     pub kind: Kind,
+    /// It stands for an open bracket. Only the levels that a piece continues can be such.
+    pub is_flow: bool,
     /// Its current entry began with `?` or `:`, and nothing inside it can be cut.
     pub(super) explicit: bool,
     /// Its column before a badly indented line moved it. Lines that return there are no new fault.
@@ -15,7 +17,11 @@ pub(crate) struct Level {
 
 impl Level {
     pub(super) fn new(column: usize, kind: Kind, explicit: bool) -> Self {
-        Self { column, kind, explicit, former: None }
+        Self { column, kind, is_flow: false, explicit, former: None }
+    }
+
+    pub(super) fn flow(kind: Kind) -> Self {
+        Self { is_flow: true, ..Self::new(0, kind, false) }
     }
 
     /// A sequence may stand in the column of the mapping that holds it.
@@ -101,6 +107,11 @@ impl State {
     pub(super) fn recover(&mut self, column: usize) {
         self.recovering = false;
         self.excused &= bit(column + 1).wrapping_sub(1);
+    }
+
+    /// The leftmost column for a line of the innermost entry's value.
+    pub(super) fn value_column(&self) -> usize {
+        self.levels.last().map_or(0, |top| top.column + 1)
     }
 
     /// Whether a line in this column belongs to the innermost entry.

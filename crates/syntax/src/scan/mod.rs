@@ -1,12 +1,14 @@
 //! The line scan. It follows indentation, block scalars, quotes and brackets just far enough to cut a text at
-//! block entries, mask placeholders, and mend the faults that typing leaves, before tree-sitter sees anything.
+//! entries, mask placeholders, and mend the faults that typing leaves, before tree-sitter sees anything.
 
 mod block_scalar;
 mod cursor;
 mod entry;
 mod flow;
+mod flow_recovery;
 mod invisible;
 mod levels;
+mod long_flow;
 mod recovery;
 mod value;
 
@@ -19,8 +21,11 @@ use crate::placeholder::Role;
 use crate::tree::Style;
 use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
 use cursor::Cursor;
+pub(crate) use flow_recovery::BracketCount;
 pub use invisible::is_unicode_break;
 pub(crate) use levels::Level;
+pub(crate) use long_flow::opener;
+use long_flow::{Bracket, FlowNotes, FlowStatement};
 
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
 /// it, and so that an edit moves no distant cut.
@@ -28,10 +33,18 @@ const CUT_ONE_IN: u64 = 14;
 const FEWEST_STATEMENTS: usize = 3;
 const MOST_STATEMENTS: usize = 80;
 
+/// A statement in a flow collection often has several lines.
+const CUT_FLOW_ONE_IN: u64 = 10;
+const MOST_FLOW_STATEMENTS: usize = 32;
+
 /// All that the scan carries from one line to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct State {
     levels: Vec<Level>,
+    /// The brackets of a long flow collection that are open inside those levels.
+    brackets: Vec<Bracket>,
+    /// The indentation of that collection's last line.
+    flow_indent: usize,
     awaiting: Awaiting,
     in_document: bool,
     /// A fault was just reported. Those that follow from it are not.
@@ -70,6 +83,8 @@ pub(crate) struct Statement {
     pub style: Option<Style>,
     /// No more than a dash, a key and a value: no anchor, tag, alias or explicit key.
     pub simple: bool,
+    /// Set if it is some of a long flow collection.
+    pub flow: Option<Box<FlowStatement>>,
 }
 
 /// A run of lines that can be parsed alone. Its offsets count from its own start.
@@ -91,7 +106,7 @@ pub(crate) struct Piece {
 
 impl Piece {
     pub(crate) fn digest(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.statements, &self.patches, &self.notes))
+        FxBuildHasher.hash_one((&self.continued, self.base, &self.statements, &self.patches, &self.notes))
     }
 }
 
@@ -104,11 +119,14 @@ pub(crate) struct Notes {
     /// A placeholder stands where structure would, so this is a template and not yet YAML.
     pub templated: bool,
     pub refusal: Option<(Refusal, usize)>,
+    pub flow: FlowNotes,
 }
 
-/// Scans the first piece of `text`, and leaves `state` as the next piece needs it.
-pub(crate) fn next_piece(text: &str, state: &mut State) -> Piece {
-    let mut scanner = Scanner { text: Cursor::new(text), state, piece: Piece::default() };
+/// Scans the first piece of `text`, and leaves `state` and `bracket_count` as the next piece needs them. The count
+/// only saves work: the piece is the same without it.
+pub(crate) fn next_piece(text: &str, state: &mut State, bracket_count: &mut Option<BracketCount>) -> Piece {
+    let (piece, opened_at) = Default::default();
+    let mut scanner = Scanner { text: Cursor::new(text), state, piece, opened_at, bracket_count };
     let mut at = 0;
     while at < text.len() {
         match scanner.line(at) {
@@ -121,6 +139,7 @@ pub(crate) fn next_piece(text: &str, state: &mut State) -> Piece {
     piece.length = at;
     piece.reach = cursor.reach().max(at);
     piece.continued.drain(..piece.base);
+    *bracket_count = bracket_count.and_then(|count| count.advanced(at));
     piece
 }
 
@@ -128,11 +147,17 @@ struct Scanner<'a> {
     text: Cursor<'a>,
     state: &'a mut State,
     piece: Piece,
+    /// The offsets of those open brackets that stand in this piece. They are the innermost ones.
+    opened_at: Vec<usize>,
+    bracket_count: &'a mut Option<BracketCount>,
 }
 
 impl Scanner<'_> {
     /// Scans the line at `start` and those that belong to it. Returns where the next begins, or `None` to cut here.
     fn line(&mut self, line_start: usize) -> Option<usize> {
+        if !self.state.brackets.is_empty() {
+            return self.continue_long_flow(line_start).map(|end| self.text.next_line(end));
+        }
         let ended_document = !self.state.in_document && !self.piece.statements.is_empty();
         let before_content = self.state.levels.is_empty() && self.state.awaiting == Awaiting::Value;
         let bom = (before_content || !self.state.in_document)
@@ -229,6 +254,14 @@ impl Scanner<'_> {
         }
         let line = &self.text.rest(start)[..self.text.line_end(start) - start];
         count >= MOST_STATEMENTS || (FxBuildHasher.hash_one(line) >> 8).is_multiple_of(CUT_ONE_IN)
+    }
+
+    /// Many lines in a flow collection are a mere bracket, so the whole statement before the cut is hashed.
+    fn wants_flow_cut(&self) -> bool {
+        let count = self.piece.statements.len();
+        let Some(last) = self.piece.statements.last().filter(|_| count >= FEWEST_STATEMENTS) else { return false };
+        let hash = FxBuildHasher.hash_one(self.text.slice(last.span.clone()));
+        count >= MOST_FLOW_STATEMENTS || (hash >> 8).is_multiple_of(CUT_FLOW_ONE_IN)
     }
 
     fn note_comment(&mut self, span: Span) {

@@ -43,6 +43,9 @@ impl Scanner<'_> {
                 self.enclosed(closed, Problem::UnclosedQuote, keyless_column, statement);
             }
             b'[' | b'{' if self.text.placeholder(at, true).is_none() => {
+                if self.opens_long_flow(at, statement) {
+                    return self.begin_long_flow(at, statement);
+                }
                 let closed = self.flow(at, true).unwrap_or_else(|too_deep| {
                     self.refuse_depth(too_deep);
                     None
@@ -187,18 +190,24 @@ impl Scanner<'_> {
             return;
         }
         if let Some(&line) = closed.loose_lines.first() {
-            self.note_fault(
-                self.text.skip_blanks(line)..self.text.line_end(line),
-                Problem::Lapse(Lapse::UnderIndented),
-            );
+            self.note_under_indented(line);
         }
-        let indent = " ".repeat(self.state.levels.last().map_or(0, |top| top.column + 1));
+        self.show_enclosed(start, closed);
+    }
+
+    pub(super) fn note_under_indented(&mut self, line: usize) {
+        self.note_fault(self.text.skip_blanks(line)..self.text.line_end(line), Problem::Lapse(Lapse::UnderIndented));
+    }
+
+    /// Patches what stands between quotes or brackets from `start` on, so that the grammar takes it.
+    pub(super) fn show_enclosed(&mut self, start: usize, closed: Enclosed) {
         for line in closed.loose_lines {
-            self.patch(line..line, indent.clone());
+            self.patch(line..line, " ".repeat(self.state.value_column()));
         }
         let breaks = || memchr::memchr2_iter(b'\n', b'\r', &self.text.rest(start)[..closed.end - start]);
         // Between quotes or brackets a space separates as well as a line break, and the parser need not count it.
-        let joined: Vec<usize> = if breaks().nth(MOST_LINES / 2).is_some() { breaks().collect() } else { Vec::new() };
+        let is_too_long = closed.end - start > MOST_LINES / 2 && breaks().nth(MOST_LINES / 2).is_some();
+        let joined: Vec<usize> = if is_too_long { breaks().collect() } else { Vec::new() };
         for comment in closed.comments {
             if !joined.is_empty() {
                 self.patch(comment.clone(), "");
