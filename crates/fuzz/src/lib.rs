@@ -2,11 +2,13 @@
 
 mod documents;
 mod edits;
+mod exemptions;
 mod fixer;
 mod readers;
 mod repair;
 mod samples;
 mod segments;
+mod steering;
 mod templates;
 mod whole_file;
 

@@ -29,11 +29,17 @@ const SHAPES: &[&str] = &[
     " a\n~b",
     " \"a\n~b\"",
     " &a 1",
+    " !t &b [x]",
+    " $HOME",
+    " \"hi!\"",
+    " [\n~a, # c\n~{b: NO},\n~]",
 ];
 
-/// Documents of several consumers. `@` stands for a scalar, `%` for a block.
+/// Documents of several consumers. `@` stands for a scalar, `%` for a block, and `^` for a long flow collection.
 const SKELETONS: &[&str] = &[
     "%",
+    "^\n",
+    "a:\n- b: ^\n  c: @\nd: ^ # c\n",
     "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: @\n  labels: &a\n    a: @\n    on: @\ndata:\n  <<: *a\n  b: @\n  \
      app.yaml: |\n    version: @\n    c: [@, @]\n  flink-conf.yaml: |\n    \"a\": @\n",
     "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Pod\n  spec:\n    hostPID: @\n    priority: &a @\n    \
@@ -61,6 +67,7 @@ pub(crate) fn filled(skeleton: &str, rng: &mut Rng) -> String {
         match character {
             '@' => text += pick(rng, SCALARS),
             '%' => block(rng, 0, 4, &mut text),
+            '^' => long_flow(rng, &mut text),
             _ => text.push(character),
         }
     }
@@ -82,6 +89,55 @@ fn block(rng: &mut Rng, indent: usize, depth: usize, text: &mut String) {
             *text += &format!(" {}\n", pick(rng, SCALARS));
         } else {
             *text += &(pick(rng, SHAPES).replace('~', &format!("{pad}    ")) + "\n");
+        }
+    }
+}
+
+/// A flow collection with enough lines to be cut, laid out as JSON is, as KYAML is, or without any indentation.
+fn long_flow(rng: &mut Rng, text: &mut String) {
+    let layout = Layout { step: rng.choice([2, 2, 2, 0]).unwrap_or(2), is_kyaml: rng.bool() };
+    let indent = if text.is_empty() || text.ends_with('\n') { 0 } else { 4 };
+    let mut lines_left = 110;
+    flow(rng, layout, indent, 0, &mut lines_left, text);
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    step: usize,
+    /// Keys are bare, and the last entry has a comma too.
+    is_kyaml: bool,
+}
+
+/// The outermost collection, at depth 0, goes on until no lines are left.
+fn flow(rng: &mut Rng, layout: Layout, indent: usize, depth: usize, lines_left: &mut usize, text: &mut String) {
+    const VALUES: &[&str] =
+        &["[]", "[1, {a: NO}]", "&a 1", "!t x", "$HOME", "\"a, [b\"", "'}'", "a b", "\"a\n     b\""];
+    let is_mapping = rng.bool();
+    text.push(if is_mapping { '{' } else { '[' });
+    let mut entries_left = rng.usize(1..6);
+    loop {
+        *text += &format!("\n{}", " ".repeat(indent + layout.step));
+        // In a sequence, a key makes a mapping of one entry.
+        if is_mapping || rng.u8(..12) == 0 {
+            let key = format!("k{}", rng.u16(..));
+            *text += &if layout.is_kyaml { format!("{key}: ") } else { format!("\"{key}\": ") };
+        }
+        match rng.u8(..4) {
+            0 if depth < 4 => {
+                *text += pick(rng, &["", "", "", "&b ", "!t "]);
+                flow(rng, layout, indent + layout.step, depth + 1, lines_left, text);
+            }
+            1 => *text += pick(rng, VALUES),
+            _ => *text += pick(rng, SCALARS),
+        }
+        (*lines_left, entries_left) = (lines_left.saturating_sub(1), entries_left.saturating_sub(1));
+        let is_last = if depth == 0 { *lines_left == 0 } else { entries_left == 0 };
+        if !is_last || layout.is_kyaml {
+            *text += pick(rng, &[",", ",", ",", ",", ", # c", ",\n"]);
+        }
+        if is_last {
+            *text += &format!("\n{}{}", " ".repeat(indent), if is_mapping { '}' } else { ']' });
+            return;
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Segments give what a whole-file parse gives, and a sketch what a parse gives.
 
-use yamlens_syntax::{Fault, Kind, Node, Options, Problem, Source, Style, has_placeholder};
+use yamlens_syntax::{Options, Problem, Source};
 
+use crate::exemptions::exemption;
 use crate::whole_file::{parsed_outline, segmented_outline};
 use crate::{Target, samples};
 
@@ -19,33 +20,30 @@ fn check(text: &str) {
     sketch.confirm(0..sketch.segments().count());
     assert_eq!(everything(&sketch), everything(&source), "the confirmed sketch differs");
 
-    let faults = source.segments().flat_map(|segment| segment.faults());
-    let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, Problem::Snag(_))).collect();
-    // The grammar takes `{{ x }}` for nested mappings.
-    let is_beyond_grammar = has_placeholder(text) || faults.iter().any(|fault| is_overlooked(fault, &source));
-    if let Some(whole) = parsed_outline(text).filter(|_| !is_beyond_grammar) {
-        assert_eq!((segmented_outline(&source), faults), (whole, Vec::new()), "the whole-file parse differs");
-    }
+    agrees_with_whole_file(text.to_owned());
 }
 
-/// Whether the grammar may let this fault pass, though real parsers refuse it.
-fn is_overlooked(fault: &Fault, source: &Source) -> bool {
-    let before = source.rope().byte_slice(..fault.span.end).to_string();
-    // It ends a tag at any character that a tag cannot hold, and starts the value there.
-    let is_tag_character = |c: char| c.is_ascii_alphanumeric() || "!-#;/?:@&=+$_.~*'()".contains(c);
-    let mut tags = before.split_ascii_whitespace().filter_map(|word| Some(word.split_once('!')?.1));
-    // It loses a block scalar's indentation if that begins with a blank line, as which a carriage return counts.
-    let starts_blank = |leaf: Node<'_>| {
-        let body = leaf.written().split_once(['\n', '\r']).map_or("", |(_, body)| body);
-        matches!(leaf.kind(), Kind::Scalar(Style::Literal | Style::Folded))
-            && body.trim_start_matches(' ').starts_with(['\n', '\r'])
-    };
-    matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter | Problem::WideBlankLine)
-        || tags.any(|tag| !tag.chars().all(is_tag_character))
-        || source
-            .segments()
-            .flat_map(|segment| segment.leaves())
-            .any(|leaf| leaf.span().end <= fault.span.start && starts_blank(leaf))
+/// Where the two differ, a span on which the grammar is known to be wrong is rewritten, and all is compared again.
+fn agrees_with_whole_file(mut text: String) {
+    while let Some(whole) = parsed_outline(&text) {
+        let source = Source::new(&text, Options::default());
+        let faults = source.segments().flat_map(|segment| segment.faults());
+        let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, Problem::Snag(_))).collect();
+        let segmented = segmented_outline(&source);
+        if segmented == whole && faults.is_empty() {
+            return;
+        }
+        let Some((span, replacement)) = exemption(&text, &faults) else {
+            let shared = whole.chars().zip(segmented.chars()).take_while(|(a, b)| a == b).count();
+            let excerpt = |outline: &str| outline.chars().skip(shared.saturating_sub(40)).take(80).collect::<String>();
+            panic!(
+                "the whole-file parse has {:?}, the segments {:?} with {faults:?}",
+                excerpt(&whole),
+                excerpt(&segmented)
+            );
+        };
+        text.replace_range(span, &replacement);
+    }
 }
 
 /// All that the analysis can learn from a source.
@@ -55,7 +53,7 @@ pub(crate) fn everything(source: &Source) -> String {
         all += &format!("\n{:?}", (segment.span(), segment.surroundings(), segment.faults().collect::<Vec<_>>()));
         for leaf in segment.leaves() {
             let index = leaf.as_child().map(|child| child.index);
-            all += &format!("\n  {:?}", (leaf, leaf.text(), leaf.is_opaque(), leaf.parent(), index));
+            all += &format!("\n  {:?}", (leaf, leaf.text(), leaf.is_opaque(), leaf.in_flow(), leaf.parent(), index));
         }
     }
     all

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 use yamlens_syntax::{Kind, Source, Style};
 
-/// The documents in flow style, each scalar as it is written. `None` if the grammar rejects the text.
-pub(crate) fn parsed_outline(text: &str) -> Option<String> {
+/// `None` if the grammar rejects the text.
+pub(crate) fn parse(text: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_yaml::LANGUAGE.into()).expect("the grammar suits this tree-sitter");
     let mut stop =
@@ -14,14 +14,22 @@ pub(crate) fn parsed_outline(text: &str) -> Option<String> {
     let options = ParseOptions::new().progress_callback(&mut stop);
     let tree = parser.parse_with_options(&mut |at, _| &text.as_bytes()[at.min(text.len())..], None, Some(options))?;
     let root = tree.root_node();
-    let roots = children(root).into_iter().filter_map(|document| children(document).into_iter().find(is_node));
     let is_whole = !root.has_error() && text[root.end_byte()..].trim().is_empty();
-    is_whole.then(|| roots.map(|root| parsed(Some(root), text)).collect::<Vec<_>>().join("\n"))
+    is_whole.then_some(tree)
+}
+
+/// The documents in flow style: each anchor, tag and scalar as it is written, and each flow collection with its span.
+pub(crate) fn parsed_outline(text: &str) -> Option<String> {
+    let tree = parse(text)?;
+    let documents = children(tree.root_node()).into_iter();
+    let roots = documents.filter_map(|document| children(document).into_iter().find(is_node));
+    Some(roots.map(|root| parsed(Some(root), text)).collect::<Vec<_>>().join("\n"))
 }
 
 /// The same outline, of the segments.
 pub(crate) fn segmented_outline(source: &Source) -> String {
-    source.roots().map(segmented).collect::<Vec<_>>().join("\n")
+    let text = source.rope().to_string();
+    source.roots().map(|root| segmented(root, &text)).collect::<Vec<_>>().join("\n")
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
@@ -32,15 +40,27 @@ fn is_node(node: &Node<'_>) -> bool {
     matches!(node.kind(), "block_node" | "flow_node")
 }
 
+fn with_properties(anchor: Option<&str>, tag: Option<&str>, content: String) -> String {
+    let anchor = anchor.map(|name| format!("&{name} ")).unwrap_or_default();
+    let tag = tag.map(|tag| format!("{tag} ")).unwrap_or_default();
+    anchor + &tag + &content
+}
+
 fn parsed(node: Option<Node<'_>>, text: &str) -> String {
-    let content = node.and_then(|node| children(node).pop()).filter(|last| !matches!(last.kind(), "anchor" | "tag"));
-    let Some(content) = content else { return String::new() };
+    let parts = node.map(children).unwrap_or_default();
+    let property = |kind: &str| parts.iter().find(|part| part.kind() == kind).map(|part| &text[part.byte_range()]);
+    let content = parts.last().filter(|last| !matches!(last.kind(), "anchor" | "tag"));
+    let content = content.map(|content| parsed_content(*content, text)).unwrap_or_default();
+    with_properties(property("anchor").map(|anchor| &anchor[1..]), property("tag"), content)
+}
+
+fn parsed_content(content: Node<'_>, text: &str) -> String {
     let pair = |pair: Node<'_>| {
         let side = |name| parsed(pair.child_by_field_name(name), text);
         format!("{}: {}", side("key"), side("value"))
     };
     let entry = |entry: Node<'_>| match (content.kind(), entry.kind()) {
-        ("flow_sequence", "flow_pair") => format!("{{{}}}", pair(entry)),
+        ("flow_sequence", "flow_pair") => format!("{{{}}}@{:?}", pair(entry), entry.byte_range()),
         ("flow_sequence", _) => parsed(Some(entry), text),
         (_, "flow_node") => format!("{}: ", parsed(Some(entry), text)),
         (_, "block_sequence_item") => parsed(children(entry).into_iter().find(is_node), text),
@@ -48,24 +68,29 @@ fn parsed(node: Option<Node<'_>>, text: &str) -> String {
     };
     let entries = || children(content).into_iter().filter(Node::is_named).map(entry).collect::<Vec<_>>().join(", ");
     match content.kind() {
-        "block_mapping" | "flow_mapping" => format!("{{{}}}", entries()),
-        "block_sequence" | "flow_sequence" => format!("[{}]", entries()),
+        "block_mapping" => format!("{{{}}}", entries()),
+        "block_sequence" => format!("[{}]", entries()),
+        "flow_mapping" => format!("{{{}}}@{:?}", entries(), content.byte_range()),
+        "flow_sequence" => format!("[{}]@{:?}", entries(), content.byte_range()),
         "block_scalar" => block_words(&text[content.byte_range()]),
         _ => text[content.byte_range()].into(),
     }
 }
 
-fn segmented(node: yamlens_syntax::Node<'_>) -> String {
+fn segmented(node: yamlens_syntax::Node<'_>, text: &str) -> String {
+    assert_eq!(node.written(), &text[node.span()]);
     let entry = |child: yamlens_syntax::Child<'_>| {
-        child.key.map(|key| segmented(key) + ": ").unwrap_or_default() + &segmented(child.value)
+        child.key.map(|key| segmented(key, text) + ": ").unwrap_or_default() + &segmented(child.value, text)
     };
     let entries = || node.children().map(entry).collect::<Vec<_>>().join(", ");
-    match node.kind() {
-        Kind::Mapping => format!("{{{}}}", entries()),
-        Kind::Sequence => format!("[{}]", entries()),
+    let flow_span = if node.span().is_empty() { String::new() } else { format!("@{:?}", node.span()) };
+    let content = match node.kind() {
+        Kind::Mapping => format!("{{{}}}{flow_span}", entries()),
+        Kind::Sequence => format!("[{}]{flow_span}", entries()),
         Kind::Scalar(Style::Literal | Style::Folded) => block_words(node.written()),
         _ => node.written().into(),
-    }
+    };
+    with_properties(node.anchor(), node.tag_span().map(|span| &text[span]), content)
 }
 
 /// The two parses may end a block scalar at different places in the blank space after it.
