@@ -25,7 +25,12 @@ fn every_way_of_saving_gives_the_same_findings_and_survives_a_fix() {
     for save in ways {
         let project = Project::with(&[]);
         project.write("a.yaml", save(&text));
-        assert_eq!(project.findings("."), ["a.yaml:6:12 error type-mismatch", "a.yaml:10:8 warning ambiguous-number"]);
+        let found = [
+            "a.yaml:6:3 error invalid-value",
+            "a.yaml:6:12 error type-mismatch",
+            "a.yaml:10:8 warning ambiguous-number",
+        ];
+        assert_eq!(project.findings("."), found);
         project.run("check --fix");
         assert_eq!(fs::read(project.path("a.yaml")).unwrap(), save(&text.replace("NO", "\"NO\"")));
     }

@@ -43,7 +43,7 @@ pub(crate) const EXTREMES: &[Extreme] = &[
             lines(40, level)
         )
     }),
-    checked("merge of 30,000 keys into as many", 1, || {
+    checked("merge of 30,000 keys into as many", 2, || {
         let keys = |prefix: char| lines(30_000, |n| format!("  {prefix}{n}: v"));
         format!("base: &base\n{}{CONFIG_MAP}  <<: *base\n{}  last: NO\n", keys('a'), keys('b'))
     }),

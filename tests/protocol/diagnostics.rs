@@ -107,7 +107,10 @@ fn a_text_past_the_limits_says_so_and_recovers() {
 #[test]
 fn the_other_end_of_a_finding_is_related_information() {
     let mut editor = Editor::new();
-    editor.open("shop.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generation: &n 1\ndata:\n  size: *n\n");
+    editor.open(
+        "shop.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generation: &n 1\n  name: shop\ndata:\n  size: *n\n",
+    );
     let diagnostics = editor.pushed("shop.yaml");
     let location = &diagnostics[0]["relatedInformation"][0]["location"];
     assert_eq!((&location["uri"], &location["range"]["start"]["line"]), (&json!(editor.uri("shop.yaml")), &json!(3)));

@@ -24,6 +24,6 @@ pub use model::quoting::can_stand_bare;
 pub use model::settings::{ExtraSettings, Overrides, Settings, unknown_name};
 pub use model::wording::printable;
 pub use rules::{RULES, Rule};
-pub use yamlens_schema::{CustomResources, Field};
+pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};
 pub use yamlens_workspace::{Basis, DEFINITIONS, Files, Project, Snapshot};

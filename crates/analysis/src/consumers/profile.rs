@@ -2,6 +2,8 @@
 
 use yamlens_readers::Reader;
 
+use super::structure::{Structure, Unjudged};
+
 /// What a consumer does with any document.
 pub(crate) struct Profile {
     pub name: &'static str,
@@ -23,6 +25,7 @@ pub(crate) struct Profile {
     /// Its language prints the float 3.0 as `3.0` and not as `3`.
     pub prints_point_zero: bool,
     pub keys: Keys,
+    pub structure: &'static dyn Structure,
 }
 
 /// How a consumer cuts its files into keys and values.
@@ -72,6 +75,7 @@ impl Profile {
             null_is_unset: false,
             prints_point_zero: false,
             keys: Keys::Unknown,
+            structure: &Unjudged,
         }
     }
 }

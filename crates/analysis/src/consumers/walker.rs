@@ -57,7 +57,9 @@ impl<'a> Walker<'a> {
         let opaque = place.opaque || (foreign_tag && !consumer.profile().ignores_tags);
         let field =
             if place.merged { place.field } else { consumer.field_of(collection, self.path(), place.field, self.file) };
-        Place { field, opaque, ..place }
+        let own_validation = || consumer.profile().structure.validation(collection, self.path());
+        let validation = if place.merged { place.validation } else { own_validation().or(place.validation) };
+        Place { field, validation, opaque, ..place }
     }
 
     /// Steps into a child. The caller cuts `steps` back afterwards.
@@ -72,9 +74,10 @@ impl<'a> Walker<'a> {
 
     pub(crate) fn step(&mut self, step: Step<'a>, place: &Place) -> Place {
         let schema = place.schema.as_ref().and_then(|schema| child_field(schema, &step));
+        let validation = place.validation.and_then(|validation| validation.child(step.key.as_deref()));
         self.steps.push(step);
         let field = place.field.as_ref().and_then(|field| self.context.consumer.field_below(field, self.path()));
-        Place { field, schema, opaque: place.opaque, merged: false }
+        Place { field, schema, validation, opaque: place.opaque, merged: false }
     }
 
     /// What the value at the current path must be.

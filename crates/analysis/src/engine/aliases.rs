@@ -7,6 +7,7 @@ use crate::consumers::{Scalar, Walker};
 use crate::model::place::Place;
 use crate::model::wording::code;
 use crate::rules::scalar::first_finding;
+use crate::rules::through_alias;
 use crate::{Edit, Finding, Fix, FixKind, Severity};
 
 /// How deep a chain of aliases is followed.
@@ -36,6 +37,14 @@ impl<'a> AliasTrail<'a> {
             self.open.push(alias);
         }
         is_followed
+    }
+
+    /// Moves a finding about what the walk is looking at to the outermost alias, if it is inside one.
+    pub(super) fn relocated(&self, finding: Finding) -> Finding {
+        match self.outermost() {
+            Some(alias) => through_alias(finding, alias),
+            None => finding,
+        }
     }
 
     pub(super) fn leave(&mut self) {

@@ -5,6 +5,7 @@ mod branches;
 mod define_blocks;
 mod helm;
 mod ignores;
+mod overlaps;
 mod segments;
 mod visitor;
 
@@ -31,6 +32,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     let mut findings = Vec::new();
     if context.profile().is_yaml() {
         findings = segments.findings(file.source);
+        overlaps::drop_repeats(&mut findings);
         branches::drop_misplaced(&mut findings, file);
         findings.extend(define_blocks::findings(file, &context));
     }

@@ -95,6 +95,7 @@ impl<'a> Visitor<'a> {
             self.value(child.value, inner, merged_into.or(Some(collection)));
         } else if !merged_into.zip(child.key).is_some_and(|(mapping, key)| self.is_overridden(key, mapping)) {
             self.entry(collection, child, &inner);
+            self.check_key(child, place, &inner);
             self.value(child.value, inner, None);
         }
         self.walker.steps.truncate(depth);
@@ -133,16 +134,40 @@ impl<'a> Visitor<'a> {
             Kind::Alias => self.follow_alias(node, place, merged_into),
             Kind::Mapping | Kind::Sequence if self.aliases.outermost().is_some() => {
                 let place = self.walker.enter(node, place);
+                self.check_value(node, &place);
                 node.children().for_each(|child| self.child(node, &place, child, merged_into));
             }
             Kind::Mapping | Kind::Sequence => {
                 self.check_collection(node, &place);
                 let place = self.walker.enter(node, place);
+                self.check_value(node, &place);
                 // Its children in later segments are checked with those.
                 node.children_here().for_each(|child| self.child(node, &place, child, merged_into));
             }
-            Kind::Scalar(style) => self.scalar(node, style, &place),
+            Kind::Scalar(style) => {
+                self.scalar(node, style, &place);
+                self.check_value(node, &place);
+            }
         }
+    }
+
+    /// `outer` is the place of the mapping, and `inner` that of the key's value.
+    fn check_key(&mut self, entry: Child<'a>, outer: &Place, inner: &Place) {
+        let Some(key) = entry.key.filter(|_| outer.has_field()) else { return };
+        let visit = Visit { node: key, place: outer, walker: &self.walker, reach: &self.reach };
+        let findings = CHECKS.key.iter().filter_map(|check| check(&visit, inner));
+        self.checked.findings.extend(findings.map(|finding| self.aliases.relocated(finding)));
+    }
+
+    fn check_value(&mut self, node: Node<'a>, place: &Place) {
+        if !place.has_field() || place.merged {
+            return;
+        }
+        let visit = Visit { node, place, walker: &self.walker, reach: &self.reach };
+        let mut findings = Vec::new();
+        CHECKS.value.iter().for_each(|check| check(&visit, &mut findings));
+        findings.retain(|finding| !self.fault_starts.iter().any(|start| finding.span.contains(start)));
+        self.checked.findings.extend(findings.into_iter().map(|finding| self.aliases.relocated(finding)));
     }
 
     fn check_collection(&mut self, node: Node<'a>, place: &Place) {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use yamlens_readers::{Emitter, Reader, Rewriter};
+use yamlens_schema::KubernetesRelease;
 
 use crate::Severity;
 use crate::model::wording::code;
@@ -45,6 +46,8 @@ impl Overrides {
 pub struct ExtraSettings {
     /// Whether a template engine fills the file in before YAML is read. `None` leaves that to be detected.
     pub templated: Option<bool>,
+    /// The release of the clusters that the manifests are for. `None` allows for any.
+    pub kubernetes_version: Option<KubernetesRelease>,
     /// Like [`Overrides::rewritten_by`], which it overrules, and with more to choose from.
     pub rewritten_by: Option<Rewriter>,
 }
@@ -52,6 +55,7 @@ pub struct ExtraSettings {
 impl ExtraSettings {
     /// Takes whatever `later` says.
     pub fn merge(&mut self, later: &Self) {
+        self.kubernetes_version = later.kubernetes_version.or(self.kubernetes_version);
         self.templated = later.templated.or(self.templated);
         self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
     }

@@ -16,6 +16,7 @@ use crate::model::extent::{may_go_on, segments_of};
 use crate::model::file::File;
 use crate::model::place::Place;
 use crate::model::repeated_keys::repeated_keys;
+use crate::model::wording::code;
 use crate::{Finding, Span};
 
 type FaultCheck = fn(&Fault, SegmentView<'_>, &Context) -> Option<Finding>;
@@ -23,6 +24,8 @@ type ScalarCheck = fn(&Scalar<'_>) -> Option<Finding>;
 type EntryCheck = fn(&Entry<'_>) -> Option<Finding>;
 type NodeCheck = fn(&Visit<'_>) -> Option<Finding>;
 type MappingCheck = fn(&Visit<'_>) -> Vec<Finding>;
+type KeyCheck = fn(&Visit<'_>, &Place) -> Option<Finding>;
+type ValueCheck = fn(&Visit<'_>, &mut Vec<Finding>);
 type FileCheck = fn(File<'_>, &Context) -> Vec<Finding>;
 type PrintedCheck = fn(&Printed<'_>) -> Option<Finding>;
 type UsedValueCheck = fn(&UsedValue<'_>) -> Option<Finding>;
@@ -41,6 +44,11 @@ pub(crate) enum Check {
     Collection(NodeCheck),
     /// Each mapping, where it is written. Its findings may lie anywhere in it.
     Mapping(MappingCheck),
+    /// Each key of a mapping that has a field, also where an alias brings it. The visit has the mapping's place, and
+    /// the second argument is that of the key's value, where the walker stands.
+    Key(KeyCheck),
+    /// Each value that has a field, also where an alias brings it. It adds to the list.
+    Value(ValueCheck),
     Alias(NodeCheck),
     /// The whole file, with the context of its first document. It runs after every edit, so it has to be quick or
     /// keep its work in the store.
@@ -62,6 +70,8 @@ pub(crate) struct Checks {
     pub entry: Vec<EntryCheck>,
     pub collection: Vec<NodeCheck>,
     pub mapping: Vec<MappingCheck>,
+    pub key: Vec<KeyCheck>,
+    pub value: Vec<ValueCheck>,
     pub alias: Vec<NodeCheck>,
     pub file: Vec<FileCheck>,
     pub printed: Vec<PrintedCheck>,
@@ -78,6 +88,8 @@ pub(crate) static CHECKS: LazyLock<Checks> = LazyLock::new(|| {
             Check::Entry(check) => checks.entry.push(check),
             Check::Collection(check) => checks.collection.push(check),
             Check::Mapping(check) => checks.mapping.push(check),
+            Check::Key(check) => checks.key.push(check),
+            Check::Value(check) => checks.value.push(check),
             Check::Alias(check) => checks.alias.push(check),
             Check::File(check) => checks.file.push(check),
             Check::Printed(check) => checks.printed.push(check),
@@ -122,7 +134,8 @@ fn reach_over(node: Node<'_>, file: File<'_>, reach: &Cell<Reach>) -> Span {
     segments
 }
 
-/// A collection or an alias, where it is written.
+/// A node at a place. The walker stands at it.
+#[derive(Clone, Copy)]
 pub(crate) struct Visit<'a> {
     pub node: Node<'a>,
     pub place: &'a Place,
@@ -146,6 +159,16 @@ impl<'a> Visit<'a> {
     pub(crate) fn document_has_faults(&self) -> bool {
         document_has_faults(self.node, self.walker.file, self.reach)
     }
+}
+
+/// Links a finding at an alias to the text that the alias has brought there.
+pub(crate) const WRITTEN_HERE: &str = "it is written here";
+
+/// Moves a finding to the alias that brings its text to the wrong place. That text may be right where it stands.
+pub(crate) fn through_alias(finding: Finding, alias: Node<'_>) -> Finding {
+    let message = format!("through {}, {}", code(alias.written()), finding.message);
+    let moved = Finding::new(finding.rule, finding.severity, alias.span(), message);
+    moved.related_to(None, finding.span, WRITTEN_HERE)
 }
 
 /// An entry of a mapping or an item of a list, where it is written. The walker stands at its value.

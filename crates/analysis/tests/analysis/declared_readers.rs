@@ -24,6 +24,7 @@ fn pulumi_makes_a_date_of_an_annotation() {
         apiVersion: v1
         kind: ConfigMap
         metadata:
+          name: shop
           annotations:
             expiry: 2031-05-04T09:10:11Z
                     ^^^^^^^^^^^^^^^^^^^^ error reader-mismatch: js-yaml 3

@@ -7,6 +7,7 @@ fn a_string_field_rejects_numbers_and_booleans() {
         apiVersion: v1
         kind: ConfigMap
         metadata:
+          name: shop
           annotations:
             expiry: 2031-05-04T09:10:11Z
                     ^^^^^^^^^^^^^^^^^^^^ warning ambiguous-timestamp
@@ -33,7 +34,7 @@ fn text_in_brackets_is_a_collection() {
         r#"
         apiVersion: v1
         kind: ConfigMap
-        metadata: {labels: {}, finalizers: []}
+        metadata: {name: shop, labels: {}, finalizers: []}
         data:
           settings: {"debug": true}
                     ^^^^^^^^^^^^^^^ error type-mismatch: is a mapping unless it is quoted
@@ -175,6 +176,7 @@ fn lists_old_versions_and_the_metadata_of_unknown_kinds_are_typed() {
         kind: List
         items:
           - apiVersion: batch/v1beta1
+                        ^^^^^^^^^^^^^ warning unknown-kind
             kind: CronJob
             spec: {suspend: "false"}
                             ^^^^^^^ error type-mismatch
@@ -227,7 +229,9 @@ fn a_merged_value_is_judged_unless_it_is_overridden() {
         apiVersion: v1
         kind: ConfigMap
         x-base: &base {a: 1}
+        ^^^^^^ error unknown-field
         metadata:
+          name: shop
           labels:
             <<: *base
                 ^^^^^ error type-mismatch
@@ -285,11 +289,13 @@ fn a_merge_overwrites_the_keys_above_it() {
         apiVersion: v1
         kind: ConfigMap
         shared: &shared {port: 80}
+        ^^^^^^ warning unknown-field
         data:
           port: web
           <<: *shared
               ^^^^^^^ error type-mismatch
         metadata:
+          name: shop
           labels:
             <<: *shared
             port: web

@@ -115,7 +115,8 @@ fn only_mappings_are_merged_and_anchors_have_simple_names() {
 #[test]
 fn an_invisible_character_is_named() {
     let messages = |text: &str| {
-        let findings = Fixture::of_file("a.yaml", &format!("apiVersion: v1\nkind: Pod\n{text}\n")).findings(0);
+        let findings =
+            Fixture::of_file("a.yaml", &format!("apiVersion: shop.test/v1\nkind: Cart\n{text}\n")).findings(0);
         findings.iter().map(|finding| finding.message.clone()).collect::<Vec<_>>()
     };
     for (text, cause) in [

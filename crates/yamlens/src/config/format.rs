@@ -12,7 +12,7 @@ use yamlens_readers::{Reader, Rewriter};
 
 /// Settings for yamlens. The nearest such file above a YAML file applies to it.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "yamlens.toml")]
 pub(super) struct File {
     /// Files that are not checked, as patterns in the style of .gitignore.
@@ -21,6 +21,9 @@ pub(super) struct File {
     /// Files with further custom resource definitions, such as saved `kubectl get crd -o yaml` output.
     #[schemars(with = "Vec<String>")]
     pub crds: Vec<Spanned<String>>,
+    /// The Kubernetes release that the manifests are for, such as "1.34". An API version that it lacks is an error.
+    #[schemars(with = "Option<String>")]
+    pub kubernetes_version: Option<Spanned<String>>,
     /// The level of each rule's findings.
     pub rules: BTreeMap<Name<RuleNames>, Name<Levels>>,
     /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
@@ -44,6 +47,9 @@ pub(super) struct Section {
     pub rewritten_by: Option<Name<Emitters>>,
     /// A JSON Schema for the files: a path, or a URL that `schemas` maps to one.
     pub schema: Option<String>,
+    /// The Kubernetes release that these files are for, instead of the one that is named at the top.
+    #[schemars(with = "Option<String>")]
+    pub kubernetes_version: Option<Spanned<String>>,
 }
 
 pub(super) trait Names {

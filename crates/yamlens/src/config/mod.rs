@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
-use yamlens_analysis::{ExtraSettings, Overrides, Settings, Severity, Span, printable};
+use yamlens_analysis::{ExtraSettings, KubernetesRelease, Overrides, Settings, Severity, Span, printable};
 use yamlens_readers::{Reader, Rewriter};
 
 use crate::disk::Disk;
@@ -79,7 +79,8 @@ impl Config {
             // Reversed, so that a URL comes before any shorter one that it begins with.
             schema_urls: file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name))).collect(),
         };
-        let extra = ExtraSettings::default();
+        let mut extra = ExtraSettings::default();
+        extra.kubernetes_version = file.kubernetes_version.map(release).transpose()?;
         let mut sections = Vec::new();
         for section in file.files {
             let overrides = Overrides {
@@ -94,6 +95,7 @@ impl Config {
             };
             let mut extra = ExtraSettings::default();
             extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
+            extra.kubernetes_version = section.kubernetes_version.map(release).transpose()?;
             sections.push(Section { patterns: patterns(folder, &section.patterns)?, overrides, extra });
         }
         Ok(Self { path: path.into(), exclude: patterns(folder, &file.exclude)?, settings, extra, sections })
@@ -107,6 +109,11 @@ impl Config {
         }
         FileSettings { settings: Arc::new(settings), extra: Arc::new(extra) }
     }
+}
+
+fn release(text: Spanned<String>) -> Result<KubernetesRelease, (Span, String)> {
+    KubernetesRelease::parse(text.get_ref())
+        .ok_or((text.span(), "expected a Kubernetes release such as \"1.34\"".into()))
 }
 
 fn patterns(folder: &Path, lines: &[Spanned<String>]) -> Result<Gitignore, (Span, String)> {

@@ -1,9 +1,10 @@
 //! Manifests that kubectl sends to an API server. It reads them with go-yaml v2 and turns them into JSON.
 
 use yamlens_readers::Reader;
-use yamlens_schema::{Accepts, Field, Format};
+use yamlens_schema::{Accepts, BuiltInKind, Field, Format};
 use yamlens_syntax::{Kind, Node};
 
+use super::kubernetes_structure::ApiServer;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::{is_boolean_word_in_place, is_octal_mode, is_timestamp};
 use crate::consumers::recognition::Candidate;
@@ -19,6 +20,7 @@ pub(super) const PROFILE: Profile = Profile {
     ignores_tags: true,
     null_is_unset: true,
     keys: Keys::Printed,
+    structure: &ApiServer,
     ..Profile::new("kubernetes", "Kubernetes", Some(Reader::Kubectl))
 };
 
@@ -29,7 +31,18 @@ impl Consumer for Kubernetes {
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         let is_scalar = |key: &str| candidate.get(key).is_some_and(|value| matches!(value.kind(), Kind::Scalar(_)));
-        (is_scalar("apiVersion") && is_scalar("kind")).then(|| "it has `apiVersion` and `kind`".into())
+        if is_scalar("apiVersion") && is_scalar("kind") {
+            return Some("it has `apiVersion` and `kind`".into());
+        }
+        // One of the two may be misspelt or forgotten.
+        candidate.get("metadata").filter(|metadata| metadata.kind() == Kind::Mapping)?;
+        let text = |key: &str| candidate.get(key).filter(|_| is_scalar(key)).map(Node::text);
+        let is_known_version = |version: &str| BuiltInKind::all().any(|known| known.api_version == version);
+        let is_known = match (text("apiVersion"), text("kind")) {
+            (Some(version), _) => version == "v1" || (version.contains('/') && is_known_version(&version)),
+            (_, kind) => yamlens_schema::kubernetes_kind(&kind?).is_some(),
+        };
+        is_known.then(|| "it has `metadata`, and a built-in `apiVersion` or `kind`".into())
     }
 
     fn field_of(
@@ -68,7 +81,7 @@ impl Consumer for Kubernetes {
     }
 
     fn owner(&self, path: Path<'_>) -> Option<String> {
-        let object = path.0[(0..path.0.len()).rfind(|depth| is_object(Path(&path.0[..*depth])))?].collection;
+        let object = object_around(path)?;
         let name = |key: &str| {
             let text = object.get_text(key)?;
             Some(if text.chars().all(|c| c.is_ascii_alphanumeric() || c == '/') {
@@ -104,4 +117,10 @@ pub(super) fn is_object(path: Path<'_>) -> bool {
         }
         _ => false,
     }
+}
+
+/// The innermost object that a path leads into.
+pub(super) fn object_around(path: Path<'_>) -> Option<Node<'_>> {
+    let depth = (0..path.0.len()).rfind(|depth| is_object(Path(&path.0[..*depth])))?;
+    Some(path.0[depth].collection)
 }

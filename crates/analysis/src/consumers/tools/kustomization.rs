@@ -1,5 +1,7 @@
 //! `kustomization.yaml` itself, which Kustomize decodes strictly, the way kubectl decodes an object.
 
+use std::sync::LazyLock;
+
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
@@ -8,12 +10,16 @@ use super::kubernetes;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{Consumer, Idiom, Profile};
+use crate::consumers::{Consumer, Grade, Idiom, Profile, Strictness, Structure};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
+use crate::model::validation::{Validation, Validations};
 
 pub(super) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+static VALIDATIONS: LazyLock<Validations> =
+    LazyLock::new(|| Validations::parse(include_str!("kustomization_validation.txt")));
 
 pub(super) struct Kustomization;
 
@@ -24,6 +30,7 @@ impl Consumer for Kustomization {
                 name: "kustomization",
                 label: "a kustomization",
                 reader: Some(Reader::Kubectl),
+                structure: &Kustomization,
                 ..kubernetes::PROFILE
             }
         }
@@ -55,5 +62,15 @@ impl Consumer for Kustomization {
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
         is_boolean_word_in_place(scalar).then_some(Idiom::Customary)
+    }
+}
+
+impl Structure for Kustomization {
+    fn strictness(&self, _field: &Field, _path: Path<'_>, _file: File<'_>) -> Strictness {
+        Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, ..Strictness::all("Kustomize", Grade::REJECTED) }
+    }
+
+    fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
+        path.0.is_empty().then(|| VALIDATIONS.get("Kustomization"))?
     }
 }

@@ -12,6 +12,7 @@ mod helm_chart;
 mod helm_helpers;
 mod helm_values;
 mod kubernetes;
+mod kubernetes_structure;
 mod kustomization;
 mod kustomized;
 mod openapi;

@@ -8,20 +8,22 @@ use crate::model::quoting::portable_spelling;
 use crate::model::wording::code;
 use crate::rules::Check;
 use crate::rules::Visit;
+use crate::rules::structure::shape;
 use crate::{Finding, Fix, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
     name: "type-mismatch",
     summary: "The value is not of a type that its field takes.",
     why: "A bare `8080` or `NO` is not a string, and a quoted `\"3\"` is not a number. A fraction does not fit an integer\n\
-          field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping. This is an error where the consumer\n\
+          field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping, and so is `- echo status: ok`. A lost\n\
+          dash, space or `|` gives the wrong shape too. This is an error where the consumer\n\
           or a schema rejects the file, and a warning where only some tools do.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: \"NO\"\n",
     ],
-    checks: &[Check::Scalar(check), Check::Collection(check_brackets)],
+    checks: &[Check::Scalar(check), Check::Value(check_shape)],
 };
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
@@ -53,7 +55,14 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         _ => expectation.described(),
     };
     let message = format!("{}, but {} takes {takes}{consequence}", scalar.as_read_by(reader), scalar.path.shown());
-    Some(scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value)))
+    let finding = scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value));
+    Some(shape::with_slip_named(finding, scalar))
+}
+
+fn check_shape(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+    if matches!(visit.node.kind(), Kind::Mapping | Kind::Sequence) {
+        findings.extend(shape::check(visit, RULE.name).or_else(|| check_brackets(visit)));
+    }
 }
 
 /// Text that begins with a bracket, as JSON and `[::1]` do, is read as a list or a mapping.

@@ -1,0 +1,137 @@
+//! Decides whether a slip is certain enough to report, and how severe it is.
+//!
+//! Nothing here runs until a rule has found a slip, so a correct file does not pay for it.
+
+use yamlens_schema::Field;
+use yamlens_syntax::{Kind, Node};
+
+use super::layout::{end_of, key_of, whole_lines};
+use super::template_lines::has_certain_path;
+use crate::consumers::{Grade, Strictness};
+use crate::model::extent::segment_of;
+use crate::model::path::{Path, Step};
+use crate::model::place::Place;
+use crate::model::repeated_keys::MOST_WALKED_ENTRIES;
+use crate::rules::Visit;
+use crate::{Severity, Span};
+
+/// A field, and whose it is.
+#[derive(Clone, Copy)]
+pub(super) struct Authority<'a> {
+    pub field: &'a Field,
+    /// It is from the JSON Schema that the user named, and not from the consumer.
+    pub is_schema: bool,
+}
+
+impl<'a> Authority<'a> {
+    pub(super) fn all(place: &'a Place) -> impl Iterator<Item = Self> {
+        let own = place.field.iter().map(|field| Self { field, is_schema: false });
+        own.chain(place.schema.iter().map(|field| Self { field, is_schema: true })).filter(|_| !place.opaque)
+    }
+
+    /// The same authority's field in another place.
+    pub(super) fn field_in(self, place: &Place) -> Option<&Field> {
+        if self.is_schema { place.schema.as_ref() } else { place.field.as_ref() }
+    }
+}
+
+/// What is known about the place of a slip.
+pub(super) struct Judgement<'a> {
+    pub strictness: Strictness,
+    /// The object that the slip is in, and how many steps lead to that.
+    pub object: Node<'a>,
+    pub object_depth: usize,
+    pub is_in_template: bool,
+    /// The object's `apiVersion` is left to a template, so its fields may be those of another version.
+    pub is_version_open: bool,
+}
+
+impl<'a> Judgement<'a> {
+    /// `steps` lead to `node`. `None` if the node may not reach the consumer, or not at this path.
+    pub(super) fn of(visit: &Visit<'a>, steps: &[Step<'a>], node: Node<'a>, authority: Authority<'_>) -> Option<Self> {
+        let (file, context) = (visit.walker.file, visit.walker.context);
+        let structure = context.profile().structure;
+        let strictness = match authority.is_schema {
+            true => Strictness::all("the schema", Grade::REJECTED),
+            false => structure.strictness(authority.field, Path(steps), file),
+        };
+        let object_depth = (0..=steps.len()).rfind(|depth| structure.is_object(Path(&steps[..*depth])))?;
+        let object = steps.get(object_depth).map_or(node, |step| step.collection);
+        visit.read_whole(object);
+
+        let has_kind = structure.has_kinds() && object.kind() == Kind::Mapping;
+        let (kinds, versions) = (count_key(object, "kind"), count_key(object, "apiVersion"));
+        // A lost `---` puts a second object's fields under the first one's kind.
+        let is_two_objects = has_kind && (kinds > 1 || (versions > 1 && !context.templated));
+        let is_certain = match context.templated {
+            true => has_certain_path(steps, node, file.source.rope()),
+            false => !is_overwritten(&steps[object_depth..], node),
+        };
+        if is_two_objects || !is_certain || is_below_fault(visit, &steps[object_depth..], node) {
+            return None;
+        }
+        let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());
+        Some(Self { strictness, object, object_depth, is_in_template: context.templated, is_version_open })
+    }
+
+    /// The severity of a slip in what is written. A template's branch may never be rendered, or only for old clusters.
+    pub(super) fn severity(&self, grade: Grade, is_evident: bool) -> Option<Severity> {
+        let severity = grade.severity(is_evident).filter(|_| !self.is_version_open)?;
+        Some(if self.is_in_template { severity.min(Severity::Warning) } else { severity })
+    }
+
+    /// ": the API server rejects this", in words as sure as the severity.
+    pub(super) fn consequence(&self, severity: Severity) -> String {
+        let judge = self.strictness.judge;
+        match severity {
+            Severity::Error => format!(": {judge} rejects this"),
+            Severity::Warning if self.is_in_template => format!(": {judge} rejects this if it is rendered"),
+            Severity::Warning | Severity::Hint => String::new(),
+        }
+    }
+}
+
+/// Said of text that is plainly there to be filled in, which is only a hint.
+pub(super) const FILL_IN: &str = "; it looks like text that is yet to be filled in";
+
+fn entries_named<'a>(mapping: Node<'a>, name: &str) -> impl Iterator<Item = Node<'a>> {
+    let entries = mapping.children().take(MOST_WALKED_ENTRIES);
+    entries.filter(move |entry| entry.key.is_some_and(|key| key.text() == name)).map(|entry| entry.value)
+}
+
+fn count_key(mapping: Node<'_>, name: &str) -> usize {
+    entries_named(mapping, name).count()
+}
+
+/// Whether a key on the way comes again further down, so that the consumer never sees this value.
+fn is_overwritten(steps: &[Step<'_>], node: Node<'_>) -> bool {
+    let values = steps.iter().skip(1).map(|step| step.collection).chain([node]);
+    steps.iter().zip(values).any(|(step, value)| {
+        let last = step.key.as_deref().and_then(|name| entries_named(step.collection, name).last());
+        value.parent() == Some(step.collection) && last.is_some_and(|last| last.id() > value.id())
+    })
+}
+
+/// Whether a broken line, such as one that is half typed, may have put the node under the wrong key.
+fn is_below_fault(visit: &Visit<'_>, steps: &[Step<'_>], node: Node<'_>) -> bool {
+    let source = visit.walker.file.source;
+    let grandparent = steps.iter().rev().take(2).next_back().map_or(node, |step| step.collection);
+    let start = key_of(grandparent).unwrap_or(grandparent).span().start.min(node.span().start);
+    let own_start = key_of(node).unwrap_or(node).span().start;
+    let end = whole_lines(own_start..node.span().start.max(own_start), source.rope()).end;
+    let segments = source.segment_at(start).unwrap_or(0)..segment_of(node, source) + 1;
+    has_fault(visit, segments, start..end)
+}
+
+/// Whether a fault lies in the lines of a node, or directly below them.
+pub(super) fn holds_fault(visit: &Visit<'_>, node: Node<'_>) -> bool {
+    let source = visit.walker.file.source;
+    let lines = whole_lines(node.span().start..end_of(node).max(node.span().start), source.rope());
+    let segments = segment_of(node, source)..source.segment_at(lines.end).unwrap_or(0) + 1;
+    has_fault(visit, segments, lines.start..lines.end + node.column() + 1)
+}
+
+fn has_fault(visit: &Visit<'_>, segments: Span, span: Span) -> bool {
+    let mut faults = segments.flat_map(|index| visit.walker.file.source.segment(index).faults());
+    faults.any(|fault| fault.problem.harms_tree() && fault.span.start < span.end && fault.span.end >= span.start)
+}

@@ -1,0 +1,24 @@
+//! Rules about the structure of a document: its shapes, its keys, its values and what it lacks.
+//!
+//! They find slips with the help of the fields, and then ask the consumer how much each one matters.
+
+mod demands;
+mod home;
+mod invalid_value;
+mod judgement;
+mod layout;
+mod missing_field;
+mod overview;
+mod selection;
+pub(crate) mod shape;
+mod spelling;
+mod template_lines;
+mod unknown_field;
+mod unknown_kind;
+
+use super::Rule;
+
+pub(crate) const MISSING_FIELD: &str = missing_field::RULE.name;
+
+pub(crate) const RULES: &[&Rule] =
+    &[&unknown_field::RULE, &invalid_value::RULE, &missing_field::RULE, &unknown_kind::RULE];

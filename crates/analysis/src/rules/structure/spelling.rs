@@ -1,0 +1,41 @@
+//! Tells which known word a text is a misspelling of.
+
+/// Longer texts are not compared, since that takes quadratic time.
+const LONGEST_WORD: usize = 100;
+
+/// The word that is closest to `given`, if one is close enough to have been meant.
+pub(super) fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let near = words.into_iter().filter(|word| *word != given).filter_map(|word| Some((distance(given, word)?, word)));
+    near.min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
+}
+
+/// Whether two words differ only in their case and in the marks between their parts.
+pub(super) fn is_same_word(left: &str, right: &str) -> bool {
+    distance(left, right) == Some(0)
+}
+
+/// How many slips of the finger lie between the two, if they are few for a word of this length.
+fn distance(given: &str, word: &str) -> Option<usize> {
+    if given.len() > LONGEST_WORD {
+        return None;
+    }
+    let (given, word) = (letters(given), letters(word));
+    let most = match given.len().max(word.len()) {
+        0 => return None,
+        1..=2 => 0,
+        3..=8 => 1,
+        _ => 2,
+    };
+    let is_plural = |one: &str, many: &str| one.strip_suffix('y').is_some_and(|stem| many == format!("{stem}ies"));
+    if is_plural(&given, &word) || is_plural(&word, &given) {
+        return Some(1);
+    }
+    if given.len().abs_diff(word.len()) > most {
+        return None;
+    }
+    Some(strsim::osa_distance(&given, &word)).filter(|distance| *distance <= most)
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+}
