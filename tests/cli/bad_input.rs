@@ -21,7 +21,7 @@ fn every_way_of_saving_gives_the_same_findings_and_survives_a_fix() {
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
     ];
     let text =
-        BROKEN.replace("country", "страна😀") + "  in.yaml: |\n    a: 1\n    b: 010 # yamlens: ignore\n    c: 1e3\n";
+        BROKEN.replace("country", "страна😀") + "  in.yaml: |\n    a: 1\n    b: 010 # yamlens: ignore\n    c: 010\n";
     for save in ways {
         let project = Project::with(&[]);
         project.write("a.yaml", save(&text));

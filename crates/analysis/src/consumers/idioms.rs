@@ -3,7 +3,7 @@
 use yamlens_readers::{Reader, Value};
 
 use super::Scalar;
-use crate::model::expectation::Meaning;
+use crate::model::expectation::{Meaning, Otherwise};
 
 /// A spelling on which readers differ, but that a consumer's users write on purpose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,28 @@ pub(crate) enum Idiom {
     Customary,
     /// The consumer asks for it.
     Required,
+    /// Its users write this word for a switch. Unlike a custom, that gives way to evidence that text was meant.
+    Switch,
+    /// It should be a string, but the consumer makes up for what its parser did.
+    Tolerated,
+    /// The consumer takes the text as it stands, whatever its parser would make of it.
+    KeptAsWritten,
+}
+
+impl Scalar<'_> {
+    pub(crate) fn idiom(&self) -> Option<Idiom> {
+        let is_kept_by_field = self.expectation.is_some_and(|field| field.otherwise == Otherwise::KeptAsWritten);
+        // These two refuse a lone `=` as a value, but not as a key.
+        let is_python = matches!(self.context.profile().reader, Some(Reader::PyYaml | Reader::Ruamel));
+        if is_kept_by_field || (is_python && self.is_key && self.text == "=") {
+            return Some(Idiom::KeptAsWritten);
+        }
+        self.context.consumer.idiom(self)
+    }
+
+    pub(crate) fn is_kept_as_written(&self) -> bool {
+        self.is_guessed() && self.idiom() == Some(Idiom::KeptAsWritten)
+    }
 }
 
 /// Whether a scalar is permission bits written in octal, as everyone writes them.

@@ -7,6 +7,7 @@ mod context;
 pub(crate) mod directive;
 pub(crate) mod flink_lines;
 mod idioms;
+mod known_readers;
 mod profile;
 mod recognition;
 mod scalar;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use yamlens_readers::{Emitter, Reader, Value};
 use yamlens_syntax::{Kind, Node, Style};
 
-use super::flink;
+use super::{flink, folded};
 use crate::consumers::Context;
 use crate::consumers::Scalar;
 use crate::consumers::Syntax;
@@ -79,6 +79,8 @@ fn on_scalar(file: File<'_>, context: &Context, leaf: Node<'_>) -> Option<Hover>
         let sentence = format!(" {} takes {}{source}.", walker.path().shown(), expectation.described());
         markdown.insert_str(markdown.find('\n').unwrap_or(markdown.len()), &sentence);
     }
+    // What a template's lines fold to is not known before it has run.
+    markdown.extend(folded::value_of(node).filter(|_| !context.profile().templated));
     Some(Hover { span: leaf.span_with_tag(), markdown })
 }
 
@@ -104,6 +106,9 @@ fn explained(scalar: &Scalar<'_>) -> String {
     let subject = if scalar.is_key { "The key " } else { "" };
     let mut markdown =
         format!("{subject}{} is {}.", code(&scalar.written()), verdicts.collect::<Vec<_>>().join(", but "));
+    if scalar.is_kept_as_written() && scalar.reading().1 != Value::Str && outcomes.len() > 1 {
+        _ = write!(markdown, " {} still takes it as it is written.", scalar.context.profile().label);
+    }
     if outcomes.len() > 1 {
         // VS Code leaves no room between columns, so the heading makes some.
         markdown += "\n\n| What\u{a0}it\u{a0}becomes&emsp; | Readers |\n| :-- | :-- |";

@@ -84,6 +84,8 @@ fn label(scalar: &Scalar<'_>, level: InlayLevel) -> Option<String> {
     let (_, value) = scalar.reading();
     let looks_the_part = |shown: &String| shown.eq_ignore_ascii_case(&scalar.text) || scalar.text.len() > 40;
     match (shown_value(&value), &value) {
+        (Some(shown), _) if !looks_the_part(&shown) && scalar.is_kept_as_written() => None,
+        (_, Value::Timestamp | Value::Symbol | Value::Error) if scalar.is_kept_as_written() => None,
         (Some(shown), _) if !looks_the_part(&shown) => Some(format!("→ {shown}")),
         (_, Value::Timestamp | Value::Symbol | Value::Error) => Some(format!("→ {}", type_word(&value))),
         _ => (level == InlayLevel::All && !scalar.is_key).then(|| format!(": {}", type_word(&value))),

@@ -1,6 +1,7 @@
 //! What an editor shows and offers beside findings. It is made from the same facts, so the two cannot disagree.
 
 mod flink;
+mod folded;
 mod helm;
 pub(crate) mod hover;
 pub(crate) mod ignore;

@@ -1,7 +1,6 @@
 //! Tells text that is there to be filled in, by a person or by a tool such as `sed`, from a value that is wrong.
 //!
 //! A template engine's placeholders (`{{ x }}`, `${X}`) are not the subject here: the syntax crate hides those.
-#![allow(dead_code, reason = "the rules that judge fields are about to use it")]
 
 /// The marks that stand before and after a name that a tool replaces.
 const MARKS: [(&str, &str); 8] =

@@ -56,3 +56,31 @@ fn recognised_by_content_folder_or_project() {
     }
     assert_eq!(consumer("--- vars/main.yml\nport: 80"), "yaml");
 }
+
+#[test]
+fn a_modules_text_argument_gets_what_python_prints() {
+    check(
+        "
+        - hosts: all
+          vars:
+            copy: {content: yes}
+                            ^^^ hint ambiguous-boolean
+            log_level: off
+                       ^^^ warning ambiguous-boolean
+          tasks:
+            - lineinfile: {create: yes, line: on}
+                                   ^^^ hint ambiguous-boolean
+                                              ^^ warning lost-text: gets the text `True`
+            - block:
+                - ansible.builtin.copy: {content: no}
+                                                  ^^ warning lost-text: gets the text `False`
+            - command: {argv: [touch, 1.10, 80]}
+                                      ^^^^ warning lost-text: gets the text `1.1`
+              environment: {A: yes, B: true, C: 2024-01-01}
+                               ^^^ warning lost-text
+                                       ^^^^ hint lost-text: gets the text `True`
+                                                ^^^^^^^^^^ hint ambiguous-timestamp
+        ",
+    );
+    check_fix("- copy: {content: yes, force: yes}", "- copy: {content: \"yes\", force: yes}");
+}

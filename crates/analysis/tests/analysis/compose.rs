@@ -35,7 +35,7 @@ fn variables_become_text() {
         "
         --- compose.yaml
         x-common: &common
-          PYTHON: 3.10
+          RUNTIME: 3.10
         services:
           web:
             environment:

@@ -48,12 +48,12 @@ fn mistakes_are_pointed_at_with_the_right_name() {
 fn a_later_document_has_its_own_modeline() {
     check(
         "
-        a: yes
-           ^^^ warning ambiguous-boolean
+        a: NO
+           ^^ warning ambiguous-boolean
         ---
-        # yamlens: consumer=ansible
-        a: yes
-           ^^^ hint ambiguous-boolean
+        # yamlens: consumer=eslint
+        a: NO
+           ^^ hint ambiguous-boolean
         ",
     );
 }

@@ -36,7 +36,7 @@ fn a_block_is_checked_as_the_file_that_its_key_names() {
 
 #[test]
 fn fixes_land_in_the_block() {
-    check_unsafe_fix("a.yaml: |2\n  é: NO\n\n  b: [no]", "a.yaml: |2\n  é: \"NO\"\n\n  b: [\"no\"]");
+    check_unsafe_fix("a.yaml: |2\n  é: NO\n\n  b: [a, no]", "a.yaml: |2\n  é: \"NO\"\n\n  b: [a, \"no\"]");
 }
 
 #[test]

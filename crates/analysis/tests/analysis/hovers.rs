@@ -74,3 +74,15 @@ fn inlay_hints_show_values_that_differ_from_their_looks() {
     assert_eq!(with_hints("a.yaml: |\n  b: NO\n", InlayLevel::Surprising), "a.yaml: |\n  b: NO«→ false»\n");
     assert_eq!(with_hints("a: [1, b, NO]\n", InlayLevel::All), "a: [1«: number», b«: string», NO«→ false»]\n");
 }
+
+#[test]
+fn a_scalar_of_several_lines_shows_what_it_folds_to() {
+    assert_says("a: ‸one\n  two", "It folds to one line, with no line break at the end:\n\n```text\none two\n```");
+    let block = "a: >\n  ‸one\n  two\n    indented\n\n  ```three";
+    assert_says(block, "4 lines, with a line break at the end:\n\n````text\none two\n  indented\n\n```three\n````");
+    assert_says("a: \"‸one\\\n  two\\e\"", "```text\nonetwo\\u{1b}\n```");
+    assert_says(&format!("a: >-\n  ‸{}", "é".repeat(3000)), &format!("text\n{}…\n```", "é".repeat(2000)));
+    for unfolded in ["a: |\n  ‸one\n  two", "a: ‸one two"] {
+        assert!(!hover(unfolded).contains("folds"), "{unfolded}");
+    }
+}

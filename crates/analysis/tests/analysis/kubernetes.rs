@@ -22,7 +22,7 @@ fn a_string_field_rejects_numbers_and_booleans() {
           answer: y
                   ^ error type-mismatch
           ssh: 22:22
-               ^^^^^ warning ambiguous-number
+               ^^^^^ hint ambiguous-number
           dropped: null
         ",
     );

@@ -38,7 +38,7 @@ fn a_listed_resource_is_read_by_another_parser_than_kubectls() {
           5671: queue
           ^^^^ error key-changes
           country: NO
-                   ^^ warning ambiguous-boolean
+                   ^^ hint ambiguous-boolean
         --- maps/unlisted.yaml
         apiVersion: v1
         kind: ConfigMap

@@ -13,14 +13,14 @@ fn the_specifications_disagree() {
         opens: 9:30
                ^^^^ warning ambiguous-number: the number 570
         budget: 1_000
-                ^^^^^ warning ambiguous-number
+                ^^^^^ hint ambiguous-number
         founded: 1999-04-01
-                 ^^^^^^^^^^ warning ambiguous-timestamp
+                 ^^^^^^^^^^ hint ambiguous-timestamp
         operator: =
-                  ^ warning ambiguous-value
+                  ^ hint ambiguous-value
         größen: [on, {æ: 0o17}]
-                 ^^ warning ambiguous-boolean
-                         ^^^^ warning ambiguous-number
+                 ^^ hint ambiguous-boolean
+                         ^^^^ hint ambiguous-number
         ",
     );
 }
@@ -148,7 +148,7 @@ fn where_intent_is_open_each_meaning_is_offered_and_none_is_safe() {
 
 #[test]
 fn fixes_keep_anchors_and_comments_and_follow_the_files_quotes() {
-    check_unsafe_fix("a: &x NO # why\nb: [no,*x]", "a: &x \"NO\" # why\nb: [\"no\",*x]");
+    check_unsafe_fix("a: &x NO # why\nb: [c,no,*x]", "a: &x \"NO\" # why\nb: [c,\"no\",*x]");
     check_unsafe_fix("a: 'x'\nb: NO", "a: 'x'\nb: 'NO'");
     check_unsafe_fix("a: !!string &x 1\nb: &y !!string 2", "a:  &x \"1\"\nb: &y \"2\"");
 }

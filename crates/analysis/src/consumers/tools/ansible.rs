@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use yamlens_readers::Reader;
+use yamlens_readers::{Reader, Value};
 use yamlens_schema::Accepts;
 use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query};
 
+use super::ansible_modules;
 use crate::consumers::Scalar;
-use crate::consumers::idioms::is_octal_mode;
+use crate::consumers::idioms::{is_octal_mode, is_timestamp};
 use crate::consumers::recognition::{Candidate, sample};
 use crate::consumers::{Consumer, Idiom, Profile};
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
@@ -93,17 +94,33 @@ impl Consumer for Ansible {
     }
 
     fn expectation(&self, path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
-        let accepts = Accepts { string: true, ..Accepts::INTEGER };
-        let key = path.0.last()?.key.as_deref()?;
-        let is_mode =
-            key == "mode" || ["file_mode", "dir_mode", "directory_mode"].iter().any(|name| key.ends_with(name));
-        is_mode.then_some(Expectation::new(accepts, Otherwise::Converted).meaning(Meaning::FileMode))
+        let key = path.0.last()?.key.as_deref().unwrap_or_default();
+        if key == "mode" || ["file_mode", "dir_mode", "directory_mode"].iter().any(|name| key.ends_with(name)) {
+            let accepts = Accepts { string: true, ..Accepts::INTEGER };
+            return Some(Expectation::new(accepts, Otherwise::Converted).meaning(Meaning::FileMode));
+        }
+        ansible_modules::takes_text(path).then_some(Expectation::TEXT)
+    }
+
+    /// As Python's `str` does.
+    fn prints(&self, value: &Value) -> Option<String> {
+        match value {
+            Value::Bool(true) => Some("True".into()),
+            Value::Bool(false) => Some("False".into()),
+            _ => None,
+        }
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        // In capitals, `NO` and `ON` are more often Norway and Ontario. To PyYAML, `y` and `n` are text.
-        let words = ["yes", "no", "on", "off", "Yes", "No", "On", "Off", "YES", "OFF"];
-        let is_customary = !scalar.is_key && (words.contains(&&*scalar.text) || is_octal_mode(scalar));
-        (is_customary || matches!(&*scalar.text, "y" | "n" | "Y" | "N")).then_some(Idiom::Customary)
+        // A date without a time is printed again as it was written.
+        let is_date = is_timestamp(scalar) && !scalar.text.contains(':');
+        if is_date && scalar.wants_string() {
+            return Some(Idiom::Tolerated);
+        }
+        if scalar.is_key || scalar.wants_string() {
+            return None;
+        }
+        let is_switch = matches!(scalar.read(Reader::PyYaml), Value::Bool(_));
+        is_octal_mode(scalar).then_some(Idiom::Customary).or(is_switch.then_some(Idiom::Switch))
     }
 }

@@ -1,6 +1,7 @@
-//! One file for each consumer. A new one is a file here and a line in [`CONSUMERS`].
+//! One file for each consumer. A new one is a file here and a line in [`MODELLED`].
 
 mod ansible;
+mod ansible_modules;
 mod cloudformation;
 mod compose;
 mod flink;
@@ -16,14 +17,24 @@ mod kubernetes_structure;
 mod kustomization;
 mod kustomized;
 mod openapi;
+mod openapi_parts;
 mod plain;
+mod well_known;
+
+use std::sync::LazyLock;
 
 use super::Consumer;
 pub(super) use kubernetes::Kubernetes;
 pub(super) use plain::Plain;
 
 /// In the order in which they are asked.
-pub(super) const CONSUMERS: &[&dyn Consumer] = &[
+pub(super) static CONSUMERS: LazyLock<Vec<&dyn Consumer>> = LazyLock::new(|| {
+    let well_known = well_known::WELL_KNOWN.iter().map(|tool| tool as &dyn Consumer);
+    // Ansible claims any file in its projects, so it comes after those that go by a file's name.
+    MODELLED.iter().copied().chain(well_known).chain([&ansible::Ansible as &dyn Consumer, &Plain]).collect()
+});
+
+const MODELLED: &[&dyn Consumer] = &[
     &helm_helpers::HelmHelpers,
     &helm::Helm,
     &helm_values::HelmValues,
@@ -38,6 +49,4 @@ pub(super) const CONSUMERS: &[&dyn Consumer] = &[
     &openapi::OpenApi,
     &compose::Compose,
     &flink_standard::FlinkStandard,
-    &ansible::Ansible,
-    &plain::Plain,
 ];

@@ -3,8 +3,10 @@
 use yamlens_schema::Accepts;
 use yamlens_syntax::Node;
 
+use super::openapi_parts;
+use crate::consumers::idioms::is_timestamp;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{Consumer, Profile};
+use crate::consumers::{Consumer, Idiom, Profile, Scalar};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::path::Path;
 
@@ -22,7 +24,11 @@ impl Consumer for OpenApi {
         let is_version = |key: &&str| {
             candidate.get(key).is_some_and(|version| version.text().starts_with(|c: char| c.is_ascii_digit()))
         };
-        ["openapi", "swagger"].into_iter().find(is_version).map(|key| format!("it has `{key}`"))
+        ["openapi", "swagger"]
+            .into_iter()
+            .find(is_version)
+            .map(|key| format!("it has `{key}`"))
+            .or_else(|| openapi_parts::is_part(candidate).then(|| "a description refers to it with `$ref`".into()))
     }
 
     fn expectation(&self, path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
@@ -44,6 +50,19 @@ impl Consumer for OpenApi {
             _ => return None,
         };
         Some(Expectation::new(stated_type(step.collection)?, otherwise))
+    }
+
+    fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
+        if scalar.is_key {
+            // The specification asks for quotes around a status code, and nearly every tool does without.
+            let is_status = scalar.text.len() == 3 && scalar.text.bytes().all(|byte| byte.is_ascii_digit());
+            return (is_status && scalar.path.matches("**/responses/*")).then_some(Idiom::Tolerated);
+        }
+        // An example is only shown, and a date or a number is shown as such whichever way it is read.
+        let is_example = scalar.path.keys().any(|key| matches!(key, "example" | "examples"));
+        let takes_number = scalar.expectation.is_some_and(|field| field.is_numeric());
+        let is_exponent = takes_number && scalar.text.contains(['e', 'E']);
+        (is_example && (is_timestamp(scalar) || is_exponent)).then_some(Idiom::Customary)
     }
 }
 

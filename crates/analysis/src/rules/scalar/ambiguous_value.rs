@@ -7,7 +7,8 @@ use crate::rules::Check;
 pub(crate) const RULE: Rule = Rule {
     name: "ambiguous-value",
     summary: "Readers disagree on a scalar in some other way.",
-    why: "A lone `=` or `<<` is a special value in YAML 1.1, which PyYAML refuses to load, and Psych has symbols.",
+    why: "A lone `=` or `<<` is a special value in YAML 1.1, which PyYAML refuses to load, and Psych has symbols.\n\
+          Most parsers take these for text, so this is a hint unless a parser that does not is known to read the file.",
     example: ["app.yaml", "operator: =\n", "operator: \"=\"\n"],
     checks: &[Check::Scalar(|scalar| ambiguity::report_if(&RULE, scalar, |value| !matches!(value, Value::Str)))],
 };

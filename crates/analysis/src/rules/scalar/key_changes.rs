@@ -2,6 +2,7 @@ use rustc_hash::FxHashMap;
 use yamlens_readers::{Reader, Value, kubectl_key};
 use yamlens_syntax::{Kind, Node, NodeId, Style};
 
+use super::evidence::Spelling;
 use super::{ambiguity, first_finding};
 use crate::consumers::Context;
 use crate::consumers::Scalar;
@@ -15,7 +16,8 @@ pub(crate) const RULE: Rule = Rule {
     name: "key-changes",
     summary: "A key becomes another key, or collides with one.",
     why: "Keys are resolved like values. kubectl turns `on` into `\"true\"` and `1.10` into `\"1.1\"`, so `yes` and `on` are one\n\
-          key and one of their values is lost. It rejects a null key, and Kustomize and Compose any key that is not a string.",
+          key and one of their values is lost. It rejects a null key, and Kustomize and Compose any key that is not a string.\n\
+          Where the parser is unknown, a key such as `on` or `y` is only a hint.",
     example: ["app.yaml", "releases:\n  1.10: old\n", "releases:\n  \"1.10\": old\n"],
     checks: &[Check::Scalar(check), Check::Entry(check_collision)],
 };
@@ -38,23 +40,44 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     if !scalar.is_key || !scalar.is_guessed() || scalar.text.is_empty() {
         return None;
     }
-    let context = scalar.context;
+    let (context, idiom) = (scalar.context, scalar.idiom());
     let (reader, key) = resolved(&scalar.text, context);
-    if key.as_deref() == Some(&scalar.text) || context.consumer.idiom(scalar) == Some(Idiom::Required) {
+    let is_unchanged = key.as_deref() == Some(&scalar.text);
+    if matches!(idiom, Some(Idiom::Required | Idiom::KeptAsWritten))
+        || (is_unchanged && idiom != Some(Idiom::Tolerated))
+    {
         return None;
     }
-    let reading =
-        format!("{} reads the key {} as {}", reader.label(), code(&scalar.text), described(&scalar.read(reader)));
+    let value = scalar.read(reader);
+    let reading = format!("{} reads the key {} as {}", reader.label(), code(&scalar.text), described(&value));
     let is_known = context.profile().reader.is_some() || context.declared_readers().any(|declared| declared == reader);
-    let (severity, message) = match key {
-        None if is_known => (Severity::Error, format!("{reading}: the file is rejected, since keys must be strings")),
+    let (severity, consequence) = match key {
+        _ if is_unchanged => (Severity::Hint, format!(", but {} asks for a string here", context.profile().label)),
+        None if is_known && value == Value::Error => (Severity::Error, ": the file is rejected".into()),
+        None if is_known => (Severity::Error, ": the file is rejected, since keys must be strings".into()),
         None => return ambiguity::report(&RULE, scalar),
         Some(key) if key.eq_ignore_ascii_case(&scalar.text) && context.profile().keys == Keys::Unknown => {
             return None;
         }
-        Some(key) => (Severity::Warning, format!("{reading}, so it becomes {}", code(&key))),
+        Some(key) => {
+            let severity = if is_harmful(scalar, &value) { Severity::Warning } else { Severity::Hint };
+            (severity, format!(", so it becomes {}", code(&key)))
+        }
     };
-    Some(scalar.report(&RULE, severity, message).with_fixes(scalar.quote(context.profile().keys != Keys::Unknown)))
+    let quote = scalar.quote(context.profile().keys != Keys::Unknown);
+    Some(scalar.report(&RULE, severity, reading + &consequence).with_fixes(quote))
+}
+
+/// Whether a key that is read as `value` was meant as text.
+fn is_harmful(key: &Scalar<'_>, value: &Value) -> bool {
+    let context = key.context;
+    // A word is hardly ever meant as a boolean key. But without a known parser, the file may well have one that agrees.
+    let is_changed_word = matches!(value, Value::Bool(_)) && context.is_reader_known();
+    // `1.10`, unlike `1.0` and `0.50`, is hardly anything but a version.
+    let is_version = key.text.split_once('.').is_some_and(|(whole, fraction)| {
+        whole != "0" && fraction.len() > 1 && fraction.ends_with('0') && !fraction.starts_with('0')
+    });
+    context.profile().keys != Keys::Unknown || is_changed_word || is_version || ambiguity::text_evidence(key).is_some()
 }
 
 /// Names the keys of one mapping, grouped by the text that they become.
@@ -97,6 +120,11 @@ fn check_collision(entry: &Entry<'_>) -> Option<Finding> {
         None if other.text() != key.text => return None,
         None => key.report(&RULE, Severity::Warning, format!("the key {} becomes a string", code(&key.text))),
     };
+    // Hardly any parser makes booleans of lone letters.
+    let is_letter = |text: &str| Spelling::of(text) == Spelling::Letter;
+    if key.context.is_reader_known() || !(is_letter(&key.text) || is_letter(&other.text())) {
+        finding.severity = finding.severity.max(Severity::Warning);
+    }
     finding.message += &format!(" and collides with {}: one of the two values is lost", code(other.written()));
     Some(finding.related_to(None, other.span(), "the other key"))
 }

@@ -1,6 +1,7 @@
 use yamlens_readers::Value;
 
 use super::ambiguity;
+use super::evidence::{Evidence, KeyWords, Spelling};
 use crate::consumers::Context;
 use crate::consumers::Scalar;
 use crate::model::expectation::Otherwise;
@@ -13,7 +14,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "Text is read as a number or a boolean, and does not come back the same.",
     why: "`3.10` is the number 3.1, and `007` is 7. CloudFormation, GitHub Actions and others accept a number where they want\n\
           a string and print it again, so only a changed text matters there. Where nothing is known of the field, a lost\n\
-          trailing zero is reported only under a key that names a version or a tag: `price: 2.50` is fine.",
+          trailing zero is reported only under a key that names text, such as a version or an id: `price: 2.50` is\n\
+          fine. `month: 01` is only a hint, and so is `version: 1.0` where the parser is unknown.",
     example: ["app.yaml", "python-version: 3.10\n", "python-version: \"3.10\"\n"],
     checks: &[Check::Scalar(check)],
 };
@@ -27,18 +29,7 @@ pub(crate) fn printed(value: &Value, text: &str, context: &Context) -> String {
 }
 
 pub(crate) fn names_version(key: &str) -> bool {
-    let mut spaced = String::new();
-    for (c, before) in key.chars().zip(" ".chars().chain(key.chars())) {
-        if c.is_uppercase() && before.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.extend(c.to_lowercase());
-    }
-    let is_version =
-        |word: &str| matches!(word, "ver" | "tag" | "tags") || word.ends_with("version") || word == "versions";
-    spaced
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| is_version(word) && word != "conversion" && word != "inversion")
+    KeyWords::of(key).names_version()
 }
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
@@ -47,25 +38,53 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     }
     let (reader, value) = scalar.reading();
     let result = printed(&value, &scalar.text, scalar.context);
-    if result == scalar.text || value == Value::Null || scalar.context.consumer.idiom(scalar).is_some() {
+    if result == scalar.text || value == Value::Null || scalar.idiom().is_some() {
         return None;
     }
-    let (reading, result) = (scalar.as_read_by(reader), (code(&result), result.eq_ignore_ascii_case(&scalar.text)));
     if scalar.wants_string() && scalar.expectation?.otherwise == Otherwise::Converted {
-        let severity = if result.1 && matches!(value, Value::Bool(_)) { Severity::Hint } else { Severity::Warning };
-        let message = format!("{reading}, so {} gets the text {}", scalar.path.shown(), result.0);
+        let only_case_differs = matches!(value, Value::Bool(_)) && result.eq_ignore_ascii_case(&scalar.text);
+        let severity = if only_case_differs { Severity::Hint } else { Severity::Warning };
+        let message =
+            format!("{}, so {} gets the text {}", scalar.as_read_by(reader), scalar.path.shown(), code(&result));
         return Some(scalar.report(&RULE, severity, message).with_fixes(scalar.quote(true)));
     }
-    let may_be_text = scalar.expectation.is_none_or(|expectation| {
-        expectation.accepts.string && !expectation.is_numeric() && expectation.otherwise != Otherwise::KeptAsWritten
-    });
-    let is_padded = scalar.text.starts_with('0') && scalar.text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_version = names_version(scalar.path.last_key()) || scalar.path.keys().nth_back(1) == Some("versions");
-    let matters = value.as_f64().is_some() && (is_padded || is_version);
-    // Where readers disagree, that is the more useful thing to say.
-    if !may_be_text || !matters || ambiguity::disagreement(scalar).is_some() {
+    let may_be_text = scalar.expectation.is_none_or(|field| field.accepts.string && !field.is_numeric());
+    if !may_be_text || value.as_f64().is_none() {
         return None;
     }
-    let message = format!("{reading}, so the text is lost: it comes back as {}", result.0);
-    Some(scalar.report(&RULE, Severity::Warning, message).with_fixes(scalar.quote(false)))
+    let severity = severity_without_type(scalar, &result)?;
+    // Where readers disagree, that is the more useful thing to say.
+    if ambiguity::disagreement(scalar).is_some() {
+        return None;
+    }
+    let loss = match loses_only_point_zero(scalar, &result) && !scalar.context.is_reader_known() {
+        true => "so the text may be lost: in JavaScript and Go it",
+        false => "so the text is lost: it",
+    };
+    let message = format!("{}, {loss} comes back as {}", scalar.as_read_by(reader), code(&result));
+    Some(scalar.report(&RULE, severity, message).with_fixes(scalar.quote(false)))
+}
+
+/// Python, Ruby and Java print such a number as it was written.
+fn loses_only_point_zero(scalar: &Scalar<'_>, result: &str) -> bool {
+    scalar.text.strip_suffix(".0") == Some(result)
+}
+
+/// How much it matters that a number comes back as `result`, where no field says that it is text.
+fn severity_without_type(scalar: &Scalar<'_>, result: &str) -> Option<Severity> {
+    if matches!(Spelling::of(&scalar.text), Spelling::Padded | Spelling::TwoDigits) {
+        return Some(if Evidence::of(scalar).is_some() { Severity::Warning } else { Severity::Hint });
+    }
+    // Whoever writes `0x1F` means a number.
+    if scalar.text.contains(['x', 'X']) {
+        return None;
+    }
+    let key = KeyWords::above(scalar);
+    let is_version = key.names_version() || scalar.path.keys().nth_back(1) == Some("versions");
+    if !loses_only_point_zero(scalar, result) {
+        return (is_version || key.implies_version() || key.names_identifier()).then_some(Severity::Warning);
+    }
+    // An unknown tool may well keep the zero, and version 1 is mostly version 1.0. The tag `1` is another image, though.
+    let is_harmful = scalar.context.is_reader_known() || key.names_tag();
+    is_version.then_some(if is_harmful { Severity::Warning } else { Severity::Hint })
 }

@@ -6,6 +6,7 @@ mod ambiguous_number;
 mod ambiguous_timestamp;
 mod ambiguous_value;
 pub(crate) mod decimal_file_mode;
+mod evidence;
 mod key_changes;
 pub(crate) mod lost_text;
 mod misleading_tag;

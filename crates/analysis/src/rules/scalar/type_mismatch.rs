@@ -4,6 +4,7 @@ use yamlens_syntax::{Kind, Style, has_placeholder};
 
 use crate::consumers::Scalar;
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
+use crate::model::fill_in::is_fill_in;
 use crate::model::quoting::portable_spelling;
 use crate::model::wording::code;
 use crate::rules::Check;
@@ -17,7 +18,8 @@ pub(crate) const RULE: Rule = Rule {
     why: "A bare `8080` or `NO` is not a string, and a quoted `\"3\"` is not a number. A fraction does not fit an integer\n\
           field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping, and so is `- echo status: ok`. A lost\n\
           dash, space or `|` gives the wrong shape too. This is an error where the consumer\n\
-          or a schema rejects the file, and a warning where only some tools do.",
+          or a schema rejects the file, and a warning where only some tools do. Text that is there to be filled in,\n\
+          such as `<password>` or `SERVICE_PORT`, is a hint.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
@@ -28,6 +30,9 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let (reader, value) = scalar.reading();
+    if value != Value::Str && takes_text(scalar) && scalar.is_kept_as_written() {
+        return None;
+    }
     let is_consumers = scalar.context.profile().reader == Some(reader);
     if value == Value::Error && is_consumers && !scalar.is_key && (scalar.tag.is_none() || scalar.has_standard_tag()) {
         let message = format!("{}, and rejects the file", scalar.as_read_by(reader));
@@ -47,6 +52,11 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let admitted = |reader: &Reader| expectation.admits(&scalar.read(*reader), &scalar.text);
     if scalar.context.deciding_readers().iter().any(admitted) || scalar.tag.as_deref() == Some("!!binary") {
         return None;
+    }
+    if value == Value::Str && is_fill_in(&scalar.text) {
+        let (text, path, takes) = (code(&scalar.text), scalar.path.shown(), expectation.described());
+        let message = format!("{text} looks like text that is still to be filled in: {path} takes {takes}");
+        return Some(scalar.report(&RULE, Severity::Hint, message));
     }
     let is_whole = value.as_f64().is_some_and(|number| number.fract() == 0.0);
     let takes = match expectation.accepts.format {

@@ -1,0 +1,124 @@
+//! Files whose parser is known from their name and place.
+
+use crate::common::{check, consumer, hover};
+
+#[test]
+fn each_is_recognised() {
+    let rails = "\n--- config/application.rb";
+    let home = "\n--- configuration.yaml\ndefault_config:";
+    for (wanted, fixture) in [
+        ("cloud-init", "--- user-data.yaml\n#cloud-config\npackages: [git]"),
+        ("codecov", "--- .github/codecov.yml\ncoverage: {}"),
+        ("mkdocs", "--- mkdocs.yml\nsite_name: Shop\n--- ansible.cfg"),
+        ("pre-commit", "--- .pre-commit-config.yaml\nrepos: []"),
+        ("read-the-docs", "--- .readthedocs.yaml\nversion: 2"),
+        ("yamllint", "--- .yamllint.yml\nextends: default"),
+        ("conda", "--- environment.yml\nchannels: [a]"),
+        ("conda-recipe", "--- recipe/meta.yaml\npackage: {}\nsource: {}"),
+        ("conda-variants", "--- conda_build_config.yaml\npython: [a]"),
+        ("dependabot", "--- .github/dependabot.yml\nupdates: []"),
+        ("rubocop", "--- .rubocop_todo.yml\nAllCops: {}"),
+        ("travis", "--- .travis.yml\nlanguage: go"),
+        ("golangci-lint", "--- .golangci.yaml\nrun: {}"),
+        ("pnpm", "--- pnpm-lock.yaml\npackages: {}"),
+        ("eslint", "--- .eslintrc.yml\nrules: {}"),
+        ("redocly", "--- redocly.yaml\nrules: {}"),
+        ("prometheus", "--- prometheus.yml\nscrape_configs: []"),
+        ("prometheus", "--- alertmanager.yml\nroute: {}"),
+        ("spring", "--- src/main/resources/config/application-dev.yml\nshop: {}"),
+        ("spring", "--- bootstrap.yml\nspring: {}"),
+        ("jekyll", "--- _config.yml\ntitle: Shop\n--- _posts/first.md"),
+        ("jekyll", "--- _data/people.yml\n[]\n--- _config.yml"),
+        ("hiera", "--- data/os/Debian.yaml\na: b\n--- hiera.yaml"),
+        ("rails", "--- config/locales/en.yml\nen: {}"),
+        ("rails", &format!("--- config/database.yml\ntest: {{}}{rails}")),
+        ("rails", &format!("--- test/fixtures/users.yml\none: {{}}{rails}")),
+        ("esphome", &format!("--- esphome/porch.yaml\nswitch: []{home}")),
+        ("home-assistant", &format!("--- packages/porch.yaml\nlight: []{home}")),
+        // These only share a name or a place.
+        ("yaml", &format!("--- .github/labels.yml\na: b{home}")),
+        ("yaml", "--- packages/porch.yaml\nlight: []\n--- configuration.yaml\nport: 80"),
+        ("yaml", "--- config/database.yml\ntest: {}"),
+        ("yaml", "--- _config.yml\ntitle: Shop\n--- source/_posts/first.md"),
+        ("yaml", "--- src/main/resources/application.yml\nmicronaut: {}"),
+        ("yaml", "--- application.yml\napplicant: Ada"),
+        ("yaml", "--- prometheus.yml\ndatasources: []"),
+        ("yaml", "#cloud-configuration\na: b"),
+        ("kubernetes", "--- .rubocop.yml\napiVersion: v1\nkind: ConfigMap"),
+    ] {
+        assert_eq!(consumer(fixture), wanted, "{fixture}");
+    }
+}
+
+#[test]
+fn only_what_the_known_parser_changes_is_a_warning() {
+    check(
+        "
+        --- .rubocop.yml
+        TargetRubyVersion: 3.0
+        --- config/locales/no.yml
+        no:
+        ^^ warning key-changes: Psych reads the key `no` as the boolean false
+          order: [:day, :month]
+          compass: [N, E]
+                    ^ hint ambiguous-boolean: Psych reads `N` as a string
+        --- .github/dependabot.yml
+        updates: [{time: 10:30}]
+                         ^^^^^ warning ambiguous-number: Psych reads `10:30` as the number 37800
+        --- .eslintrc.yml
+        quotes: [off, single]
+                 ^^^ hint ambiguous-boolean
+        --- .pre-commit-config.yaml
+        rev: 22.10
+             ^^^^^ warning lost-text
+        args: [=]
+               ^ error type-mismatch: PyYAML cannot read `=`
+        =: fine
+        ^ hint ambiguous-value: takes `=` as it is written
+        ",
+    );
+}
+
+#[test]
+fn a_tool_may_depart_from_its_parser() {
+    check(
+        "
+        --- application.yml
+        spring: {version: 2024-06-01}
+                          ^^^^^^^^^^ hint ambiguous-timestamp: Spring Boot takes `2024-06-01` as it is written
+        logging: {level: {org.shop: OFF}}
+                                    ^^^ hint ambiguous-boolean
+        password: 04617
+                  ^^^^^ warning ambiguous-number: SnakeYAML reads `04617` as the number 2447
+        --- .travis.yml
+        go: [1.20]
+        on: {tags: true}
+        ^^ hint ambiguous-boolean: Travis CI takes `on` as it is written
+        --- conda_build_config.yaml
+        python: [3.10]
+        --- prometheus.yml
+        scrape_configs: [{labels: {country: NO}}]
+                                            ^^ hint ambiguous-boolean
+        --- configuration.yaml
+        automation: [{trigger: {to: off}}]
+                                    ^^^ warning ambiguous-boolean
+        scene: [{entities: {light.porch: {state: on}}}]
+                                                 ^^ hint ambiguous-boolean
+        ",
+    );
+    let markdown = hover("--- .travis.yml\n‸on: a");
+    assert!(markdown.contains("Travis CI still takes it as it is written."), "{markdown}");
+}
+
+#[test]
+fn text_that_is_kept_satisfies_a_schema() {
+    check(
+        r#"
+        --- conda_build_config.yaml
+        # yaml-language-server: $schema=schema.json
+        python: 3.10
+        --- schema.json
+        {"properties": {"python": {"type": "string"}}}
+        "#,
+    );
+}
