@@ -1,4 +1,4 @@
-//! What fields accept: built-in tables, custom resource definitions and JSON Schema.
+//! What fields accept: built-in tables, a catalogue of custom resources, custom resource definitions and JSON Schema.
 //!
 //! Every source gives a [`Field`] for the top of a document, from which a path is followed one step at a time.
 //! Types are the declared ones. What a consumer makes of a null, or coerces, is for the caller to know.
@@ -8,6 +8,7 @@
 
 mod accepts;
 mod builtin;
+pub mod catalogue;
 mod compile;
 mod constraints;
 mod custom_resources;

@@ -1,6 +1,7 @@
 //! Follows paths through the public API.
 
 mod builtin;
+mod catalogue;
 mod constraints;
 mod custom_resources;
 mod json_schema;

@@ -1,5 +1,6 @@
 //! Generates the field type tables in crates/schema/tables. docs/tables.md has their sources and format.
 
+mod catalogue;
 mod cloudformation;
 mod compose;
 mod flatten;
@@ -30,6 +31,9 @@ pub(crate) struct Args {
     /// Instead, try the Kustomization and Compose tables on the real tools
     #[arg(long, conflicts_with = "check")]
     probe: bool,
+    /// Instead, list where the catalogue refuses what the CRDs in this folder allow
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["check", "probe"])]
+    against: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -38,6 +42,7 @@ enum Table {
     Cloudformation,
     Compose,
     Github,
+    Catalogue,
 }
 
 impl Table {
@@ -49,6 +54,7 @@ impl Table {
             Self::Cloudformation => single("cloudformation", cloudformation::table()?),
             Self::Compose => single("compose", compose::table()?),
             Self::Github => single("github", github::table()?),
+            Self::Catalogue => catalogue::files()?,
         })
     }
 }
@@ -56,6 +62,9 @@ impl Table {
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.probe {
         return probe::run();
+    }
+    if let Some(folder) = &args.against {
+        return catalogue::compare_with(folder);
     }
     let tables = if args.tables.is_empty() { Table::value_variants() } else { &args.tables };
     let files = tables.iter().map(|table| table.generate()).collect::<Result<Vec<_>>>()?;

@@ -115,7 +115,7 @@ fn trials(field: &Field) -> Vec<(Value, Claim)> {
         found.push((mapping, Claim::MissingField));
     }
     let named = field.properties().into_iter().map(|property| (property.name, property.field));
-    for (key, child) in named.chain(field.property(OTHER_KEY).map(|child| ("any-key", child))) {
+    for (key, child) in named.chain(field.property(OTHER_KEY).map(|child| ("anykey", child))) {
         found.extend(trials(&child).into_iter().map(|(value, claim)| (with(key, value), claim)));
     }
     found
