@@ -91,3 +91,22 @@ fn a_later_section_or_a_comment_names_another_emitter() {
     ]);
     assert_eq!(project.findings("."), ["packaged.yaml:6:12 error quotes-lost"]);
 }
+
+#[test]
+fn a_section_or_a_comment_says_whether_a_file_is_a_template() {
+    let settings = r#"
+        [[files]]
+        match = ["*.yaml"]
+        templated = false
+        [[files]]
+        match = ["playbook.yaml"]
+        templated = true
+    "#;
+    let project = Project::with(&[
+        ("yamlens.toml", settings),
+        ("plain.yaml", "port: {{ port }}\n"),
+        ("playbook.yaml", "- hosts: {{ group }}\n"),
+        ("comment.yaml", "# yamlens: templated=true\nport: {{ port }}\n"),
+    ]);
+    assert_eq!(project.findings("."), ["plain.yaml:1:7 error unquoted-braces"]);
+}

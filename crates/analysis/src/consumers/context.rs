@@ -27,12 +27,15 @@ pub(crate) struct Context {
     pub redefines_tags: bool,
     /// It is not YAML until a template engine has run.
     pub templated: bool,
+    /// A setting says that no template engine runs, so its `{{` is YAML's own.
+    pub is_never_templated: bool,
 }
 
 impl PartialEq for Context {
     fn eq(&self, other: &Self) -> bool {
         self.profile().name == other.profile().name
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
+            && self.is_never_templated == other.is_never_templated
             && self.redefines_tags == other.redefines_tags
             && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
@@ -63,6 +66,10 @@ impl Context {
             None => recognition::recognise(&candidate),
         };
         let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
+        let is_known_template = file.templated || consumer.profile().templated;
+        let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
+        // A program may well render a file that is embedded in one that is no template.
+        let declared_templated = extra.templated.filter(|templated| *templated || file.nesting == 0);
         Self {
             consumer,
             reason,
@@ -75,9 +82,8 @@ impl Context {
             }),
             declares_1_2: declares(["%YAML", "1.2"]),
             redefines_tags: declares(["%TAG", "!!"]),
-            templated: file.templated
-                || consumer.profile().templated
-                || segments.into_iter().any(|index| file.source.segment(index).is_templated()),
+            templated: is_known_template || declared_templated.unwrap_or_else(looks_templated),
+            is_never_templated: !is_known_template && declared_templated == Some(false),
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Profile, Syntax, consumer_names, flink_lines};
 use crate::model::file::File;
 use crate::{ExtraSettings, Overrides, Span, unknown_name};
 
-const WORDS: [&str; 6] = ["ignore", "ignore-file", "consumer", "readers", "rewritten-by", "schema"];
+const WORDS: [&str; 7] = ["ignore", "ignore-file", "consumer", "readers", "rewritten-by", "schema", "templated"];
 
 /// What one comment says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,6 +97,10 @@ impl Directive {
                         argument,
                         unknown_name("emitter", argument, Rewriter::ALL.iter().map(|e| e.name())),
                     ),
+                },
+                "templated" => match argument.parse() {
+                    Ok(templated) => self.extra.templated = Some(templated),
+                    Err(_) => return self.mistake(comment, name, "write `templated=true` or `templated=false`".into()),
                 },
                 "schema" => self.overrides.schema = Some(argument.into()),
                 _ => return self.mistake(comment, name, unknown_name("directive", name, WORDS)),

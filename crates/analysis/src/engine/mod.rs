@@ -2,6 +2,7 @@
 
 mod aliases;
 mod branches;
+mod causes;
 mod define_blocks;
 mod helm;
 mod ignores;
@@ -32,6 +33,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     let mut findings = Vec::new();
     if context.profile().is_yaml() {
         findings = segments.findings(file.source);
+        causes::join_with_effects(&mut findings);
         overlaps::drop_repeats(&mut findings);
         branches::drop_misplaced(&mut findings, file);
         findings.extend(define_blocks::findings(file, &context));

@@ -9,13 +9,14 @@ mod setup;
 pub(crate) mod structure;
 pub(crate) mod syntax;
 pub(crate) mod template;
+pub(crate) mod text;
 
 pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit, WRITTEN_HERE, through_alias};
 pub(crate) use setup::Setup;
 
 /// A scalar gets the finding of the first rule that has one, so the most specific come first.
 const GROUPS: &[&[&Rule]] =
-    &[scalar::RULES, structure::RULES, template::RULES, flink::RULES, syntax::RULES, setup::RULES];
+    &[scalar::RULES, structure::RULES, text::RULES, template::RULES, flink::RULES, syntax::RULES, setup::RULES];
 
 /// Every rule.
 pub const RULES: &[&Rule] = &all_rules::<{ rule_count() }>();

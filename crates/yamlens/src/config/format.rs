@@ -50,6 +50,8 @@ pub(super) struct Section {
     /// The Kubernetes release that these files are for, instead of the one that is named at the top.
     #[schemars(with = "Option<String>")]
     pub kubernetes_version: Option<Spanned<String>>,
+    /// Whether a template engine fills the files in before YAML is read, instead of what is detected.
+    pub templated: Option<bool>,
 }
 
 pub(super) trait Names {

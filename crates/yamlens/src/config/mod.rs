@@ -94,6 +94,7 @@ impl Config {
                     .map(|name| if name.contains("://") { name } else { local(&name).display().to_string() }),
             };
             let mut extra = ExtraSettings::default();
+            extra.templated = section.templated;
             extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
             extra.kubernetes_version = section.kubernetes_version.map(release).transpose()?;
             sections.push(Section { patterns: patterns(folder, &section.patterns)?, overrides, extra });
