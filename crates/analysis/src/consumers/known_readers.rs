@@ -25,6 +25,15 @@ impl Context {
         self.known_readers().next().is_some()
     }
 
+    /// What a message calls a reader. Helm and Kustomize share kubectl's library, but kubectl never sees their own files.
+    pub(crate) fn name_of(&self, reader: Reader) -> &'static str {
+        match (reader, self.profile().name) {
+            (Reader::Kubectl, "helm-values" | "helm-chart") => "Helm",
+            (Reader::Kubectl, "kustomization") => "Kustomize",
+            _ => reader.label(),
+        }
+    }
+
     pub(crate) fn second_reader(&self) -> Option<(Reader, &'static str)> {
         let row = SECOND_READERS.iter().find(|(consumer, ..)| *consumer == self.profile().name);
         row.map(|(_, reader, name)| (*reader, *name))

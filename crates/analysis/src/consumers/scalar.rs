@@ -85,7 +85,7 @@ impl<'a> Scalar<'a> {
 
     /// "kubectl reads `NO` as the boolean false".
     pub(crate) fn as_read_by(&self, reader: Reader) -> String {
-        reads(reader, &self.written(), &self.read(reader))
+        reads(self.context.name_of(reader), &self.written(), &self.read(reader))
     }
 
     pub(crate) fn wants_string(&self) -> bool {

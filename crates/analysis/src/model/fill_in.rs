@@ -86,11 +86,12 @@ fn has_marked_name(text: &str) -> bool {
     })
 }
 
-/// `xxxx`, `***`, `???`, and text that trails off, as `LS0tLS1...` does.
+/// `_`, `xxxx`, `***`, `???`, and text that trails off, as `LS0tLS1...` does.
 fn is_blanked(text: &str) -> bool {
     let is_blank = |c: char| matches!(c, 'x' | 'X' | '*' | '?' | '.' | '-');
     let is_all_blanks = text.len() >= 3 && text.chars().all(is_blank);
-    is_all_blanks || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
+    // Kustomize's users write `name: _` where a transformer sets the name.
+    text == "_" || is_all_blanks || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
 }
 
 /// `CHANGEME`, `your-token`, `base64 key goes here`.
@@ -109,7 +110,7 @@ mod tests {
     #[test]
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
-                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|xxx|***|LS0tLS1...|your-token|TODO|key here";
+                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use yamlens_readers::{Reader, Value};
+use yamlens_readers::Value;
 
 const LONGEST_QUOTATION: usize = 60;
 
@@ -68,14 +68,14 @@ pub(crate) fn described(value: &Value) -> String {
 }
 
 /// "kubectl reads `NO` as the boolean false".
-pub(crate) fn reads(reader: Reader, written: &str, value: &Value) -> String {
+pub(crate) fn reads(reader: &str, written: &str, value: &Value) -> String {
     match value {
-        Value::Error => format!("{} cannot read {}", reader.label(), code(written)),
-        Value::Null if written.is_empty() => format!("{} reads an empty value as null", reader.label()),
+        Value::Error => format!("{reader} cannot read {}", code(written)),
+        Value::Null if written.is_empty() => format!("{reader} reads an empty value as null"),
         _ if shown_value(value).is_some_and(|shown| shown == written) => {
-            format!("{} reads {} as a {}", reader.label(), code(written), type_word(value))
+            format!("{reader} reads {} as a {}", code(written), type_word(value))
         }
-        _ => format!("{} reads {} as {}", reader.label(), code(written), described(value)),
+        _ => format!("{reader} reads {} as {}", code(written), described(value)),
     }
 }
 

@@ -125,6 +125,24 @@ fn a_parser_that_does_not_read_the_file_is_not_named() {
 }
 
 #[test]
+fn kubectl_is_not_named_for_files_that_it_never_sees() {
+    check(
+        "
+        --- Chart.yaml
+        name: shop
+        --- values.yaml
+        level: off
+               ^^^ warning ambiguous-boolean: Helm reads `off`
+        on: duty
+        ^^ warning key-changes: Helm reads the key `on`
+        --- base/kustomization.yaml
+        namePrefix: 1
+                    ^ error type-mismatch: Kustomize reads `1`
+        ",
+    );
+}
+
+#[test]
 fn an_edit_far_up_a_list_changes_the_evidence_for_its_last_item() {
     let text = format!("- first\n{}- no\n", "- ~\n".repeat(500));
     let mut document = Fixture::of_file("app.yaml", &text).open(0, Mode::Editor);

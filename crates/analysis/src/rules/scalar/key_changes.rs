@@ -49,7 +49,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         return None;
     }
     let value = scalar.read(reader);
-    let reading = format!("{} reads the key {} as {}", reader.label(), code(&scalar.text), described(&value));
+    let reading = format!("{} reads the key {} as {}", context.name_of(reader), code(&scalar.text), described(&value));
     let is_known = context.profile().reader.is_some() || context.declared_readers().any(|declared| declared == reader);
     let (severity, consequence) = match key {
         _ if is_unchanged => (Severity::Hint, format!(", but {} asks for a string here", context.profile().label)),

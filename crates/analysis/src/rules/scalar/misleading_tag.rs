@@ -35,7 +35,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
             scalar.report(&RULE, Severity::Warning, message).with_fixes([Fix { kind: FixKind::Quote, ..quote }]),
         );
     }
-    let who = if profile.rejects_tags { profile.label } else { reader.label() };
+    let who = if profile.rejects_tags { profile.label } else { scalar.context.name_of(reader) };
     let is_rejected = profile.rejects_tags || (value == Value::Error && profile.reader.is_some());
     let effect = match profile.reader {
         _ if is_rejected => "the file is rejected".into(),
