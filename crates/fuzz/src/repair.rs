@@ -15,7 +15,8 @@ fn check(broken: &str) {
         return;
     }
     let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
-    let is_reported = faults.iter().any(|fault| !matches!(fault.problem, Problem::Snag(_)));
+    let is_reported = faults.iter().any(|fault| !matches!(fault.problem, Problem::Snag(_)))
+        || source.segments().any(|segment| segment.continues_json_stream());
     let leaves = source.segments().flat_map(|segment| segment.leaves()).map(|leaf| leaf.span_with_tag());
     for span in faults.iter().map(|fault| fault.span.clone()).chain(leaves) {
         assert!(text.get(span.clone()).is_some(), "{span:?} is no part of the text");

@@ -38,6 +38,7 @@ const SHAPES: &[&str] = &[
 /// Documents of several consumers. `@` stands for a scalar, `%` for a block, and `^` for a long flow collection.
 const SKELETONS: &[&str] = &[
     "%",
+    "{\"a\": @}\n{\n  \"b\": @\n}{\"c\": 1}\n",
     "^\n",
     "a:\n- b: ^\n  c: @\nd: ^ # c\n",
     "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: @\n  labels: &a\n    a: @\n    on: @\ndata:\n  <<: *a\n  b: @\n  \

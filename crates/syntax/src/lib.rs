@@ -30,7 +30,7 @@ pub use branch::{alternatives, definitions};
 pub use fault::{Fault, Lapse, Problem, Refusal, Snag};
 pub use node::{Child, Node, NodeId};
 pub use placeholder::has_placeholder;
-pub use scan::is_unicode_break;
+pub use scan::{is_tolerated_tag, is_unicode_break};
 pub use segment::SegmentView;
 pub use source::{Options, Source};
 pub use tree::{Kind, Style};

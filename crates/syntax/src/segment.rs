@@ -140,6 +140,12 @@ impl<'a> SegmentView<'a> {
         self.data().state.starts_document()
     }
 
+    /// Whether its document is a JSON object that follows another with no `---` between them, in a text that begins
+    /// with the first. That is no YAML, but it has no [fault](Self::faults) because kubectl reads it.
+    pub fn continues_json_stream(self) -> bool {
+        self.data().notes.continues_json_stream
+    }
+
     /// Whether its nodes come from the line scan alone; see [`Source::confirm`].
     pub fn is_sketch(self) -> bool {
         self.data().sketched

@@ -184,3 +184,77 @@ fn deep_nesting_and_nul_are_refused() {
 fn a_key_may_begin_with_a_dash_after_a_list_in_its_column() {
     check("a:\n- b\n-1: c\nd:\n-\n--flag: e\n", "{a: [b], -1: c, d: [], --flag: e}", &[]);
 }
+
+#[test]
+fn a_block_scalar_may_begin_in_the_column_of_its_key() {
+    let lapse = |line| [(line, Problem::Lapse(Lapse::UnderIndented))];
+    check("a:\n  b:\n  |\n    x\n  c: d\n", "{a: {b: x\n, c: d}}", &lapse(3));
+    check("a:\n-\n>-\n x\n", "{a: [x]}", &lapse(3));
+    check("a: b\n|\n", "{a: b, ?: ?}", &[(2, Problem::MissingColon)]);
+}
+
+#[test]
+fn json_objects_in_a_row_are_documents_if_the_text_begins_with_one() {
+    let row = "{\"a\": 1}\n\n{\n  \"b\": 2\n}{\"c\": 3}";
+    check(row, "{a: 1} --- {b: 2} --- {c: 3}", &[]);
+    let follows: Vec<bool> = parse(row).segments().map(|segment| segment.continues_json_stream()).collect();
+    assert_eq!(follows, [false, true, true]);
+    let long = format!("{{\n{}  \"z\": 1\n}}", "  \"k\": 1,\n".repeat(200));
+    let source = parse(&format!("{long}{long}\n{long}\n"));
+    assert_eq!((source.roots().count(), problems(&source)), (3, vec![]));
+    check("---\n{\"a\": 1}\n{\"b\": 2}\n", "{a: 1}", &[(3, Problem::StrayText)]);
+    check("{a: 1}\n{b: 2}\n", "{a: 1}", &[(2, Problem::StrayText)]);
+}
+
+#[test]
+fn a_tag_with_brackets_or_commas_is_read_as_libyaml_reads_it() {
+    for tag in ["!]x", "!a[0]", "!a,b", "!!a!b"] {
+        let text = format!("a: {tag} y\n");
+        check(&text, "{a: y}", &[(1, Problem::Invalid)]);
+        assert_eq!(parse(&text).roots().next().unwrap().get("a").unwrap().tag().unwrap(), tag);
+    }
+    check("a: [!b[0] y, z]\n", "{a: [y, z]}", &[(1, Problem::Invalid)]);
+}
+
+#[test]
+fn a_placeholder_does_not_hide_broken_quoting() {
+    let certain = |value: &str| {
+        let source = parse(&format!("a: {value}\nb: 1\n"));
+        assert_eq!(source.roots().next().unwrap().get_text("b").unwrap(), "1");
+        let faults = source.segments().flat_map(|segment| segment.faults());
+        let problems: Vec<Problem> =
+            faults.filter(|fault| !fault.near_placeholder).map(|fault| fault.problem).collect();
+        assert!(problems.is_empty() || !source.segments().any(|segment| segment.is_templated()), "{value}");
+        problems
+    };
+    for (value, problem) in [
+        (r#""test "$(cat ready)" = yes""#, Problem::StrayText),
+        (r#""{{ .hook }}"""#, Problem::StrayText),
+        (r#""{{ dir }}"/bin"#, Problem::StrayText),
+        ("'${{ a }}' == 'b'", Problem::StrayText),
+        (r#"["echo "$X" now", b]"#, Problem::StrayText),
+        (r#""${X} y"#, Problem::UnclosedQuote),
+        (r#"[a, "${X}]"#, Problem::UnclosedQuote),
+        (r#""\d ${X}""#, Problem::BadEscape),
+    ] {
+        assert_eq!(certain(value), [problem], "{value}");
+    }
+    for value in [
+        r#""x"{{ .more }}"#,
+        r#""x"{{ else }}"y"{{ end }}"#,
+        r#""${f("${x}")}""#,
+        r#""{{ f "\d" }} \${X} \x${Y}""#,
+        r#"["x"{{ if .y }}, "y"{{ end }}]"#,
+        r#"[{{ if .y }}"x" "y"{{ end }}]"#,
+    ] {
+        assert_eq!(certain(value), [], "{value}");
+    }
+}
+
+#[test]
+fn a_template_may_print_the_space_after_a_colon_or_more_of_a_scalar() {
+    check("a:{% if x %} &a{% endif %}\n  b: 1\n", "{a: {b: 1}}", &[]);
+    check("a: 30\n  {{- .unit }}\nb: 1\n", "{a: ?, b: 1}", &[]);
+    check("a: 30\n  ${UNIT}\nb: 1\n", "{a: ?, b: 1}", &[]);
+    check("a: 30\n  {{- toYaml . | nindent 0 }}\nb: 1\n{{ .entry }}\n", "{a: 30, b: 1}", &[]);
+}

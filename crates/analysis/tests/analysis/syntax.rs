@@ -132,3 +132,26 @@ fn an_invisible_character_is_named() {
     }
     assert_eq!(messages("a: \"b\u{2028}c\u{feff}\"\nd: e\u{2028}"), [""; 0]);
 }
+
+#[test]
+fn what_real_parsers_accept_is_no_error() {
+    use yamlens_analysis::Severity::{Error, Hint, Warning};
+    let severities = |text: &str| {
+        let findings = Fixture::of_file("a.yaml", text).findings(0);
+        let syntax_errors = findings.iter().filter(|finding| finding.rule == "syntax-error");
+        syntax_errors.map(|finding| finding.severity).collect::<Vec<_>>()
+    };
+    for (text, expected) in [
+        ("a:\n|\n  b", &[Hint][..]),
+        ("a: !]x", &[Hint]),
+        ("a: !a{b} c", &[Error]),
+        ("a: b\u{2028}c: d", &[Warning]),
+        ("# a\u{2028}c: d", &[Warning]),
+        ("# a\u{2028}# b", &[]),
+        ("# a\u{2028}b", &[Error]),
+    ] {
+        assert_eq!(severities(&format!("apiVersion: v1\nkind: Pod\n{text}\n")), expected, "{text:?}");
+    }
+    assert_eq!(severities(&"{\"apiVersion\": \"v1\", \"kind\": \"Pod\"}\n".repeat(2)), []);
+    assert_eq!(severities(&"{\"a\": 1}\n".repeat(2)), [Error]);
+}

@@ -124,7 +124,12 @@ impl<'a> Cursor<'a> {
 
     /// Whether the `-`, `?` or `:` at `at` is an indicator. An action that follows may print the space.
     pub(super) fn is_indicator(&self, at: usize) -> bool {
-        self.is_blank(at + 1) || self.prints_line_break(at + 1)
+        self.is_blank(at + 1) || self.prints_line_break(at + 1) || self.is_blank_after_statement(at + 1)
+    }
+
+    /// As in `web:{% if shared %} &web{% endif %}`.
+    fn is_blank_after_statement(&self, at: usize) -> bool {
+        self.placeholder(at, false).is_some_and(|found| found.role != Role::Output && self.is_blank(at + found.length))
     }
 
     fn prints_line_break(&self, at: usize) -> bool {

@@ -27,6 +27,11 @@ impl Scanner<'_> {
         let (first, spaces, tabs) = self.indentation(start);
         let plain_indent = first == start + spaces;
         let inside = self.state.is_inside(if tabs > 0 { self.text.indent(start) } else { spaces });
+        if tabs == 0 && plain_indent && self.is_header_beside_parent(first, spaces) {
+            self.patch(start..start, " ");
+            self.note_under_indented(start);
+            return Some(self.keyless_line(start, first, spaces, true));
+        }
         let continues_text = inside && self.state.awaiting == Awaiting::MoreText;
         let opening = if self.is_marker(first) && !continues_text {
             Opening::Marker
@@ -95,6 +100,20 @@ impl Scanner<'_> {
         let end = statement.span.end;
         self.piece.statements.push(statement);
         Some(end)
+    }
+
+    /// Whether a block scalar begins in the column of the key or dash above it, which real parsers allow.
+    fn is_header_beside_parent(&self, first: usize, column: usize) -> bool {
+        let is_header = || {
+            let end = self.text.skip_word(first);
+            let indicators = self.text.slice(first + 1..end);
+            indicators.bytes().all(|byte| b"+-123456789".contains(&byte))
+                && self.text.ends_content(self.text.skip_blanks(end))
+        };
+        matches!(self.text.byte(first), b'|' | b'>')
+            && self.state.awaiting == Awaiting::Value
+            && self.state.levels.last().is_some_and(|parent| parent.column == column)
+            && is_header()
     }
 
     /// Where the line's content begins, and the spaces and tabs before it. Actions that print nothing are passed over.
@@ -180,6 +199,7 @@ impl Scanner<'_> {
     }
 
     fn key_and_value(&mut self, start: usize, key: Key, statement: &mut Statement) {
+        self.mend_tags(start..key.span.start);
         if key.has_placeholder {
             self.mask(key.span.clone(), "x");
         } else if b"@`%,]}".contains(&self.text.byte(key.span.start)) {

@@ -1,7 +1,7 @@
 //! The tokens of a flow collection, and the end of one that is scanned whole.
 
-use super::Scanner;
 use super::value::Enclosed;
+use super::{Scanner, is_tolerated_tag};
 use crate::placeholder::{self, Role};
 use crate::tree::Kind;
 use crate::{Lapse, MAX_DEPTH, Problem, Snag};
@@ -118,7 +118,8 @@ impl Scanner<'_> {
             b':' if text.is_blank(next) || !(in_plain || b"[{,:".contains(&tokens.last)) => (Token::Colon, next),
             b'?' if !in_plain && text.is_blank(next) => (Token::Question, next),
             b'"' | b'\'' if !in_plain => return self.flow_quoted(at, tokens),
-            b'&' | b'!' if !in_plain => (Token::Property, self.flow_name_end(next)),
+            b'!' if !in_plain => (Token::Property, self.flow_tag_end(at, tokens)),
+            b'&' if !in_plain => (Token::Property, self.flow_name_end(next)),
             b'*' if !in_plain => (Token::Text, self.flow_name_end(next)),
             _ => return (Token::Text, self.flow_plain(at, tokens)),
         };
@@ -167,6 +168,20 @@ impl Scanner<'_> {
             tokens.last = b',';
         }
         (Token::UnclosedQuote, at + unclosed.len())
+    }
+
+    /// A bracket or comma ends a tag, unless it is one like `!a[0]`, which can only be meant as libyaml reads it.
+    fn flow_tag_end(&self, start: usize, tokens: &mut Tokens) -> usize {
+        let end = self.flow_name_end(start + 1);
+        if self.text.byte(end) != b'[' {
+            return end;
+        }
+        let word = self.text.slice(start..self.text.skip_word(start));
+        if !is_tolerated_tag(word) || word.matches('[').count() != word.matches(']').count() {
+            return end;
+        }
+        tokens.found.remarks.push((start..start + word.len(), Problem::Invalid));
+        start + word.len()
     }
 
     /// The end of the name of an anchor, tag or alias.

@@ -302,7 +302,11 @@ impl Scanner<'_> {
     }
 
     fn unclosed_quote(&mut self, span: Span, progress: &mut Progress) {
-        self.flow_fault(span.start..self.text.line_end(span.start), Problem::UnclosedQuote, progress);
+        let (line, noted) = (span.start..self.text.line_end(span.start), self.piece.notes.faults.len());
+        self.flow_fault(line.clone(), Problem::UnclosedQuote, progress);
+        if self.stays_unclosed(line) {
+            self.make_certain(noted);
+        }
         let (stand_in, seen) = match self.text.byte(span.end - 1) {
             _ if progress.tokens.last == b',' => ("x,", Seen::Nothing),
             b':' => ("x:", Seen::Pair),
@@ -317,7 +321,7 @@ impl Scanner<'_> {
         let after = self.text.skip_blanks(end);
         if self.text.byte(end) == b'#' {
             self.remark(end..self.text.line_end(end), Problem::Lapse(Lapse::GluedComment));
-        } else if !self.text.ends_content(after) {
+        } else if !self.text.ends_content(after) && self.next_json_object(end).is_none() {
             let stray = after..self.text.plain(after, false).end;
             if !crate::has_placeholder(self.text.slice(stray.clone())) {
                 self.fault(stray.clone(), Problem::StrayText);

@@ -7,9 +7,12 @@ mod entry;
 mod flow;
 mod flow_recovery;
 mod invisible;
+mod json_stream;
 mod levels;
 mod long_flow;
+mod quoting;
 mod recovery;
+mod tags;
 mod value;
 
 use std::hash::BuildHasher;
@@ -23,9 +26,11 @@ use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
 use cursor::Cursor;
 pub(crate) use flow_recovery::BracketCount;
 pub use invisible::is_unicode_break;
+use json_stream::JsonStream;
 pub(crate) use levels::Level;
 pub(crate) use long_flow::opener;
 use long_flow::{Bracket, FlowNotes, FlowStatement};
+pub use tags::is_tolerated_tag;
 
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
 /// it, and so that an edit moves no distant cut.
@@ -47,6 +52,7 @@ pub(crate) struct State {
     flow_indent: usize,
     awaiting: Awaiting,
     in_document: bool,
+    json_stream: JsonStream,
     /// A fault was just reported. Those that follow from it are not.
     recovering: bool,
     /// A bit for each column that was open before the last statement.
@@ -120,6 +126,7 @@ pub(crate) struct Notes {
     pub templated: bool,
     pub refusal: Option<(Refusal, usize)>,
     pub flow: FlowNotes,
+    pub continues_json_stream: bool,
 }
 
 /// Scans the first piece of `text`, and leaves `state` and `bracket_count` as the next piece needs them. The count
@@ -156,7 +163,8 @@ impl Scanner<'_> {
     /// Scans the line at `start` and those that belong to it. Returns where the next begins, or `None` to cut here.
     fn line(&mut self, line_start: usize) -> Option<usize> {
         if !self.state.brackets.is_empty() {
-            return self.continue_long_flow(line_start).map(|end| self.text.next_line(end));
+            let end = self.continue_long_flow(line_start)?;
+            return Some(self.after_statement(end));
         }
         let ended_document = !self.state.in_document && !self.piece.statements.is_empty();
         let before_content = self.state.levels.is_empty() && self.state.awaiting == Awaiting::Value;
@@ -192,6 +200,7 @@ impl Scanner<'_> {
         }
         if let Some(end) = self.placeholder_line(first) {
             self.piece.notes.templated = true;
+            self.hide_continued_scalar(start, first);
             let end = self.finish_line(end);
             return Some(self.drop_lines(start, end));
         }
@@ -202,7 +211,12 @@ impl Scanner<'_> {
         }
         let end = self.statement(start)?;
         self.state.in_document = true;
-        Some(self.text.next_line(end))
+        Some(self.after_statement(end))
+    }
+
+    /// Where the scan goes on after the statement whose last line ends at `end`.
+    fn after_statement(&mut self, end: usize) -> usize {
+        self.end_json_object().unwrap_or_else(|| self.text.next_line(end))
     }
 
     fn document_marker(&mut self, start: usize, end: usize) -> Option<usize> {
@@ -235,6 +249,22 @@ impl Scanner<'_> {
             at = self.text.skip_blanks(at + 2);
         }
         (at > first && (self.text.at_line_end(at) || self.text.byte(at) == b'#')).then_some(at)
+    }
+
+    /// Makes the plain scalar above opaque, if the placeholder at `first` prints more of it.
+    fn hide_continued_scalar(&mut self, start: usize, first: usize) {
+        const PRINT_LINES: [&str; 5] = ["indent", "include", "template", "tpl", "toYaml"];
+        let Some(found) = self.text.placeholder(first, true).filter(|found| found.role == Role::Output) else { return };
+        let written = self.text.slice(first..first + found.length);
+        let joins_scalar = written.starts_with("{{-") || self.state.is_inside(self.text.indent(start));
+        let prints_lines = written.starts_with('{') && PRINT_LINES.iter().any(|function| written.contains(function));
+        if self.state.awaiting == Awaiting::MoreText
+            && joins_scalar
+            && !prints_lines
+            && let Some(end) = self.piece.statements.last().map(|statement| statement.value.end)
+        {
+            self.mask(end..end, "");
+        }
     }
 
     /// Hides whole lines from the parser, whose row counter has only 16 bits. Returns the start of the next.

@@ -19,7 +19,7 @@ pub(super) struct Enclosed {
     pub comments: Vec<Span>,
     /// Its placeholders, with their stand-ins.
     pub masks: Vec<(Span, &'static str)>,
-    /// Its other lapses, and its snags.
+    /// Its other faults that leave it readable.
     pub remarks: Vec<(Span, Problem)>,
 }
 
@@ -32,6 +32,7 @@ impl Scanner<'_> {
         if self.text.byte(start) == b'&' {
             self.note_anchor(start..self.text.skip_word(start));
         }
+        self.mend_tags(start..at);
         self.state.awaiting = Awaiting::Entry;
         match self.text.byte(at) {
             _ if self.text.ends_content(at) => self.state.awaiting = Awaiting::Value,
@@ -43,13 +44,22 @@ impl Scanner<'_> {
                 self.enclosed(closed, Problem::UnclosedQuote, keyless_column, statement);
             }
             b'[' | b'{' if self.text.placeholder(at, true).is_none() => {
+                self.note_json_object(at);
                 if self.opens_long_flow(at, statement) {
                     return self.begin_long_flow(at, statement);
                 }
-                let closed = self.flow(at, true).unwrap_or_else(|too_deep| {
+                let mut closed = self.flow(at, true).unwrap_or_else(|too_deep| {
                     self.refuse_depth(too_deep);
                     None
                 });
+                let may_have_placeholder = closed.as_ref().is_none_or(|closed| !closed.masks.is_empty());
+                if may_have_placeholder
+                    && crate::has_placeholder(self.text.slice(at..self.text.line_end(at)))
+                    && let Some((span, problem)) = self.broken_quote_in_flow(at)
+                {
+                    self.certain_fault(span, problem);
+                    closed = None;
+                }
                 self.enclosed(closed, Problem::UnclosedBracket, keyless_column, statement);
             }
             b'*' => {
@@ -132,6 +142,8 @@ impl Scanner<'_> {
                     }
                     if has_placeholder {
                         found.loose_lines.truncate(loose_before);
+                        let bad_escape = self.bad_escape_beside_placeholders(start..end);
+                        found.remarks.extend(bad_escape.map(|escape| (escape, Problem::BadEscape)));
                         found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
                     } else if self.text.byte(start) == b'"' {
                         for (at, rest) in escapes(self.text.slice(start..end)) {
@@ -178,12 +190,15 @@ impl Scanner<'_> {
         let after = self.text.skip_blanks(closed.end);
         if self.text.byte(closed.end) == b'#' {
             self.remark(closed.end..self.text.line_end(closed.end), Problem::Lapse(Lapse::GluedComment));
-        } else if !self.text.ends_content(after) {
+        } else if !self.text.ends_content(after) && self.next_json_object(closed.end).is_none() {
             statement.value.end = self.text.plain(after, false).end;
-            if crate::has_placeholder(self.text.slice(statement.value.clone())) {
+            let stray = after..statement.value.end;
+            if crate::has_placeholder(self.text.slice(statement.value.clone()))
+                && !self.stays_stray(start..closed.end, stray.clone())
+            {
                 self.mask(statement.value.clone(), "x");
             } else {
-                self.fault(after..statement.value.end, Problem::StrayText);
+                self.certain_fault(stray, Problem::StrayText);
                 self.mask(statement.value.clone(), "");
                 self.state.awaiting = Awaiting::Value;
             }
@@ -225,10 +240,12 @@ impl Scanner<'_> {
         }
     }
 
-    /// Notes a lapse or a snag inside a value, and shows the parser what the specification would have there.
+    /// Notes a minor fault inside a value, and shows the parser what the specification would have there.
     pub(super) fn remark(&mut self, span: Span, problem: Problem) {
         match problem {
             Problem::Lapse(Lapse::GluedComment) => self.patch(span.clone(), ""),
+            // Of these, only a tag is invalid.
+            Problem::Invalid => self.patch(span.clone(), "!x"),
             Problem::Lapse(_) => self.patch(span.clone(), "x".repeat(span.len())),
             _ => {}
         }
@@ -249,7 +266,11 @@ impl Scanner<'_> {
             }
             end = self.text.line_end(line);
         }
-        self.fault(start..first_end, problem);
+        if problem == Problem::UnclosedQuote && self.stays_unclosed(start..first_end) {
+            self.certain_fault(start..first_end, problem);
+        } else {
+            self.fault(start..first_end, problem);
+        }
         if end > first_end {
             self.note_fault(self.text.next_line(first_end)..end, Problem::Skipped);
         }

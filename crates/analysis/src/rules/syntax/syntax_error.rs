@@ -1,5 +1,5 @@
 use yamlens_readers::{Construct, Reader};
-use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_unicode_break};
+use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_tolerated_tag, is_unicode_break};
 
 use super::not_checked;
 use crate::consumers::Context;
@@ -16,7 +16,12 @@ pub(crate) const RULE: Rule = Rule {
           real parsers, such as `[cat, -]`, is only a hint. What the specification allows is an error where the consumer's\n\
           parser is known to reject it: kubectl takes no tab on an empty line, no `[http://host?query]` and no `%YAML`.",
     example: ["app.yaml", "name: shop\nreplicas\n", "name: shop\nreplicas: 2\n"],
-    checks: &[Check::Fault(check_fault), Check::Entry(check_merge), Check::Alias(check_alias)],
+    checks: &[
+        Check::Fault(check_fault),
+        Check::Entry(check_merge),
+        Check::Alias(check_alias),
+        Check::Collection(check_json_stream),
+    ],
 };
 
 fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
@@ -27,15 +32,16 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
             return Some(not_checked::report(span, "these lines are part of a value that is broken or too long"));
         }
         Problem::Lapse(lapse) => return Some(report_lapse(lapse, span, context)),
+        Problem::Snag(Snag::UnicodeBreak) => return report_unicode_break(span, segment, context),
+        Problem::Invalid if is_tolerated_tag(written) => {
+            let message = "a tag should hold no `,`, `[`, `]` or further `!`; most parsers accept it as it is";
+            return Some(Finding::new(RULE.name, Severity::Hint, span, message.into()));
+        }
         Problem::Snag(snag) => return report_snag(snag, span, context),
         _ if context.templated || fault.near_placeholder => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
-        _ if written.contains(is_unicode_break) => {
-            let message =
-                "an invisible line separator stands here, which ends the line for some parsers only: remove it";
-            return Some(Finding::new(RULE.name, Severity::Warning, span, message.into()));
-        }
+        _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),
         Problem::ReservedStart => {
             let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
             let quote =
@@ -119,6 +125,43 @@ fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
         Snag::Directive => (Construct::Directive, "a `%` directive: remove it"),
     };
     Some(refusal(rejecting_reader(construct, context)?, span, what))
+}
+
+fn doubtful_break(span: Span) -> Finding {
+    let message = "an invisible line separator stands here, which ends the line for some parsers only: remove it";
+    Finding::new(RULE.name, Severity::Warning, span, message.into())
+}
+
+/// To libyaml and its ports, the rest of the line is a new line in column 0. That may well be a comment or an entry.
+fn report_unicode_break(span: Span, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
+    let rejection = report_snag(Snag::UnicodeBreak, span.clone(), context)?;
+    let rest = segment.text()[span.end - segment.span().start..].split(['\n', '\r']).next()?;
+    if rest.starts_with('#') {
+        return None;
+    }
+    let first_word = rest.split(' ').next()?;
+    let may_be_entry = matches!(first_word, "-" | "---" | "...") || rest.contains(": ") || rest.ends_with(':');
+    if !may_be_entry {
+        return Some(rejection);
+    }
+    let is_reported = segment.faults().any(|fault| fault.problem.harms_tree() && fault.span.contains(&span.start));
+    (!is_reported).then(|| doubtful_break(span))
+}
+
+/// Reports a JSON object that follows another with no `---`, unless kubectl is the one to read it.
+fn check_json_stream(visit: &Visit<'_>) -> Option<Finding> {
+    let source = visit.walker.file.source;
+    let start = Some(visit.node).filter(|node| node.is_root())?.span().start;
+    if !source.segment(source.segment_at(start)?).continues_json_stream() {
+        return None;
+    }
+    let (severity, outcome) = match visit.walker.context.profile().reader {
+        Some(Reader::Kubectl) => return None,
+        Some(Reader::GoYamlV3) => (Severity::Warning, "go-yaml reads only the first"),
+        _ => (Severity::Error, "that is not YAML"),
+    };
+    let message = format!("this object follows another, and {outcome}: put a line `---` between them");
+    Some(Finding::new(RULE.name, severity, start..start + 1, message))
 }
 
 /// Reports a scalar as the value of a `<<` key, or as an item of its list.
