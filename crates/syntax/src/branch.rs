@@ -3,7 +3,7 @@
 use crate::Span;
 use crate::placeholder::{Role, recognise};
 
-enum Turn {
+enum Keyword {
     Open,
     Else,
     End,
@@ -28,31 +28,33 @@ fn blocks(text: &str) -> Vec<(bool, Vec<Span>)> {
             continue;
         };
         at = start + placeholder.length;
-        let Some(turn) = turn(&text[start..at], placeholder.role) else { continue };
-        if let (Turn::Else | Turn::End, Some(branch)) = (&turn, open.last_mut().and_then(|(_, all)| all.last_mut())) {
+        let Some(keyword) = keyword(&text[start..at], placeholder.role) else { continue };
+        if let (Keyword::Else | Keyword::End, Some(branch)) =
+            (&keyword, open.last_mut().and_then(|(_, all)| all.last_mut()))
+        {
             branch.end = start;
         }
-        match turn {
-            Turn::Open => {
+        match keyword {
+            Keyword::Open => {
                 open.push((placeholder.role == Role::Define && open.is_empty(), std::iter::once(at..at).collect()))
             }
-            Turn::Else => open.last_mut().into_iter().for_each(|(_, branches)| branches.push(at..at)),
-            Turn::End => found.extend(open.pop()),
+            Keyword::Else => open.last_mut().into_iter().for_each(|(_, branches)| branches.push(at..at)),
+            Keyword::End => found.extend(open.pop()),
         }
     }
     found
 }
 
-fn turn(written: &str, role: Role) -> Option<Turn> {
+fn keyword(written: &str, role: Role) -> Option<Keyword> {
     let mut words = written.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let is_comment = written[2..].trim_start_matches(['-', ' ']).starts_with(['#', '/']);
     match (&written[..2], role, words.next()?) {
         (_, Role::Output, _) | ("{#", ..) => None,
         _ if is_comment => None,
-        (_, Role::Open | Role::Define, _) | ("{%" | "<%", _, "if" | "for" | "unless" | "case") => Some(Turn::Open),
-        (_, _, "else" | "elif" | "elsif" | "when") => Some(Turn::Else),
-        (_, _, "end" | "endif" | "endfor") => Some(Turn::End),
-        ("<%", ..) => words.any(|word| word == "do").then_some(Turn::Open),
+        (_, Role::Open | Role::Define, _) | ("{%" | "<%", _, "if" | "for" | "unless" | "case") => Some(Keyword::Open),
+        (_, _, "else" | "elif" | "elsif" | "when") => Some(Keyword::Else),
+        (_, _, "end" | "endif" | "endfor") => Some(Keyword::End),
+        ("<%", ..) => words.any(|word| word == "do").then_some(Keyword::Open),
         _ => None,
     }
 }

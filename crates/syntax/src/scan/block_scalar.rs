@@ -15,7 +15,7 @@ impl Scanner<'_> {
         let mut end = self.finish_line(header_end);
         statement.simple &= matches!(header, "" | "-" | "+") && self.text.ends_content(after);
         if self.text.byte(header_end) == b'#' {
-            self.remark(header_end..end, Problem::Lapse(Lapse::GluedComment));
+            self.minor_fault(header_end..end, Problem::Lapse(Lapse::GluedComment));
         } else if self.text.placeholder(after, true).is_some() {
             end = self.text.line_end(self.text.plain(after, false).end);
             self.patch(header_end..end, "");

@@ -71,13 +71,13 @@ impl Scanner<'_> {
         match (placement, &opening) {
             _ if tabs > 0 => self.fault(start..first, Problem::TabIndent),
             (Placement::Shifted(_) | Placement::Orphan(_), _) => {
-                self.state.recovering |= self.state.is_excused(spaces);
+                self.state.recovering |= self.state.was_open_before_fault(spaces);
                 self.fault(first..self.text.skip_word(first), Problem::BadIndent)
             }
             (_, Opening::Unfinished(_)) => {}
             _ => self.state.recover(column),
         }
-        self.state.lately_open = self.state.open_columns();
+        self.state.previous_columns = self.state.open_columns();
         let follows_key = matches!(placement, Placement::Sibling(depth) if self.state.levels[depth].explicit);
         if explicit && self.text.byte(first) == b':' && !follows_key {
             self.note_fault(first..first + 1, Problem::Snag(Snag::EmptyKey));

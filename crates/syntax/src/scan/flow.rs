@@ -75,7 +75,7 @@ impl Scanner<'_> {
                         if !self.may_be_under_indented(first, tokens.last) {
                             return Ok(None);
                         }
-                        tokens.found.loose_lines.push(next);
+                        tokens.found.under_indented_lines.push(next);
                     }
                 }
                 Token::Open(_) if depth + 1 + self.state.levels.len() > MAX_DEPTH => return Err(at),
@@ -148,7 +148,7 @@ impl Scanner<'_> {
         let end = self.text.line_end(at);
         tokens.found.comments.push(at..end);
         if !self.text.ends_content(at) {
-            tokens.found.remarks.push((at..end, Problem::Lapse(Lapse::GluedComment)));
+            tokens.found.minor_faults.push((at..end, Problem::Lapse(Lapse::GluedComment)));
         }
         end
     }
@@ -156,11 +156,11 @@ impl Scanner<'_> {
     #[inline]
     fn flow_quoted(&self, at: usize, tokens: &mut Tokens) -> (Token, usize) {
         tokens.last = self.text.byte(at);
-        let loose_before = tokens.found.loose_lines.len();
+        let under_indented_before = tokens.found.under_indented_lines.len();
         if let Some(end) = self.text.simple_string_end(at).or_else(|| self.quoted(at, &mut tokens.found)) {
             return (Token::Text, end);
         }
-        tokens.found.loose_lines.truncate(loose_before);
+        tokens.found.under_indented_lines.truncate(under_indented_before);
         let line = self.text.slice(at..self.text.line_end(at)).trim_ascii_end();
         let unclosed = line.trim_end_matches(['[', ']', '{', '}', ',', ' ', '\t']);
         if unclosed.len() == line.len() {
@@ -180,7 +180,7 @@ impl Scanner<'_> {
         if !is_tolerated_tag(word) || word.matches('[').count() != word.matches(']').count() {
             return end;
         }
-        tokens.found.remarks.push((start..start + word.len(), Problem::Invalid));
+        tokens.found.minor_faults.push((start..start + word.len(), Problem::Invalid));
         start + word.len()
     }
 
@@ -204,7 +204,7 @@ impl Scanner<'_> {
             _ => None,
         };
         if let Some(problem) = problem {
-            tokens.found.remarks.push((at..next, problem));
+            tokens.found.minor_faults.push((at..next, problem));
         }
         let letters = self.text.rest(next).iter().take_while(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
         let end = next + letters.count();

@@ -99,14 +99,14 @@ impl State {
         self.levels.iter().fold(0, |columns, level| columns | bit(level.column))
     }
 
-    pub(super) fn is_excused(&self, column: usize) -> bool {
-        self.excused & bit(column) != 0
+    pub(super) fn was_open_before_fault(&self, column: usize) -> bool {
+        self.columns_before_fault & bit(column) != 0
     }
 
     /// A sound entry in this column closes the deeper ones for good.
     pub(super) fn recover(&mut self, column: usize) {
         self.recovering = false;
-        self.excused &= bit(column + 1).wrapping_sub(1);
+        self.columns_before_fault &= bit(column + 1).wrapping_sub(1);
     }
 
     /// The leftmost column for a line of the innermost entry's value.

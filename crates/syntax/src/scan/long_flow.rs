@@ -239,7 +239,7 @@ impl Scanner<'_> {
     fn enter_flow_line(&mut self, blanks: Span, line: Line, progress: &mut Progress) {
         self.text.line_end(blanks.end);
         if line == Line::UnderIndented {
-            progress.tokens.found.loose_lines.push(blanks.start);
+            progress.tokens.found.under_indented_lines.push(blanks.start);
         }
         self.follow_indentation(blanks.clone(), progress);
         progress.line_first = blanks.end;
@@ -320,7 +320,7 @@ impl Scanner<'_> {
     fn after_long_flow(&mut self, end: usize) -> usize {
         let after = self.text.skip_blanks(end);
         if self.text.byte(end) == b'#' {
-            self.remark(end..self.text.line_end(end), Problem::Lapse(Lapse::GluedComment));
+            self.minor_fault(end..self.text.line_end(end), Problem::Lapse(Lapse::GluedComment));
         } else if !self.text.ends_content(after) && self.next_json_object(end).is_none() {
             let stray = after..self.text.plain(after, false).end;
             if !crate::has_placeholder(self.text.slice(stray.clone())) {
@@ -336,7 +336,7 @@ impl Scanner<'_> {
         let mut found = progress.tokens.found;
         statement.value.end = progress.last_end;
         statement.simple = false;
-        if let Some(&line) = found.loose_lines.first()
+        if let Some(&line) = found.under_indented_lines.first()
             && !self.piece.notes.flow.is_under_indented
         {
             let notes = &mut self.piece.notes;

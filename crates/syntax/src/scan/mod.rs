@@ -56,9 +56,9 @@ pub(crate) struct State {
     /// A fault was just reported. Those that follow from it are not.
     recovering: bool,
     /// A bit for each column that was open before the last statement.
-    lately_open: u64,
+    previous_columns: u64,
     /// The columns that were open before a fault. A line that returns to one is no new fault.
-    excused: u64,
+    columns_before_fault: u64,
 }
 
 impl State {
@@ -320,7 +320,7 @@ impl Scanner<'_> {
 
     fn fault(&mut self, span: Span, problem: Problem) {
         self.piece.broken = true;
-        self.state.excused |= self.state.lately_open | self.state.open_columns();
+        self.state.columns_before_fault |= self.state.previous_columns | self.state.open_columns();
         let follows_another = std::mem::replace(&mut self.state.recovering, true);
         if !follows_another {
             self.note_fault(span, problem);

@@ -25,7 +25,7 @@ impl Scanner<'_> {
         while at < properties.end {
             let end = self.text.skip_word(at);
             if is_tolerated_tag(self.text.slice(at..end)) {
-                self.remark(at..end, Problem::Invalid);
+                self.minor_fault(at..end, Problem::Invalid);
             }
             at = self.text.skip_blanks(end);
         }

@@ -8,19 +8,19 @@ use crate::tree::Style;
 use crate::{Lapse, Problem, Snag, Span};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.
-const MOST_LOOSE_LINES: usize = 100;
+const MOST_UNDER_INDENTED_LINES: usize = 100;
 
 /// A quoted scalar or a flow collection that closes.
 #[derive(Default)]
 pub(super) struct Enclosed {
     pub end: usize,
     /// The starts of its lines that are not indented as the specification demands.
-    pub loose_lines: Vec<usize>,
+    pub under_indented_lines: Vec<usize>,
     pub comments: Vec<Span>,
     /// Its placeholders, with their stand-ins.
     pub masks: Vec<(Span, &'static str)>,
     /// Its other faults that leave it readable.
-    pub remarks: Vec<(Span, Problem)>,
+    pub minor_faults: Vec<(Span, Problem)>,
 }
 
 impl Scanner<'_> {
@@ -127,7 +127,7 @@ impl Scanner<'_> {
 
     /// The end of the quoted scalar at `start`, if it closes.
     pub(super) fn quoted(&self, start: usize, found: &mut Enclosed) -> Option<usize> {
-        let (mut at, mut has_placeholder, loose_before) = (start + 1, false, found.loose_lines.len());
+        let (mut at, mut has_placeholder, under_indented_before) = (start + 1, false, found.under_indented_lines.len());
         loop {
             match self.text.quoted_line(at, self.text.byte(start), &mut has_placeholder) {
                 Ok(end) => {
@@ -135,15 +135,16 @@ impl Scanner<'_> {
                     let after = self.text.skip_blanks(end);
                     let clean = self.text.ends_content(after) || matches!(self.text.byte(after), b',' | b']' | b'}');
                     if at > start + 1 && !clean && self.text.placeholder(after, true).is_none() {
-                        let explicit_key = self.text.byte(after) == b':' && found.loose_lines.len() == loose_before;
+                        let explicit_key =
+                            self.text.byte(after) == b':' && found.under_indented_lines.len() == under_indented_before;
                         if !explicit_key {
                             return None;
                         }
                     }
                     if has_placeholder {
-                        found.loose_lines.truncate(loose_before);
+                        found.under_indented_lines.truncate(under_indented_before);
                         let bad_escape = self.bad_escape_beside_placeholders(start..end);
-                        found.remarks.extend(bad_escape.map(|escape| (escape, Problem::BadEscape)));
+                        found.minor_faults.extend(bad_escape.map(|escape| (escape, Problem::BadEscape)));
                         found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
                     } else if self.text.byte(start) == b'"' {
                         for (at, rest) in escapes(self.text.slice(start..end)) {
@@ -153,7 +154,7 @@ impl Scanner<'_> {
                                 [b'/', ..] if !self.state.levels.is_empty() => Problem::Snag(Snag::EscapedSlash),
                                 _ => continue,
                             };
-                            found.remarks.push((start + at..start + at + 2, problem));
+                            found.minor_faults.push((start + at..start + at + 2, problem));
                         }
                     }
                     return Some(end);
@@ -165,9 +166,9 @@ impl Scanner<'_> {
                         return None;
                     }
                     if !blank && !self.state.is_inside(self.text.indent(at)) {
-                        found.loose_lines.push(at);
+                        found.under_indented_lines.push(at);
                     }
-                    if found.loose_lines.len() > loose_before + MOST_LOOSE_LINES {
+                    if found.under_indented_lines.len() > under_indented_before + MOST_UNDER_INDENTED_LINES {
                         return None;
                     }
                 }
@@ -189,7 +190,7 @@ impl Scanner<'_> {
         statement.value.end = closed.end;
         let after = self.text.skip_blanks(closed.end);
         if self.text.byte(closed.end) == b'#' {
-            self.remark(closed.end..self.text.line_end(closed.end), Problem::Lapse(Lapse::GluedComment));
+            self.minor_fault(closed.end..self.text.line_end(closed.end), Problem::Lapse(Lapse::GluedComment));
         } else if !self.text.ends_content(after) && self.next_json_object(closed.end).is_none() {
             statement.value.end = self.text.plain(after, false).end;
             let stray = after..statement.value.end;
@@ -204,7 +205,7 @@ impl Scanner<'_> {
             }
             return;
         }
-        if let Some(&line) = closed.loose_lines.first() {
+        if let Some(&line) = closed.under_indented_lines.first() {
             self.note_under_indented(line);
         }
         self.show_enclosed(start, closed);
@@ -216,7 +217,7 @@ impl Scanner<'_> {
 
     /// Patches what stands between quotes or brackets from `start` on, so that the grammar takes it.
     pub(super) fn show_enclosed(&mut self, start: usize, closed: Enclosed) {
-        for line in closed.loose_lines {
+        for line in closed.under_indented_lines {
             self.patch(line..line, " ".repeat(self.state.value_column()));
         }
         let breaks = || memchr::memchr2_iter(b'\n', b'\r', &self.text.rest(start)[..closed.end - start]);
@@ -235,13 +236,13 @@ impl Scanner<'_> {
         for (span, stand_in) in closed.masks {
             self.mask(span, stand_in);
         }
-        for (span, problem) in closed.remarks {
-            self.remark(span, problem);
+        for (span, problem) in closed.minor_faults {
+            self.minor_fault(span, problem);
         }
     }
 
     /// Notes a minor fault inside a value, and shows the parser what the specification would have there.
-    pub(super) fn remark(&mut self, span: Span, problem: Problem) {
+    pub(super) fn minor_fault(&mut self, span: Span, problem: Problem) {
         match problem {
             Problem::Lapse(Lapse::GluedComment) => self.patch(span.clone(), ""),
             // Of these, only a tag is invalid.
