@@ -2,6 +2,7 @@
 
 mod aliases;
 mod branches;
+mod build_marks;
 mod causes;
 mod define_blocks;
 mod helm;
@@ -33,6 +34,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     let mut findings = Vec::new();
     if context.profile().is_yaml() {
         findings = segments.findings(file.source);
+        build_marks::excuse(&mut findings, file.source);
         causes::join_with_effects(&mut findings);
         overlaps::drop_repeats(&mut findings);
         branches::drop_misplaced(&mut findings, file);

@@ -75,15 +75,24 @@ fn has_angle_brackets(text: &str) -> bool {
 
 /// `__PORT__`, `@project.version@`, `((port))`.
 fn has_marked_name(text: &str) -> bool {
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
-    };
     MARKS.iter().any(|(opening, closing)| {
         // Trying only the first few keeps a long run of marks from taking long.
         let rests = text.match_indices(opening).take(4).map(|(at, _)| &text[at + opening.len()..]);
         rests.filter_map(|rest| rest.split_once(closing)).any(|(name, _)| is_name(name.trim()))
     })
+}
+
+/// `@project.version@` and `%%PORT%%`, whose first mark cannot begin bare text.
+pub(crate) fn begins_with_marked_name(text: &str) -> bool {
+    // `%Y-%m-%d` is a format, and needs its quotes.
+    let is_closed_name = |(name, rest): (&str, &str)| is_name(name) && !rest.starts_with(char::is_alphanumeric);
+    let opens_name = |mark: char| text.trim_start_matches(mark).split_once(mark).is_some_and(is_closed_name);
+    ['@', '%'].into_iter().any(|mark| text.starts_with(mark) && opens_name(mark))
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
 }
 
 /// `_`, `xxxx`, `***`, `???`, and text that trails off, as `LS0tLS1...` does.

@@ -173,3 +173,21 @@ fn text_that_is_to_be_filled_in_is_a_hint_in_a_typed_field() {
         ",
     );
 }
+
+#[test]
+fn a_name_that_a_build_fills_in_is_no_syntax_error() {
+    check(
+        "
+        a: @project.version@
+           ^^^^^^^^^^^^^^^^^ hint not-checked: until a build has filled it in
+        b: @name@-web
+           ^^^^^^^^^^ hint not-checked
+        c: %%PORT%%
+           ^^^^^^^^ hint not-checked
+        d: @shop/cart@1.2
+           ^^^^^^^^^^^^^^ error syntax-error
+        e: %Y-%m-%d
+           ^^^^^^^^ error syntax-error
+        ",
+    );
+}
