@@ -54,6 +54,12 @@ fn cloudformation_is_1_1_without_timestamps() {
 }
 
 #[test]
+fn cloudformation_makes_a_number_of_padded_digits_that_are_not_octal() {
+    let readings = ["08", "012345678901", "08a"].map(|text| reading(Reader::CloudFormation, text));
+    assert_eq!(readings, ["float 8", "float 12345678901", "str 08a"]);
+}
+
+#[test]
 fn numbers_are_shown_in_decimal() {
     for (text, shown) in [
         ("1.10", "1.1"),

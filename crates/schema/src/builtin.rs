@@ -42,6 +42,14 @@ pub fn cloudformation(resource_type: &str) -> Option<Field> {
     resource_type.contains("::").then(|| CLOUDFORMATION.entry_point(resource_type))?
 }
 
+/// The names of all CloudFormation and SAM resource types, in order.
+pub fn cloudformation_types() -> &'static [&'static str] {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        CLOUDFORMATION.entry_points().map(|(name, _)| name).filter(|name| name.contains("::")).collect()
+    });
+    &NAMES
+}
+
 /// The `Globals` section of a SAM template.
 pub fn sam_globals() -> Field {
     CLOUDFORMATION.entry_point("Globals").expect("the table has this entry point")

@@ -18,8 +18,8 @@ mod source;
 
 pub use accepts::{Accepts, Format};
 pub use builtin::{
-    cloudformation, compose, github_action, github_workflow, kubernetes, kubernetes_kind, kubernetes_object,
-    kustomization, sam_globals,
+    cloudformation, cloudformation_types, compose, github_action, github_workflow, kubernetes, kubernetes_kind,
+    kubernetes_object, kustomization, sam_globals,
 };
 pub use compile::json_schema;
 pub use constraints::{Bound, Constraints, Count, Pattern, Scalar, Verdict, Violation};

@@ -20,7 +20,7 @@ use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Node, Options, Source};
 
-use crate::model::expectation::Expectation;
+use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
 use crate::model::place::child_field;
@@ -35,11 +35,19 @@ pub(crate) use structure::{Grade, Strictness, Structure};
 pub(crate) use walker::Walker;
 
 /// The only keys that a consumer may read beside a scalar's ancestors. Findings are cached on that promise.
-pub(crate) const STEERING_KEYS: &[&str] = &["apiVersion", "kind", "Type", "type", "extends"];
+pub(crate) const STEERING_KEYS: &[&str] =
+    &["apiVersion", "kind", "Type", "type", "extends", "include", "uses", "Fn::Transform"];
 
 /// Parses a text whose findings are kept from one edit to the next.
 pub(crate) fn parse(text: &str, sketch: bool) -> Source {
     Source::new(text, Options { steering_keys: STEERING_KEYS, watchword: schemas::DEFINITION_KIND, sketch })
+}
+
+/// A part of YAML that a consumer lacks. Each has the words that follow the text in a message.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Objection {
+    Rejects(&'static str),
+    Changes(&'static str),
 }
 
 /// A tool that documents are written for.
@@ -70,6 +78,11 @@ pub(crate) trait Consumer: Sync {
         child_field(field, path.0.last()?)
     }
 
+    /// Whether it works this value out or takes it away, so that what is written need not fit the field.
+    fn computes(&self, _value: Node<'_>) -> bool {
+        false
+    }
+
     /// What the value at `path` must be, given the types that its field declares.
     fn expectation(&self, _path: Path<'_>, _declared: Option<Accepts>) -> Option<Expectation> {
         None
@@ -78,6 +91,21 @@ pub(crate) trait Consumer: Sync {
     /// Whether a null at `path` is rejected unless the field declares it. Most tools take it for no value.
     fn rejects_null(&self, _path: Path<'_>, _file: File<'_>) -> bool {
         false
+    }
+
+    /// What follows if this scalar is not what its field takes, where that is not the same for every value and file.
+    fn outcome(&self, _scalar: &Scalar<'_>, _file: File<'_>) -> Option<Otherwise> {
+        None
+    }
+
+    /// What it has against a scalar that its parser reads well.
+    fn objection(&self, _scalar: &Scalar<'_>) -> Option<Objection> {
+        None
+    }
+
+    /// What it has against a `<<` in the mapping at `path`.
+    fn objection_to_merge(&self, _path: Path<'_>, _file: File<'_>) -> Option<Objection> {
+        None
     }
 
     /// The text that it makes of a number, where that is not the usual decimal.

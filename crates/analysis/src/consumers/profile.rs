@@ -20,6 +20,8 @@ pub(crate) struct Profile {
     pub rejects_tags: bool,
     /// It has expectations that come from a path alone, with no table behind them.
     pub types_by_path: bool,
+    /// It parses durations and the like out of strings, so even an ordinary word may be wrong in a field for text.
+    pub parses_strings: bool,
     /// A null takes a setting away, so no schema sees it.
     pub null_is_unset: bool,
     /// Its language prints the float 3.0 as `3.0` and not as `3`.
@@ -72,6 +74,7 @@ impl Profile {
             ignores_tags: false,
             rejects_tags: false,
             types_by_path: false,
+            parses_strings: false,
             null_is_unset: false,
             prints_point_zero: false,
             keys: Keys::Unknown,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use yamlens_readers::{Reader, Value};
+use yamlens_readers::{Reader, Rewriter, Value};
 use yamlens_syntax::{Kind, Node, Style};
 
 use super::Walker;
@@ -44,7 +44,13 @@ impl<'a> Scalar<'a> {
             return None;
         }
         let expectation = if is_key { None } else { walker.expectation(place) };
-        Some(Self { node, text, style, tag, is_key, path: walker.path(), expectation, context })
+        let mut scalar = Self { node, text, style, tag, is_key, path: walker.path(), expectation, context };
+        if let Some(usual) = expectation
+            && let Some(otherwise) = context.consumer.outcome(&scalar, walker.file)
+        {
+            scalar.expectation = Some(Expectation { otherwise, ..usual });
+        }
+        Some(scalar)
     }
 
     pub(crate) fn has_standard_tag(&self) -> bool {
@@ -59,13 +65,33 @@ impl<'a> Scalar<'a> {
     pub(crate) fn read(&self, reader: Reader) -> Value {
         match (&self.tag, self.style) {
             (Some(tag), _) => reader.read_tagged(tag, &self.text),
+            (None, Style::Plain) if self.context.profile().reader == Some(reader) && self.gains_quotes() => Value::Str,
             (None, Style::Plain) => reader.read(&self.text),
             (None, _) => Value::Str,
         }
     }
 
+    /// Whether the declared emitter loads this bare text as a string and writes it back in quotes, as Psych does `y`.
+    fn gains_quotes(&self) -> bool {
+        let emitter = self.context.emitter.filter(|_| self.is_guessed());
+        emitter.is_some_and(|emitter| emitter.reader().read(&self.text) == Value::Str && emitter.quotes(&self.text))
+    }
+
+    /// The declared readers whose reading has an effect. Psych and PyYAML write a date back as they found it.
+    pub(crate) fn declared_readers(&self) -> impl Iterator<Item = Reader> {
+        let restores = |reader: &Reader| {
+            let is_date = self.text.len() == "2031-05-04".len() && self.read(*reader) == Value::Timestamp;
+            is_date && matches!(reader, Reader::Psych | Reader::PyYaml)
+        };
+        let loader = self.context.emitter.map(Rewriter::reader).filter(|reader| !restores(reader));
+        self.context.readers.iter().copied().chain(loader)
+    }
+
     /// The reading that counts. Of several, this is the first that is not a string, since that is the surprise.
     pub(crate) fn reading(&self) -> (Reader, Value) {
+        if let Some(emitter) = self.context.emitter.filter(|_| self.gains_quotes()) {
+            return (emitter.reader(), Value::Str);
+        }
         let readers = self.context.deciding_readers();
         let mut readings = readers.iter().map(|reader| (*reader, self.read(*reader)));
         readings.find(|(_, value)| *value != Value::Str).unwrap_or((readers[0], Value::Str))

@@ -40,6 +40,11 @@ pub(crate) trait Structure: Sync {
         true
     }
 
+    /// If the value at `path` names a type of resource, the names that are known, in order.
+    fn type_names(&self, _path: Path<'_>) -> Option<&'static [&'static str]> {
+        None
+    }
+
     /// Whether its objects say what they are with Kubernetes' `apiVersion` and `kind`.
     fn has_kinds(&self) -> bool {
         false

@@ -69,7 +69,11 @@ impl<'a> Walker<'a> {
             return Place { merged: true, ..place.clone() };
         }
         let key = child.key.map(|key| key.resolved().unwrap_or(key).text());
-        self.step(Step { collection, key, index: child.index }, place)
+        let below = self.step(Step { collection, key, index: child.index }, place);
+        if below.field.is_some() && self.context.consumer.computes(child.value) {
+            return Place { field: None, validation: None, ..below };
+        }
+        below
     }
 
     pub(crate) fn step(&mut self, step: Step<'a>, place: &Place) -> Place {

@@ -186,7 +186,7 @@ impl<'a> Visitor<'a> {
                 i32::from(style == Style::SingleQuoted) - i32::from(style == Style::DoubleQuoted);
             self.embedded(node);
         }
-        if is_word_among_words(node, style, place) {
+        if is_word_among_words(node, style, place) && !self.walker.context.profile().parses_strings {
             return;
         }
         let finding = Scalar::new(node, false, place, &self.walker).and_then(|scalar| first_finding(&scalar));

@@ -5,6 +5,7 @@ use base64::engine::{GeneralPurpose, general_purpose};
 use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Format};
 
+use crate::model::value_form::ValueForm;
 use crate::model::wording::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub(crate) struct Expectation {
     pub accepts: Accepts,
     pub otherwise: Otherwise,
     pub meaning: Meaning,
+    /// What a string must spell, where the consumer parses it.
+    pub form: Option<ValueForm>,
     /// It comes from the JSON Schema that is named for the file, and not from the consumer.
     pub is_from_schema: bool,
 }
@@ -43,7 +46,7 @@ impl Expectation {
     pub(crate) const TEXT: Self = Self::new(Accepts::STRING, Otherwise::Converted);
 
     pub(crate) const fn new(accepts: Accepts, otherwise: Otherwise) -> Self {
-        Self { accepts, otherwise, meaning: Meaning::Plain, is_from_schema: false }
+        Self { accepts, otherwise, meaning: Meaning::Plain, form: None, is_from_schema: false }
     }
 
     pub(crate) const fn of_schema(accepts: Accepts) -> Self {
@@ -52,6 +55,10 @@ impl Expectation {
 
     pub(crate) const fn meaning(self, meaning: Meaning) -> Self {
         Self { meaning, ..self }
+    }
+
+    pub(crate) const fn form(self, form: Option<ValueForm>) -> Self {
+        Self { form, ..self }
     }
 
     pub(crate) fn is_string_only(&self) -> bool {
@@ -78,7 +85,10 @@ impl Expectation {
             (Value::Error, _) => false,
             // Timestamps and symbols reach JSON as strings.
             // A block scalar is known to be a string even if a placeholder hides its text.
-            _ => accepts.string && (has_format(text, accepts.format) || yamlens_syntax::has_placeholder(text)),
+            _ => {
+                let fits = has_format(text, accepts.format) && self.form.is_none_or(|form| form.holds(text));
+                accepts.string && (fits || yamlens_syntax::has_placeholder(text))
+            }
         }
     }
 
@@ -101,6 +111,9 @@ impl Expectation {
     /// "a string or an integer".
     pub(crate) fn described(&self) -> String {
         let accepts = self.accepts;
+        if let Some(form) = self.form {
+            return form.described().into();
+        }
         match accepts.format {
             Format::Quantity => return "a quantity such as 500m or 1Gi".into(),
             Format::Bytes => return "base64 text".into(),

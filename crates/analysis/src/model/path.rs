@@ -52,6 +52,16 @@ impl<'a> Path<'a> {
         self.keys().next_back().unwrap_or_default()
     }
 
+    /// The value that the path leads to, or what that stands for if it is an alias. This searches its collection.
+    pub(crate) fn value(self) -> Option<Node<'a>> {
+        let step = self.0.last()?;
+        let written = match &step.key {
+            Some(key) => step.collection.get(key),
+            None => step.collection.children().nth(step.index).map(|item| item.value),
+        };
+        written?.resolved()
+    }
+
     /// "`containers[].env[].value`".
     pub(crate) fn shown(self) -> String {
         let keyed = self.0.iter().enumerate().filter(|(_, step)| step.key.is_some());

@@ -21,15 +21,16 @@ fn only_a_changed_text_matters() {
               AccountId: 011122233344
                          ^^^^^^^^^^^^ warning lost-text
               PortfolioId: 012345678901
-                           ^^^^^^^^^^^^ warning ambiguous-number
+                           ^^^^^^^^^^^^ warning lost-text: `1.2345678901E10`
               ShareTagOptions: yes
                                ^^^ hint ambiguous-boolean
           Table:
             Type: AWS::DynamoDB::Table
             Properties:
-              AttributeDefinitions: [{AttributeType: N}]
+              KeySchema: [{AttributeName: id, KeyType: HASH}]
+              AttributeDefinitions: [{AttributeType: N, AttributeName: id}]
                                                      ^ hint ambiguous-boolean
-              ProvisionedThroughput: {ReadCapacityUnits: "5"}
+              ProvisionedThroughput: {ReadCapacityUnits: "5", WriteCapacityUnits: 5}
         "#,
     );
 }
@@ -48,7 +49,7 @@ fn the_field_reaches_into_conditions_in_either_form() {
               DBName:
                 Fn::If: [Old, 13.10, {Ref: Name}]
                               ^^^^^ warning lost-text
-              Tags: !If [Old, [{Value: 1.50}], []]
+              Tags: !If [Old, [{Value: 1.50, Key: a}], []]
                                        ^^^^ warning lost-text
               Domain: !Join [., [a, !If [Old, 1.50, b]]]
                                               ^^^^ warning lost-text
@@ -112,5 +113,98 @@ fn quoting_text_is_safe() {
     check_fix(
         "AWSTemplateFormatVersion: 2010-09-09\nOutputs: {A: {Value: 13.10}}",
         "AWSTemplateFormatVersion: 2010-09-09\nOutputs: {A: {Value: \"13.10\"}}",
+    );
+}
+
+#[test]
+fn aws_cli_drops_the_quotes_of_an_account_id_that_is_not_octal() {
+    check(
+        r#"
+        # yamlens: rewritten-by=aws-cli
+        AWSTemplateFormatVersion: 2010-09-09
+                                  ^^^^^^^^^^ hint ambiguous-timestamp
+        Description: 2031-05-04T09:10:11Z
+                     ^^^^^^^^^^^^^^^^^^^^ error reader-mismatch
+        Mappings:
+          Accounts:
+            live: {Id: "088899990000", Other: "011122233344", Third: "444455556666"}
+                       ^^^^^^^^^^^^^^ error quotes-lost: aws-cli
+        "#,
+    );
+}
+
+#[test]
+fn the_structure_of_resources() {
+    check(
+        "
+        Resources:
+          Inbox:
+            Type: AWS::SQS::Queue
+            DeletionPolicy: Retian
+                            ^^^^^^ warning invalid-value
+            Properties:
+              QueueNmae: inbox
+              ^^^^^^^^^ error unknown-field: did you mean `QueueName`?
+              Teleport: true
+              ^^^^^^^^ warning unknown-field
+              DelaySeconds: soon
+                            ^^^^ warning type-mismatch
+              Tags: {Key: a, Value: b}
+                    ^^^^^^^^^^^^^^^^^^ error type-mismatch
+          Subnet:
+            Type: AWS::EC2::Subnet
+            Properties: {CidrBlock: 10.0.0.0/24}
+                        ^^^^^^^^^^^^^^^^^^^^^^^^ error missing-field: `VpcId`
+          Logs: {Type: AWS::S3::Buckett}
+                       ^^^^^^^^^^^^^^^^ error unknown-kind: did you mean `AWS::S3::Bucket`?
+          Newer: {Type: AWS::S3::BucketV2}
+                        ^^^^^^^^^^^^^^^^^ hint unknown-kind
+          Ours: {Type: Example::Shop::Till}
+          Fn::ForEach::Topics:
+            - Team
+            - [Orders]
+            - Topic${Team}:
+                Type: AWS::SNS::Topic
+                Properties: {TopicNme: !Ref Team}
+                             ^^^^^^^^ error unknown-field
+        ",
+    );
+}
+
+#[test]
+fn functions_macros_and_globals_stand_for_what_is_not_written() {
+    check(
+        r#"
+        --- functions.yaml
+        Transform: AWS::Serverless-2016-10-31
+        Globals:
+          Function: {DeadLetterQueue: {Type: SQS}}
+        Resources:
+          Job:
+            Type: AWS::Serverless::Function
+            Properties: {DeadLetterQueue: {TargetArn: !Ref Arn}}
+          Api:
+            Type: AWS::Serverless::Api
+            Properties: {StageName: live, EndpointConfiguration: {Type: REGIONAL}}
+          Handler:
+            Type: AWS::Lambda::Function
+            Properties:
+              Role: {"Fn::GetAtt": [Role, Arn]}
+              Code: ./source
+              Runtime: python9.99
+                       ^^^^^^^^^^ hint invalid-value
+              Layers: !Split [",", !Ref Layers]
+              Tags: [{Ref: "AWS::NoValue"}, {"Fn::If": [Live, {Key: a, Vlaue: b}, {Ref: "AWS::NoValue"}]}]
+                                                                       ^^^^^ error unknown-field
+          Subnet:
+            Type: AWS::EC2::Subnet
+            Properties:
+              CidrBlock: 10.0.0.0/24
+              Fn::Transform: {Name: "AWS::Include", Parameters: {Location: network.yaml}}
+        --- macro.yaml
+        Transform: [Count]
+        Resources:
+          Subnet: {Type: AWS::EC2::Subnet, Count: 3, Properties: {Tags: all}}
+        "#,
     );
 }

@@ -11,6 +11,7 @@ fn fields_that_take_only_a_string() {
                  ^^^ error type-mismatch: Compose rejects this
         services:
           web:
+            image: nginx
             user: 1000
                   ^^^^ error type-mismatch
             command: [sleep, 10]
@@ -101,4 +102,92 @@ fn recognised_by_name_or_by_shape() {
     assert_eq!(consumer("--- docker-compose.prod.yml\nservices: {web: {}}"), "compose");
     assert_eq!(consumer("--- stack.yml\nservices: {web: {build: .}}\nvolumes: {}"), "compose");
     assert_eq!(consumer("services: {db: {image: postgres}}\nsteps: []"), "yaml");
+}
+
+#[test]
+fn strings_that_compose_parses_must_have_their_form() {
+    check(
+        r#"
+        --- compose.yaml
+        services:
+          web:
+            image: nginx
+            hostname: 2031-05-04
+                      ^^^^^^^^^^ error unsupported-yaml
+            logging: {options: {compress: true, max-file: 3, timeout: 3}}
+                                          ^^^^ error type-mismatch
+            volumes: [{type: tmpfs, target: /x, tmpfs: {mode: "01777", size: "1 GiB"}}]
+                                                              ^^^^^^^ error type-mismatch
+            healthcheck: {interval: 30, timeout: "5", start_period: 1m30s, retries: "3"}
+                                    ^^ error type-mismatch: a duration with a unit
+                                                 ^^^ error type-mismatch
+            mem_limit: "512Mi"
+                       ^^^^^^^ error type-mismatch: a size
+            tty: "maybe"
+                 ^^^^^^^ error type-mismatch: a boolean
+            ports: ["53:53/udp", "[::1]:80-81:80-81", "80:80/tpc", "99999:80", "${PORT}:80"]
+                                                      ^^^^^^^^^^^ error type-mismatch
+                                                                   ^^^^^^^^^^ error type-mismatch
+        "#,
+    );
+}
+
+#[test]
+fn no_fix_makes_a_string_that_compose_cannot_parse() {
+    check_fix(
+        "services: {a: {image: b, stop_grace_period: 30, volumes: [{type: tmpfs, target: /x, tmpfs: {mode: 1777}}]}}",
+        "services: {a: {image: b, stop_grace_period: 30, volumes: [{type: tmpfs, target: /x, tmpfs: {mode: 01777}}]}}",
+    );
+}
+
+#[test]
+fn the_structure_of_a_file_that_stands_alone() {
+    check(
+        "
+        --- compose.yaml
+        x-anything: [1]
+        services:
+          web:
+            image: nginx
+            x-note: {any: thing}
+            enviroment: {A: b}
+            ^^^^^^^^^^ error unknown-field: did you mean `environment`?
+            teleport: true
+            ^^^^^^^^ warning unknown-field
+            cap_add: [NET_RAW, NET_RAW]
+            cgroup: ${CGROUP}
+            mem_limit: 512Mi
+                       ^^^^^ error type-mismatch: a size
+            depends_on: {db: {condition: service_helthy}}
+                                         ^^^^^^^^^^^^^^ error invalid-value
+            volumes: [{target: /data}]
+                      ^^^^^^^^^^^^^^^ error missing-field: `type`
+            command: {run: it}
+                     ^^^^^^^^^ error type-mismatch
+          db: {restart: always, hostname: db}
+              ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning missing-field: `image`
+        ",
+    );
+}
+
+#[test]
+fn a_file_that_is_merged_need_not_be_whole() {
+    check(
+        "
+        --- compose.yaml
+        services:
+          web: {restart: always, hostname: web}
+          worker: {extends: web, ulimits: {nofile: {soft: 1}}}
+        --- compose.override.yaml
+        services:
+          web:
+            image: nginx
+            ulimits: {nofile: {soft: 1}}
+            ports: !reset {}
+            environment: DEBUG=1
+                         ^^^^^^^ warning type-mismatch
+            hostnme: local
+            ^^^^^^^ error unknown-field
+        ",
+    );
 }

@@ -70,3 +70,19 @@ fn shorthands_say_which_releases_they_stand_for() {
         "#,
     );
 }
+
+#[test]
+fn psych_puts_quotes_around_a_lone_letter() {
+    check(
+        "
+        # yamlens: rewritten-by=psych
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: answers}
+        immutable: y
+                   ^ error type-mismatch: Psych reads `y` as a string
+        data: {proceed: y}
+                        ^ hint ambiguous-boolean
+        ",
+    );
+}

@@ -1,4 +1,4 @@
-use crate::common::{check, consumer};
+use crate::common::{check, check_fix, consumer};
 
 #[test]
 fn numbers_become_text_and_on_is_just_a_key() {
@@ -71,4 +71,148 @@ fn a_negation_is_taken_for_a_tag() {
 fn recognised_by_folder_or_by_shape() {
     assert_eq!(consumer("--- .github/workflows/new.yml\nname: new"), "github-actions");
     assert_eq!(consumer("--- action.yml\nruns: {using: node20}"), "github-actions");
+}
+
+#[test]
+fn a_called_workflow_types_the_inputs_that_it_is_given() {
+    check(
+        r#"
+        --- .github/workflows/caller.yml
+        on: push
+        jobs:
+          near:
+            uses: ./.github/workflows/called.yml
+            with: {ratio: 0.50, python: 3.10, dry: "true"}
+                                        ^^^^ warning lost-text: gets the text `3.1`
+                                                   ^^^^^^ error type-mismatch
+          far:
+            uses: example/flows/.github/workflows/called.yml@v1
+            with: {ratio: 0.50, python-version: 3.10, dry: "true"}
+                                                ^^^^ warning lost-text
+        --- .github/workflows/called.yml
+        on:
+          workflow_call:
+            inputs:
+              ratio: {type: number, default: "1"}
+                                             ^^^ error type-mismatch
+              python: {type: string, required: "false"}
+                                               ^^^^^^^ error type-mismatch
+              dry: {type: boolean, default: false}
+          workflow_dispatch:
+            inputs:
+              dry: {type: boolean, default: "false"}
+        jobs:
+          work: {runs-on: linux, steps: [{run: make}]}
+        "#,
+    );
+}
+
+#[test]
+fn an_input_of_unknown_type_is_not_quoted_unasked() {
+    let workflow = "on: push\njobs:\n  far: {uses: a/b/.github/workflows/c.yml@v1, with: {version: 3.10}}";
+    check_fix(workflow, workflow);
+}
+
+#[test]
+fn there_are_no_merge_keys_and_no_long_hexadecimal_numbers() {
+    check(
+        "
+        --- .github/workflows/ci.yml
+        on: push
+        env: &shared
+          SMALL: 0x1F
+                 ^^^^ warning lost-text: `31`
+          MASK: 0xFFFFFFFF
+                ^^^^^^^^^^ warning unsupported-yaml: negative
+          WALLET: 0x71C7656EC7ab88b0
+                  ^^^^^^^^^^^^^^^^^^ error unsupported-yaml: 32 bits
+        jobs:
+          test:
+            runs-on: linux
+            env: {<<: {A: b}}
+                  ^^ error unsupported-yaml: no merge keys
+            steps: [{run: make}]
+        --- .forgejo/workflows/ci.yml
+        on: push
+        jobs:
+          test: {<<: {runs-on: linux}}
+        ",
+    );
+}
+
+#[test]
+fn an_empty_value_is_text_or_nothing() {
+    check(
+        "
+        --- .github/workflows/ci.yml
+        on:
+          create: {}
+          push:
+            branches:
+          workflow_dispatch:
+            inputs:
+        env:
+        ^^^ error type-mismatch
+        jobs:
+          test:
+            runs-on:
+            ^^^^^^^ error type-mismatch
+            env: {EMPTY: }
+            steps: [{run: make, if: 1.0}]
+        ",
+    );
+}
+
+#[test]
+fn the_structure_of_a_workflow() {
+    check(
+        "
+        --- .github/workflows/ci.yml
+        on:
+          pull-request:
+          ^^^^^^^^^^^^ error unknown-field: did you mean `pull_request`?
+          push: {branch: main, whenever: true, pahts: [src]}
+                 ^^^^^^ warning unknown-field: did you mean `branches`?
+                               ^^^^^^^^ hint unknown-field
+                                               ^^^^^ warning unknown-field
+        permissions: {contents: raed}
+                                ^^^^ error invalid-value: did you mean `read`?
+        jobs:
+          test:
+            runs-on: linux
+            brand-new: true
+            ^^^^^^^^^ warning unknown-field: is it newer
+            strategy: ${{ fromJSON(vars.PLAN) }}
+            steps:
+              - {name: Nothing}
+                ^^^^^^^^^^^^^^^ error missing-field: one of `run`, `uses`
+              - {run: make, with: {a: b}}
+                            ^^^^ error invalid-value: cannot be set when `run` is set
+              - run: ''
+          call:
+            uses: ./.github/workflows/called.yml
+            with: {TARGET: live, trget: live}
+                                 ^^^^^ error unknown-field
+            timeout-minutes: 5
+            ^^^^^^^^^^^^^^^ error invalid-value
+          bare:
+            uses: ./.github/workflows/called.yml
+            with: {}
+                  ^^ error missing-field: `target`
+        --- .github/workflows/called.yml
+        on: {workflow_call: {inputs: {target: {type: string, required: true}}}}
+        jobs:
+          work: {runs-on: linux, steps: [{run: make}]}
+        --- action.yml
+        runs:
+          using: composite
+          steps: [{run: make}]
+                  ^^^^^^^^^^^ error missing-field: `shell`
+        --- templates/ci.yml
+        on: push
+        jobs:
+          test: {generated-from: base, stesp: []}
+                                       ^^^^^ warning unknown-field
+        ",
+    );
 }

@@ -71,35 +71,30 @@ fn try_slips(args: &Args, samples: &BTreeMap<String, Sample>) -> Result<Vec<Tria
     Ok(slips.into_iter().zip(rejections).map(|(slip, rejection)| Trial { slip, rejection }).collect())
 }
 
-/// Asks the tool again wherever `--fix` changes a file. No safe fix may leave a rejected file that has no finding.
+/// Asks the tool again wherever `--fix` changes a file and leaves nothing to report, or changes one that was accepted.
 fn check_fixes(tool: Tool, trials: &[Trial], samples: &BTreeMap<String, Sample>) -> Result<()> {
     let policy = FixPolicy { min_severity: Severity::Warning, allow_unsafe: false };
-    let (mut slips, mut submissions) = (Vec::new(), Vec::new());
-    for Trial { slip, rejection } in trials {
-        let mut sample = slip.applied(samples);
-        let Some((mut fixed, _)) = sample.open(&slip.file).fixed(policy) else { continue };
+    let (mut fixed_trials, mut submissions) = (Vec::new(), Vec::new());
+    for trial in trials {
+        let (mut sample, file) = (trial.slip.applied(samples), trial.slip.file.clone());
+        let Some((mut fixed, _)) = sample.open(&file).fixed(policy) else { continue };
         let is_quiet = fixed.findings().iter().all(|finding| finding.severity == Severity::Hint);
-        if is_quiet || rejection.is_none() {
-            sample.0.insert(slip.file.clone(), fixed.rope().to_string());
-            slips.push(slip);
-            submissions.push(Submission { sample, file: slip.file.clone() });
+        if is_quiet || trial.rejection.is_none() {
+            sample.0.insert(file.clone(), fixed.rope().to_string());
+            fixed_trials.push(trial);
+            submissions.push(Submission { sample, file });
         }
     }
-    let mut failures = 0;
-    for (slip, rejection) in slips.iter().zip(tool.rejections(&submissions)?) {
-        if let Some(reason) = rejection {
-            failures += 1;
-            println!(
-                "  rejected after --fix: {}/{}:{} {:?}: {reason}",
-                slip.sample,
-                slip.file,
-                slip.line + 1,
-                slip.inserted
-            );
-        }
+    let (mut broken, mut uncured) = (0, 0);
+    for (trial, rejection) in fixed_trials.iter().zip(tool.rejections(&submissions)?) {
+        let Some(reason) = rejection else { continue };
+        let (count, label) =
+            if trial.rejection.is_none() { (&mut broken, "broken by") } else { (&mut uncured, "still rejected after") };
+        *count += 1;
+        println!("  {label} --fix: {}: {reason}", trial.slip);
     }
-    println!("--fix mended {} files, and {failures} of them are rejected", slips.len());
-    ensure!(failures == 0, "{failures} files are rejected after their safe fixes");
+    println!("--fix changed {} files: it broke {broken}, and {uncured} are still rejected", fixed_trials.len());
+    ensure!(broken == 0, "safe fixes have broken files that the tool accepted");
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod ansible;
 mod ansible_modules;
+mod built_in_types;
 mod cloudformation;
 mod compose;
 mod flink;

@@ -59,7 +59,7 @@ pub(super) fn report(rule: &'static Rule, scalar: &Scalar<'_>) -> Option<Finding
 fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm> {
     let context = scalar.context;
     let reads_otherwise = |reader: &Reader| differ(value, &scalar.read(*reader));
-    if let Some(declared) = context.declared_readers().find(reads_otherwise) {
+    if let Some(declared) = scalar.declared_readers().find(reads_otherwise) {
         return Some(Harm::OtherReader(declared, declared.label()));
     }
     if idiom.is_some_and(|idiom| idiom != Idiom::Switch) {

@@ -15,6 +15,7 @@ mod quotes_lost;
 mod reader_mismatch;
 mod reporting;
 pub(crate) mod type_mismatch;
+mod unsupported_yaml;
 
 use super::{CHECKS, Rule};
 use crate::Finding;
@@ -23,6 +24,7 @@ use crate::consumers::Scalar;
 /// The most specific come first.
 pub(super) const RULES: &[&Rule] = &[
     &quotes_lost::RULE,
+    &unsupported_yaml::RULE,
     &type_mismatch::RULE,
     &quoted_port::RULE,
     &decimal_file_mode::RULE,

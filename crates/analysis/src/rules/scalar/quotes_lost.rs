@@ -11,7 +11,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A tool that rewrites the file drops quotes that the consumer needs.",
     why: "Some tools load a file and write it out again before the consumer sees it; say so with `rewritten-by`. They quote\n\
           only what their own parser would misread. Ruby's Psych takes `1e3` for a string and so writes it bare, and\n\
-          Kubernetes gets the number 1000. Neither quotes nor a `!!str` tag survive this. Change the text so that no\n\
+          Kubernetes gets the number 1000; aws-cli does the same to the account id `012345678901`.\n\
+          Neither quotes nor a `!!str` tag survive this. Change the text so that no\n\
           parser takes it for something else, pass the value by another route, or use a release of the tool that keeps quotes.",
     example: [
         "app.yaml",

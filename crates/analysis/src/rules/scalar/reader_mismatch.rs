@@ -24,8 +24,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     if !scalar.is_guessed() || scalar.is_key {
         return None;
     }
-    let reader =
-        scalar.context.declared_readers().find(|reader| !matches!(scalar.read(*reader), Value::Str | Value::Null))?;
+    let reader = scalar.declared_readers().find(|reader| !matches!(scalar.read(*reader), Value::Str | Value::Null))?;
     let is_text_for = |reader: &Reader| scalar.read(*reader) == Value::Str;
     let own = scalar.context.profile().reader;
     let message = match scalar.expectation {

@@ -71,7 +71,9 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
             severity = Severity::Hint;
             Some(Slip::new(&FILL_IN[2..], "", None))
         }
-        Kind::Mapping if accepts.sequence => lost_dash(node, authority.field, rope),
+        Kind::Mapping if accepts.sequence => {
+            lost_dash(node, authority.field, rope).or_else(|| unquoted_text(node, rope).filter(|_| accepts.string))
+        }
         Kind::Sequence if accepts.mapping => stray_dashes(node, rope),
         _ if accepts.string => unquoted_text(node, rope).or_else(|| lost_bar(node, walker.path(), rope)),
         _ => None,

@@ -26,7 +26,10 @@ fn distance(given: &str, word: &str) -> Option<usize> {
         3..=8 => 1,
         _ => 2,
     };
-    let is_plural = |one: &str, many: &str| one.strip_suffix('y').is_some_and(|stem| many == format!("{stem}ies"));
+    let is_plural = |one: &str, many: &str| match one.strip_suffix('y') {
+        Some(stem) => many == format!("{stem}ies"),
+        None => one.ends_with("ch") && many == format!("{one}es"),
+    };
     if is_plural(&given, &word) || is_plural(&word, &given) {
         return Some(1);
     }

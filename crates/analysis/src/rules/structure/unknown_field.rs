@@ -100,7 +100,7 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     if is_marked_for_filling(&name) {
         return judgement.severity(grade, false).map(|_| report(Severity::Hint, FILL_IN.into()));
     }
-    let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name);
+    let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);
     let severity = judgement.severity(grade, is_evident)?;
     let advice = match grade.severity(is_evident) < grade.evident {
         true => format!(" in {}; is it newer than that?", authority.field.source()),
@@ -110,8 +110,10 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
 }
 
 /// Whether a newer release could have added a field of this name.
-fn looks_like_a_field(name: &str) -> bool {
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && name.starts_with(char::is_alphabetic)
+fn looks_like_a_field(name: &str, holder: &Field) -> bool {
+    let has_hyphens = *holder.source() == yamlens_schema::Source::GitHubActions;
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || (c == '-' && has_hyphens))
+        && name.starts_with(char::is_alphabetic)
 }
 
 pub(super) fn rename(key: Node<'_>, name: &str) -> Fix {

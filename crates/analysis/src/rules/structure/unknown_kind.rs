@@ -15,12 +15,12 @@ use crate::{Finding, Rule, Severity};
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-kind",
-    summary: "Kubernetes has no such `kind` in this `apiVersion`.",
+    summary: "Kubernetes has no such `kind` in this `apiVersion`, or CloudFormation no such `Type`.",
     why: "One of the two is misspelt, they do not go together, or the version was removed. A removal is a warning, since\n\
           the cluster may be older. With `kubernetes-version` in `yamlens.toml`, a version that this release lacks is\n\
-          an error, and one that it has is not reported.",
+          an error, and one that it has is not reported. A CloudFormation type that is no near miss may be new, and is a hint.",
     example: ["app.yaml", "apiVersion: v1\nkind: Deployment\n", "apiVersion: apps/v1\nkind: Deployment\n"],
-    checks: &[Check::Value(check)],
+    checks: &[Check::Value(check), Check::Value(super::resource_type::check)],
 };
 
 /// A fault in one of an object's two names.

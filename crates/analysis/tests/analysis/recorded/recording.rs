@@ -2,9 +2,9 @@
 //! so a live run and a replay judge alike.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 use yamlens_analysis::{Document, Field, Files, Mode, Project, Severity};
@@ -94,6 +94,13 @@ impl Slip {
     }
 }
 
+impl fmt::Display for Slip {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let change = self.inserted.first().map_or("", |line| line.trim());
+        write!(formatter, "{}/{}:{} {} `{change}`", self.sample, self.file, self.line + 1, self.kind)
+    }
+}
+
 /// A slip, with the reason for which the real tool rejected it. Where several releases were asked, all of them did.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Trial {
@@ -123,15 +130,13 @@ pub(crate) fn score(trials: &[Trial], samples: &BTreeMap<String, Sample>) -> Sco
     for Trial { slip, rejection } in trials {
         let mut document = slip.applied(samples).open(&slip.file);
         let worst = document.findings().iter().max_by_key(|finding| finding.severity);
-        let change = slip.inserted.first().map_or("", |line| line.trim());
-        let place = format!("{}/{}:{} {} `{change}`", slip.sample, slip.file, slip.line + 1, slip.kind);
         match (rejection, worst) {
             (Some(_), Some(finding)) if finding.severity >= Severity::Warning => score.marked += 1,
-            (Some(reason), _) => score.missed.push(format!("{place}: {reason}")),
+            (Some(reason), _) => score.missed.push(format!("{slip}: {reason}")),
             (None, worst) => {
                 score.accepted += 1;
                 let error = worst.filter(|finding| finding.severity == Severity::Error);
-                score.false_errors.extend(error.map(|error| format!("{place}: {}", error.message)));
+                score.false_errors.extend(error.map(|error| format!("{slip}: {}", error.message)));
             }
         }
     }

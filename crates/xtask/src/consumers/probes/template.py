@@ -8,7 +8,12 @@ from cfnlint import api
 
 
 def first_error(path: str) -> str | None:
-    matches = api.lint(Path(path).read_text(encoding="utf-8"), regions=["us-east-1"])
+    template = Path(path).read_text(encoding="utf-8")
+    try:
+        matches = api.lint(template, regions=["us-east-1"])
+    except (AttributeError, KeyError, TypeError) as error:
+        # Some misshapen sections get past its checks and stop it.
+        return f"cfn-lint stopped with {error!r}"
     errors = [f"{match.rule.id} {match.message}" for match in matches if match.rule.id.startswith("E")]
     return errors[0] if errors else None
 

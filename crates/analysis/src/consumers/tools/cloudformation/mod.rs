@@ -1,36 +1,75 @@
 //! CloudFormation and SAM templates. The service reads YAML 1.1 without timestamps, and turns numbers and booleans
 //! into strings where it wants a string.
 
-use yamlens_readers::Reader;
+mod functions;
+mod structure;
+
+use std::sync::LazyLock;
+
+use yamlens_readers::{Reader, Value};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
+use self::functions::{function, has_macro, is_call, is_choice, is_loop, is_rewritten};
+use super::built_in_types;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::{is_boolean_word_in_place, is_timestamp};
 use crate::consumers::recognition::{Candidate, sample};
 use crate::consumers::{Consumer, Idiom, Profile};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
-use crate::model::path::{Path, Step};
+use crate::model::floats::digits_and_exponent;
+use crate::model::path::Path;
 use crate::model::place::child_field;
 use crate::model::wording::code;
 
 /// The functions whose arguments are all text.
 const TEXT_FUNCTIONS: [&str; 7] = ["Join", "Sub", "Equals", "FindInMap", "Split", "Contains", "Base64"];
 
-pub(super) struct CloudFormation;
+/// Properties in which `aws cloudformation package` replaces a local path with a mapping.
+const PACKAGED: [&str; 6] = ["Code", "Content", "SourceBundle", "BodyS3Location", "DefinitionS3Location", "S3"];
 
-/// The intrinsic function that a step goes into the arguments of, by its short tag or by its long key.
-fn function(step: &Step<'_>) -> Option<String> {
-    let long = step.key.as_deref().and_then(|key| if key == "Ref" { Some(key) } else { key.strip_prefix("Fn::") });
-    long.map(str::to_owned)
-        .or_else(|| step.collection.tag().filter(|tag| !tag.starts_with("!!")).map(|tag| tag[1..].to_owned()))
-}
+/// Where SAM's schema has the type of a CloudFormation property, although SAM itself takes something else.
+const MISTYPED_BY_SAM: [&str; 4] = [
+    "**/EndpointConfiguration/Type",
+    "**/ResourcePolicy/CustomStatements",
+    "**/Events/*/Properties/Trigger",
+    "**/Events/*/Properties/SchemaRegistryConfig",
+];
+
+const JUDGE: &str = "CloudFormation";
+
+static TEMPLATE: LazyLock<Field> =
+    LazyLock::new(|| built_in_types::compile("cloudformation", include_str!("template.json")));
+
+pub(super) struct CloudFormation;
 
 /// The resource that a path leads into. `Fn::ForEach` may stand between it and `Resources`.
 fn resource<'a>(path: Path<'a>) -> Option<Node<'a>> {
     let properties = path.0.iter().skip(2).find(|step| step.is("Properties"))?;
     path.0[0].is("Resources").then_some(properties.collection)
+}
+
+/// The kind of SAM resource that a path leads into, or whose `Globals` it leads into: "Function".
+fn serverless_type(path: Path<'_>) -> Option<String> {
+    if path.0.first()?.is("Globals") {
+        return Some(path.keys().nth(1).unwrap_or_default().to_owned());
+    }
+    let resource = resource(path).or(path.0.get(2).map(|attribute| attribute.collection))?;
+    resource.get_text("Type")?.strip_prefix("AWS::Serverless::").map(str::to_owned)
+}
+
+/// Whether the service can make a value of the field's type out of a scalar.
+fn is_convertible(scalar: &Scalar<'_>, accepts: Accepts) -> bool {
+    let (text, value) = (scalar.text.trim(), scalar.reading().1);
+    let is_number = value.as_f64().is_some() || text.parse::<f64>().is_ok();
+    let is_boolean =
+        matches!(value, Value::Bool(_)) || ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(text));
+    let is_packaged = PACKAGED.contains(&scalar.path.last_key());
+    accepts.string
+        || (accepts.integer && is_number)
+        || (accepts.boolean && is_boolean)
+        || (accepts.mapping && (text.starts_with('{') || is_packaged))
 }
 
 /// A custom resource's provider gets every property as text.
@@ -42,17 +81,21 @@ impl Consumer for CloudFormation {
     fn profile(&self) -> &'static Profile {
         const {
             let profile = Profile::new("cloudformation", "CloudFormation", Some(Reader::CloudFormation));
-            &Profile { types_by_path: true, prints_point_zero: true, ..profile }
+            &Profile { types_by_path: true, prints_point_zero: true, structure: &structure::Service, ..profile }
         }
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
+        // The reason is part of the context, so an edit to the macro has the whole document checked again.
+        let macro_note = if candidate.root.is_some_and(has_macro) { ", and a macro rewrites it" } else { "" };
         if candidate.has("AWSTemplateFormatVersion") {
-            return Some("it has `AWSTemplateFormatVersion`".into());
+            return Some(format!("it has `AWSTemplateFormatVersion`{macro_note}"));
         }
         let mut types =
             sample(candidate.get("Resources"), Kind::Mapping).filter_map(|resource| resource.get_text("Type"));
-        types.any(|name| name.contains("::")).then(|| "its `Resources` have CloudFormation's types".into())
+        types
+            .any(|name| name.contains("::"))
+            .then(|| format!("its `Resources` have CloudFormation's types{macro_note}"))
     }
 
     fn field_of(
@@ -63,6 +106,10 @@ impl Consumer for CloudFormation {
         _file: File<'_>,
     ) -> Option<Field> {
         match path.0 {
+            [] => Some(TEMPLATE.clone()),
+            [section, .., each, argument] if section.is("Resources") && is_loop(each) && resource(path).is_none() => {
+                TEMPLATE.property("Resources").filter(|_| argument.index == 2)
+            }
             [globals] if globals.is("Globals") => Some(yamlens_schema::sam_globals()),
             [.., last] if resource(path) == Some(last.collection) && last.is("Properties") => {
                 yamlens_schema::cloudformation(&last.collection.get_text("Type")?)
@@ -79,9 +126,23 @@ impl Consumer for CloudFormation {
             Some("If") if step.key.is_some() => Some(field.clone()),
             Some("If") => (step.index > 0).then(|| field.clone()),
             None if in_long_if => (step.index > 0).then(|| field.clone()),
+            None if MISTYPED_BY_SAM.iter().any(|pattern| path.matches(pattern)) => None,
             None => child_field(field, step),
             Some(_) => None,
         }
+    }
+
+    fn computes(&self, value: Node<'_>) -> bool {
+        // A mapping may hold a loop or a macro's call beside its own entries.
+        let mut keys = value.children().filter_map(|entry| entry.key);
+        let is_only_call = value.tag_span().is_some() || (keys.next().is_some() && keys.next().is_none());
+        is_only_call && is_call(value) && !is_choice(value)
+    }
+
+    fn outcome(&self, scalar: &Scalar<'_>, _file: File<'_>) -> Option<Otherwise> {
+        // The types in Amazon's schemas are not always those that the services ask for.
+        let is_refused = !is_convertible(scalar, scalar.expectation?.accepts) && !is_rewritten(scalar.path);
+        is_refused.then_some(Otherwise::Doubtful)
     }
 
     fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
@@ -114,6 +175,13 @@ impl Consumer for CloudFormation {
             },
         };
         is_text.then_some(Expectation::TEXT)
+    }
+
+    /// Users report the account `012345678901` arriving as `1.2345678901E10`, which is how Java prints it.
+    fn prints(&self, number: &Value) -> Option<String> {
+        let Value::Float(float) = *number else { return None };
+        let (digits, exponent) = digits_and_exponent(float).filter(|_| float.abs() >= 1e7)?;
+        Some(format!("{digits}E{exponent}"))
     }
 
     fn owner(&self, path: Path<'_>) -> Option<String> {
