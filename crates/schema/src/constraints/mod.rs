@@ -91,7 +91,7 @@ impl Constraints {
                 }
                 "minProperties" => found.keys.min = count().unwrap_or(0),
                 "maxProperties" => found.keys.max = count(),
-                "not" | "$dynamicRef" | "$recursiveRef" | "x-incomplete" => found.is_incomplete = true,
+                "not" | "$dynamicRef" | "$recursiveRef" => found.is_incomplete = true,
                 "x-kubernetes-validations" => found.is_incomplete |= has_rule_for_new_objects(value),
                 _ => {}
             }

@@ -36,7 +36,7 @@ pub(crate) struct Args {
     against: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Table {
     Kubernetes,
     Cloudformation,
@@ -67,15 +67,30 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return catalogue::compare_with(folder);
     }
     let tables = if args.tables.is_empty() { Table::value_variants() } else { &args.tables };
-    let files = tables.iter().map(|table| table.generate()).collect::<Result<Vec<_>>>()?;
-    for (name, text) in files.into_iter().flatten() {
-        let path = table_path(&name);
+    let files = tables.iter().map(|table| table.generate()).collect::<Result<Vec<_>>>()?.concat();
+    for (name, text) in &files {
+        let path = table_path(name);
         if args.check {
-            ensure!(fs::read_to_string(&path)? == text, "{} is stale: run `cargo xtask tables`", path.display());
+            ensure!(fs::read_to_string(&path)? == *text, "{} is stale: run `cargo xtask tables`", path.display());
         } else {
-            fs::write(&path, &text)?;
+            fs::write(&path, text)?;
         }
         println!("{name}: {} lines, {} bytes", text.lines().count(), text.len());
+    }
+    if tables.contains(&Table::Catalogue) {
+        remove_unlisted_groups(&files, args.check)?;
+    }
+    Ok(())
+}
+
+/// A group that has left the catalogue leaves its file behind. With `check`, that is an error.
+fn remove_unlisted_groups(files: &[(String, String)], check: bool) -> Result<()> {
+    for entry in fs::read_dir(table_path("catalogue").with_extension(""))? {
+        let path = entry?.path();
+        if files.iter().all(|(name, _)| table_path(name) != path) {
+            ensure!(!check, "{} is stale: run `cargo xtask tables`", path.display());
+            fs::remove_file(path)?;
+        }
     }
     Ok(())
 }

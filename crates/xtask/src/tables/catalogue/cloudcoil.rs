@@ -20,6 +20,9 @@ const PROJECTS: [(&str, &str); 10] = [
     ("velero", "1.18.2.1"),
 ];
 
+/// These check some strings with CEL or a format, both of which the models lose.
+const INCOMPLETE: [&str; 2] = ["istio", "kyverno"];
+
 /// The packages are only read, so they need not suit the Python at hand.
 const INSTALL: &str = "-m pip install -q --disable-pip-version-check --no-deps --no-compile --ignore-requires-python";
 
@@ -36,7 +39,12 @@ pub(super) fn read() -> Result<Vec<Package>> {
             tools::run(Command::new("python3").args(["-c", READER]).arg(folder).arg(folder.join("resources.json")))
         })?;
         let resources = serde_json::from_value(crate::tables::read_json(&folder.join("resources.json"))?)?;
-        packages.push(Package { name, release: release.to_owned(), keeps_patterns: true, resources });
+        packages.push(Package {
+            name,
+            release: release.to_owned(),
+            keeps_patterns: !INCOMPLETE.contains(&project),
+            resources,
+        });
     }
     Ok(packages)
 }

@@ -1,4 +1,4 @@
-//! Loosens a schema where its package is stricter than the real CRD.
+//! Loosens a schema where its package is stricter than the CRDs that clusters have.
 //!
 //! A line of corrections.tsv has a group, the end of a path, and what to do at each path of that group that ends so.
 //! A path starts with the kind. `[]` stands for the items of a list, and `*` for the values of a map.

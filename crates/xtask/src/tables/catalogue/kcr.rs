@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::package::{Package, Resource, open_object};
@@ -52,7 +52,6 @@ pub(super) fn read() -> Result<Vec<Package>> {
                 resources.extend(resource(&text).with_context(|| format!("reading {}", file.display()))?);
             }
         }
-        ensure!(!resources.is_empty(), "{name} has no resources");
         packages.push(Package { name: name.to_owned(), release: release.to_owned(), keeps_patterns: false, resources });
     }
     Ok(packages)

@@ -13,7 +13,7 @@ mod typescript;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::graph::Graph;
 use super::render::render;
@@ -60,6 +60,7 @@ fn read_packages() -> Result<Vec<Package>> {
     let mut seen = BTreeSet::new();
     for package in &mut packages {
         package.resources.retain(|resource| seen.insert((resource.group.clone(), resource.name())));
+        ensure!(!package.resources.is_empty(), "{} adds no kind", package.name);
         package.resources.iter_mut().for_each(|resource| corrections.apply(resource));
     }
     corrections.ensure_all_were_used()?;

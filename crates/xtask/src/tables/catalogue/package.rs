@@ -8,7 +8,7 @@ use yamlens_schema::{CustomResources, Field};
 pub(super) struct Package {
     pub(super) name: String,
     pub(super) release: String,
-    /// Whether it has the patterns, ranges and lengths of the CRDs.
+    /// Whether it has all that the CRDs ask of a string or a number.
     pub(super) keeps_patterns: bool,
     pub(super) resources: Vec<Resource>,
 }
