@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use super::Pattern;
 
-const DATE: &str = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])";
+/// The days that every year has.
+const DATE: &str = r"\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)";
 const TIME: &str = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d";
-const ZONE: &str = r"(Z|[+-]\d\d:\d\d)";
+const ZONE: &str = r"(Z|[+-][01]\d:[0-5]\d)";
 const OCTET: &str = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)";
 
 /// Parsers of one format differ at the edges, so it has two patterns, and text between them is not judged.
@@ -24,21 +25,22 @@ static GRAMMARS: LazyLock<Vec<Grammar>> = LazyLock::new(|| {
         valid: Pattern::new(&format!("^({valid})$")),
         possible: Pattern::new(&format!("(?s)^({possible})$")),
     };
+    let possible_date = format!(r"({DATE}|\d{{4}}-02-29)");
     let ipv4 = format!(r"{OCTET}(\.{OCTET}){{3}}");
     let padded_ipv4 = format!(r"0*{OCTET}(\.0*{OCTET}){{3}}");
     let ipv6 = "[0-9a-fA-F:.]*:[0-9a-fA-F:.]*";
     let uuid = "[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}";
     vec![
-        grammar("date", DATE, DATE),
+        grammar("date", DATE, &possible_date),
         grammar(
             "date-time",
             &format!(r"{DATE}T{TIME}(\.\d+)?{ZONE}"),
-            &format!(r"{DATE}[Tt]\d\d?:\d\d:\d\d(.\d+)?([Zz]|[+-]\d\d:\d\d)([Tt].*)?"),
+            &format!(r"{possible_date}[Tt]\d\d?:\d\d:\d\d(.\d+)?([Zz]|[+-]\d\d:\d\d)([Tt].*)?"),
         ),
         grammar(
             "micro-time",
             &format!(r"{DATE}T{TIME}\.\d{{6}}{ZONE}"),
-            &format!(r"{DATE}T\d\d?:\d\d:\d\d[.,]\d{{6}}{ZONE}"),
+            &format!(r"{possible_date}T\d\d?:\d\d:\d\d[.,]\d{{6}}(Z|[+-]\d\d:\d\d)"),
         ),
         // The server also takes `3 days`, anywhere in the text.
         grammar("duration", r"[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)", r"[+-]?0|.*[\d.]\s*[A-Za-zµμ].*"),

@@ -11,12 +11,13 @@ use crate::accepts::{Accepts, Format};
 use crate::source::Source;
 
 /// What is expected at one place in a document. Cloning is cheap, and equal fields behave alike on every path.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Field(Definition);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 enum Definition {
-    One(SchemaRef, NodeId),
+    /// A node, and the types that it accepts. Those are asked for so often that they are kept at hand.
+    One(SchemaRef, NodeId, Accepts),
     /// Several definitions of one thing, of which it is not known which is in force.
     AnyOf(Arc<[Field]>),
 }
@@ -50,11 +51,11 @@ impl Child {
 
 impl Field {
     pub(crate) fn built_in(schema: &'static Schema, node: NodeId) -> Self {
-        Self(Definition::One(SchemaRef::BuiltIn(schema), node))
+        SchemaRef::BuiltIn(schema).field(node)
     }
 
     pub(crate) fn compiled(schema: Arc<Schema>, node: NodeId) -> Self {
-        Self(Definition::One(SchemaRef::Compiled(schema), node))
+        SchemaRef::Compiled(schema).field(node)
     }
 
     /// A field that takes whatever one of these takes. `None` if there are none.
@@ -84,22 +85,25 @@ impl Field {
         self.typed_child(Step::Item(index))
     }
 
+    #[inline]
     pub fn accepts(&self) -> Accepts {
         match &self.0 {
-            Definition::One(schema, node) => schema.accepts(*node),
-            Definition::AnyOf(fields) => {
-                let format = fields[0].accepts().format;
-                let agreed = fields.iter().all(|field| field.accepts().format == format);
-                let union = fields.iter().map(Field::accepts).fold(Accepts::NOTHING, Accepts::union);
-                Accepts { format: if agreed { format } else { Format::Plain }, ..union }
-            }
+            Definition::One(_, _, accepts) => *accepts,
+            Definition::AnyOf(fields) => Self::accepted_by_any(fields),
         }
+    }
+
+    fn accepted_by_any(fields: &[Field]) -> Accepts {
+        let format = fields[0].accepts().format;
+        let agreed = fields.iter().all(|field| field.accepts().format == format);
+        let union = fields.iter().map(Field::accepts).fold(Accepts::NOTHING, Accepts::union);
+        Accepts { format: if agreed { format } else { Format::Plain }, ..union }
     }
 
     /// Where the types come from. Of several definitions, the first is named.
     pub fn source(&self) -> &Source {
         match &self.0 {
-            Definition::One(schema, _) => &schema.source,
+            Definition::One(schema, ..) => &schema.source,
             Definition::AnyOf(fields) => fields[0].source(),
         }
     }
@@ -107,14 +111,14 @@ impl Field {
     /// The URLs that a `$ref` anywhere in this field's schema names and that were not at hand. They accept anything.
     pub fn missing_urls(&self) -> Vec<&str> {
         match &self.0 {
-            Definition::One(schema, _) => schema.missing_urls.iter().map(String::as_str).collect(),
+            Definition::One(schema, ..) => schema.missing_urls.iter().map(String::as_str).collect(),
             Definition::AnyOf(fields) => fields.iter().flat_map(Field::missing_urls).collect(),
         }
     }
 
     fn step(&self, step: Step<'_>) -> Child {
         match &self.0 {
-            Definition::One(schema, node) => match schema.step(*node, step) {
+            Definition::One(schema, node, _) => match schema.step(*node, step) {
                 NodeId::OPEN => Child::Open,
                 NodeId::FORBIDDEN => Child::Forbidden,
                 child => Child::Known(schema.field(child)),
@@ -142,28 +146,35 @@ impl Field {
     /// A field of the same schema that takes any value.
     fn anything(&self) -> Field {
         match &self.0 {
-            Definition::One(schema, _) => schema.field(NodeId::OPEN),
+            Definition::One(schema, ..) => schema.field(NodeId::OPEN),
             Definition::AnyOf(fields) => fields[0].anything(),
         }
     }
 
     fn typed_child(&self, step: Step<'_>) -> Option<Field> {
         match &self.0 {
-            Definition::One(schema, node) => {
+            Definition::One(schema, node, _) => {
                 let child = schema.step(*node, step);
                 // A key that is forbidden outright is not a matter of types.
-                (child != NodeId::FORBIDDEN && !schema.is_untyped(child)).then(|| schema.field(child))
+                if child == NodeId::OPEN || child == NodeId::FORBIDDEN {
+                    return None;
+                }
+                let accepts = schema.accepts(child);
+                let is_untyped = accepts == Accepts::ANY && schema.is_untyped(child);
+                (!is_untyped).then(|| schema.field_accepting(child, accepts))
             }
-            Definition::AnyOf(fields) => {
-                let having_a_say = fields.iter().filter(|field| !field.is_crd_without(step));
-                Field::any_of(having_a_say.map(|field| field.typed_child(step)).collect::<Option<Vec<_>>>()?)
-            }
+            Definition::AnyOf(fields) => Self::typed_child_of_alternatives(fields, step),
         }
+    }
+
+    fn typed_child_of_alternatives(fields: &[Field], step: Step<'_>) -> Option<Field> {
+        let having_a_say = fields.iter().filter(|field| !field.is_crd_without(step));
+        Field::any_of(having_a_say.map(|field| field.typed_child(step)).collect::<Option<Vec<_>>>()?)
     }
 
     /// An older CRD that lists its properties, and lacks this one, has no say in its type.
     fn is_crd_without(&self, step: Step<'_>) -> bool {
-        let (Definition::One(schema, node), Step::Key(key)) = (&self.0, step) else { return false };
+        let (Definition::One(schema, node, _), Step::Key(key)) = (&self.0, step) else { return false };
         let lacks_key = |shape: &Shape| {
             let lists_children = !shape.properties.is_empty() || shape.other_items != NodeId::OPEN;
             let types_other_keys = ![NodeId::OPEN, NodeId::FORBIDDEN].contains(&shape.other_keys);
@@ -175,7 +186,7 @@ impl Field {
     /// The shape of a field that has no alternatives.
     pub(super) fn only_shape(&self) -> Option<&Shape> {
         match &self.0 {
-            Definition::One(schema, node) => schema.shape(*node),
+            Definition::One(schema, node, _) => schema.shape(*node),
             Definition::AnyOf(_) => None,
         }
     }
@@ -188,11 +199,20 @@ impl Field {
         join: &impl Fn(Operator, Vec<T>) -> T,
     ) -> Option<T> {
         match &self.0 {
-            Definition::One(schema, node) => schema.fold(*node, relevant, ask, join),
+            Definition::One(schema, node, _) => schema.fold(*node, relevant, ask, join),
             Definition::AnyOf(fields) => {
                 let answers: Vec<T> = fields.iter().filter_map(|field| field.fold(relevant, ask, join)).collect();
                 (!answers.is_empty()).then(|| join(Operator::Any, answers))
             }
+        }
+    }
+}
+
+impl Hash for Field {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Definition::One(schema, node, _) => (schema, node).hash(state),
+            Definition::AnyOf(fields) => fields.hash(state),
         }
     }
 }
@@ -204,10 +224,16 @@ impl fmt::Debug for Field {
 }
 
 impl SchemaRef {
+    #[inline(always)]
     fn field(&self, node: NodeId) -> Field {
+        self.field_accepting(node, self.accepts(node))
+    }
+
+    #[inline(always)]
+    fn field_accepting(&self, node: NodeId, accepts: Accepts) -> Field {
         match &self.metadata {
             Some(metadata) if node == NodeId::METADATA => metadata.clone(),
-            _ => Field(Definition::One(self.clone(), node)),
+            _ => Field(Definition::One(self.clone(), node, accepts)),
         }
     }
 }

@@ -108,6 +108,7 @@ impl Schema {
     }
 
     /// The node's shape, or the combination that it is instead.
+    #[inline(always)]
     fn node(&self, id: NodeId) -> Result<&Shape, &Combination> {
         match &self.nodes[id.index()] {
             Node::Shape(shape) => Ok(shape),
@@ -118,10 +119,12 @@ impl Schema {
         }
     }
 
+    #[inline(always)]
     pub(super) fn shape(&self, id: NodeId) -> Option<&Shape> {
         self.node(id).ok()
     }
 
+    #[inline]
     pub(crate) fn accepts(&self, id: NodeId) -> Accepts {
         self.node(id).map_or_else(|combination| combination.accepts, |shape| shape.accepts)
     }
@@ -207,10 +210,18 @@ impl Schema {
     }
 
     /// What a child must satisfy when its parent satisfies `parent`.
+    ///
+    /// This runs for every key of every file, so the rare cases are kept out of line.
+    #[inline(always)]
     pub(super) fn step(&self, parent: NodeId, step: Step<'_>) -> NodeId {
-        if let Some(shape) = self.shape(parent) {
-            return self.step_in_shape(shape, step);
+        match self.shape(parent) {
+            Some(shape) => self.step_in_shape(shape, step),
+            None => self.step_in_combination(parent, step),
         }
+    }
+
+    #[inline(never)]
+    fn step_in_combination(&self, parent: NodeId, step: Step<'_>) -> NodeId {
         if let Some(child) = self.cached_steps.read().unwrap_or_else(PoisonError::into_inner).get(parent, step) {
             return child;
         }
@@ -225,15 +236,23 @@ impl Schema {
         child
     }
 
+    #[inline(always)]
     fn step_in_shape(&self, shape: &Shape, step: Step<'_>) -> NodeId {
-        let key = match step {
-            Step::Item(index) => return shape.first_items.get(index).copied().unwrap_or(shape.other_items),
-            Step::Key(key) => key,
-        };
+        match step {
+            Step::Item(index) => shape.first_items.get(index).copied().unwrap_or(shape.other_items),
+            Step::Key(key) => match shape.properties.get(key) {
+                Some(edge) if shape.key_patterns.is_empty() => edge.node,
+                edge => self.match_key(shape, key, edge.map(|edge| edge.node)),
+            },
+        }
+    }
+
+    /// The child of a key that is not `named`, or that may also match a pattern.
+    #[inline(never)]
+    fn match_key(&self, shape: &Shape, key: &str, named: Option<NodeId>) -> NodeId {
         let in_another_case =
             || shape.ignores_case && shape.properties.keys().any(|name| name.eq_ignore_ascii_case(key));
-        let named =
-            shape.properties.get(key).map(|edge| edge.node).or_else(|| in_another_case().then_some(NodeId::UNTYPED));
+        let named = named.or_else(|| in_another_case().then_some(NodeId::UNTYPED));
         if shape.key_patterns.is_empty() {
             return named.unwrap_or(shape.other_keys);
         }
