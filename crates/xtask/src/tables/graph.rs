@@ -98,7 +98,7 @@ fn keywords(constraints: &Constraints) -> Map<String, Value> {
         }
     }
     add("multipleOf", constraints.multiple_of.map(number));
-    add("uniqueItems", constraints.unique_items.then(|| json!(true)));
+    add("uniqueItems", constraints.unique_items.then_some(Value::Bool(true)));
     add("x-kubernetes-list-map-keys", (!constraints.list_keys.is_empty()).then(|| json!(constraints.list_keys)));
     keywords
 }

@@ -1,6 +1,6 @@
 //! The catalogue of custom resources, from packages that were generated from their CRDs or Go types.
 //!
-//! Each package is read back into the schemas of CRDs. Those are compiled as a user's CRD is, and the result is written.
+//! Each package is read back into the schemas of CRDs. Those are compiled as a user's CRD is, and written out.
 
 mod cloudcoil;
 mod compare;

@@ -23,7 +23,7 @@ impl Kind {
         (!version.contains("alpha"), !version.contains("beta"), version, self.group.is_empty(), &self.group)
     }
 
-    /// 1.16 stopped serving these. They stayed in its OpenAPI for two more releases, while a flag could bring them back.
+    /// 1.16 stopped serving these. They stayed in OpenAPI until 1.18, while a flag could bring them back.
     fn was_turned_off_in_1_16(&self) -> bool {
         let is_ingress = self.kind.starts_with("Ingress");
         (self.group == "apps" && self.version.contains("beta")) || (self.group == "extensions" && !is_ingress)
