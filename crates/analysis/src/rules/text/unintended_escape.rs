@@ -4,7 +4,6 @@ use super::is_syntax_error;
 use super::lines::{Line, is_multiline};
 use super::naming::Name;
 use crate::consumers::Context;
-use crate::model::wording::code;
 use crate::rules::{Check, Entry};
 use crate::{Edit, Finding, Fix, FixKind, Rule, Severity, Span};
 
@@ -56,7 +55,8 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     // Paths and patterns are short, and a long text is most often a serialiser's work.
     let escapes = if text.len() <= LONGEST_TEXT { escapes(text) } else { return None };
     if escapes.iter().any(|escape| escape.meaning.is_none()) {
-        return check_beside_placeholder(text, &escapes, entry);
+        // That is a syntax error.
+        return None;
     }
     let name = Name::new(entry.walker.path().last_key());
     let is_path = escapes.iter().any(begins_path) || is_path_by_name(text, &escapes, &name);
@@ -94,23 +94,6 @@ fn check_bad_escape(fault: &Fault, segment: SegmentView<'_>, context: &Context) 
     let backslashes = literal_backslashes(&escapes(text));
     let finding = Finding::new(RULE.name, Severity::Warning, fault.span.clone(), "this begins no escape".into());
     Some(finding.with_fixes(fixes(line.start + opening..line.start + closing + 1, text, &backslashes)))
-}
-
-/// The parser does not look into a value with a placeholder, but filling that in leaves a bad escape beside it as it is.
-fn check_beside_placeholder(text: &str, escapes: &[Escape<'_>], entry: &Entry<'_>) -> Option<Finding> {
-    let (value, context) = (entry.child.value, entry.walker.context);
-    let is_outside = |escape: &&Escape<'_>| escape.before.matches('{').count() == escape.before.matches('}').count();
-    let is_bad = |escape: &&Escape<'_>| escape.meaning.is_none() && !"$'{%".contains(escape.letter);
-    let has_only_braces = text.contains("{{") && !text.contains("<%") && !text.contains("{%");
-    if !value.is_opaque() || !has_only_braces || context.templated {
-        return None;
-    }
-    let bad = escapes.iter().filter(is_bad).find(is_outside)?;
-    let written = code(&format!("\\{}", bad.letter));
-    let message = format!("in double quotes, {written} begins no escape that YAML has: use single quotes");
-    let severity = if context.profile().reader.is_some() { Severity::Error } else { Severity::Warning };
-    let finding = Finding::new(RULE.name, severity, value.span(), message);
-    Some(finding.with_fixes(fixes(value.span(), text, &literal_backslashes(escapes))))
 }
 
 /// In a text with a bad escape, the backslashes that were meant as text. A `\n` is still a line break, except in a path.
