@@ -22,15 +22,21 @@ pub(super) struct Branches {
     spans: Vec<Span>,
     /// From each of these offsets on, the index of the innermost branch.
     innermost: Vec<(usize, usize)>,
+    /// Where an action has `indent` or `nindent`, and the column at which it prints.
+    indents: Vec<(usize, usize)>,
 }
 
 impl Branches {
     pub(super) fn of(source: &Source, segments: Span) -> Self {
-        let mut branches = Self { spans: Vec::new(), innermost: Vec::new() };
+        let mut branches = Self { spans: Vec::new(), innermost: Vec::new(), indents: Vec::new() };
         let mut open = vec![branches.begin(0)];
         branches.innermost.push((0, open[0]));
         for segment in segments.map(|index| source.segment(index)) {
             let text = segment.text();
+            for (at, word) in text.match_indices("indent ") {
+                let digits = text[at + word.len()..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+                branches.indents.extend(digits.parse().ok().map(|column| (segment.span().start + at, column)));
+            }
             for at in memchr::memchr3_iter(b'{', b'%', b'@', text.as_bytes()).filter_map(|at| at.checked_sub(1)) {
                 let Some(turn) = text.get(at..).and_then(turn) else { continue };
                 let offset = segment.span().start + at;
@@ -56,8 +62,12 @@ impl Branches {
 
     /// Whether one of two keys is printed whenever the other is. Two conditions side by side may exclude each other.
     pub(super) fn prints_both(&self, one: Node<'_>, other: Node<'_>) -> bool {
-        let (one, other) = (one.span().start, other.span().start);
-        self.branch_at_holds(one, other) || self.branch_at_holds(other, one)
+        let (column, one, other) = (one.column(), one.span().start, other.span().start);
+        let indents_before = |offset: usize| self.indents.partition_point(|(at, _)| *at < offset);
+        let between = &self.indents[indents_before(one.min(other))..indents_before(one.max(other))];
+        // What is printed further left ends the mapping, so the later key belongs to another.
+        let is_split = between.iter().any(|(_, printed_at)| *printed_at < column);
+        !is_split && (self.branch_at_holds(one, other) || self.branch_at_holds(other, one))
     }
 
     fn branch_at_holds(&self, offset: usize, other: usize) -> bool {
