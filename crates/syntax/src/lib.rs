@@ -7,33 +7,20 @@
 //! This crate is a part of the `yamlens` program and has no stable interface of its own.
 
 mod branch;
-mod cause;
-mod difference;
 mod fault;
-mod input;
-mod join;
-mod lower;
-mod node;
-mod parser;
-mod part;
+mod nodes;
+mod parse;
 mod placeholder;
-mod repair;
-mod rescan;
 mod scalar;
 mod scan;
-mod segment;
-mod sketch;
-mod source;
 mod tree;
 
 pub use branch::{alternatives, definitions};
 pub use fault::{Fault, Lapse, Problem, Refusal, Snag};
-pub use node::{Child, Node, NodeId};
+pub use nodes::{Kind, Style};
 pub use placeholder::has_placeholder;
 pub use scan::{is_tolerated_tag, is_unicode_break};
-pub use segment::SegmentView;
-pub use source::{Options, Source};
-pub use tree::{Kind, Style};
+pub use tree::{Child, Node, NodeId, Options, SegmentView, Source};
 
 /// Byte offsets into a text.
 pub type Span = std::ops::Range<usize>;
@@ -46,6 +33,9 @@ pub const MAX_SIZE: usize = 256 << 20;
 
 /// Sequence items from this index on all report this index, so that a new item does not disturb every later one.
 pub const MAX_INDEX: usize = 32;
+
+/// The most lines that tree-sitter is given at once. Its scanner counts rows in 16 bits, and counts a CRLF twice.
+const MOST_LINES: usize = 16_000;
 
 fn shifted(span: &Span, by: usize) -> Span {
     span.start + by..span.end + by

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Span;
-use crate::tree::Style;
+use crate::nodes::Style;
 
 const NAMED_ESCAPES: &str = "0abtnvfreN_LP";
 const MEANINGS: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}";

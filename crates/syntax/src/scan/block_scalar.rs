@@ -1,8 +1,8 @@
 //! Finds the end of a block scalar, and keeps its body from the parser.
 
 use super::{Scanner, Statement};
+use crate::nodes::Style;
 use crate::placeholder::Role;
-use crate::tree::Style;
 use crate::{Lapse, Problem, Snag};
 
 impl Scanner<'_> {

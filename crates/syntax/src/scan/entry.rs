@@ -2,8 +2,8 @@
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
+use crate::nodes::Kind;
 use crate::placeholder::Role;
-use crate::tree::Kind;
 use crate::{Lapse, MAX_DEPTH, Problem, Snag, Span};
 
 pub(super) struct Key {

@@ -2,8 +2,8 @@
 
 use super::value::Enclosed;
 use super::{Scanner, is_tolerated_tag};
+use crate::nodes::Kind;
 use crate::placeholder::{self, Role};
-use crate::tree::Kind;
 use crate::{Lapse, MAX_DEPTH, Problem, Snag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

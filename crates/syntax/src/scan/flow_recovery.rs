@@ -6,7 +6,7 @@
 use super::Scanner;
 use super::flow::{Token, Tokens};
 use super::long_flow::{Bracket, Line, Progress, Seen, closer, opener};
-use crate::tree::Kind;
+use crate::nodes::Kind;
 use crate::{MAX_DEPTH, Problem, Span};
 
 /// Each bracket that is taken for an extra one needs a new count. With more than this, none is looked for.

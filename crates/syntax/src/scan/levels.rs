@@ -1,7 +1,7 @@
 //! The stack of open block collections, and where a new entry belongs in it.
 
 use super::{Awaiting, State};
-use crate::tree::Kind;
+use crate::nodes::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Level {

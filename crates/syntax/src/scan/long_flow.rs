@@ -4,7 +4,7 @@
 use super::flow::{Token, Tokens};
 use super::levels::Level;
 use super::{Scanner, Statement};
-use crate::tree::Kind;
+use crate::nodes::Kind;
 use crate::{Lapse, MAX_DEPTH, Problem, Span};
 
 /// A collection with fewer lines than this is scanned and parsed whole.

@@ -10,6 +10,7 @@ mod invisible;
 mod json_stream;
 mod levels;
 mod long_flow;
+mod patch;
 mod quoting;
 mod recovery;
 mod tags;
@@ -19,9 +20,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::input::Patch;
+use crate::nodes::Style;
 use crate::placeholder::Role;
-use crate::tree::Style;
 use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
 use cursor::Cursor;
 pub(crate) use flow_recovery::BracketCount;
@@ -30,6 +30,7 @@ use json_stream::JsonStream;
 pub(crate) use levels::Level;
 pub(crate) use long_flow::opener;
 use long_flow::{Bracket, FlowNotes, FlowStatement};
+pub(crate) use patch::Patch;
 pub use tags::is_tolerated_tag;
 
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to

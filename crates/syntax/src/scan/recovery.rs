@@ -3,7 +3,7 @@
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
 use crate::Problem;
-use crate::tree::Kind;
+use crate::nodes::Kind;
 
 /// How many lines below a bare word are searched for the key that shows the word to be an unfinished entry.
 const MOST_LINES_AHEAD: usize = 40;

@@ -2,9 +2,9 @@
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
-use crate::parser::MOST_LINES;
+use crate::MOST_LINES;
+use crate::nodes::Style;
 use crate::scalar::escapes;
-use crate::tree::Style;
 use crate::{Lapse, Problem, Snag, Span};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::part::Links;
-use crate::segment::Segment;
-use crate::tree::{Kind, NodeData, Properties};
+use super::part::Links;
+use super::segment::Segment;
+use crate::nodes::{Kind, NodeData, Properties};
 use crate::{MAX_INDEX, Source, Span, scalar, shifted};
 
 /// Names a node until the next edit.

@@ -2,9 +2,9 @@
 
 use tree_sitter::{Node, Tree};
 
-use crate::input::Input;
+use super::input::Input;
+use crate::nodes::{Kind, Nodes, Properties, Style};
 use crate::scan::Level;
-use crate::tree::{Kind, Nodes, Properties, Style};
 use crate::{MAX_DEPTH, Span};
 
 /// `None` if the tree does not have the shape that the line scan promised.

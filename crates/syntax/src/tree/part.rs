@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::NodeId;
+use crate::nodes::{Kind, Nodes};
 use crate::scan::Piece;
-use crate::tree::{Kind, Nodes};
 
 /// A collection's node that continues one in an earlier segment, or that a later segment may continue.
 #[derive(Clone, Debug)]

@@ -7,9 +7,6 @@ use tree_sitter::{InputEdit, ParseOptions, ParseState, Point, Tree};
 
 use crate::MAX_DEPTH;
 
-/// The scanner counts rows in 16 bits, and counts a CRLF twice.
-pub(crate) const MOST_LINES: usize = 16_000;
-
 thread_local! {
     static PARSER: RefCell<tree_sitter::Parser> = RefCell::new({
         let mut parser = tree_sitter::Parser::new();

@@ -2,11 +2,15 @@
 
 use tree_sitter::Tree;
 
-use crate::input::{Input, Patch};
-use crate::parser::{self, MOST_LINES, Parsed};
+use super::cause;
+use super::input::Input;
+use super::lower;
+use super::parser::{self, Parsed};
+use crate::MOST_LINES;
+use crate::nodes::Nodes;
+use crate::scan::Patch;
 use crate::scan::{Piece, Statement};
-use crate::tree::Nodes;
-use crate::{Fault, Problem, Span, cause, has_placeholder, lower, shifted};
+use crate::{Fault, Problem, Span, has_placeholder, shifted};
 
 const MOST_REPAIRS: usize = 8;
 const MOST_LINES_TRIED: usize = 12;
@@ -38,7 +42,7 @@ pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option
         repair.report(repair.line_at(whole.start), Problem::Invalid);
     }
     repair.report(whole, Problem::Skipped);
-    Nodes::empty_parts(&piece.continued)
+    Nodes::empty_parts(piece.continued.iter().map(|level| level.kind))
 }
 
 struct Repair<'a> {

@@ -5,11 +5,13 @@ use std::sync::OnceLock;
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 
-use crate::parser::Parsed;
-use crate::rescan::{self, Edit, Reader, Scanned};
+use super::difference;
+use super::join;
+use super::rescan::{self, Edit, Reader, Scanned};
+use super::segment::Segment;
+use crate::parse::parser::Parsed;
 use crate::scan::{self, State};
-use crate::segment::Segment;
-use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span, difference, join};
+use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -5,8 +5,8 @@
 //! everything else, and every open buffer, is for tree-sitter.
 
 use crate::Span;
+use crate::nodes::{Kind, Nodes, Style};
 use crate::scan::{Piece, Statement};
-use crate::tree::{Kind, Nodes, Style};
 
 /// The specification's limit on an implicit key is 1024 characters.
 const LONGEST_KEY: usize = 1000;

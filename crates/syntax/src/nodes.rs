@@ -1,7 +1,6 @@
 //! The compact form in which a segment's nodes are kept. A tree-sitter tree takes forty times the text.
 
 use crate::Span;
-use crate::scan::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -63,10 +62,11 @@ pub(crate) struct Nodes {
 }
 
 impl Nodes {
-    pub(crate) fn empty_parts(continued: &[Level]) -> Self {
+    /// Parts without children, for collections of these kinds, outermost first.
+    pub(crate) fn empty_parts(continued: impl DoubleEndedIterator<Item = Kind>) -> Self {
         let mut nodes = Self::default();
-        for level in continued.iter().rev() {
-            nodes.push(level.kind, 0..0, None);
+        for kind in continued.rev() {
+            nodes.push(kind, 0..0, None);
         }
         nodes
     }

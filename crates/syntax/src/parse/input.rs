@@ -1,25 +1,8 @@
 //! The text that tree-sitter is given for a piece, and the way back from its offsets to the piece's.
 
-use std::borrow::Cow;
-
 use crate::Span;
-use crate::scan::{Level, opener};
-use crate::tree::Kind;
-
-/// Replaces a span of a piece for the parser's eyes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Patch {
-    pub span: Span,
-    pub text: Cow<'static, str>,
-    /// The meaning of a scalar that touches this span is unknown.
-    pub opaque: bool,
-}
-
-impl Patch {
-    pub(crate) fn mask(span: Span, text: &'static str) -> Self {
-        Self { span, text: text.into(), opaque: true }
-    }
-}
+use crate::nodes::Kind;
+use crate::scan::{Level, Patch, opener};
 
 pub(crate) struct Input {
     pub text: String,

@@ -2,9 +2,9 @@
 
 use ropey::Rope;
 
+use super::segment::Segment;
 use crate::Span;
 use crate::scan::{self, BracketCount, Piece, State};
-use crate::segment::Segment;
 
 /// How many bytes are copied for the scan beyond those that it is expected to read: at first, and after that has
 /// proved too few. The third time it gets the rest of the text.

@@ -7,9 +7,9 @@
 //! - It gives each segment its *surroundings*: a hash of all that other segments contribute to its meaning. Results
 //!   for a segment can be cached for as long as its text and this hash stay the same.
 
-use crate::part::{Link, Links, Shape};
-use crate::segment::Segment;
-use crate::tree::Kind;
+use super::part::{Link, Links, Shape};
+use super::segment::Segment;
+use crate::nodes::Kind;
 use crate::{MAX_INDEX, NodeId};
 
 /// Links the parts and sets the place of each segment of some whole documents.

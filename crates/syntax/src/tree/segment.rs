@@ -5,12 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::join::Place;
-use crate::parser::Parsed;
-use crate::part::{self, Part};
+use super::join::Place;
+use super::part::{self, Part};
+use crate::nodes::Nodes;
+use crate::parse::parser::Parsed;
+use crate::parse::repair;
+use crate::parse::sketch;
 use crate::scan::{Notes, Piece, State};
-use crate::tree::Nodes;
-use crate::{Child, Fault, Node, Options, Problem, Source, Span, has_placeholder, repair, shifted, sketch};
+use crate::{Child, Fault, Node, Options, Problem, Source, Span, has_placeholder, shifted};
 
 #[derive(Clone)]
 pub(crate) struct Segment {
@@ -53,7 +55,7 @@ impl Segment {
         let sketched = sketch.is_some();
         let mut nodes = match sketch {
             Some(nodes) => nodes,
-            None if refused => Nodes::empty_parts(&piece.continued),
+            None if refused => Nodes::empty_parts(piece.continued.iter().map(|level| level.kind)),
             None => repair::parse_piece(&text, &mut piece, last_parse),
         };
         if !sketched {
