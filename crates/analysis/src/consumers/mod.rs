@@ -31,7 +31,7 @@ use recognition::Candidate;
 pub use recognition::consumer_names;
 pub(crate) use scalar::Scalar;
 pub use schemas::custom_resources;
-pub(crate) use structure::{Grade, Strictness, Structure};
+pub(crate) use structure::{Grade, Reference, Strictness, Structure};
 pub(crate) use walker::Walker;
 
 /// The only keys that a consumer may read beside a scalar's ancestors. Findings are cached on that promise.

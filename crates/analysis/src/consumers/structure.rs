@@ -40,6 +40,22 @@ pub(crate) trait Structure: Sync {
         true
     }
 
+    /// What the value at `path`, or its key, is the name of.
+    fn reference(&self, _path: Path<'_>, _is_key: bool, _file: File<'_>) -> Option<Reference> {
+        None
+    }
+
+    /// Why a scalar with a `$` cannot stand at `path`, in words that follow the path.
+    fn objection_to_variable(
+        &self,
+        _field: &Field,
+        _path: Path<'_>,
+        _value: Node<'_>,
+        _file: File<'_>,
+    ) -> Option<(Severity, &'static str)> {
+        None
+    }
+
     /// If the value at `path` names a type of resource, the names that are known, in order.
     fn type_names(&self, _path: Path<'_>) -> Option<&'static [&'static str]> {
         None
@@ -49,6 +65,14 @@ pub(crate) trait Structure: Sync {
     fn has_kinds(&self) -> bool {
         false
     }
+}
+
+/// A text that names one of the keys of a top-level section.
+pub(crate) struct Reference {
+    pub section: &'static str,
+    /// The name within the text, unless it has none that needs a definition.
+    pub name_in: fn(&str) -> Option<&str>,
+    pub grade: Grade,
 }
 
 /// The structure of a consumer that is not known to judge any.

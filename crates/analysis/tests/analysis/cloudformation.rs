@@ -208,3 +208,18 @@ fn functions_macros_and_globals_stand_for_what_is_not_written() {
         "#,
     );
 }
+
+#[test]
+fn an_entry_of_a_section_can_be_unknown_or_misplaced() {
+    check(
+        "
+        Globals:
+          Functoin: {Timeout: 3}
+          ^^^^^^^^ warning unknown-field: did you mean `Function`?
+        Resources:
+          Inbox: {Type: AWS::SQS::Queue}
+        Outbox: {Type: AWS::SQS::Queue}
+        ^^^^^^ warning unknown-field
+        ",
+    );
+}

@@ -191,3 +191,31 @@ fn a_file_that_is_merged_need_not_be_whole() {
         ",
     );
 }
+
+#[test]
+fn names_are_defined_and_variables_are_text() {
+    check(
+        r#"
+        --- compose.yaml
+        services:
+          web:
+            image: nginx
+            depends_on: [databse]
+                         ^^^^^^^ warning missing-field: did you mean `database`?
+            networks: {default: , back: }
+                                  ^^^^ warning missing-field: nothing in `networks`
+            volumes: ["rows:/a", "./rows:/b", "C:/rows:/c", "logs:/d", "${DATA}:/e"]
+                                                            ^^^^^^^^^ warning missing-field
+            ports: ${PORTS}
+                   ^^^^^^^^ warning invalid-value
+          database: {image: postgres}
+        volumes: {rows: }
+        --- layered/compose.yaml
+        services:
+          web: {image: nginx, depends_on: [database]}
+        --- layered/compose.override.yaml
+        services:
+          database: {image: postgres}
+        "#,
+    );
+}

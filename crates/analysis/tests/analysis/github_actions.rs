@@ -216,3 +216,24 @@ fn the_structure_of_a_workflow() {
         ",
     );
 }
+
+#[test]
+fn needs_name_jobs_and_some_fields_take_no_expression() {
+    check(
+        "
+        --- .github/workflows/ci.yml
+        on: push
+        jobs:
+          build:
+            runs-on: ${{ vars.RUNNER }}
+            steps:
+              - uses: ${{ vars.ACTION }}
+                      ^^^^^^^^^^^^^^^^^^ error invalid-value: takes no `${{ }}` expression
+          ship:
+            needs: [build, biuld]
+                           ^^^^^ error missing-field: did you mean `build`?
+            runs-on: linux
+            steps: [{run: make}]
+        ",
+    );
+}

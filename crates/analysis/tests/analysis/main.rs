@@ -21,6 +21,7 @@ mod kustomize;
 mod manuals;
 mod openapi;
 mod plain;
+mod recorded;
 mod released;
 mod reuse;
 mod syntax;

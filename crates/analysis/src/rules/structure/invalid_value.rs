@@ -30,7 +30,12 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: Service\nspec:\n  type: Nodeport\n",
         "apiVersion: v1\nkind: Service\nspec:\n  type: NodePort\n",
     ],
-    checks: &[Check::Value(check), Check::Value(demands::check_values), Check::Key(check_key)],
+    checks: &[
+        Check::Value(check),
+        Check::Value(demands::check_values),
+        Check::Key(check_key),
+        Check::Value(super::references::check_variable),
+    ],
 };
 
 /// What is wrong with a value.

@@ -24,7 +24,12 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n    - port: 80\n",
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n      port: 80\n",
     ],
-    checks: &[Check::Value(check), Check::Value(demands::check_references)],
+    checks: &[
+        Check::Value(check),
+        Check::Value(demands::check_references),
+        Check::Value(super::references::check_value),
+        Check::Key(super::references::check_key),
+    ],
 };
 
 /// Something that a mapping lacks.

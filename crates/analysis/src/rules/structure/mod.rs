@@ -9,6 +9,7 @@ mod judgement;
 mod layout;
 mod missing_field;
 mod overview;
+mod references;
 mod resource_type;
 mod selection;
 pub(crate) mod shape;

@@ -127,7 +127,9 @@ fn levels_around<'a>(walker: &Walker<'a>, authority: Authority<'_>, object_depth
     let is_written_here = walker.steps[0].collection.is_root()
         && walker.steps.windows(2).all(|pair| pair[1].collection.parent() == Some(pair[0].collection));
     let mut levels = Vec::new();
-    for step in walker.steps[object_depth..walker.steps.len() - 1].iter().filter(|_| is_written_here) {
+    // The key may itself lead to an object, as the name of a Compose service does.
+    let outer_steps = walker.steps.get(object_depth..walker.steps.len() - 1).unwrap_or_default();
+    for step in outer_steps.iter().filter(|_| is_written_here) {
         let mut outer = Walker::new(walker.file, walker.context);
         let place = outer.go_to(step.collection);
         let place = outer.enter(step.collection, place);

@@ -139,6 +139,10 @@ impl Consumer for CloudFormation {
         is_only_call && is_call(value) && !is_choice(value)
     }
 
+    fn rejects_null(&self, path: Path<'_>, _file: File<'_>) -> bool {
+        ["Resources/*", "Parameters/*", "Outputs/*"].iter().any(|pattern| path.matches(pattern))
+    }
+
     fn outcome(&self, scalar: &Scalar<'_>, _file: File<'_>) -> Option<Otherwise> {
         // The types in Amazon's schemas are not always those that the services ask for.
         let is_refused = !is_convertible(scalar, scalar.expectation?.accepts) && !is_rewritten(scalar.path);

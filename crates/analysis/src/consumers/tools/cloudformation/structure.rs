@@ -29,6 +29,10 @@ impl Structure for Service {
             strictness.shapes = LIKELY_REJECTED;
             strictness.missing_fields = if may_come_from_globals(field, path) { Grade::OFF } else { LIKELY_REJECTED };
         }
+        // Amazon's schemas leave these open, and only its documentation says that they are text.
+        if path.matches("**/Environment/Variables/*") || path.matches("**/Properties/Parameters/*") {
+            strictness.shapes.evident = strictness.shapes.evident.min(Some(Severity::Warning));
+        }
         let is_argument_list = path.0.last().is_some_and(|step| step.is("Fn::If"));
         if is_argument_list || path.value().is_some_and(is_call) {
             strictness = Strictness { unknown_fields: strictness.unknown_fields, ..Strictness::all(JUDGE, Grade::OFF) };
@@ -65,6 +69,8 @@ fn grade_of_name(field: &Field, path: Path<'_>) -> Grade {
     let is_section = path.0.len() == 1;
     let is_property = *field.source() == Source::CloudFormation;
     match serverless_type(path) {
+        // A resource or a parameter that is indented too little.
+        _ if is_section && path.value().is_some_and(|value| value.get("Type").is_some()) => LIKELY_REJECTED,
         // Tools that prepare a template add sections of their own.
         _ if is_section => Grade::GUESSED,
         // SAM drops a key that it does not know in most places. Deep down, its schema lacks some that it reads.

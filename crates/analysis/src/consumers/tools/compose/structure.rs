@@ -6,7 +6,8 @@ use yamlens_schema::Field;
 use yamlens_syntax::{Kind, Node};
 
 use super::{JUDGE, has_compose_name, is_merged, is_merged_loosely};
-use crate::consumers::{Grade, Strictness, Structure};
+use crate::Severity;
+use crate::consumers::{Grade, Reference, Strictness, Structure};
 use crate::model::file::File;
 use crate::model::path::Path;
 use crate::model::validation::{Validation, Validations};
@@ -71,6 +72,40 @@ impl Structure for Loader {
         file.nesting == 0
     }
 
+    fn reference(&self, path: Path<'_>, is_key: bool, file: File<'_>) -> Option<Reference> {
+        let [services, _, list, item] = path.0 else { return None };
+        let (section, name_in): (_, fn(&str) -> Option<&str>) = match list.key.as_deref()? {
+            _ if !services.is("services") || is_key != item.key.is_some() => return None,
+            "depends_on" => ("services", |name| Some(name)),
+            "networks" => ("networks", |name| (name != "default").then_some(name)),
+            "secrets" if !is_key => ("secrets", |name| Some(name)),
+            "configs" if !is_key => ("configs", |name| Some(name)),
+            "volumes" if !is_key => ("volumes", named_volume),
+            _ => return None,
+        };
+        // Any file can be given to Compose together with another, so the name may yet be defined.
+        let is_optional = is_key && path.value().is_some_and(|dependency| dependency.get("required").is_some());
+        let may_be_elsewhere = is_merged(path, file) || file.nesting > 0 || has_neighbour(file);
+        let grade =
+            if may_be_elsewhere { Grade::OFF } else { Grade { otherwise: Some(Severity::Warning), ..Grade::SNAPSHOT } };
+        (!is_optional && grade != Grade::OFF).then_some(Reference { section, name_in, grade })
+    }
+
+    fn objection_to_variable(
+        &self,
+        field: &Field,
+        _path: Path<'_>,
+        value: Node<'_>,
+        file: File<'_>,
+    ) -> Option<(Severity, &'static str)> {
+        let accepts = field.accepts();
+        let takes_scalar = accepts.string || accepts.integer || accepts.boolean;
+        // A tool such as `envsubst` may fill it in before Compose reads the file.
+        let is_refused = !takes_scalar && value.is_opaque() && value.tag_span().is_none() && has_compose_name(file);
+        is_refused
+            .then_some((Severity::Warning, "takes a list or a mapping, but Compose makes only text of a variable"))
+    }
+
     fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
         VALIDATIONS.get("File").filter(|_| path.0.is_empty())
     }
@@ -80,7 +115,23 @@ impl Structure for Loader {
 fn may_be_completed(path: Path<'_>, file: File<'_>) -> bool {
     let only_amends =
         path.matches("services/*") && path.value().is_some_and(|service| service.children().nth(1).is_none());
-    let neighbours = file.folder().map(|folder| file.lookup.list(folder, false)).unwrap_or_default();
-    let is_compose_file = |name: &str| name != file.name() && name.contains("compose") && name.contains(".y");
-    only_amends || neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
+    only_amends || has_neighbour(file)
+}
+
+fn has_neighbour(file: File<'_>) -> bool {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct HasNeighbour;
+
+    *file.cached(&HasNeighbour, |file| {
+        let neighbours = file.folder().map(|folder| file.lookup.list(folder, false)).unwrap_or_default();
+        let is_compose_file = |name: &str| name != file.name() && name.contains("compose") && name.contains(".y");
+        neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
+    })
+}
+
+/// The volume in `rows:/var/lib/rows`. Anything else before the colon is a path, or a Windows drive.
+fn named_volume(mount: &str) -> Option<&str> {
+    let (source, _) = mount.split_once(':')?;
+    let is_name = source.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    (is_name && source.len() > 1 && !source.starts_with('.')).then_some(source)
 }

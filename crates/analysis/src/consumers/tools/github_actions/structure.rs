@@ -6,7 +6,8 @@ use yamlens_schema::Field;
 use yamlens_syntax::Node;
 
 use super::{JUDGE, is_in_event_settings, is_in_place};
-use crate::consumers::{Grade, Strictness, Structure};
+use crate::Severity;
+use crate::consumers::{Grade, Reference, Strictness, Structure};
 use crate::model::file::File;
 use crate::model::path::Path;
 use crate::model::validation::{Validation, Validations};
@@ -15,6 +16,26 @@ static VALIDATIONS: LazyLock<Validations> = LazyLock::new(|| Validations::parse(
 
 /// The keys that say which form a job or a step has, or that a form needs.
 const DECIDING_KEYS: [&str; 4] = ["run", "runs-on", "wait-all", "shell"];
+
+/// Fields that are read before any expression is worked out.
+const WITHOUT_EXPRESSIONS: [&str; 16] = [
+    "permissions",
+    "permissions/*",
+    "defaults/run/*",
+    "jobs",
+    "jobs/*",
+    "jobs/*/permissions",
+    "jobs/*/permissions/*",
+    "jobs/*/needs",
+    "jobs/*/needs/*",
+    "jobs/*/uses",
+    "jobs/*/with",
+    "jobs/*/steps",
+    "jobs/*/steps/*",
+    "jobs/*/steps/*/uses",
+    "jobs/*/steps/*/id",
+    "runs/steps/*/uses",
+];
 
 pub(super) struct WorkflowParser;
 
@@ -39,6 +60,34 @@ impl Structure for WorkflowParser {
 
     fn is_object(&self, path: Path<'_>) -> bool {
         path.0.is_empty() || path.matches("jobs/*")
+    }
+
+    fn reference(&self, path: Path<'_>, is_key: bool, file: File<'_>) -> Option<Reference> {
+        let is_need = !is_key && (path.matches("jobs/*/needs") || path.matches("jobs/*/needs/*"));
+        (is_need && is_in_place(file)).then_some(Reference {
+            section: "jobs",
+            name_in: |name| Some(name),
+            grade: Grade::REJECTED,
+        })
+    }
+
+    fn objection_to_variable(
+        &self,
+        _field: &Field,
+        path: Path<'_>,
+        value: Node<'_>,
+        file: File<'_>,
+    ) -> Option<(Severity, &'static str)> {
+        // An expression that is only a string in quotes is that string.
+        let (_, expression) = value.written().split_once("${{").filter(|_| is_in_place(file))?;
+        if expression.trim_start().starts_with('\'') {
+            return None;
+        }
+        if WITHOUT_EXPRESSIONS.iter().any(|pattern| path.matches(pattern)) {
+            return Some((Severity::Error, "takes no `${{ }}` expression"));
+        }
+        let is_filter = is_in_event_settings(path) && !path.keys().any(|key| key == "inputs");
+        is_filter.then_some((Severity::Warning, "is read before any `${{ }}` expression is worked out"))
     }
 
     fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
