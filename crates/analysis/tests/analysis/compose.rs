@@ -210,6 +210,9 @@ fn names_are_defined_and_variables_are_text() {
                    ^^^^^^^^ warning invalid-value
           database: {image: postgres}
         volumes: {rows: }
+        --- .devcontainer/compose.yaml
+        services:
+          web: {restart: always, depends_on: [database]}
         --- layered/compose.yaml
         services:
           web: {image: nginx, depends_on: [database]}

@@ -204,6 +204,7 @@ fn the_structure_of_a_workflow() {
         jobs:
           work: {runs-on: linux, steps: [{run: make}]}
         --- action.yml
+        on: push
         runs:
           using: composite
           steps: [{run: make}]

@@ -125,7 +125,9 @@ fn has_neighbour(file: File<'_>) -> bool {
     *file.cached(&HasNeighbour, |file| {
         let neighbours = file.folder().map(|folder| file.lookup.list(folder, false)).unwrap_or_default();
         let is_compose_file = |name: &str| name != file.name() && name.contains("compose") && name.contains(".y");
-        neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
+        // A dev container's settings lay its file over the project's own.
+        let is_overlay = file.folder().into_iter().flatten().any(|name| name == ".devcontainer");
+        is_overlay || neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
     })
 }
 

@@ -120,8 +120,8 @@ impl Consumer for GitHubActions {
         let has = |key| collection.get_within(RECOGNISED_WITHIN, key).is_some();
         match path.0 {
             [] if is_for_other_service(file) => None,
+            [] if has("runs") && !has("jobs") => Some(yamlens_schema::github_action()),
             [] if has("on") || has("jobs") => Some(yamlens_schema::github_workflow()),
-            [] => has("runs").then(yamlens_schema::github_action),
             [jobs, _, with] if jobs.is("jobs") && with.is("with") => {
                 called_workflow::inputs(with.collection, file).or(inherited)
             }
