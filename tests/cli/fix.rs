@@ -24,16 +24,30 @@ fn hints_are_fixed_only_when_shown() {
 #[test]
 fn a_fix_in_one_file_is_followed_into_the_others() {
     let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: \"{{ .Values.tag }}\"\n  b: {{ .Values.tag }}e\n  \
-                    c: {{ .Values.tag }}.0\n  d: {{ .Values.tag | replace \"3\" \"\" }}\n";
+                    c: {{ .Values.tag }}\n";
     let project = Project::with(&[
         ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
         ("values.yaml", "tag: 3.0\n"),
         ("templates/a.yaml", template),
     ]);
     let ran = project.run("check --fix --format json");
-    assert_eq!((ran.status, &ran.json()["summary"]["fixed"]), (Some(0), &3.into()), "{ran:?}");
+    assert_eq!((ran.status, &ran.json()["summary"]["fixed"]), (Some(0), &2.into()), "{ran:?}");
     assert_eq!(project.read("values.yaml"), "tag: \"3.0\"\n");
     assert_eq!(project.findings("."), [""; 0]);
+}
+
+#[test]
+fn a_fix_that_would_break_another_file_is_left_alone() {
+    let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: \"{{ .Values.tag }}\"\n  \
+                    d: {{ .Values.tag | replace \"3\" \"\" }}\n";
+    let project = Project::with(&[
+        ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
+        ("values.yaml", "tag: 3.0\n"),
+        ("templates/a.yaml", template),
+    ]);
+    let summary = project.run("check --fix --format json").json()["summary"].clone();
+    assert_eq!([&summary["fixed"], &summary["fixable"], &summary["fixable_if_unsafe"]], [0, 0, 1]);
+    assert_eq!(project.read("values.yaml"), "tag: 3.0\n");
 }
 
 #[test]

@@ -38,6 +38,13 @@ fn quoting_is_preferred_and_removes_the_mark() {
 }
 
 #[test]
+fn nothing_is_fixed_in_bulk_while_the_settings_are_broken() {
+    let mut editor = Editor::with(json!({}), &[("yamlens.toml", "exclude = [")]);
+    editor.open(NAME, SHOP);
+    assert_eq!(editor.actions(NAME, range((0, 0), (0, 0)), json!({ "only": ["source"] })), json!([]));
+}
+
+#[test]
 fn an_open_intent_gets_each_choice() {
     let mut editor = opened("home: NO\n");
     let actions = editor.actions(NAME, range((0, 8), (0, 8)), json!({}));

@@ -10,7 +10,7 @@ use yamlens_workspace::{Lookup, Store};
 use crate::model::file::File;
 use crate::model::fixes;
 use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
-use crate::{ExtraSettings, Snapshot, Span, Status, consumers, engine, ide};
+use crate::{ExtraSettings, Proof, Snapshot, Span, Status, consumers, engine, ide, proof};
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MOST_FIX_PASSES: usize = 10;
@@ -110,13 +110,35 @@ impl Document {
         self.source.noteworthy().any(|segment| segment.has_watchword())
     }
 
+    /// All findings, with their fixes proved. [`Self::findings_with`] is quicker where less will do.
     pub fn findings(&mut self) -> &[Finding] {
+        #[derive(Clone, PartialEq, Eq, Hash)]
+        struct ProvedFindings;
+
+        self.findings =
+            self.check(|file| file.cached(&ProvedFindings, |file| proof::findings(file, Proof::Safety, &|_| true)));
+        &self.findings
+    }
+
+    /// The findings that are `wanted`, with their fixes proved as far as is asked.
+    pub fn findings_with(&mut self, proof: Proof, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
+        self.check(|file| proof::findings(file, proof, &wanted))
+    }
+
+    /// Whether its fixes are proved against other files. Fix such documents one after the other, and tell the project
+    /// of each change, so that the next proof sees it.
+    pub fn shares_effects(&self) -> bool {
+        self.run(proof::has_hop).0
+    }
+
+    /// Does work that begins with the findings, and keeps what it rests on.
+    fn check<T>(&mut self, work: impl FnOnce(File<'_>) -> T) -> T {
         if self.mode == Mode::Batch {
             self.parse_flagged_sketches();
         }
-        let (findings, basis) = self.run(engine::findings);
-        (self.findings, self.basis) = (findings, Some(basis));
-        &self.findings
+        let (answer, basis) = self.run(work);
+        self.basis = Some(basis);
+        answer
     }
 
     /// No finding may rest on the line scan alone.
@@ -147,16 +169,19 @@ impl Document {
 
     /// The edit behind "Ignore on this line", for findings that begin on one line.
     pub fn ignore_edit(&self, findings: &[Finding]) -> Option<Edit> {
-        ide::ignore::ignore_edit(findings, &self.source)
+        self.run(|file| ide::ignore::ignore_edit(findings, file)).0
     }
 
-    /// The document with every fix that the policy allows, and their number. `None` if there is none.
+    /// The document with every fix that the policy allows, and their number. `None` if there is none, or if a
+    /// `# yamlens:` comment or a schema is broken, since that may be what would have told the right fix.
     pub fn fixed(&mut self, policy: FixPolicy) -> Option<(Self, usize)> {
         let mut fixed: Option<(Self, usize)> = None;
         for _ in 0..MOST_FIX_PASSES {
             let (current, done) = fixed.as_mut().map_or((&mut *self, 0), |(document, done)| (document, *done));
-            let (edits, count) = Fix::combine(current.findings().iter().filter_map(|finding| policy.choose(finding)));
-            if count == 0 {
+            let proof = if policy.allow_unsafe { Proof::Cure } else { Proof::Safety };
+            let findings = current.findings_with(proof, |finding| policy.may_choose(finding));
+            let (edits, count) = Fix::combine(findings.iter().filter_map(|finding| policy.choose(finding)));
+            if count == 0 || current.run(engine::has_broken_setup).0 {
                 break;
             }
             fixed = Some((current.with_text(&fixes::apply(&current.rope().to_string(), &edits)), done + count));
@@ -172,7 +197,7 @@ impl Document {
 
     /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.
     fn consult<T>(&mut self, ask: impl FnOnce(File<'_>) -> T) -> T {
-        self.findings();
+        self.check(engine::findings);
         self.run(ask).0
     }
 

@@ -4,7 +4,7 @@
 //! is read as that consumer reads it and compared with what its field takes, and rules report the differences.
 //! The crate does no I/O of its own: other files come through a [`Project`].
 //!
-//! The modules are layers. Each uses only those after it: `document`, `ide`, `engine`, `rules`, `flow`, `consumers`,
+//! The modules are layers. Each uses only those after it: `document`, `ide`, `proof`, `engine`, `rules`, `flow`, `consumers`,
 //! `model`.
 
 mod consumers;
@@ -13,6 +13,7 @@ mod engine;
 mod flow;
 mod ide;
 mod model;
+mod proof;
 mod rules;
 
 pub use consumers::{consumer_names, custom_resources};
@@ -23,6 +24,7 @@ pub use model::fixes::FixPolicy;
 pub use model::quoting::can_stand_bare;
 pub use model::settings::{ExtraSettings, Overrides, Settings, unknown_name};
 pub use model::wording::printable;
+pub use proof::Proof;
 pub use rules::{RULES, Rule};
 pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};

@@ -26,7 +26,7 @@ pub use id::ValueId;
 pub use input::{Input, InputKind};
 pub use parse::{Action, Command, Pipeline, Problem, Template};
 pub use reads::{Read, Reads, Selector};
-pub use runtime::{Host, Runtime};
+pub use runtime::{Audit, Host, Runtime};
 pub use text::{HOLE, Mark, Output, Provenance, Text};
 pub use value::{Children, Collection, Data, Value};
 

@@ -5,6 +5,7 @@
 pub(crate) mod chart;
 mod context;
 pub(crate) mod directive;
+pub(crate) mod fit;
 pub(crate) mod flink_lines;
 mod idioms;
 mod known_readers;

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use yamlens_gotemplate::Output;
 
 use crate::Finding;
-use crate::consumers::chart::layout;
+use crate::consumers::chart::{layout, values};
 use crate::consumers::{ChartPart, Context, Scalar, Walker};
 use crate::flow::helm::{Interest, OpenTemplate, Use, Uses};
 use crate::model::file::File;
 use crate::rules::CHECKS;
-use crate::rules::template::{Printed, SCALAR_RULES, UsedValue, at_action, at_value, not_followed};
+use crate::rules::template::{Printed, SCALAR_RULES, UsedValue, at_action, at_value, helm_versions, not_followed};
 
 pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
     match context.profile().chart_part {
@@ -28,7 +28,13 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     for landing in &followed.landings {
         let printed = Printed { landing, open: &open, followed: &followed };
         findings.extend(match &landing.fault {
-            Some(fault) => reporter.finding(&printed, fault),
+            Some(fault) => reporter.finding(&printed, fault).map(|finding| {
+                let value = followed.value_of(landing);
+                helm_versions::eased_if(
+                    value.is_some_and(|value| values::is_in_later_document(value, file.lookup)),
+                    finding,
+                )
+            }),
             None => CHECKS.printed.iter().find_map(|check| check(&printed)),
         });
     }
@@ -64,5 +70,7 @@ fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Contex
     let place = walker.go_to(node);
     let scalar = Scalar::new(node, false, &place, &walker)?;
     let value = UsedValue { scalar: &scalar, uses, file };
-    at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))
+    let finding = at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))?;
+    let second_document = values::later_documents(file.source).next();
+    Some(helm_versions::eased_if(second_document.is_some_and(|root| root.span().start <= offset), finding))
 }

@@ -6,7 +6,7 @@ mod build_marks;
 mod causes;
 mod define_blocks;
 mod helm;
-mod ignores;
+pub(crate) mod ignores;
 mod overlaps;
 mod segments;
 mod visitor;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::consumers::directive::directives;
+use crate::consumers::directive::Directive;
 use crate::model::file::File;
 use crate::rules::{CHECKS, Setup};
 use crate::{Finding, Fix, Severity, Span};
@@ -48,10 +48,9 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     drop_outranked(&mut whole_file, &findings, Severity::gt);
     findings.extend(whole_file);
 
-    let directives = directives(file, context.profile());
-    let setup = Setup { file, directives: &directives, context_of: &|segment| segments.context(segment) };
-    findings.extend(CHECKS.setup.iter().flat_map(|check| check(&setup)));
-    ignores::drop_ignored(&mut findings, &directives, file.source.rope());
+    let directives = ignores::all_directives(file, &context);
+    findings.extend(check_setup(file, segments, &directives));
+    ignores::drop_ignored(&mut findings, &directives, file.source);
     apply_levels(&mut findings, &file.settings.levels);
 
     if segments.prefers_single_quotes() {
@@ -59,6 +58,20 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     }
     findings.sort_by_key(|finding| (finding.span.start, finding.span.end));
     findings
+}
+
+fn check_setup(file: File<'_>, segments: &CheckedSegments, directives: &[Directive]) -> Vec<Finding> {
+    let setup = Setup { file, directives, context_of: &|segment| segments.context(segment) };
+    CHECKS.setup.iter().flat_map(|check| check(&setup)).collect()
+}
+
+/// Whether a `# yamlens:` comment or a schema has failed to take effect, even if the user has silenced that.
+pub(crate) fn has_broken_setup(file: File<'_>) -> bool {
+    with_checked_segments(file, |segments| {
+        let Some(context) = segments.context(0) else { return false };
+        let findings = check_setup(file, segments, &ignores::all_directives(file, &context));
+        findings.iter().any(|finding| finding.severity > Severity::Hint)
+    })
 }
 
 /// Drops each finding that has a rival at its span, if `wins` holds for the rival's severity against its own.

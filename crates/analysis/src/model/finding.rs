@@ -45,7 +45,8 @@ pub struct Related {
 pub struct Fix {
     pub title: String,
     pub kind: FixKind,
-    /// The field leaves this as the one sensible meaning.
+    /// It is the one sensible meaning, and is shown to change nothing else. Inside this crate, a rule sets it to say
+    /// the first, and the proof takes it back where it cannot show the second.
     pub safe: bool,
     /// In order, and without overlaps.
     pub edits: Vec<Edit>,

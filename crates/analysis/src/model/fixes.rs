@@ -1,6 +1,11 @@
 //! Chooses the fixes that are applied without asking, and applies them.
 
-use crate::{Edit, Finding, Fix, FixKind, Severity};
+use std::collections::BTreeMap;
+
+use super::quoting::double_quoted;
+use crate::{Edit, Finding, Fix, FixKind, Severity, Span};
+
+const QUOTE_TITLE: &str = "Quote this value";
 
 /// Which findings are fixed in bulk.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +15,11 @@ pub struct FixPolicy {
 }
 
 impl FixPolicy {
+    /// Whether it may choose a fix of a finding that is not yet proved.
+    pub(crate) fn may_choose(self, finding: &Finding) -> bool {
+        finding.severity >= self.min_severity && finding.fixes.iter().any(|fix| fix.safe || self.allow_unsafe)
+    }
+
     /// The fix that this policy applies to a finding.
     pub fn choose(self, finding: &Finding) -> Option<&Fix> {
         finding.fixes.first().filter(|fix| finding.severity >= self.min_severity && (fix.safe || self.allow_unsafe))
@@ -21,14 +31,23 @@ impl Fix {
     pub fn combine<'a>(fixes: impl IntoIterator<Item = &'a Self>) -> (Vec<Edit>, usize) {
         let mut fixes: Vec<&Self> = fixes.into_iter().filter(|fix| !fix.edits.is_empty()).collect();
         fixes.sort_by_key(|fix| fix.edits[0].span.start);
-        let (mut edits, mut count) = (Vec::<Edit>::new(), 0);
-        for fix in fixes {
-            if edits.last().is_none_or(|last| last.span.end < fix.edits[0].span.start) {
-                edits.extend(fix.edits.iter().cloned());
-                count += 1;
-            }
-        }
-        (edits, count)
+        let mut taken = Edits::default();
+        let count = fixes.into_iter().filter(|fix| taken.add(fix)).count();
+        (taken.by_start.into_values().cloned().collect(), count)
+    }
+
+    /// Writes `text` in quotes in place of `span`, with the kind of quotes that needs no escapes if there is one.
+    pub(crate) fn quote(span: Span, text: &str) -> Self {
+        let quoted = if suits_single_quotes(text) { format!("'{text}'") } else { double_quoted(text) };
+        Self { kind: FixKind::Quote, ..Self::replace(QUOTE_TITLE, span, quoted) }
+    }
+
+    /// Puts quotes around a span that has to stay as it is written. `text` is the part of it that YAML will read.
+    pub(crate) fn wrap_in_quotes(span: Span, text: &str) -> Option<Self> {
+        let needs_no_escapes = !text.contains(['"', '\\']) && !text.contains(char::is_control);
+        let quote = if suits_single_quotes(text) { "'" } else { needs_no_escapes.then_some("\"")? };
+        let edits = [span.start, span.end].map(|at| Edit { span: at..at, text: quote.into() }).into();
+        Some(Self { title: QUOTE_TITLE.into(), kind: FixKind::Quote, safe: false, edits })
     }
 
     /// Fixes are built with double quotes. This restyles one for a file that prefers single ones.
@@ -38,6 +57,32 @@ impl Fix {
                 edit.text = edit.text.replace('"', "'");
             }
         }
+    }
+}
+
+fn suits_single_quotes(text: &str) -> bool {
+    text.contains(['"', '\\']) && !text.contains('\'') && !text.contains(char::is_control)
+}
+
+/// The edits of fixes that can be made together.
+#[derive(Default)]
+pub(crate) struct Edits<'a> {
+    /// Two edits of one fix may begin at one offset, so the key also has the edit's position in its fix.
+    by_start: BTreeMap<(usize, usize), &'a Edit>,
+}
+
+impl<'a> Edits<'a> {
+    /// Adds a fix, unless it touches one that is there.
+    pub(crate) fn add(&mut self, fix: &'a Fix) -> bool {
+        let is_clear = |edit: &Edit| {
+            let nearest = self.by_start.range(..=(edit.span.end, usize::MAX)).next_back();
+            nearest.is_none_or(|(_, other)| other.span.end < edit.span.start)
+        };
+        let fits = fix.edits.iter().all(is_clear);
+        if fits {
+            self.by_start.extend(fix.edits.iter().enumerate().map(|(index, edit)| ((edit.span.start, index), edit)));
+        }
+        fits
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod repeated_keys;
 pub(crate) mod settings;
 pub(crate) mod source_map;
 pub(crate) mod text_form;
+pub(crate) mod trial;
 pub(crate) mod validation;
 pub(crate) mod value_form;
 pub(crate) mod value_tree;

@@ -9,6 +9,10 @@ use super::wording::{shortened, whole_code};
 /// How many of a path's last keys a message shows.
 const SHOWN_KEYS: usize = 3;
 
+pub(crate) fn is_key(node: Node<'_>) -> bool {
+    node.as_child().is_some_and(|child| child.key == Some(node))
+}
+
 /// One step down, from a collection to its child.
 #[derive(Clone, Debug)]
 pub(crate) struct Step<'a> {

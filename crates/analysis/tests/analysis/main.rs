@@ -11,6 +11,7 @@ mod declared_readers;
 mod directives;
 mod embedded;
 mod evidence;
+mod fixes;
 mod flink;
 mod github_actions;
 mod gitlab_ci;

@@ -17,6 +17,7 @@ const WITHOUT_FIX: &[&str] = &[
     "flink-comment",
     "flink-nested-key",
     "invalid-directive",
+    "helm-versions",
     "not-checked",
     "quotes-lost",
     "schema-error",

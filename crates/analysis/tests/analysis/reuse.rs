@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use yamlens_analysis::{Document, Field, Files, InlayLevel, Mode, Project, Settings};
+use yamlens_analysis::{Document, Field, Files, InlayLevel, Mode, Project, Proof, Settings};
 use yamlens_workspace::{Cancellation, Cancelled};
 
 use crate::common::Fixture;
@@ -64,15 +64,20 @@ fn assert_as_if_fresh(document: &mut Document) {
     assert_eq!(document.inlay_hints(whole.clone(), InlayLevel::All), fresh.inlay_hints(whole, InlayLevel::All));
 }
 
+/// The findings as an editor asks for them after each keystroke.
+fn count_findings(document: &mut Document) -> usize {
+    document.findings_with(Proof::None, |_| true).len()
+}
+
 #[test]
 fn an_edit_checks_only_what_it_touches_in_an_embedded_file_too() {
     let embedded: String = widgets(300).lines().map(|line| format!("    {line}\n")).collect();
     for text in [widgets(300), format!("data:\n  app.yaml: |\n{embedded}")] {
         let (mut document, _, files) = open(&text);
-        assert_eq!(document.findings().len(), 300);
+        assert_eq!(count_findings(&mut document), 300);
         assert!(files.asked.swap(0, Ordering::Relaxed) >= 300);
         type_before(&mut document, "w150", "x");
-        assert_eq!(document.findings().len(), 300);
+        assert_eq!(count_findings(&mut document), 300);
         assert!((1..=3).contains(&files.asked.load(Ordering::Relaxed)));
         assert_as_if_fresh(&mut document);
     }
@@ -82,14 +87,14 @@ fn an_edit_checks_only_what_it_touches_in_an_embedded_file_too() {
 fn cancelled_work_is_taken_up_where_it_stopped() {
     let (mut document, project, files) = open(&widgets(300));
     document.set_snapshot(Some(project.snapshot().cancelled_by(files.cancellation.clone())));
-    assert_eq!(Cancelled::catch(|| document.findings().len()), Err(Cancelled));
+    assert_eq!(Cancelled::catch(|| count_findings(&mut document)), Err(Cancelled));
     assert!(files.asked.load(Ordering::Relaxed) < 110);
 
     document.set_snapshot(None);
     type_before(&mut document, "---", "# A line that moves all others.\n");
-    document.findings();
+    count_findings(&mut document);
     let (mut fresh, _, fresh_files) = open(&widgets(300));
-    fresh.findings();
+    count_findings(&mut fresh);
     assert!(files.asked.load(Ordering::Relaxed) < fresh_files.asked.load(Ordering::Relaxed) + 10);
     assert_as_if_fresh(&mut document);
 }

@@ -5,9 +5,12 @@ mod common;
 
 mod charts;
 mod editing;
+mod fixes;
 mod flow;
 mod hovers;
+mod ignores;
 mod limits;
+mod models;
 mod other_templates;
 mod reuse;
 mod templates;

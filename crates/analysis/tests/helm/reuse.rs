@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use yamlens_analysis::{Document, Field, Files, Mode, Project, Settings};
+use yamlens_analysis::{Document, Field, Files, Mode, Project, Proof, Settings};
 
 use crate::common::ROOT;
 
@@ -68,7 +68,7 @@ impl Workspace {
     /// The kinds of the templates that are rendered to check a document.
     fn rendered_for(&self, document: &mut Document) -> Vec<String> {
         self.disk.kinds_asked_for.lock().unwrap().clear();
-        document.findings();
+        document.findings_with(Proof::None, |_| true);
         self.disk.kinds_asked_for.lock().unwrap().iter().cloned().collect()
     }
 
@@ -137,7 +137,7 @@ fn an_edit_to_the_defaults_renders_only_the_templates_that_read_it() {
 fn an_edit_to_a_template_renders_only_that_one() {
     let chart = chart_with_templates(3);
     let (mut values, mut template) = (chart.open("values.yaml"), chart.open("templates/part2.yaml"));
-    values.findings();
+    values.findings_with(Proof::None, |_| true);
     chart.type_in(&mut template, "templates/part2.yaml", "labels", "annotations");
     assert_eq!(chart.rendered_for(&mut values), ["Part2"]);
 }
@@ -145,27 +145,29 @@ fn an_edit_to_a_template_renders_only_that_one() {
 #[test]
 fn a_sibling_file_renders_only_the_templates_that_read_what_it_sets() {
     let chart = chart_with_templates(3);
-    chart.open("values.yaml").findings();
+    chart.open("values.yaml").findings_with(Proof::None, |_| true);
     let mut sibling = chart.open_with("values-prod.yaml", "part1:\n  size: 3\nunread: 1\n", Settings::default());
     assert_eq!(chart.rendered_for(&mut sibling), ["Part1"]);
-    assert_eq!(sibling.findings()[0].rule, "type-mismatch");
+    assert_eq!(sibling.findings_with(Proof::None, |_| true)[0].rule, "type-mismatch");
     chart.type_in(&mut sibling, "values-prod.yaml", "unread: 1", "unread: 2");
     assert_eq!(chart.rendered_for(&mut sibling), NONE);
 }
 
 /// The allocations for one more sibling file, once a first one has been checked.
-fn cost_of_sibling(chart: &Workspace, text: &str) -> u64 {
-    let check = |path: &str| assert_eq!(chart.open_with(path, text, Settings::default()).findings().len(), 1);
+fn cost_of_sibling(chart: &Workspace, text: &str, proof: Proof) -> u64 {
+    let findings = |path: &str| chart.open_with(path, text, Settings::default()).findings_with(proof, |_| true);
+    let check = |path: &str| assert_eq!(findings(path).len(), 1);
     check("values-first.yaml");
     allocations(|| check("values-second.yaml"))
 }
 
 #[test]
 fn a_sibling_file_costs_about_the_same_in_a_chart_of_any_size() {
-    let [small, large] = [20, 200].map(|count| cost_of_sibling(&chart_with_templates(count), "part1:\n  size: 3\n"));
+    let [small, large] =
+        [20, 200].map(|count| cost_of_sibling(&chart_with_templates(count), "part1:\n  size: 3\n", Proof::Safety));
     assert!(large < small + 180 / 2, "{small} allocations with 20 templates, and {large} with 200");
     let text = "sub1:\n  labels:\n    size: 3\n";
-    let [small, large] = [20, 200].map(|count| cost_of_sibling(&chart_with_subcharts(count), text));
+    let [small, large] = [20, 200].map(|count| cost_of_sibling(&chart_with_subcharts(count), text, Proof::None));
     assert!(large < small + 180 / 2, "{small} allocations with 20 subcharts, and {large} with 200");
 }
 
@@ -187,9 +189,9 @@ fn an_edit_to_a_subchart_does_not_pay_for_the_others() {
         let mut values = chart.open(path);
         // As an editor does. Opening may add a file, so only this has the folders listed again.
         chart.project.set_buffer(&Path::new(ROOT).join(path), values.rope().clone());
-        values.findings();
+        values.findings_with(Proof::None, |_| true);
         chart.type_in(&mut values, path, "web", "80");
-        allocations(|| assert_eq!(values.findings().len(), 1))
+        allocations(|| assert_eq!(values.findings_with(Proof::None, |_| true).len(), 1))
     };
     let (small, large) = (cost_of_edit(20), cost_of_edit(200));
     assert!(large < small + 180 / 2, "{small} allocations among 20 subcharts, and {large} among 200");

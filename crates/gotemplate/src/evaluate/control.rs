@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Evaluator, Jump};
-use crate::parse::{Branch, Control, Keyword};
+use crate::parse::{Branch, Control, Keyword, Template};
 use crate::text::Text;
 use crate::value::{Data, Value};
 
@@ -15,6 +15,9 @@ impl<'a> Evaluator<'a> {
         let mut newly_doubted = Vec::new();
         let mut has_guessed = false;
         let mut jump = None;
+        let is_audited = self.runtime.audit.is_some();
+        let was_hypothetical = self.runtime.audit.as_ref().is_some_and(|audit| audit.is_hypothetical);
+        let (mut is_undecided, mut has_run) = (false, false);
 
         for (index, branch) in control.branches.iter().enumerate() {
             let consulted_before = self.consulted.len();
@@ -24,21 +27,41 @@ impl<'a> Evaluator<'a> {
             };
             let truth = self.runtime.truth(&condition);
             let is_taken = forced.map_or(truth != Some(false), |forced| forced == index);
+            self.runtime.audit_condition(&condition);
+            if is_audited && truth.is_none() {
+                is_undecided = true;
+                self.lose_assigned_variables(control, scope);
+            }
             if truth != Some(is_taken) {
+                self.set_hypothetical(was_hypothetical || truth.is_some());
                 // This is a guess, so what the condition looked at cannot be trusted from here on.
                 let consulted = self.consulted[consulted_before..].iter().copied();
-                newly_doubted.extend(consulted.filter(|id| self.runtime.doubted.insert(*id)));
+                newly_doubted.extend(consulted.filter(|id| !is_audited && self.runtime.doubted.insert(*id)));
                 has_guessed = true;
                 self.is_sure = false;
-                condition = condition.made_unknown();
+                if !is_audited || truth.is_some() {
+                    condition = condition.made_unknown();
+                }
             }
             if let Some(pipeline) = branch.head.pipeline.as_ref().filter(|_| branch.keyword != Keyword::Range) {
                 for name in &pipeline.variables {
                     scope.bind(name, condition.clone(), pipeline.declares);
                 }
             }
-            if is_taken {
+            if !is_taken {
+                continue;
+            }
+            if has_run {
+                self.run_aside(branch, condition, scope);
+            } else {
                 jump = self.run_branch(branch, condition, scope);
+            }
+            has_run = true;
+            if is_undecided {
+                self.lose_assigned_variables(control, scope);
+            }
+            // No later pass comes to a named template's other branches, and an audit has to see all that may be taken.
+            if !(is_audited && scope.is_included && truth.is_none()) {
                 break;
             }
         }
@@ -48,6 +71,7 @@ impl<'a> Evaluator<'a> {
             self.runtime.doubted.remove(id);
         }
         self.is_sure = was_sure;
+        self.set_hypothetical(was_hypothetical);
         if has_guessed {
             scope.output.is_vague = true;
             self.forget_assigned_variables(control, scope);
@@ -66,13 +90,32 @@ impl<'a> Evaluator<'a> {
     /// After a guess, nothing is known of the variables that any of the branches assigns to.
     fn forget_assigned_variables(&mut self, control: &'a Control, scope: &mut Scope<'a>) {
         self.runtime.spend(control.actions.len() / 16);
-        let actions = &scope.template.actions[control.actions.clone()];
-        let assignments = actions.iter().filter_map(|action| action.pipeline.as_ref()).filter(|it| !it.declares);
-        for name in assignments.flat_map(|pipeline| &pipeline.variables) {
+        for name in assigned_variables(control, scope.template) {
             if self.runtime.spend(scope.variables.len() / 16).is_some() {
                 scope.bind(name, Value::UNKNOWN, false);
             }
         }
+    }
+
+    /// Tells the audit that what those variables hold is about to be forgotten.
+    fn lose_assigned_variables(&mut self, control: &'a Control, scope: &mut Scope<'a>) {
+        for name in assigned_variables(control, scope.template) {
+            scope.variable(name).into_iter().for_each(|value| self.runtime.lose(value));
+        }
+    }
+
+    fn set_hypothetical(&mut self, is_hypothetical: bool) {
+        if let Some(audit) = &mut self.runtime.audit {
+            audit.is_hypothetical = is_hypothetical;
+        }
+    }
+
+    /// Runs a branch for the audit alone. What it prints is dropped, and so counts as lost.
+    fn run_aside(&mut self, branch: &'a Branch, condition: Value<'a>, scope: &mut Scope<'a>) {
+        let kept = std::mem::take(&mut scope.output);
+        self.run_branch(branch, condition, scope);
+        let dropped = std::mem::replace(&mut scope.output, kept);
+        self.runtime.lose(&dropped.into());
     }
 
     fn run_branch(&mut self, branch: &'a Branch, condition: Value<'a>, scope: &mut Scope<'a>) -> Option<Jump> {
@@ -123,11 +166,20 @@ impl<'a> Evaluator<'a> {
     /// The key and the item of each round. An unknown collection has one round, in which both are unknown.
     fn rounds(&mut self, collection: &Value<'a>) -> Vec<(Value<'a>, Value<'a>)> {
         match self.runtime.children(collection) {
-            None => vec![(Value::UNKNOWN, collection.made_unknown())],
+            None => {
+                self.runtime.lose(collection);
+                vec![(Value::UNKNOWN, collection.made_unknown())]
+            }
             Some(items) if collection.is_list() => {
                 (0..).zip(items).map(|(index, (_, item))| (Data::Int(index).into(), item)).collect()
             }
             Some(entries) => entries.into_iter().map(|(name, item)| (Text::new(&*name).into(), item)).collect(),
         }
     }
+}
+
+/// The variables from outside that any branch assigns to.
+fn assigned_variables<'a>(control: &Control, template: &'a Template) -> impl Iterator<Item = &'a str> + use<'a> {
+    let pipelines = template.actions[control.actions.clone()].iter().filter_map(|action| action.pipeline.as_ref());
+    pipelines.filter(|pipeline| !pipeline.declares).flat_map(|pipeline| &pipeline.variables).map(|name| &**name)
 }

@@ -21,12 +21,19 @@ impl<'a> Evaluator<'a> {
             [Term::Function(function), terms @ ..] => {
                 let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
                 match (&**function, arguments.as_slice()) {
-                    ("include" | "template", [name, dot]) => self.include(name, dot).unwrap_or(Value::UNKNOWN),
+                    ("include" | "template", [name, dot]) => {
+                        self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot))
+                    }
                     _ => functions::call(function, &arguments, &mut self.runtime),
                 }
             }
             [term] if piped.is_none() => self.term(term, scope),
             // A method with arguments.
+            terms if self.runtime.audit.is_some() => {
+                let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
+                arguments.iter().for_each(|argument| self.runtime.lose(argument));
+                Value::UNKNOWN
+            }
             _ => Value::UNKNOWN,
         }
     }

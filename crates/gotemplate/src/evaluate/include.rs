@@ -59,6 +59,15 @@ impl<'a> Evaluator<'a> {
         Some(output)
     }
 
+    /// What comes of a call that could not be followed.
+    pub(super) fn unknown_include(&mut self, name: &Value<'a>, dot: &Value<'a>) -> Value<'a> {
+        if !name.as_text().is_some_and(|name| self.runtime.host.names_file(&name.string)) {
+            self.runtime.lose(dot);
+        }
+        self.runtime.lose(name);
+        Value::UNKNOWN
+    }
+
     fn defining_template(&mut self, name: &str) -> &'a Template {
         if !self.includes.asked_for.contains(name) {
             self.includes.asked_for.insert(name.into());

@@ -18,7 +18,7 @@ use crate::Span;
 use crate::id::ValueId;
 use crate::parse::{Action, Part, Problem, Template, branches};
 use crate::reads::Reads;
-use crate::runtime::{Host, Runtime};
+use crate::runtime::{Audit, Host, Runtime};
 use crate::text::{Mark, Provenance, Text};
 use crate::value::Value;
 
@@ -40,6 +40,8 @@ pub struct Summary {
     pub included: FxHashSet<String>,
     /// The first place at which a limit was reached.
     pub limit: Option<(Span, Problem)>,
+    /// Empty unless the evaluation was [audited](Evaluator::audited).
+    pub audit: Audit,
 }
 
 /// An iterator over the passes of one template.
@@ -113,6 +115,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Keeps an [`Audit`]. No value is doubted then, so that a forced branch shows what it would do with each.
+    pub fn audited(mut self) -> Self {
+        self.runtime.audit.get_or_insert_default().top = self.top.collection_id();
+        self
+    }
+
     /// Sums up the passes that were taken.
     pub fn finish(self) -> Summary {
         let left_out = self.untaken.first().filter(|_| self.passes == MOST_PASSES);
@@ -120,6 +128,7 @@ impl<'a> Evaluator<'a> {
         let cut_short = self.cut_short_at.map(|span| (span, Problem::TooMuchWork));
         Summary {
             reads: self.runtime.reads,
+            audit: self.runtime.audit.unwrap_or_default(),
             included: self.includes.asked_for,
             limit: cut_short.or(left_out.map(|span| (span, Problem::TooManyBranches))),
         }
@@ -181,6 +190,7 @@ impl<'a> Evaluator<'a> {
         if let Some(pipeline) = action.pipeline.as_ref().filter(|_| !action.prints()) {
             return scope.bind(&pipeline.variables[0], value, pipeline.declares);
         }
+        self.runtime.audit_printing(&value);
         let mut text = value.printed();
         self.runtime.spend_on(&text);
         if text.marks.is_empty() {

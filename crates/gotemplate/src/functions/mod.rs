@@ -17,6 +17,12 @@ const LONGEST_CUTTING_TRUNC: i64 = 16;
 
 pub(crate) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Value<'a> {
     note_inspected_arguments(name, arguments, runtime);
+    let result = result_of(name, arguments, runtime);
+    runtime.audit_call(name, arguments, &result);
+    result
+}
+
+fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Value<'a> {
     let host = runtime.host;
 
     // These hand on their arguments, or parts of them, with the origins that they have.

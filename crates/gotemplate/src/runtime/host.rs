@@ -42,6 +42,16 @@ pub trait Host {
         false
     }
 
+    /// Whether a function runs its first argument as a template, on its second. An [`Audit`](super::Audit) notes those.
+    fn runs_template(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a name, which may have holes, is that of a whole file. The host then audits that file on its own.
+    fn names_file(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Called for each pass and every few thousand steps. It stops the evaluation by unwinding.
     fn stop_if_cancelled(&self) {}
 }

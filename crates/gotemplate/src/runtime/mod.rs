@@ -1,5 +1,6 @@
 //! An evaluation's way to values. It notes what is read, hides what is in doubt, and limits the work.
 
+mod audit;
 mod host;
 
 use std::rc::Rc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use audit::Audit;
 pub use host::Host;
 
 use crate::id::ValueId;
@@ -29,6 +31,7 @@ pub struct Runtime<'a> {
     pub(crate) doubted: FxHashSet<ValueId>,
     /// What `set`, `merge` and their like have written to.
     pub(crate) overwritten: FxHashSet<ValueId>,
+    pub(crate) audit: Option<Audit>,
     steps: usize,
     next_cancellation_check: usize,
 }
@@ -65,6 +68,7 @@ impl<'a> Runtime<'a> {
             reads: Reads::default(),
             doubted: FxHashSet::default(),
             overwritten: FxHashSet::default(),
+            audit: None,
             steps: 0,
             next_cancellation_check: STEPS_BETWEEN_CANCELLATION_CHECKS,
         }
@@ -103,9 +107,10 @@ impl<'a> Runtime<'a> {
     }
 
     /// The value, or an unknown if it is in doubt or was overwritten.
-    pub(crate) fn unless_in_doubt(&self, value: Value<'a>) -> Value<'a> {
+    pub(crate) fn unless_in_doubt(&mut self, value: Value<'a>) -> Value<'a> {
         let is_in_doubt = |id: ValueId| self.doubted.contains(&id) || self.overwritten.contains(&id);
         if value.origin.into_iter().chain(value.collection_id()).any(is_in_doubt) {
+            self.lose(&value);
             value.made_unknown()
         } else {
             value
@@ -114,9 +119,13 @@ impl<'a> Runtime<'a> {
 
     /// `.name` of a mapping.
     pub(crate) fn field(&mut self, map: &Value<'a>, name: &str) -> Value<'a> {
-        let Some(map_id) = map.collection_id().filter(|_| map.is_map()) else { return Value::UNKNOWN };
+        let Some(map_id) = map.collection_id().filter(|_| map.is_map()) else {
+            self.lose(map);
+            return Value::UNKNOWN;
+        };
         let id = map_id.entry(name);
         if self.overwritten.contains(&map_id) || self.overwritten.contains(&id) {
+            self.lose_entry(map, map_id, name);
             return Value::UNKNOWN;
         }
         match &map.data {
@@ -162,7 +171,8 @@ impl<'a> Runtime<'a> {
 
     fn load_children(&mut self, collection: &'a dyn Input, collection_id: ValueId) -> Children<'a> {
         self.reads.mark_listed(collection_id);
-        let drops_null_entries = self.host.drops_null_entries();
+        // An audit has to hold where they are kept, too.
+        let drops_null_entries = self.host.drops_null_entries() && self.audit.is_none();
         let mut children = Children::new();
         for (index, (name, child)) in collection.children().into_iter().enumerate() {
             let id = name.map_or_else(|| collection_id.item(index), |name| collection_id.entry(name));

@@ -1,6 +1,7 @@
 //! Compares what yamlens says of a chart with what it says of the manifests that real Helm renders from it.
 
 mod compare;
+mod fixes;
 mod generate;
 mod survey;
 
@@ -14,7 +15,7 @@ const LEAST_FOUND: f64 = 0.95;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// How many charts to generate
+    /// How many charts to compare verdicts on
     #[arg(long, default_value_t = 100)]
     charts: u64,
     /// The first chart's seed. The others follow it
@@ -23,14 +24,32 @@ pub(crate) struct Args {
     /// Instead, measure how much is understood of the real charts in this folder
     #[arg(long, value_name = "FOLDER")]
     survey: Option<PathBuf>,
+    /// How many values to try fixes and ignores on
+    #[arg(long, default_value_t = 5000)]
+    tries: usize,
+    /// The version of Helm
+    #[arg(long, default_value = "4.2")]
+    helm: String,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if let Some(folder) = &args.survey {
         return survey::run(folder);
     }
-    let helm = tools::conda("helm", &["kubernetes-helm=4"])?.join("bin/helm");
-    let mut judge = compare::Judge { helm, yamlens: tools::yamlens()?, tally: compare::Tally::default() };
+    let helm =
+        tools::conda(&format!("helm-{}", args.helm), &[&format!("kubernetes-helm={}", args.helm)])?.join("bin/helm");
+    let yamlens = tools::yamlens()?;
+    if args.tries > 0 {
+        fixes::run(&helm, &yamlens, args.tries, args.seed)?;
+    }
+    if args.charts > 0 {
+        compare_verdicts(helm, yamlens, args)?;
+    }
+    Ok(())
+}
+
+fn compare_verdicts(helm: PathBuf, yamlens: PathBuf, args: &Args) -> Result<()> {
+    let mut judge = compare::Judge { helm, yamlens, tally: compare::Tally::default() };
     for seed in args.seed..args.seed + args.charts {
         judge.compare(seed, &generate::chart(seed))?;
     }

@@ -13,7 +13,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Document, FixPolicy, Mode, Project, Severity};
+use yamlens_analysis::{Document, Finding, FixPolicy, Mode, Project, Proof, Severity};
 
 use super::files::CheckedFiles;
 use super::output::{self, Format, Purpose};
@@ -63,7 +63,16 @@ struct Checked {
     is_rewritten: bool,
     /// A diff, or the fixed text of standard input.
     output: Vec<u8>,
+    /// It has fixes that must wait until no other file is being fixed.
+    waits_its_turn: bool,
     write_failure: Option<anyhow::Error>,
+}
+
+/// Whether other files may be fixed at the same time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Shared,
+    Alone,
 }
 
 struct Run<'a> {
@@ -161,20 +170,37 @@ impl Run<'_> {
             .set_style(ProgressStyle::with_template("Checking {wide_bar} {pos}/{len}").expect("the template is sound"));
         let at_terminal = io::stderr().is_terminal();
         let check = |path: &PathBuf| {
-            let crashed = |_| Err(anyhow!("yamlens failed on this file, which is a bug in yamlens"));
-            let checked = catch_unwind(AssertUnwindSafe(|| self.check(path))).unwrap_or_else(crashed);
+            let checked = self.check_caught(path, if files.len() == 1 { Turn::Alone } else { Turn::Shared });
             if at_terminal && progress.is_hidden() && progress.elapsed() > PATIENCE {
                 progress.set_draw_target(ProgressDrawTarget::stderr());
             }
             progress.inc(1);
             checked
         };
-        let checked = if let [only] = files { vec![check(only)] } else { files.par_iter().map(check).collect() };
+        let mut checked = if let [only] = files { vec![check(only)] } else { files.par_iter().map(check).collect() };
+        self.fix_in_turn(files, &mut checked);
         progress.finish_and_clear();
         checked
     }
 
-    fn check(&self, path: &Path) -> Result<Checked> {
+    /// Fixes the files of a chart one after the other, so that each proof sees the fixes that came before it.
+    fn fix_in_turn(&self, files: &[PathBuf], results: &mut [Result<Checked>]) {
+        for (path, result) in files.iter().zip(results) {
+            let Some(waiting) = result.as_mut().ok().filter(|checked| checked.waits_its_turn) else { continue };
+            match self.check_caught(path, Turn::Alone) {
+                // A diff writes nothing, so its findings are those from before any fix.
+                Ok(alone) if self.arguments.diff => (waiting.output, waiting.fixed) = (alone.output, alone.fixed),
+                alone => *result = alone,
+            }
+        }
+    }
+
+    fn check_caught(&self, path: &Path, turn: Turn) -> Result<Checked> {
+        let crashed = |_| Err(anyhow!("yamlens failed on this file, which is a bug in yamlens"));
+        catch_unwind(AssertUnwindSafe(|| self.check(path, turn))).unwrap_or_else(crashed)
+    }
+
+    fn check(&self, path: &Path, turn: Turn) -> Result<Checked> {
         let arguments = self.arguments;
         let settings = match self.configs.above(path) {
             Some(Ok(config)) => config.settings_for(path),
@@ -191,16 +217,24 @@ impl Run<'_> {
             bail!("line {}: {refusal}", document.rope().byte_to_line(offset) + 1);
         }
         let policy = FixPolicy { min_severity: arguments.min_severity, allow_unsafe: arguments.unsafe_fixes };
-        if let Some((fixed, count)) = (arguments.fix || arguments.diff).then(|| document.fixed(policy)).flatten() {
+        let fixed = (arguments.fix || arguments.diff).then(|| document.fixed(policy)).flatten();
+        checked.waits_its_turn = fixed.is_some() && turn == Turn::Shared && document.shares_effects();
+        if let Some((fixed, count)) = fixed.filter(|_| !checked.waits_its_turn) {
             let text = fixed.rope().to_string();
             if arguments.diff {
+                if turn == Turn::Alone && self.piped.is_none() {
+                    self.project.set_buffer(path, fixed.rope().clone());
+                }
                 let patch = output::diff(&self.shown(path), &file.for_patch(&file.text), &file.for_patch(&text));
                 (checked.output, checked.fixed) = (patch, count);
             } else if self.piped.is_some() {
                 (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
             } else {
                 match text_file::replace(path, &file.encode(&text)) {
-                    Ok(()) => (checked.fixed, checked.is_rewritten, document) = (count, true, fixed),
+                    Ok(()) => {
+                        self.project.forget_text(path);
+                        (checked.fixed, checked.is_rewritten, document) = (count, true, fixed);
+                    }
                     Err(error) => {
                         checked.write_failure = Some(error.context("cannot write the fixes, so the file is unchanged"))
                     }
@@ -219,9 +253,11 @@ impl Run<'_> {
             let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
             (self.shown(path), rope.clone())
         };
-        for finding in document.findings() {
-            checked.not_checked += usize::from(finding.rule == "not-checked");
-            if finding.severity >= self.arguments.min_severity {
+        let is_shown = |finding: &Finding| finding.severity >= self.arguments.min_severity;
+        let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
+        for finding in &document.findings_with(Proof::Safety, |finding| is_shown(finding) || is_not_checked(finding)) {
+            checked.not_checked += usize::from(is_not_checked(finding));
+            if is_shown(finding) {
                 checked.reports.push(Report::new(finding, &shown, &rope, &mut other));
             }
         }

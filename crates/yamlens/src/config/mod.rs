@@ -108,7 +108,7 @@ impl Config {
             settings.overrides.merge(&section.overrides);
             extra.merge(&section.extra);
         }
-        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra) }
+        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra), is_broken: false }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Code actions: a finding's fixes, ignoring it, quoting a selection, and fixing a whole file.
 
 use tower_lsp::lsp_types::*;
-use yamlens_analysis::{Edit, Finding, Fix, FixKind, FixPolicy, Severity};
+use yamlens_analysis::{Edit, Finding, Fix, FixKind, FixPolicy, Proof, Severity};
 
 use super::diagnostics::{self, Converter};
 use super::view::View;
@@ -10,6 +10,9 @@ pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.ya
 
 /// A selection with more findings than this gets only the action for all of them.
 const MOST_LISTED_FINDINGS: usize = 20;
+
+/// Trying a fix costs a check of the whole text. In a longer one, a light bulb's fixes are offered untried.
+const LONGEST_TRIED_WHILE_IDLE: usize = 64 << 10;
 
 pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionResponse {
     let uri = &params.text_document.uri;
@@ -24,7 +27,6 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
         edit: Some(WorkspaceEdit::new([(uri.clone(), edits)].into())),
         ..Default::default()
     };
-    let mut findings = diagnostics::shown(view);
     let (rope, encoding) = (&view.context.text, view.context.encoding);
     let selection = encoding.span(params.range, rope);
     // Some editors send only the cursor's position, and with it the diagnostics of the whole line.
@@ -33,7 +35,12 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
         named.any(|named| encoding.span(named.range, rope) == finding.span)
     };
     let few_named = params.context.diagnostics.len() <= MOST_LISTED_FINDINGS;
-    findings.retain(|finding| {
+    // Editors ask at every move of the cursor, to decide on a light bulb. That is no time for work on a whole file.
+    let is_idle =
+        params.context.only.is_none() && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    let is_too_long = is_idle && rope.len_bytes() > LONGEST_TRIED_WHILE_IDLE;
+    let proof = if wants(&CodeActionKind::QUICKFIX) && !is_too_long { Proof::Cure } else { Proof::None };
+    let findings = diagnostics::shown(view, proof, |finding| {
         (finding.span.start <= selection.end && selection.start <= finding.span.end) || (few_named && is_named(finding))
     });
 
@@ -64,9 +71,6 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
             actions.extend(view.document.ignore_edit(on_line).map(ignore));
         }
     }
-    // Editors ask at every move of the cursor, to decide on a light bulb. That is no time to fix a whole file.
-    let is_idle =
-        params.context.only.is_none() && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     if wants(&FIX_ALL) && !is_idle {
         actions.extend(fix_all(view).map(|edits| action("Apply all safe yamlens fixes", FIX_ALL, edits)));
     }
@@ -75,7 +79,7 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
 
 /// The safe fixes of errors and warnings. A hint marks a custom, which saving a file should not rewrite.
 pub(super) fn fix_all(View { document, context }: &mut View<'_>) -> Option<Vec<TextEdit>> {
-    if context.excluded {
+    if context.excluded || context.settings.is_broken {
         return None;
     }
     let policy =

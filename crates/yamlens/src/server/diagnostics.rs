@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::*;
-use yamlens_analysis::{Finding, Severity};
+use yamlens_analysis::{Finding, Proof, Severity};
 
 use super::positions::Encoding;
 use super::view::{Context, View};
@@ -24,12 +24,16 @@ pub(super) fn of_config(error: &ConfigError, encoding: Encoding) -> Diagnostic {
     bare(encoding.range(&error.span, &Rope::from_str(&error.text)), Severity::Error, error.message.clone())
 }
 
-/// The findings of a document that the user wants to see.
-pub(super) fn shown(View { document, context }: &mut View<'_>) -> Vec<Finding> {
+/// The findings of a document that the user wants to see, and that are `wanted` here.
+pub(super) fn shown(
+    View { document, context }: &mut View<'_>,
+    proof: Proof,
+    wanted: impl Fn(&Finding) -> bool,
+) -> Vec<Finding> {
     if context.excluded {
         return Vec::new();
     }
-    document.findings().iter().filter(|finding| finding.severity >= context.preferences.min_severity).cloned().collect()
+    document.findings_with(proof, |finding| finding.severity >= context.preferences.min_severity && wanted(finding))
 }
 
 pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
@@ -38,7 +42,7 @@ pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
         return not_checked(context.encoding.range(&(offset..offset), &context.text), &refusal.to_string());
     }
     let mut converter = Converter::new(context);
-    shown(view).into_iter().map(|finding| converter.diagnostic(finding)).collect()
+    shown(view, Proof::None, |_| true).into_iter().map(|finding| converter.diagnostic(finding)).collect()
 }
 
 pub(super) fn of_panic() -> Vec<Diagnostic> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use yamlens_workspace::{Lookup, Query};
 
+use super::helmignore::is_ignored;
 use super::layout::CHART_FILE;
 use super::values;
 use crate::Span;
@@ -64,6 +65,19 @@ pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Op
     Some(dependencies.all[dependencies.position(key)?].folder.clone())
 }
 
+/// The keys whose values also reach templates by a way that is not followed: those of a dependency that is not
+/// unpacked, or that has `import-values`.
+pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Vec<String> {
+    let unpacked = Dependencies::of(chart, lookup);
+    let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
+    let entries = files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items());
+    let keys = entries.filter_map(|entry| {
+        let key = text(entry, "alias").or_else(|| text(entry, "name"))?;
+        (unpacked.position(&key).is_none() || entry.get("import-values").is_some()).then_some(key)
+    });
+    keys.collect()
+}
+
 fn text(mapping: &ValueNode, key: &str) -> Option<String> {
     values::printed(mapping.get(key)?)
 }
@@ -108,6 +122,11 @@ impl Query for SubchartFolders {
         let charts_folder = self.0.join("charts");
         let files = lookup.list(&charts_folder, true);
         let charts = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
-        charts.filter(|chart| chart.parent() == Some(&charts_folder)).map(Arc::from).collect()
+        let is_subchart = |chart: &&Path| chart.parent() == Some(&charts_folder);
+        charts
+            .filter(is_subchart)
+            .filter(|chart| !is_ignored(&chart.join(CHART_FILE), &self.0, lookup))
+            .map(Arc::from)
+            .collect()
     }
 }

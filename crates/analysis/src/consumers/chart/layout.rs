@@ -1,6 +1,6 @@
 //! What a file is to Helm, going by its path.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use yamlens_workspace::Lookup;
 
@@ -27,14 +27,27 @@ pub(crate) fn is_manifest(name: &str) -> bool {
 
 /// The folder of the chart that this is a values file for, going by its name and place.
 pub(crate) fn chart_of_values<'a>(file: File<'a>) -> Option<&'a Path> {
-    let (folder, name) = (file.folder()?, file.name());
+    chart_of_values_named(file.name(), file.folder()?, file.lookup)
+}
+
+fn chart_of_values_named<'a>(name: &str, folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
     let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
     let is_named = stem.split(['-', '_', '.']).any(|word| word == "values") && !stem.contains("schema");
-    if is_named && is_chart(folder, file.lookup) {
+    if is_named && is_chart(folder, lookup) {
         return Some(folder);
     }
     let is_kept_apart = folder.ends_with("values") || (is_named && !folder.ends_with("templates"));
-    folder.parent().filter(|chart| is_kept_apart && is_chart(chart, file.lookup))
+    folder.parent().filter(|chart| is_kept_apart && is_chart(chart, lookup))
+}
+
+/// The files that override a chart's values, going by their names and places.
+pub(crate) fn override_files(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+    let is_for_chart = |path: &PathBuf| {
+        let place = path.file_name().and_then(|name| name.to_str()).zip(path.parent());
+        place.is_some_and(|(name, folder)| chart_of_values_named(name, folder, lookup) == Some(chart))
+    };
+    let defaults = chart.join(VALUES_FILE);
+    lookup.list(chart, true).into_iter().filter(|path| *path != defaults && is_for_chart(path)).collect()
 }
 
 /// The chart of a file that is known to hold values. If a setting says so, it is the nearest chart above the file.

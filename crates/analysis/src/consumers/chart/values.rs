@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_readers::{Reader, go_float};
-use yamlens_syntax::{Kind, Source};
+use yamlens_syntax::{Kind, Node, Source};
 use yamlens_workspace::{Lookup, Query};
 
 use crate::model::file::parse_once;
@@ -19,6 +19,27 @@ pub(crate) fn load(source: &Source, path: &Path) -> Arc<ValueNode> {
     let mappings = source.roots().filter(|root| root.kind() == Kind::Mapping && source.refusal().is_none());
     let documents = mappings.map(|root| loader.load(root));
     documents.reduce(|earlier, later| overridden(&earlier, &later)).unwrap_or_else(|| empty(path))
+}
+
+/// The documents that Helm 4 merges in, and that Helm 3 does not read.
+pub(crate) fn later_documents(source: &Source) -> impl Iterator<Item = Node<'_>> {
+    source.roots().filter(|root| root.kind() == Kind::Mapping).skip(1)
+}
+
+/// Whether a value is written in one of the [`later_documents`] of its file.
+pub(crate) fn is_in_later_document(value: &ValueNode, lookup: &Lookup<'_>) -> bool {
+    lookup.get(&SecondDocumentIn(value.file.clone())).is_some_and(|start| start <= value.span.start)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SecondDocumentIn(Arc<Path>);
+
+impl Query for SecondDocumentIn {
+    type Value = Option<usize>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Option<usize> {
+        later_documents(&parse_once(&lookup.read(&self.0).ok()?)).next().map(|root| root.span().start)
+    }
 }
 
 pub(crate) fn empty(path: &Path) -> Arc<ValueNode> {

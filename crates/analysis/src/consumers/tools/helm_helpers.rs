@@ -1,5 +1,6 @@
 //! The files among a chart's templates that make no manifest. A named template is checked where it is included.
 
+use crate::consumers::chart::helmignore::is_ignored;
 use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::{Consumer, Profile, Syntax};
@@ -12,7 +13,11 @@ impl Consumer for HelmHelpers {
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
-        (!layout::is_manifest(candidate.file.name()) && layout::chart_of_template(candidate.file).is_some())
-            .then(|| "Helm makes no manifest of it".into())
+        let file = candidate.file;
+        let chart = layout::chart_of_template(file)?;
+        if !layout::is_manifest(file.name()) {
+            return Some("Helm makes no manifest of it".into());
+        }
+        is_ignored(file.path?, chart, file.lookup).then(|| "the chart's `.helmignore` leaves it out".into())
     }
 }

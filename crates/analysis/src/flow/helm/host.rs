@@ -59,9 +59,8 @@ impl Host for Helm<'_> {
 
     fn text_function<'a>(&self, name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
         match (name, arguments) {
-            ("toYaml" | "mustToYaml" | "toYamlPretty", [subject]) => {
-                functions::serialise(subject, Notation::Yaml, runtime)
-            }
+            ("toYaml" | "mustToYaml", [subject]) => functions::serialise(subject, Notation::Yaml, runtime),
+            ("toYamlPretty", [subject]) => functions::serialise(subject, Notation::PrettyYaml, runtime),
             ("toJson" | "mustToJson" | "toRawJson" | "mustToRawJson", [subject]) => {
                 functions::serialise(subject, Notation::Json, runtime)
             }
@@ -90,6 +89,14 @@ impl Host for Helm<'_> {
         }
         // `.Chart` has more fields than are modelled.
         is_root(CHART).then_some(Value::UNKNOWN)
+    }
+
+    fn runs_template(&self, name: &str) -> bool {
+        name == "tpl"
+    }
+
+    fn names_file(&self, name: &str) -> bool {
+        name.contains('/') && [".yaml", ".yml", ".tpl", ".txt"].iter().any(|ending| name.ends_with(ending))
     }
 
     fn drops_null_entries(&self) -> bool {

@@ -8,11 +8,13 @@
 //!
 //! Helm is never run. What is not modelled is unknown, and stands in the text as a hole that no rule looks into.
 
+pub(crate) mod effects;
 mod functions;
 mod host;
 mod inputs;
 mod landing;
 mod open_template;
+mod read_index;
 mod release;
 mod rendering;
 mod templates;

@@ -110,6 +110,16 @@ impl<'a> Installer<'a> {
         Installed { instance: Arc::new(instance), is_enabled: true }
     }
 
+    /// All the instances of a chart that is installed on its own, perhaps with a file given by `-f`.
+    pub(super) fn release(&mut self, top: &Path, overrides: Option<&Path>) -> Vec<Installed> {
+        let mut own_values = self.read(top.join(VALUES_FILE));
+        if let Some(overrides) = overrides {
+            own_values = overridden(&own_values, &self.read(overrides.into()));
+        }
+        let instance = Arc::new(self.install(top.into(), Route::new(), own_values, None));
+        self.with_subcharts(Installed { instance, is_enabled: true }, None)
+    }
+
     /// An instance after all that are below it. Those that it shares with `base` are left out.
     pub(super) fn with_subcharts(&self, top: Installed, base: Option<&Instance>) -> Vec<Installed> {
         let parent = &top.instance;

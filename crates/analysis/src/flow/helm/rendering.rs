@@ -21,6 +21,13 @@ pub(super) fn render(template: &Template, helm: &Helm<'_>, mut visit: impl FnMut
     evaluator.finish()
 }
 
+/// All the passes at once, with an audit of what else the template does with its values.
+pub(super) fn render_audited<'a>(template: &'a Template, helm: &'a Helm<'_>) -> (Vec<Rendered<'a>>, Summary) {
+    let mut evaluator = Evaluator::new(template, helm).audited();
+    let passes = evaluator.by_ref().map(|pass| Rendered::new(template, pass)).collect();
+    (passes, evaluator.finish())
+}
+
 /// What a template prints for one choice of branches.
 pub(super) struct Rendered<'a> {
     pub template: &'a Template,

@@ -8,12 +8,15 @@ use yamlens_gotemplate::Template;
 use yamlens_workspace::{Lookup, Query};
 
 use crate::consumers::chart::dependencies::SubchartFolders;
+use crate::consumers::chart::helmignore::is_ignored;
 use crate::consumers::chart::layout::is_manifest;
 
 /// The files under one chart's `templates`, in the order of their paths.
 pub(super) struct Templates {
     /// Those that Helm makes manifests of.
     pub manifests: Vec<Arc<Template>>,
+    /// Helpers and notes.
+    pub others: Vec<Arc<Template>>,
     /// Those that hold a `define` or a `block`.
     defining: Vec<Arc<Template>>,
 }
@@ -47,7 +50,8 @@ impl Query for TemplatePaths {
     type Value = Vec<ParsedTemplate>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<ParsedTemplate> {
-        lookup.list(&self.0.join("templates"), true).into_iter().map(ParsedTemplate).collect()
+        let paths = lookup.list(&self.0.join("templates"), true).into_iter();
+        paths.filter(|path| !is_ignored(path, &self.0, lookup)).map(ParsedTemplate).collect()
     }
 }
 
@@ -69,7 +73,7 @@ impl Query for TemplatesOf {
     type Value = Templates;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Templates {
-        let mut templates = Templates { manifests: Vec::new(), defining: Vec::new() };
+        let mut templates = Templates { manifests: Vec::new(), others: Vec::new(), defining: Vec::new() };
         for query in lookup.get(&TemplatePaths(self.0.clone())).iter() {
             let template = lookup.get(query);
             if template.defined_names().next().is_some() {
@@ -77,6 +81,8 @@ impl Query for TemplatesOf {
             }
             if template.path.file_name().and_then(|name| name.to_str()).is_some_and(is_manifest) {
                 templates.manifests.push(template);
+            } else {
+                templates.others.push(template);
             }
         }
         templates

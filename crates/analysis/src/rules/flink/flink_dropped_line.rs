@@ -1,8 +1,9 @@
 use yamlens_syntax::has_placeholder;
 
+use super::flink_quoted::without_quotes;
 use super::{check_lines, with_content};
 use crate::consumers::Context;
-use crate::consumers::flink_lines::Line;
+use crate::consumers::flink_lines::{Line, Piece};
 use crate::model::file::File;
 use crate::model::wording::code;
 use crate::rules::Check;
@@ -60,10 +61,8 @@ pub(super) fn dropped(lines: &[Line<'_>], index: usize) -> Option<Finding> {
     }
     let effect = stray_key.map_or("drops this line".into(), |key| format!("takes {} for the key", code(key)));
     if let Some(colon) = unspaced.filter(|_| !text.starts_with(['$', '{', '<'])) {
-        let after = line.content.start + colon + 1;
-        let gap = text[colon + 1..].len() - text[colon + 1..].trim_start().len();
         let is_sure = stray_key.is_none() && !text[colon + 1..].starts_with("//");
-        let fix = Fix::replace("Add a space after the colon", after..after + gap, " ").safe_if(is_sure);
+        let fix = add_space(line.content, colon).safe_if(is_sure);
         return report(Severity::Error, format!("Flink {effect}, since no space follows the colon"))
             .map(|found| found.with_fixes([fix]));
     }
@@ -78,4 +77,19 @@ pub(super) fn dropped(lines: &[Line<'_>], index: usize) -> Option<Finding> {
     }
     next.is_none_or(|next| next.parent != Some(index))
         .then(|| report(Severity::Hint, "Flink drops this line, since it has no value".into()))?
+}
+
+/// Quotes go in the same fix, since Flink would keep them once it reads the line.
+fn add_space(content: Piece<'_>, colon: usize) -> Fix {
+    let (key, value) = (&content.text[..colon], content.text[colon + 1..].trim_start());
+    match (without_quotes(key), without_quotes(value)) {
+        (None, None) => {
+            let gap = content.start + colon + 1..content.span().end - value.len();
+            Fix::replace("Add a space after the colon", gap, " ")
+        }
+        (bare_key, bare_value) => {
+            let setting = format!("{}: {}", bare_key.as_deref().unwrap_or(key), bare_value.as_deref().unwrap_or(value));
+            Fix::replace("Add a space after the colon, and unquote", content.span(), setting)
+        }
+    }
 }

@@ -26,17 +26,22 @@ fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     })
 }
 
-/// The text between the quotes, if the whole piece is one quoted scalar.
-fn unquoted(piece: Piece<'_>) -> Option<String> {
-    let quote = piece.text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
-    let inner = piece.text[1..].strip_suffix(quote)?;
+/// The text between the quotes, if it is all one quoted scalar.
+fn unquoted(text: &str) -> Option<String> {
+    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let inner = text[1..].strip_suffix(quote)?;
     if yamlens_syntax::has_placeholder(inner) {
         return Some(inner.into());
     }
     let escaped = if quote == '"' { inner.replace("\\\\", "").replace("\\\"", "") } else { inner.replace("''", "") };
     let decoded =
-        if quote == '"' { serde_json::from_str(piece.text).unwrap_or(inner.into()) } else { inner.replace("''", "'") };
+        if quote == '"' { serde_json::from_str(text).unwrap_or(inner.into()) } else { inner.replace("''", "'") };
     (!escaped.contains(quote)).then_some(decoded)
+}
+
+/// Like [`unquoted`], if Flink would read that text as it is.
+pub(super) fn without_quotes(text: &str) -> Option<String> {
+    unquoted(text).filter(|bare| !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']))
 }
 
 /// Whether every key is quoted, as no person would write them.
@@ -47,9 +52,8 @@ fn looks_generated(lines: &[Line<'_>]) -> bool {
 }
 
 fn report(piece: Piece<'_>, title: &str, severity: Severity, message: String) -> Option<Finding> {
-    let bare = unquoted(piece)?;
-    let survives = !bare.is_empty() && bare.trim() == bare && !bare.contains(['#', '\n', '\r']);
-    let fix = survives.then(|| Fix::replace(title, piece.span(), bare).safe_if(true));
+    unquoted(piece.text)?;
+    let fix = without_quotes(piece.text).map(|bare| Fix::replace(title, piece.span(), bare).safe_if(true));
     Some(Finding::new(RULE.name, severity, piece.span(), message).with_fixes(fix))
 }
 

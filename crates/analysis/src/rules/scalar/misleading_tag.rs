@@ -1,10 +1,9 @@
 use yamlens_readers::{Reader, Value};
 
 use crate::consumers::Scalar;
-use crate::model::quoting::double_quoted;
 use crate::model::wording::code;
 use crate::rules::Check;
-use crate::{Finding, Fix, FixKind, Rule, Severity};
+use crate::{Finding, Fix, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
     name: "misleading-tag",
@@ -30,10 +29,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let profile = scalar.context.profile();
     if scalar.node.span().is_empty() && !tag.starts_with("!!") && !profile.rejects_tags {
         let message = format!("{} is a tag, which leaves the value empty: quote it if it is text", code(tag));
-        let quote = Fix::replace("Quote this value", scalar.node.tag_span()?, double_quoted(tag));
-        return Some(
-            scalar.report(&RULE, Severity::Warning, message).with_fixes([Fix { kind: FixKind::Quote, ..quote }]),
-        );
+        let quote = Fix::quote(scalar.node.tag_span()?, tag);
+        return Some(scalar.report(&RULE, Severity::Warning, message).with_fixes([quote]));
     }
     let who = if profile.rejects_tags { profile.label } else { scalar.context.name_of(reader) };
     let is_rejected = profile.rejects_tags || (value == Value::Error && profile.reader.is_some());

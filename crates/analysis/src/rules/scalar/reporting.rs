@@ -1,11 +1,12 @@
 //! Builds the findings and fixes that scalar rules give.
+//!
+//! `is_sure` says that a fix is the one sensible meaning. Whether it is also safe is for the proof to decide.
 
-use yamlens_syntax::{Node, Style};
+use yamlens_syntax::Style;
 
 use crate::consumers::Scalar;
-use crate::model::quoting::double_quoted;
 use crate::model::wording::code;
-use crate::{Edit, Finding, Fix, FixKind, Rule, Severity};
+use crate::{Edit, Finding, Fix, Rule, Severity};
 
 impl Scalar<'_> {
     pub(crate) fn report(&self, rule: &'static Rule, severity: Severity, message: String) -> Finding {
@@ -20,38 +21,37 @@ impl Scalar<'_> {
         Finding::new(rule.name, severity, span, message)
     }
 
-    pub(crate) fn quote(&self, safe: bool) -> Option<Fix> {
-        let title = match (self.style, self.is_key) {
-            (Style::Plain, true) => "Quote this key",
-            (Style::Plain, false) => "Quote this value",
-            _ => return self.remove_tag(safe),
-        };
-        let fix = self.rewrite(title, double_quoted(&self.text), safe)?;
-        Some(Fix { kind: FixKind::Quote, ..fix })
+    pub(crate) fn quote(&self, is_sure: bool) -> Option<Fix> {
+        if self.style != Style::Plain {
+            return self.remove_tag(is_sure);
+        }
+        let Fix { title, kind, mut edits, .. } = Fix::quote(self.node.span(), &self.text);
+        let title = if self.is_key { "Quote this key".into() } else { title };
+        Some(Fix { kind, ..self.rewrite(title, edits.pop()?.text, is_sure)? })
     }
 
     /// Writes the scalar plain and without a tag, as `text`.
-    pub(crate) fn write(&self, text: &str, safe: bool) -> Option<Fix> {
+    pub(crate) fn write(&self, text: &str, is_sure: bool) -> Option<Fix> {
         let title = match self.style {
             Style::Plain if text == self.text => "Remove the tag".into(),
             _ if text == self.text => "Unquote this value".into(),
             _ => format!("Write {}", code(text)),
         };
-        self.rewrite(title, text.into(), safe)
+        self.rewrite(title, text.into(), is_sure)
     }
 
-    fn remove_tag(&self, safe: bool) -> Option<Fix> {
+    fn remove_tag(&self, is_sure: bool) -> Option<Fix> {
         self.tag.as_ref()?;
-        self.rewrite("Remove the tag", self.node.written().into(), safe)
+        self.rewrite("Remove the tag", self.node.written().into(), is_sure)
     }
 
-    fn rewrite(&self, title: impl Into<String>, text: String, safe: bool) -> Option<Fix> {
+    fn rewrite(&self, title: impl Into<String>, text: String, is_sure: bool) -> Option<Fix> {
         let span = self.node.span();
         if span.is_empty() || self.node.written().contains(['\n', '\r']) {
             return None;
         }
         let text = if self.node.touches_comment() { text + " " } else { text };
-        let mut fix = Fix::replace(title, span.clone(), text).safe_if(safe && !is_shared(self.node));
+        let mut fix = Fix::replace(title, span.clone(), text).safe_if(is_sure);
         match self.node.tag_span() {
             Some(tag) if tag.end + 1 == span.start && self.node.column() > tag.len() => {
                 fix.edits[0].span.start = tag.start
@@ -62,9 +62,4 @@ impl Scalar<'_> {
         }
         Some(fix)
     }
-}
-
-/// Whether an alias may repeat this node elsewhere, where a change could mean something else.
-fn is_shared(node: Node<'_>) -> bool {
-    std::iter::successors(Some(node), |node| node.parent()).any(|node| node.anchor().is_some())
 }

@@ -3,11 +3,10 @@ use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_tolerate
 
 use super::not_checked;
 use crate::consumers::Context;
-use crate::model::quoting::double_quoted;
 use crate::model::wording::code;
 use crate::rules::Check;
 use crate::rules::{Entry, Visit};
-use crate::{Finding, Fix, FixKind, Rule, Severity, Span};
+use crate::{Finding, Fix, Rule, Severity, Span};
 
 pub(crate) const RULE: Rule = Rule {
     name: "syntax-error",
@@ -44,8 +43,7 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),
         Problem::ReservedStart => {
             let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
-            let quote =
-                Fix { kind: FixKind::Quote, ..Fix::replace("Quote this value", span.clone(), double_quoted(written)) };
+            let quote = Fix::quote(span.clone(), written);
             return Some(Finding::new(RULE.name, Severity::Error, span, message).with_fixes([quote]));
         }
         Problem::BadEscape => &format!(

@@ -4,7 +4,7 @@
 
 use yamlens_gotemplate::{Command, Template};
 
-use crate::{Edit, Fix, FixKind, Span};
+use crate::{Fix, Span};
 
 pub(super) fn quote(extent: Span, template: &Template) -> Option<Fix> {
     // `template` is a keyword, whose output cannot be piped.
@@ -12,9 +12,10 @@ pub(super) fn quote(extent: Span, template: &Template) -> Option<Fix> {
     if let Some([.., last]) = pipeable {
         return Some(Fix::replace("Add `| quote`", last.span.end..last.span.end, " | quote").safe_if(true));
     }
-    let edits = [extent.start, extent.end].map(|at| Edit { span: at..at, text: "\"".into() }).into();
-    let is_one_line = !template.text[extent].contains('\n');
-    is_one_line.then(|| Fix { title: "Quote this value".into(), kind: FixKind::Quote, safe: true, edits })
+    let written = &template.text[extent.clone()];
+    let is_literal = |(distance, _): &(usize, char)| template.action_at(extent.start + distance).is_none();
+    let literal: String = written.char_indices().filter(is_literal).map(|(_, character)| character).collect();
+    Some(Fix::wrap_in_quotes(extent.clone(), &literal).filter(|_| !written.contains('\n'))?.safe_if(true))
 }
 
 pub(super) fn unquote(extent: Span, template: &Template) -> Option<Fix> {

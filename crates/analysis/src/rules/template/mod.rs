@@ -7,6 +7,7 @@ mod action_fixes;
 pub(crate) mod at_action;
 pub(crate) mod at_value;
 mod changed_by_helm;
+pub(crate) mod helm_versions;
 mod judging;
 pub(crate) mod not_followed;
 mod scopes;
@@ -17,4 +18,4 @@ pub(crate) use scopes::{Printed, UsedValue};
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[&changed_by_helm::RULE, &unquoted_action::RULE];
+pub(super) const RULES: &[&Rule] = &[&changed_by_helm::RULE, &helm_versions::RULE, &unquoted_action::RULE];

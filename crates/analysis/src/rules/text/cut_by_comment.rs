@@ -2,11 +2,10 @@ use yamlens_syntax::{Kind, Style};
 
 use super::lines::{first_line, is_multiline, text_from};
 use super::naming::Name;
-use super::quote;
 use super::shell::Nesting;
 use crate::model::wording::code;
 use crate::rules::{Check, Entry};
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, Fix, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
     name: "cut-by-comment",
@@ -61,7 +60,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         _ => (format!("{kept}{}{lost}", &after[..gap]), format!("the value is only {}", code(kept))),
     };
     let message = format!("{} is a comment, so {effect}: quote the value", code(lost));
-    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([quote(span, &meant)]))
+    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([Fix::quote(span, &meant)]))
 }
 
 /// Whether a comment in the place of a value is that value.

@@ -21,9 +21,8 @@ mod wrong_unit;
 
 use yamlens_syntax::Fault;
 
+use crate::Rule;
 use crate::consumers::Context;
-use crate::model::quoting::double_quoted;
-use crate::{Fix, FixKind, Rule, Span};
 
 pub(super) const RULES: &[&Rule] = &[
     &duplicate_key::RULE,
@@ -48,13 +47,6 @@ pub(crate) const CAUSES: [&str; 5] = [
     trailing_newline::RULE.name,
     unintended_escape::RULE.name,
 ];
-
-/// Writes `text` in quotes in place of `span`, with the kind of quotes that needs no escapes if there is one.
-fn quote(span: Span, text: &str) -> Fix {
-    let suits_single_quotes = text.contains(['"', '\\']) && !text.contains('\'') && !text.contains(char::is_control);
-    let quoted = if suits_single_quotes { format!("'{text}'") } else { double_quoted(text) };
-    Fix { kind: FixKind::Quote, ..Fix::replace("Quote this value", span, quoted) }
-}
 
 /// Whether a fault is reported as a syntax error. A rule here may then add a fix to that finding; see [`CAUSES`].
 fn is_syntax_error(fault: &Fault, context: &Context) -> bool {

@@ -1,10 +1,10 @@
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Fault, Kind, Node, Problem, SegmentView, Style};
 
+use super::is_syntax_error;
 use super::lines::{Line, is_multiline, lines_of};
 use super::naming::Name;
 use super::shell::{self, Nesting};
-use super::{is_syntax_error, quote};
 use crate::consumers::Context;
 use crate::model::quoting::can_stand_bare;
 use crate::model::wording::code;
@@ -77,7 +77,7 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         Fix::replace("Use an ordinary space", line.start + at..line.start + at + space.len(), " ")
     } else {
         let written = line.text.get(fault.span.start - line.start..fault.span.end - line.start)?;
-        Fix { title: "Use straight quotes".into(), ..quote(fault.span.clone(), between_curly_quotes(written)?) }
+        Fix { title: "Use straight quotes".into(), ..Fix::quote(fault.span.clone(), between_curly_quotes(written)?) }
     };
     let finding = Finding::new(RULE.name, Severity::Warning, fault.span.clone(), "this was pasted".into());
     Some(finding.with_fixes([fix]))
@@ -128,7 +128,7 @@ fn curly_quotes(scalar: Node<'_>, entry: Option<&Entry<'_>>) -> Option<Finding> 
     let is_no_text = reading != Value::Str && expectation.is_some_and(|field| field.wants_instead(&reading, inner));
     let fix = match is_no_text {
         true => Fix::replace("Remove the quotes", scalar.span(), inner),
-        false => Fix { title: "Use straight quotes".into(), ..quote(scalar.span(), inner) },
+        false => Fix { title: "Use straight quotes".into(), ..Fix::quote(scalar.span(), inner) },
     };
     let message = format!("curly quotes do not quote: they become a part of the text {}", code(written));
     Some(Finding::new(RULE.name, Severity::Warning, scalar.span(), message).with_fixes([fix]))

@@ -1,11 +1,10 @@
 use yamlens_syntax::{Kind, Style};
 
 use super::lines::{Line, is_multiline, text_from};
-use super::quote;
 use super::shell::{self, Nesting};
 use crate::model::wording::code;
 use crate::rules::{Check, Entry};
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, Fix, Rule, Severity};
 
 pub(crate) const RULE: Rule = Rule {
     name: "split-by-colon",
@@ -46,7 +45,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         return None;
     }
     let message = format!("`: ` makes a mapping of this item, with the key {}: quote the item", code(key.written()));
-    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([quote(span, written)]))
+    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([Fix::quote(span, written)]))
 }
 
 fn has_colon_in_quotes(key: &str, item: &str) -> bool {

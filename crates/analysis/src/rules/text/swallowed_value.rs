@@ -1,13 +1,13 @@
 use yamlens_readers::Construct;
 use yamlens_syntax::{Fault, Kind, Node, Problem, SegmentView, Source, Style};
 
+use super::is_syntax_error;
 use super::lines::Line;
 use super::naming::Name;
-use super::{is_syntax_error, quote};
 use crate::consumers::Context;
 use crate::model::wording::code;
 use crate::rules::{Check, Entry};
-use crate::{Finding, Rule, Severity, Span};
+use crate::{Finding, Fix, Rule, Severity, Span};
 
 pub(crate) const RULE: Rule = Rule {
     name: "swallowed-value",
@@ -41,7 +41,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         _ => return None,
     };
     let message = format!("{} is read as {what}, which leaves the value empty: quote it", code(&written));
-    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([quote(span, &written)]))
+    Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([Fix::quote(span, &written)]))
 }
 
 /// Gives the syntax error of an alias without an anchor its fix, unless the alias may just be misspelt.
@@ -54,7 +54,7 @@ fn check_alias(alias: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
         is_pattern(word) || is_oddly_spelled(word) || (Name::of(entry).is_secret() && !Name::new(word).is_secret());
     let finding =
         Finding::new(RULE.name, Severity::Warning, alias.span(), "`*` begins an alias: quote the value".into());
-    (is_text && !entry.document_has_faults()).then(|| finding.with_fixes([quote(alias.span(), alias.written())]))
+    (is_text && !entry.document_has_faults()).then(|| finding.with_fixes([Fix::quote(alias.span(), alias.written())]))
 }
 
 /// Gives a fix to the syntax error of a password that begins with `!` and is no valid tag.
@@ -67,7 +67,7 @@ fn check_broken_tag(fault: &Fault, segment: SegmentView<'_>, context: &Context) 
     let is_text = value.starts_with('!') && !value.contains(' ') && Name::new(key).is_secret();
     let finding =
         Finding::new(RULE.name, Severity::Warning, fault.span.clone(), "`!` begins a tag: quote the value".into());
-    is_text.then(|| finding.with_fixes([quote(line.end() - value.len()..line.end(), value)]))
+    is_text.then(|| finding.with_fixes([Fix::quote(line.end() - value.len()..line.end(), value)]))
 }
 
 fn is_pattern(word: &str) -> bool {

@@ -3,7 +3,6 @@ use std::path::Path as FilePath;
 use yamlens_syntax::{Kind, Node, SegmentView, Style};
 
 use super::lines::{Line, is_multiline};
-use super::quote;
 use super::shell::is_among;
 use crate::consumers::Context;
 use crate::model::file::File;
@@ -75,7 +74,7 @@ fn check(scalar: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
     let start = scalar.span().start;
     let fix = match context.profile().name {
         "github-actions" => Some(Fix::replace("Write `${{`", start..start, "$")),
-        _ => (!is_multiline(written) && !is_blank).then(|| quote(scalar.span(), written)),
+        _ => (!is_multiline(written) && !is_blank).then(|| Fix::quote(scalar.span(), written)),
     };
     Some(Finding::new(RULE.name, severity, scalar.span(), message).with_fixes(fix))
 }

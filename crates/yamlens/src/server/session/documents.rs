@@ -116,10 +116,11 @@ impl Session {
 
     /// A file's settings, and whether they exclude it. With broken settings, a file is checked as if it had none.
     pub(super) fn settings_of(&self, path: Option<&Path>) -> (FileSettings, bool) {
-        let config = path.and_then(|path| Some((path, self.configs.above(path)?.ok()?)));
-        config.map_or_else(Default::default, |(path, config)| {
-            (config.settings_for(path), self.configs.excludes(path, false))
-        })
+        match path.and_then(|path| Some((path, self.configs.above(path)?))) {
+            Some((path, Ok(config))) => (config.settings_for(path), self.configs.excludes(path, false)),
+            Some((_, Err(_))) => (FileSettings::in_place_of_broken(), false),
+            None => Default::default(),
+        }
     }
 
     /// What is wrong with the settings of the open documents.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc;
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
+use yamlens_analysis::Proof;
 use yamlens_workspace::{Basis, Cancellation};
 
 use super::documents::Marks;
@@ -165,6 +166,6 @@ fn basis_of(view: &mut View<'_>) -> Option<Arc<Basis>> {
     if view.context.excluded {
         return None;
     }
-    view.document.findings();
+    view.document.findings_with(Proof::None, |_| false);
     view.document.basis()
 }

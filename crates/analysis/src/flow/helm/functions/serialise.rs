@@ -1,4 +1,4 @@
-//! `toYaml` and `toJson`. The text means what Helm's does, though Helm may lay out a long string differently.
+//! `toYaml`, `toYamlPretty` and `toJson`. The text means what Helm's does, though Helm may lay out a long string differently.
 
 use yamlens_gotemplate::{Children, Data, Output, Runtime, Text, Value};
 use yamlens_readers::{Reader, go_float};
@@ -8,6 +8,8 @@ use crate::model::quoting::{can_stand_bare, double_quoted};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
     Yaml,
+    /// It does not go by way of JSON, so a large number gets an exponent. It also indents lists.
+    PrettyYaml,
     Json,
 }
 
@@ -31,7 +33,7 @@ impl<'a> Writer<'a, '_> {
             Some(children) => return self.collection(value.is_list(), &children, column, follows_key),
             None => self.scalar(value),
         };
-        if follows_key && self.notation == Notation::Yaml {
+        if follows_key && self.notation != Notation::Json {
             self.text.string.push(' ');
         }
         self.text.append(&on_one_line);
@@ -44,19 +46,19 @@ impl<'a> Writer<'a, '_> {
             self.runtime.spend_bytes(column + name.len())?;
             match self.notation {
                 Notation::Json => self.text.string.push(if index == 0 { opening } else { ',' }),
-                Notation::Yaml if index > 0 || follows_key => {
+                _ if index > 0 || follows_key => {
                     self.text.string.push('\n');
                     self.text.string.extend(std::iter::repeat_n(' ', column));
                 }
-                Notation::Yaml => {}
+                _ => {}
             }
             if !is_list {
                 self.text.string += &(self.string(name) + ":");
-            } else if self.notation == Notation::Yaml {
+            } else if self.notation != Notation::Json {
                 self.text.string += "- ";
             }
-            // A list stands in the column of its key.
-            let child_column = if !is_list && child.is_list() { column } else { column + 2 };
+            let stands_under_key = !is_list && child.is_list() && self.notation == Notation::Yaml;
+            let child_column = if stands_under_key { column } else { column + 2 };
             self.value(child, child_column, !is_list)?;
         }
         if self.notation == Notation::Json {
@@ -72,6 +74,9 @@ impl<'a> Writer<'a, '_> {
             Data::Nil => "null".into(),
             Data::Bool(truth) => truth.to_string(),
             Data::Int(number) => number.to_string(),
+            Data::Float(_) if self.notation == Notation::PrettyYaml && value.printed().string.contains("e+") => {
+                return value.printed();
+            }
             Data::Float(number) if has_no_exponent(*number) => number.to_string(),
             Data::Float(number) => go_float(*number),
             Data::Text(text) if value.is_derived || value.origin.is_none() => {
@@ -85,7 +90,7 @@ impl<'a> Writer<'a, '_> {
 
     fn string(&self, text: &str) -> String {
         let is_read_as_text = || Reader::Kubectl.read(text) == yamlens_readers::Value::Str;
-        let is_bare = self.notation == Notation::Yaml && can_stand_bare(text, false) && is_read_as_text();
+        let is_bare = self.notation != Notation::Json && can_stand_bare(text, false) && is_read_as_text();
         if is_bare { text.into() } else { double_quoted(text) }
     }
 }

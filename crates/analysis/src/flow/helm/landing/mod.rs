@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use yamlens_gotemplate::{Output, Provenance, ValueId};
 use yamlens_readers::Value;
+use yamlens_syntax::Source;
 use yamlens_workspace::{Lookup, Store};
 
 pub(crate) use self::judge::{BareText, Cure, Fault, Judge};
@@ -90,6 +91,34 @@ impl Criteria {
     pub(super) fn new(judge: Judge, settings: &Settings) -> Self {
         Self { judge, crd_files: settings.crd_files.clone() }
     }
+
+    /// The settings that rendered text is read with.
+    pub(super) fn settings(&self) -> Settings {
+        let overrides = Overrides { consumer: Some("kubernetes".into()), ..Overrides::default() };
+        Settings { overrides, crd_files: self.crd_files.clone(), ..Settings::default() }
+    }
+}
+
+/// Hands `read` the parsed text of a pass as a file of Kubernetes objects. `source` must have a document.
+pub(super) fn as_manifest<T>(
+    source: &Source,
+    rendered: &Rendered<'_>,
+    settings: &Settings,
+    lookup: &Lookup<'_>,
+    read: impl FnOnce(File<'_>, &Context) -> T,
+) -> T {
+    let file = File {
+        source,
+        path: None,
+        host: Some(&*rendered.template.path).filter(|path| path.is_absolute()),
+        nesting: 1,
+        templated: true,
+        settings,
+        extra: &ExtraSettings::default(),
+        lookup,
+        store: &Store::default(),
+    };
+    read(file, &Context { schema: None, ..Context::of(file, 0..1, &settings.overrides) })
 }
 
 /// Gathers the landings of all the passes over one template.
@@ -103,9 +132,7 @@ pub(super) struct Landings<'a> {
 
 impl<'a> Landings<'a> {
     pub(super) fn new(criteria: &Criteria, interest: Interest, lookup: &'a Lookup<'a>) -> Self {
-        let overrides = Overrides { consumer: Some("kubernetes".into()), ..Overrides::default() };
-        let settings = Settings { overrides, crd_files: criteria.crd_files.clone(), ..Settings::default() };
-        Self { judge: criteria.judge, settings, interest, lookup, found: Vec::new() }
+        Self { judge: criteria.judge, settings: criteria.settings(), interest, lookup, found: Vec::new() }
     }
 
     pub(super) fn add_pass(&mut self, rendered: &Rendered<'_>) {
@@ -116,26 +143,15 @@ impl<'a> Landings<'a> {
         if source.refusal().is_some() || source.roots().next().is_none() {
             return;
         }
-        let file = File {
-            source: &source,
-            path: None,
-            host: Some(&*rendered.template.path).filter(|path| path.is_absolute()),
-            nesting: 1,
-            templated: true,
-            settings: &self.settings,
-            extra: &ExtraSettings::default(),
-            lookup: self.lookup,
-            store: &Store::default(),
-        };
-        let context = Context { schema: None, ..Context::of(file, 0..1, &self.settings.overrides) };
-        let reading = Reading { rendered, file, context: &context, judge: self.judge };
-
-        let pieces = rendered.map.pieces().iter().filter(|piece| interest.includes(&piece.origin));
-        self.found.extend(pieces.filter_map(|piece| reading.landing_of_piece(piece)));
-        if interest.includes_all_faults() {
-            let leaves = source.segments().flat_map(|segment| segment.leaves());
-            self.found.extend(leaves.filter_map(|leaf| reading.other_fault_in(leaf, interest)));
-        }
+        as_manifest(&source, rendered, &self.settings, self.lookup, |file, context| {
+            let reading = Reading { rendered, file, context, judge: self.judge };
+            let pieces = rendered.map.pieces().iter().filter(|piece| interest.includes(&piece.origin));
+            self.found.extend(pieces.filter_map(|piece| reading.landing_of_piece(piece)));
+            if interest.includes_all_faults() {
+                let leaves = source.segments().flat_map(|segment| segment.leaves());
+                self.found.extend(leaves.filter_map(|leaf| reading.other_fault_in(leaf, interest)));
+            }
+        });
     }
 
     /// A loop lands the same thing many times. Of landings that a user could not tell apart, the first is kept.

@@ -5,13 +5,14 @@ use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Problem, Style};
 
 use super::judge::{BareText, Fault, Judge};
-use super::standing::{Standing, bare_value, is_block, is_key, locate};
+use super::standing::{Standing, bare_value, is_block, locate};
 use super::{Interest, Landing};
 use crate::Span;
 use crate::consumers::{Context, STEERING_KEYS, Scalar, Walker};
 use crate::flow::helm::rendering::{Origin, Rendered};
 use crate::model::expectation::Expectation;
 use crate::model::file::File;
+use crate::model::path::is_key;
 use crate::model::source_map::Piece;
 use crate::model::wording::shortened;
 

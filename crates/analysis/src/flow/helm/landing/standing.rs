@@ -3,6 +3,7 @@
 use yamlens_syntax::{Kind, Node, Source, Style};
 
 use crate::Span;
+use crate::model::path::is_key;
 
 /// How far a line is read to either side of a piece.
 const LONGEST_LINE: usize = 512;
@@ -22,10 +23,6 @@ pub(crate) enum Standing {
 
 pub(super) fn is_block(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Scalar(Style::Literal | Style::Folded))
-}
-
-pub(super) fn is_key(node: Node<'_>) -> bool {
-    node.as_child().is_some_and(|child| child.key == Some(node))
 }
 
 /// The node of the piece at `span`, and how the piece stands in it. `source` is the parsed form of `text`.
