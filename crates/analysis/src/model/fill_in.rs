@@ -11,7 +11,8 @@ const REQUESTS: [&str; 9] =
     ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "redacted", "your", "tbd"];
 
 /// Words that ask for a value together with the word that follows: `change-me`, `REPLACE_WITH_KEY`.
-const TWO_WORD_REQUESTS: [[&str; 2]; 9] = [
+const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
+    ["base64", "encoded"],
     ["change", "me"],
     ["change", "this"],
     ["replace", "me"],
@@ -119,7 +120,8 @@ mod tests {
     #[test]
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
-                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here";
+                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
+                     base64-encoded-key";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }

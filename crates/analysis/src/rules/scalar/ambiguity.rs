@@ -70,6 +70,10 @@ fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm
         let second = context.second_reader().filter(|(reader, _)| scalar.wants_string() && reads_otherwise(reader));
         return second.map(|(reader, name)| Harm::OtherReader(reader, name));
     }
+    // Few parsers follow YAML 1.1 in making a boolean of a lone `y`, which is nearly always a coordinate's name.
+    if !is_reader_known && scalar.wants_string() && Spelling::of(&scalar.text) == Spelling::Letter {
+        return None;
+    }
     let takes_no_text = scalar.expectation.is_some_and(|field| !field.accepts.string || field.is_numeric());
     let is_refused = is_reader_known && *value == Value::Error;
     if scalar.wants_string() || is_refused || (takes_no_text && !is_reader_known) {
