@@ -91,7 +91,11 @@ fn locks_pipes_and_devices_in_a_folder_are_passed_over() {
     let made =
         "ln -s me@host.123:456 .#a.yaml && mkfifo pipe.yaml && ln -s pipe.yaml link.yaml && ln -s /dev/zero zero.yaml";
     let ran = project.shell(&format!("{made} && exec timeout 120 \"$0\" check"));
-    assert_eq!((ran.status, &*ran.out), (Some(0), "Checked 1 file: no findings.\n"), "{ran:?}");
+    let expected = "\
+No types for 1 Shop (a.test/v1): put their CRDs in the project, or name them under `crds` in yamlens.toml.
+Checked 1 file: no findings; 1 document without types.
+";
+    assert_eq!((ran.status, &*ran.out), (Some(0), expected), "{ran:?}");
 }
 
 #[cfg(unix)]

@@ -13,3 +13,6 @@ mod independence;
 #[cfg(target_os = "linux")]
 mod limits;
 mod project;
+mod schema_server;
+mod schemas;
+mod schemas_fetch;

@@ -11,6 +11,7 @@ mod diagnostics;
 mod dumps;
 mod editor;
 mod endurance;
+mod fetched_schemas;
 mod inspection;
 mod lifecycle;
 mod scheduling;

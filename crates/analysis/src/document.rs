@@ -10,7 +10,7 @@ use yamlens_workspace::{Lookup, Store};
 use crate::model::file::File;
 use crate::model::fixes;
 use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
-use crate::{ExtraSettings, Proof, Snapshot, Span, Status, consumers, engine, ide, proof};
+use crate::{ExtraSettings, Proof, Snapshot, Span, Status, Typing, consumers, engine, ide, proof};
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MOST_FIX_PASSES: usize = 10;
@@ -165,6 +165,11 @@ impl Document {
 
     pub fn status(&mut self, offset: usize) -> Option<Status> {
         self.consult(|file| ide::status::at(file, offset))
+    }
+
+    /// Where the types of each of its documents come from. Those that hold no collection are left out.
+    pub fn typings(&mut self) -> Vec<Typing> {
+        self.run(ide::typing::all).0
     }
 
     /// The edit behind "Ignore on this line", for findings that begin on one line.

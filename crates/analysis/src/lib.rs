@@ -16,9 +16,9 @@ mod model;
 mod proof;
 mod rules;
 
-pub use consumers::{consumer_names, custom_resources};
+pub use consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use document::{Document, Mode};
-pub use ide::{Hover, InlayHint, InlayLevel, Outcome, Status, outcomes};
+pub use ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
 pub use model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};
 pub use model::fixes::FixPolicy;
 pub use model::quoting::can_stand_bare;

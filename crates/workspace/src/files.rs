@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use yamlens_schema::Field;
+use yamlens_schema::{CustomResources, Field};
 
 /// Stands, among the paths that a result depends on, for the workspace's custom resource definitions.
 pub const DEFINITIONS: &str = "<definitions>";
@@ -16,6 +16,11 @@ pub trait Files: Send + Sync {
 
     /// The files in a folder and, if `deep`, in those below it.
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf>;
+
+    /// The definitions in a file, if they can be had without holding its whole text. A cluster's dump may be huge.
+    fn stream_definitions(&self, _path: &Path) -> Option<CustomResources> {
+        None
+    }
 
     /// The type of a resource whose definition is somewhere in the workspace.
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field>;

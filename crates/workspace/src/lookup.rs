@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yamlens_schema::Field;
+use yamlens_schema::{CustomResources, Field};
 
 use crate::basis::{Access, Reads};
 use crate::store::{OnEdit, Stored, lock};
@@ -67,6 +67,12 @@ impl<'a> Lookup<'a> {
         files.sort();
         files.dedup();
         files
+    }
+
+    /// The definitions in a file. `None` if it is open or cannot be streamed, so that it has to be [read](Self::read).
+    pub fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
+        self.note(path, Access::Text);
+        if self.snapshot.buffers.contains_key(path) { None } else { self.project.files.stream_definitions(path) }
     }
 
     /// The type of a resource in `file`, if the workspace has its definition. An unsaved buffer has no path.

@@ -1,6 +1,7 @@
 //! What is known about one YAML document before any of its scalars is looked at.
 
 use yamlens_readers::{Reader, Rewriter};
+use yamlens_syntax::SegmentView;
 
 use super::directive::{file_extra_settings, file_overrides, modelines};
 use super::recognition::{self, Candidate};
@@ -21,6 +22,8 @@ pub(crate) struct Context {
     pub releases: Option<&'static str>,
     /// A JSON Schema's location as the user wrote it, and what came of it.
     pub schema: Option<(String, Schema)>,
+    /// A comment names that schema, and not the settings or the consumer.
+    pub schema_is_from_comment: bool,
     /// It begins with `%YAML 1.2`.
     pub declares_1_2: bool,
     /// A `%TAG` directive gives `!!` another meaning.
@@ -36,6 +39,7 @@ impl PartialEq for Context {
         self.profile().name == other.profile().name
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
             && self.is_never_templated == other.is_never_templated
+            && self.schema_is_from_comment == other.schema_is_from_comment
             && self.redefines_tags == other.redefines_tags
             && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
@@ -52,6 +56,10 @@ impl Context {
             overrides.merge(&directive.overrides);
         }
         let candidate = Candidate { file, root: first.root() };
+        if overrides.schema.as_deref().is_some_and(|location| is_for_another_kind(location, &candidate, first)) {
+            overrides.schema.clone_from(&file.settings.overrides.schema);
+        }
+        let schema_is_from_comment = overrides.schema != file.settings.overrides.schema;
         let mut readers = overrides.readers.unwrap_or_default();
         let mut emitter = extra.rewritten_by.or(overrides.rewritten_by.map(Rewriter::from));
         let mut releases = None;
@@ -80,6 +88,7 @@ impl Context {
                 let schema = schemas::load(&location, file.folder(), file);
                 (location, schema)
             }),
+            schema_is_from_comment,
             declares_1_2: declares(["%YAML", "1.2"]),
             redefines_tags: declares(["%TAG", "!!"]),
             templated: is_known_template || declared_templated.unwrap_or_else(looks_templated),
@@ -110,4 +119,13 @@ impl Context {
     pub(crate) fn declared_readers(&self) -> impl Iterator<Item = Reader> {
         self.readers.iter().copied().chain(self.emitter.map(Rewriter::reader))
     }
+}
+
+/// Whether a URL is named only above an earlier Kubernetes object. A published schema is for one kind, and the objects
+/// that share a file are seldom of one kind.
+fn is_for_another_kind(location: &str, candidate: &Candidate<'_>, first: SegmentView<'_>) -> bool {
+    location.contains("://")
+        && candidate.has("kind")
+        && candidate.file.source.roots().next() != candidate.root
+        && modelines(first).all(|directive| directive.overrides.schema.is_none())
 }

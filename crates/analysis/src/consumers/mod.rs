@@ -9,6 +9,7 @@ pub(crate) mod fit;
 pub(crate) mod flink_lines;
 mod idioms;
 mod known_readers;
+pub(crate) mod own_types;
 mod profile;
 mod recognition;
 mod scalar;
@@ -31,7 +32,7 @@ pub(crate) use profile::{ChartPart, Keys, Profile, Syntax};
 use recognition::Candidate;
 pub use recognition::consumer_names;
 pub(crate) use scalar::Scalar;
-pub use schemas::custom_resources;
+pub use schemas::{FetchedSchema, custom_resources};
 pub(crate) use structure::{Grade, Reference, Strictness, Structure};
 pub(crate) use walker::Walker;
 

@@ -1,6 +1,6 @@
 //! Follows a path down a document, and with it the field that the path leads to.
 
-use yamlens_schema::{Accepts, Field};
+use yamlens_schema::{Accepts, Field, Source};
 use yamlens_syntax::{Child, Kind, Node};
 
 use super::context::Context;
@@ -39,7 +39,8 @@ impl<'a> Walker<'a> {
                 // Cut off by a fault: a step with no name keeps patterns from taking it for the root.
                 self.steps.push(Step { collection: node, key: Some("…".into()), index: 0 });
             }
-            return Place { schema, ..Place::default() };
+            let schema_is_from_comment = self.context.schema_is_from_comment;
+            return Place { schema, schema_is_from_comment, ..Place::default() };
         };
         let outer = self.go_to(parent);
         let inside = self.enter(parent, outer);
@@ -81,15 +82,22 @@ impl<'a> Walker<'a> {
         let validation = place.validation.and_then(|validation| validation.child(step.key.as_deref()));
         self.steps.push(step);
         let field = place.field.as_ref().and_then(|field| self.context.consumer.field_below(field, self.path()));
-        Place { field, schema, validation, opaque: place.opaque, merged: false }
+        Place { field, schema, validation, merged: false, ..*place }
+    }
+
+    fn rejects_null(&self, place: &Place) -> bool {
+        // The API server drops a custom resource's null fields, but not the null items of its lists.
+        let is_custom = |field: &Field| matches!(field.source(), Source::Crd { .. } | Source::Catalogue { .. });
+        let is_item = self.steps.last().is_some_and(|step| step.key.is_none());
+        (is_item && place.field.as_ref().is_some_and(is_custom))
+            || self.context.consumer.rejects_null(self.path(), self.file)
     }
 
     /// What the value at the current path must be.
     pub(crate) fn expectation(&self, place: &Place) -> Option<Expectation> {
-        let accepts =
-            |field: &Option<Field>| field.as_ref().map(Field::accepts).filter(|accepts| *accepts != Accepts::ANY);
-        let own = self.context.consumer.expectation(self.path(), accepts(&place.field));
-        match accepts(&place.schema) {
+        let accepts = |field: Option<&Field>| field.map(Field::accepts).filter(|accepts| *accepts != Accepts::ANY);
+        let own = self.context.consumer.expectation(self.path(), accepts(place.ruling_field()));
+        match accepts(place.ruling_schema()) {
             // A schema that takes several types leaves room for what the consumer knows.
             Some(accepts) if own.is_none() || !(accepts.string && accepts.integer) => {
                 let null = accepts.null || self.context.profile().null_is_unset;
@@ -97,7 +105,7 @@ impl<'a> Walker<'a> {
                 Some(own.map_or(declared, |own| declared.meaning(own.meaning)))
             }
             // In a template, a key may seem empty only because its value is yet to be written out.
-            _ if !self.context.templated && self.context.consumer.rejects_null(self.path(), self.file) => own,
+            _ if !self.context.templated && self.rejects_null(place) => own,
             _ => own.map(|own| Expectation { accepts: Accepts { null: true, ..own.accepts }, ..own }),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use yamlens_readers::{Emitter, Reader, Value};
+use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node, Style};
 
 use super::{flink, folded};
@@ -51,7 +52,7 @@ fn in_embedded_file(file: File<'_>, segments: &CheckedSegments, block: Node<'_>,
 fn about_document(context: &Context) -> String {
     let mut markdown = format!("\n\nRead as {}: {}.", context.profile().label, context.reason);
     if let Some((location, Schema::Remote)) = &context.schema {
-        let advice = "yamlens fetches nothing; `[schemas]` in yamlens.toml can map it to a local file";
+        let advice = "`yamlens schemas fetch` downloads it, or `[schemas]` in yamlens.toml maps it to a local file";
         _ = write!(markdown, " The schema {} is not used: {advice}.", whole_code(location));
     }
     markdown
@@ -81,7 +82,19 @@ fn on_scalar(file: File<'_>, context: &Context, leaf: Node<'_>) -> Option<Hover>
     }
     // What a template's lines fold to is not known before it has run.
     markdown.extend(folded::value_of(node).filter(|_| !context.profile().templated));
+    markdown.extend(place.ruling_field().and_then(|field| about_source(field.source())));
     Some(Hover { span: leaf.span_with_tag(), markdown })
+}
+
+/// Names the source of a custom resource's types, which may differ from what the cluster has.
+fn about_source(source: &Source) -> Option<String> {
+    match source {
+        Source::Crd { name } => Some(format!("\n\nThe types are those of your CRD {}.", whole_code(name))),
+        Source::Catalogue { package, release, .. } => {
+            Some(format!("\n\nThe types are from the bundled catalogue, which took them from `{package}` {release}."))
+        }
+        _ => None,
+    }
 }
 
 fn emphasised(value: &Value) -> String {

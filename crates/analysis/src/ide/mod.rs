@@ -8,8 +8,10 @@ pub(crate) mod ignore;
 pub(crate) mod inlay;
 mod outcomes;
 pub(crate) mod status;
+pub(crate) mod typing;
 
 pub use hover::Hover;
 pub use inlay::{InlayHint, InlayLevel};
 pub use outcomes::{Outcome, outcomes};
 pub use status::Status;
+pub use typing::{NamedSchema, SchemaState, Typing};

@@ -10,6 +10,7 @@ pub(crate) mod floats;
 pub(crate) mod merge;
 pub(crate) mod path;
 pub(crate) mod place;
+pub(crate) mod precedence;
 pub(crate) mod quantity;
 pub(crate) mod quoting;
 pub(crate) mod repeated_keys;

@@ -12,6 +12,8 @@ pub(crate) struct Place {
     pub field: Option<Field>,
     /// From the JSON Schema that the user named.
     pub schema: Option<Field>,
+    /// The file names that schema, and not the settings.
+    pub schema_is_from_comment: bool,
     /// What the consumer checks here that no field says.
     pub validation: Option<&'static Validation>,
     /// Under an application's own tag, or in a key that is itself a collection.

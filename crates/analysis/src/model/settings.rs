@@ -50,12 +50,15 @@ pub struct ExtraSettings {
     pub kubernetes_version: Option<KubernetesRelease>,
     /// Like [`Overrides::rewritten_by`], which it overrules, and with more to choose from.
     pub rewritten_by: Option<Rewriter>,
+    /// The folder that holds the [copies of schemas](crate::FetchedSchema) that are named by URL.
+    pub fetched_schemas: Option<PathBuf>,
 }
 
 impl ExtraSettings {
     /// Takes whatever `later` says.
     pub fn merge(&mut self, later: &Self) {
         self.kubernetes_version = later.kubernetes_version.or(self.kubernetes_version);
+        self.fetched_schemas = later.fetched_schemas.clone().or(self.fetched_schemas.take());
         self.templated = later.templated.or(self.templated);
         self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
     }

@@ -57,7 +57,7 @@ fn a_missing_or_broken_schema_is_one_finding() {
 #[test]
 fn a_url_is_used_only_if_a_setting_maps_it() {
     let markdown = hover("# yaml-language-server: $schema=https://example.com/app.json\na: ‸1");
-    assert!(markdown.contains("`https://example.com/app.json` is not used: yamlens fetches nothing"), "{markdown}");
+    assert!(markdown.contains("`https://example.com/app.json` is not used: `yamlens schemas fetch`"), "{markdown}");
     let settings = Settings {
         overrides: Overrides { schema: Some("https://example.com/app.json".into()), ..Overrides::default() },
         schema_urls: vec![("https://example.com/".into(), format!("{ROOT}/schemas").into())],

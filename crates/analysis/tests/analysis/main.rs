@@ -4,6 +4,7 @@
 mod common;
 
 mod ansible;
+mod catalogue;
 mod cloudformation;
 mod compose;
 mod custom_resources;

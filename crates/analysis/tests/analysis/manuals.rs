@@ -21,6 +21,7 @@ const WITHOUT_FIX: &[&str] = &[
     "not-checked",
     "quotes-lost",
     "schema-error",
+    "schema-not-fetched",
     "syntax-error",
 ];
 

@@ -13,12 +13,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Document, Finding, FixPolicy, Mode, Project, Proof, Severity};
+use yamlens_analysis::{Document, Finding, FixPolicy, Mode, Project, Proof, Severity, Typing};
 
 use super::files::CheckedFiles;
 use super::output::{self, Format, Purpose};
-use super::report::{Failure, Region, Report, Results};
+use super::report::{Failure, Report, Results};
 use super::selection::{collect, shown};
+use super::untyped;
 use crate::config::{Configs, FileSettings, severity_named};
 use crate::disk::text_file::{self, TextFile};
 use crate::disk::{Disk, paths};
@@ -59,6 +60,8 @@ pub(super) struct Arguments {
 struct Checked {
     reports: Vec<Report>,
     not_checked: usize,
+    documents: usize,
+    untyped: Vec<Typing>,
     fixed: usize,
     is_rewritten: bool,
     /// A diff, or the fixed text of standard input.
@@ -108,20 +111,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let run = Run { arguments, cwd, piped, configs, project };
 
     let mut output = Vec::new();
+    let mut untyped_documents = Vec::new();
     for (path, checked) in files.iter().zip(run.check_until_settled(&files)) {
         let failure = |error: anyhow::Error| Failure { path: run.shown(path), message: format!("{error:#}") };
         match (checked, run.configs.above(path)) {
-            (_, Some(Err(broken))) => {
-                let Region { line, column, .. } = Region::of(&broken.span, &Rope::from_str(&broken.text));
-                results.failures.push(Failure {
-                    path: format!("{}:{line}:{column}", run.shown(&broken.path)),
-                    message: broken.message.clone(),
-                });
-            }
+            (_, Some(Err(broken))) => results.failures.push(Failure::of_settings(&broken, &run.cwd)),
             (Err(error), _) => results.failures.push(failure(error)),
             (Ok(checked), _) => {
                 results.summary.files += 1;
                 results.summary.not_checked += checked.not_checked;
+                results.summary.documents += checked.documents;
+                untyped_documents.extend(checked.untyped);
                 results.summary.fixed += checked.fixed;
                 results.findings.extend(checked.reports);
                 results.failures.extend(checked.write_failure.map(failure));
@@ -131,6 +131,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     results.failures.sort();
     results.failures.dedup();
+    results.untyped = untyped::tally(untyped_documents, &run.project);
     results.count();
     let purpose = Purpose::of(arguments.diff, run.piped.is_some() && arguments.fix);
     // As a filter, yamlens gives back what it could not fix, or even read.
@@ -242,6 +243,9 @@ impl Run<'_> {
             }
         }
         self.report(&mut document, path, &mut checked);
+        let typings = document.typings();
+        checked.documents = typings.len();
+        checked.untyped = typings.into_iter().filter(Typing::lacks_types).collect();
         Ok(checked)
     }
 

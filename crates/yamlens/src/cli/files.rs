@@ -9,7 +9,7 @@ use ropey::Rope;
 use yamlens_analysis::{CustomResources, Field, Files};
 
 use crate::config::{self, Configs};
-use crate::definitions::{self, Index};
+use crate::definitions::{self, Mentions};
 use crate::disk::Disk;
 use crate::locks::lock;
 use crate::walk;
@@ -23,6 +23,8 @@ pub(super) struct CheckedFiles {
     piped: Option<Rope>,
     scope_of_folder: Memo<PathBuf, Scope>,
     searches: Memo<Scope, Arc<Search>>,
+    /// A file is parsed only when a resource has a kind that it mentions.
+    parsed: Memo<PathBuf, Arc<CustomResources>>,
 }
 
 /// Where definitions are looked for. None is looked for until a resource needs one.
@@ -36,16 +38,22 @@ enum Scope {
     File(PathBuf),
 }
 
+#[derive(Default)]
 struct Search {
     /// In order.
     files: Vec<PathBuf>,
-    index: Index,
+    /// The files that may define each kind, in any group.
+    files_by_kind: HashMap<String, Vec<PathBuf>>,
+    /// Those that may define any kind.
+    unclear_files: Vec<PathBuf>,
+    /// By `apiVersion` and `kind`. Many resources ask for one type, which many files may define.
+    types: Memo<(String, String), Vec<Field>>,
 }
 
 impl CheckedFiles {
     pub(super) fn new(checked: Vec<PathBuf>, piped: Option<Rope>, configs: Arc<Configs>) -> Self {
-        let (disk, scope_of_folder, searches) = Default::default();
-        Self { disk, configs, checked, piped, scope_of_folder, searches }
+        let (disk, scope_of_folder, searches, parsed) = Default::default();
+        Self { disk, configs, checked, piped, scope_of_folder, searches, parsed }
     }
 
     fn scope_of(&self, file: &Path) -> Scope {
@@ -65,19 +73,44 @@ impl CheckedFiles {
                 Scope::File(file) => vec![file],
             };
             files.sort();
-            let mut index = Index::default();
-            for (file, found) in definitions::in_each(&files, |file| self.definitions_in(file)) {
-                index.set(file, found);
+            let mut search = Search::default();
+            for (file, mentions) in definitions::in_each(&files, |file| self.mentions_in(file)) {
+                search.unclear_files.extend(mentions.has_hidden_kind.then(|| file.into()));
+                for kind in mentions.kinds {
+                    search.files_by_kind.entry(kind).or_default().push(file.into());
+                }
             }
-            Arc::new(Search { files, index })
+            Arc::new(Search { files, ..search })
         })
     }
 
-    fn definitions_in(&self, file: &Path) -> CustomResources {
-        match &self.piped {
-            Some(text) if self.checked == [file] => definitions::in_buffer(text),
-            _ => definitions::in_file(file),
+    /// The type that each of the searched files gives a resource, in the order of their names.
+    fn types(&self, search: &Search, api_version: &str, kind: &str) -> Vec<Field> {
+        search.types.get((api_version.into(), kind.into()), || {
+            let mentioning = search.files_by_kind.get(kind).into_iter().flatten();
+            let mut files: Vec<PathBuf> = mentioning.chain(&search.unclear_files).cloned().collect();
+            files.sort();
+            files.dedup();
+            let mut types = definitions::in_each(&files, |file| self.definitions_in(file).get(api_version, kind));
+            types.sort_by_key(|(file, _)| *file);
+            types.into_iter().filter_map(|(_, field)| field).collect()
+        })
+    }
+
+    fn piped_as(&self, file: &Path) -> Option<&Rope> {
+        self.piped.as_ref().filter(|_| self.checked == [file])
+    }
+
+    fn mentions_in(&self, file: &Path) -> Mentions {
+        match self.piped_as(file) {
+            Some(_) => Mentions { has_hidden_kind: true, ..Mentions::default() },
+            None => definitions::mentioned_in(file),
         }
+    }
+
+    fn definitions_in(&self, file: &Path) -> Arc<CustomResources> {
+        let parse = || self.piped_as(file).map_or_else(|| definitions::in_file(file), definitions::in_buffer);
+        self.parsed.get(file.into(), || Arc::new(parse()))
     }
 }
 
@@ -94,15 +127,19 @@ impl Files for CheckedFiles {
         self.disk.list(folder, deep)
     }
 
+    fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
+        Some(definitions::in_file(path))
+    }
+
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
-        Field::any_of(self.search(Scope::CheckedFiles).index.types(api_version, kind))
+        Field::any_of(self.types(&self.search(Scope::CheckedFiles), api_version, kind))
     }
 
     fn custom_resource_for(&self, file: &Path, api_version: &str, kind: &str) -> Option<Field> {
         let shared = self.search(self.scope_of(file));
         let is_searched = shared.files.binary_search_by(|searched| searched.as_path().cmp(file)).is_ok();
         let own = (!is_searched).then(|| self.search(Scope::File(file.into())));
-        Field::any_of(own.iter().chain([&shared]).flat_map(|search| search.index.types(api_version, kind)))
+        Field::any_of(own.iter().chain([&shared]).flat_map(|search| self.types(search, api_version, kind)))
     }
 }
 

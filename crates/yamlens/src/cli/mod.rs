@@ -5,7 +5,9 @@ mod explain;
 mod files;
 mod output;
 mod report;
+mod schemas;
 mod selection;
+mod untyped;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -27,6 +29,9 @@ enum Command {
     Explain(explain::Arguments),
     /// List the rules, or print the manual of one
     Rule { name: Option<String> },
+    /// Fetch or list the schemas that give files their types
+    #[command(subcommand)]
+    Schemas(schemas::Command),
     /// Run the language server on standard input and output
     Server {
         /// Changes nothing; some editors always pass it
@@ -45,6 +50,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => done(explain::run(&arguments)),
         Command::Rule { name } => done(rule(name.as_deref())),
+        Command::Schemas(command) => schemas::run(&command),
         Command::Server { .. } => crate::server::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

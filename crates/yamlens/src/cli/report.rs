@@ -6,6 +6,10 @@ use ropey::Rope;
 use serde::Serialize;
 use yamlens_analysis::{Finding, Severity, Span};
 
+use super::selection::shown;
+use super::untyped::Untyped;
+use crate::config::ConfigError;
+
 /// A longer line is not shown under its finding.
 const LONGEST_EXCERPT: usize = 1000;
 
@@ -121,6 +125,13 @@ pub(super) struct Failure {
     pub message: String,
 }
 
+impl Failure {
+    pub(super) fn of_settings(broken: &ConfigError, cwd: &Path) -> Self {
+        let Region { line, column, .. } = Region::of(&broken.span, &Rope::from_str(&broken.text));
+        Self { path: format!("{}:{line}:{column}", shown(cwd, &broken.path)), message: broken.message.clone() }
+    }
+}
+
 #[derive(Default, Serialize)]
 pub(super) struct Summary {
     pub files: usize,
@@ -132,6 +143,10 @@ pub(super) struct Summary {
     pub fixed: usize,
     pub fixable: usize,
     pub fixable_if_unsafe: usize,
+    /// Each item of a `List` counts as one.
+    pub documents: usize,
+    /// Those that have a kind or name a schema, and yet had no types.
+    pub untyped: usize,
 }
 
 /// All that a run found.
@@ -140,11 +155,13 @@ pub(super) struct Results {
     pub findings: Vec<Report>,
     pub failures: Vec<Failure>,
     pub summary: Summary,
+    pub untyped: Vec<Untyped>,
 }
 
 impl Results {
     /// Fills in the part of the summary that the findings tell.
     pub(super) fn count(&mut self) {
+        self.summary.untyped = self.untyped.iter().map(|group| group.documents).sum();
         for report in &self.findings {
             *match report.severity {
                 Severity::Error => &mut self.summary.errors,

@@ -1,16 +1,43 @@
 //! All that `yamlens.toml` says of one file.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use yamlens_analysis::{Document, ExtraSettings, Mode, Project, Settings};
 
-#[derive(Debug, Default, PartialEq)]
+use crate::disk::paths::absolute;
+
+/// Names a folder to use instead of yamlens's own in the user's cache folder.
+pub(crate) const CACHE_VARIABLE: &str = "YAMLENS_CACHE_DIR";
+
+#[derive(Debug, PartialEq)]
 pub(crate) struct FileSettings {
     pub(super) settings: Arc<Settings>,
     pub(super) extra: Arc<ExtraSettings>,
     /// These are the defaults, in place of settings that do not load. Nothing is fixed automatically under them.
     pub(crate) is_broken: bool,
+}
+
+/// Those of a file with no `yamlens.toml`.
+impl Default for FileSettings {
+    fn default() -> Self {
+        let mut extra = ExtraSettings::default();
+        extra.fetched_schemas = cached_schemas();
+        Self { settings: Arc::default(), extra: Arc::new(extra), is_broken: false }
+    }
+}
+
+/// Where fetched schemas are kept, unless the project has a folder for them.
+pub(super) fn cached_schemas() -> Option<PathBuf> {
+    static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let cache = match env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()) {
+            Some(folder) => absolute(&env::current_dir().ok()?, Path::new(&folder)),
+            None => dirs::cache_dir()?.join("yamlens"),
+        };
+        Some(cache.join("schemas"))
+    });
+    FOLDER.clone()
 }
 
 impl FileSettings {

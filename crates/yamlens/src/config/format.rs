@@ -28,6 +28,8 @@ pub(super) struct File {
     pub rules: BTreeMap<Name<RuleNames>, Name<Levels>>,
     /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
     pub schemas: BTreeMap<String, String>,
+    /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
+    pub fetched_schemas: Option<String>,
     /// What reads the files that match. Where several sections match, the later one wins.
     pub files: Vec<Section>,
 }
@@ -45,7 +47,7 @@ pub(super) struct Section {
     pub readers: Option<Vec<Name<Readers>>>,
     /// The library or tool that loads the files and writes them again before the consumer sees them.
     pub rewritten_by: Option<Name<Emitters>>,
-    /// A JSON Schema for the files: a path, or a URL that `schemas` maps to one.
+    /// A JSON Schema for the files: a path, or a URL that is fetched or that `schemas` maps.
     pub schema: Option<String>,
     /// The Kubernetes release that these files are for, instead of the one that is named at the top.
     #[schemars(with = "Option<String>")]

@@ -16,7 +16,7 @@ use crate::disk::Disk;
 use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
 
-pub(crate) use file_settings::FileSettings;
+pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings};
 pub(crate) use nearest::Configs;
 
 pub(crate) const FILE_NAME: &str = "yamlens.toml";
@@ -81,6 +81,7 @@ impl Config {
         };
         let mut extra = ExtraSettings::default();
         extra.kubernetes_version = file.kubernetes_version.map(release).transpose()?;
+        extra.fetched_schemas = file.fetched_schemas.map(|name| local(&name)).or_else(file_settings::cached_schemas);
         let mut sections = Vec::new();
         for section in file.files {
             let overrides = Overrides {

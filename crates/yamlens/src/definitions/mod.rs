@@ -1,6 +1,7 @@
 //! Finds the definitions of custom resources in files.
 
 mod index;
+mod mentions;
 mod split;
 
 use std::fs::File;
@@ -17,6 +18,7 @@ use yamlens_analysis::{CustomResources, MAX_SIZE, custom_resources};
 use crate::locks::lock;
 
 pub(crate) use index::Index;
+pub(crate) use mentions::Mentions;
 
 /// A text up to this size is parsed whole, so that one item of a `List` may have aliases into another. A larger one
 /// is streamed, and only its definitions are parsed.
@@ -24,10 +26,23 @@ const LARGEST_WHOLE_TEXT: u64 = 1 << 20;
 
 /// A file that cannot be read has none.
 pub(crate) fn in_file(path: &Path) -> CustomResources {
+    open(path).map_or_else(CustomResources::default, |(file, size)| in_stream(file, size))
+}
+
+/// The kinds that a file may define. This is much quicker than [`in_file`].
+pub(crate) fn mentioned_in(path: &Path) -> Mentions {
+    open(path).and_then(|(file, size)| mentions::in_stream(as_utf8(file), size).ok()).unwrap_or_default()
+}
+
+/// A file and its size.
+fn open(path: &Path) -> Option<(File, u64)> {
     // Opening a pipe or a device might never end.
-    let regular = path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_SIZE as u64);
-    let opened = regular.and_then(|metadata| Some((File::open(path).ok()?, metadata.len())));
-    opened.map_or_else(CustomResources::default, |(file, size)| in_stream(file, size))
+    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_SIZE as u64)?;
+    Some((File::open(path).ok()?, metadata.len()))
+}
+
+fn as_utf8(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes)
 }
 
 pub(crate) fn in_buffer(text: &Rope) -> CustomResources {
@@ -35,7 +50,7 @@ pub(crate) fn in_buffer(text: &Rope) -> CustomResources {
 }
 
 fn in_stream(bytes: impl Read, size: u64) -> CustomResources {
-    let mut utf8 = DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes);
+    let mut utf8 = as_utf8(bytes);
     let mut found = CustomResources::default();
     let read = if size <= LARGEST_WHOLE_TEXT {
         let mut text = String::with_capacity(size as usize + 1);
@@ -50,10 +65,7 @@ fn in_stream(bytes: impl Read, size: u64) -> CustomResources {
 ///
 /// This runs inside queries, which hold locks. A rayon thread that waited here would take up other files meanwhile,
 /// and could meet those locks again. So it has threads of its own.
-pub(crate) fn in_each(
-    files: &[PathBuf],
-    find: impl Fn(&Path) -> CustomResources + Sync,
-) -> Vec<(&Path, CustomResources)> {
+pub(crate) fn in_each<T: Default + Send>(files: &[PathBuf], find: impl Fn(&Path) -> T + Sync) -> Vec<(&Path, T)> {
     /// Fewer files than this are not worth a thread.
     const FILES_FOR_A_THREAD: usize = 4;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use yamlens_analysis::{Field, Files};
+use yamlens_analysis::{CustomResources, Field, Files};
 
-use crate::definitions::Index;
+use crate::definitions::{self, Index};
 use crate::disk::Disk;
 use crate::locks::lock;
 
@@ -26,6 +26,11 @@ impl Files for ServedFiles {
 
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.disk.list(folder, deep)
+    }
+
+    fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
+        self.disk.announce(path);
+        Some(definitions::in_file(path))
     }
 
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {

@@ -2,6 +2,8 @@
 
 mod invalid_directive;
 mod schema_error;
+mod schema_naming;
+mod schema_not_fetched;
 
 use std::sync::Arc;
 
@@ -10,7 +12,7 @@ use crate::consumers::Context;
 use crate::consumers::directive::{Directive, modelines};
 use crate::model::file::File;
 
-pub(super) const RULES: &[&Rule] = &[&schema_error::RULE, &invalid_directive::RULE];
+pub(super) const RULES: &[&Rule] = &[&schema_error::RULE, &schema_not_fetched::RULE, &invalid_directive::RULE];
 
 pub(crate) struct Setup<'a> {
     pub file: File<'a>,

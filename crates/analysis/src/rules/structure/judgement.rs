@@ -25,8 +25,8 @@ pub(super) struct Authority<'a> {
 
 impl<'a> Authority<'a> {
     pub(super) fn all(place: &'a Place) -> impl Iterator<Item = Self> {
-        let own = place.field.iter().map(|field| Self { field, is_schema: false });
-        own.chain(place.schema.iter().map(|field| Self { field, is_schema: true })).filter(|_| !place.opaque)
+        let own = place.ruling_field().into_iter().map(|field| Self { field, is_schema: false });
+        own.chain(place.ruling_schema().map(|field| Self { field, is_schema: true })).filter(|_| !place.opaque)
     }
 
     /// The same authority's field in another place.

@@ -2,6 +2,7 @@
 //!
 //! They find slips with the help of the fields, and then ask the consumer how much each one matters.
 
+mod custom_kind;
 mod demands;
 mod home;
 mod invalid_value;

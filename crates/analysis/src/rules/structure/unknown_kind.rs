@@ -7,7 +7,7 @@ use super::layout::{is_left_empty, mark_of};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
-use super::{missing_field, unknown_field};
+use super::{custom_kind, missing_field, unknown_field};
 use crate::model::fill_in::is_fill_in;
 use crate::model::wording::code;
 use crate::rules::{Check, Visit};
@@ -24,12 +24,12 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// A fault in one of an object's two names.
-struct Slip<'a> {
-    at: Node<'a>,
-    severity: Severity,
-    message: String,
+pub(super) struct Slip<'a> {
+    pub at: Node<'a>,
+    pub severity: Severity,
+    pub message: String,
     /// What to write there instead.
-    cure: Option<&'static str>,
+    pub cure: Option<String>,
 }
 
 fn check(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
@@ -58,12 +58,12 @@ fn check_object(visit: &Visit<'_>) -> Option<Finding> {
         Some(known) => unserved(known, version, visit)?,
         None if *authority.field != yamlens_schema::kubernetes_object() => return None,
         None if is_fill_in(&version_name) || is_fill_in(&kind_name) => return None,
-        None => mismatch(version, kind)?,
+        None => mismatch(version, kind).or_else(|| custom_kind::slip(version, kind))?,
     };
     let judgement = judge().filter(|judgement| !judgement.is_version_open)?;
     let is_renamed = !visit.walker.context.profile().structure.keeps_identity(visit.walker.file);
     let severity = if is_renamed { slip.severity.min(Severity::Hint) } else { slip.severity };
-    let fix = slip.cure.filter(|_| slip.at.parent() == Some(judgement.object)).and_then(|cure| rewrite(slip.at, cure));
+    let fix = slip.cure.filter(|_| slip.at.parent() == Some(judgement.object)).and_then(|cure| rewrite(slip.at, &cure));
     Some(Finding::new(RULE.name, severity, mark_of(slip.at), slip.message).with_fixes(fix))
 }
 
@@ -120,7 +120,7 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
             (format!("{name} came with Kubernetes {}, but the settings name {release}", known.introduced?), None)
         }
     };
-    Some(Slip { at: version, severity, message, cure })
+    Some(Slip { at: version, severity, message, cure: cure.map(String::from) })
 }
 
 /// Whether a field has every key that is written under a node, and requires no other.
@@ -141,7 +141,7 @@ fn group_of(api_version: &str) -> &str {
 }
 
 /// `v1`, `v2beta1`.
-fn is_version_name(text: &str) -> bool {
+pub(super) fn is_version_name(text: &str) -> bool {
     let is_number = |text: &str| text.parse::<u8>().is_ok();
     let Some(rest) = text.strip_prefix('v') else { return false };
     let stage = rest.split_once("alpha").or(rest.split_once("beta"));
@@ -181,11 +181,11 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
         let may_be_newer = group == group_of(right.api_version) && is_version_name(number) && is_later;
         let severity = if may_be_newer { Severity::Warning } else { Severity::Error };
         let message = format!("{lacks}; it is in `{}`", right.api_version);
-        return Some(Slip { at: version, severity, message, cure: Some(right.api_version) });
+        return Some(Slip { at: version, severity, message, cure: Some(right.api_version.into()) });
     }
     if let Some(meant) = nearest(&kind_name, siblings.iter().copied()) {
         let message = format!("{lacks}; did you mean `{meant}`?");
-        return Some(Slip { at: kind, severity: Severity::Error, message, cure: Some(meant) });
+        return Some(Slip { at: kind, severity: Severity::Error, message, cure: Some(meant.into()) });
     }
     // Many tools call the first version of their own files `v1`.
     let is_built_in_group = !siblings.is_empty() && !group.is_empty();

@@ -52,7 +52,8 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
     let text = match format {
         _ if purpose == Purpose::Diff => text::summary(results, true),
         Format::Text => {
-            text::findings(results, colour != anstream::ColorChoice::Never) + &text::summary(results, false)
+            let findings = text::findings(results, colour != anstream::ColorChoice::Never);
+            findings + &text::untyped(results) + &text::summary(results, false)
         }
         Format::Github => github::annotations(results) + &text::summary(results, false),
         Format::Json => serde_json::to_string(results)? + "\n",

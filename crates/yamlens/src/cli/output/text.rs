@@ -5,6 +5,10 @@ use rayon::prelude::*;
 use yamlens_analysis::{Severity, printable};
 
 use crate::cli::report::{Report, Results};
+use crate::cli::untyped::{Need, Untyped};
+
+/// How many kinds without types are named.
+const MOST_NAMED_KINDS: usize = 3;
 
 pub(super) fn findings(results: &Results, coloured: bool) -> String {
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
@@ -50,6 +54,31 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A line for each thing that would give documents their types, with the commonest kinds that need it.
+pub(super) fn untyped(results: &Results) -> String {
+    let remedies = [
+        (Need::Fetch, "run `yamlens schemas fetch`"),
+        (Need::Crd, "put their CRDs in the project, or name them under `crds` in yamlens.toml"),
+        (Need::Schema, "`yamlens schemas list` shows the state of their schemas"),
+    ];
+    let line = |(need, remedy): (Need, &str)| {
+        let groups: Vec<&Untyped> = results.untyped.iter().filter(|group| group.subject.needs == need).collect();
+        let named: Vec<String> = groups.iter().take(MOST_NAMED_KINDS).map(|group| described(group)).collect();
+        let others: usize = groups.iter().skip(MOST_NAMED_KINDS).map(|group| group.documents).sum();
+        let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+        (!named.is_empty()).then(|| format!("No types for {}{more}: {remedy}.\n", printable(&named.join(", "))))
+    };
+    remedies.into_iter().filter_map(line).collect()
+}
+
+/// "2 Widget (example.com/v1)".
+fn described(Untyped { subject, documents }: &Untyped) -> String {
+    match (&subject.kind, &subject.api_version) {
+        (Some(kind), Some(api_version)) => format!("{documents} {kind} ({api_version})"),
+        _ => format!("{documents} of {}", subject.schema.as_deref().unwrap_or_default()),
+    }
+}
+
 /// One line.
 pub(super) fn summary(results: &Results, is_diff: bool) -> String {
     let summary = &results.summary;
@@ -62,6 +91,7 @@ pub(super) fn summary(results: &Results, is_diff: bool) -> String {
     let more = if summary.fixable > 0 { " more" } else { "" };
     let others = [
         (summary.not_checked, format!("{} not checked", counted(summary.not_checked, "region"))),
+        (summary.untyped, format!("{} without types", counted(summary.untyped, "document"))),
         (results.failures.len(), counted(results.failures.len(), "failure")),
         (summary.fixed, format!("{} {}", summary.fixed, if is_diff { "would be fixed" } else { "fixed" })),
         (if is_diff { 0 } else { summary.fixable }, format!("{} fixable with --fix", summary.fixable)),

@@ -1,0 +1,13 @@
+//! The field types that are not built in: those of custom resources, and JSON Schemas.
+
+mod fetched;
+mod named;
+mod parsing;
+mod resources;
+
+pub use fetched::FetchedSchema;
+pub(super) use named::load;
+pub(crate) use named::{Schema, SchemaRequest};
+pub(super) use resources::DEFINITION_KIND;
+pub(crate) use resources::custom_resource;
+pub use resources::custom_resources;

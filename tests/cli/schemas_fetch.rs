@@ -1,0 +1,173 @@
+//! `yamlens schemas fetch`, against a server on loopback.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::project::{PROGRAM, Project, Ran};
+use crate::schema_server::SchemaServer;
+
+const TEXT_PIN: &str = r#"{"properties": {"pin": {"type": "string"}}}"#;
+const REFUSED: [&str; 1] = ["app.yaml:2:6 error type-mismatch"];
+const NOT_FETCHED: [&str; 1] = ["app.yaml:1:1 hint schema-not-fetched"];
+
+struct Setup {
+    project: Project,
+    server: SchemaServer,
+}
+
+impl Setup {
+    /// `app.yaml` names the server's `/app.json`.
+    fn new() -> Self {
+        let setup = Self { project: Project::with(&[]), server: SchemaServer::start() };
+        setup.name_schema(&setup.server.url("/app.json"));
+        setup
+    }
+
+    fn name_schema(&self, location: &str) {
+        self.project.write("app.yaml", format!("# yaml-language-server: $schema={location}\npin: 4711\n"));
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        let mut command = self.project.command(PROGRAM);
+        Ran::of(self.server.confine(&mut command).env("YAMLENS_CACHE_DIR", "cache").args(arguments.split(' ')), "")
+    }
+
+    #[track_caller]
+    fn fetch(&self, counts: &str) {
+        let ran = self.run("schemas fetch");
+        assert!(ran.status == Some(0) && ran.out.ends_with(&format!(": {counts}, 0 failed.\n")), "{ran:?}");
+    }
+
+    fn findings(&self) -> Vec<String> {
+        self.run("check --format json --min-severity hint").findings()
+    }
+
+    fn stored(&self, folder: &str) -> Vec<PathBuf> {
+        fs::read_dir(self.project.path(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
+    }
+}
+
+#[test]
+fn only_fetch_uses_the_network_and_check_reads_what_it_stored() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", TEXT_PIN);
+    assert_eq!(setup.findings(), NOT_FETCHED);
+    assert!(setup.run("schemas list").out.contains("/app.json  not fetched\n"));
+    assert_eq!(setup.server.take_requests(), [""; 0]);
+
+    setup.fetch("1 new, 0 updated, 0 unchanged");
+    assert_eq!(setup.findings(), REFUSED);
+    assert!(setup.run("schemas list").out.contains("/app.json  fetched\n"));
+    assert_eq!(setup.run("schemas fetch --missing").out, "Nothing to fetch.\n");
+    assert_eq!(setup.server.take_requests(), ["GET /app.json"]);
+
+    setup.fetch("0 new, 0 updated, 1 unchanged");
+    setup.server.serve("/app.json", "\u{feff}properties:\r\n  pin: {type: integer}\r\n");
+    setup.fetch("0 new, 1 updated, 0 unchanged");
+    assert_eq!(setup.findings(), [""; 0]);
+    assert_eq!(setup.stored("cache/schemas/v1").len(), 1);
+}
+
+#[test]
+fn references_are_followed_once_each_even_in_a_circle() {
+    let setup = Setup::new();
+    setup.name_schema("local.json");
+    setup.project.write("local.json", format!(r#"{{"$ref": "{}"}}"#, setup.server.url("/a/app.json")));
+    setup.server.serve("/a/app.json", r#"{"properties": {"pin": {"$ref": "../types.yaml#/pin"}}}"#);
+    setup.server.serve("/types.yaml", "pin: {type: string, properties: {again: {$ref: a/app.json}}}");
+    assert_eq!(setup.findings(), NOT_FETCHED);
+    setup.fetch("2 new, 0 updated, 0 unchanged");
+    assert_eq!(setup.server.take_requests(), ["GET /a/app.json", "GET /types.yaml"]);
+    assert_eq!(setup.findings(), REFUSED);
+}
+
+#[test]
+fn references_count_from_where_a_redirect_ends() {
+    let setup = Setup::new();
+    setup.server.respond("/app.json", "302 Found\r\nContent-Length: 0\r\nLocation: /v2/app.json", "");
+    setup.server.serve("/v2/app.json", r#"{"$ref": "pin.json"}"#);
+    setup.server.serve("/v2/pin.json", TEXT_PIN);
+    setup.fetch("2 new, 0 updated, 0 unchanged");
+    assert_eq!(setup.findings(), REFUSED);
+}
+
+#[test]
+fn the_settings_name_urls_a_folder_to_commit_and_what_is_not_to_be_fetched() {
+    let setup = Setup::new();
+    let (url, mapped) = (setup.server.url("/app.json"), setup.server.url("/mapped.json"));
+    let sections = format!("[schemas]\n'{mapped}' = 'mapped.json'\n[[files]]\nmatch = ['app.yaml']\nschema = '{url}'");
+    setup.project.write("yamlens.toml", format!("fetched-schemas = 'vendor'\n{sections}"));
+    setup.project.write("app.yaml", "name: shop\npin: 4711\n");
+    setup.project.write("mapped.json", TEXT_PIN);
+    setup.server.serve("/app.json", r#"{"$ref": "mapped.json"}"#);
+    setup.fetch("1 new, 0 updated, 0 unchanged");
+    assert_eq!(setup.server.take_requests(), ["GET /app.json"]);
+    assert_eq!((setup.stored("vendor/v1").len(), setup.project.path("cache").exists()), (1, false));
+    assert_eq!(setup.findings(), REFUSED);
+}
+
+#[test]
+fn a_failed_download_says_why_and_keeps_the_old_copy() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", TEXT_PIN);
+    setup.fetch("1 new, 0 updated, 0 unchanged");
+    let endless = " ".repeat((20 << 20) + 1);
+    for (head, body, cause) in [
+        ("500 Internal Server Error", "{}", "the server answered 500"),
+        ("200 OK", "<html>Sign in</html>", "it is a web page"),
+        ("200 OK", "Not found", "not a mapping"),
+        ("200 OK", "{\"type\": ", "not JSON"),
+        ("200 OK\r\nContent-Length: 100", "{}", "broke off"),
+        ("200 OK\r\nContent-Length: 30000000", "{}", "larger than 20 MiB"),
+        ("200 OK", &endless, "larger than 20 MiB"),
+        ("301 Moved\r\nContent-Length: 0\r\nLocation: /app.json", "", "redirects more than 5 times"),
+        ("301 Moved\r\nContent-Length: 0\r\nLocation: file:///app.json", "", "only https is fetched"),
+    ] {
+        setup.server.respond("/app.json", head, body);
+        setup.run("schemas fetch").assert_fails(&["/app.json: ", cause, "the old copy is kept"]);
+    }
+    setup.server.stall("/app.json");
+    setup.run("schemas fetch --timeout 1").assert_fails(&["took more than 1 s"]);
+    assert_eq!(setup.findings(), REFUSED);
+    assert_eq!(setup.stored("cache/schemas/v1").len(), 1);
+}
+
+#[test]
+fn one_failure_does_not_stop_the_others() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", r#"{"properties": {"pin": {"type": "string"}, "b": {"$ref": "gone.json"}}}"#);
+    setup.run("schemas fetch").assert_fails(&["/gone.json: the server answered 404"]);
+    assert_eq!(setup.findings(), [NOT_FETCHED, REFUSED].concat());
+}
+
+#[test]
+fn a_damaged_copy_is_reported_and_replaced() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", TEXT_PIN);
+    setup.fetch("1 new, 0 updated, 0 unchanged");
+    fs::write(&setup.stored("cache/schemas/v1")[0], "{").unwrap();
+    assert_eq!(setup.findings(), ["app.yaml:1:1 warning schema-error"]);
+    setup.fetch("0 new, 1 updated, 0 unchanged");
+    assert_eq!(setup.findings(), REFUSED);
+}
+
+#[test]
+fn https_goes_through_the_proxy() {
+    let setup = Setup::new();
+    let other = SchemaServer::start();
+    setup.name_schema(&other.url("/app.json").replace("http:", "https:"));
+    setup.run("schemas fetch").assert_fails(&["/app.json: "]);
+    assert_eq!(setup.server.take_requests(), [other.url("").replace("http://", "CONNECT ")]);
+    assert_eq!(other.take_requests(), [""; 0]);
+}
+
+#[test]
+fn references_without_end_are_given_up() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", r#"{"$ref": "0.json"}"#);
+    for number in 0..30 {
+        setup.server.serve(&format!("/{number}.json"), &format!(r#"{{"$ref": "{}.json"}}"#, number + 1));
+    }
+    setup.run("schemas fetch").assert_fails(&["20 deep"]);
+    assert_eq!(setup.server.take_requests().len(), 20);
+}
