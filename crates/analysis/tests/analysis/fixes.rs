@@ -83,8 +83,10 @@ fn nothing_is_fixed_while_a_comment_or_a_schema_is_broken() {
 
 #[test]
 fn a_few_unsafe_fixes_do_not_hold_back_thousands_of_safe_ones() {
-    let entry = |number: usize| format!("  k{number}: {}{number}\n", if number % 100 == 0 { "&a " } else { "" });
-    let alias = |number: usize| if number % 100 == 0 { format!("  copy{number}: *a\n") } else { String::new() };
+    let entry =
+        |number: usize| format!("  k{number}: {}{number}\n", if number.is_multiple_of(100) { "&a " } else { "" });
+    let alias =
+        |number: usize| if number.is_multiple_of(100) { format!("  copy{number}: *a\n") } else { String::new() };
     let entries: String = (0..3000).map(|number| entry(number) + &alias(number)).collect();
     let fixed = Fixture::of_file("app.yaml", &format!("{CONFIG_MAP}{entries}")).open(0, Mode::Batch).fixed(SAFE);
     assert_eq!(fixed.map(|(_, count)| count), Some(2970));

@@ -103,6 +103,14 @@ fn digits_are_unquoted_only_if_they_keep_their_number() {
     let template = format!("{POD}  priority: {{{{ .Values.a | quote }}}}\n");
     assert!(is_safe(&chart_of(&template, "a: '1000'"), 0));
     assert!(!is_safe(&chart_of(&template, "a: '01000'"), 0));
+    assert!(!is_safe(&chart_of(&template, "a: 01000"), 0));
+}
+
+#[test]
+fn text_beside_an_action_that_prints_nothing_is_not_quoted_alone() {
+    let findings = chart_of(&format!("{CONFIG_MAP}  a: {{{{ .Values.a }}}}0\n"), "a: null").findings(0);
+    let quotes_text_alone = |fix: &yamlens_analysis::Fix| fix.edits.iter().any(|edit| edit.text == "\"0\"");
+    assert!(!findings.is_empty() && !findings.iter().flat_map(|finding| &finding.fixes).any(quotes_text_alone));
 }
 
 #[test]

@@ -27,7 +27,12 @@ impl Reporter {
         }
         let is_sure = landing.is_sure && printed.open.is_enabled;
         let span = landing.site.span.clone();
-        let finding = if landing.site.is_literal {
+        let text = &printed.open.template.text;
+        // An action that prints nothing today is a part of the scalar all the same.
+        let touches_action = text[..span.start].ends_with("}}") || text[span.end..].starts_with("{{");
+        let finding = if landing.site.is_literal && touches_action {
+            retold(fault, is_sure, span, "")
+        } else if landing.site.is_literal {
             retold(fault, is_sure, span.clone(), "").with_fixes(fixes_of_literal(fault, &span))
         } else {
             retold(fault, is_sure, span, &lead(printed)).with_fixes(fix_of_action(printed, fault))

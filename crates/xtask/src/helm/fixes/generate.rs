@@ -136,7 +136,7 @@ pub(super) fn chart(seed: u64, try_count: usize) -> Chart {
             }
         }
         let (text, targets) = template(rng, is_aliased);
-        let attempt = Try { written: written.map(|text| text.trim_matches('\'').to_owned()), name, targets };
+        let attempt = Try { written: written.map(text_of), name, targets };
         let mapping = format!(".Values.{}", attempt.name);
         let text = text.replace("%v", "VERB").replace('@', "%.tag").replace('%', &mapping).replace("VERB", "%v");
         files.insert(attempt.template(), text);
@@ -144,6 +144,11 @@ pub(super) fn chart(seed: u64, try_count: usize) -> Chart {
     }
     files.extend(VALUES_FILES.map(String::from).into_iter().zip(values));
     Chart { files, tries }
+}
+
+/// The text that a value in a values file stands for.
+fn text_of(written: &str) -> String {
+    if written == "null" { String::new() } else { written.trim_matches('\'').into() }
 }
 
 fn template(rng: &mut Rng, is_aliased: bool) -> (String, Vec<Target>) {

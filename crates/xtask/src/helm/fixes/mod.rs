@@ -144,8 +144,13 @@ fn is_harmless(attempt: &Try, file: usize, before: &Output, after: &Output) -> b
         let line =
             |output: &Output| output.text.lines().find(|line| line.contains(&format!(" {key}"))).map(String::from);
         let is_as_before = if is_readable(before) { old == new } else { line(before) == line(after) };
-        is_as_before
-            || new.is_some_and(|new| means(new, &target.text.replace('@', &attempt.written[file]), target.takes))
+        // A field that had a string, even one that it rejects, may get the author's.
+        let takes = if old.is_some_and(Value::is_string) && new.is_some_and(Value::is_string) {
+            Type::Text
+        } else {
+            target.takes
+        };
+        is_as_before || new.is_some_and(|new| means(new, &target.text.replace('@', &attempt.written[file]), takes))
     };
     attempt.targets.iter().all(is_right) && (!is_readable(before) || before.data[BYSTANDERS] == after.data[BYSTANDERS])
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use yamlens_gotemplate::{Output, Reads, Template};
-use yamlens_readers::Value;
+use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Node, definitions, has_placeholder};
 use yamlens_workspace::Lookup;
 
@@ -163,7 +163,8 @@ fn arrives_as_written(
             Output::Unknown => value.is_none_or(|value| is_unset(value)),
             Output::Garbled(_) => false,
             _ if has_placeholder(printed) => false,
-            _ if arrival.new != Value::Str => true,
+            // Helm has read `0644` as 420, which is meant only where it is a mode.
+            _ if arrival.new != Value::Str => arrival.is_file_mode() || spelling.is_none_or(is_read_alike),
             Output::Carried => is_spelt(printed),
             Output::Printed if spelling.is_some() => {
                 value.and_then(|it| values::printed(it)).is_some_and(|it| is_spelt(&it))
@@ -174,6 +175,11 @@ fn arrives_as_written(
     let is_cured = || arrival.is_sound && arrival.has_wanted_type() && arrival.survives_requoting();
     let has_holes = has_placeholder(&arrival.new_text);
     (arrival.is_as_before() && !has_holes) || (pieces.iter().all(is_faithful) && is_cured())
+}
+
+fn is_read_alike(spelling: &str) -> bool {
+    let by_helm = Reader::Kubectl.read(spelling);
+    by_helm.as_f64().is_none() || by_helm.same_as(&Reader::Yaml12.read(spelling))
 }
 
 fn is_unset(value: &ValueNode) -> bool {
