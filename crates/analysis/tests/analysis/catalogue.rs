@@ -100,6 +100,10 @@ fn a_slip_in_a_known_group_is_a_warning_and_what_may_be_another_release_a_hint()
         kind: Certifcate
               ^^^^^^^^^^ warning unknown-kind: did you mean `Certificate`
         ---
+        apiVersion: cert-manager.io/v1
+        kind: Clusterssuer
+              ^^^^^^^^^^^^ warning unknown-kind: did you mean `ClusterIssuer`
+        ---
         apiVersion: cert-manger.io/v1
                     ^^^^^^^^^^^^^^^^^ warning unknown-kind: did you mean `cert-manager.io/v1`
         kind: Certificate

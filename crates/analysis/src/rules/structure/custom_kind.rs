@@ -75,7 +75,7 @@ fn is_misspelt_group(given: &str, known: &str) -> bool {
 /// Whether two kinds differ only in their capitals, as `VMAgent` and `VLAgent` do. Both are likely real.
 fn is_other_acronym(given: &str, known: &str) -> bool {
     let without_capitals = |name: &str| name.replace(|c: char| c.is_ascii_uppercase(), "");
-    without_capitals(given) == without_capitals(known)
+    given.len() == known.len() && without_capitals(given) == without_capitals(known)
 }
 
 /// As `source.toolkit.fluxcd.io` and `helm.toolkit.fluxcd.io` are. Kubernetes' own domains hold many projects.
