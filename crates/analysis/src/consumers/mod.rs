@@ -9,6 +9,7 @@ pub(crate) mod fit;
 pub(crate) mod flink_lines;
 mod idioms;
 mod known_readers;
+pub(crate) mod kustomize;
 pub(crate) mod own_types;
 mod profile;
 mod recognition;

@@ -7,6 +7,7 @@ mod causes;
 mod define_blocks;
 mod helm;
 pub(crate) mod ignores;
+mod kustomize;
 mod overlaps;
 mod segments;
 mod visitor;
@@ -39,6 +40,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
         overlaps::drop_repeats(&mut findings);
         branches::drop_misplaced(&mut findings, file);
         findings.extend(define_blocks::findings(file, &context));
+        kustomize::amend(&mut findings, file, &context);
     }
 
     // One finding for each scalar: the more severe one, or else the one that knows the other files.

@@ -78,7 +78,7 @@ impl Embedded {
 }
 
 /// The lines below a block's header, without their indentation. `None` if there are none.
-fn without_margin(block: Node<'_>) -> Option<Excerpt> {
+pub(super) fn without_margin(block: Node<'_>) -> Option<Excerpt> {
     let (written, indent) = (block.written(), block.block_indent());
     let bytes = written.as_bytes();
     let mut line_ends = memchr::memchr2_iter(b'\n', b'\r', bytes).map(|at| at + 1);

@@ -3,5 +3,7 @@
 //! A hop judges nothing. The engine runs the usual rules on what comes out.
 
 pub(crate) mod embedded;
+pub(crate) mod flux;
 pub(crate) mod helm;
+pub(crate) mod kustomize;
 pub(crate) mod template_parts;

@@ -3,6 +3,7 @@
 //! A rule states the scopes that it looks at. The engine does the walking, and calls it.
 
 mod flink;
+pub(crate) mod kustomize;
 pub(crate) mod scalar;
 mod scope;
 mod setup;
@@ -15,8 +16,16 @@ pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit, WRITTEN_HERE, through
 pub(crate) use setup::Setup;
 
 /// A scalar gets the finding of the first rule that has one, so the most specific come first.
-const GROUPS: &[&[&Rule]] =
-    &[scalar::RULES, structure::RULES, text::RULES, template::RULES, flink::RULES, syntax::RULES, setup::RULES];
+const GROUPS: &[&[&Rule]] = &[
+    scalar::RULES,
+    structure::RULES,
+    text::RULES,
+    template::RULES,
+    flink::RULES,
+    kustomize::RULES,
+    syntax::RULES,
+    setup::RULES,
+];
 
 /// Every rule.
 pub const RULES: &[&Rule] = &all_rules::<{ rule_count() }>();

@@ -47,3 +47,29 @@ fn hovers_land_in_the_block() {
     assert_eq!(hover.span, cursor..cursor + 2);
     assert!(hover.markdown.contains("Read as plain YAML"), "{}", hover.markdown);
 }
+
+#[test]
+fn json_must_parse() {
+    check(
+        r#"
+        block.json: |
+          {
+            "fast": true
+            "quiet": false
+            ^^^^^^^^^^^^^^ warning invalid-json: expected `,` or `}`
+          }
+        quoted.json: '{"fast": true,}'
+                     ^^^^^^^^^^^^^^^^^ warning invalid-json: trailing comma
+        settings.json: '{"fast": true,}'
+        comments.json: |
+          { // For tests only.
+            "fast": true }
+        filled.json: |
+          {"port": ${PORT}}
+        lines.json: |
+          {"id": 1}
+          {"id": 2}
+        encoded.json: "e30="
+        "#,
+    );
+}

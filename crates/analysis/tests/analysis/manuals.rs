@@ -18,11 +18,14 @@ const WITHOUT_FIX: &[&str] = &[
     "flink-nested-key",
     "invalid-directive",
     "helm-versions",
+    "invalid-json",
+    "missing-file",
     "not-checked",
     "quotes-lost",
     "schema-error",
     "schema-not-fetched",
     "syntax-error",
+    "unmatched-patch",
 ];
 
 #[test]

@@ -16,7 +16,7 @@ use crate::model::file::File;
 use crate::model::path::Path;
 use crate::model::validation::{Validation, Validations};
 
-pub(super) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(super) use crate::consumers::kustomize::FILE_NAMES;
 
 static VALIDATIONS: LazyLock<Validations> =
     LazyLock::new(|| Validations::parse(include_str!("kustomization_validation.txt")));

@@ -6,6 +6,7 @@
 mod cut_by_comment;
 mod duplicate_key;
 mod folded_script;
+mod invalid_json;
 mod joined_item;
 mod lines;
 mod naming;
@@ -30,6 +31,7 @@ pub(super) const RULES: &[&Rule] = &[
     &swallowed_value::RULE,
     &split_by_colon::RULE,
     &joined_item::RULE,
+    &invalid_json::RULE,
     &folded_script::RULE,
     &unfolded_line::RULE,
     &trailing_newline::RULE,

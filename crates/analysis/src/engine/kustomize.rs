@@ -1,0 +1,148 @@
+//! Runs the rules on what each Kustomize patch puts into its target, and leads their findings back to the patch.
+
+use rustc_hash::FxHashSet;
+use yamlens_syntax::Source;
+use yamlens_workspace::Store;
+
+use super::ignores;
+use crate::consumers::Context;
+use crate::consumers::directive::directives;
+use crate::flow::kustomize::MOST_DEPTH;
+use crate::flow::kustomize::patched_text::{Arrival, PatchedText};
+use crate::flow::kustomize::patches::{PatchText, Patches};
+use crate::flow::kustomize::tree::{Tree, is_broken};
+use crate::model::file::{File, parse_once};
+use crate::rules::kustomize::{is_about_fields, is_unknown_field, unmatched_patch};
+use crate::rules::scalar::type_mismatch;
+use crate::rules::syntax::{not_checked, syntax_error};
+use crate::{Finding, FixKind, Overrides, Settings, Severity, Span};
+
+/// What has come of one patch, in its own offsets.
+#[derive(Default)]
+struct Verdict {
+    findings: Vec<Finding>,
+    /// The scalars that do not arrive as they are written, so that they cannot be judged without their target.
+    overruled: FxHashSet<Span>,
+}
+
+/// Corrects and completes the findings that a file has on its own.
+pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Context) {
+    let patches = Patches::of(file, context);
+    for entry in patches.outcomes().filter_map(|outcome| outcome.unfollowed.clone()) {
+        let why =
+            format!("this leads into a cycle, through more than {MOST_DEPTH} kustomizations, or to too many objects");
+        findings.push(not_checked::report(entry, &why));
+    }
+    for text in patches.texts() {
+        let mut verdict = judge(text, &patches, file);
+        match &text.inline {
+            Some(inline) => {
+                let (store, settings) = (Store::default(), settings_for("plain", file));
+                let inner = derived(file, &inline.source, &settings, &store);
+                if is_broken(&inline.source) {
+                    let own = super::findings(inner);
+                    verdict.findings.extend(own.iter().filter(|it| it.rule == syntax_error::RULE.name).cloned());
+                }
+                let directives = directives(inner, context.profile());
+                ignores::drop_ignored(&mut verdict.findings, &directives, &inline.source);
+            }
+            None => {
+                findings.retain(|finding| !(verdict.overruled.contains(&finding.span) && is_about_fields(finding)));
+                super::drop_outranked(&mut verdict.findings, findings, Severity::ge);
+                super::drop_outranked(findings, &verdict.findings, Severity::gt);
+            }
+        }
+        findings.extend(verdict.findings.into_iter().map(|finding| text.placed(finding)));
+    }
+}
+
+fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
+    let mut verdict = Verdict::default();
+    let mut judged: FxHashSet<(Vec<(Span, bool)>, String)> = FxHashSet::default();
+    for (patch, used) in patches.uses(text) {
+        verdict.findings.extend(unmatched_patch::in_patch(patch, used));
+        // A JSON patch is turned into JSON by the parser that kubectl has.
+        let consumer = if matches!(patch, Tree::Mapping(_)) { "kustomize" } else { "kubernetes" };
+        for target in &used.targets {
+            // A patch file of its target's kind has been judged already, but for the scalars that change on the way.
+            let is_judged = text.inline.is_none() && patch.text_of("kind") == Some(&target.kind);
+            for patched in PatchedText::of(patch, target, used.has_text_labels) {
+                let written = patched.map.pieces().iter().map(|piece| &piece.origin);
+                let changed = written.clone().filter(|it| matches!(it.arrival, Arrival::Quoted | Arrival::MaybeQuoted));
+                let changed: FxHashSet<Span> = changed.map(|it| it.span.clone()).collect();
+                let places = written.map(|it| (it.span.clone(), changed.contains(&it.span))).collect();
+                verdict.overruled.extend(changed.iter().chain(&patched.kept_as_text).cloned());
+                let is_needless = is_judged && changed.is_empty() && used.targets.len() == 1;
+                if is_needless || !judged.insert((places, patched.text.clone())) {
+                    continue;
+                }
+                for mut finding in findings_in(&patched, consumer, file) {
+                    // Without a group, the kind may be another than the built-in one.
+                    if target.api_version.is_empty() && is_unknown_field(&finding) {
+                        finding.severity = finding.severity.min(Severity::Warning);
+                    }
+                    verdict.findings.push(finding);
+                }
+            }
+        }
+    }
+    // One mistake gives one finding, however many objects it reaches.
+    verdict.findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    verdict.findings.dedup_by_key(|finding| finding.span.start);
+    verdict
+}
+
+fn findings_in(patched: &PatchedText, consumer: &str, host: File<'_>) -> Vec<Finding> {
+    let (source, settings, store) = (parse_once(&patched.text), settings_for(consumer, host), Store::default());
+    let findings = super::findings(derived(host, &source, &settings, &store));
+    findings
+        .iter()
+        .filter(|finding| is_about_fields(finding))
+        .filter_map(|finding| led_back(finding, patched))
+        .collect()
+}
+
+/// The finding at its place in the patch. `None` if it is about something that the patch does not say.
+fn led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
+    let piece = patched.map.piece_around(&finding.span)?;
+    let message = finding.message.replace("kubectl reads", "Kustomize reads");
+    let mut moved = Finding::new(finding.rule, finding.severity, piece.origin.span.clone(), message);
+    match piece.origin.arrival {
+        Arrival::Step => return is_unknown_field(finding).then_some(moved),
+        Arrival::Quoted => {
+            moved.message = format!(
+                "Kustomize gives this value the quotes of the one that it replaces, and {}. Remove the quotes there, \
+                 or use a JSON patch",
+                moved.message
+            );
+            return (finding.severity > Severity::Hint).then_some(moved);
+        }
+        Arrival::MaybeQuoted => {
+            let quotes_cure_it = finding.fixes.iter().any(|fix| fix.kind == FixKind::Quote);
+            if finding.rule == type_mismatch::RULE.name && finding.severity == Severity::Error && quotes_cure_it {
+                moved.severity = Severity::Warning;
+                moved.message += ", unless the value that it replaces is quoted";
+            }
+        }
+        Arrival::AsWritten => {}
+    }
+    for fix in &finding.fixes {
+        if fix.edits.len() == 1 && fix.edits[0].span == piece.span && piece.span.len() == moved.span.len() {
+            // Nothing proves what else an overlay makes of the fixed value.
+            let mut fix = fix.clone().safe_if(false);
+            fix.edits[0].span = moved.span.clone();
+            moved.fixes.push(fix);
+        }
+    }
+    Some(moved)
+}
+
+/// The host's settings, without what they say of its own readers.
+fn settings_for(consumer: &str, host: File<'_>) -> Settings {
+    let overrides = Overrides { consumer: Some(consumer.into()), ..Overrides::default() };
+    Settings { overrides, ..host.settings.clone() }
+}
+
+fn derived<'a>(host: File<'a>, source: &'a Source, settings: &'a Settings, store: &'a Store) -> File<'a> {
+    File { source, path: None, nesting: host.nesting + 1, settings, store, ..host }
+}

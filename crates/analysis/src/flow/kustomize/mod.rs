@@ -1,0 +1,15 @@
+//! What Kustomize makes of a kustomization: which objects it gathers, and what each patch does to them.
+//!
+//! Whatever cannot be followed is unknown, and nothing is concluded from it.
+
+mod build;
+pub(crate) mod listing;
+mod merge;
+mod object;
+pub(crate) mod operations;
+pub(crate) mod patched_text;
+pub(crate) mod patches;
+mod selector;
+pub(crate) mod tree;
+
+pub(crate) use build::{MOST_DEPTH, Use};

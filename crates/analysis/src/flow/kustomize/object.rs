@@ -1,0 +1,56 @@
+//! An object on its way through a kustomization.
+
+use std::sync::Arc;
+
+use yamlens_syntax::has_placeholder;
+
+use super::tree::Tree;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub api_version: String,
+    pub kind: String,
+    /// Each name that it has had, from the first to the present one. A patch may use any of them.
+    pub names: Vec<String>,
+    /// The same for its namespace, which is `default` if none is written.
+    pub namespaces: Vec<String>,
+    pub tree: Arc<Tree>,
+    /// It has been through JSON, so it has kept only the quotes that it needs.
+    pub is_rewritten: bool,
+    /// A kustomization has given it labels, annotations, a namespace or a count of replicas that `tree` lacks.
+    pub is_decorated: bool,
+}
+
+impl Object {
+    pub(super) fn new(api_version: &str, kind: &str, name: &str, tree: Arc<Tree>) -> Self {
+        let namespace = tree.get("metadata").and_then(|metadata| metadata.text_of("namespace"));
+        Self {
+            api_version: api_version.into(),
+            kind: kind.into(),
+            names: vec![name.into()],
+            namespaces: vec![namespace.unwrap_or("default").into()],
+            tree,
+            is_rewritten: false,
+            is_decorated: false,
+        }
+    }
+
+    /// `None` if the document does not say plainly what it is.
+    pub(super) fn of(tree: &Arc<Tree>) -> Option<Self> {
+        let name = tree.get("metadata")?.text_of("name").filter(|name| !has_placeholder(name))?;
+        Some(Self::new(tree.text_of("apiVersion")?, tree.text_of("kind")?, name, tree.clone()))
+    }
+
+    /// An object of which only the type is known. Its `api_version` may be empty.
+    pub(super) fn unseen(api_version: &str, kind: &str) -> Self {
+        Self::new(api_version, kind, "", Arc::new(Tree::Unknown))
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.names.last().map_or("", String::as_str)
+    }
+
+    pub(super) fn forget_content(&mut self) {
+        self.tree = Arc::new(Tree::Unknown);
+    }
+}

@@ -1,0 +1,134 @@
+//! A document as Kustomize holds it, which includes whether each scalar has quotes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use yamlens_readers::{Reader, Value};
+use yamlens_syntax::{Kind, Node, Source, Style};
+use yamlens_workspace::{Lookup, Query};
+
+use crate::Span;
+use crate::model::file::parse_once;
+use crate::model::merge::is_merge_key;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Tree {
+    Unknown,
+    Scalar(Leaf),
+    Mapping(Vec<(Leaf, Arc<Tree>)>),
+    /// A merge puts the items in an order of its own, and `is_ordered` is then false.
+    List {
+        items: Vec<Arc<Tree>>,
+        is_ordered: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Leaf {
+    pub text: String,
+    pub quotes: Quotes,
+    /// Where it is written, in the text that it was read from.
+    pub span: Span,
+}
+
+/// A block scalar counts as quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quotes {
+    Bare,
+    Quoted,
+    Unsure,
+}
+
+impl Leaf {
+    fn of(node: Node<'_>) -> Option<Self> {
+        let Kind::Scalar(style) = node.kind() else { return None };
+        let quotes = if style == Style::Plain { Quotes::Bare } else { Quotes::Quoted };
+        // Between quotes or in a block, a placeholder is only text to Kustomize.
+        let is_known = (!node.is_opaque() || quotes == Quotes::Quoted) && node.tag_span().is_none();
+        is_known.then(|| Self { text: node.text().into_owned(), quotes, span: node.span() })
+    }
+
+    /// What Kustomize reads the text as when it has no quotes.
+    pub(super) fn read_bare(&self) -> Value {
+        Reader::GoYamlV3.read(&self.text)
+    }
+}
+
+impl Tree {
+    /// An alias is followed only to a scalar, so a tree is never larger than its text.
+    pub(crate) fn of(node: Node<'_>) -> Self {
+        let entry = |child: yamlens_syntax::Child<'_>| {
+            let key = Leaf::of(child.key.filter(|key| !is_merge_key(*key))?)?;
+            Some((key, Arc::new(Self::of(child.value))))
+        };
+        match node.kind() {
+            Kind::Mapping => node.children().map(entry).collect::<Option<_>>().map_or(Self::Unknown, Self::Mapping),
+            Kind::Sequence => Self::List {
+                items: node.children().map(|item| Arc::new(Self::of(item.value))).collect(),
+                is_ordered: true,
+            },
+            Kind::Scalar(_) | Kind::Alias => node.resolved().and_then(Leaf::of).map_or(Self::Unknown, Self::Scalar),
+        }
+    }
+
+    /// Each document that is not empty. A broken text gives a single unknown one.
+    pub(crate) fn documents(source: &Source) -> Vec<Arc<Self>> {
+        if is_broken(source) {
+            return vec![Arc::new(Self::Unknown)];
+        }
+        source.roots().map(Self::of).filter(|tree| !tree.is_null()).map(Arc::new).collect()
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Self> {
+        self.entries().iter().find(|(key, _)| key.text == name).map(|(_, value)| &**value)
+    }
+
+    pub(crate) fn leaf(&self) -> Option<&Leaf> {
+        match self {
+            Self::Scalar(leaf) if !self.is_null() => Some(leaf),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn text_of(&self, name: &str) -> Option<&str> {
+        Some(&self.get(name)?.leaf()?.text)
+    }
+
+    pub(crate) fn entries(&self) -> &[(Leaf, Arc<Self>)] {
+        if let Self::Mapping(entries) = self { entries } else { &[] }
+    }
+
+    pub(crate) fn items(&self) -> &[Arc<Self>] {
+        if let Self::List { items, .. } = self { items } else { &[] }
+    }
+
+    pub(crate) fn items_of(&self, name: &str) -> &[Arc<Self>] {
+        self.get(name).map_or(&[], Self::items)
+    }
+
+    /// Whether the key is there, with more than a null or an empty list.
+    pub(super) fn has(&self, name: &str) -> bool {
+        let is_empty = |value: &Self| value.is_null() || matches!(value, Self::List { items, .. } if items.is_empty());
+        self.get(name).is_some_and(|value| !is_empty(value))
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self, Self::Scalar(leaf) if leaf.quotes == Quotes::Bare && leaf.read_bare() == Value::Null)
+    }
+}
+
+pub(crate) fn is_broken(source: &Source) -> bool {
+    source.refusal().is_some() || source.segments().any(|segment| segment.faults().next().is_some())
+}
+
+/// The documents in a file. `None` if it cannot be read.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Documents(pub PathBuf);
+
+impl Query for Documents {
+    type Value = Option<Vec<Arc<Tree>>>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
+        Some(Tree::documents(&parse_once(&lookup.read(&self.0).ok()?)))
+    }
+}

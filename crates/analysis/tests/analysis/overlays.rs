@@ -1,0 +1,219 @@
+//! Patches, judged against what they are applied to. The verdicts are those of Kustomize 5.7.1.
+
+use crate::common::check;
+
+const BASE: &str = r#"
+        --- base/kustomization.yaml
+        resources: [web.yaml]
+        --- base/web.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          strategy: {rollingUpdate: {maxSurge: "50%", maxUnavailable: 25%}}
+          template:
+            spec:
+              containers:
+                - name: web
+                  args: ["1"]
+                  env: [{name: PORT, value: "80"}, {name: MODE, value: fast}]"#;
+
+#[track_caller]
+fn check_over_base(overlay: &str) {
+    check(&format!("{BASE}{overlay}"));
+}
+
+#[test]
+fn a_patched_scalar_gets_the_quotes_of_the_one_that_it_replaces() {
+    check_over_base(
+        "
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches: [{path: patch.yaml}]
+        --- prod/patch.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          strategy: {rollingUpdate: {maxSurge: 2, maxUnavailable: 1}}
+                                               ^ error quoted-port: the quotes of the one that it replaces
+          template:
+            spec:
+              containers:
+                - name: web
+                  args: [2]
+                         ^ error type-mismatch
+                  env:
+                    - {name: PORT, value: 8080}
+                    - {name: MODE, value: 3}
+                                          ^ error type-mismatch
+                    - {name: NEW, value: 4}
+                                         ^ error type-mismatch
+        ",
+    );
+}
+
+#[test]
+fn over_a_remote_base_the_quotes_are_not_known() {
+    check(
+        "
+        --- kustomization.yaml
+        resources: [https://example.com/web.yaml]
+        patches: [{path: patch.yaml}]
+        --- patch.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: web}
+        data: {port: 8080}
+                     ^^^^ warning type-mismatch: unless the value that it replaces is quoted
+        ",
+    );
+}
+
+#[test]
+fn inline_patches_are_judged_as_their_target() {
+    check_over_base(
+        r#"
+        --- kustomization.yaml
+        resources: [base]
+        patches:
+          - target: {name: web}
+            patch: |
+              kind: Any
+              metadata: {name: any, labels: {tier: 1}}
+              spec:
+                replicas: "3"
+                          ^^^ error type-mismatch
+                paused: "true" # yamlens: ignore
+                minReadySecond: 3
+                ^^^^^^^^^^^^^^ error unknown-field
+          - target: {kind: Deployment}
+            patch: |
+              - {op: add, path: /metadata/annotations/port, value: 80}
+              - {op: add, path: /spec/template/spec/containers/0/env/0/value, value: 8080}
+                                                                                     ^^^^ error type-mismatch
+              - {op: add, path: /spec/replica, value: 3}
+                                ^^^^^^^^^^^^^ error unknown-field
+              - {op: add, path: /spec/paused, value: yes}
+                                                     ^^^ hint ambiguous-boolean
+        "#,
+    );
+}
+
+#[test]
+fn a_json_patch_needs_its_path() {
+    check_over_base(
+        "
+        --- kustomization.yaml
+        resources: [base]
+        patches:
+          - {target: {kind: Deployment}, path: operations.yaml}
+        --- operations.yaml
+        - {op: replace, path: /spec/replicas, value: 3}
+        - {op: add, path: /spec/template/spec/volumes, value: []}
+        - {op: add, path: /spec/template/spec/volumes/-, value: {name: cache}}
+        - {op: remove, path: /spec/template/spec/volumes/1}
+                             ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error unmatched-patch: has no `/spec/template/spec/volumes/1`
+        ",
+    );
+}
+
+#[test]
+fn a_patch_finds_its_object_under_any_name_that_it_has_had() {
+    check_over_base(
+        "
+        --- named/kustomization.yaml
+        resources: [../base]
+        namePrefix: eu-
+        --- kustomization.yaml
+        resources: [named]
+        patches:
+          - path: patches.yaml
+          - target: {kind: Service}
+            ^^^^^^ warning unmatched-patch
+            patch: '[]'
+        --- patches.yaml
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}
+        ---
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: eu-web}}
+        ---
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: us-web}}
+                                                                 ^^^^^^ error unmatched-patch
+        ",
+    );
+}
+
+#[test]
+fn a_component_changes_what_later_patches_meet() {
+    check_over_base(
+        "
+        --- cache/kustomization.yaml
+        apiVersion: kustomize.config.k8s.io/v1alpha1
+        kind: Component
+        patches:
+          - target: {kind: Deployment}
+            patch: |
+              - {op: add, path: /spec/template/spec/volumes, value: []}
+        --- kustomization.yaml
+        resources: [base]
+        components: [cache]
+        patches:
+          - target: {kind: Deployment}
+            patch: |
+              - {op: add, path: /spec/template/spec/volumes/-, value: {name: cache}}
+        ",
+    );
+}
+
+#[test]
+fn fluxs_patches_are_judged_by_kind() {
+    check(
+        r#"
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: web}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: web}
+          postRenderers:
+            - kustomize:
+                patches:
+                  - target: {kind: Deployment}
+                    patch: |
+                      - {op: add, path: /spec/replicas, value: "3"}
+                                                               ^^^ error type-mismatch
+        "#,
+    );
+}
+
+#[test]
+fn a_listed_file_is_missing_unless_it_is_remote_or_ignored() {
+    check(
+        "
+        --- kustomization.yaml
+        resources: [gone.yaml, example.com/team/base, build/all.yaml]
+                    ^^^^^^^^^ warning missing-file
+        secretGenerator: [{name: keys, files: [key=prod.pem]}]
+        --- .gitignore
+        /build/
+        *.pem
+        ",
+    );
+}
+
+#[test]
+fn a_cycle_is_not_checked() {
+    check(
+        "
+        --- a/kustomization.yaml
+        resources: [../b, ../b/.]
+                    ^^^^ hint not-checked
+        --- b/kustomization.yaml
+        resources: [../a]
+                    ^^^^ hint not-checked
+        --- c/kustomization.yaml
+        components: [../c, ../c/.]
+                     ^^^^ hint not-checked
+        ",
+    );
+}
