@@ -39,11 +39,27 @@ pub enum Construct {
     MergedScalar,
 }
 
+/// What a parser makes of JSON objects that follow one another with no `---`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JsonStream {
+    ReadsAll,
+    ReadsFirst,
+    Rejected,
+}
+
 impl Reader {
     pub fn merge_order(self) -> MergeOrder {
         match self {
             Self::Kubectl | Self::GoYamlV2 => MergeOrder::LaterWins,
             _ => MergeOrder::OwnKeysWin,
+        }
+    }
+
+    pub fn json_stream(self) -> JsonStream {
+        match self {
+            Self::Kubectl => JsonStream::ReadsAll,
+            Self::GoYamlV3 => JsonStream::ReadsFirst,
+            _ => JsonStream::Rejected,
         }
     }
 

@@ -19,7 +19,7 @@ mod ordinary;
 mod readers;
 mod value;
 
-pub use dialect::{Construct, MergeOrder};
+pub use dialect::{Construct, JsonStream, MergeOrder};
 pub use emitters::{Emitter, Rewriter};
 pub use hosts::go::go_float;
 pub use integer::Integer;

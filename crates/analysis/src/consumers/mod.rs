@@ -29,7 +29,7 @@ use crate::model::path::Path;
 use crate::model::place::child_field;
 pub(crate) use context::Context;
 pub(crate) use idioms::Idiom;
-pub(crate) use profile::{ChartPart, Keys, Profile, Syntax};
+pub(crate) use profile::{Braces, ChartPart, Keys, Profile, RepeatedKey, Syntax};
 use recognition::Candidate;
 pub use recognition::consumer_names;
 pub(crate) use scalar::Scalar;

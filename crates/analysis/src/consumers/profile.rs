@@ -10,6 +10,10 @@ pub(crate) struct Profile {
     pub label: &'static str,
     /// `None` where the parser is unknown.
     pub reader: Option<Reader>,
+    /// What messages call that parser, where its own name would blame a tool that never sees the file.
+    pub reader_name: Option<&'static str>,
+    /// A parser that often loads the files too, with the name that messages give it.
+    pub second_reader: Option<(Reader, &'static str)>,
     pub syntax: Syntax,
     pub chart_part: Option<ChartPart>,
     /// Its files are templates, whether or not they look it.
@@ -27,6 +31,15 @@ pub(crate) struct Profile {
     /// Its language prints the float 3.0 as `3.0` and not as `3`.
     pub prints_point_zero: bool,
     pub keys: Keys,
+    /// Keys that differ only in case are one key.
+    pub keys_ignore_case: bool,
+    /// What it does with a repeated key, where that is not just what its parser does.
+    pub repeated_key: Option<RepeatedKey>,
+    /// It takes a second `<<` in a mapping for a repeated key, where others merge both.
+    pub rejects_second_merge: bool,
+    pub braces: Braces,
+    /// It takes a lone backslash out of a command before a shell sees it.
+    pub drops_lone_backslash: bool,
     pub structure: &'static dyn Structure,
 }
 
@@ -58,6 +71,46 @@ pub(crate) enum Keys {
     Rejected,
 }
 
+/// What a tool was seen to do with a repeated key. Each names the tool or parser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RepeatedKey {
+    Rejected(&'static str),
+    LastWins(&'static str),
+    FirstWins(&'static str),
+    /// The parser is unknown, or was not tried.
+    Unknown,
+}
+
+impl RepeatedKey {
+    pub(crate) fn under(reader: Reader) -> Self {
+        match reader {
+            Reader::GoYamlV3 | Reader::Ruamel | Reader::JsYaml3 | Reader::JsYaml4 | Reader::JsYaml5 => {
+                Self::Rejected(reader.label())
+            }
+            Reader::Kubectl
+            | Reader::GoYamlV2
+            | Reader::PyYaml
+            | Reader::Psych
+            | Reader::SnakeYaml
+            | Reader::Terraform => Self::LastWins(reader.label()),
+            Reader::Yaml11 | Reader::Yaml12 | Reader::FlinkStandard | Reader::CloudFormation => Self::Unknown,
+        }
+    }
+}
+
+/// What `{{ … }}` is to a consumer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Braces {
+    /// Some tool may fill them in before the consumer reads the file.
+    Unknown,
+    /// Jinja, which it fills in after YAML is read.
+    JinjaAfterYaml,
+    /// An expression, once a `$` stands before it.
+    NeedDollar,
+    /// It reads the file as it is on disk.
+    NeverFilled,
+}
+
 impl Profile {
     pub(crate) fn is_yaml(&self) -> bool {
         self.syntax == Syntax::Yaml
@@ -68,6 +121,8 @@ impl Profile {
             name,
             label,
             reader,
+            reader_name: None,
+            second_reader: None,
             syntax: Syntax::Yaml,
             chart_part: None,
             templated: false,
@@ -78,6 +133,11 @@ impl Profile {
             null_is_unset: false,
             prints_point_zero: false,
             keys: Keys::Unknown,
+            keys_ignore_case: false,
+            repeated_key: None,
+            rejects_second_merge: false,
+            braces: Braces::Unknown,
+            drops_lone_backslash: false,
             structure: &Unjudged,
         }
     }

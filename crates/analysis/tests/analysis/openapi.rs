@@ -80,3 +80,14 @@ fn an_example_may_be_a_bare_date_or_have_an_exponent() {
         ",
     );
 }
+
+#[test]
+fn a_coordinate_is_only_a_hint() {
+    check(
+        "
+        openapi: 3.1.0
+        point: {required: [x, y]}
+                              ^ hint ambiguous-boolean
+        ",
+    );
+}

@@ -66,7 +66,7 @@ fields!(Child: key value index);
 #[test]
 fn a_document_is_checked_on_another_thread_through_the_released_calls() {
     fn shared<T: Send + Sync>() {}
-    (shared::<Project>(), shared::<Field>(), shared::<Source>());
+    shared::<(Project, Field, Source)>();
     let project = Arc::new(Project::new(Arc::new(Fixture::default())));
     let mut document = Document::new("country: NO\n", None, Arc::default(), project, Mode::Editor);
     let rule = std::thread::spawn(move || document.findings()[0].rule).join().unwrap();

@@ -1,7 +1,7 @@
 use yamlens_analysis::Mode;
 
 use super::{assert_mended, assert_quiet, flagged};
-use crate::common::{Fixture, apply, check};
+use crate::common::{Fixture, UNSAFE, apply, check};
 
 #[test]
 fn the_message_says_what_the_reader_does() {
@@ -69,7 +69,7 @@ fn a_lost_dash_is_one_finding() {
 }
 
 #[test]
-fn a_lost_document_marker_is_added_and_a_lost_value_removed() {
+fn what_only_the_author_can_choose_is_offered_but_not_applied() {
     let object = |name| format!("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: {name}\n");
     for (slip, mended) in [
         (object("a") + &object("b"), object("a") + "---\n" + &object("b")),
@@ -79,6 +79,7 @@ fn a_lost_document_marker_is_added_and_a_lost_value_removed() {
         let fixture = Fixture::of_file("app.yaml", &slip);
         let [finding] = &fixture.findings(0)[..] else { panic!("{slip} should have one finding") };
         assert_eq!(apply(&slip, &finding.fixes[0].edits), mended);
+        assert_eq!(fixture.fixed(UNSAFE).files[0].text, slip);
     }
 }
 

@@ -50,6 +50,7 @@ fn one_command_over_several_lines_is_fine() {
         "app.yaml",
         &[
             "run: >\n  npm ci &&\n  npm test",
+            "run: >\n  if true; then\n  for a in b; do\n  make;\n  done\n  fi",
             "run: >\n  npm ci\n  && npm test",
             "run: >\n  cd a;\n  make all",
             "run: >\n  apt-get install -y\n  curl git\n  make gcc",

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ropey::Rope;
 use serde::Serialize;
-use yamlens_analysis::{Finding, Severity, Span};
+use yamlens_analysis::{Finding, FixPolicy, Severity, Span};
 
 use super::selection::shown;
 use super::untyped::Untyped;
@@ -45,6 +45,9 @@ pub(super) struct Report {
     pub message: String,
     pub fixes: Vec<Fix>,
     pub related: Vec<Related>,
+    /// Whether `--fix --unsafe-fixes` would apply its first fix.
+    #[serde(skip)]
+    is_fixable: bool,
     /// The finding's first line, and its span within that.
     #[serde(skip)]
     pub excerpt: Option<(String, Span)>,
@@ -105,6 +108,7 @@ impl Report {
             message: finding.message.clone(),
             fixes: finding.fixes.iter().map(fix).collect(),
             related: finding.related.iter().map(related).collect(),
+            is_fixable: FixPolicy { min_severity: Severity::Hint, allow_unsafe: true }.choose(finding).is_some(),
             excerpt: excerpt(&finding.span, rope),
         }
     }
@@ -168,7 +172,7 @@ impl Results {
                 Severity::Warning => &mut self.summary.warnings,
                 Severity::Hint => &mut self.summary.hints,
             } += 1;
-            if let Some(fix) = report.fixes.first() {
+            if let Some(fix) = report.fixes.first().filter(|_| report.is_fixable) {
                 *if fix.safe { &mut self.summary.fixable } else { &mut self.summary.fixable_if_unsafe } += 1;
             }
         }

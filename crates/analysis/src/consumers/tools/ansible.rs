@@ -11,7 +11,7 @@ use super::ansible_modules;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::{is_octal_mode, is_timestamp};
 use crate::consumers::recognition::{Candidate, sample};
-use crate::consumers::{Consumer, Idiom, Profile};
+use crate::consumers::{Braces, Consumer, Idiom, Profile, RepeatedKey};
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
 use crate::model::path::Path;
 
@@ -63,6 +63,9 @@ impl Consumer for Ansible {
             &Profile {
                 types_by_path: true,
                 prints_point_zero: true,
+                repeated_key: Some(RepeatedKey::LastWins("Ansible")),
+                braces: Braces::JinjaAfterYaml,
+                drops_lone_backslash: true,
                 ..Profile::new("ansible", "Ansible", Some(Reader::PyYaml))
             }
         }

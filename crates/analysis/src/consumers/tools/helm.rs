@@ -1,5 +1,6 @@
 //! A chart's templates. Their own YAML is checked as Kubernetes, and their actions by following the values.
 
+use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
@@ -7,7 +8,7 @@ use super::kubernetes::{self, Kubernetes};
 use crate::consumers::Scalar;
 use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{ChartPart, Consumer, Idiom, Profile};
+use crate::consumers::{ChartPart, Consumer, Idiom, Profile, RepeatedKey};
 use crate::model::expectation::Expectation;
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -22,6 +23,8 @@ impl Consumer for Helm {
                 label: "a Helm template",
                 templated: true,
                 chart_part: Some(ChartPart::Template),
+                second_reader: Some((Reader::GoYamlV3, "Kustomize, as a post-renderer,")),
+                repeated_key: Some(RepeatedKey::LastWins("Helm")),
                 ..kubernetes::PROFILE
             }
         }

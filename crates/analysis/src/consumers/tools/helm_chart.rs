@@ -5,7 +5,7 @@ use yamlens_schema::Accepts;
 
 use crate::consumers::chart::layout;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{ChartPart, Consumer, Keys, Profile};
+use crate::consumers::{ChartPart, Consumer, Keys, Profile, RepeatedKey};
 use crate::model::expectation::Expectation;
 use crate::model::path::Path;
 
@@ -34,6 +34,8 @@ impl Consumer for HelmChart {
                 ignores_tags: true,
                 types_by_path: true,
                 keys: Keys::Printed,
+                reader_name: Some("Helm"),
+                repeated_key: Some(RepeatedKey::LastWins("Helm")),
                 ..profile
             }
         }

@@ -11,7 +11,7 @@ use crate::consumers::chart::layout::{self, SCHEMA_FILE};
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::schemas::{self, Schema};
-use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile};
+use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -27,6 +27,8 @@ impl Consumer for HelmValues {
                 ignores_tags: true,
                 null_is_unset: true,
                 keys: Keys::Printed,
+                reader_name: Some("Helm"),
+                repeated_key: Some(RepeatedKey::LastWins("Helm")),
                 ..profile
             }
         }

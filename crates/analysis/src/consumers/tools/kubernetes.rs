@@ -21,6 +21,7 @@ pub(super) const PROFILE: Profile = Profile {
     null_is_unset: true,
     keys: Keys::Printed,
     structure: &ApiServer,
+    second_reader: Some((Reader::GoYamlV3, "Kustomize")),
     ..Profile::new("kubernetes", "Kubernetes", Some(Reader::Kubectl))
 };
 

@@ -10,7 +10,7 @@ use super::kubernetes;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{Consumer, Grade, Idiom, Profile, Strictness, Structure};
+use crate::consumers::{Consumer, Grade, Idiom, Profile, RepeatedKey, Strictness, Structure};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -31,6 +31,9 @@ impl Consumer for Kustomization {
                 label: "a kustomization",
                 reader: Some(Reader::Kubectl),
                 structure: &Kustomization,
+                reader_name: Some("Kustomize"),
+                second_reader: None,
+                repeated_key: Some(RepeatedKey::LastWins("Kustomize")),
                 ..kubernetes::PROFILE
             }
         }

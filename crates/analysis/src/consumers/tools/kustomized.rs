@@ -10,7 +10,7 @@ use super::kubernetes_structure::ApiServer;
 use crate::consumers::Scalar;
 use crate::consumers::kustomize::listing;
 use crate::consumers::recognition::Candidate;
-use crate::consumers::{Consumer, Grade, Idiom, Keys, Profile, Strictness, Structure};
+use crate::consumers::{Braces, Consumer, Grade, Idiom, Keys, Profile, RepeatedKey, Strictness, Structure};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -28,6 +28,10 @@ impl Consumer for Kustomized {
                 reader,
                 keys: Keys::Rejected,
                 structure: &Kustomized,
+                second_reader: None,
+                repeated_key: Some(RepeatedKey::Rejected("Kustomize")),
+                rejects_second_merge: true,
+                braces: Braces::NeverFilled,
                 ..kubernetes::PROFILE
             }
         }

@@ -67,7 +67,8 @@ fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm
     }
     let is_reader_known = context.is_reader_known();
     if is_reader_known && *value == Value::Str {
-        let second = context.second_reader().filter(|(reader, _)| scalar.wants_string() && reads_otherwise(reader));
+        let second =
+            context.profile().second_reader.filter(|(reader, _)| scalar.wants_string() && reads_otherwise(reader));
         return second.map(|(reader, name)| Harm::OtherReader(reader, name));
     }
     // Few parsers follow YAML 1.1 in making a boolean of a lone `y`, which is nearly always a coordinate's name.

@@ -1,4 +1,4 @@
-use yamlens_readers::{Construct, Reader};
+use yamlens_readers::{Construct, JsonStream, Reader};
 use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_tolerated_tag, is_unicode_break};
 
 use super::not_checked;
@@ -153,9 +153,9 @@ fn check_json_stream(visit: &Visit<'_>) -> Option<Finding> {
     if !source.segment(source.segment_at(start)?).continues_json_stream() {
         return None;
     }
-    let (severity, outcome) = match visit.walker.context.profile().reader {
-        Some(Reader::Kubectl) => return None,
-        Some(Reader::GoYamlV3) => (Severity::Warning, "go-yaml reads only the first"),
+    let (severity, outcome) = match visit.walker.context.profile().reader.map(Reader::json_stream) {
+        Some(JsonStream::ReadsAll) => return None,
+        Some(JsonStream::ReadsFirst) => (Severity::Warning, "go-yaml reads only the first"),
         _ => (Severity::Error, "that is not YAML"),
     };
     let message = format!("this object follows another, and {outcome}: put a line `---` between them");

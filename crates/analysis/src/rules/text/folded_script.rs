@@ -30,8 +30,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     if ends.iter().any(|end| is_statement(end.line) || is_statement(end.next)) {
         return None;
     }
-    // Ansible takes a lone backslash out of a command.
-    let minds_backslash = entry.walker.context.profile().name != "ansible";
+    let minds_backslash = !entry.walker.context.profile().drops_lone_backslash;
     let (end, effect) = ends.iter().find_map(|end| Some((end, harm(end, minds_backslash)?)))?;
     if !has_shebang && !shell::is_script(entry) {
         return None;

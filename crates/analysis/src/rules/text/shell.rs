@@ -176,6 +176,10 @@ impl<'a> Command<'a> {
         let (program, has_arguments) = (words.next().unwrap_or_default(), words.clone().next().is_some());
         let closes_block = is_among(next, "fi done else esac");
         let opens_block = ["if [", "elif [", "while [", "if ! "].iter().any(|start| next.starts_with(start));
+        if closes_block && is_among(last_word, "fi done esac } )") {
+            // A shell needs no `;` between the ends of two blocks.
+            return false;
+        }
         if closes_block || opens_block {
             return true;
         }

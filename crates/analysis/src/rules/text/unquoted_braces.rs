@@ -4,7 +4,7 @@ use yamlens_syntax::{Kind, Node, SegmentView, Style};
 
 use super::lines::{Line, is_multiline};
 use super::shell::is_among;
-use crate::consumers::Context;
+use crate::consumers::{Braces, Context};
 use crate::model::file::File;
 use crate::model::path::Path;
 use crate::rules::{Check, Entry};
@@ -68,12 +68,13 @@ fn check(scalar: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
     }
     let expression = written[2..].split("}}").next()?.trim();
     let reason = reason(expression, entry)?;
-    let is_blank = !context.is_never_templated && context.profile().name == "kustomize" && is_blank_to_fill(expression);
+    let is_blank =
+        !context.is_never_templated && context.profile().braces == Braces::NeverFilled && is_blank_to_fill(expression);
     let severity = if is_blank { Severity::Hint } else { Severity::Error };
     let message = format!("{reason}, so `{{{{` opens a mapping here: quote the value");
     let start = scalar.span().start;
-    let fix = match context.profile().name {
-        "github-actions" => Some(Fix::replace("Write `${{`", start..start, "$")),
+    let fix = match context.profile().braces {
+        Braces::NeedDollar => Some(Fix::replace("Write `${{`", start..start, "$")),
         _ => (!is_multiline(written) && !is_blank).then(|| Fix::quote(scalar.span(), written)),
     };
     Some(Finding::new(RULE.name, severity, scalar.span(), message).with_fixes(fix))
@@ -88,14 +89,14 @@ fn reason(expression: &str, entry: &Entry<'_>) -> Option<String> {
     if let Some(tool) = owner_of_syntax(expression, entry.walker.path()) {
         return Some(format!("{tool} fills this in only after YAML is read"));
     }
-    let reason = match context.profile().name {
-        "ansible" if is_jinja(expression) && is_loaded_by_ansible(entry) => {
+    let reason = match context.profile().braces {
+        Braces::JinjaAfterYaml if is_jinja(expression) && is_loaded_by_ansible(entry) => {
             "Ansible fills this in only after YAML is read"
         }
-        "github-actions" if expression.contains('.') && is_among(first_name(expression), GITHUB) => {
+        Braces::NeedDollar if expression.contains('.') && is_among(first_name(expression), GITHUB) => {
             "an expression begins with `${{`"
         }
-        "kustomize" if !expression.starts_with("cookiecutter.") => "Kustomize reads this file as it is",
+        Braces::NeverFilled if !expression.starts_with("cookiecutter.") => "Kustomize reads this file as it is",
         _ => return None,
     };
     (file.nesting == 0 && !is_in_template_project(file)).then(|| reason.into())

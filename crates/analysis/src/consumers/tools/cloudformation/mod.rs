@@ -81,7 +81,14 @@ impl Consumer for CloudFormation {
     fn profile(&self) -> &'static Profile {
         const {
             let profile = Profile::new("cloudformation", "CloudFormation", Some(Reader::CloudFormation));
-            &Profile { types_by_path: true, prints_point_zero: true, structure: &structure::Service, ..profile }
+            &Profile {
+                types_by_path: true,
+                prints_point_zero: true,
+                structure: &structure::Service,
+                // The service's parser is not published, and users report numbers that only YAML 1.2 has.
+                second_reader: Some((Reader::Yaml12, "YAML 1.2")),
+                ..profile
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use yamlens_syntax::{Kind, Node};
 use crate::consumers::Scalar;
 use crate::consumers::idioms::{is_boolean_word_in_place, is_octal_mode};
 use crate::consumers::recognition::{Candidate, RECOGNISED_WITHIN, sample};
-use crate::consumers::{Consumer, Idiom, Keys, Objection, Profile};
+use crate::consumers::{Consumer, Idiom, Keys, Objection, Profile, RepeatedKey};
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
 use crate::model::file::File;
 use crate::model::path::{Path, Step};
@@ -115,6 +115,9 @@ impl Consumer for Compose {
                 keys: Keys::Rejected,
                 parses_strings: true,
                 structure: &structure::Loader,
+                second_reader: Some((Reader::PyYaml, "the older Python Compose")),
+                repeated_key: Some(RepeatedKey::Rejected("Compose")),
+                rejects_second_merge: true,
                 ..Profile::new("compose", "Compose", Some(Reader::GoYamlV3))
             }
         }

@@ -9,7 +9,7 @@ use yamlens_syntax::Node;
 
 use crate::consumers::idioms::is_text_for_its_only_reader;
 use crate::consumers::recognition::{Candidate, RECOGNISED_WITHIN};
-use crate::consumers::{Consumer, Idiom, Objection, Profile, Scalar};
+use crate::consumers::{Braces, Consumer, Idiom, Objection, Profile, RepeatedKey, Scalar};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -92,6 +92,9 @@ impl Consumer for GitHubActions {
                 ignores_tags: true,
                 rejects_tags: true,
                 structure: &structure::WorkflowParser,
+                keys_ignore_case: true,
+                repeated_key: Some(RepeatedKey::Rejected("GitHub")),
+                braces: Braces::NeedDollar,
                 ..profile
             }
         }

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Child, Kind, Node, Problem, Source, Style};
 
+use crate::consumers::RepeatedKey;
 use crate::consumers::{Context, Keys};
 use crate::model::merge::is_merge_key;
 use crate::model::repeated_keys::MOST_WALKED_ENTRIES;
 use crate::rules::{Check, Visit};
 use crate::{Finding, Rule, Span};
 use conditions::Branches;
-use outcome::Outcome;
 use report::Reporter;
 
 pub(crate) const RULE: Rule = Rule {
@@ -23,7 +23,8 @@ pub(crate) const RULE: Rule = Rule {
     why: "kubectl, Helm, Ansible, PyYAML, Psych and SnakeYAML keep the last value, and a Kustomize patch the first. Kustomize\n\
           rejects a resource for it, and Compose, GitHub, go-yaml v3, js-yaml and ruamel.yaml any file, which makes it an error.\n\
           Where a lost `-` or `---` is the likely cause, all the keys that it repeats get one finding. Keys that a `<<` brings\n\
-          in are no repeats, nor are those in a template's branches that may exclude each other.",
+          in are no repeats, nor are those in a template's branches that may exclude each other.\n\n\
+          `--fix --unsafe-fixes` adds a lost `-`. Removing an entry or bringing back a document is offered in the editor only.",
     example: [
         "app.yaml",
         "env:\n  - name: MODE\n    value: fast\n    name: ZONE\n    value: north\n",
@@ -43,7 +44,7 @@ struct Repeat<'a> {
 
 fn check(visit: &Visit<'_>) -> Vec<Finding> {
     let (file, context) = (visit.walker.file, visit.walker.context);
-    let ignores_case = context.profile().name == "github-actions";
+    let ignores_case = context.profile().keys_ignore_case;
     let mut groups: Vec<Vec<Node<'_>>> = visit.repeated_keys().iter().map(|group| keys_of(group)).collect();
     if ignores_case && visit.node.children().nth(MOST_WALKED_ENTRIES).is_none() {
         groups = grouped_without_case(visit.node);
@@ -54,7 +55,7 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
     let judge = Judge {
         source: file.source,
         context,
-        outcome: Outcome::of(visit.walker),
+        outcome: outcome::outcome(visit.walker),
         segments: first..last + 1,
         faults: misplacing_faults(file.source, first..last + 1),
         branches: OnceCell::new(),
@@ -104,7 +105,7 @@ fn is_fixed(key: Node<'_>) -> bool {
 struct Judge<'a> {
     source: &'a Source,
     context: &'a Context,
-    outcome: Outcome,
+    outcome: RepeatedKey,
     /// Those from the first such key to the last.
     segments: Span,
     faults: Vec<Span>,
@@ -126,7 +127,7 @@ impl<'a> Judge<'a> {
         let profile = self.context.profile();
         if is_merge_key(one) || is_merge_key(other) {
             // Other parsers merge both, or were not tried.
-            let is_rejected = matches!(self.outcome, Outcome::Rejected("Compose" | "Kustomize"));
+            let is_rejected = profile.rejects_second_merge && matches!(self.outcome, RepeatedKey::Rejected(_));
             return is_rejected && one.written() == other.written();
         }
         if !is_fixed(one) || !is_fixed(other) || one.tag() != other.tag() {

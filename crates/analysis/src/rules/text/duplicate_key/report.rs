@@ -2,8 +2,8 @@
 
 use yamlens_syntax::{Kind, Node, Source, Style};
 
-use super::outcome::Outcome;
 use super::{RULE, Repeat};
+use crate::consumers::RepeatedKey;
 use crate::model::merge::is_merge_key;
 use crate::model::wording::{code, listed};
 use crate::rules::text::lines::{Line, break_like, leading_break, text_from};
@@ -20,7 +20,7 @@ const MOST_COMPARED_NODES: usize = 1000;
 pub(super) struct Reporter<'a> {
     pub source: &'a Source,
     pub mapping: Node<'a>,
-    pub outcome: Outcome,
+    pub outcome: RepeatedKey,
     pub is_template: bool,
 }
 
@@ -59,10 +59,10 @@ impl Reporter<'_> {
             names.push(format!("{} more", run.len() - MOST_NAMED));
         }
         let effect = match self.outcome {
-            Outcome::Rejected(tool) => format!("{tool} rejects the file"),
-            Outcome::LastWins(tool) => format!("{tool} keeps the last values, so the {what} above is lost"),
-            Outcome::FirstWins(tool) => format!("{tool} keeps the first values, so this {what} is lost"),
-            Outcome::Unknown => format!("some parsers lose the {what} above, and others reject the file"),
+            RepeatedKey::Rejected(tool) => format!("{tool} rejects the file"),
+            RepeatedKey::LastWins(tool) => format!("{tool} keeps the last values, so the {what} above is lost"),
+            RepeatedKey::FirstWins(tool) => format!("{tool} keeps the first values, so this {what} is lost"),
+            RepeatedKey::Unknown => format!("some parsers lose the {what} above, and others reject the file"),
         };
         let verb = if run.len() == 1 { "is" } else { "are" };
         let message = format!(
@@ -80,24 +80,24 @@ impl Reporter<'_> {
             _ => format!("the {which} value is lost"),
         };
         let message = match self.outcome {
-            Outcome::Rejected(tool) if is_merge_key(repeat.key) => {
+            RepeatedKey::Rejected(tool) if is_merge_key(repeat.key) => {
                 format!("{tool} rejects a second `<<` in a mapping: merge a list, as in `<<: [*one, *other]`")
             }
-            Outcome::Rejected(tool) if repeat.key.text() != repeat.earlier.text() => {
+            RepeatedKey::Rejected(tool) if repeat.key.text() != repeat.earlier.text() => {
                 format!(
                     "{name} repeats {}, since {tool} ignores case: it rejects the file",
                     code(&repeat.earlier.text())
                 )
             }
-            Outcome::Rejected(tool) => format!("{name} is repeated, so {tool} rejects the file"),
+            RepeatedKey::Rejected(tool) => format!("{name} is repeated, so {tool} rejects the file"),
             _ if is_same => format!("{name} is repeated with the same value, which strict parsers reject: remove one"),
-            Outcome::LastWins(tool) => {
+            RepeatedKey::LastWins(tool) => {
                 format!("{name} is repeated: {tool} keeps the last, so {}", lost(repeat.earlier, "earlier"))
             }
-            Outcome::FirstWins(tool) => {
+            RepeatedKey::FirstWins(tool) => {
                 format!("{name} is repeated: {tool} keeps the first, so {}", lost(repeat.key, "later"))
             }
-            Outcome::Unknown => {
+            RepeatedKey::Unknown => {
                 format!("{name} is repeated: {}, or the parser rejects the file", lost(repeat.earlier, "earlier"))
             }
         };
@@ -109,7 +109,7 @@ impl Reporter<'_> {
         let mut removals =
             [remove("Remove the earlier entry", repeat.earlier), remove("Remove this entry", repeat.key)];
         // The fix that keeps today's result comes first.
-        if is_same || matches!(self.outcome, Outcome::FirstWins(_)) {
+        if is_same || matches!(self.outcome, RepeatedKey::FirstWins(_)) {
             removals.reverse();
         }
         let has_removal = removals.iter().any(Option::is_some);
@@ -126,7 +126,7 @@ impl Reporter<'_> {
     }
 
     fn finding(&self, repeat: &Repeat<'_>, message: String) -> Finding {
-        let is_rejected = matches!(self.outcome, Outcome::Rejected(_)) && !self.is_template;
+        let is_rejected = matches!(self.outcome, RepeatedKey::Rejected(_)) && !self.is_template;
         let severity = if is_rejected { Severity::Error } else { Severity::Warning };
         Finding::new(RULE.name, severity, repeat.key.span(), message).related_to(
             None,
