@@ -33,14 +33,17 @@ pub(crate) struct NodeData {
 }
 
 impl NodeData {
+    #[inline]
     pub(crate) fn span(&self) -> Span {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub(crate) fn parent(&self) -> Option<usize> {
         self.parent.map(|number| number.get() as usize - 1)
     }
 
+    #[inline]
     pub(crate) fn is_collection(&self) -> bool {
         matches!(self.kind, Kind::Mapping | Kind::Sequence)
     }
@@ -91,6 +94,7 @@ impl Nodes {
         self.list[index].after = self.list.len() as u32;
     }
 
+    #[inline]
     pub(crate) fn properties(&self, index: usize) -> Option<&Properties> {
         self.list[index].has_properties.then(|| &self.properties[self.properties.partition_point(|p| p.node < index)])
     }

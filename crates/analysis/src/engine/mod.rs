@@ -20,7 +20,7 @@ use crate::consumers::directive::Directive;
 use crate::model::file::File;
 use crate::rules::{CHECKS, Setup};
 use crate::{Finding, Fix, Severity, Span};
-pub(crate) use segments::{CheckedSegments, with_checked_segments};
+pub(crate) use segments::{CheckedSegments, inherit_results, with_checked_segments};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct AllFindings;

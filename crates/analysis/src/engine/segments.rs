@@ -12,15 +12,31 @@ use crate::model::file::File;
 use crate::rules::Reach;
 use crate::{ExtraSettings, Finding, Overrides, Span};
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Segments;
+
 /// Hands `ask` the results for the file's present text. It must not call this again for the same file.
 pub(crate) fn with_checked_segments<T>(file: File<'_>, ask: impl FnOnce(&CheckedSegments) -> T) -> T {
-    #[derive(Clone, PartialEq, Eq, Hash)]
-    struct Segments;
-
     file.update(&Segments, |inner, segments: &mut CheckedSegments| {
         segments.refresh(inner);
         ask(segments)
     })
+}
+
+/// Lets a file whose source is an edited clone of another's start from that one's results.
+pub(crate) fn inherit_results(original: File<'_>, copy: File<'_>) {
+    let inherited = with_checked_segments(original, |segments| CheckedSegments {
+        slots: segments.slots.iter().map(Slot::copied).collect(),
+        overrides: segments.overrides.clone(),
+        extra: segments.extra.clone(),
+        // The segments with an embedded file have to be checked again, wherever the edit is.
+        pending: segments
+            .results()
+            .any(|(_, result)| !result.checked.embedded.is_empty())
+            .then_some(0..segments.slots.len()),
+        earlier_embedded: Vec::new(),
+    });
+    copy.update(&Segments, |_, segments: &mut CheckedSegments| *segments = inherited);
 }
 
 #[derive(Default)]
@@ -170,6 +186,17 @@ impl CheckedSegments {
         let recognised = Context::of(file, segments.clone(), &self.overrides);
         let earlier = segments.into_iter().find_map(|index| self.context(index));
         earlier.filter(|earlier| **earlier == recognised).unwrap_or_else(|| Arc::new(recognised))
+    }
+}
+
+impl Slot {
+    /// An embedded file is edited in place, so a result that holds one is not shared.
+    fn copied(&self) -> Self {
+        let result = self.result.as_ref().filter(|result| result.checked.embedded.is_empty()).map(|result| {
+            let checked = Checked { findings: result.checked.findings.clone(), embedded: Vec::new(), ..result.checked };
+            SegmentResult { context: result.context.clone(), checked, ..*result }
+        });
+        Self { id: self.id, result }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the fixes that hold, in few trials: each costs as much as checking the file.
+//! Finds the fixes that hold, in few trials: each checks the file again from the first fix to the last.
 
 use rustc_hash::FxHashSet;
 use yamlens_workspace::Store;
@@ -7,7 +7,7 @@ use super::{findings, object_in_hops, values};
 use crate::model::file::File;
 use crate::model::fixes::{Edits, apply};
 use crate::model::trial::{Change, Objections, Trial};
-use crate::{Edit, Finding, Fix, consumers};
+use crate::{Edit, Finding, Fix, engine};
 
 /// The trials for the safety of one file's fixes. Those that are not proved by then are unsafe.
 const MOST_SAFETY_TRIALS: usize = 24;
@@ -115,8 +115,10 @@ impl Search<'_> {
         self.file.lookup.stop_if_cancelled();
         self.tried.extend(fixes);
         let (text, changes) = self.edited(fixes);
-        let (source, store) = (consumers::parse(&text, true), Store::default());
+        let (mut source, store) = (self.file.source.clone(), Store::default());
+        source.update(&text);
         let after = File { source: &source, store: &store, ..self.file };
+        engine::inherit_results(self.file, after);
         let trial = Trial { before: self.file, after, changes: &changes };
         let mut objections = Objections::default();
         if source.refusal().is_some() {

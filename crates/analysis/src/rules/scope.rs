@@ -12,7 +12,7 @@ use yamlens_syntax::{Child, Fault, Kind, Node, SegmentView, Style};
 use super::template::{Printed, UsedValue};
 use super::{RULES, Setup};
 use crate::consumers::{Context, Scalar, Walker};
-use crate::model::extent::{may_go_on, segments_of};
+use crate::model::extent::segments_of;
 use crate::model::file::File;
 use crate::model::place::Place;
 use crate::model::repeated_keys::repeated_keys;
@@ -128,8 +128,7 @@ impl Reach {
 fn reach_over(node: Node<'_>, file: File<'_>, reach: &Cell<Reach>) -> Span {
     let segments = segments_of(node, file.source);
     // Even a collection that ends with its segment can gain entries from an edit to the next.
-    let is_open = segments.len() > 1 || may_go_on(node, file.source.segment(segments.start));
-    let last = if is_open { segments.end } else { segments.start };
+    let last = if node.may_go_on() { segments.end } else { segments.start };
     reach.set(reach.get().joined(Reach::Segments { first: segments.start, last }));
     segments
 }

@@ -28,8 +28,9 @@ impl Table {
         while !rest.is_empty() {
             let bytes = rest.as_bytes();
             let start = memchr::memrchr(b'\n', &bytes[..bytes.len() / 2]).map_or(0, |newline| newline + 1);
-            let (line, after) = rest[start..].split_once('\n')?;
-            let (found, columns) = line.split_once('\t')?;
+            let end = start + memchr::memchr(b'\n', &bytes[start..])?;
+            let tab = start + memchr::memchr(b'\t', &bytes[start..end])?;
+            let (found, columns, after) = (&rest[start..tab], &rest[tab + 1..end], &rest[end + 1..]);
             match name.cmp(found) {
                 Ordering::Less => rest = &rest[..start],
                 Ordering::Equal => return Some((found, columns)),

@@ -16,6 +16,7 @@ thread_local! {
 }
 
 /// A tree without errors, and its text. Trees are large, so only the one that is being edited is kept.
+#[derive(Clone)]
 pub(crate) struct Parsed {
     pub text: String,
     pub tree: Tree,

@@ -31,28 +31,34 @@ pub struct Child<'a> {
 }
 
 impl<'a> Node<'a> {
+    #[inline]
     pub(crate) fn new(source: &'a Source, segment: usize, index: usize) -> Self {
         Self { source, id: NodeId { segment: segment as u32, index: index as u32 } }
     }
 
+    #[inline]
     fn segment(self) -> &'a Segment {
         &self.source.segments[self.id.segment as usize]
     }
 
+    #[inline]
     fn data(self) -> &'a NodeData {
         &self.segment().nodes.list[self.id.index as usize]
     }
 
+    #[inline]
     fn properties(self) -> Option<&'a Properties> {
         self.segment().nodes.properties(self.id.index as usize)
     }
 
     /// Its links, if it is a part of a collection that may span segments.
+    #[inline]
     fn links(self) -> Option<&'a Links> {
         self.segment().parts.iter().find(|part| part.shape.node == self.id.index).map(|part| &part.links)
     }
 
     /// The last part of a flow collection that goes on in a later segment.
+    #[inline]
     fn last_flow_part(self) -> Option<Self> {
         let data = self.data();
         if !data.is_collection() || data.span().is_empty() || data.span().end < self.segment().text.len() {
@@ -62,24 +68,29 @@ impl<'a> Node<'a> {
         Some(self.source.node(links.last.followed_from(self.id)))
     }
 
+    #[inline]
     fn sibling(self, index: usize) -> Self {
         Self::new(self.source, self.id.segment as usize, index)
     }
 
     /// The collection that this is a part of. Only first parts are handed out.
+    #[inline]
     pub(crate) fn whole(self) -> Self {
         self.links().map_or(self, |links| self.source.node(links.first.followed_from(self.id)))
     }
 
+    #[inline]
     pub fn id(self) -> NodeId {
         self.id
     }
 
+    #[inline]
     pub fn kind(self) -> Kind {
         self.data().kind
     }
 
     /// The text of a scalar, alias or flow collection, without anchor and tag. For a block collection, its start.
+    #[inline]
     pub fn span(self) -> Span {
         let last = self.last_flow_part().unwrap_or(self);
         self.segment().start + self.data().span().start..last.segment().start + last.data().span().end
@@ -91,6 +102,7 @@ impl<'a> Node<'a> {
 
     /// The text of [`Self::span`]. For a flow collection that [spans segments](Self::spans_segments), the first call
     /// after an edit copies the source's text.
+    #[inline]
     pub fn written(self) -> &'a str {
         match self.last_flow_part() {
             Some(_) => &self.source.whole_text()[self.span()],
@@ -99,6 +111,7 @@ impl<'a> Node<'a> {
     }
 
     /// A scalar's content, without quotes, escapes and folding.
+    #[inline]
     pub fn text(self) -> Cow<'a, str> {
         match self.kind() {
             Kind::Scalar(style) => scalar::decode(self.written(), style, || self.block_indent()),
@@ -119,6 +132,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether a placeholder or a fault hides what this scalar or alias is.
+    #[inline]
     pub fn is_opaque(self) -> bool {
         self.data().opaque
     }
@@ -130,17 +144,20 @@ impl<'a> Node<'a> {
     }
 
     /// Whether it stands between brackets.
+    #[inline]
     pub fn in_flow(self) -> bool {
         self.data().in_flow
     }
 
     /// The tag, with YAML's own in their short form: `!!int`.
+    #[inline]
     pub fn tag(self) -> Option<Cow<'a, str>> {
         let written = &self.segment().text[self.properties()?.tag.clone()?];
         let standard = written.strip_prefix("!<tag:yaml.org,2002:").and_then(|name| name.strip_suffix('>'));
         Some(standard.map_or(Cow::Borrowed(written), |name| Cow::Owned(format!("!!{name}"))))
     }
 
+    #[inline]
     pub fn tag_span(self) -> Option<Span> {
         self.properties()?.tag.as_ref().map(|tag| shifted(tag, self.segment().start))
     }
@@ -150,6 +167,7 @@ impl<'a> Node<'a> {
     }
 
     /// What an alias stands for; any other node stands for itself. `None` if no anchor of that name comes before.
+    #[inline]
     pub fn resolved(self) -> Option<Self> {
         if self.kind() != Kind::Alias {
             return Some(self);
@@ -160,15 +178,30 @@ impl<'a> Node<'a> {
     }
 
     /// Whether it is its document's root. A node without a parent may also have lost its place to a fault.
+    #[inline]
     pub fn is_root(self) -> bool {
         self.id.index == 0 && self.segment().state.starts_document()
     }
 
     /// Whether a collection goes on in a later segment.
+    #[inline]
     pub fn spans_segments(self) -> bool {
         self.links().is_some_and(|links| links.next.is_some())
     }
 
+    /// Whether a collection is still open at the end of the segment where it begins, so that the next can add to it.
+    #[inline]
+    pub fn may_go_on(self) -> bool {
+        self.links().is_some()
+    }
+
+    /// The index of the segment in which it begins.
+    #[inline]
+    pub fn segment_index(self) -> usize {
+        self.id.segment as usize
+    }
+
+    #[inline]
     pub fn parent(self) -> Option<Self> {
         Some(self.sibling(self.data().parent()?).whole())
     }
@@ -179,25 +212,15 @@ impl<'a> Node<'a> {
     }
 
     /// All of a collection's children.
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
-        let parts = std::iter::successors(Some(self), |part| {
-            Some(part.source.node(part.links()?.next?.followed_from(part.id)))
-        });
-        parts.flat_map(Self::children_here)
+        Children::of(self, true)
     }
 
     /// Those of a collection's children that stand in the segment where it begins.
+    #[inline]
     pub fn children_here(self) -> impl Iterator<Item = Child<'a>> + use<'a> {
-        let mut nodes =
-            self.segment().nodes.children(Some(self.id.index as usize)).map(move |index| self.sibling(index));
-        let is_mapping = self.kind() == Kind::Mapping;
-        let mut index = if is_mapping { 0 } else { self.links().map_or(0, |links| links.items_before as usize) };
-        std::iter::from_fn(move || {
-            let key = if is_mapping { nodes.next() } else { None };
-            let child = Child { key, value: nodes.next()?, index: index.min(MAX_INDEX) };
-            index += usize::from(!is_mapping);
-            Some(child)
-        })
+        Children::of(self, false)
     }
 
     /// The value of a mapping's first entry with this key. Merge keys are not followed.
@@ -207,7 +230,10 @@ impl<'a> Node<'a> {
 
     /// Like [`Self::get`], among the first `count` entries.
     pub fn get_within(self, count: usize, name: &str) -> Option<Self> {
-        let is_named = |key: Node<'_>| key.written().trim_matches(['"', '\'']) == name;
+        let is_named = |key: Node<'_>| match key.written() {
+            quoted if quoted.starts_with(['"', '\'']) => quoted.trim_matches(['"', '\'']) == name,
+            bare => bare == name,
+        };
         let mapping = Some(self).filter(|node| node.kind() == Kind::Mapping)?;
         mapping.children().take(count).find(|child| child.key.is_some_and(is_named)).map(|child| child.value)
     }
@@ -218,7 +244,60 @@ impl<'a> Node<'a> {
     }
 }
 
+/// Rules walk children more than they do anything else, and a chain of adapters is several times slower than this.
+struct Children<'a> {
+    part: Node<'a>,
+    /// The nodes of the part's segment, up to the end of the part.
+    nodes: &'a [NodeData],
+    next_node: usize,
+    is_mapping: bool,
+    next_item: usize,
+    follows_parts: bool,
+}
+
+impl<'a> Children<'a> {
+    #[inline]
+    fn of(part: Node<'a>, follows_parts: bool) -> Self {
+        let data = part.data();
+        let items_before = || part.links().map_or(0, |links| links.items_before as usize);
+        Self {
+            part,
+            nodes: &part.segment().nodes.list[..data.after as usize],
+            next_node: part.id.index as usize + 1,
+            is_mapping: data.kind == Kind::Mapping,
+            next_item: if data.kind == Kind::Sequence { items_before() } else { 0 },
+            follows_parts,
+        }
+    }
+
+    #[inline]
+    fn take_node(&mut self) -> Option<Node<'a>> {
+        let index = self.next_node;
+        self.next_node = self.nodes.get(index)?.after as usize;
+        Some(self.part.sibling(index))
+    }
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Child<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Child<'a>> {
+        loop {
+            let key = if self.is_mapping { self.take_node() } else { None };
+            if let Some(value) = self.take_node() {
+                let index = self.next_item.min(MAX_INDEX);
+                self.next_item += usize::from(!self.is_mapping);
+                return Some(Child { key, value, index });
+            }
+            let next_part = self.follows_parts.then(|| self.part.links()?.next)??;
+            *self = Self::of(self.part.source.node(next_part.followed_from(self.part.id)), true);
+        }
+    }
+}
+
 impl PartialEq for Node<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }

@@ -23,6 +23,7 @@ pub struct Options {
     pub sketch: bool,
 }
 
+#[derive(Clone)]
 pub struct Source {
     rope: Rope,
     options: Options,
@@ -168,6 +169,7 @@ impl Source {
         self.noteworthy.iter().map(|index| self.segment(*index))
     }
 
+    #[inline]
     pub fn segment(&self, index: usize) -> SegmentView<'_> {
         SegmentView { source: self, index }
     }
@@ -197,6 +199,7 @@ impl Source {
         segments.flat_map(|index| self.segment(index).leaves().rev()).find(|leaf| leaf.span().start <= offset)
     }
 
+    #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node::new(self, id.segment as usize, id.index as usize)
     }

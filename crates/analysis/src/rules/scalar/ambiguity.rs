@@ -26,9 +26,15 @@ fn differ(one: &Value, other: &Value) -> bool {
     !one.same_as(other) && (one.as_f64().is_none() || one.as_f64() != other.as_f64())
 }
 
+/// Ports, counts and switches, which are most of what is not a word, and on which all readers agree.
+fn is_read_alike(text: &str) -> bool {
+    let is_small_number = (1..10).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+    (is_small_number && !text.starts_with('0')) || matches!(text, "true" | "false")
+}
+
 /// Two readers that disagree. The first is one that is known to read the file, if any is.
 pub(super) fn disagreement(scalar: &Scalar<'_>) -> Option<[(Reader, Value); 2]> {
-    if !scalar.is_guessed() || is_ordinary(&scalar.text) {
+    if !scalar.is_guessed() || is_ordinary(&scalar.text) || is_read_alike(&scalar.text) {
         return None;
     }
     let readers = scalar.context.known_readers().chain([Reader::Yaml11, Reader::Yaml12]);

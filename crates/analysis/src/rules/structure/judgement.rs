@@ -8,7 +8,6 @@ use yamlens_syntax::{Kind, Node};
 use super::layout::{end_of, key_of, whole_lines};
 use super::template_lines::has_certain_path;
 use crate::consumers::{Grade, Strictness};
-use crate::model::extent::segment_of;
 use crate::model::path::{Path, Step};
 use crate::model::place::Place;
 use crate::model::repeated_keys::MOST_WALKED_ENTRIES;
@@ -119,7 +118,7 @@ fn is_below_fault(visit: &Visit<'_>, steps: &[Step<'_>], node: Node<'_>) -> bool
     let start = key_of(grandparent).unwrap_or(grandparent).span().start.min(node.span().start);
     let own_start = key_of(node).unwrap_or(node).span().start;
     let end = whole_lines(own_start..node.span().start.max(own_start), source.rope()).end;
-    let segments = source.segment_at(start).unwrap_or(0)..segment_of(node, source) + 1;
+    let segments = source.segment_at(start).unwrap_or(0)..node.segment_index() + 1;
     has_fault(visit, segments, start..end)
 }
 
@@ -127,7 +126,7 @@ fn is_below_fault(visit: &Visit<'_>, steps: &[Step<'_>], node: Node<'_>) -> bool
 pub(super) fn holds_fault(visit: &Visit<'_>, node: Node<'_>) -> bool {
     let source = visit.walker.file.source;
     let lines = whole_lines(node.span().start..end_of(node).max(node.span().start), source.rope());
-    let segments = segment_of(node, source)..source.segment_at(lines.end).unwrap_or(0) + 1;
+    let segments = node.segment_index()..source.segment_at(lines.end).unwrap_or(0) + 1;
     has_fault(visit, segments, lines.start..lines.end + node.column() + 1)
 }
 
