@@ -110,3 +110,13 @@ fn a_section_or_a_comment_says_whether_a_file_is_a_template() {
     ]);
     assert_eq!(project.findings("."), ["plain.yaml:1:7 error unquoted-braces"]);
 }
+
+#[test]
+fn a_pinned_kubernetes_release_decides_whether_a_version_is_gone() {
+    let budget = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\n";
+    let settings = "kubernetes-version = '1.30'\n[[files]]\nmatch = ['old.yaml']\nkubernetes-version = '1.22'\n";
+    let project = Project::with(&[("new.yaml", budget), ("old.yaml", budget), ("yamlens.toml", settings)]);
+    assert_eq!(project.findings("."), ["new.yaml:1:13 error unknown-kind"]);
+    project.write("yamlens.toml", "kubernetes-version = 'latest'\n");
+    project.run("check").assert_fails(&["a Kubernetes release"]);
+}

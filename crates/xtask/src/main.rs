@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod api_server;
 mod bench;
 mod cluster;
 mod consumers;
@@ -18,6 +19,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Compare the findings on seeded slips in manifests with a real Kubernetes API server
+    ApiServer(api_server::Args),
     /// Compare the model of aws-cli's template writer with the real one
     AwsCli(parsers::Args),
     /// Measure yamlens beside its peers
@@ -34,6 +37,8 @@ enum Task {
     Helm(helm::Args),
     /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
     InstallCheck,
+    /// Compare the findings on seeded slips in kustomizations with real Kustomize
+    Kustomization(api_server::Args),
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
     /// Count the findings in real repositories, and show what differs between two builds
@@ -46,6 +51,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::ApiServer(args) => api_server::run(&args),
         Task::AwsCli(args) => parsers::aws_cli::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Consumers(args) => consumers::run(&args),
@@ -54,6 +60,7 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Helm(args) => helm::run(&args),
         Task::InstallCheck => install::run(),
+        Task::Kustomization(args) => api_server::run_kustomization(&args),
         Task::Parsers(args) => parsers::run(&args),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),

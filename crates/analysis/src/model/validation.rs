@@ -8,14 +8,14 @@
 //! | --- | --- |
 //! | `-> Name` | What is there also follows that block, which stands further up |
 //! | `needs KEY...` | The mapping has at least one of these, and not empty. An absent mapping has none. |
-//! | `has KEY` | The mapping has this key, whatever its value |
+//! | `has PATH...` | One of these is there, even if it is empty |
 //! | `at-most-one KEY...` | The mapping has no two of these |
 //! | `forbidden` | Nothing is there |
 //! | `is FORM`, `key-is FORM` | The text, or its key, has this [`TextForm`] |
 //! | `in WORD...` | The text is empty or one of these |
 //! | `between MIN MAX`, `at-least MIN` | The number or quantity lies in this range |
 //! | `not-above PATH` | The number or quantity is at most the one there. A `*` stands for the same key in both paths. |
-//! | `unique KEY...` | No two items of the list agree in all these keys. `KEY=VALUE` gives a default. |
+//! | `unique KEY...` | No two items of the list agree in all these keys. `KEY=VALUE` gives a default, and `.` is the item. |
 //! | `among PATH...` | The text is one of those there |
 //! | `selects PATH` | The mapping there has every entry of this one |
 //!
@@ -48,7 +48,7 @@ pub(crate) struct Demand {
 #[derive(Clone, Debug)]
 pub(crate) enum Requirement {
     Needs(Vec<Word>),
-    Has(Word),
+    Has(Vec<Word>),
     AtMostOne(Vec<Word>),
     Forbidden,
     Is(&'static TextForm),
@@ -141,7 +141,7 @@ fn demand(words: &[Word]) -> Option<Demand> {
     let [path, name, arguments @ ..] = parts.next()? else { return None };
     let requirement = match (*name, arguments) {
         ("needs", [_, ..]) => Requirement::Needs(arguments.to_vec()),
-        ("has", [key]) => Requirement::Has(key),
+        ("has", [_, ..]) => Requirement::Has(arguments.to_vec()),
         ("at-most-one", [_, _, ..]) => Requirement::AtMostOne(arguments.to_vec()),
         ("forbidden", []) => Requirement::Forbidden,
         ("is", [form]) => Requirement::Is(TextForm::named(form)?),

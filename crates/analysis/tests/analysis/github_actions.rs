@@ -181,7 +181,7 @@ fn the_structure_of_a_workflow() {
           test:
             runs-on: linux
             brand-new: true
-            ^^^^^^^^^ warning unknown-field: is it newer
+            ^^^^^^^^^ warning unknown-field: a newer release
             strategy: ${{ fromJSON(vars.PLAN) }}
             steps:
               - {name: Nothing}

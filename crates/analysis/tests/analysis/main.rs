@@ -28,5 +28,6 @@ mod plain;
 mod recorded;
 mod released;
 mod reuse;
+mod structure;
 mod syntax;
 mod well_known;

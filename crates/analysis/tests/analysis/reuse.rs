@@ -84,6 +84,25 @@ fn an_edit_checks_only_what_it_touches_in_an_embedded_file_too() {
 }
 
 #[test]
+fn an_edit_in_a_long_list_checks_only_the_objects_around_it() {
+    // Each object has a finding that rests on all of it.
+    let item = |n| {
+        format!(
+            "- apiVersion: shop.test/v1\n  kind: Widget\n  metadata:\n    name: w{n}\n    labels: {{}}\n    lables: {{}}\n"
+        )
+    };
+    let items: String = (0..1000).map(item).collect();
+    let (mut document, _, files) = open(&format!("apiVersion: v1\nkind: List\nitems:\n{items}"));
+    assert_eq!(document.findings().len(), 1000);
+    let at_first = files.asked.swap(0, Ordering::Relaxed);
+    type_before(&mut document, "w500", "x");
+    assert_eq!(document.findings().len(), 1000);
+    let again = files.asked.load(Ordering::Relaxed);
+    assert!(again < at_first / 10, "{again} of {at_first}");
+    assert_as_if_fresh(&mut document);
+}
+
+#[test]
 fn cancelled_work_is_taken_up_where_it_stopped() {
     let (mut document, project, files) = open(&widgets(300));
     document.set_snapshot(Some(project.snapshot().cancelled_by(files.cancellation.clone())));

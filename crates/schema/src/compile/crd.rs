@@ -111,8 +111,8 @@ fn accepts(schema: &Value) -> Accepts {
         schema["type"].as_str().and_then(Accepts::of_type).unwrap_or(Accepts::ANY)
     };
     let format = match (declared, schema["format"].as_str()) {
-        (Accepts::INTEGER, Some("int32")) => Format::Int32,
-        (Accepts::INTEGER, Some("int64")) => Format::Int64,
+        // The API server does not hold a custom resource to 32 bits.
+        (Accepts::INTEGER, Some("int32" | "int64")) => Format::Int64,
         (Accepts::STRING, Some("byte")) => Format::Bytes,
         (Accepts::STRING, Some("date-time")) => Format::Time,
         _ => Format::Plain,

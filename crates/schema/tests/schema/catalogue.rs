@@ -17,7 +17,7 @@ fn well_known_projects_are_typed() {
         ("argoproj.io/v1alpha1", "Rollout", "spec.template.spec.containers.0.env.0.value", "string"),
         ("argoproj.io/v1alpha1", "Workflow", "spec.templates.0.steps.0.0.template", "string"),
         ("cert-manager.io/v1", "Certificate", "spec.dnsNames.0", "string"),
-        ("gateway.networking.k8s.io/v1", "HTTPRoute", "spec.rules.0.backendRefs.0.port", "integer Int32"),
+        ("gateway.networking.k8s.io/v1", "HTTPRoute", "spec.rules.0.backendRefs.0.port", "integer Int64"),
         ("gateway.envoyproxy.io/v1alpha1", "SecurityPolicy", "spec.cors.allowCredentials", "boolean"),
         ("networking.istio.io/v1", "VirtualService", "spec.http.0.match.0.uri.prefix", "string"),
         ("keda.sh/v1alpha1", "ScaledObject", "spec.triggers.0.metadata.value", "string"),

@@ -39,7 +39,7 @@ fn kubernetes_extensions_are_honoured() {
         &[
             ("metadata.labels.a", "string"),
             ("spec.port", "string|integer"),
-            ("spec.size", "integer Int32"),
+            ("spec.size", "integer Int64"),
             ("spec.misformatted", "string"),
             ("spec.note", "string|null"),
             ("spec.free", "any"),

@@ -1,13 +1,13 @@
 //! Manifests that kubectl sends to an API server. It reads them with go-yaml v2 and turns them into JSON.
 
 use yamlens_readers::Reader;
-use yamlens_schema::{Accepts, BuiltInKind, Field, Format};
+use yamlens_schema::{Accepts, Field, Format};
 use yamlens_syntax::{Kind, Node};
 
 use super::kubernetes_structure::ApiServer;
 use crate::consumers::Scalar;
 use crate::consumers::idioms::{is_boolean_word_in_place, is_octal_mode, is_timestamp};
-use crate::consumers::recognition::Candidate;
+use crate::consumers::recognition::{Candidate, RECOGNISED_WITHIN};
 use crate::consumers::{Consumer, Idiom, Keys, Profile, schemas};
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
 use crate::model::file::File;
@@ -38,12 +38,13 @@ impl Consumer for Kubernetes {
         // One of the two may be misspelt or forgotten.
         candidate.get("metadata").filter(|metadata| metadata.kind() == Kind::Mapping)?;
         let text = |key: &str| candidate.get(key).filter(|_| is_scalar(key)).map(Node::text);
-        let is_known_version = |version: &str| BuiltInKind::all().any(|known| known.api_version == version);
-        let is_known = match (text("apiVersion"), text("kind")) {
-            (Some(version), _) => version == "v1" || (version.contains('/') && is_known_version(&version)),
-            (_, kind) => yamlens_schema::kubernetes_kind(&kind?).is_some(),
+        let is_near_api_version = |key: Node<'_>| key.written().to_ascii_lowercase().starts_with("apiver");
+        let mut keys = candidate.root?.children().take(RECOGNISED_WITHIN).filter_map(|entry| entry.key);
+        let is_object = match (text("apiVersion"), text("kind")) {
+            (Some(version), _) => version == "v1" || version.contains("/v1") || version.contains("/v2"),
+            (_, kind) => yamlens_schema::kubernetes_kind(&kind?).is_some() || keys.any(is_near_api_version),
         };
-        is_known.then(|| "it has `metadata`, and a built-in `apiVersion` or `kind`".into())
+        is_object.then(|| "it has `metadata`, and the `apiVersion` or the `kind` of an object".into())
     }
 
     fn field_of(

@@ -18,9 +18,18 @@ static VALIDATIONS: LazyLock<Validations> =
 
 const JUDGE: &str = "the API server";
 
-/// In the name of a file or of its folder, these say that it holds parts of objects.
-const WORDS_FOR_PARTS: [&str; 8] =
-    ["patch", "overlay", "override", "snippet", "fragment", "partial", "excerpt", "mixin"];
+/// As a word in a file's name, or as the name of a folder just above it, these say that it holds parts of objects.
+const WORDS_FOR_PARTS: [&str; 9] =
+    ["patch", "overlay", "override", "snippet", "fragment", "partial", "excerpt", "mixin", "testdata"];
+
+/// How many of a file's folders are looked at for those words.
+const NAMED_WITHIN: usize = 5;
+
+/// How many of an object's segments are searched for signs that it is a part.
+const SIGNS_WITHIN: usize = 64;
+
+/// An object with one of these annotations configures a tool, and is never sent to a cluster.
+const LOCAL_MARKS: [&str; 2] = ["config.kubernetes.io/local-config", "config.kubernetes.io/function"];
 
 /// How many folders, from a file's own upwards, are searched for a kustomization that may take it in.
 const KUSTOMIZED_WITHIN: usize = 3;
@@ -33,11 +42,23 @@ pub(super) struct ApiServer;
 impl Structure for ApiServer {
     fn strictness(&self, field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
         let strict = Strictness { has_excerpts: true, ..Strictness::all(JUDGE, Grade::REJECTED) };
-        let is_untyped = *field == yamlens_schema::kubernetes_object();
-        if is_untyped || object_around(path).is_some_and(|object| !has_types(object, file)) {
+        let object = object_around(path);
+        if *field == yamlens_schema::kubernetes_object() || object.is_some_and(|object| !is_for_a_cluster(object, file))
+        {
             // Many tools that are not Kubernetes have an `apiVersion`, a `kind` and a `metadata` of their own.
-            let shapes = Grade::GUESSED;
-            return Strictness { shapes, unknown_fields: Grade::GUESSED, ..Strictness::all(JUDGE, Grade::OFF) };
+            return Strictness {
+                values: Grade::OFF,
+                missing_fields: Grade::OFF,
+                ..Strictness::all(JUDGE, Grade::GUESSED)
+            };
+        }
+        let is_list = |object: Node<'_>| object.get_text("kind").is_some_and(|kind| kind.ends_with("List"));
+        if path.matches("metadata/*") && object.is_some_and(|object| is_list(object) && object.get("items").is_some()) {
+            // kubectl sends a list's items, and not the list.
+            return Strictness::OFF;
+        }
+        if path.matches("metadata/name") && !self.keeps_identity(file) {
+            return Strictness { values: Grade::OFF, ..strict };
         }
         let is_pinned = file.extra.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
         match field.source() {
@@ -63,16 +84,42 @@ impl Structure for ApiServer {
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
         if !is_object(path) {
-            return None;
+            return is_structural_schema(path).then(|| VALIDATIONS.get("StructuralSchema"))?;
         }
         let (version, kind) = (collection.get_text("apiVersion")?, collection.get_text("kind")?);
         let is_custom = || version.contains('.') && BuiltInKind::get(&version, &kind).is_none();
         VALIDATIONS.get(&format!("{version} {kind}")).or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
     }
 
+    fn keeps_identity(&self, file: File<'_>) -> bool {
+        !(is_named_as_part(file) && is_near_kustomization(file))
+    }
+
     fn has_kinds(&self) -> bool {
         true
     }
+}
+
+/// Whether a path leads to the schema in a CRD, or on from there to that of a property or an item.
+fn is_structural_schema(path: Path<'_>) -> bool {
+    let [_, _, _, _, schema, inside @ ..] = path.0 else { return false };
+    if !schema.is("openAPIV3Schema") {
+        return false;
+    }
+    let mut inside = inside.iter();
+    while let Some(step) = inside.next() {
+        if !(step.is("items") || (step.is("properties") && inside.next().is_some())) {
+            return false;
+        }
+    }
+    path.0[0].collection.get_text("apiVersion").is_some_and(|version| version == "apiextensions.k8s.io/v1")
+}
+
+fn is_for_a_cluster(object: Node<'_>, file: File<'_>) -> bool {
+    let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
+    let is_local =
+        annotations.is_some_and(|annotations| LOCAL_MARKS.iter().any(|mark| annotations.get(mark).is_some()));
+    !is_local && has_types(object, file)
 }
 
 /// Whether the object is of a built-in kind, or of one whose definition is at hand.
@@ -88,10 +135,14 @@ fn has_types(object: Node<'_>, file: File<'_>) -> bool {
 }
 
 fn is_named_as_part(file: File<'_>) -> bool {
-    let folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(2));
-    let mut names = folders.filter_map(|name| name.to_str()).chain([file.name()]).map(str::to_ascii_lowercase);
-    // A dispatcher is no patch.
-    names.any(|name| WORDS_FOR_PARTS.iter().any(|word| name.replace("dispatch", "").contains(word)))
+    let is_word_for_parts = |word: &str| {
+        let mut endings = WORDS_FOR_PARTS.iter().filter_map(|known| word.strip_prefix(known));
+        endings.any(|ending| matches!(ending, "" | "s" | "es"))
+    };
+    let folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(NAMED_WITHIN));
+    let name = file.name().to_ascii_lowercase();
+    let words = name.split(|c: char| !c.is_ascii_alphabetic());
+    words.chain(folders.filter_map(|folder| folder.to_str())).any(is_word_for_parts)
 }
 
 fn is_near_kustomization(file: File<'_>) -> bool {
@@ -109,5 +160,7 @@ fn says_it_is_part(object: Node<'_>, file: File<'_>) -> bool {
         let is_document_end = line.trim_end() == "...";
         line.contains("#@") || line.contains("$patch") || (stands_for_more(line) && !is_document_end)
     };
-    segments_of(object, file.source).any(|index| file.source.segment(index).text().lines().any(is_sign))
+    segments_of(object, file.source)
+        .take(SIGNS_WITHIN)
+        .any(|index| file.source.segment(index).text().lines().any(is_sign))
 }

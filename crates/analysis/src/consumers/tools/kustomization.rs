@@ -18,6 +18,8 @@ use crate::model::validation::{Validation, Validations};
 
 pub(super) use crate::consumers::kustomize::FILE_NAMES;
 
+const GROUP: &str = "kustomize.config.k8s.io";
+
 static VALIDATIONS: LazyLock<Validations> =
     LazyLock::new(|| Validations::parse(include_str!("kustomization_validation.txt")));
 
@@ -41,9 +43,11 @@ impl Consumer for Kustomization {
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         // Flux has a resource of the same kind, often in a file of the same name.
-        match candidate.root?.get_text("apiVersion") {
+        match candidate.root?.get_text("apiVersion").filter(|version| !version.is_empty()) {
             Some(version) => {
-                version.starts_with("kustomize.config.k8s.io/").then(|| "its `apiVersion` is Kustomize's".into())
+                let group = version.split('/').next().unwrap_or_default();
+                let is_near = || group.len().abs_diff(GROUP.len()) <= 1 && strsim::osa_distance(group, GROUP) == 1;
+                (group == GROUP || is_near()).then(|| "its `apiVersion` is Kustomize's".into())
             }
             None => FILE_NAMES.contains(&candidate.file.name()).then(|| "it has that file name".into()),
         }
@@ -69,7 +73,11 @@ impl Consumer for Kustomization {
 }
 
 impl Structure for Kustomization {
-    fn strictness(&self, _field: &Field, _path: Path<'_>, _file: File<'_>) -> Strictness {
+    fn strictness(&self, _field: &Field, path: Path<'_>, _file: File<'_>) -> Strictness {
+        if path.matches("buildMetadata/*") {
+            // It passes over a word that it does not know.
+            return Strictness { values: Grade::SNAPSHOT, ..Strictness::all("Kustomize", Grade::REJECTED) };
+        }
         Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, ..Strictness::all("Kustomize", Grade::REJECTED) }
     }
 

@@ -76,8 +76,10 @@ impl Consumer for Kustomized {
 impl Structure for Kustomized {
     fn strictness(&self, field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
         let strictness = ApiServer.strictness(field, path, file);
-        let is_replaced =
-            path.matches("metadata/namespace") || (path.matches("metadata/name") && !self.keeps_identity(file));
+        // A kustomization's `namespace` also renames a Namespace.
+        let is_namespace = || path.0[0].collection.get_text("kind").is_some_and(|kind| kind == "Namespace");
+        let is_renamed = path.matches("metadata/name") && (is_namespace() || !self.keeps_identity(file));
+        let is_replaced = is_renamed || path.matches("metadata/namespace");
         if is_replaced { Strictness { values: Grade::OFF, ..strictness } } else { strictness }
     }
 

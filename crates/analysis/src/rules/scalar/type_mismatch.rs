@@ -17,8 +17,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "The value is not of a type that its field takes.",
     why: "A bare `8080` or `NO` is not a string, and a quoted `\"3\"` is not a number. A fraction does not fit an integer\n\
           field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping, and so is `- echo status: ok`. A lost\n\
-          dash, space or `|` gives the wrong shape too. This is an error where the consumer\n\
-          or a schema rejects the file, and a warning where only some tools do. Text that is there to be filled in,\n\
+          dash, space or `|` gives the wrong shape too. This is an error where the consumer or a schema rejects the file,\n\
+          and a warning where only some tools do. Text that is there to be filled in,\n\
           such as `<password>` or `SERVICE_PORT`, is a hint.",
     example: [
         "app.yaml",
@@ -77,14 +77,15 @@ fn check_shape(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
 
 /// Text that begins with a bracket, as JSON and `[::1]` do, is read as a list or a mapping.
 fn check_brackets(&Visit { node: collection, place, walker, .. }: &Visit<'_>) -> Option<Finding> {
-    let written = collection.written();
-    if !written.starts_with(['[', '{']) || place.opaque || place.merged || collection.tag_span().is_some() {
+    let is_in_brackets = !collection.span().is_empty();
+    if !is_in_brackets || place.opaque || place.merged || collection.tag_span().is_some() {
         return None;
     }
     let (accepts, is_list) = (place.field.as_ref()?.accepts(), collection.kind() == Kind::Sequence);
-    if !accepts.string || accepts.sequence || accepts.mapping || walker.context.templated || has_placeholder(written) {
+    if !accepts.string || accepts.sequence || accepts.mapping || walker.context.templated {
         return None;
     }
+    let written = Some(collection.written()).filter(|text| text.starts_with(['[', '{']) && !has_placeholder(text))?;
     let Otherwise::RejectedBy(who) = walker.context.consumer.expectation(walker.path(), Some(accepts))?.otherwise
     else {
         return None;

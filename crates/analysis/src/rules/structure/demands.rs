@@ -5,7 +5,7 @@ use yamlens_syntax::Node;
 
 use super::invalid_value::{self, Complaint};
 use super::judgement::{Authority, Judgement};
-use super::layout::{is_collection, mark_of};
+use super::layout::{is_collection, is_left_empty, mark_of};
 use super::missing_field::{self, is_excerpt};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
@@ -146,6 +146,11 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
         _ => None,
     };
     match &case.demand.requirement {
+        // Go takes a null for an absent field, but in a list of texts for an empty one.
+        Requirement::Is(form) if is_left_empty(found.node) && !visit.walker.context.templated => {
+            let is_item = case.trail.last()?.key.is_none();
+            misshapen_text(found, "", form).filter(|_| is_item)
+        }
         Requirement::Is(form) => misshapen_text(found, &text()?, form),
         Requirement::KeyIs(form) => {
             let name = case.trail.last().or(visit.walker.steps.last())?.key.as_deref()?;
@@ -258,7 +263,7 @@ pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Sel
         let mut first_value = None;
         for key in keys {
             let (name, default) = key.split_once('=').map_or((*key, None), |(name, default)| (name, Some(default)));
-            parts.push(match selector.get(item, name) {
+            parts.push(match selector.select_one(item, name) {
                 Selected::Present(value) if matches!(selector.datum(value.node), Datum::Text(_) | Datum::Number(_)) => {
                     first_value = first_value.or(Some(value));
                     Some(value.node.text()).filter(|text| !text.is_empty())?
@@ -273,7 +278,10 @@ pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Sel
     items.into_iter().filter_map(identity).find_map(|(parts, value)| {
         let earlier = seen.insert(parts, value.node)?;
         let names: Vec<String> = keys.iter().filter_map(|key| key.split('=').next()).map(code).collect();
-        let demand = format!("cannot have two items with the same {}", listed(&names, "and"));
+        let demand = match keys {
+            ["."] => format!("cannot have {} twice", code(&value.node.text())),
+            _ => format!("cannot have two items with the same {}", listed(&names, "and")),
+        };
         Some(Complaint { other: Some(earlier), quotes_value: false, ..Complaint::new(value, demand) })
     })
 }
@@ -293,8 +301,10 @@ fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Select
     let wanted = entries(wanted)?;
     let (key_form, value_form) = (TextForm::named("qualified-name")?, TextForm::named("label-value")?);
     let is_sound = |entry: &Found<'a>| {
-        let is_value =
-            matches!(selector.datum(entry.node), Datum::Text(text) if text.is_empty() || (value_form.holds)(&text));
+        let is_value = match selector.datum(entry.node) {
+            Datum::Text(text) => text.is_empty() || (value_form.holds)(&text),
+            _ => is_left_empty(entry.node),
+        };
         is_value && entry.key.is_some_and(|key| (key_form.holds)(&key.text()))
     };
     if !wanted.iter().chain(&labels).all(is_sound) {

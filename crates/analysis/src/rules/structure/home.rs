@@ -139,10 +139,9 @@ impl Wanted<'_> {
         let children = inner_mappings("", &own.field);
         let beside = || {
             let parent = parent.filter(|_| key_of(own.mapping).is_some())?;
-            let lacks = |(name, _): &(String, Field)| {
-                parent.mapping.get(name).is_none() || name == "metadata" || name == "spec"
-            };
-            let path = self.only_taker(inner_mappings("", &parent.field).into_iter().filter(lacks))?;
+            // Other keys beside it are mostly alternatives to it, as a volume's sources are.
+            let is_section = |(name, _): &(String, Field)| name == "metadata" || name == "spec";
+            let path = self.only_taker(inner_mappings("", &parent.field).into_iter().filter(is_section))?;
             Some(format!("{}, beside {}", code(&path), code(&key_of(own.mapping)?.text())))
         };
         let is_taken_one_down = children.iter().any(|(_, field)| self.is_taken_by(field));

@@ -67,12 +67,21 @@ impl<'a> Complaint<'a> {
 pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: Path<'_>) -> Option<Finding> {
     let Complaint { at: Found { node, .. }, demand, meant, other, quotes_value, is_key } = complaint;
     let text = node.text();
+    // A text rule reports the dash that has joined this value.
+    let has_taken_in_an_item = node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- "));
+    if node.kind() == Kind::Scalar(Style::Plain) && has_taken_in_an_item {
+        return None;
+    }
     let severity = judgement.severity(judgement.strictness.values, meant.is_some())?;
     let subject = match is_key {
         true => format!("a key of {}", Path(&path.0[..path.0.len() - 1]).shown()),
         false => path.shown(),
     };
-    let value = if quotes_value { format!(", but is {}", code(&text)) } else { String::new() };
+    let value = match quotes_value {
+        true if text.is_empty() => ", but is empty".into(),
+        true => format!(", but is {}", code(&text)),
+        false => String::new(),
+    };
     let fact = format!("{subject} {demand}{value}");
     // `ROUND_ROBIN` for `RoundRobin` is a slip, but `MY_APP` for `my-app` is a blank.
     let is_misspelt_word = demand.contains("be `") && meant.as_ref().is_some_and(|meant| is_same_word(meant, &text));
@@ -83,7 +92,9 @@ pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: 
     let message = format!("{fact}{}{advice}", judgement.consequence(severity));
     let is_taken = |name: &String| is_key && node.parent().and_then(|mapping| mapping.get_within(256, name)).is_some();
     let fix = meant.filter(|meant| !is_taken(meant)).and_then(|meant| rewrite(node, &meant));
-    let finding = Finding::new(RULE.name, severity, mark_of(node), message).with_fixes(fix);
+    // An item that is left empty has nothing to underline.
+    let span = Some(mark_of(node)).filter(|span| !span.is_empty()).or_else(|| Some(mark_of(node.parent()?)))?;
+    let finding = Finding::new(RULE.name, severity, span, message).with_fixes(fix);
     Some(match other {
         Some(other) => finding.related_to(None, mark_of(other), "it conflicts with this"),
         None => finding,
@@ -114,6 +125,7 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
         Datum::Text(text) => Scalar::String(text),
         Datum::Number(number) => Scalar::Number(*number),
         Datum::Boolean(flag) => Scalar::Boolean(*flag),
+        Datum::Null if is_decoded_as_empty_text(visit, authority) => Scalar::String(""),
         _ => return None,
     };
     let Verdict::Breaks(violation) = authority.field.check(scalar) else { return None };
@@ -126,6 +138,12 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     // A built-in type's format is a matter of decoding, as its other types are.
     let is_undecodable = matches!((violation, authority.field.source()), (Violation::Format(_), Source::Kubernetes));
     Some(Finding { rule: if is_undecodable { type_mismatch::RULE.name } else { RULE.name }, ..finding })
+}
+
+/// Go takes a null for an absent field, but in a list of texts for an empty one.
+fn is_decoded_as_empty_text(visit: &Visit<'_>, authority: Authority<'_>) -> bool {
+    let is_item = visit.walker.steps.last().is_some_and(|step| step.key.is_none());
+    is_item && *authority.field.source() == Source::Kubernetes && !visit.walker.context.templated
 }
 
 fn check_key(visit: &Visit<'_>, _inner: &Place) -> Option<Finding> {

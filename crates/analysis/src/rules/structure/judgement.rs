@@ -3,16 +3,21 @@
 //! Nothing here runs until a rule has found a slip, so a correct file does not pay for it.
 
 use yamlens_schema::Field;
-use yamlens_syntax::{Kind, Node};
+use yamlens_syntax::{Kind, Node, Problem};
 
-use super::layout::{end_of, key_of, whole_lines};
+use super::layout::{end_of, key_of, line_of, whole_lines};
 use super::template_lines::has_certain_path;
 use crate::consumers::{Grade, Strictness};
+use crate::model::extent::segments_of;
 use crate::model::path::{Path, Step};
 use crate::model::place::Place;
 use crate::model::repeated_keys::MOST_WALKED_ENTRIES;
 use crate::rules::Visit;
 use crate::{Severity, Span};
+
+/// A collection that runs through more segments than this is not read for the sake of a slip somewhere in it. Every
+/// keystroke in it would have all its slips judged again.
+const MOST_SEGMENTS: usize = 64;
 
 /// A field, and whose it is.
 #[derive(Clone, Copy)]
@@ -37,9 +42,11 @@ impl<'a> Authority<'a> {
 /// What is known about the place of a slip.
 pub(super) struct Judgement<'a> {
     pub strictness: Strictness,
-    /// The object that the slip is in, and how many steps lead to that.
+    /// The object that the slip is in.
     pub object: Node<'a>,
-    pub object_depth: usize,
+    /// What a rule may read around the slip, and how many steps lead to that. It is the object, unless that is long.
+    pub scope: Node<'a>,
+    pub scope_depth: usize,
     pub is_in_template: bool,
     /// The object's `apiVersion` is left to a template, so its fields may be those of another version.
     pub is_version_open: bool,
@@ -55,22 +62,28 @@ impl<'a> Judgement<'a> {
             false => structure.strictness(authority.field, Path(steps), file),
         };
         let object_depth = (0..=steps.len()).rfind(|depth| structure.is_object(Path(&steps[..*depth])))?;
-        let object = steps.get(object_depth).map_or(node, |step| step.collection);
-        visit.read_whole(object);
+        let node_at = |depth: usize| steps.get(depth).map_or(node, |step| step.collection);
+        let is_readable =
+            |depth: &usize| context.templated || segments_of(node_at(*depth), file.source).len() <= MOST_SEGMENTS;
+        let visited_depth = visit.walker.steps.len();
+        let scope_depth = (object_depth..visited_depth).find(is_readable).unwrap_or(visited_depth.max(object_depth));
+        let (object, scope) = (node_at(object_depth), node_at(scope_depth));
+        visit.read_whole(scope);
 
         let has_kind = structure.has_kinds() && object.kind() == Kind::Mapping;
-        let (kinds, versions) = (count_key(object, "kind"), count_key(object, "apiVersion"));
+        let count = |name: &str| if has_kind { entries_named(object, name).count() } else { 0 };
+        let (kinds, versions) = (count("kind"), count("apiVersion"));
         // A lost `---` puts a second object's fields under the first one's kind.
-        let is_two_objects = has_kind && (kinds > 1 || (versions > 1 && !context.templated));
+        let is_two_objects = kinds > 1 || (versions > 1 && !context.templated);
         let is_certain = match context.templated {
             true => has_certain_path(steps, node, file.source.rope()),
-            false => !is_overwritten(&steps[object_depth..], node),
+            false => !is_overwritten(&steps[scope_depth..], node),
         };
-        if is_two_objects || !is_certain || is_below_fault(visit, &steps[object_depth..], node) {
+        if is_two_objects || !is_certain || is_below_fault(visit, &steps[scope_depth..], node) {
             return None;
         }
         let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());
-        Some(Self { strictness, object, object_depth, is_in_template: context.templated, is_version_open })
+        Some(Self { strictness, object, scope, scope_depth, is_in_template: context.templated, is_version_open })
     }
 
     /// The severity of a slip in what is written. A template's branch may never be rendered, or only for old clusters.
@@ -98,10 +111,6 @@ fn entries_named<'a>(mapping: Node<'a>, name: &str) -> impl Iterator<Item = Node
     entries.filter(move |entry| entry.key.is_some_and(|key| key.text() == name)).map(|entry| entry.value)
 }
 
-fn count_key(mapping: Node<'_>, name: &str) -> usize {
-    entries_named(mapping, name).count()
-}
-
 /// Whether a key on the way comes again further down, so that the consumer never sees this value.
 fn is_overwritten(steps: &[Step<'_>], node: Node<'_>) -> bool {
     let values = steps.iter().skip(1).map(|step| step.collection).chain([node]);
@@ -119,18 +128,21 @@ fn is_below_fault(visit: &Visit<'_>, steps: &[Step<'_>], node: Node<'_>) -> bool
     let own_start = key_of(node).unwrap_or(node).span().start;
     let end = whole_lines(own_start..node.span().start.max(own_start), source.rope()).end;
     let segments = source.segment_at(start).unwrap_or(0)..node.segment_index() + 1;
-    has_fault(visit, segments, start..end)
+    faults_in(visit, segments, start..end).next().is_some()
 }
 
-/// Whether a fault lies in the lines of a node, or directly below them.
-pub(super) fn holds_fault(visit: &Visit<'_>, node: Node<'_>) -> bool {
+/// The faults in the lines of a node and in the line below them.
+pub(super) fn faults_around<'a>(visit: &Visit<'a>, node: Node<'_>) -> impl Iterator<Item = Problem> + use<'a> {
     let source = visit.walker.file.source;
     let lines = whole_lines(node.span().start..end_of(node).max(node.span().start), source.rope());
+    let end = source.rope().try_line_to_byte(line_of(lines.end, source.rope()) + 1).unwrap_or(lines.end);
     let segments = node.segment_index()..source.segment_at(lines.end).unwrap_or(0) + 1;
-    has_fault(visit, segments, lines.start..lines.end + node.column() + 1)
+    faults_in(visit, segments, lines.start..end)
 }
 
-fn has_fault(visit: &Visit<'_>, segments: Span, span: Span) -> bool {
-    let mut faults = segments.flat_map(|index| visit.walker.file.source.segment(index).faults());
-    faults.any(|fault| fault.problem.harms_tree() && fault.span.start < span.end && fault.span.end >= span.start)
+fn faults_in<'a>(visit: &Visit<'a>, segments: Span, span: Span) -> impl Iterator<Item = Problem> + use<'a> {
+    let source = visit.walker.file.source;
+    let faults = segments.flat_map(|index| source.segment(index).faults());
+    let within = faults.filter(move |fault| fault.span.start < span.end && fault.span.end >= span.start);
+    within.map(|fault| fault.problem).filter(|problem| problem.harms_tree())
 }

@@ -87,10 +87,11 @@ fn add_demanded_gaps<'a>(visit: &Visit<'a>, gaps: &mut Vec<Gap<'a>>) {
     demands::for_each(visit, is_about_gaps, |case| {
         let (names, may_be_empty) = match &case.demand.requirement {
             Requirement::Needs(names) => (names.as_slice(), false),
-            Requirement::Has(name) => (std::slice::from_ref(name), true),
+            Requirement::Has(paths) => (paths.as_slice(), true),
             _ => return,
         };
-        let lacks = |holder: Found<'a>, name: &'a str| match selector.get(holder, name) {
+        let look_up = if may_be_empty { Selector::select_one } else { Selector::get };
+        let lacks = |holder: Found<'a>, name: &'a str| match look_up(selector, holder, name) {
             Selected::Present(found) => !may_be_empty && selector.is_empty(found.node),
             // Kustomize takes its keys in any case.
             Selected::Absent { .. } => {
@@ -102,9 +103,13 @@ fn add_demanded_gaps<'a>(visit: &Visit<'a>, gaps: &mut Vec<Gap<'a>>) {
             Selected::Unknown => false,
         };
         let (holder, names) = match case.selected {
-            Selected::Present(holder) if names.iter().all(|name| lacks(holder, name)) => {
-                (holder, names.iter().map(|name| (*name).to_owned()).collect::<Vec<_>>())
-            }
+            Selected::Present(holder) if names.iter().all(|name| lacks(holder, name)) => (
+                holder,
+                names
+                    .iter()
+                    .map(|name| if may_be_empty { name.replace('/', ".") } else { (*name).into() })
+                    .collect::<Vec<_>>(),
+            ),
             Selected::Absent { holder, rest } if !rest.contains('*') => {
                 (holder, names.iter().map(|name| format!("{}.{name}", rest.replace('/', "."))).collect())
             }

@@ -10,6 +10,7 @@ use super::missing_field::gaps_in;
 use super::selection::{Datum, Found, Selector};
 use super::shape::is_misshapen;
 use super::unknown_field::{is_stray, meant_name};
+use crate::Severity;
 use crate::consumers::Walker;
 use crate::model::extent::segments_of;
 use crate::model::place::Place;
@@ -25,7 +26,7 @@ pub(super) struct Overview {
     pub has_repeated_keys: bool,
     /// The basic fields that it lacks: those outside any list, or in a list that it must have.
     pub basic_gaps: FxHashSet<String>,
-    /// The mappings that have a key too many.
+    /// The mappings that have a key too many, and those around a key that is not merely misspelt.
     mappings_with_strays: FxHashSet<NodeId>,
     /// The names that stand where they do not belong or hold the wrong shape, and those that they were meant to be.
     displaced: FxHashSet<String>,
@@ -37,15 +38,16 @@ struct OverviewOf(NodeId);
 
 impl Overview {
     pub(super) fn of<'a>(visit: &Visit<'a>, judgement: &Judgement<'a>) -> Arc<Self> {
-        let (object, context) = (judgement.object, visit.walker.context);
+        let (object, context) = (judgement.scope, visit.walker.context);
         let overview = visit.walker.file.cached(&OverviewOf(object.id()), |file| {
             let mut faults = segments_of(object, file.source).flat_map(|index| file.source.segment(index).faults());
             let is_sound = !faults.any(|fault| fault.problem.harms_tree() && fault.span.end >= object.span().start);
-            let is_whole = is_sound && !context.templated && context.profile().structure.is_whole(object, file);
+            let is_whole =
+                is_sound && !context.templated && context.profile().structure.is_whole(judgement.object, file);
             let mut walker = Walker::new(file, context);
             let place = walker.go_to(object);
             let mut tour = Tour { walker, overview: Self { is_whole, ..Self::default() }, budget: MOST_COLLECTIONS };
-            tour.visit(object, place, true);
+            tour.visit(object, place, object == judgement.object);
             tour.overview
         });
         if overview.follows_aliases {
@@ -98,9 +100,9 @@ impl<'a> Tour<'a> {
         for (index, (key, value, is_collection, is_text)) in children.into_iter().enumerate() {
             let child = Child { key, value, index: index.min(yamlens_syntax::MAX_INDEX) };
             self.overview.has_repeated_keys |= key.is_some_and(|key| !names.insert(key.text()));
-            self.note_if_stray(node, child, &place);
             let depth = self.walker.steps.len();
             let inner = self.walker.descend(node, &place, child);
+            self.note_if_stray(node, child, &place);
             let is_refused = |authority: Authority<'_>| {
                 is_misshapen(value, authority.field.accepts()) || (is_text && !authority.field.accepts().string)
             };
@@ -117,11 +119,24 @@ impl<'a> Tour<'a> {
         }
     }
 
+    /// The walker stands at the entry's value.
     fn note_if_stray(&mut self, mapping: Node<'a>, entry: Child<'a>, place: &Place) {
-        let Some(key) = entry.key else { return };
+        let (Some(key), structure) = (entry.key, self.walker.context.profile().structure) else { return };
         for authority in Authority::all(place).filter(|authority| is_stray(key, authority.field)) {
-            self.overview.mappings_with_strays.insert(mapping.id());
-            self.overview.displaced.extend(meant_name(entry, authority.field).map(str::to_owned));
+            if structure.allows_key(self.walker.path(), entry.value) {
+                // It may stand for any entries, as `Fn::If` does.
+                self.overview.mappings_with_strays.insert(mapping.id());
+                continue;
+            }
+            let strictness = structure.strictness(authority.field, self.walker.path(), self.walker.file);
+            let is_marked = authority.is_schema || strictness.unknown_fields.otherwise > Some(Severity::Hint);
+            if let Some(meant) = meant_name(entry, authority.field) {
+                self.overview.displaced.insert(meant.to_owned());
+                self.overview.mappings_with_strays.insert(mapping.id());
+            } else if is_marked {
+                // It may have been the child of a line that is lost from any level above.
+                self.overview.mappings_with_strays.extend(self.walker.steps.iter().map(|step| step.collection.id()));
+            }
             self.note_displaced(entry);
         }
     }

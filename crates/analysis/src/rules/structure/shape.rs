@@ -5,7 +5,7 @@ use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
 use super::home::names;
-use super::judgement::{Authority, FILL_IN, Judgement, holds_fault};
+use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
 use super::layout::{end_of, is_block, is_collection, key_of, line_of, mark_of, shift_lines, text_before, whole_lines};
 use super::template_lines::is_literal;
 use crate::consumers::Scalar;
@@ -58,7 +58,7 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
     };
     let is_directive = |key: Node<'_>| key.written().starts_with('$');
     if is_hidden()
-        || holds_fault(visit, node)
+        || faults_around(visit, node).next().is_some()
         || node.children().next().and_then(|child| child.key).is_some_and(is_directive)
     {
         return None;

@@ -1,8 +1,8 @@
 use yamlens_schema::{Child as Answer, Field};
-use yamlens_syntax::{Child, Kind, Node, has_placeholder};
+use yamlens_syntax::{Child, Kind, Node, Problem, has_placeholder};
 
 use super::home::{self, Home, Level};
-use super::judgement::{Authority, FILL_IN, Judgement};
+use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
 use super::layout::{begins_line, end_of, is_block, is_left_empty, move_lines, shift_lines, whole_lines};
 use super::spelling::{is_same_word, nearest};
 use crate::consumers::Walker;
@@ -66,9 +66,11 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     grade.evident?;
     let meant = meant_name(entry, authority.field);
     let mapping = key.parent()?;
-    let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.object_depth));
+    let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.scope_depth));
     let home = neighbours.home_at(neighbours.position);
-    if neighbours.follows_from_the_one_above(home.as_ref()) {
+    // A line that is indented too little makes a syntax error of the next one.
+    let breaks_next_line = || faults_around(visit, entry.value).any(|problem| problem == Problem::BadIndent);
+    if neighbours.follows_from_the_one_above(home.as_ref()) || (meant.is_none() && breaks_next_line()) {
         return None;
     }
     // A key that is right as it stands at a nearby level has more likely been indented wrongly than misspelt.
@@ -103,7 +105,7 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);
     let severity = judgement.severity(grade, is_evident)?;
     let advice = match grade.severity(is_evident) < grade.evident {
-        true => format!(" in {}; is it newer than that?", authority.field.source()),
+        true => format!(" in {}, though a newer release may have it", authority.field.source()),
         false => judgement.consequence(severity),
     };
     Some(report(severity, advice))
@@ -121,15 +123,13 @@ pub(super) fn rename(key: Node<'_>, name: &str) -> Fix {
     Fix::replace(format!("Rename to {}", code(name)), key.span(), written)
 }
 
-/// The mappings from the object down to the one that holds the walker's key. Behind an alias there is only that one.
-fn levels_around<'a>(walker: &Walker<'a>, authority: Authority<'_>, object_depth: usize) -> Vec<Level<'a>> {
+/// The mappings from a depth down to the one that holds the walker's key. Behind an alias there is only that one.
+fn levels_around<'a>(walker: &Walker<'a>, authority: Authority<'_>, first_depth: usize) -> Vec<Level<'a>> {
     let mapping = walker.steps[walker.steps.len() - 1].collection;
     let is_written_here = walker.steps[0].collection.is_root()
         && walker.steps.windows(2).all(|pair| pair[1].collection.parent() == Some(pair[0].collection));
     let mut levels = Vec::new();
-    // The key may itself lead to an object, as the name of a Compose service does.
-    let outer_steps = walker.steps.get(object_depth..walker.steps.len() - 1).unwrap_or_default();
-    for step in outer_steps.iter().filter(|_| is_written_here) {
+    for step in walker.steps[..walker.steps.len() - 1].iter().skip(first_depth).filter(|_| is_written_here) {
         let mut outer = Walker::new(walker.file, walker.context);
         let place = outer.go_to(step.collection);
         let place = outer.enter(step.collection, place);

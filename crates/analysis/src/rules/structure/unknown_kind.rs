@@ -3,7 +3,7 @@ use yamlens_syntax::{Kind, Node};
 
 use super::invalid_value::rewrite;
 use super::judgement::{Authority, Judgement};
-use super::layout::{is_left_empty, mark_of};
+use super::layout::mark_of;
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
@@ -50,9 +50,13 @@ fn check_object(visit: &Visit<'_>) -> Option<Finding> {
         (Selected::Present(_), Selected::Absent { .. }) => return report_lack(visit, "kind", &judge()?),
         _ => return None,
     };
+    if let Some((name, _)) =
+        [("apiVersion", version), ("kind", kind)].iter().find(|(_, value)| selector.is_empty(*value))
+    {
+        return report_lack(visit, name, &judge()?);
+    }
     let (Datum::Text(version_name), Datum::Text(kind_name)) = (selector.datum(version), selector.datum(kind)) else {
-        let empty = [("apiVersion", version), ("kind", kind)].into_iter().find(|(_, value)| is_left_empty(*value))?;
-        return report_lack(visit, empty.0, &judge()?);
+        return None;
     };
     let slip = match BuiltInKind::get(&version_name, &kind_name) {
         Some(known) => unserved(known, version, visit)?,
@@ -81,10 +85,10 @@ fn report_lack(visit: &Visit<'_>, name: &'static str, judgement: &Judgement<'_>)
         return Some(finding.with_fixes([unknown_field::rename(key, name)]));
     }
     let overview = Overview::of(visit, judgement);
-    let is_reported =
-        overview.explains(object, [name].into_iter()) && visit.walker.context.profile().structure.has_kinds();
+    // A key that is indented too far has its own finding, but an object with no `kind` has no known fields.
+    let is_reported = name == "apiVersion" && overview.explains(object, [name].into_iter());
+    let is_own_slip = overview.is_whole && !is_reported;
     let message = format!("the object lacks `{name}`: kubectl rejects this");
-    let is_own_slip = overview.is_whole && !(is_reported && name == "apiVersion");
     is_own_slip.then(|| Finding::new(missing_field::RULE.name, Severity::Error, mark_of(object), message))
 }
 
@@ -152,21 +156,19 @@ pub(super) fn is_version_name(text: &str) -> bool {
 fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
     let (version_name, kind_name) = (version.text(), kind.text());
     let group = group_of(&version_name);
-    let is_other_domain = group.contains('.') && !group.to_lowercase().contains("8s");
-    if is_other_domain {
+    let is_other_domain = group.contains('.') && !group.ends_with("k8s.io");
+    if is_other_domain && yamlens_schema::kubernetes_kind(&kind_name).is_none() {
         return None;
     }
     let all: Vec<BuiltInKind> = BuiltInKind::all().collect();
     let siblings: Vec<&str> =
         all.iter().filter(|known| known.api_version == version_name).map(|known| known.kind).collect();
     let versions = || all.iter().filter(|known| known.kind == kind_name);
-    let current = versions().filter(|known| known.removed.is_none()).min_by_key(|known| {
-        (
-            known.api_version.contains("beta") || known.api_version.contains("alpha"),
-            group_of(known.api_version) != group,
-            std::cmp::Reverse(known.api_version),
-        )
-    });
+    let preference = |known: &&BuiltInKind| {
+        let is_stable = !known.api_version.contains("alpha") && !known.api_version.contains("beta");
+        (is_stable, group_of(known.api_version) == group, known.api_version)
+    };
+    let current = versions().filter(|known| known.removed.is_none()).max_by_key(preference);
     let lacks = format!("Kubernetes has no kind {} in {}", code(&kind_name), code(&version_name));
 
     if let Some(right) = current.or(versions().next_back()) {
@@ -186,6 +188,9 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
     if let Some(meant) = nearest(&kind_name, siblings.iter().copied()) {
         let message = format!("{lacks}; did you mean `{meant}`?");
         return Some(Slip { at: kind, severity: Severity::Error, message, cure: Some(meant.into()) });
+    }
+    if !siblings.is_empty() && kind_name.contains(' ') {
+        return Some(Slip { at: kind, severity: Severity::Error, message: lacks, cure: None });
     }
     // Many tools call the first version of their own files `v1`.
     let is_built_in_group = !siblings.is_empty() && !group.is_empty();

@@ -19,7 +19,7 @@ fn the_verdicts_of_the_workflow_parser() {
 
 #[test]
 fn the_verdicts_of_compose() {
-    replay("compose", 309);
+    replay("compose", 308);
 }
 
 #[test]

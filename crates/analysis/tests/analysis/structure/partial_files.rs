@@ -1,0 +1,112 @@
+//! Files that are not all that reaches the API server.
+
+use super::{object, pod};
+use crate::common::{Fixture, check};
+
+const WITHOUT_IMAGE: &str =
+    "spec:\n  containers:\n    - name: shop\n      volumeMounts: [{name: cache, mountPath: /c}]";
+
+/// The rules and severities of the findings in the first file.
+fn found(fixture: &str) -> Vec<String> {
+    let findings = Fixture::new(fixture).findings(0);
+    findings.iter().map(|finding| format!("{} {}", finding.severity.name(), finding.rule)).collect()
+}
+
+#[test]
+fn nothing_is_missing_in_a_patch_a_base_or_an_excerpt() {
+    let part = object("v1", "Pod", WITHOUT_IMAGE);
+    assert_eq!(found(&part), ["error missing-field"; 2]);
+    check(&format!("--- pod.yaml\n{part}--- kustomization.yaml\nresources: [pod.yaml]"));
+    check(&format!("--- memory-patch.yaml\n{part}"));
+    check(&format!("--- snippets/pod.yaml\n{part}"));
+    check(&format!("{part}      # ...\n"));
+    check(&format!("{part}      $patch: merge\n"));
+}
+
+#[test]
+fn a_patch_has_its_fields_checked_but_not_its_name() {
+    check(
+        "
+        --- kustomization.yaml
+        patches: [{path: all.yaml, target: {kind: Deployment}}]
+        --- all.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata:
+          name: Any_Name
+        spec:
+          obsolete: null
+          replica: 3
+          ^^^^^^^ error unknown-field
+    ",
+    );
+}
+
+#[test]
+fn a_file_that_sops_has_encrypted_is_quiet() {
+    check(&object("v1", "Secret", "type: ENC[AES256_GCM,data:aGk=,type:str]\nsops:\n  mac: ENC[AES256_GCM,data:aGk=]"));
+}
+
+#[test]
+fn a_lost_separator_or_dash_does_not_cascade() {
+    let is_structural = |found: &String| !found.ends_with("duplicate-key");
+    let two_objects = object("v1", "ConfigMap", "data: {a: b}") + &pod("");
+    let two_volumes = pod("volumeMounts: [{name: a, mountPath: /a}]")
+        + "  volumes:\n    - name: a\n      emptyDir: {}\n      name: b\n      hostPath: {path: /b}";
+    for text in [two_objects, two_volumes] {
+        assert!(!found(&text).iter().any(is_structural), "{:?}", found(&text));
+    }
+}
+
+#[test]
+fn a_half_typed_line_is_only_a_syntax_error() {
+    assert_eq!(found(&pod("").replace("spec:", "spe")), ["error syntax-error"]);
+    assert_eq!(found(&pod("").replace("image: shop:1", "imag")), ["error syntax-error"]);
+}
+
+#[test]
+fn a_template_has_an_error_only_for_a_misspelt_key() {
+    check(&pod("
+        {% if probed %}
+        livenesProbe: {}
+        ^^^^^^^^^^^^ error unknown-field
+        imagePullPolicy: always
+                         ^^^^^^ warning invalid-value: if it is rendered
+        {% endif %}"));
+}
+
+#[test]
+fn a_line_whose_parent_depends_on_the_template_is_not_judged() {
+    check(&pod("
+        {{- if .Values.hard }}
+        resources:
+        {{- else }}
+        livenessProbe:
+        {{- end }}
+          limits: {cpu: 1}"));
+    check(&pod("
+        securityContext:
+        {{- include \"shop.resources\" . | nindent 6 }}
+          limits: {cpu: 1}"));
+}
+
+#[test]
+fn a_template_that_chooses_its_version_may_have_the_fields_of_any() {
+    check(
+        "
+        apiVersion: {{ .Values.version }}
+        kind: Ingress
+        metadata:
+          name: shop
+        spec:
+          {{- if .Values.old }}
+          backend: {serviceName: shop}
+          {{- end }}
+    ",
+    );
+}
+
+#[test]
+fn the_metadata_of_a_list_reaches_nobody() {
+    check(&object("v1", "List", "items: []"));
+}
