@@ -27,6 +27,8 @@ enum Task {
     Bench(bench::Args),
     /// Compare the findings on seeded slips with GitHub's workflow parser, Compose or cfn-lint
     Consumers(consumers::Args),
+    /// Compare the catalogue's findings on seeded slips with an API server that has the real CRDs
+    CustomResources(api_server::Args),
     /// Test the editor integrations in real Neovim and VS Code
     Editors(editors::Args),
     /// Compare the findings in flink-conf.yaml with Flink's own loader, on real `yamlencode` output too
@@ -55,6 +57,7 @@ fn main() -> anyhow::Result<()> {
         Task::AwsCli(args) => parsers::aws_cli::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Consumers(args) => consumers::run(&args),
+        Task::CustomResources(args) => api_server::custom_resources::run(&args),
         Task::Editors(args) => editors::run(&args),
         Task::Flink(args) => flink::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),

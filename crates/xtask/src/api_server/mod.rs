@@ -1,6 +1,7 @@
 //! `cargo xtask api-server` and `cargo xtask kustomization`: make slips in manifests that we wrote, and compare
 //! yamlens's findings with the verdicts of a real API server, or of Kustomize.
 
+pub(crate) mod custom_resources;
 mod kubectl;
 mod kustomize;
 mod slips;

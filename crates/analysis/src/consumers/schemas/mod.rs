@@ -9,5 +9,5 @@ pub use fetched::FetchedSchema;
 pub(super) use named::load;
 pub(crate) use named::{Schema, SchemaRequest};
 pub(super) use resources::DEFINITION_KIND;
-pub(crate) use resources::custom_resource;
 pub use resources::custom_resources;
+pub(crate) use resources::{custom_resource, is_catalogued_kind};

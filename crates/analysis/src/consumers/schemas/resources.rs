@@ -56,3 +56,8 @@ pub(crate) fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> 
         .or_else(|| file.lookup.custom_resource(file.host, api_version, kind))
         .or_else(|| catalogue::get(api_version, kind))
 }
+
+/// Whether any group in the catalogue has a kind of this name.
+pub(crate) fn is_catalogued_kind(kind: &str) -> bool {
+    catalogue::groups().into_iter().flat_map(catalogue::kinds).any(|known| known.kind == kind)
+}

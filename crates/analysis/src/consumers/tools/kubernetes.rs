@@ -38,11 +38,17 @@ impl Consumer for Kubernetes {
         // One of the two may be misspelt or forgotten.
         candidate.get("metadata").filter(|metadata| metadata.kind() == Kind::Mapping)?;
         let text = |key: &str| candidate.get(key).filter(|_| is_scalar(key)).map(Node::text);
-        let is_near_api_version = |key: Node<'_>| key.written().to_ascii_lowercase().starts_with("apiver");
+        let is_near_api_version = |key: Node<'_>| {
+            key.written().len() < 16 && strsim::osa_distance(&key.written().to_lowercase(), "apiversion") <= 2
+        };
         let mut keys = candidate.root?.children().take(RECOGNISED_WITHIN).filter_map(|entry| entry.key);
         let is_object = match (text("apiVersion"), text("kind")) {
             (Some(version), _) => version == "v1" || version.contains("/v1") || version.contains("/v2"),
-            (_, kind) => yamlens_schema::kubernetes_kind(&kind?).is_some() || keys.any(is_near_api_version),
+            (_, kind) => {
+                let kind = kind?;
+                let is_custom = || candidate.has("spec") && schemas::is_catalogued_kind(&kind);
+                yamlens_schema::kubernetes_kind(&kind).is_some() || keys.any(is_near_api_version) || is_custom()
+            }
         };
         is_object.then(|| "it has `metadata`, and the `apiVersion` or the `kind` of an object".into())
     }

@@ -26,3 +26,10 @@ fn what_kustomize_cannot_decode_is_marked_and_nothing_that_it_builds_is_an_error
     let share = shares("kustomizations", "kustomization.yaml");
     assert_eq!([Verdict::Decoding, Verdict::Accepted].map(share), [1.0; 2]);
 }
+
+#[test]
+fn the_catalogue_marks_what_real_crds_reject_and_nothing_else_is_an_error() {
+    let share = shares("custom-resources", "app.yaml");
+    assert_eq!([Verdict::Syntax, Verdict::Accepted].map(&share), [1.0; 2]);
+    assert!(share(Verdict::Decoding) >= 0.99 && share(Verdict::Validation) >= 0.6);
+}
