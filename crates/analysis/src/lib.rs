@@ -4,8 +4,8 @@
 //! is read as that consumer reads it and compared with what its field takes, and rules report the differences.
 //! The crate does no I/O of its own: other files come through a [`Project`].
 //!
-//! The modules are layers. Each uses only those after it: `document`, `ide`, `proof`, `engine`, `rules`, `flow`, `consumers`,
-//! `model`.
+//! The modules are layers. Each uses only those after it: `document`, `ide`, `proof`, `engine`, `rules`, `flow`,
+//! `consumers`, `model`.
 
 mod consumers;
 mod document;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it.
-const ANALYSIS_LAYERS: [&str; 7] = ["document", "ide", "engine", "rules", "flow", "consumers", "model"];
+const ANALYSIS_LAYERS: [&str; 8] = ["document", "ide", "proof", "engine", "rules", "flow", "consumers", "model"];
 
 /// For each top-level module, the others that it uses.
 type Imports = BTreeMap<String, BTreeSet<String>>;

@@ -12,7 +12,6 @@ use crate::consumers::Scalar;
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::fill_in::is_fill_in;
 use crate::model::path::Path;
-use crate::model::quoting::double_quoted;
 use crate::model::wording::code;
 use crate::rules::Visit;
 use crate::{Edit, Finding, Fix, FixKind, Severity};
@@ -119,7 +118,7 @@ fn unquoted_text(node: Node<'_>, rope: &Rope) -> Option<Slip> {
     let span = one_line_entry(node, rope).or_else(in_brackets)?;
     let text = rope.byte_slice(span.clone()).to_string();
     let is_one_word_in_a_list = node.kind() == Kind::Sequence && !text.contains([',', ':']);
-    let quote = Fix { kind: FixKind::Quote, ..Fix::replace("Quote this value", span, double_quoted(&text)) };
+    let quote = Fix::quote(span, &text);
     let advice = format!("{} is {} unless it is quoted", code(&text), kind_of(node));
     Some(Slip { advice, fix: Some(quote).filter(|_| !is_one_word_in_a_list) })
 }
