@@ -12,6 +12,11 @@ pub trait Files: Send + Sync {
     /// A file's text, or a sentence that says why it cannot be had.
     fn read(&self, path: &Path) -> Result<String, String>;
 
+    /// The bytes of a packed chart. `None` if they cannot be had, or are more than `most_bytes`.
+    fn read_bytes(&self, _path: &Path, _most_bytes: u64) -> Option<Vec<u8>> {
+        None
+    }
+
     fn exists(&self, path: &Path) -> bool;
 
     /// The files in a folder and, if `deep`, in those below it.

@@ -4,6 +4,7 @@
 //! file that is read. Results are kept in a [`Store`] with that [`Basis`], and are used again for as long as none of
 //! those files has changed. Nobody has to invalidate a result: reporting the change to the project is enough.
 
+mod archive;
 mod basis;
 mod cancellation;
 mod changes;
@@ -12,6 +13,7 @@ mod lookup;
 mod project;
 mod store;
 
+pub use archive::{archive_around, is_archive};
 pub use basis::Basis;
 pub use cancellation::{Cancellation, Cancelled};
 pub use files::{DEFINITIONS, Files, joined};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use yamlens_schema::{CustomResources, Field};
 
+use crate::archive::{MOST_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
 use crate::store::{OnEdit, Stored, lock};
 use crate::{Basis, Cancelled, DEFINITIONS, Key, Project, Snapshot, Store};
@@ -45,6 +46,9 @@ impl<'a> Lookup<'a> {
 
     /// A file's text as the user sees it, saved or not, or a sentence that says why it cannot be had.
     pub fn read(&self, path: &Path) -> Result<String, String> {
+        if let Some(text) = self.in_archive(path, |texts| texts.get(path).cloned()) {
+            return text.ok_or_else(|| "the archive has no such file".into());
+        }
         self.note(path, Access::Text);
         match self.snapshot.buffers.get(path) {
             Some(text) => Ok(text.to_string()),
@@ -52,13 +56,27 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// Asks about the files of the archive that a path leads into, if it does.
+    fn in_archive<T>(&self, path: &Path, ask: impl FnOnce(&Texts) -> T) -> Option<T> {
+        let unpacked = self.get(&Unpacked(archive_around(path)?.into()));
+        Option::as_ref(&unpacked).map(ask)
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
+        if let Some(exists) = self.in_archive(path, |texts| packed_under(path, texts).next().is_some()) {
+            return exists;
+        }
         self.note(path, Access::Presence);
         self.snapshot.buffers.contains_key(path) || self.project.files.exists(path)
     }
 
     /// The files in a folder and, if `deep`, in those below it, in order.
     pub fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
+        let is_wanted = |path: &&PathBuf| deep || path.parent() == Some(folder);
+        let packed = self.in_archive(folder, |texts| packed_under(folder, texts).filter(is_wanted).cloned().collect());
+        if let Some(files) = packed {
+            return files;
+        }
         self.note(folder, Access::Presence);
         let after_folder = self.snapshot.buffers.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         let open = after_folder.map(|(path, _)| path.to_path_buf()).take_while(|path| path.starts_with(folder));
@@ -147,5 +165,23 @@ impl<'a> Lookup<'a> {
 
     fn note(&self, path: &Path, access: Access) {
         self.reads.borrow_mut().add_path(path, access);
+    }
+}
+
+/// The paths in an archive that are at or below a path.
+fn packed_under<'a>(path: &'a Path, texts: &'a Texts) -> impl Iterator<Item = &'a PathBuf> {
+    let from_path = texts.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+    from_path.map(|(packed, _)| packed).take_while(move |packed| packed.starts_with(path))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Unpacked(PathBuf);
+
+impl Query for Unpacked {
+    type Value = Option<Texts>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Option<Texts> {
+        lookup.note(&self.0, Access::Text);
+        unpack(&lookup.project.files.read_bytes(&self.0, MOST_UNPACKED_BYTES)?, &self.0)
     }
 }

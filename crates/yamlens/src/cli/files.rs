@@ -119,6 +119,10 @@ impl Files for CheckedFiles {
         self.disk.read(path)
     }
 
+    fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
+        self.disk.read_bytes(path, most_bytes)
+    }
+
     fn exists(&self, path: &Path) -> bool {
         self.disk.exists(path)
     }

@@ -39,6 +39,12 @@ impl Disk {
         TextFile::open_regular(path).map(|file| file.text).map_err(|error| error.to_string())
     }
 
+    /// `None` for anything but a regular file of at most `most_bytes`.
+    pub(crate) fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
+        let fits = self.is_file(path) && path.metadata().ok()?.len() <= most_bytes;
+        fits.then(|| std::fs::read(path).ok())?
+    }
+
     pub(crate) fn exists(&self, path: &Path) -> bool {
         self.announce(path);
         path.exists()

@@ -20,6 +20,10 @@ impl Files for ServedFiles {
         self.disk.read(path)
     }
 
+    fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
+        self.disk.read_bytes(path, most_bytes)
+    }
+
     fn exists(&self, path: &Path) -> bool {
         self.disk.exists(path)
     }
