@@ -48,7 +48,7 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
 }
 
 fn in_values(file: File<'_>, context: &Context) -> Vec<Finding> {
-    let Some(uses) = layout::chart_for_values(file).and_then(|chart| Uses::of(file, chart, SCALAR_RULES)) else {
+    let Some(uses) = layout::chart_for_values(file).and_then(|chart| Uses::of(file, &chart, SCALAR_RULES)) else {
         return Vec::new();
     };
     let mut uses_by_offset: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
@@ -60,17 +60,18 @@ fn in_values(file: File<'_>, context: &Context) -> Vec<Finding> {
 }
 
 /// Most values land as they are written, in a field that takes them. No rule has anything to say about those.
-fn arrives_unharmed(used: &Use<'_>) -> bool {
+pub(super) fn arrives_unharmed(used: &Use<'_>) -> bool {
     used.landing.fault.is_none() && !matches!(used.output, Output::Garbled(_)) && used.respelt().is_none()
 }
 
-fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Context) -> Option<Finding> {
+pub(super) fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Context) -> Option<Finding> {
     let node = file.source.leaf_before(offset).filter(|node| node.span().start == offset)?;
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(node);
     let scalar = Scalar::new(node, false, &place, &walker)?;
     let value = UsedValue { scalar: &scalar, uses, file };
     let finding = at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))?;
-    let second_document = values::later_documents(file.source).next();
+    let second_document =
+        values::later_documents(file.source).next().filter(|_| context.profile().chart_part.is_some());
     Some(helm_versions::eased_if(second_document.is_some_and(|root| root.span().start <= offset), finding))
 }

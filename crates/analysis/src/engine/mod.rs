@@ -9,6 +9,7 @@ mod helm;
 pub(crate) mod ignores;
 mod kustomize;
 mod overlaps;
+mod releases;
 mod segments;
 mod visitor;
 
@@ -46,9 +47,11 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     // One finding for each scalar: the more severe one, or else the one that knows the other files.
     let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
     whole_file.extend(helm::findings(file, &context));
+    whole_file.extend(releases::findings(file, &context, |block| self::findings(block).to_vec()));
     drop_outranked(&mut findings, &whole_file, Severity::ge);
     drop_outranked(&mut whole_file, &findings, Severity::gt);
     findings.extend(whole_file);
+    releases::allow_for_the_unseen(&mut findings, file, &context);
 
     let directives = ignores::all_directives(file, &context);
     findings.extend(check_setup(file, segments, &directives));

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::Store;
 
-use crate::consumers::{self, Walker};
+use crate::consumers::{self, Context, Walker};
 use crate::model::file::File;
 use crate::model::source_map::{Excerpt, SourceMap};
-use crate::{Overrides, Settings, Span};
+use crate::{ExtraSettings, Overrides, Settings, Span};
 
 const MOST_NESTING: usize = 4;
 
@@ -18,6 +18,7 @@ pub(crate) struct Embedded {
     /// Its origins count from the start of the block, so it holds wherever the block moves.
     map: SourceMap<usize>,
     settings: Settings,
+    extra: ExtraSettings,
     templated: bool,
     store: Store,
 }
@@ -45,7 +46,28 @@ impl Embedded {
         // What is said of the outer file's readers does not hold for this one.
         let settings = Settings { overrides: Overrides::default(), ..walker.file.settings.clone() };
         let source = consumers::parse(&text, false);
-        Some(Self { name: name.into(), source, map, settings, templated, store: Store::default() })
+        let extra = ExtraSettings { chart: None, ..walker.file.extra.clone() };
+        Some(Self { name: name.into(), source, map, settings, extra, templated, store: Store::default() })
+    }
+
+    /// The values for a chart in a literal block of `outer`.
+    pub(crate) fn of_values(
+        block: Node<'_>,
+        chart: Option<PathBuf>,
+        outer: File<'_>,
+        context: &Context,
+    ) -> Option<Self> {
+        let Excerpt { text, map } = without_margin(block)?;
+        let overrides = Overrides { consumer: Some("helm-values".into()), ..Overrides::default() };
+        Some(Self {
+            name: "values.yaml".into(),
+            source: consumers::parse(&text, false),
+            map,
+            settings: Settings { overrides, ..outer.settings.clone() },
+            extra: ExtraSettings { chart, ..outer.extra.clone() },
+            templated: context.templated,
+            store: Store::default(),
+        })
     }
 
     pub(crate) fn file<'a>(&'a self, outer: File<'a>) -> File<'a> {
@@ -55,6 +77,7 @@ impl Embedded {
             nesting: outer.nesting + 1,
             templated: self.templated,
             settings: &self.settings,
+            extra: &self.extra,
             store: &self.store,
             ..outer
         }

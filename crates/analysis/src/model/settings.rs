@@ -52,6 +52,8 @@ pub struct ExtraSettings {
     pub rewritten_by: Option<Rewriter>,
     /// The folder that holds the [copies of schemas](crate::FetchedSchema) that are named by URL.
     pub fetched_schemas: Option<PathBuf>,
+    /// The folder of the chart that gets the file's values, as an absolute path.
+    pub chart: Option<PathBuf>,
 }
 
 impl ExtraSettings {
@@ -59,6 +61,7 @@ impl ExtraSettings {
     pub fn merge(&mut self, later: &Self) {
         self.kubernetes_version = later.kubernetes_version.or(self.kubernetes_version);
         self.fetched_schemas = later.fetched_schemas.clone().or(self.fetched_schemas.take());
+        self.chart = later.chart.clone().or(self.chart.take());
         self.templated = later.templated.or(self.templated);
         self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
     }

@@ -2,11 +2,23 @@ use yamlens_analysis::RULES;
 
 use crate::common::{EVERYTHING, Fixture, check, check_unsafe_fix};
 
+/// An example's file, in a chart if its rule needs one.
+fn example(rule: &str, name: &str, text: &str) -> Fixture {
+    let mut fixture = Fixture::of_file(name, text);
+    if rule == "unread-key" {
+        let chart =
+            "--- Chart.yaml\n--- values.yaml\nautoMount: true\n--- templates/a.yaml\na: {{ .Values.autoMount }}";
+        fixture.files.extend(Fixture::new(chart).files);
+    }
+    fixture
+}
+
 #[test]
 fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
     for rule in RULES {
         let [name, wrong, right] = rule.example;
-        let rules = |text| Fixture::of_file(name, text).findings(0).iter().map(|found| found.rule).collect::<Vec<_>>();
+        let rules =
+            |text| example(rule.name, name, text).findings(0).iter().map(|found| found.rule).collect::<Vec<_>>();
         assert_eq!(rules(wrong), [rule.name]);
         assert_eq!(rules(right), [""; 0], "{}", rule.name);
     }
@@ -32,7 +44,7 @@ const WITHOUT_FIX: &[&str] = &[
 fn where_an_example_has_a_fix_it_gives_the_cure() {
     for rule in RULES {
         let [name, wrong, right] = rule.example;
-        let fixed = &Fixture::of_file(name, wrong).fixed(EVERYTHING).files[0].text;
+        let fixed = &example(rule.name, name, wrong).fixed(EVERYTHING).files[0].text;
         assert_eq!(fixed, if WITHOUT_FIX.contains(&rule.name) { wrong } else { right }, "{}", rule.name);
     }
 }

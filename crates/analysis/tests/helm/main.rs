@@ -12,6 +12,7 @@ mod ignores;
 mod limits;
 mod models;
 mod other_templates;
+mod releases;
 mod reuse;
 mod templates;
 mod values;

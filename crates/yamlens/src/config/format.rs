@@ -54,6 +54,9 @@ pub(super) struct Section {
     pub kubernetes_version: Option<Spanned<String>>,
     /// Whether a template engine fills the files in before YAML is read, instead of what is detected.
     pub templated: Option<bool>,
+    /// The Helm chart that gets the values in these files: its folder, or a `.tgz`.
+    #[schemars(with = "Option<String>")]
+    pub chart: Option<Spanned<String>>,
 }
 
 pub(super) trait Names {

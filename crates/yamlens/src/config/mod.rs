@@ -96,6 +96,7 @@ impl Config {
             };
             let mut extra = ExtraSettings::default();
             extra.templated = section.templated;
+            extra.chart = section.chart.map(|name| chart(local(name.get_ref()), &name, disk)).transpose()?;
             extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
             extra.kubernetes_version = section.kubernetes_version.map(release).transpose()?;
             sections.push(Section { patterns: patterns(folder, &section.patterns)?, overrides, extra });
@@ -111,6 +112,14 @@ impl Config {
         }
         FileSettings { settings: Arc::new(settings), extra: Arc::new(extra), is_broken: false }
     }
+}
+
+fn chart(path: PathBuf, written: &Spanned<String>, disk: &Disk) -> Result<PathBuf, (Span, String)> {
+    let is_packed = path.extension().is_some_and(|ending| ending == "tgz") && disk.is_file(&path);
+    if is_packed || disk.is_file(&path.join("Chart.yaml")) {
+        return Ok(path);
+    }
+    Err((written.span(), format!("`{}` is neither a folder with a `Chart.yaml` nor a `.tgz`", written.get_ref())))
 }
 
 fn release(text: Spanned<String>) -> Result<KubernetesRelease, (Span, String)> {

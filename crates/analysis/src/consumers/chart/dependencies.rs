@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use yamlens_workspace::{Lookup, Query};
+use yamlens_workspace::{Lookup, Query, is_archive};
 
 use super::helmignore::is_ignored;
 use super::layout::CHART_FILE;
@@ -20,6 +20,22 @@ pub(crate) struct Dependency {
     /// The paths of the values that switch it on or off. The first that is a boolean counts.
     pub conditions: Vec<String>,
     pub tags: Vec<String>,
+    pub imports: Vec<Import>,
+}
+
+/// An item of `import-values`: a mapping of the subchart's values that its parent takes over. Both paths have dots.
+pub(crate) struct Import {
+    pub child: String,
+    pub parent: String,
+}
+
+impl Import {
+    fn of(item: &ValueNode) -> Option<Self> {
+        Some(match values::printed(item) {
+            Some(name) => Self { child: format!("exports.{name}"), parent: ".".into() },
+            None => Self { child: text(item, "child")?, parent: text(item, "parent")? },
+        })
+    }
 }
 
 #[derive(Default)]
@@ -51,11 +67,13 @@ impl Dependencies {
         let conditions = condition.iter().flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()).collect();
         let tags = entry.and_then(|entry| entry.get("tags")).map_or(&[][..], |tags| tags.items());
         let tags = tags.iter().filter_map(|tag| values::printed(tag)).collect();
+        let imports = entry.and_then(|entry| entry.get("import-values")).map_or(&[][..], |list| list.items());
+        let imports = imports.iter().filter_map(|item| Import::of(item)).collect();
 
         let index = self.all.len();
         self.first_by_name.entry(name.clone()).or_insert(index);
         self.by_folder.entry(folder.clone()).or_insert(index..index).end += 1;
-        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags });
+        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags, imports });
     }
 }
 
@@ -66,7 +84,7 @@ pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Op
 }
 
 /// The keys whose values also reach templates by a way that is not followed: those of a dependency that is not
-/// unpacked, or that has `import-values`.
+/// at hand, or that has `import-values`.
 pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Vec<String> {
     let unpacked = Dependencies::of(chart, lookup);
     let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
@@ -76,6 +94,25 @@ pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Vec<String> 
         (unpacked.position(&key).is_none() || entry.get("import-values").is_some()).then_some(key)
     });
     keys.collect()
+}
+
+/// The keys of the dependencies that the chart lists, but that are not under its `charts`.
+pub(crate) fn missing_keys(chart: &Path, lookup: &Lookup<'_>) -> Arc<Vec<String>> {
+    lookup.get(&MissingKeys(chart.into()))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct MissingKeys(PathBuf);
+
+impl Query for MissingKeys {
+    type Value = Vec<String>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
+        let at_hand = Dependencies::of(&self.0, lookup);
+        let mut keys = unfollowed_keys(&self.0, lookup);
+        keys.retain(|key| at_hand.position(key).is_none());
+        keys
+    }
 }
 
 fn text(mapping: &ValueNode, key: &str) -> Option<String> {
@@ -111,7 +148,7 @@ impl Query for DependenciesOf {
     }
 }
 
-/// The folders of the charts that are unpacked under a chart's `charts`.
+/// The folders of the charts under a chart's `charts`. A packed one is read like a folder.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SubchartFolders(pub PathBuf);
 
@@ -122,6 +159,7 @@ impl Query for SubchartFolders {
         let charts_folder = self.0.join("charts");
         let files = lookup.list(&charts_folder, true);
         let charts = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
+        let charts = charts.chain(files.iter().map(PathBuf::as_path).filter(|file| is_archive(file)));
         let is_subchart = |chart: &&Path| chart.parent() == Some(&charts_folder);
         charts
             .filter(is_subchart)

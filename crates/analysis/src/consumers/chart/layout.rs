@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use yamlens_workspace::Lookup;
 
+use super::links::link_of;
 use crate::model::file::File;
 
 pub(crate) const CHART_FILE: &str = "Chart.yaml";
 pub(crate) const VALUES_FILE: &str = "values.yaml";
 pub(crate) const SCHEMA_FILE: &str = "values.schema.json";
 
-fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
+pub(super) fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
     lookup.exists(&folder.join(CHART_FILE))
 }
 
@@ -32,7 +33,7 @@ pub(crate) fn chart_of_values<'a>(file: File<'a>) -> Option<&'a Path> {
 
 fn chart_of_values_named<'a>(name: &str, folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
     let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
-    let is_named = stem.split(['-', '_', '.']).any(|word| word == "values") && !stem.contains("schema");
+    let is_named = has_word_values(stem) && !stem.contains("schema");
     if is_named && is_chart(folder, lookup) {
         return Some(folder);
     }
@@ -50,9 +51,23 @@ pub(crate) fn override_files(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> 
     lookup.list(chart, true).into_iter().filter(|path| *path != defaults && is_for_chart(path)).collect()
 }
 
-/// The chart of a file that is known to hold values. If a setting says so, it is the nearest chart above the file.
-pub(crate) fn chart_for_values<'a>(file: File<'a>) -> Option<&'a Path> {
-    chart_of_values(file).or_else(|| file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)))
+/// Whether a file's name, or that of its folder, has the word `values`.
+pub(crate) fn is_named_like_values(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_named = has_word_values(name) || path.parent().is_some_and(|folder| folder.ends_with("values"));
+    is_named && !name.contains("schema")
+}
+
+fn has_word_values(name: &str) -> bool {
+    name.split(['-', '_', '.']).any(|word| word == "values")
+}
+
+/// The chart of a file that is known to hold values. If only a `consumer` setting says so, it is the nearest chart
+/// above the file.
+pub(crate) fn chart_for_values(file: File<'_>) -> Option<PathBuf> {
+    let nearest = || file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)).map(Path::to_path_buf);
+    let by_name = || chart_of_values(file).map(Path::to_path_buf);
+    file.extra.chart.clone().or_else(by_name).or_else(|| link_of(file).map_or_else(nearest, |link| link.chart))
 }
 
 pub(crate) fn is_chart_file(file: File<'_>) -> bool {

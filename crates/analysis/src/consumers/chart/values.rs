@@ -11,7 +11,7 @@ use crate::model::file::parse_once;
 use crate::model::value_tree::{Content, Entries, KeyNames, Loader, ValueNode};
 
 /// Aliases may add this many values to a file, which stops an alias bomb.
-const MOST_ALIASED_VALUES: usize = 50_000;
+pub(super) const MOST_ALIASED_VALUES: usize = 50_000;
 
 /// The values in a text. Each of its documents overrides those before it.
 pub(crate) fn load(source: &Source, path: &Path) -> Arc<ValueNode> {

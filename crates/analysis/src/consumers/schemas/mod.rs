@@ -6,7 +6,7 @@ mod parsing;
 mod resources;
 
 pub use fetched::FetchedSchema;
-pub(super) use named::load;
+pub(crate) use named::load;
 pub(crate) use named::{Schema, SchemaRequest};
 pub(super) use resources::DEFINITION_KIND;
 pub use resources::custom_resources;

@@ -8,6 +8,7 @@ use super::helm::looks_like_mode;
 use crate::consumers::Scalar;
 use crate::consumers::chart::dependencies::subchart_under;
 use crate::consumers::chart::layout::{self, SCHEMA_FILE};
+use crate::consumers::chart::{declarations, links::link_of};
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::schemas::{self, Schema};
@@ -35,17 +36,29 @@ impl Consumer for HelmValues {
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
-        let chart = layout::chart_of_values(candidate.file)?;
-        if layout::holds_defaults(candidate.file, chart) {
+        let file = candidate.file;
+        let is_object = || candidate.has("apiVersion") && candidate.has("kind");
+        let Some(chart) = layout::chart_of_values(file) else {
+            if file.nesting > 0 || layout::is_chart_file(file) || is_object() {
+                return None;
+            }
+            let is_set = file.extra.chart.is_some() && !declarations::is_declaring_file(file.name());
+            let by_setting = is_set.then(|| "a setting names its chart".into());
+            return by_setting.or_else(|| link_of(file).map(|_| "a release names it as a values file".into()));
+        };
+        if layout::holds_defaults(file, chart) {
             return Some("it stands beside `Chart.yaml`".into());
         }
-        let is_manifest = ["apiVersion", "kind", "metadata"].iter().all(|key| candidate.has(key));
+        let is_manifest = is_object() && candidate.has("metadata");
         (!is_manifest).then(|| "it is named like a values file, in a chart".into())
     }
 
     fn schema(&self, file: File<'_>) -> Option<String> {
         let chart = layout::chart_for_values(file).filter(|chart| file.lookup.exists(&chart.join(SCHEMA_FILE)))?;
-        Some("../".repeat(file.folder()?.strip_prefix(chart).ok()?.iter().count()) + SCHEMA_FILE)
+        Some(match file.folder().and_then(|folder| folder.strip_prefix(&chart).ok()) {
+            Some(within) => "../".repeat(within.iter().count()) + SCHEMA_FILE,
+            None => chart.join(SCHEMA_FILE).display().to_string(),
+        })
     }
 
     /// The values under a subchart's name answer to that chart's schema.
@@ -57,7 +70,7 @@ impl Consumer for HelmValues {
         file: File<'_>,
     ) -> Option<Field> {
         let [step] = path.0 else { return inherited };
-        let subchart = subchart_under(step.key.as_deref()?, layout::chart_for_values(file)?, file.lookup)?;
+        let subchart = subchart_under(step.key.as_deref()?, &layout::chart_for_values(file)?, file.lookup)?;
         match schemas::load(SCHEMA_FILE, Some(&subchart), file) {
             Schema::Loaded(field) => Some(field),
             _ => None,

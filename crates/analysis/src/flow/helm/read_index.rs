@@ -41,6 +41,10 @@ impl ReadIndex {
         }
     }
 
+    pub(super) fn is_read(&self, id: ValueId) -> bool {
+        self.reading.contains_key(&id)
+    }
+
     /// The positions of the templates that may print something of what `values` has in place of the defaults.
     pub(super) fn reached_by(&self, values: &ValueNode) -> BTreeSet<usize> {
         let mut reached = BTreeSet::new();

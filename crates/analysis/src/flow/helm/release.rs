@@ -3,13 +3,14 @@
 //! An umbrella chart may have hundreds of subcharts. So a question about one of them installs only that one, and
 //! looks at no more of the charts above it than the way down.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_workspace::{Lookup, Query};
 
 use super::inputs::{Inputs, chart_metadata};
-use crate::consumers::chart::dependencies::{Dependencies, Dependency};
+use crate::consumers::chart::dependencies::{Dependencies, Dependency, Import};
 use crate::consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
 use crate::consumers::chart::values::{self, overridden, with_content};
 use crate::model::value_tree::{Content, Entries, ValueNode};
@@ -69,7 +70,7 @@ impl Query for Standalone {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Instance {
         let mut installer = Installer::new(lookup, None);
-        let defaults = installer.read(self.0.join(VALUES_FILE));
+        let defaults = installer.defaults(&self.0);
         installer.install(self.0.as_path().into(), Route::new(), defaults, None)
     }
 }
@@ -86,11 +87,13 @@ pub(super) struct Installer<'a> {
     /// An edited copy of a values.yaml or a Chart.yaml. It stands in for the file that it names.
     edited: Option<&'a Arc<ValueNode>>,
     instance_count: usize,
+    /// How many subcharts values were imported from.
+    import_count: Cell<usize>,
 }
 
 impl<'a> Installer<'a> {
     pub(super) fn new(lookup: &'a Lookup<'a>, edited: Option<&'a Arc<ValueNode>>) -> Self {
-        Self { lookup, edited, instance_count: 0 }
+        Self { lookup, edited, instance_count: 0, import_count: Cell::new(0) }
     }
 
     /// The instances of a chart in the release of the outermost chart around it.
@@ -112,7 +115,7 @@ impl<'a> Installer<'a> {
 
     /// All the instances of a chart that is installed on its own, perhaps with a file given by `-f`.
     pub(super) fn release(&mut self, top: &Path, overrides: Option<&Path>) -> Vec<Installed> {
-        let mut own_values = self.read(top.join(VALUES_FILE));
+        let mut own_values = self.defaults(top);
         if let Some(overrides) = overrides {
             own_values = overridden(&own_values, &self.read(overrides.into()));
         }
@@ -145,9 +148,26 @@ impl<'a> Installer<'a> {
         }
     }
 
+    /// A chart's values.yaml, over what it imports from its subcharts. Values given with `-f` are never imported.
+    fn defaults(&self, chart: &Path) -> Arc<ValueNode> {
+        let own = self.read(chart.join(VALUES_FILE));
+        let mut defaults = own.clone();
+        for dependency in Dependencies::of(chart, self.lookup).all.iter().filter(|it| !it.imports.is_empty()) {
+            self.import_count.set(self.import_count.get() + 1);
+            if self.import_count.get() > MOST_INSTANCES {
+                break;
+            }
+            let values = self.values_for(dependency, &own);
+            for imported in dependency.imports.iter().filter_map(|import| imported(import, &values)) {
+                defaults = overridden(&imported, &defaults);
+            }
+        }
+        defaults
+    }
+
     fn placements(&self, chart: &Path) -> Vec<Placement> {
         let Some(parent_chart) = layout::parent_chart(chart, self.lookup) else {
-            let own_values = self.read(chart.join(VALUES_FILE));
+            let own_values = self.defaults(chart);
             return vec![Placement { route: Route::new(), own_values, is_enabled: true }];
         };
         let dependencies = Dependencies::of(parent_chart, self.lookup);
@@ -209,7 +229,7 @@ impl<'a> Installer<'a> {
             let global = handed_down.get("global").map_or_else(|| global.clone(), |own| overridden(own, global));
             handed_down = with_entries(&handed_down, [("global".into(), global)].into_iter());
         }
-        let defaults = self.read(dependency.folder.join(VALUES_FILE));
+        let defaults = self.defaults(&dependency.folder);
         overridden(&defaults, &with_nulls_unknown(&handed_down, &defaults))
     }
 
@@ -242,6 +262,14 @@ impl<'a> Installer<'a> {
             _ => None,
         }
     }
+}
+
+/// The mapping that is imported from a subchart's values, in its place among the parent's.
+fn imported(import: &Import, values: &Arc<ValueNode>) -> Option<Arc<ValueNode>> {
+    let mapping = import.child.split('.').try_fold(values, |mapping, key| mapping.get(key))?;
+    mapping.entries()?;
+    let keys = import.parent.rsplit('.').filter(|key| !key.is_empty()).take(yamlens_syntax::MAX_DEPTH);
+    Some(keys.fold(mapping.clone(), |inner, key| with_content(mapping, Content::Map([(key.into(), inner)].into()))))
 }
 
 /// Whether two sets of a parent's values give a subchart the very same nodes.

@@ -24,10 +24,10 @@ pub(crate) fn hover(file: File<'_>, part: ChartPart, offset: usize, usual: Optio
     let chart = match part {
         ChartPart::Template => return on_action(file, offset).or(usual),
         ChartPart::Values => layout::chart_for_values(file),
-        ChartPart::Description => file.folder(),
+        ChartPart::Description => file.folder().map(Into::into),
     };
     let mut hover = usual?;
-    hover.markdown.extend(chart.and_then(|chart| where_value_lands(file, chart, offset)));
+    hover.markdown.extend(chart.and_then(|chart| where_value_lands(file, &chart, offset)));
     Some(hover)
 }
 

@@ -4,7 +4,7 @@
 const LONGEST_WORD: usize = 100;
 
 /// The word that is closest to `given`, if one is close enough to have been meant.
-pub(super) fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let near = words.into_iter().filter(|word| *word != given).filter_map(|word| Some((distance(given, word)?, word)));
     near.min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
 }

@@ -7,15 +7,24 @@ mod action_fixes;
 pub(crate) mod at_action;
 pub(crate) mod at_value;
 mod changed_by_helm;
+pub(crate) mod declared_values;
 pub(crate) mod helm_versions;
 mod judging;
 pub(crate) mod not_followed;
 mod scopes;
+mod text_by_convention;
 mod unquoted_action;
+mod unread_key;
 
 pub(crate) use judging::SCALAR_RULES;
 pub(crate) use scopes::{Printed, UsedValue};
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[&changed_by_helm::RULE, &helm_versions::RULE, &unquoted_action::RULE];
+pub(super) const RULES: &[&Rule] = &[
+    &changed_by_helm::RULE,
+    &helm_versions::RULE,
+    &text_by_convention::RULE,
+    &unquoted_action::RULE,
+    &unread_key::RULE,
+];

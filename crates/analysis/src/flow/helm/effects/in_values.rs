@@ -37,6 +37,7 @@ pub(super) fn object(inquiry: &Inquiry<'_>, objections: &mut Objections) {
     let (trial, lookup) = (inquiry.trial, inquiry.trial.before.lookup);
     let file = trial.before;
     let Some((path, chart)) = file.path.zip(layout::chart_for_values(file)) else { return };
+    let chart = chart.as_path();
     let releases = if layout::is_chart_file(file) || layout::holds_defaults(file, chart) {
         Release::all_with(chart, lookup)
     } else {

@@ -7,8 +7,11 @@ mod arrival;
 mod baseline;
 mod in_template;
 mod in_values;
+mod keys;
 mod lines;
 mod releases;
+
+pub(crate) use keys::ChartKeys;
 
 use super::landing::{Criteria, Judge};
 use crate::Settings;

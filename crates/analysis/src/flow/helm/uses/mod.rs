@@ -96,7 +96,7 @@ impl Uses {
     }
 
     /// The chart is installed on its own with `overrides`, which may be any mapping in `file`.
-    fn of_overrides(overrides: &Arc<ValueNode>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
+    pub(crate) fn of_overrides(overrides: &Arc<ValueNode>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
         let role = Role::Overrides;
         let tracer = Tracer { top: chart.into(), criteria: Criteria::new(judge, file.settings) };
         let standalone = file.lookup.get(&Standalone(chart.into()));
