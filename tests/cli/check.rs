@@ -79,3 +79,18 @@ fn a_closed_pipe_is_no_error() {
     let ran = project.shell("{ \"$0\" check; echo \"status $?\" >&2; } | head -c 7");
     assert_eq!((&*ran.out, &*ran.err), ("warning", "status 1\n"));
 }
+
+#[test]
+fn values_that_are_checked_alone_answer_for_the_templates_that_they_break() {
+    let project = Project::with(&[
+        ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
+        ("values.yaml", "weeks: \"6\"\n"),
+        ("templates/a.yaml", "apiVersion: v1\nkind: ConfigMap\ndata:\n  weeks: {{ .Values.weeks }}\n"),
+    ]);
+    let paths = |arguments: &str| {
+        let report = project.run(&format!("check --format json {arguments}")).json();
+        report["findings"].as_array().unwrap().iter().map(|finding| finding["path"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(paths("values.yaml"), ["values.yaml"]);
+    assert_eq!(paths("."), ["templates/a.yaml"]);
+}

@@ -177,12 +177,12 @@ fn a_template_follows_a_helper_that_appears_in_a_new_folder() {
     let files = [("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"), ("values.yaml", "size: 12\n")];
     let mut editor = Editor::start(&files, |_| json!({ "capabilities": {} }));
     editor.open("templates/map.yaml", template);
-    let await_error = |editor: &mut Editor, wanted: bool| {
-        while items(&editor.pushed("templates/map.yaml")).iter().any(|found| found["severity"] == 1) != wanted {}
+    let await_error = |editor: &mut Editor, rule: &str| {
+        while !items(&editor.pushed("templates/map.yaml")).iter().any(|found| found["code"] == rule) {}
     };
-    await_error(&mut editor, false);
+    await_error(&mut editor, "broken-reference");
     editor.write("templates/deep/_size.tpl", "{{- define \"size\" }}{{ .Values.size }}{{ end }}");
-    await_error(&mut editor, true);
+    await_error(&mut editor, "type-mismatch");
     rename(&editor, "templates/deep", "elsewhere");
-    await_error(&mut editor, false);
+    await_error(&mut editor, "broken-reference");
 }

@@ -125,6 +125,12 @@ impl Document {
         self.check(|file| proof::findings(file, proof, &wanted))
     }
 
+    /// For a chart's values.yaml: the faults that it causes in templates, each marked at its value and linked to the
+    /// action. They are not among its findings, since the templates have them.
+    pub fn broken_templates(&mut self) -> Vec<Finding> {
+        self.consult(engine::broken_templates)
+    }
+
     /// Whether its fixes are proved against other files. Fix such documents one after the other, and tell the project
     /// of each change, so that the next proof sees it.
     pub fn shares_effects(&self) -> bool {

@@ -21,7 +21,7 @@ mod runtime;
 mod text;
 mod value;
 
-pub use evaluate::{Evaluator, Pass, Summary};
+pub use evaluate::{Evaluator, Failure, FailureKind, Pass, Summary};
 pub use id::ValueId;
 pub use input::{Input, InputKind};
 pub use parse::{Action, Command, Pipeline, Problem, Template};

@@ -4,20 +4,31 @@ use std::collections::BTreeMap;
 
 use yamlens_gotemplate::Output;
 
-use crate::Finding;
 use crate::consumers::chart::{layout, values};
 use crate::consumers::{ChartPart, Context, Scalar, Walker};
-use crate::flow::helm::{Interest, OpenTemplate, Use, Uses};
+use crate::flow::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Uses};
 use crate::model::file::File;
 use crate::rules::CHECKS;
-use crate::rules::template::{Printed, SCALAR_RULES, UsedValue, at_action, at_value, helm_versions, not_followed};
+use crate::rules::template::{
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
+};
+use crate::{Finding, Severity};
 
 pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
     match context.profile().chart_part {
         Some(ChartPart::Template) => in_template(file),
-        Some(ChartPart::Values) => in_values(file, context),
+        Some(ChartPart::Values) => in_values(file, context, Blame::Value),
         Some(ChartPart::Description) | None => Vec::new(),
     }
+}
+
+/// Whose faults a values file is marked with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blame {
+    /// Those that no template's own check reports.
+    Value,
+    /// Those that a chart's defaults cause, and that are reported in its templates.
+    Template,
 }
 
 fn in_template(file: File<'_>) -> Vec<Finding> {
@@ -38,6 +49,15 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
             None => CHECKS.printed.iter().find_map(|check| check(&printed)),
         });
     }
+    add_flaws(&mut findings, &open, &followed, file);
+    if let Some(chart) = layout::chart_of_template(file) {
+        let around = Surroundings { chart, lookup: file.lookup };
+        let failures = followed.failures.iter();
+        findings.extend(failures.filter_map(|failure| broken_reference::missing_template(failure, &open, &around)));
+        for reference in followed.bad_references(&around) {
+            findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
+        }
+    }
     let problems = open.template.problems.iter().chain(&followed.limit);
     findings.extend(problems.map(|(span, problem)| not_followed::finding(span.clone(), *problem)));
 
@@ -47,7 +67,16 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     findings
 }
 
-fn in_values(file: File<'_>, context: &Context) -> Vec<Finding> {
+/// A scalar that is misread can break its whole line, which is then no second finding.
+fn add_flaws(findings: &mut Vec<Finding>, open: &OpenTemplate, followed: &Followed, file: File<'_>) {
+    let line_of = |finding: &Finding| file.source.rope().byte_to_line(finding.span.start);
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let faulty_lines: Vec<usize> = errors.map(line_of).collect();
+    let of_flaws = followed.flaws.iter().filter_map(|flaw| flaws::at_action(flaw, open, followed));
+    findings.extend(of_flaws.filter(|finding| !faulty_lines.contains(&line_of(finding))));
+}
+
+pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<Finding> {
     let Some(uses) = layout::chart_for_values(file).and_then(|chart| Uses::of(file, &chart, SCALAR_RULES)) else {
         return Vec::new();
     };
@@ -56,7 +85,40 @@ fn in_values(file: File<'_>, context: &Context) -> Vec<Finding> {
         uses_by_offset.entry(used.value.span.start).or_default().push(used);
     }
     uses_by_offset.retain(|_, uses| !uses.iter().all(arrives_unharmed));
-    uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context)).collect()
+    let of_scalars =
+        uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context, blame));
+    let mut findings: Vec<Finding> = of_scalars.chain(flaws_in_values(&uses, file, blame)).collect();
+    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    findings.dedup_by_key(|finding| finding.span.start);
+    findings
+}
+
+fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for traced in uses.templates() {
+        // A template's own check knows the defaults of its chart, and no other values.
+        let usual_blame = if layout::holds_defaults(file, traced.chart()) { Blame::Template } else { Blame::Value };
+        for (flaw, value) in traced.flaws() {
+            let is_blamed = blame == if flaw.blames_value { Blame::Value } else { usual_blame };
+            if is_blamed && uses.is_here(value) {
+                findings.extend(flaws::at_value(flaw, value, &traced, file.source));
+            }
+        }
+        if blame == usual_blame {
+            let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
+            for reference in traced.bad_references(file.lookup) {
+                let is_here = |value: &_| uses.is_here(value);
+                // Every file that adds to a mapping would be marked for what the defaults lack.
+                if reference.value.is_some() || blame == Blame::Template {
+                    findings.extend(flaws::reference_at_value(&reference, &traced, &around, is_here, file.source));
+                }
+            }
+        }
+    }
+    let second_document = values::later_documents(file.source).next();
+    let is_in_later_document =
+        |finding: &Finding| second_document.is_some_and(|it| it.span().start <= finding.span.start);
+    findings.into_iter().map(|finding| helm_versions::eased_if(is_in_later_document(&finding), finding)).collect()
 }
 
 /// Most values land as they are written, in a field that takes them. No rule has anything to say about those.
@@ -64,13 +126,24 @@ pub(super) fn arrives_unharmed(used: &Use<'_>) -> bool {
     used.landing.fault.is_none() && !matches!(used.output, Output::Garbled(_)) && used.respelt().is_none()
 }
 
-pub(super) fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Context) -> Option<Finding> {
+pub(super) fn check_value(
+    offset: usize,
+    uses: &[Use<'_>],
+    file: File<'_>,
+    context: &Context,
+    blame: Blame,
+) -> Option<Finding> {
     let node = file.source.leaf_before(offset).filter(|node| node.span().start == offset)?;
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(node);
     let scalar = Scalar::new(node, false, &place, &walker)?;
     let value = UsedValue { scalar: &scalar, uses, file };
-    let finding = at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))?;
+    let finding = match blame {
+        Blame::Value => {
+            at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))?
+        }
+        Blame::Template => at_value::echo(&value).filter(|_| at_value::finding(&value).is_none())?,
+    };
     let second_document =
         values::later_documents(file.source).next().filter(|_| context.profile().chart_part.is_some());
     Some(helm_versions::eased_if(second_document.is_some_and(|root| root.span().start <= offset), finding))

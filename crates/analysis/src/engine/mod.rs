@@ -17,8 +17,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::consumers::ChartPart;
 use crate::consumers::directive::Directive;
 use crate::model::file::File;
+use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 use crate::{Finding, Fix, Severity, Span};
 pub(crate) use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -50,6 +52,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     whole_file.extend(releases::findings(file, &context, |block| self::findings(block).to_vec()));
     drop_outranked(&mut findings, &whole_file, Severity::ge);
     drop_outranked(&mut whole_file, &findings, Severity::gt);
+    drop_checked_as_rendered(&mut findings, &whole_file);
     findings.extend(whole_file);
     releases::allow_for_the_unseen(&mut findings, file, &context);
 
@@ -63,6 +66,27 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     }
     findings.sort_by_key(|finding| (finding.span.start, finding.span.end));
     findings
+}
+
+/// For a chart's defaults: the faults that they cause and that are reported in templates, each marked at its value.
+pub(crate) fn broken_templates(file: File<'_>) -> Vec<Finding> {
+    let context = with_checked_segments(file, |segments| segments.context(0));
+    let Some(context) = context.filter(|context| context.profile().chart_part == Some(ChartPart::Values)) else {
+        return Vec::new();
+    };
+    let mut marks = helm::in_values(file, &context, helm::Blame::Template);
+    drop_outranked(&mut marks, &findings(file), Severity::ge);
+    ignores::drop_ignored(&mut marks, &ignores::all_directives(file, &context), file.source);
+    apply_levels(&mut marks, &file.settings.levels);
+    marks
+}
+
+/// A line of a template that is found to be broken once it is rendered has been checked after all.
+fn drop_checked_as_rendered(findings: &mut Vec<Finding>, of_rendered: &[Finding]) {
+    for broken in of_rendered.iter().filter(|finding| finding.rule == syntax_error::RULE.name) {
+        let overlaps = |span: &Span| span.start < broken.span.end && broken.span.start < span.end;
+        findings.retain(|finding| finding.rule != not_checked::RULE.name || !overlaps(&finding.span));
+    }
 }
 
 fn check_setup(file: File<'_>, segments: &CheckedSegments, directives: &[Directive]) -> Vec<Finding> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use yamlens_syntax::{Node, NodeId};
 use yamlens_workspace::archive_around;
 
-use super::helm::{arrives_unharmed, check_value};
+use super::helm::{Blame, arrives_unharmed, check_value};
 use crate::consumers::chart::declarations::{Declaration, Layer};
 use crate::consumers::chart::given::{context_at, releases_in};
 use crate::consumers::chart::{layout, links};
@@ -58,7 +58,7 @@ fn follow(declaration: &Declaration<'_>, path: &Path, chart: &Path, file: File<'
     for (offset, uses) in &uses_by_offset {
         findings.extend(match declaration.parameters().find(|parameter| parameter.node.span().start == *offset) {
             Some(parameter) => declared_values::at_parameter(&parameter, uses),
-            None => check_value(*offset, uses, file, context),
+            None => check_value(*offset, uses, file, context, Blame::Value),
         });
     }
     findings

@@ -23,7 +23,8 @@ fn an_include_bomb_is_defused() {
         let call = format!("{{{{ include \"{}\" (list .) }}}}", n + 1);
         format!("{{{{ define \"{n}\" }}}}x{}{{{{ end }}}}\n", call.repeat(9))
     };
-    assert_cut_short(&((0..20).map(level).collect::<String>() + "it: {{ include \"0\" . }}\n"));
+    let start = "{{ define \"20\" }}x{{ end }}it: {{ include \"0\" . }}\n";
+    assert_cut_short(&((0..20).map(level).collect::<String>() + start));
 }
 
 #[test]

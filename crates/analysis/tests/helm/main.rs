@@ -16,6 +16,7 @@ mod releases;
 mod reuse;
 mod templates;
 mod values;
+mod whole_output;
 
 use common::Fixture;
 

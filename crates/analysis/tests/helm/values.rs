@@ -132,6 +132,7 @@ fn chart_yaml_loses_digits_and_links_to_the_uses() {
         kind: Pod
         metadata:
           name: "shop-{{ .Chart.AppVersion }}"
+                      ^^^^^^^^^^^^^^^^^^^^^^^ error invalid-value: `shop-2.0240102e+07`
         "#,
     );
     chart.check();

@@ -66,6 +66,9 @@ impl<'a> Evaluator<'a> {
             }
         }
 
+        if scope.is_included && self.passes == 1 {
+            self.note_skipped_branches(control, scope.template);
+        }
         scope.variables.truncate(outer_variables);
         for id in &newly_doubted {
             self.runtime.doubted.remove(id);
@@ -79,9 +82,12 @@ impl<'a> Evaluator<'a> {
         jump
     }
 
-    /// After the first pass, the first branch that holds one that no pass has taken. Named templates have none.
-    fn forced_branch(&self, control: &Control, scope: &Scope<'a>) -> Option<usize> {
-        if self.passes == 1 || scope.is_included {
+    /// After the first pass, the first branch that holds one that no pass has taken.
+    fn forced_branch(&mut self, control: &Control, scope: &Scope<'a>) -> Option<usize> {
+        if scope.is_included {
+            return self.forced_named_branch(control, scope.template);
+        }
+        if self.passes == 1 {
             return None;
         }
         control.branches.iter().position(|branch| self.untaken.range(branch.numbers.clone()).next().is_some())
@@ -120,7 +126,10 @@ impl<'a> Evaluator<'a> {
 
     fn run_branch(&mut self, branch: &'a Branch, condition: Value<'a>, scope: &mut Scope<'a>) -> Option<Jump> {
         let was_new = self.is_new;
-        let is_first_visit = !scope.is_included && self.untaken.remove(&branch.numbers.start);
+        let is_first_visit = match scope.is_included {
+            true => self.take_named_branch(branch),
+            false => self.untaken.remove(&branch.numbers.start),
+        };
         self.is_new |= is_first_visit;
         let outer_dot = scope.dot.clone();
         let jump = match branch.keyword {

@@ -19,7 +19,8 @@ impl<'a> Evaluator<'a> {
     fn command(&mut self, command: &'a Command, piped: Option<Value<'a>>, scope: &mut Scope<'a>) -> Value<'a> {
         match command.terms.as_slice() {
             [Term::Function(function), terms @ ..] => {
-                let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
+                let mut arguments = self.arguments(function, terms, scope);
+                arguments.extend(piped);
                 match (&**function, arguments.as_slice()) {
                     ("include" | "template", [name, dot]) => {
                         self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot))
@@ -36,6 +37,21 @@ impl<'a> Evaluator<'a> {
             }
             _ => Value::UNKNOWN,
         }
+    }
+
+    /// All are evaluated, though Go stops at the first that settles an `and` or an `or`.
+    fn arguments(&mut self, function: &str, terms: &'a [Term], scope: &mut Scope<'a>) -> Vec<Value<'a>> {
+        let was_skipped = self.may_be_skipped;
+        let mut arguments = Vec::with_capacity(terms.len() + 1);
+        for term in terms {
+            let argument = self.term(term, scope);
+            if matches!(function, "and" | "or") {
+                self.may_be_skipped |= self.runtime.truth(&argument) != Some(function == "and");
+            }
+            arguments.push(argument);
+        }
+        self.may_be_skipped = was_skipped;
+        arguments
     }
 
     fn term(&mut self, term: &'a Term, scope: &mut Scope<'a>) -> Value<'a> {
@@ -65,8 +81,8 @@ impl<'a> Evaluator<'a> {
             ChainStart::Parentheses(pipeline) => self.nested(|this| this.pipeline(pipeline, scope)),
         };
         let mut value = self.runtime.unless_in_doubt(start.unwrap_or(Value::UNKNOWN));
-        for name in fields {
-            value = self.runtime.field(&value, name);
+        for (index, name) in fields.iter().enumerate() {
+            value = self.checked_field(&value, name, index == 0);
         }
         // A condition that looks into a collection is no reason to doubt all that is in it.
         let is_filled_collection = value.collection_id().is_some() && self.runtime.truth(&value) == Some(true);

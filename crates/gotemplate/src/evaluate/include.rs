@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evaluator;
 use super::scope::Scope;
+use super::{Evaluator, FailureKind};
 use crate::id::ValueId;
 use crate::parse::Template;
 use crate::value::Value;
@@ -22,13 +22,24 @@ struct EarlierCall<'a> {
     consulted: Vec<ValueId>,
 }
 
+impl Includes<'_> {
+    pub(super) fn forget_earlier_calls(&mut self) {
+        self.earlier.clear();
+    }
+}
+
 impl<'a> Evaluator<'a> {
     pub(super) fn include(&mut self, name: &Value<'a>, dot: &Value<'a>) -> Option<Value<'a>> {
         self.runtime.inspect(name);
         let name = name.as_str()?;
         self.runtime.spend_bytes(name.len())?;
         let template = self.defining_template(name);
-        let (name, body) = template.definitions.get_key_value(name)?;
+        let Some((name, body)) = template.definitions.get_key_value(name) else {
+            if !self.runtime.host.names_file(name) {
+                self.note_failure(FailureKind::MissingTemplate(name.into()));
+            }
+            return None;
+        };
         // A recursion that only a guess keeps going would never end.
         if !self.is_sure && self.includes.running.contains(&name.as_str()) {
             return None;
@@ -42,6 +53,7 @@ impl<'a> Evaluator<'a> {
         }
 
         let consulted_before = self.consulted.len();
+        let forced_before = self.forced_named_count();
         let mut scope = Scope { is_included: true, ..Scope::new(template, dot.clone()) };
         self.includes.running.push(name);
         let has_run = self.nested(|this| this.run(body, &mut scope)).is_some();
@@ -50,13 +62,14 @@ impl<'a> Evaluator<'a> {
             return None;
         }
 
-        let output = Value::from(scope.output);
         let consulted = &self.consulted[consulted_before..];
-        if self.is_repeatable(dot, consulted) {
-            let call = EarlierCall { output: output.clone(), consulted: consulted.to_vec() };
+        if self.is_repeatable(dot, consulted) && self.forced_named_count() == forced_before {
+            let mut repeated = scope.output.clone();
+            repeated.marks.iter_mut().for_each(|mark| mark.is_new = false);
+            let call = EarlierCall { output: repeated.into(), consulted: consulted.to_vec() };
             self.includes.earlier.insert((name, self.is_sure), call);
         }
-        Some(output)
+        Some(scope.output.into())
     }
 
     /// What comes of a call that could not be followed.

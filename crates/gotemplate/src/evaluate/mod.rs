@@ -5,14 +5,18 @@
 
 mod control;
 mod expression;
+mod failure;
 mod include;
+mod named_branches;
 mod scope;
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+pub use self::failure::{Failure, FailureKind};
 use self::include::Includes;
+use self::named_branches::NamedBranches;
 use self::scope::Scope;
 use crate::Span;
 use crate::id::ValueId;
@@ -42,6 +46,7 @@ pub struct Summary {
     pub limit: Option<(Span, Problem)>,
     /// Empty unless the evaluation was [audited](Evaluator::audited).
     pub audit: Audit,
+    pub failures: Vec<Failure>,
 }
 
 /// An iterator over the passes of one template.
@@ -65,6 +70,14 @@ pub struct Evaluator<'a> {
     is_too_deep: bool,
     /// The first action at which the steps or the depth ran out.
     cut_short_at: Option<Span>,
+    failures: Vec<Failure>,
+    /// The action that is running in the template's own body, and the one in a named template below it.
+    own_action: Span,
+    inner_action: Option<(&'a Template, &'a Action)>,
+    /// `and` or `or` may have stopped before the term that is being evaluated.
+    may_be_skipped: bool,
+    /// `None` unless they are asked for.
+    named_branches: Option<NamedBranches>,
 }
 
 /// Leaves a round of a `range` early.
@@ -80,9 +93,16 @@ impl<'a> Iterator for Evaluator<'a> {
     fn next(&mut self) -> Option<Pass<'a>> {
         let is_first = self.passes == 0;
         let untaken_before = self.untaken.len();
-        let is_worth_a_pass = untaken_before > 0 && self.passes < MOST_PASSES && self.runtime.has_steps_left();
+        let forced_before = self.forced_named_count();
+        let has_named_branches =
+            self.passes == 1 && self.named_branches.as_ref().is_some_and(|named| named.has_skipped);
+        let has_branches_left = untaken_before > 0 || has_named_branches;
+        let is_worth_a_pass = has_branches_left && self.passes < MOST_PASSES && self.runtime.has_steps_left();
         if !is_first && !is_worth_a_pass {
             return None;
+        }
+        if has_named_branches {
+            self.includes.forget_earlier_calls();
         }
         self.runtime.host.stop_if_cancelled();
         self.passes += 1;
@@ -91,7 +111,8 @@ impl<'a> Iterator for Evaluator<'a> {
         let mut scope = Scope::new(self.template, self.top.clone());
         self.run(&self.template.body, &mut scope);
         let pass = Pass { text: scope.output, actions: std::mem::take(&mut self.printed_actions) };
-        (is_first || self.untaken.len() < untaken_before).then_some(pass)
+        let has_taken_more = self.untaken.len() < untaken_before || self.forced_named_count() > forced_before;
+        (is_first || has_taken_more).then_some(pass)
     }
 }
 
@@ -112,6 +133,11 @@ impl<'a> Evaluator<'a> {
             depth: 0,
             is_too_deep: false,
             cut_short_at: None,
+            failures: Vec::new(),
+            own_action: 0..0,
+            inner_action: None,
+            may_be_skipped: false,
+            named_branches: None,
         }
     }
 
@@ -130,6 +156,7 @@ impl<'a> Evaluator<'a> {
             reads: self.runtime.reads,
             audit: self.runtime.audit.unwrap_or_default(),
             included: self.includes.asked_for,
+            failures: self.failures,
             limit: cut_short.or(left_out.map(|span| (span, Problem::TooManyBranches))),
         }
     }
@@ -197,9 +224,11 @@ impl<'a> Evaluator<'a> {
             text.marks.push(Mark::new(0..text.string.len(), Provenance::Computed));
         }
         for mark in &mut text.marks {
+            // Only a named template's own branch can be new within an action that is not.
+            let is_new_inside = self.named_branches.is_some() && mark.site.is_some() && mark.is_new && !mark.is_sure;
             mark.site.get_or_insert((scope.template, action.span.clone()));
             mark.is_sure &= self.is_sure;
-            mark.is_new = self.is_new;
+            mark.is_new = self.is_new || is_new_inside;
         }
         let start = scope.output.string.len();
         scope.output.append(&text);
@@ -210,7 +239,12 @@ impl<'a> Evaluator<'a> {
 
     /// The value of an action, or an unknown if a limit is reached on the way.
     fn value_of(&mut self, action: &'a Action, scope: &mut Scope<'a>) -> Value<'a> {
+        if !scope.is_included {
+            self.own_action = action.span.clone();
+        }
+        let caller = std::mem::replace(&mut self.inner_action, scope.is_included.then_some((scope.template, action)));
         let value = action.pipeline.as_ref().map_or(Value::UNKNOWN, |pipeline| self.pipeline(pipeline, scope));
+        self.inner_action = caller;
         if scope.is_included || !self.is_exhausted() {
             return value;
         }

@@ -1,6 +1,7 @@
 //! Parses a Go template. It never fails: what cannot be read is noted, and stands for unknown text.
 
 mod blocks;
+mod calls;
 mod pipeline;
 mod tokens;
 

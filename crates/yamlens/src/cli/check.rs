@@ -1,6 +1,6 @@
 //! `yamlens check`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -81,6 +81,7 @@ enum Turn {
 struct Run<'a> {
     arguments: &'a Arguments,
     cwd: PathBuf,
+    files: HashSet<PathBuf>,
     /// Standard input, if that is what is checked.
     piped: Option<Vec<u8>>,
     configs: Arc<Configs>,
@@ -108,7 +109,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(text) = piped_text {
         project.set_buffer(&given[0], text);
     }
-    let run = Run { arguments, cwd, piped, configs, project };
+    let run = Run { arguments, cwd, files: files.iter().cloned().collect(), piped, configs, project };
 
     let mut output = Vec::new();
     let mut untyped_documents = Vec::new();
@@ -259,7 +260,16 @@ impl Run<'_> {
         };
         let is_shown = |finding: &Finding| finding.severity >= self.arguments.min_severity;
         let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
-        for finding in &document.findings_with(Proof::Safety, |finding| is_shown(finding) || is_not_checked(finding)) {
+        let mut findings =
+            document.findings_with(Proof::Safety, |finding| is_shown(finding) || is_not_checked(finding));
+        if path.ends_with("values.yaml") {
+            // A template that is checked in this run has the finding itself.
+            let is_checked =
+                |mark: &Finding| mark.related.iter().flat_map(|it| &it.path).any(|it| self.files.contains(it));
+            findings.extend(document.broken_templates().into_iter().filter(|mark| !is_checked(mark)));
+            findings.sort_by_key(|finding| finding.span.start);
+        }
+        for finding in &findings {
             checked.not_checked += usize::from(is_not_checked(finding));
             if is_shown(finding) {
                 checked.reports.push(Report::new(finding, &shown, &rope, &mut other));

@@ -42,7 +42,12 @@ pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
         return not_checked(context.encoding.range(&(offset..offset), &context.text), &refusal.to_string());
     }
     let mut converter = Converter::new(context);
-    shown(view, Proof::None, |_| true).into_iter().map(|finding| converter.diagnostic(finding)).collect()
+    let mut findings = shown(view, Proof::None, |_| true);
+    if !context.excluded {
+        let marks = view.document.broken_templates().into_iter();
+        findings.extend(marks.filter(|mark| mark.severity >= context.preferences.min_severity));
+    }
+    findings.into_iter().map(|finding| converter.diagnostic(finding)).collect()
 }
 
 pub(super) fn of_panic() -> Vec<Diagnostic> {

@@ -15,11 +15,15 @@ mod inputs;
 mod landing;
 mod open_template;
 mod read_index;
+mod references;
 mod release;
 mod rendering;
 mod templates;
 mod uses;
+mod whole;
 
-pub(crate) use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Standing};
+pub(crate) use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Slip, Standing, Subject};
 pub(crate) use open_template::{Followed, OpenTemplate};
-pub(crate) use uses::{Use, Uses};
+pub(crate) use references::{BadReference, Surroundings};
+pub(crate) use uses::{TracedTemplate, Use, Uses};
+pub(crate) use whole::{Flaw, FlawKind};

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Problem, Reads, Template};
+use yamlens_gotemplate::{Failure, Problem, Reads, Template, ValueId};
 
 use super::host::Helm;
 use super::inputs::Inputs;
 use super::landing::{Criteria, Interest, Judge, Landing, Landings};
+use super::references::{BadReference, Surroundings, bad_references};
 use super::release::InstancesOf;
-use super::rendering::render;
+use super::rendering::render_fully;
 use super::templates::Library;
+use super::whole::Flaw;
 use crate::Span;
 use crate::consumers::chart::layout;
 use crate::model::file::File;
@@ -29,6 +31,8 @@ pub(crate) struct OpenTemplate {
 /// What came of following the values through an open template.
 pub(crate) struct Followed {
     pub landings: Vec<Landing>,
+    pub flaws: Vec<Flaw>,
+    pub failures: Vec<Failure>,
     /// With [`Interest::Actions`], what each action printed first, by the offset at which the action ends.
     pub outputs: BTreeMap<usize, String>,
     /// The first place at which a limit was reached.
@@ -68,7 +72,7 @@ impl OpenTemplate {
         let helm = Helm { inputs: &self.inputs, library: &self.library, lookup: file.lookup };
         let mut landings = Landings::new(&Criteria::new(judge, file.settings), interest, file.lookup);
         let mut outputs = BTreeMap::new();
-        let summary = render(&self.template, &helm, |rendered| {
+        let summary = render_fully(&self.template, &helm, |rendered| {
             landings.add_pass(rendered);
             if interest == Interest::Actions {
                 for output in rendered.actions.pieces() {
@@ -78,15 +82,32 @@ impl OpenTemplate {
             }
         });
         let values = self.inputs.resolve(&summary.reads).into_iter().map(|value| value.cloned()).collect();
-        Followed { landings: landings.finish(), outputs, limit: summary.limit, reads: summary.reads, values }
+        let (landings, flaws) = landings.finish(&summary.reads);
+        let (failures, limit) = (summary.failures, summary.limit);
+        Followed { landings, flaws, failures, outputs, limit, reads: summary.reads, values }
+    }
+
+    /// The named templates that it can include.
+    pub(crate) fn template_names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.library.names().chain(self.template.defined_names()).collect();
+        names.sort_unstable();
+        names
     }
 }
 
 impl Followed {
     /// The value that a landing was made from, unless it is missing.
     pub(crate) fn value_of(&self, landing: &Landing) -> Option<&ValueNode> {
-        let (id, _) = landing.input?;
+        self.value(landing.input?.0)
+    }
+
+    pub(crate) fn value(&self, id: ValueId) -> Option<&ValueNode> {
         self.values[self.reads.position(id)?].as_deref()
+    }
+
+    pub(crate) fn bad_references(&self, around: &Surroundings<'_>) -> Vec<BadReference<'_>> {
+        let value_at = |position: usize| self.values[position].as_deref();
+        bad_references(&self.failures, &self.reads, value_at, around.chart, around.lookup)
     }
 
     /// The path of that value: `.Values.ports[0].name`.

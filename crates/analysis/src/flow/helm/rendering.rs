@@ -13,8 +13,16 @@ use crate::model::source_map::{Piece, SourceMap};
 const LONGEST_EXTENT: usize = 1024;
 
 /// Calls `visit` with the text of each pass. The first is what the values choose; later ones take the other branches.
-pub(super) fn render(template: &Template, helm: &Helm<'_>, mut visit: impl FnMut(&Rendered<'_>)) -> Summary {
-    let mut evaluator = Evaluator::new(template, helm);
+pub(super) fn render(template: &Template, helm: &Helm<'_>, visit: impl FnMut(&Rendered<'_>)) -> Summary {
+    run(Evaluator::new(template, helm), template, visit)
+}
+
+/// Like [`render`], with the branches of named templates that the values switch off too.
+pub(super) fn render_fully(template: &Template, helm: &Helm<'_>, visit: impl FnMut(&Rendered<'_>)) -> Summary {
+    run(Evaluator::new(template, helm).with_named_branches(), template, visit)
+}
+
+fn run<'a>(mut evaluator: Evaluator<'a>, template: &'a Template, mut visit: impl FnMut(&Rendered<'_>)) -> Summary {
     for pass in &mut evaluator {
         visit(&Rendered::new(template, pass));
     }
@@ -35,6 +43,8 @@ pub(super) struct Rendered<'a> {
     pub map: SourceMap<Origin<'a>>,
     /// The output of each action in the template's own body.
     pub actions: SourceMap<&'a Action>,
+    /// It has no holes, and rests on no guess.
+    pub is_exact: bool,
 }
 
 /// Where a piece of rendered text comes from.
@@ -85,7 +95,7 @@ impl<'a> Rendered<'a> {
         for (action, output) in pass.actions {
             actions.push(output, action);
         }
-        Self { template, text: pass.text.string, map, actions }
+        Self { template, text: pass.text.string, map, actions, is_exact: !pass.text.is_vague }
     }
 
     /// Where a piece is written. If it is literal text that holds all of `span`, the site is that of `written` alone.
@@ -109,6 +119,12 @@ impl<'a> Rendered<'a> {
         Some(Site { span, is_literal: is_own_literal, inner })
     }
 
+    /// The pieces in a span. A key that `toYaml` prints has none, and goes with the value after it.
+    pub(super) fn pieces_for(&self, span: &Span) -> &[Piece<Origin<'a>>] {
+        let (own, later) = (self.map.pieces_in(span), self.map.pieces_in(&(span.end..self.text.len())));
+        if own.is_empty() { &later[..later.len().min(1)] } else { own }
+    }
+
     /// `indent` may have moved a word within literal text, so it is found by counting its earlier occurrences.
     fn find_literal(&self, piece: &Piece<Origin<'a>>, offset: usize, word: &str) -> Option<Span> {
         let Origin { file, site, .. } = &piece.origin;
@@ -128,7 +144,7 @@ impl<'a> Rendered<'a> {
     }
 
     /// The byte of the template that a byte is copied from, or the action that printed it if `accepts` its output.
-    fn source_of_byte(&self, offset: usize, accepts: impl Fn(&Span) -> bool) -> Option<Span> {
+    pub(super) fn source_of_byte(&self, offset: usize, accepts: impl Fn(&Span) -> bool) -> Option<Span> {
         let byte = offset..offset + 1;
         if let Some(output) = self.actions.piece_around(&byte) {
             return accepts(&output.span).then(|| output.origin.span.clone());

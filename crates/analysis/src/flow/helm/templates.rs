@@ -36,6 +36,10 @@ impl Library {
         lookup.get(&LibraryOf(chart.into()))
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(|name| &**name)
+    }
+
     /// The file that defines a name.
     pub(super) fn get(&self, name: &str) -> Option<&Arc<Template>> {
         self.0.get(name)

@@ -14,7 +14,7 @@ mod references;
 mod resource_type;
 mod selection;
 pub(crate) mod shape;
-pub(super) mod spelling;
+pub(crate) mod spelling;
 mod template_lines;
 mod unknown_field;
 mod unknown_kind;

@@ -31,11 +31,11 @@ impl Reporter {
         // An action that prints nothing today is a part of the scalar all the same.
         let touches_action = text[..span.start].ends_with("}}") || text[span.end..].starts_with("{{");
         let finding = if landing.site.is_literal && touches_action {
-            retold(fault, is_sure, span, "")
+            retold(&fault.finding, is_sure, span, "")
         } else if landing.site.is_literal {
-            retold(fault, is_sure, span.clone(), "").with_fixes(fixes_of_literal(fault, &span))
+            retold(&fault.finding, is_sure, span.clone(), "").with_fixes(fixes_of_literal(&fault.finding, &span))
         } else {
-            retold(fault, is_sure, span, &lead(printed)).with_fixes(fix_of_action(printed, fault))
+            retold(&fault.finding, is_sure, span, &lead(printed)).with_fixes(fix_of_action(printed, fault))
         };
         Some(printed.linked(finding))
     }
@@ -52,9 +52,9 @@ fn lead(printed: &Printed<'_>) -> String {
 }
 
 /// The rule's own fixes, moved to where the scalar is written, if they change nothing else.
-fn fixes_of_literal(fault: &Fault, written: &Span) -> Vec<Fix> {
-    let rendered_start = fault.finding.span.start;
-    let mut fixes = fault.finding.clone().moved(|offset| (offset + written.start).saturating_sub(rendered_start)).fixes;
+pub(super) fn fixes_of_literal(found: &Finding, written: &Span) -> Vec<Fix> {
+    let rendered_start = found.span.start;
+    let mut fixes = found.clone().moved(|offset| (offset + written.start).saturating_sub(rendered_start)).fixes;
     fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span == *written));
     fixes
 }

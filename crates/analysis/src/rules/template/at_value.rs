@@ -22,6 +22,11 @@ pub(crate) fn finding(value: &UsedValue<'_>) -> Option<Finding> {
     })
 }
 
+/// The finding for a chart's own default that an action mishandles.
+pub(crate) fn echo(value: &UsedValue<'_>) -> Option<Finding> {
+    value.worst(|used| Some(mishandled(value, used, used.landing.fault.as_ref().filter(|_| used.is_sure())?)))
+}
+
 /// Where any scalar rule would mark the value.
 fn marked_span(value: &UsedValue<'_>) -> Span {
     value.scalar.report(&type_mismatch::RULE, Severity::Error, String::new()).span
@@ -30,7 +35,7 @@ fn marked_span(value: &UsedValue<'_>) -> Span {
 /// The template has to change, so there is no fix here.
 fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
     let lead = format!("{} prints this as {}; ", code(&used.template_name()), code(&used.landing.text));
-    let mut finding = retold(fault, used.is_sure(), marked_span(value), &lead);
+    let mut finding = retold(&fault.finding, used.is_sure(), marked_span(value), &lead);
     finding.message += match fault.cure {
         Some(Cure::Quote) => " (the action needs `| quote`)",
         Some(Cure::Unquote) => " (the action must not quote it)",
@@ -56,5 +61,5 @@ fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Option<Fin
         Vec::new()
     };
     let lead = format!("{} hands this on as it is; ", code(&used.template_name()));
-    Some(retold(fault, used.is_sure(), marked_span(value), &lead).with_fixes(fixes))
+    Some(retold(&fault.finding, used.is_sure(), marked_span(value), &lead).with_fixes(fixes))
 }

@@ -4,6 +4,7 @@ use yamlens_gotemplate::Output;
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Style};
 
+use super::{misprinted, objects};
 use crate::consumers::Scalar;
 use crate::flow::helm::{BareText, Cure, Fault, Judge, Landing, Standing};
 use crate::model::wording::code;
@@ -12,7 +13,7 @@ use crate::{Finding, Fix, FixKind, Severity, Span};
 
 /// Judges rendered text by the rules that judge any manifest.
 pub(crate) const SCALAR_RULES: Judge =
-    Judge { name: "scalar rules", bare_text: fault_of_bare_text, scalar: fault_of_scalar };
+    Judge { name: "scalar rules", bare_text: fault_of_bare_text, scalar: fault_of_scalar, objects: objects::slips };
 
 fn is_about_file_mode(finding: &Finding) -> bool {
     finding.rule == decimal_file_mode::RULE.name
@@ -58,6 +59,10 @@ fn misreading(bare: &BareText<'_>) -> Option<Misreading> {
 
 /// The fault of a string that is printed bare, and is no scalar at all there: `*/5 * * * *`, `[a, b]`, `Note: x`.
 fn fault_of_bare_text(bare: &BareText<'_>) -> Option<Fault> {
+    let takes_text = bare.expectation.is_none_or(|field| field.admits(&Value::Str, bare.text));
+    if let Some(finding) = misprinted::lost_text(bare).filter(|_| takes_text) {
+        return Some(Fault { finding, cure: Some(Cure::Quote) });
+    }
     let outcome = match misreading(bare)? {
         Misreading::Unreadable(what) => format!("as {what}: Helm cannot read the manifest"),
         Misreading::Collection(what) => {
@@ -67,7 +72,6 @@ fn fault_of_bare_text(bare: &BareText<'_>) -> Option<Fault> {
     };
     let message = format!("kubectl reads a bare {} {outcome}", code(bare.text));
     let finding = Finding::new(type_mismatch::RULE.name, Severity::Error, 0..0, message);
-    let takes_text = bare.expectation.is_none_or(|field| field.admits(&Value::Str, bare.text));
     Some(Fault { finding, cure: takes_text.then_some(Cure::Quote) })
 }
 
@@ -81,8 +85,8 @@ pub(super) fn blames_value(landing: &Landing, fault: &Fault) -> bool {
 }
 
 /// A fault as it is reported at either end. Outside the branches that the values choose, it is only a warning.
-pub(super) fn retold(fault: &Fault, is_sure: bool, span: Span, lead: &str) -> Finding {
-    let Finding { rule, severity, message, .. } = &fault.finding;
+pub(super) fn retold(found: &Finding, is_sure: bool, span: Span, lead: &str) -> Finding {
+    let Finding { rule, severity, message, .. } = found;
     if is_sure {
         Finding::new(rule, *severity, span, format!("{lead}{message}"))
     } else {

@@ -5,8 +5,9 @@ use std::hash::{Hash, Hasher};
 use yamlens_syntax::Node;
 
 use crate::Finding;
-use crate::consumers::{Scalar, Walker};
+use crate::consumers::{Context, Scalar, Walker};
 use crate::model::expectation::Expectation;
+use crate::model::file::File;
 
 /// The functions that say what is wrong with a value where it lands. The caller brings them.
 #[derive(Clone, Copy)]
@@ -16,6 +17,26 @@ pub(crate) struct Judge {
     /// Asked first, about a value that is printed without quotes.
     pub bare_text: fn(&BareText<'_>) -> Option<Fault>,
     pub scalar: fn(&Scalar<'_>) -> Option<Fault>,
+    /// Asked about all the text of a pass.
+    pub objects: for<'a> fn(File<'a>, &'a Context) -> Vec<Slip<'a>>,
+}
+
+/// A finding about the syntax or the structure of rendered text.
+pub(crate) struct Slip<'a> {
+    pub finding: Finding,
+    pub subject: Subject<'a>,
+}
+
+/// What a slip is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Syntax,
+    /// The key of this value.
+    Key(Node<'a>),
+    /// That this is a list, or a mapping.
+    Shape(Node<'a>),
+    /// What this value says.
+    Content(Node<'a>),
 }
 
 impl PartialEq for Judge {

@@ -8,15 +8,17 @@ mod thinning;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
-use yamlens_gotemplate::{Output, Provenance, ValueId};
+use yamlens_gotemplate::{Output, Provenance, Reads, ValueId};
 use yamlens_readers::Value;
 use yamlens_syntax::Source;
 use yamlens_workspace::{Lookup, Store};
 
-pub(crate) use self::judge::{BareText, Cure, Fault, Judge};
+pub(crate) use self::judge::{BareText, Cure, Fault, Judge, Slip, Subject};
 use self::reading::Reading;
 pub(crate) use self::standing::Standing;
+pub(super) use self::thinning::depth_of;
 use super::rendering::{Origin, Rendered, Site};
+use super::whole::{Flaw, Flaws};
 use crate::consumers::Context;
 use crate::model::expectation::Expectation;
 use crate::model::file::{File, parse_once};
@@ -40,6 +42,8 @@ pub(crate) struct Landing {
     pub owner: Option<String>,
     /// Its field decides the types of others, as `kind` does.
     pub steers_types: bool,
+    /// Its field takes only certain words.
+    pub is_enumerated: bool,
     pub expectation: Option<Expectation>,
     /// What kubectl makes of the whole scalar.
     pub reading: Option<Value>,
@@ -128,11 +132,19 @@ pub(super) struct Landings<'a> {
     interest: Interest,
     lookup: &'a Lookup<'a>,
     found: Vec<Landing>,
+    flaws: Flaws,
 }
 
 impl<'a> Landings<'a> {
     pub(super) fn new(criteria: &Criteria, interest: Interest, lookup: &'a Lookup<'a>) -> Self {
-        Self { judge: criteria.judge, settings: criteria.settings(), interest, lookup, found: Vec::new() }
+        Self {
+            judge: criteria.judge,
+            settings: criteria.settings(),
+            interest,
+            lookup,
+            found: Vec::new(),
+            flaws: Flaws::default(),
+        }
     }
 
     pub(super) fn add_pass(&mut self, rendered: &Rendered<'_>) {
@@ -142,6 +154,12 @@ impl<'a> Landings<'a> {
         let source = parse_once(&thinning::thinned(rendered, needs_line));
         if source.refusal().is_some() || source.roots().next().is_none() {
             return;
+        }
+        if interest == Interest::Faults {
+            self.flaws.add_actions(rendered, &source);
+        }
+        if interest != Interest::Actions {
+            self.flaws.add_findings(rendered, &source, self.judge, &self.settings, self.lookup);
         }
         as_manifest(&source, rendered, &self.settings, self.lookup, |file, context| {
             let reading = Reading { rendered, file, context, judge: self.judge };
@@ -155,11 +173,11 @@ impl<'a> Landings<'a> {
     }
 
     /// A loop lands the same thing many times. Of landings that a user could not tell apart, the first is kept.
-    pub(super) fn finish(mut self) -> Vec<Landing> {
+    pub(super) fn finish(mut self, reads: &Reads) -> (Vec<Landing>, Vec<Flaw>) {
         let mut seen = FxHashSet::default();
         self.found.retain(|it| {
             seen.insert((it.site.span.clone(), it.input, it.field.clone(), it.is_sure, it.fault.is_some()))
         });
-        self.found
+        (self.found, self.flaws.finish(reads))
     }
 }

@@ -91,6 +91,7 @@ impl<'a> Reading<'a> {
             field: walker.path().shown(),
             owner: self.context.consumer.owner(walker.path()),
             steers_types: STEERING_KEYS.contains(&walker.path().last_key()),
+            is_enumerated: place.field.as_ref().is_some_and(|field| !field.suggested_values().is_empty()),
             expectation,
             reading: scalar.map(|scalar| scalar.reading().1).or(is_certainly_text.then_some(Value::Str)),
             fault,
@@ -131,7 +132,8 @@ impl<'a> Reading<'a> {
     /// The bare value that a piece begins, if the piece is a value just as Go prints it.
     fn bare_span(&self, located: &Located<'a>) -> Option<Span> {
         let is_printed = matches!(located.piece.origin.input(), Some((_, Output::Printed)));
-        if !is_printed || is_quoted_or_block(located.node) {
+        let opens_block = is_block(located.node) && located.piece.span.start <= located.node.span().start;
+        if !is_printed || (is_quoted_or_block(located.node) && !opens_block) {
             return None;
         }
         bare_value(&located.piece.span, &self.rendered.text)

@@ -70,7 +70,12 @@ pub(super) fn bare_value(span: &Span, text: &str) -> Option<Span> {
         return None;
     }
     let rest = &text.as_bytes()[span.start..];
-    let ends_value = |length: &usize| matches!(rest[*length..], [] | [b'\r' | b'\n', ..] | [b' ', b'#', ..]);
+    let ends_value = |length: &usize| match rest[*length..] {
+        [] | [b'\r' | b'\n', ..] => true,
+        // A `#` in the value's own text was not meant as a comment.
+        [b' ', b'#', ..] => *length >= span.len(),
+        _ => false,
+    };
     let length = (0..=rest.len().min(LONGEST_LINE)).find(ends_value)?;
     let end = span.start + rest[..length].trim_ascii_end().len();
     (end >= span.end).then_some(span.start..end)

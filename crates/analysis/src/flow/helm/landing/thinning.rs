@@ -38,7 +38,7 @@ pub(super) fn thinned(rendered: &Rendered<'_>, is_wanted: impl Fn(&Origin<'_>) -
 }
 
 /// Twice the indentation, and one more for an item, since a list may stand in the column of its key.
-fn depth_of(line: &str) -> usize {
+pub(crate) fn depth_of(line: &str) -> usize {
     let content = line.trim_ascii();
     let is_item = content.starts_with("- ") || content == "-";
     2 * (line.len() - line.trim_ascii_start().len()) + usize::from(is_item)

@@ -4,6 +4,7 @@
 
 mod readers;
 mod trace;
+mod traced;
 mod tracer;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ use yamlens_workspace::Store;
 
 use self::readers::ReadersOf;
 use self::trace::{Freshness, Trace};
+pub(crate) use self::traced::TracedTemplate;
 use self::tracer::{Tracer, Wanted};
 use super::landing::{Criteria, Judge, Landing};
 use super::release::{Installed, Installer, Standalone};
@@ -112,6 +114,18 @@ impl Uses {
             traced.push((installed, traces));
         }
         Self { path: overrides.file.clone(), role, tracer, traced }
+    }
+
+    /// The templates that the values may reach.
+    pub(crate) fn templates(&self) -> impl Iterator<Item = TracedTemplate<'_>> {
+        self.traced
+            .iter()
+            .flat_map(|(installed, traces)| traces.iter().map(move |trace| TracedTemplate { trace, installed }))
+    }
+
+    /// Whether a value is written in the file that these are the uses of.
+    pub(crate) fn is_here(&self, value: &ValueNode) -> bool {
+        value.file.as_os_str() == self.path.as_os_str()
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = Use<'_>> {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Input, Output, Read, Reads, Template};
+use yamlens_gotemplate::{Failure, Input, Output, Read, Reads, Template};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 
@@ -14,6 +14,7 @@ use crate::flow::helm::inputs::Inputs;
 use crate::flow::helm::landing::{Criteria, Interest, Landing, Landings, Standing};
 use crate::flow::helm::rendering::render;
 use crate::flow::helm::templates::Library;
+use crate::flow::helm::whole::Flaw;
 use crate::model::value_tree::{Content, ValueNode};
 
 /// What has to be up to date in a trace that is used again.
@@ -27,6 +28,8 @@ pub(super) enum Freshness {
 pub(super) struct Trace {
     pub template: Arc<Template>,
     pub landings: Vec<Landing>,
+    pub flaws: Vec<Flaw>,
+    pub failures: Vec<Failure>,
     pub reads: Reads,
     /// What each of the reads found.
     seen: Vec<Seen>,
@@ -38,7 +41,7 @@ impl Trace {
     pub(super) fn new(template: &Arc<Template>, helm: &Helm<'_>, criteria: &Criteria) -> Self {
         let mut landings = Landings::new(criteria, Interest::Values, helm.lookup);
         let summary = render(template, helm, |rendered| landings.add_pass(rendered));
-        let landings = landings.finish();
+        let (landings, flaws) = landings.finish(&summary.reads);
 
         let mut reads = summary.reads;
         for (id, _) in landings.iter().filter(|landing| depends_on_spelling(landing)).filter_map(|it| it.input) {
@@ -51,7 +54,7 @@ impl Trace {
             (name, definition)
         };
         let included = summary.included.into_iter().map(with_definition).collect();
-        Self { template: template.clone(), landings, reads, seen, included }
+        Self { template: template.clone(), landings, flaws, failures: summary.failures, reads, seen, included }
     }
 
     /// Whether rendering this template would give the same trace.
@@ -69,8 +72,9 @@ impl Trace {
         let present_values = inputs.resolve(&self.reads);
         self.reads.all().iter().zip(&self.seen).zip(present_values).all(|((read, before), value)| {
             let now = Seen::of(value, read);
-            let any_word_will_do = freshness == Freshness::Verdicts && !read.is_inspected;
-            *before == now || (any_word_will_do && before.is_plain_word() && now.is_plain_word())
+            let any_word_will_do = freshness == Freshness::Verdicts && !read.is_inspected && self.flaws.is_empty();
+            let is_alike = || before.is_plain_word() && now.is_plain_word() && before.is_name() == now.is_name();
+            *before == now || (any_word_will_do && is_alike())
         })
     }
 }
@@ -80,6 +84,7 @@ fn depends_on_spelling(landing: &Landing) -> bool {
     landing.fault.is_some()
         || landing.standing == Standing::Key
         || landing.steers_types
+        || landing.is_enumerated
         || matches!(landing.output(), Some(Output::Garbled(_)))
         || landing.expectation.is_some_and(|field| field.accepts.format != Format::Plain)
 }
@@ -119,6 +124,12 @@ impl Seen {
             Content::List(items) => collection(true, items.len()),
             Content::Map(entries) => collection(false, entries.len()),
         }
+    }
+
+    /// Whether it has only the characters that the names of Kubernetes objects may have.
+    fn is_name(&self) -> bool {
+        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        matches!(self, Self::Text(text) if text.bytes().all(is_allowed))
     }
 
     /// Whether it is a string to kubectl wherever it is printed, after digits too, and is not in the release's name.

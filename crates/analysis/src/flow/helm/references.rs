@@ -1,0 +1,115 @@
+//! What a template refers to that is not there, with all that could explain it away.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use yamlens_gotemplate::{Failure, FailureKind, Reads, Selector, ValueId};
+use yamlens_workspace::{Lookup, Query};
+
+use super::inputs::VALUES;
+use super::templates::Templates;
+use crate::consumers::chart::dependencies::{SubchartFolders, unfollowed_keys};
+use crate::consumers::chart::layout::{self, VALUES_FILE};
+use crate::model::value_tree::ValueNode;
+
+/// A value that a template asks for in vain.
+pub(crate) struct BadReference<'a> {
+    pub failure: &'a Failure,
+    /// `.Values.image`.
+    pub path: String,
+    /// Its last key.
+    pub name: &'a str,
+    /// What stands there, if anything does.
+    pub value: Option<&'a ValueNode>,
+    /// The mapping in which it was looked for.
+    pub holder: &'a ValueNode,
+    /// The field that was then taken of it, which stops Helm.
+    pub field: Option<&'a str>,
+}
+
+/// The failures that concern `.Values`, unless a chart that cannot be seen may supply the value.
+pub(super) fn bad_references<'a>(
+    failures: &'a [Failure],
+    reads: &'a Reads,
+    value_at: impl Fn(usize) -> Option<&'a ValueNode>,
+    chart: &Path,
+    lookup: &Lookup<'_>,
+) -> Vec<BadReference<'a>> {
+    let reference = |failure: &'a Failure, input: ValueId, field: Option<&'a str>| {
+        let position = reads.position(input)?;
+        let read = &reads.all()[position];
+        let Selector::Name(name) = &read.selector else { return None };
+        let (path, value, holder) = (reads.path(input), value_at(position), value_at(read.parent?)?);
+        let top_key = path.strip_prefix('.')?.strip_prefix(VALUES)?.split(['.', '[']).nth(1)?;
+        let may_be_supplied = || top_key == "global" || unfollowed_keys(chart, lookup).iter().any(|key| key == top_key);
+        if value.is_none() && may_be_supplied() {
+            return None;
+        }
+        Some(BadReference { failure, path, name, value, holder, field })
+    };
+    let references = failures.iter().filter_map(|failure| match &failure.kind {
+        FailureKind::MissingInput(input) => reference(failure, *input, None),
+        FailureKind::NoFields { input, field } => reference(failure, *input, Some(&**field)),
+        _ => None,
+    });
+    references.collect()
+}
+
+/// What the rest of a chart has to say about a name that one template does not find.
+pub(crate) struct Surroundings<'a> {
+    pub chart: &'a Path,
+    pub lookup: &'a Lookup<'a>,
+}
+
+impl Surroundings<'_> {
+    /// Whether every file that could define a named template has been read.
+    pub(crate) fn has_all_templates(&self) -> bool {
+        *self.lookup.get(&IsAllUnpacked(layout::outermost_chart(self.chart, self.lookup).into()))
+    }
+
+    /// Whether any template names this key.
+    pub(crate) fn reads_key(&self, key: &str) -> bool {
+        let is_lead = |before: &str| before.ends_with(['.', '"']);
+        self.any_template(|text| places_of_word(key, text).any(|at| is_lead(&text[..at])))
+    }
+
+    /// Whether values.yaml has this key anywhere, if only in a comment.
+    pub(crate) fn documents_key(&self, key: &str) -> bool {
+        let text = self.lookup.read(&self.chart.join(VALUES_FILE)).unwrap_or_default();
+        places_of_word(key, &text).any(|at| text[at + key.len()..].starts_with(':'))
+    }
+
+    /// Whether values may come from elsewhere: another file, an import, or a template that writes to `.Values`.
+    pub(crate) fn has_other_values(&self) -> bool {
+        let writes_values = |line: &str| line.contains(VALUES) && (line.contains("$_") || line.contains("set "));
+        !self.has_all_templates()
+            || !layout::override_files(self.chart, self.lookup).is_empty()
+            || self.any_template(|text| text.lines().any(writes_values))
+    }
+
+    fn any_template(&self, test: impl Fn(&str) -> bool) -> bool {
+        let templates = Templates::of(self.chart, self.lookup);
+        templates.manifests.iter().chain(&templates.others).any(|template| test(&template.text))
+    }
+}
+
+fn places_of_word<'a>(word: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+    let starts = text.match_indices(word).map(|(at, _)| at);
+    starts.filter(move |at| !text[..*at].ends_with(is_word_part) && !text[at + word.len()..].starts_with(is_word_part))
+}
+
+/// Whether all of a chart's subcharts are there to be read, and theirs too.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct IsAllUnpacked(Arc<Path>);
+
+impl Query for IsAllUnpacked {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        let is_packed = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "tgz");
+        unfollowed_keys(&self.0, lookup).is_empty()
+            && !lookup.list(&self.0.join("charts"), false).iter().any(is_packed)
+            && lookup.get(&SubchartFolders(self.0.to_path_buf())).iter().all(|it| *lookup.get(&Self(it.clone())))
+    }
+}

@@ -1,0 +1,57 @@
+//! One template of a release, seen from a file of values: what is wrong with its output, and which values that is about.
+
+use std::path::Path;
+
+use yamlens_gotemplate::Template;
+use yamlens_workspace::Lookup;
+
+use super::trace::Trace;
+use crate::flow::helm::references::{BadReference, bad_references};
+use crate::flow::helm::release::Installed;
+use crate::flow::helm::whole::Flaw;
+use crate::model::value_tree::ValueNode;
+
+pub(crate) struct TracedTemplate<'a> {
+    pub(super) trace: &'a Trace,
+    pub(super) installed: &'a Installed,
+}
+
+impl<'a> TracedTemplate<'a> {
+    pub(crate) fn template(&self) -> &'a Template {
+        &self.trace.template
+    }
+
+    /// The folder of the chart that it belongs to.
+    pub(crate) fn chart(&self) -> &'a Path {
+        &self.installed.instance.folder
+    }
+
+    /// Its path within its chart.
+    pub(crate) fn name(&self) -> String {
+        let path = &self.trace.template.path;
+        path.strip_prefix(self.chart()).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    pub(crate) fn is_enabled(&self) -> bool {
+        self.installed.is_enabled
+    }
+
+    /// The flaws that are about a value, each with that value.
+    pub(crate) fn flaws(&self) -> Vec<(&'a Flaw, &'a ValueNode)> {
+        if self.trace.flaws.is_empty() {
+            return Vec::new();
+        }
+        let values = self.installed.instance.inputs.resolve(&self.trace.reads);
+        let with_value = |flaw: &'a Flaw| Some((flaw, &**values[self.trace.reads.position(flaw.input?)?]?));
+        self.trace.flaws.iter().filter_map(with_value).collect()
+    }
+
+    pub(crate) fn bad_references(&self, lookup: &Lookup<'_>) -> Vec<BadReference<'a>> {
+        let Trace { failures, reads, .. } = self.trace;
+        if failures.is_empty() {
+            return Vec::new();
+        }
+        let values = self.installed.instance.inputs.resolve(reads);
+        bad_references(failures, reads, |position| values[position].map(|value| &**value), self.chart(), lookup)
+    }
+}

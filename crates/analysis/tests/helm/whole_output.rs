@@ -1,0 +1,154 @@
+//! What a template prints, judged as a whole.
+
+use crate::{chart, chart_of};
+
+/// Each finding of a chart's file, as its severity, its rule and the text that it marks.
+fn marks(template: &str, values: &str, file: usize) -> Vec<String> {
+    let chart = chart_of(template, values);
+    let text = &chart.files[file].text;
+    let findings = chart.findings(file).into_iter().filter(|finding| finding.rule != "unquoted-action");
+    findings.map(|it| format!("{} {} {}", it.severity.name(), it.rule, &text[it.span])).collect()
+}
+
+const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a\n      image: a\n";
+const MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n";
+const NONE: [&str; 0] = [];
+
+#[test]
+fn a_block_that_is_indented_wrongly_is_reported_at_its_action() {
+    let values = "resources:\n  limits: {cpu: 1}\n  requests: {cpu: 1}\n";
+    let found = |action: &str, values: &str| marks(&format!("{POD}      resources:\n        {action}\n"), values, 0);
+    for (action, rule) in [
+        ("{{- toYaml .Values.resources | nindent 6 }}", "unknown-field"),
+        ("{{- toYaml .Values.resources | nindent 5 }}", "syntax-error"),
+        ("{{ toYaml .Values.resources | indent 8 }}", "syntax-error"),
+    ] {
+        assert_eq!(found(action, values), [format!("error {rule} {action}")]);
+    }
+    assert_eq!(found("{{- toYaml .Values.resources | nindent 8 }}", values), NONE);
+
+    let unset = |width: usize| {
+        let action = format!("{{{{- toYaml . | nindent {width} }}}}");
+        marks(
+            &format!("{POD}      {{{{- with .Values.env }}}}\n      env:\n        {action}\n      {{{{- end }}}}\n"),
+            "",
+            0,
+        )
+    };
+    assert_eq!(unset(4), ["warning misprinted {{- toYaml . | nindent 4 }}"]);
+    assert_eq!(unset(6), NONE);
+
+    let switched_off =
+        "      {{- if .Values.on }}\n      env:\n{{ toYaml .Values.env | indent 6 }}\n      {{- end }}\n";
+    assert_eq!(marks(&format!("{POD}{switched_off}"), "env: []", 0), NONE);
+}
+
+#[test]
+fn a_value_that_is_handed_on_as_it_is_answers_for_its_own_shape_keys_and_words() {
+    let template = format!(
+        "{POD}      envFrom: {{{{- toYaml .Values.envFrom | nindent 8 }}}}\n      resources: {{{{- toYaml .Values.resources | nindent 8 }}}}\n      imagePullPolicy: {{{{ .Values.policy }}}}\n"
+    );
+    let wrong = "envFrom: {}\nresources:\n  limtis:\n    cpu: 1\npolicy: always\n";
+    assert_eq!(marks(&template, wrong, 0), NONE);
+    assert_eq!(
+        marks(&template, wrong, 1),
+        ["error type-mismatch {}", "error unknown-field limtis", "error invalid-value always"]
+    );
+    assert_eq!(marks(&template, "envFrom: []\nresources:\n  limits:\n    cpu: 1\npolicy: Always\n", 1), NONE);
+}
+
+#[test]
+fn a_bare_value_that_loses_text_is_reported() {
+    let template = format!("{MAP}  a: {{{{ .Values.a }}}}\n  b: b\n");
+    for value in ["&x", "!x", "#x", "a #b", ">"] {
+        assert_eq!(marks(&template, &format!("a: '{value}'"), 0), ["warning misprinted {{ .Values.a }}"], "{value}");
+    }
+    assert_eq!(marks(&template, "a: '>=1'", 0), ["error syntax-error {{ .Values.a }}"]);
+    assert_eq!(marks(&template, "a: 'a#b&c!'", 0), NONE);
+}
+
+#[test]
+fn quotes_inside_a_word_are_reported_unless_a_shell_may_want_them() {
+    let found = |value: &str| marks(&format!("{MAP}  a: {value}\n"), "a: b", 0);
+    assert_eq!(found("--a={{ .Values.a | quote }}"), ["warning misprinted {{ .Values.a | quote }}"]);
+    assert_eq!(found("run --a={{ .Values.a | quote }}"), NONE);
+    assert_eq!(found("|\n    a={{ .Values.a | quote }}"), NONE);
+}
+
+#[test]
+fn a_name_that_does_not_exist_is_reported_where_helm_would_look_it_up() {
+    let found = |action: &str| marks(&format!("{MAP}  a: x{action}\n"), "image:\n  tag: v1\nword: w\n", 0);
+    for (action, severity) in [
+        ("{{ .Values.imgae.tag }}", "error"),
+        ("{{ .Values.word.tag }}", "error"),
+        ("{{ .Values.image.tga }}", "warning"),
+        ("{{ .Values.other.tag }}", "warning"),
+        ("{{ include \"absent\" . }}", "error"),
+        ("{{ .Values.word | qoute }}", "error"),
+    ] {
+        assert_eq!(found(action), [format!("{severity} broken-reference {action}")]);
+    }
+    for action in [
+        "{{ (.Values.other).tag }}",
+        "{{ and .Values.other .Values.other.tag }}",
+        "{{ if .Values.other }}{{ .Values.other.tag }}{{ end }}",
+        "{{ .Values.global.tag }}",
+    ] {
+        assert_eq!(found(action), NONE, "{action}");
+    }
+}
+
+#[test]
+fn a_missing_subchart_may_hold_any_template_and_its_own_values() {
+    let mut chart =
+        chart_of(&format!("{MAP}  a: x{{{{ include \"db.name\" . }}}}{{{{ .Values.db.auth.user }}}}\n"), "");
+    assert_eq!(chart.findings(0).len(), 2);
+    chart.files[2].text += "\ndependencies:\n  - name: db\n";
+    assert_eq!(chart.findings(0), []);
+}
+
+#[test]
+fn a_branch_of_a_named_template_that_the_values_switch_off_is_followed() {
+    chart(
+        r#"
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          annotations:
+            {{- include "notes" . | nindent 4 }}
+            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning type-mismatch
+        --- templates/_helpers.tpl
+        {{- define "notes" -}}
+        {{- if .Values.external }}
+        revision: {{ .Values.revision }}
+        {{- end }}
+        {{- end }}
+        --- values.yaml
+        external: false
+        revision: "0"
+        "#,
+    )
+    .check();
+}
+
+#[test]
+fn an_override_that_stops_a_template_is_marked() {
+    chart(
+        "
+        --- values-prod.yaml
+        image: shop
+        ^^^^^ error broken-reference: is no mapping
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        data:
+          a: x{{ .Values.image.tag }}
+        --- values.yaml
+        image:
+          tag: v1
+        ",
+    )
+    .check();
+}

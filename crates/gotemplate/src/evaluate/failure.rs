@@ -1,0 +1,65 @@
+//! Notes where a template refers to something that is not there. The evaluation goes on with an unknown.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Evaluator;
+use crate::Span;
+use crate::id::ValueId;
+use crate::value::{Data, Value};
+
+/// A loop can fail in the same way for every item.
+const MOST_FAILURES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The action in the template's own body.
+    pub action: Span,
+    /// The action in a named template that it has led to.
+    pub inner: Option<(Arc<Path>, Span)>,
+    /// It happens with the values as they are, and not only if they were different.
+    pub is_sure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// The template's own body asks for an input that does not exist. Go takes it for nil, and goes on.
+    MissingInput(ValueId),
+    /// A field is taken of an input that is missing, or that is no mapping. Go stops.
+    NoFields { input: ValueId, field: Box<str> },
+    /// No template has this name. Go stops.
+    MissingTemplate(Box<str>),
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn note_failure(&mut self, kind: FailureKind) {
+        if self.may_be_skipped || self.failures.len() == MOST_FAILURES {
+            return;
+        }
+        let is_noted = |earlier: &Failure| earlier.action == self.own_action && earlier.kind == kind;
+        if !self.failures.iter().any(is_noted) {
+            let inner = self.inner_action.map(|(file, action)| (file.path.clone(), action.span.clone()));
+            self.failures.push(Failure { kind, action: self.own_action.clone(), inner, is_sure: self.is_sure });
+        }
+    }
+
+    /// `.name` of a value. Go forgives a nil that begins a chain, as in `(.Values.image).tag`.
+    pub(super) fn checked_field(&mut self, holder: &Value<'a>, name: &str, begins_chain: bool) -> Value<'a> {
+        let has_no_fields = match holder.data {
+            Data::Nil => !begins_chain,
+            Data::Unknown => false,
+            _ => !holder.is_map(),
+        };
+        if let Some(input) = holder.origin.filter(|_| has_no_fields && !holder.is_derived) {
+            self.note_failure(FailureKind::NoFields { input, field: name.into() });
+        }
+        let value = self.runtime.field(holder, name);
+        let is_missing = value.is_nil() && self.inner_action.is_none() && !self.runtime.has_entry(holder, name);
+        if let Some(input) = value.origin.filter(|_| is_missing) {
+            self.note_failure(FailureKind::MissingInput(input));
+        }
+        value
+    }
+}
