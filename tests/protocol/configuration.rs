@@ -32,6 +32,42 @@ fn settings_come_at_the_start_in_a_notification_or_on_request() {
 }
 
 #[test]
+fn an_editor_that_answers_is_asked_for_its_settings_at_the_start() {
+    let mut editor = Editor::with(json!({ "workspace": { "configuration": true } }), &[]);
+    editor.client.configuration = json!({ "minSeverity": "error" });
+    assert_eq!(editor.next("workspace/configuration")["items"], json!([{ "section": "yamlens" }]));
+    editor.open("a.yaml", &format!("{SHOP}---\n{HOME}"));
+    editor.await_marks("a.yaml", &SHOP_MARKS);
+}
+
+#[test]
+fn settings_for_a_language_win_over_general_ones_and_a_folders_over_the_workspaces() {
+    let mut editor = with_home(&[], &["warning NO"]);
+    editor.open("b.yaml", HOME);
+    let (quiet, loud) = (json!({ "yamlens.minSeverity": "error" }), json!({ "minSeverity": "hint" }));
+    let app = editor.uri("app");
+    for (settings, in_app, outside) in [
+        (json!({ "[helm]": quiet }), &["warning NO"][..], &["warning NO"][..]),
+        (json!({ "yamlens": loud, "[helm][yaml]": quiet }), &[], &[]),
+        (json!({ "yamlens": { "folders": { &app: { "[yaml]": loud } } } }), &["warning NO"], &[]),
+        (json!({ "yamlens": { "[yaml]": {}, "folders": { &app: quiet } } }), &[], &["warning NO"]),
+    ] {
+        editor.client.notify("workspace/didChangeConfiguration", json!({ "settings": settings }));
+        editor.assert_pulled("app/a.yaml", in_app);
+        editor.assert_pulled("b.yaml", outside);
+    }
+}
+
+#[test]
+fn structure_findings_can_be_left_to_another_server() {
+    let mut editor = Editor::new();
+    editor.open("shop.yaml", &SHOP.replace("      env:", "      livenesProbe: {}\n      env:"));
+    editor.assert_pushed("shop.yaml", &["error NO", "error livenesProbe", "error 8080"]);
+    editor.configure(json!({ "structureFindings": false }));
+    editor.assert_pushed("shop.yaml", &SHOP_MARKS);
+}
+
+#[test]
 fn a_wrong_setting_is_named_and_the_others_apply() {
     let mut editor = with_home(&[], &["warning NO"]);
     editor.configure(json!({ "inlayHints": "some", "minSeverity": "error" }));
@@ -110,7 +146,8 @@ fn an_excluded_file_is_neither_marked_nor_fixed() {
     editor.open("vendor/shop.yaml", SHOP);
     editor.assert_pushed("vendor/shop.yaml", &[]);
     assert_eq!(editor.actions("vendor/shop.yaml", range((0, 0), (99, 0)), json!({})), json!([]));
-    assert_eq!(editor.request_at("yamlens/status", "vendor/shop.yaml", (0, 0))["excluded"], true);
+    let status = editor.request_at("yamlens/status", "vendor/shop.yaml", (0, 0));
+    assert_eq!((&status["excluded"], &status["summary"]), (&json!(true), &json!("Excluded")));
     editor.open("shop.yaml", SHOP);
     editor.assert_pushed("shop.yaml", &SHOP_MARKS);
 }

@@ -15,5 +15,6 @@ mod fetched_schemas;
 mod inspection;
 mod lifecycle;
 mod scheduling;
+mod status;
 mod sync;
 mod watching;

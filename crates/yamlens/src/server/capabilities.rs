@@ -1,12 +1,10 @@
-//! What the client can do and wants, and what the server offers in return.
+//! What the client can do, and what the server offers in return.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tower_lsp::lsp_types::*;
-use yamlens_analysis::{InlayLevel, Severity};
 
 use super::actions::FIX_ALL;
 use super::positions::Encoding;
-use crate::config::severity_named;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Abilities {
@@ -80,48 +78,5 @@ pub(super) fn file_watchers() -> Registration {
         id: "yamlens-files".into(),
         method: "workspace/didChangeWatchedFiles".into(),
         register_options: Some(json!({ "watchers": watchers })),
-    }
-}
-
-/// The editor's settings.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Preferences {
-    pub inlay_hints: Option<InlayLevel>,
-    pub min_severity: Severity,
-    pub fix_on_save: bool,
-    /// The beginning of a URI under which the editor can show `<rule>.md`.
-    pub rule_link: Option<String>,
-}
-
-impl Default for Preferences {
-    fn default() -> Self {
-        Self {
-            inlay_hints: Some(InlayLevel::Surprising),
-            min_severity: Severity::Hint,
-            fix_on_save: false,
-            rule_link: None,
-        }
-    }
-}
-
-impl Preferences {
-    /// Takes what the settings say, bare or under `yamlens`, and returns a complaint for each value that makes no sense.
-    pub(super) fn update(&mut self, settings: &Json) -> Vec<String> {
-        let mut complaints = Vec::new();
-        for (key, value) in settings.get("yamlens").unwrap_or(settings).as_object().into_iter().flatten() {
-            match (key.as_str(), value.as_str(), value.as_str().and_then(severity_named), value.as_bool()) {
-                ("inlayHints", Some("off"), ..) => self.inlay_hints = None,
-                ("inlayHints", Some("surprising"), ..) => self.inlay_hints = Some(InlayLevel::Surprising),
-                ("inlayHints", Some("all"), ..) => self.inlay_hints = Some(InlayLevel::All),
-                ("minSeverity", _, Some(severity), _) => self.min_severity = severity,
-                ("fixOnSave", .., Some(wanted)) => self.fix_on_save = wanted,
-                ("ruleLink", link, ..) => self.rule_link = link.map(str::to_owned),
-                ("inlayHints", ..) => complaints.push("`inlayHints` takes off, surprising or all".into()),
-                ("minSeverity", ..) => complaints.push("`minSeverity` takes hint, warning or error".into()),
-                ("fixOnSave", ..) => complaints.push("`fixOnSave` takes true or false".into()),
-                _ => {}
-            }
-        }
-        complaints
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn shown(
     if context.excluded {
         return Vec::new();
     }
-    document.findings_with(proof, |finding| finding.severity >= context.preferences.min_severity && wanted(finding))
+    document.findings_with(proof, |finding| context.preferences.shows(finding) && wanted(finding))
 }
 
 pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
@@ -45,7 +45,7 @@ pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
     let mut findings = shown(view, Proof::None, |_| true);
     if !context.excluded {
         let marks = view.document.broken_templates().into_iter();
-        findings.extend(marks.filter(|mark| mark.severity >= context.preferences.min_severity));
+        findings.extend(marks.filter(|mark| context.preferences.shows(mark)));
     }
     findings.into_iter().map(|finding| converter.diagnostic(finding)).collect()
 }

@@ -8,16 +8,18 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::task::JoinHandle;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 use yamlens_analysis::Rule;
 
-use super::capabilities::{self, Abilities, Preferences};
+use super::capabilities::{self, Abilities};
+use super::preferences::Preferences;
 use super::session::{Session, Shared};
 use super::view::View;
 use super::watcher::Watcher;
-use super::{actions, diagnostics, indexer, inspection, publisher};
+use super::{actions, diagnostics, indexer, inspection, publisher, status};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -64,17 +66,33 @@ impl Backend {
         Session::ask(&self.session, &document.uri, answer).await
     }
 
+    /// The editor's settings for a document. The defaults, if it is not open.
+    fn preferences(&self, document: &TextDocumentIdentifier) -> Arc<Preferences> {
+        self.session().documents.get(&document.uri).map(|open| open.preferences.clone()).unwrap_or_default()
+    }
+
     fn configure(&self, settings: &Json) {
-        let mut session = self.session();
-        let mut preferences = Preferences::clone(&session.preferences);
-        for complaint in preferences.update(settings) {
+        for complaint in self.session().configure(settings) {
             let (client, message) = (self.client.clone(), format!("yamlens: the setting {complaint}"));
             tokio::spawn(async move { client.show_message(MessageType::WARNING, message).await });
         }
-        if preferences != *session.preferences {
-            session.preferences = Arc::new(preferences);
-            session.check_all_again();
-        }
+    }
+
+    /// Asks the editor for its settings, if it answers that question.
+    fn pull_settings(&self) -> JoinHandle<()> {
+        let (backend, session) = (self.clone(), self.session());
+        let (answers, pushed_before) = (session.abilities.answers_configuration, session.settings_pushed);
+        tokio::spawn(async move {
+            if !answers {
+                return;
+            }
+            let section = ConfigurationItem { scope_uri: None, section: Some("yamlens".into()) };
+            let answer = backend.client.configuration(vec![section]).await.unwrap_or_default();
+            // Settings that were pushed meanwhile may be newer.
+            if backend.session().settings_pushed == pushed_before {
+                answer.iter().for_each(|settings| backend.configure(settings));
+            }
+        })
     }
 
     /// `yamlens/status`: who the document at a position is taken to be for.
@@ -86,7 +104,7 @@ impl Backend {
             found.map(|found| found.map_or_else(|error| error.path.clone(), |config| config.path.clone()))
         };
         let position = position.unwrap_or_default();
-        let status = self.ask(&text_document, move |view| inspection::status(view, position, config_file.as_deref()));
+        let status = self.ask(&text_document, move |view| status::at(view, position, config_file.as_deref()));
         Ok(status.await?.flatten())
     }
 
@@ -145,6 +163,7 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.pull_settings();
         tokio::spawn(indexer::run(self.client.clone(), self.session.clone()));
         if self.session().abilities.watches_files {
             let client = self.client.clone();
@@ -157,7 +176,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, DidOpenTextDocumentParams { text_document }: DidOpenTextDocumentParams) {
-        self.session().open(text_document.uri, text_document.version, &text_document.text);
+        self.session().open(text_document);
     }
 
     async fn did_change(
@@ -169,7 +188,8 @@ impl LanguageServer for Backend {
 
     async fn will_save_wait_until(&self, params: WillSaveTextDocumentParams) -> Result<Option<Vec<TextEdit>>> {
         // A save that a timer made comes in the middle of typing.
-        if !self.session().preferences.fix_on_save || params.reason == TextDocumentSaveReason::AFTER_DELAY {
+        if !self.preferences(&params.text_document).fix_on_save || params.reason == TextDocumentSaveReason::AFTER_DELAY
+        {
             return Ok(None);
         }
         Ok(self.ask(&params.text_document, actions::fix_all).await?.flatten())
@@ -197,16 +217,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        if !params.settings.is_null() {
+        if params.settings.is_null() {
+            self.pull_settings();
+        } else {
+            self.session().settings_pushed += 1;
             self.configure(&params.settings);
-        } else if self.session().abilities.answers_configuration {
-            let backend = self.clone();
-            tokio::spawn(async move {
-                let section = ConfigurationItem { scope_uri: None, section: Some("yamlens".into()) };
-                for settings in backend.client.configuration(vec![section]).await.unwrap_or_default() {
-                    backend.configure(&settings);
-                }
-            });
         }
     }
 
@@ -245,7 +260,7 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let Some(level) = self.session().preferences.inlay_hints else { return Ok(Some(Vec::new())) };
+        let Some(level) = self.preferences(&params.text_document).inlay_hints else { return Ok(Some(Vec::new())) };
         let hints = self.ask(&params.text_document, move |view| inspection::inlay_hints(view, params.range, level));
         Ok(Some(hints.await?.unwrap_or_default()))
     }

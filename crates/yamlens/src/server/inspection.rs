@@ -1,8 +1,5 @@
-//! The answers that describe a document: hovers, inlay hints and its status.
+//! The answers that describe a document: hovers and inlay hints.
 
-use std::path::Path;
-
-use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::*;
 use yamlens_analysis::InlayLevel;
 
@@ -36,26 +33,4 @@ pub(super) fn inlay_hints(
         data: None,
     });
     converted.collect()
-}
-
-/// Who the YAML document at a position is taken to be for.
-pub(super) fn status(
-    View { document, context }: &mut View<'_>,
-    position: Position,
-    config_file: Option<&Path>,
-) -> Option<Json> {
-    let status = document.status(context.encoding.offset(position, &context.text))?;
-    let labels: Vec<&str> = status.deciding_readers.iter().map(|reader| reader.label()).collect();
-    let names: Vec<&str> =
-        status.deciding_readers.iter().chain(&status.declared_readers).map(|reader| reader.name()).collect();
-    Some(json!({
-        "consumer": status.consumer,
-        "consumerLabel": status.label,
-        "reason": status.reason,
-        "reader": names.first().unwrap_or(&"lines"),
-        "readerLabel": if labels.is_empty() { "line splitter".into() } else { labels.join(" and ") },
-        "readers": names,
-        "configFile": config_file.map(|path| path.display().to_string()),
-        "excluded": context.excluded,
-    }))
 }

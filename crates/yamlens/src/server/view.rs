@@ -8,8 +8,8 @@ use tower_lsp::lsp_types::Url;
 use yamlens_analysis::{Document, Project};
 use yamlens_workspace::{Lookup, Snapshot};
 
-use super::capabilities::Preferences;
 use super::positions::Encoding;
+use super::preferences::Preferences;
 use crate::config::FileSettings;
 
 /// The session as it was when the work was asked for. Later messages do not show in it.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::Value as Json;
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::DEFINITIONS;
 
@@ -48,6 +49,20 @@ impl Session {
         }
         self.unsent.config_errors = true;
         self.wake_publisher();
+    }
+
+    /// Takes in the editor's settings, and returns a complaint for each value that makes no sense.
+    pub(in crate::server) fn configure(&mut self, settings: &Json) -> Vec<String> {
+        let complaints = Arc::make_mut(&mut self.editor_settings).update(settings);
+        for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
+            let Some(open) = self.documents.get_mut(&uri) else { continue };
+            let preferences = self.editor_settings.for_file(open.path.as_deref(), &open.language);
+            if *open.preferences != preferences {
+                open.preferences = Arc::new(preferences);
+                self.check_again(&uri);
+            }
+        }
+        complaints
     }
 
     pub(in crate::server) fn add_folder(&mut self, folder: PathBuf) {

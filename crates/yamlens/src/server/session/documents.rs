@@ -4,22 +4,25 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ropey::Rope;
-use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 use yamlens_workspace::{Basis, Cancellation};
 
 use super::{Revision, Session};
 use crate::config::{ConfigError, FileSettings};
 use crate::server::pool::Priority;
+use crate::server::preferences::Preferences;
 use crate::server::queue::Queue;
 
 pub(in crate::server) struct Open {
     pub version: i32,
     pub path: Option<PathBuf>,
     pub excluded: bool,
+    pub preferences: Arc<Preferences>,
     /// Changes whenever the diagnostics may have.
     pub revision: Revision,
     /// The name of its text in the project. An unsaved buffer's is no real path.
     pub(super) name: PathBuf,
+    pub(super) language: String,
     pub(super) text: Rope,
     pub(super) settings: Arc<FileSettings>,
     pub(super) queue: Queue,
@@ -49,7 +52,7 @@ impl Open {
 }
 
 impl Session {
-    pub(in crate::server) fn open(&mut self, uri: Url, version: i32, text: &str) {
+    pub(in crate::server) fn open(&mut self, TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) {
         self.close(&uri);
         self.unsent.closed.retain(|(closed, _)| *closed != uri);
         let path = uri.to_file_path().ok().filter(|path| uri.scheme() == "file" && path.file_name().is_some());
@@ -57,10 +60,12 @@ impl Session {
         let open = Open {
             version,
             name: path.clone().unwrap_or_else(|| uri.as_str().into()),
+            preferences: Arc::new(self.editor_settings.for_file(path.as_deref(), &language_id)),
+            language: language_id,
             path,
             excluded,
             revision: self.revision,
-            text: Rope::from_str(text),
+            text: Rope::from(text),
             settings: Arc::new(settings),
             queue: Queue::default(),
             basis: None,

@@ -13,9 +13,10 @@ use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::Project;
 
-use super::capabilities::{Abilities, Preferences};
+use super::capabilities::Abilities;
 use super::files::ServedFiles;
 use super::pool::Pool;
+use super::preferences::EditorSettings;
 use super::watcher::Watcher;
 use crate::config::Configs;
 use crate::disk::Disk;
@@ -59,7 +60,8 @@ pub(super) struct Unindexed {
 
 pub(super) struct Session {
     pub abilities: Abilities,
-    pub preferences: Arc<Preferences>,
+    /// How often the editor has sent its settings unasked.
+    pub settings_pushed: u64,
     pub documents: HashMap<Url, Open>,
     pub folders: Vec<PathBuf>,
     pub configs: Configs,
@@ -69,6 +71,7 @@ pub(super) struct Session {
     pub unsent: Unsent,
     pub unindexed: Unindexed,
     pub wake_indexer: Arc<Notify>,
+    editor_settings: Arc<EditorSettings>,
     events: UnboundedSender<Event>,
     pool: Pool,
     revision: Revision,
@@ -81,7 +84,8 @@ impl Session {
         let files = Arc::new(ServedFiles { disk: disk.clone(), definitions: Mutex::default() });
         Self {
             abilities: Abilities::default(),
-            preferences: Arc::default(),
+            settings_pushed: 0,
+            editor_settings: Arc::default(),
             documents: HashMap::new(),
             folders: Vec::new(),
             configs: Configs::tracking(disk),

@@ -97,12 +97,6 @@ impl Session {
         }
     }
 
-    pub(in crate::server) fn check_all_again(&mut self) {
-        for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
-            self.check_again(&uri);
-        }
-    }
-
     /// To be called after each change to the project. A document that is being worked on has no basis yet, and is
     /// looked at when its result comes in.
     pub(super) fn check_stale_documents(&mut self) {
@@ -156,7 +150,7 @@ impl Session {
             project: self.project.clone(),
             snapshot: self.project.snapshot(),
             encoding: self.abilities.encoding,
-            preferences: self.preferences.clone(),
+            preferences: open.preferences.clone(),
         }
     }
 }
