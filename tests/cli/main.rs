@@ -1,6 +1,7 @@
 //! The command line, tested through the built program.
 
 mod bad_input;
+mod baseline;
 mod check;
 mod config;
 mod dumps;
@@ -12,6 +13,7 @@ mod generated_docs;
 mod independence;
 #[cfg(target_os = "linux")]
 mod limits;
+mod options;
 mod project;
 mod schema_server;
 mod schemas;

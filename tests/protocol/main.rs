@@ -1,6 +1,7 @@
 //! Drives the built `yamlens server` over standard input and output.
 
 mod actions;
+mod baseline;
 mod client;
 mod configuration;
 mod definitions;

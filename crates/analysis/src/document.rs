@@ -1,5 +1,7 @@
 //! One text, with everything that yamlens can say about it.
 
+mod baseline;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +13,8 @@ use crate::model::file::File;
 use crate::model::fixes;
 use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
 use crate::{ExtraSettings, Proof, Snapshot, Span, Status, Typing, consumers, engine, ide, proof};
+
+pub use baseline::Baselined;
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MOST_FIX_PASSES: usize = 10;
@@ -29,6 +33,7 @@ pub struct Document {
     path: Option<PathBuf>,
     settings: Arc<Settings>,
     extra: Arc<ExtraSettings>,
+    baseline: Arc<[crate::Fingerprint]>,
     project: Arc<Project>,
     snapshot: Option<Snapshot>,
     store: Store,
@@ -46,6 +51,7 @@ impl Document {
             path,
             settings,
             extra: Arc::default(),
+            baseline: Arc::default(),
             project,
             snapshot: None,
             store: Store::default(),
@@ -115,20 +121,23 @@ impl Document {
         #[derive(Clone, PartialEq, Eq, Hash)]
         struct ProvedFindings;
 
-        self.findings =
-            self.check(|file| file.cached(&ProvedFindings, |file| proof::findings(file, Proof::Safety, &|_| true)));
+        let entries = self.baseline.clone();
+        let prove = |file: File<'_>| baseline::new_findings(file, &entries, Proof::Safety, &|_| true);
+        self.findings = self.check(|file| file.cached(&ProvedFindings, prove));
         &self.findings
     }
 
     /// The findings that are `wanted`, with their fixes proved as far as is asked.
     pub fn findings_with(&mut self, proof: Proof, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
-        self.check(|file| proof::findings(file, proof, &wanted))
+        let entries = self.baseline.clone();
+        self.check(|file| baseline::new_findings(file, &entries, proof, &wanted))
     }
 
     /// For a chart's values.yaml: the faults that it causes in templates, each marked at its value and linked to the
     /// action. They are not among its findings, since the templates have them.
     pub fn broken_templates(&mut self) -> Vec<Finding> {
-        self.consult(engine::broken_templates)
+        let entries = self.baseline.clone();
+        self.consult(|file| baseline::newly_broken_templates(file, &entries))
     }
 
     /// Whether its fixes are proved against other files. Fix such documents one after the other, and tell the project
@@ -203,7 +212,7 @@ impl Document {
 
     fn with_text(&self, text: &str) -> Self {
         let document = Self::new(text, self.path.clone(), self.settings.clone(), self.project.clone(), Mode::Batch);
-        Self { extra: self.extra.clone(), snapshot: self.snapshot.clone(), ..document }
+        Self { extra: self.extra.clone(), baseline: self.baseline.clone(), snapshot: self.snapshot.clone(), ..document }
     }
 
     /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.

@@ -17,9 +17,11 @@ mod proof;
 mod rules;
 
 pub use consumers::{FetchedSchema, consumer_names, custom_resources};
-pub use document::{Document, Mode};
+pub use document::{Baselined, Document, Mode};
 pub use ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
+pub use model::baseline::{Baseline, BaselineError};
 pub use model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};
+pub use model::fingerprint::Fingerprint;
 pub use model::fixes::FixPolicy;
 pub use model::quoting::can_stand_bare;
 pub use model::settings::{ExtraSettings, Overrides, Settings, unknown_name};

@@ -1,5 +1,6 @@
 //! Properties that hold for any input. `cargo test` tries them on seeded samples, `cargo xtask fuzz` under libFuzzer.
 
+mod baseline;
 mod documents;
 mod edits;
 mod exemptions;
@@ -22,8 +23,15 @@ pub struct Target {
     pub sample: fn(&mut Rng) -> String,
 }
 
-pub const TARGETS: &[Target] =
-    &[segments::TARGET, repair::TARGET, templates::TARGET, readers::TARGET, fixer::TARGET, edits::TARGET];
+pub const TARGETS: &[Target] = &[
+    segments::TARGET,
+    repair::TARGET,
+    templates::TARGET,
+    readers::TARGET,
+    fixer::TARGET,
+    edits::TARGET,
+    baseline::TARGET,
+];
 
 /// Separates the parts of an input that holds several texts.
 const SEPARATOR: char = '\u{1}';

@@ -35,6 +35,11 @@ fn readers_answer_for_any_text() {
 }
 
 #[test]
+fn a_baseline_hides_one_finding_for_each_entry_wherever_it_moves() {
+    holds("baseline", 200);
+}
+
+#[test]
 fn fixes_converge_and_change_no_other_value() {
     holds("fixer", 200);
 }

@@ -1,6 +1,7 @@
 //! Runs the rules over a file, and keeps their findings from one edit to the next.
 
 mod aliases;
+pub(crate) mod baseline;
 mod branches;
 mod build_marks;
 mod causes;

@@ -1,10 +1,12 @@
 //! The words that all other layers share. Nothing here knows of a consumer or a rule.
 
+pub(crate) mod baseline;
 pub(crate) mod expectation;
 pub(crate) mod extent;
 pub(crate) mod file;
 pub(crate) mod fill_in;
 pub(crate) mod finding;
+pub(crate) mod fingerprint;
 pub(crate) mod fixes;
 pub(crate) mod floats;
 pub(crate) mod merge;

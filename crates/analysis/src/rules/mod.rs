@@ -45,6 +45,11 @@ impl Rule {
         RULES.iter().copied().find(|rule| rule.name == name)
     }
 
+    /// What goes wrong and why, in Markdown.
+    pub fn explanation(&self) -> &'static str {
+        self.why
+    }
+
     /// The rule's manual, in Markdown.
     pub fn manual(&self) -> String {
         let Self { name, summary, why, example: [file, wrong, right], .. } = self;

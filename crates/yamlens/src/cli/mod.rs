@@ -1,5 +1,6 @@
 //! The command line.
 
+mod baselines;
 mod check;
 mod explain;
 mod files;
@@ -7,6 +8,8 @@ mod output;
 mod report;
 mod schemas;
 mod selection;
+mod statistics;
+mod tracking;
 mod untyped;
 
 use std::io::{self, Write};

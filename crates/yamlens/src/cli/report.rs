@@ -7,6 +7,8 @@ use serde::Serialize;
 use yamlens_analysis::{Finding, FixPolicy, Severity, Span};
 
 use super::selection::shown;
+use super::statistics::Statistic;
+use super::tracking::Tracking;
 use super::untyped::Untyped;
 use crate::config::ConfigError;
 
@@ -51,6 +53,9 @@ pub(super) struct Report {
     /// The finding's first line, and its span within that.
     #[serde(skip)]
     pub excerpt: Option<(String, Span)>,
+    /// Only for the formats that need it.
+    #[serde(skip)]
+    pub tracking: Option<Tracking>,
 }
 
 #[derive(Serialize)]
@@ -110,7 +115,13 @@ impl Report {
             related: finding.related.iter().map(related).collect(),
             is_fixable: FixPolicy { min_severity: Severity::Hint, allow_unsafe: true }.choose(finding).is_some(),
             excerpt: excerpt(&finding.span, rope),
+            tracking: None,
         }
+    }
+
+    /// The fix that `--fix --unsafe-fixes` would apply.
+    pub(super) fn bulk_fix(&self) -> Option<&Fix> {
+        self.fixes.first().filter(|_| self.is_fixable)
     }
 }
 
@@ -131,8 +142,17 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn of_settings(broken: &ConfigError, cwd: &Path) -> Self {
+        if broken.text.is_empty() {
+            return Self { path: shown(cwd, &broken.path), message: broken.message.clone() };
+        }
         let Region { line, column, .. } = Region::of(&broken.span, &Rope::from_str(&broken.text));
         Self { path: format!("{}:{line}:{column}", shown(cwd, &broken.path)), message: broken.message.clone() }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.path, self.message)
     }
 }
 
@@ -151,6 +171,10 @@ pub(super) struct Summary {
     pub documents: usize,
     /// Those that have a kind or name a schema, and yet had no types.
     pub untyped: usize,
+    /// Findings that a baseline hides.
+    pub baselined: usize,
+    /// Entries of a baseline that hide nothing, for files that were checked or are gone.
+    pub stale: usize,
 }
 
 /// All that a run found.
@@ -160,6 +184,8 @@ pub(super) struct Results {
     pub failures: Vec<Failure>,
     pub summary: Summary,
     pub untyped: Vec<Untyped>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statistics: Option<Vec<Statistic>>,
 }
 
 impl Results {
@@ -172,7 +198,7 @@ impl Results {
                 Severity::Warning => &mut self.summary.warnings,
                 Severity::Hint => &mut self.summary.hints,
             } += 1;
-            if let Some(fix) = report.fixes.first().filter(|_| report.is_fixable) {
+            if let Some(fix) = report.bulk_fix() {
                 *if fix.safe { &mut self.summary.fixable } else { &mut self.summary.fixable_if_unsafe } += 1;
             }
         }

@@ -1,12 +1,48 @@
-//! Which files a run checks.
+//! Which files a run checks, and with which settings.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use clap::builder::NonEmptyStringValueParser;
 
 use super::report::Failure;
 use crate::config::Configs;
 use crate::disk::paths;
 use crate::walk;
+
+/// The name of standard input, unless the user gives it one.
+pub(super) const UNNAMED_INPUT: &str = "<stdin>";
+
+#[derive(clap::Args)]
+#[group(id = "selection")]
+#[command(next_help_heading = "Files and settings")]
+pub(super) struct Arguments {
+    /// Use these settings for every file, instead of the nearest yamlens.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Leave out a path, or what matches a pattern in the style of .gitignore; may be repeated
+    #[arg(long, value_name = "PATTERN", value_parser = NonEmptyStringValueParser::new())]
+    exclude: Vec<String>,
+}
+
+impl Arguments {
+    /// The settings as they are written.
+    pub(super) fn configs(&self, cwd: &Path) -> Result<Arc<Configs>> {
+        let Some(file) = &self.config else { return Ok(Arc::default()) };
+        let configs = Configs::only(&paths::absolute(cwd, file), cwd);
+        configs.map(Arc::new).map_err(|broken| anyhow!("{}", Failure::of_settings(&broken, cwd)))
+    }
+
+    /// The settings that choose the files. What only `--exclude` leaves out is still read for its definitions, so the
+    /// findings of the other files do not depend on it.
+    pub(super) fn narrowed(&self, configs: &Arc<Configs>, cwd: &Path, given: &[PathBuf]) -> Result<Arc<Configs>> {
+        if self.exclude.is_empty() {
+            return Ok(configs.clone());
+        }
+        configs.excluding(&self.exclude, cwd, given).map(Arc::new).map_err(|error| anyhow!("--exclude: {error}"))
+    }
+}
 
 pub(super) fn shown(cwd: &Path, path: &Path) -> String {
     paths::relative(cwd, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use yamlens_analysis::{Document, ExtraSettings, Mode, Project, Settings};
+use yamlens_analysis::{Document, ExtraSettings, Fingerprint, Mode, Project, Settings};
 
 use crate::disk::paths::absolute;
 
@@ -15,7 +15,9 @@ pub(crate) const CACHE_VARIABLE: &str = "YAMLENS_CACHE_DIR";
 pub(crate) struct FileSettings {
     pub(super) settings: Arc<Settings>,
     pub(super) extra: Arc<ExtraSettings>,
-    /// These are the defaults, in place of settings that do not load. Nothing is fixed automatically under them.
+    /// The file's entries in the baseline.
+    pub(crate) baseline: Arc<[Fingerprint]>,
+    /// The settings or the baseline do not load, and defaults stand in for them. Nothing is fixed automatically then.
     pub(crate) is_broken: bool,
 }
 
@@ -24,7 +26,7 @@ impl Default for FileSettings {
     fn default() -> Self {
         let mut extra = ExtraSettings::default();
         extra.fetched_schemas = cached_schemas();
-        Self { settings: Arc::default(), extra: Arc::new(extra), is_broken: false }
+        Self { settings: Arc::default(), extra: Arc::new(extra), baseline: Arc::default(), is_broken: false }
     }
 }
 
@@ -48,12 +50,13 @@ impl FileSettings {
     /// Parses a text that has these settings.
     pub(crate) fn open(&self, text: &str, path: Option<PathBuf>, project: Arc<Project>, mode: Mode) -> Document {
         let mut document = Document::new(text, path, self.settings.clone(), project, mode);
-        document.set_extra_settings(self.extra.clone());
+        self.apply_to(&mut document);
         document
     }
 
     pub(crate) fn apply_to(&self, document: &mut Document) {
         document.set_settings(self.settings.clone());
         document.set_extra_settings(self.extra.clone());
+        document.set_baseline(self.baseline.clone());
     }
 }

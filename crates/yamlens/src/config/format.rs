@@ -24,8 +24,10 @@ pub(super) struct File {
     /// The Kubernetes release that the manifests are for, such as "1.34". An API version that it lacks is an error.
     #[schemars(with = "Option<String>")]
     pub kubernetes_version: Option<Spanned<String>>,
+    /// The file of accepted findings that `yamlens check --write-baseline` writes. They are neither shown nor fixed.
+    pub baseline: Option<String>,
     /// The level of each rule's findings.
-    pub rules: BTreeMap<Name<RuleNames>, Name<Levels>>,
+    pub rules: RuleLevels,
     /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
     pub schemas: BTreeMap<String, String>,
     /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
@@ -57,7 +59,11 @@ pub(super) struct Section {
     /// The Helm chart that gets the values in these files: its folder, or a `.tgz`.
     #[schemars(with = "Option<String>")]
     pub chart: Option<Spanned<String>>,
+    /// The level of each rule's findings in these files, instead of the one that is named at the top.
+    pub rules: Option<RuleLevels>,
 }
+
+pub(super) type RuleLevels = BTreeMap<Name<RuleNames>, Name<Levels>>;
 
 pub(super) trait Names {
     const WHAT: &str;

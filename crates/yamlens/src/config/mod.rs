@@ -1,13 +1,14 @@
 //! Reads and applies `yamlens.toml`.
 
+mod baseline_file;
 mod file_settings;
 mod format;
 mod nearest;
+mod patterns;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 use yamlens_analysis::{ExtraSettings, KubernetesRelease, Overrides, Settings, Severity, Span, printable};
 use yamlens_readers::{Reader, Rewriter};
@@ -16,8 +17,10 @@ use crate::disk::Disk;
 use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
 
+pub(crate) use baseline_file::{BaselineFile, LoadedBaseline};
 pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings};
 pub(crate) use nearest::Configs;
+use patterns::Patterns;
 
 pub(crate) const FILE_NAME: &str = "yamlens.toml";
 
@@ -39,21 +42,28 @@ pub(crate) struct ConfigError {
 
 pub(crate) struct Config {
     pub path: PathBuf,
-    exclude: Gitignore,
+    /// A baseline that does not load leaves the other settings in force.
+    pub baseline: Option<LoadedBaseline>,
+    exclude: Patterns,
     settings: Settings,
     extra: ExtraSettings,
     sections: Vec<Section>,
 }
 
+/// Of several levels for one rule, the first counts.
+type Levels = Vec<(String, Option<Severity>)>;
+
 /// What one `[[files]]` section says.
 struct Section {
-    patterns: Gitignore,
+    patterns: Patterns,
+    levels: Levels,
     overrides: Overrides,
     extra: ExtraSettings,
 }
 
 impl Config {
-    fn load(path: &Path, disk: &Disk) -> Result<Self, ConfigError> {
+    /// For files outside its folder, its patterns start from `other_base`.
+    fn load(path: &Path, other_base: Option<&Path>, disk: &Disk) -> Result<Self, ConfigError> {
         let error = |text: String, span, message: &str| ConfigError {
             path: path.into(),
             text,
@@ -61,19 +71,20 @@ impl Config {
             message: printable(message).into(),
         };
         let text = TextFile::open_regular(path).map_err(|why| error(String::new(), 0..0, &why.to_string()))?.text;
-        Self::parse(path, &text, disk).map_err(|(span, message)| error(text, span, &message))
+        Self::parse(path, &text, other_base, disk).map_err(|(span, message)| error(text, span, &message))
     }
 
-    fn parse(path: &Path, text: &str, disk: &Disk) -> Result<Self, (Span, String)> {
+    fn parse(path: &Path, text: &str, other_base: Option<&Path>, disk: &Disk) -> Result<Self, (Span, String)> {
         let file: format::File =
             toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), format::reworded(error.message())))?;
         let folder = path.parent().unwrap_or(path);
+        let bases: Vec<PathBuf> = [folder].into_iter().chain(other_base).map(Into::into).collect();
         let local = |name: &str| absolute(folder, Path::new(name));
         if let Some(missing) = file.crds.iter().find(|name| !disk.is_file(&local(name.get_ref()))) {
             return Err((missing.span(), format!("there is no such file as `{}`", missing.get_ref())));
         }
         let settings = Settings {
-            levels: file.rules.into_iter().map(|(rule, level)| (rule.0, severity_named(&level.0))).collect(),
+            levels: levels(file.rules),
             overrides: Overrides::default(),
             crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
             // Reversed, so that a URL comes before any shorter one that it begins with.
@@ -99,18 +110,23 @@ impl Config {
             extra.chart = section.chart.map(|name| chart(local(name.get_ref()), &name, disk)).transpose()?;
             extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
             extra.kubernetes_version = section.kubernetes_version.map(release).transpose()?;
-            sections.push(Section { patterns: patterns(folder, &section.patterns)?, overrides, extra });
+            let levels = levels(section.rules.unwrap_or_default());
+            sections.push(Section { patterns: patterns(&section.patterns, &bases)?, levels, overrides, extra });
         }
-        Ok(Self { path: path.into(), exclude: patterns(folder, &file.exclude)?, settings, extra, sections })
+        let baseline = file.baseline.map(|name| BaselineFile::load(&local(&name), disk));
+        Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, extra, sections })
     }
 
     pub(crate) fn settings_for(&self, path: &Path) -> FileSettings {
         let (mut settings, mut extra) = (self.settings.clone(), self.extra.clone());
-        for section in self.sections.iter().filter(|section| matches(&section.patterns, path, false)) {
+        for section in self.sections.iter().filter(|section| section.patterns.matches(path, false)) {
+            settings.levels.splice(..0, section.levels.iter().cloned());
             settings.overrides.merge(&section.overrides);
             extra.merge(&section.extra);
         }
-        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra), is_broken: false }
+        let baseline = self.baseline.iter().flatten().map(|file| file.entries_for(path)).next().unwrap_or_default();
+        let is_broken = matches!(self.baseline, Some(Err(_)));
+        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra), baseline, is_broken }
     }
 }
 
@@ -127,16 +143,11 @@ fn release(text: Spanned<String>) -> Result<KubernetesRelease, (Span, String)> {
         .ok_or((text.span(), "expected a Kubernetes release such as \"1.34\"".into()))
 }
 
-fn patterns(folder: &Path, lines: &[Spanned<String>]) -> Result<Gitignore, (Span, String)> {
-    let mut builder = GitignoreBuilder::new(folder);
-    builder.allow_unclosed_class(false);
-    for line in lines {
-        let pattern = line.get_ref().strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line.get_ref());
-        builder.add_line(None, pattern).map_err(|error| (line.span(), error.to_string()))?;
-    }
-    builder.build().map_err(|error| (0..0, error.to_string()))
+fn levels(rules: format::RuleLevels) -> Levels {
+    rules.into_iter().map(|(rule, level)| (rule.0, severity_named(&level.0))).collect()
 }
 
-fn matches(patterns: &Gitignore, path: &Path, is_folder: bool) -> bool {
-    patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
+fn patterns(lines: &[Spanned<String>], bases: &[PathBuf]) -> Result<Patterns, (Span, String)> {
+    Patterns::new(lines.iter().map(|line| line.get_ref().as_str()), bases)
+        .map_err(|(index, error)| (lines.get(index).map_or(0..0, Spanned::span), error.to_string()))
 }

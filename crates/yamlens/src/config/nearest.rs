@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Config, ConfigError, FILE_NAME, matches};
+use super::{Config, ConfigError, FILE_NAME, Patterns};
 use crate::disk::Disk;
-use crate::disk::paths::has_any_under;
+use crate::disk::paths::{absolute, has_any_under};
 use crate::locks::lock;
 
 pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
@@ -15,9 +15,18 @@ pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
 #[derive(Default)]
 pub(crate) struct Configs {
     by_folder: Mutex<HashMap<PathBuf, Found>>,
+    /// It applies to every file, and no other is looked for.
+    only: Option<Arc<Config>>,
+    also_excluded: Option<Exclusions>,
     disk: Disk,
     /// The files that were looked for or read. Only [`Self::tracking`] notes them.
     consulted: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
+
+/// What the command line leaves out. Each argument counts as a pattern and as a path.
+struct Exclusions {
+    patterns: Patterns,
+    paths: Vec<PathBuf>,
 }
 
 impl Configs {
@@ -29,26 +38,53 @@ impl Configs {
             lock(&noted).insert(path.into());
             disk.announce(path);
         });
-        Self { by_folder: Mutex::default(), disk, consulted }
+        Self { disk, consulted, ..Self::default() }
+    }
+
+    /// One file of settings for all files.
+    pub(crate) fn only(file: &Path, cwd: &Path) -> Result<Self, ConfigError> {
+        let config = Config::load(file, Some(cwd), &Disk::default())?;
+        Ok(Self { only: Some(Arc::new(config)), ..Self::default() })
+    }
+
+    /// The same settings with more left out. Outside `cwd`, the patterns start from the `given` folders.
+    pub(crate) fn excluding(&self, lines: &[String], cwd: &Path, given: &[PathBuf]) -> Result<Self, ignore::Error> {
+        let folders = given.iter().filter(|path| path.is_dir()).cloned();
+        let bases: Vec<PathBuf> = [cwd.into()].into_iter().chain(folders).collect();
+        let patterns = Patterns::new(lines.iter().map(String::as_str), &bases).map_err(|(_, error)| error)?;
+        let paths = lines.iter().map(|line| absolute(cwd, Path::new(line))).collect();
+        Ok(Self { only: self.only.clone(), also_excluded: Some(Exclusions { patterns, paths }), ..Self::default() })
     }
 
     /// The one that applies to a file or folder, whose path is absolute.
     pub(crate) fn above(&self, path: &Path) -> Found {
+        if let Some(only) = &self.only {
+            return Some(Ok(only.clone()));
+        }
         let folder = path.parent()?;
         if let Some(known) = lock(&self.by_folder).get(folder) {
             return known.clone();
         }
         let file = folder.join(FILE_NAME);
         let found = match self.disk.exists(&file) {
-            true => Some(Config::load(&file, &self.disk).map(Arc::new).map_err(Arc::new)),
+            true => Some(Config::load(&file, None, &self.disk).map(Arc::new).map_err(Arc::new)),
             false => self.above(folder),
         };
         lock(&self.by_folder).insert(folder.into(), found.clone());
         found
     }
 
+    /// What is wrong with a file's settings, or with the baseline that they name.
+    pub(crate) fn error_above(&self, path: &Path) -> Option<Arc<ConfigError>> {
+        self.above(path)?.map_or_else(Some, |config| config.baseline.clone()?.err())
+    }
+
     pub(crate) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
-        matches!(self.above(path), Some(Ok(config)) if matches(&config.exclude, path, is_folder))
+        let is_left_out = |Exclusions { patterns, paths }: &Exclusions| {
+            patterns.matches(path, is_folder) || paths.iter().any(|excluded| path.starts_with(excluded))
+        };
+        self.also_excluded.as_ref().is_some_and(is_left_out)
+            || matches!(self.above(path), Some(Ok(config)) if config.exclude.matches(path, is_folder))
     }
 
     /// Has all settings read again if they rest on this file or folder, and tells whether they do.

@@ -62,6 +62,22 @@ pub(crate) fn read_bytes(input: impl Read, expected_size: usize) -> Result<Vec<u
     Ok(bytes)
 }
 
+/// Like [`replace`], for a file that may not be there yet.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.exists() {
+        return replace(path, bytes);
+    }
+    let folder = path.parent().context("it has no folder")?;
+    fs::create_dir_all(folder)?;
+    // Made as any new file is, so that it gets the usual permissions and not those of a temporary one.
+    let mut new =
+        tempfile::Builder::new().prefix(".yamlens-").suffix(".tmp").make_in(folder, |it| File::create_new(it))?;
+    new.write_all(bytes)?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    Ok(())
+}
+
 /// Leaves the file wholly old or wholly new, whatever happens. Of a symlink, the target is replaced.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = fs::canonicalize(path)?;

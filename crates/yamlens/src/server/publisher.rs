@@ -62,7 +62,10 @@ async fn show_config_errors(
         let line = diagnostic.range.start.line + 1;
         client.publish_diagnostics(uri, vec![diagnostic], None).await;
         // Editors make links of what looks like one in a message, so the user's text stays in the diagnostic.
-        let message = format!("yamlens.toml has a mistake on line {line}, so yamlens is using its default settings.");
+        let message = match error.path.ends_with(crate::config::FILE_NAME) {
+            true => format!("yamlens.toml has a mistake on line {line}, so yamlens is using its default settings."),
+            false => "The baseline that yamlens.toml names does not load, so yamlens is showing all findings.".into(),
+        };
         client.show_message(MessageType::ERROR, message).await;
     }
 }

@@ -5,10 +5,8 @@ use yamlens_analysis::Severity;
 use crate::cli::report::{Region, Report, Results};
 
 pub(super) fn annotations(results: &Results) -> String {
-    let failures = results
-        .failures
-        .iter()
-        .map(|failure| format!("::error title=yamlens::{}\n", data(&format!("{}: {}", failure.path, failure.message))));
+    let failures =
+        results.failures.iter().map(|failure| format!("::error title=yamlens::{}\n", data(&failure.to_string())));
     results.findings.iter().map(annotation).chain(failures).collect()
 }
 

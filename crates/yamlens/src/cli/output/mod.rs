@@ -1,6 +1,7 @@
 //! The output formats of `yamlens check`.
 
 mod github;
+mod gitlab;
 mod sarif;
 mod text;
 
@@ -17,11 +18,22 @@ pub(super) enum Format {
     /// For people, with source snippets
     #[default]
     Text,
+    /// One line for each finding: `path:line:column: …`
+    Concise,
+    /// For programs, with the edits of each fix
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// A code quality report for GitLab
+    Gitlab,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+}
+
+impl Format {
+    pub(super) fn tracks_findings(self) -> bool {
+        matches!(self, Self::Gitlab | Self::Sarif)
+    }
 }
 
 /// What standard output is for.
@@ -49,24 +61,34 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
         Purpose::Findings => anstream::AutoStream::choice(&io::stdout()),
         _ => anstream::AutoStream::choice(&io::stderr()),
     };
-    let text = match format {
-        _ if purpose == Purpose::Diff => text::summary(results, true),
-        Format::Text => {
-            let findings = text::findings(results, colour != anstream::ColorChoice::Never);
-            findings + &text::untyped(results) + &text::summary(results, false)
+    let statistics = results.statistics.as_deref().map(text::statistics);
+    let summary = text::untyped(results) + &text::summary(results, false);
+    // What is for people goes aside, to standard error, where a program reads the output.
+    let (text, aside) = match (format, statistics) {
+        (_, table) if purpose == Purpose::Diff => (table.unwrap_or_default() + &text::summary(results, true), None),
+        (Format::Text | Format::Concise, Some(table)) => (table + &summary, None),
+        (Format::Text, None) => (text::findings(results, colour != anstream::ColorChoice::Never) + &summary, None),
+        (Format::Concise, None) => (text::concise(results), Some(summary)),
+        (Format::Github, table) => {
+            (github::annotations(results) + &table.unwrap_or_default() + &text::summary(results, false), None)
         }
-        Format::Github => github::annotations(results) + &text::summary(results, false),
-        Format::Json => serde_json::to_string(results)? + "\n",
-        Format::Sarif => format!("{:#}\n", sarif::log(results)),
+        (Format::Json, _) => (serde_json::to_string(results)? + "\n", None),
+        (Format::Gitlab, table) => (format!("{:#}\n", gitlab::report(results)), table),
+        (Format::Sarif, table) => {
+            let (log, omissions) = sarif::log(results);
+            let omissions: String = omissions.iter().map(|omission| format!("{omission}\n")).collect();
+            (format!("{log:#}\n"), Some(table.unwrap_or_default() + &omissions))
+        }
     };
     for failure in &results.failures {
-        super::complain(&format!("{}: {}", failure.path, failure.message));
+        super::complain(&failure.to_string());
     }
     match (purpose, colour) {
         (Purpose::Findings, anstream::ColorChoice::Never) => super::print(text.as_bytes()),
         (Purpose::Findings, _) => super::unless_closed(anstream::stdout().write_all(text.as_bytes())),
         _ => super::unless_closed(anstream::stderr().write_all(text.as_bytes())),
-    }
+    }?;
+    super::unless_closed(io::stderr().write_all(aside.unwrap_or_default().as_bytes()))
 }
 
 /// A patch, exact if it goes to a file or a pipe, and harmless at a terminal.

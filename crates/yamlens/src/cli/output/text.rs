@@ -1,10 +1,11 @@
-//! Findings as rustc shows its own.
+//! Output for people: findings as rustc shows its own, statistics and the summary.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
 use yamlens_analysis::{Severity, printable};
 
 use crate::cli::report::{Report, Results};
+use crate::cli::statistics::Statistic;
 use crate::cli::untyped::{Need, Untyped};
 
 /// How many kinds without types are named.
@@ -50,7 +51,25 @@ fn group(report: &Report) -> Group<'_> {
     group.elements(notes).elements((!titles.is_empty()).then(|| Level::HELP.message(titles.join(", or: "))))
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn concise(results: &Results) -> String {
+    let line = |Report { path, region, severity, rule, message, .. }: &Report| {
+        // GitHub Actions takes a line that begins with `::` for a command.
+        let lead = if path.trim_start().starts_with("::") { "./" } else { "" };
+        let (path, message) = (printable(path), printable(message));
+        format!("{lead}{path}:{}:{}: {}[{rule}]: {message}\n", region.line, region.column, severity.name())
+    };
+    results.findings.iter().map(line).collect()
+}
+
+pub(super) fn statistics(statistics: &[Statistic]) -> String {
+    let row = |Statistic { rule, severity, findings, files, fixable }: &Statistic| {
+        format!("{findings:>8}  {files:>5}  {fixable:>7}  {severity:<8}  {rule}\n")
+    };
+    let rows: String = statistics.iter().map(row).collect();
+    if rows.is_empty() { rows } else { format!("findings  files  fixable  severity  rule\n{rows}\n") }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -86,10 +105,13 @@ pub(super) fn summary(results: &Results, is_diff: bool) -> String {
     let mut parts: Vec<String> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
     if parts.is_empty() {
-        parts.push("no findings".into());
+        parts.push(if summary.baselined > 0 { "no new findings" } else { "no findings" }.into());
     }
     let more = if summary.fixable > 0 { " more" } else { "" };
+    let entries = if summary.stale == 1 { "entry" } else { "entries" };
     let others = [
+        (summary.baselined, format!("{} in the baseline", summary.baselined)),
+        (summary.stale, format!("{} stale baseline {entries}", summary.stale)),
         (summary.not_checked, format!("{} not checked", counted(summary.not_checked, "region"))),
         (summary.untyped, format!("{} without types", counted(summary.untyped, "document"))),
         (results.failures.len(), counted(results.failures.len(), "failure")),

@@ -10,7 +10,7 @@ use yamlens_analysis::{Mode, NamedSchema, Project, Typing};
 
 use crate::cli::files::CheckedFiles;
 use crate::cli::report::Failure;
-use crate::cli::selection::{collect, shown};
+use crate::cli::selection::{self, collect, shown};
 use crate::config::{Configs, FileSettings};
 use crate::disk::paths;
 use crate::disk::text_file::TextFile;
@@ -24,11 +24,11 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(given: &[PathBuf]) -> Result<Self> {
+    pub(super) fn of(given: &[PathBuf], settings: &selection::Arguments) -> Result<Self> {
         let cwd = std::env::current_dir().context("cannot tell the working directory")?;
         let given: Vec<PathBuf> = given.iter().map(|path| paths::absolute(&cwd, path)).collect();
-        let (configs, mut failures) = (Arc::new(Configs::default()), Vec::new());
-        let files = collect(&given, &cwd, &configs, &mut failures);
+        let (configs, mut failures) = (settings.configs(&cwd)?, Vec::new());
+        let files = collect(&given, &cwd, &settings.narrowed(&configs, &cwd, &given)?, &mut failures);
         let project = Arc::new(Project::new(Arc::new(CheckedFiles::new(files.clone(), None, configs.clone()))));
         let mut survey = Self { cwd, project, typings: BTreeMap::new(), failures };
 

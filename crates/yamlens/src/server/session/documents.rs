@@ -131,7 +131,7 @@ impl Session {
     /// What is wrong with the settings of the open documents.
     pub(in crate::server) fn config_errors(&self) -> Vec<Arc<ConfigError>> {
         let paths = self.documents.values().filter_map(|open| open.path.as_deref());
-        let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.above(path)?.err()).collect();
+        let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.error_above(path)).collect();
         errors.sort_by(|a, b| a.path.cmp(&b.path));
         errors.dedup();
         errors

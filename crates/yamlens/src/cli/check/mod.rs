@@ -1,6 +1,9 @@
 //! `yamlens check`.
 
-use std::collections::{HashMap, HashSet};
+mod arguments;
+mod reporting;
+
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -9,51 +12,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Document, Finding, FixPolicy, Mode, Project, Proof, Severity, Typing};
+use yamlens_analysis::{Fingerprint, FixPolicy, Mode, Project, Typing};
 
+use super::baselines::Baselines;
 use super::files::CheckedFiles;
-use super::output::{self, Format, Purpose};
-use super::report::{Failure, Report, Results};
-use super::selection::{collect, shown};
-use super::untyped;
-use crate::config::{Configs, FileSettings, severity_named};
+use super::output::{self, Purpose};
+use super::report::{Report, Results};
+use super::selection::{UNNAMED_INPUT, collect, shown};
+use super::statistics;
+use crate::config::{self, ConfigError, Configs, FileSettings};
+use crate::disk::paths;
 use crate::disk::text_file::{self, TextFile};
-use crate::disk::{Disk, paths};
+
+pub(super) use arguments::Arguments;
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// How often `--fix` goes over the files again.
 const MOST_ROUNDS: usize = 10;
-
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    /// Files and folders, or `-` for standard input
-    #[arg(default_value = ".", value_hint = clap::ValueHint::AnyPath)]
-    paths: Vec<PathBuf>,
-    /// The path that standard input stands for, which selects settings and consumer
-    #[arg(long, value_name = "NAME")]
-    stdin_filename: Option<PathBuf>,
-    /// Apply the safe fixes; with `-`, print the fixed text
-    #[arg(long)]
-    fix: bool,
-    /// With --fix or --diff, also apply the preferred fix where the meaning is open
-    #[arg(long)]
-    unsafe_fixes: bool,
-    /// Print the fixes as a diff, and write nothing
-    #[arg(long)]
-    diff: bool,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Show and fix findings of this severity and above
-    #[arg(long, default_value = "warning")]
-    #[arg(value_parser = PossibleValuesParser::new(["hint", "warning", "error"]).try_map(|name| severity_named(&name).context("no severity")))]
-    min_severity: Severity,
-}
 
 /// What came of one file.
 #[derive(Default)]
@@ -63,6 +43,10 @@ struct Checked {
     documents: usize,
     untyped: Vec<Typing>,
     fixed: usize,
+    baselined: usize,
+    stale: usize,
+    /// Its entries for the baseline that is being written.
+    new_entries: Option<Vec<Fingerprint>>,
     is_rewritten: bool,
     /// A diff, or the fixed text of standard input.
     output: Vec<u8>,
@@ -84,7 +68,10 @@ struct Run<'a> {
     files: HashSet<PathBuf>,
     /// Standard input, if that is what is checked.
     piped: Option<Vec<u8>>,
+    /// Standard input stands for a file that is excluded.
+    skips_input: bool,
     configs: Arc<Configs>,
+    baselines: Baselines,
     project: Arc<Project>,
 }
 
@@ -94,13 +81,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         || (arguments.stdin_filename.is_some() && arguments.paths == [Path::new(".")]);
     ensure!(!piped || arguments.paths.len() == 1, "`-` cannot be checked together with other paths");
     ensure!(piped || arguments.stdin_filename.is_none(), "--stdin-filename goes with `-`");
-    let configs = Arc::new(Configs::default());
+    let configs = arguments.selection.configs(&cwd)?;
+    let baselines = Baselines::of(&arguments.baselines, &cwd)?;
     let mut results = Results::default();
     let given: Vec<PathBuf> = match piped {
-        true => vec![paths::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new("<stdin>")))],
+        true => vec![paths::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new(UNNAMED_INPUT)))],
         false => arguments.paths.iter().map(|path| paths::absolute(&cwd, path)).collect(),
     };
-    let files = if piped { given.clone() } else { collect(&given, &cwd, &configs, &mut results.failures) };
+    let selecting = arguments.selection.narrowed(&configs, &cwd, &given)?;
+    let files = if piped { given.clone() } else { collect(&given, &cwd, &selecting, &mut results.failures) };
+    let skips_input = piped && selecting.excludes(&given[0], false);
     let piped = piped.then(super::standard_input).transpose()?;
     // Text that cannot be decoded is reported when it is checked.
     let piped_text = piped.as_deref().and_then(|bytes| TextFile::decode(bytes).ok()).map(|file| Rope::from(file.text));
@@ -109,43 +99,35 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(text) = piped_text {
         project.set_buffer(&given[0], text);
     }
-    let run = Run { arguments, cwd, files: files.iter().cloned().collect(), piped, configs, project };
+    let file_set = files.iter().cloned().collect();
+    let run = Run { arguments, cwd, files: file_set, piped, skips_input, configs, baselines, project };
 
-    let mut output = Vec::new();
-    let mut untyped_documents = Vec::new();
-    for (path, checked) in files.iter().zip(run.check_until_settled(&files)) {
-        let failure = |error: anyhow::Error| Failure { path: run.shown(path), message: format!("{error:#}") };
-        match (checked, run.configs.above(path)) {
-            (_, Some(Err(broken))) => results.failures.push(Failure::of_settings(&broken, &run.cwd)),
-            (Err(error), _) => results.failures.push(failure(error)),
-            (Ok(checked), _) => {
-                results.summary.files += 1;
-                results.summary.not_checked += checked.not_checked;
-                results.summary.documents += checked.documents;
-                untyped_documents.extend(checked.untyped);
-                results.summary.fixed += checked.fixed;
-                results.findings.extend(checked.reports);
-                results.failures.extend(checked.write_failure.map(failure));
-                output.extend(checked.output);
-            }
-        }
-    }
-    results.failures.sort();
-    results.failures.dedup();
-    results.untyped = untyped::tally(untyped_documents, &run.project);
-    results.count();
+    let output = run.gather(&files, &mut results);
+    // A folder's baseline counts even if no file is left in it.
+    let in_folders = given.iter().filter(|path| path.is_dir()).map(|folder| folder.join(config::FILE_NAME));
+    let places: Vec<PathBuf> = in_folders.chain(files).collect();
+    results.summary.stale += run.baselines.entries_of_gone_files(&places, &run.configs);
+    results.statistics = arguments.statistics.then(|| statistics::tally(&results.findings));
     let purpose = Purpose::of(arguments.diff, run.piped.is_some() && arguments.fix);
     // As a filter, yamlens gives back what it could not fix, or even read.
     let unchanged = run.piped.filter(|_| purpose == Purpose::FixedText && output.is_empty());
     super::print(&unchanged.unwrap_or(output))?;
     output::write(&results, arguments.format, purpose)?;
-    let is_faulty = results.summary.errors + results.summary.warnings > 0;
+    let is_faulty = results.findings.iter().any(|report| report.severity >= arguments.fail_on);
     Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
 }
 
 impl Run<'_> {
     fn shown(&self, path: &Path) -> String {
         shown(&self.cwd, path)
+    }
+
+    fn settings_for(&self, path: &Path) -> Result<FileSettings, Arc<ConfigError>> {
+        let config = self.configs.above(path).transpose()?;
+        let mut settings = config.map_or_else(FileSettings::default, |config| config.settings_for(path));
+        let baseline = self.baselines.for_file(path, &self.configs).transpose()?;
+        settings.baseline = baseline.map(|baseline| baseline.entries_for(path)).unwrap_or_default();
+        Ok(settings)
     }
 
     /// A fix in one file can cure or uncover a fault in another, as between a chart's values and its templates.
@@ -204,15 +186,11 @@ impl Run<'_> {
 
     fn check(&self, path: &Path, turn: Turn) -> Result<Checked> {
         let arguments = self.arguments;
-        let settings = match self.configs.above(path) {
-            Some(Ok(config)) => config.settings_for(path),
-            Some(Err(_)) => bail!("its settings are broken"),
-            None => FileSettings::default(),
-        };
+        let Ok(settings) = self.settings_for(path) else { bail!("its settings are broken") };
         let file = self.piped.as_deref().map_or_else(|| TextFile::open(path), TextFile::decode)?;
         let mut checked = Checked::default();
         let mut document = settings.open(&file.text, Some(path.into()), self.project.clone(), Mode::Batch);
-        if self.piped.is_some() && self.configs.excludes(path, false) {
+        if self.skips_input {
             return Ok(checked);
         }
         if let Some((refusal, offset)) = document.refusal() {
@@ -243,37 +221,10 @@ impl Run<'_> {
                 }
             }
         }
-        self.report(&mut document, path, &mut checked);
+        self.report(&mut document, &file, path, &mut checked);
         let typings = document.typings();
         checked.documents = typings.len();
         checked.untyped = typings.into_iter().filter(Typing::lacks_types).collect();
         Ok(checked)
-    }
-
-    fn report(&self, document: &mut Document, path: &Path, checked: &mut Checked) {
-        let (rope, shown) = (document.rope().clone(), self.shown(path));
-        let mut others: HashMap<PathBuf, Rope> = HashMap::new();
-        let mut other = |path: &Path| {
-            let on_disk = || Disk::default().read(path).unwrap_or_default().into();
-            let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
-            (self.shown(path), rope.clone())
-        };
-        let is_shown = |finding: &Finding| finding.severity >= self.arguments.min_severity;
-        let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
-        let mut findings =
-            document.findings_with(Proof::Safety, |finding| is_shown(finding) || is_not_checked(finding));
-        if path.ends_with("values.yaml") {
-            // A template that is checked in this run has the finding itself.
-            let is_checked =
-                |mark: &Finding| mark.related.iter().flat_map(|it| &it.path).any(|it| self.files.contains(it));
-            findings.extend(document.broken_templates().into_iter().filter(|mark| !is_checked(mark)));
-            findings.sort_by_key(|finding| finding.span.start);
-        }
-        for finding in &findings {
-            checked.not_checked += usize::from(is_not_checked(finding));
-            if is_shown(finding) {
-                checked.reports.push(Report::new(finding, &shown, &rope, &mut other));
-            }
-        }
     }
 }

@@ -1,0 +1,112 @@
+//! Turns what was found in each file into the results of the run.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use ropey::Rope;
+use yamlens_analysis::{Document, Finding, Proof, printable};
+
+use super::{Checked, Run};
+use crate::cli::baselines::{self, Baselines};
+use crate::cli::report::{Failure, Report, Results};
+use crate::cli::tracking::Tracking;
+use crate::cli::untyped;
+use crate::disk::Disk;
+use crate::disk::text_file::TextFile;
+
+impl Run<'_> {
+    /// Checks the files, fills in the results, and returns the diff or the fixed text.
+    pub(super) fn gather(&self, files: &[PathBuf], results: &mut Results) -> Vec<u8> {
+        let (mut output, mut untyped_documents, mut new_entries) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, checked) in files.iter().zip(self.check_until_settled(files)) {
+            let failure = |error: anyhow::Error| Failure { path: self.shown(path), message: format!("{error:#}") };
+            match (checked, self.settings_for(path)) {
+                (_, Err(broken)) => results.failures.push(Failure::of_settings(&broken, &self.cwd)),
+                (Err(error), _) => results.failures.push(failure(error)),
+                (Ok(checked), _) => {
+                    results.summary.files += 1;
+                    results.summary.not_checked += checked.not_checked;
+                    results.summary.documents += checked.documents;
+                    results.summary.fixed += checked.fixed;
+                    results.summary.baselined += checked.baselined;
+                    results.summary.stale += checked.stale;
+                    results.findings.extend(checked.reports);
+                    results.failures.extend(checked.write_failure.map(failure));
+                    untyped_documents.extend(checked.untyped);
+                    new_entries.extend(checked.new_entries.map(|entries| (path.as_path(), entries)));
+                    output.extend(checked.output);
+                }
+            }
+        }
+        let has_only_failed = results.summary.files == 0 && !results.failures.is_empty();
+        if let Baselines::Writing(earlier) = &self.baselines
+            && !has_only_failed
+        {
+            let path = self.shown(&earlier.path);
+            match baselines::write(earlier, new_entries) {
+                Ok(()) => _ = writeln!(std::io::stderr(), "The baseline is in {}.", printable(&path)),
+                Err(error) => {
+                    results.summary.baselined = 0;
+                    results.failures.push(Failure { path, message: format!("{error:#}") });
+                }
+            }
+        }
+        results.failures.sort();
+        results.failures.dedup();
+        results.untyped = untyped::tally(untyped_documents, &self.project);
+        results.count();
+        output
+    }
+
+    pub(super) fn report(&self, document: &mut Document, file: &TextFile, path: &Path, checked: &mut Checked) {
+        let is_writing = matches!(self.baselines, Baselines::Writing(_));
+        let is_shown = |finding: &Finding| finding.severity >= self.arguments.min_severity;
+        let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
+        // A template that is checked in this run has the finding itself.
+        let is_only_here =
+            |mark: &Finding| !mark.related.iter().flat_map(|it| &it.path).any(|it| self.files.contains(it));
+
+        let proof = if is_writing { Proof::None } else { Proof::Safety };
+        let mut findings = document.findings_with(proof, |finding| is_shown(finding) || is_not_checked(finding));
+        let marks = if path.ends_with("values.yaml") { document.broken_templates() } else { Vec::new() };
+        let mut hidden = document.baselined();
+        hidden.findings.extend(hidden.broken_templates.into_iter().filter(is_only_here));
+        checked.not_checked = findings.iter().chain(&hidden.findings).filter(|it| is_not_checked(it)).count();
+        checked.baselined = hidden.findings.iter().filter(|it| is_shown(it)).count();
+        checked.stale = hidden.stale;
+
+        findings.retain(is_shown);
+        let (marks, marks_told_elsewhere): (Vec<_>, Vec<_>) =
+            marks.into_iter().filter(is_shown).partition(is_only_here);
+        findings.extend(marks);
+        findings.sort_by_key(|finding| finding.span.start);
+        if is_writing {
+            checked.baselined = findings.len();
+            // An editor shows those marks, and so does a run without their templates.
+            findings.extend(marks_told_elsewhere);
+            checked.new_entries = Some(document.fingerprints(&findings));
+        } else {
+            checked.reports = self.reports(&findings, document, file, path);
+        }
+    }
+
+    fn reports(&self, findings: &[Finding], document: &Document, file: &TextFile, path: &Path) -> Vec<Report> {
+        let (rope, shown) = (document.rope(), self.shown(path));
+        let mut others: HashMap<PathBuf, Rope> = HashMap::new();
+        let mut other = |path: &Path| {
+            let on_disk = || Disk::default().read(path).unwrap_or_default().into();
+            let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
+            (self.shown(path), rope.clone())
+        };
+        let mut reports: Vec<Report> =
+            findings.iter().map(|finding| Report::new(finding, &shown, rope, &mut other)).collect();
+        if self.arguments.format.tracks_findings() && !reports.is_empty() {
+            let lines = reports.iter().map(|report| report.region.line);
+            let text = file.for_patch(&rope.to_string());
+            let trackings = Tracking::of_each(document.fingerprints(findings).into_iter().zip(lines), &text);
+            reports.iter_mut().zip(trackings).for_each(|(report, tracking)| report.tracking = Some(tracking));
+        }
+        reports
+    }
+}
