@@ -84,6 +84,75 @@ fn one_action_quotes_all_that_is_flagged_in_the_selection() {
 }
 
 #[test]
+fn a_selection_offers_nothing_twice_and_begins_with_what_mends_most() {
+    let mut editor = opened("a: NO\nb: 010\nc: [NO, x]\n");
+    let actions = editor.actions(NAME, range((0, 0), (3, 0)), json!({ "only": ["quickfix"] }));
+    let expected = [
+        "Quote all flagged values in the selection",
+        "Write `false` (line 1)",
+        "Write `8` (line 2)",
+        "Write `10` (line 2)",
+        "Write `false` (line 3)",
+        "Ignore on these 3 lines",
+    ];
+    assert_eq!(titles(&actions), expected);
+    let preferred: Vec<_> = items(&actions).iter().map(|action| action["isPreferred"] == true).collect();
+    assert_eq!(preferred, [true, false, false, false, false, false]);
+    apply(&mut editor, &actions, "Ignore on these 3 lines");
+    editor.assert_pushed(NAME, &[]);
+}
+
+#[test]
+fn fixes_on_one_line_are_told_apart_by_their_column() {
+    let mut editor = opened("c: [NO, x, NO]\n");
+    let actions = editor.actions(NAME, range((0, 0), (0, 14)), json!({ "only": ["quickfix"] }));
+    assert_eq!(titles(&actions).last(), Some(&"Ignore on this line"));
+    apply(&mut editor, &actions, "Quote this value (column 12)");
+    assert_eq!(editor.text(NAME), "c: [NO, x, \"NO\"]\n");
+}
+
+#[test]
+fn the_lines_of_a_block_are_ignored_by_one_comment() {
+    let mut editor = opened("apiVersion: v1\nkind: ConfigMap\ndata:\n  a.yaml: |\n    home: NO\n    id: 010\n");
+    let actions = editor.actions(NAME, range((4, 0), (6, 0)), json!({}));
+    apply(&mut editor, &actions, "Ignore on these 2 lines");
+    assert!(editor.text(NAME).contains("|  # yamlens: ignore[ambiguous-boolean, ambiguous-number]\n"));
+}
+
+#[test]
+fn two_spellings_of_a_file_mode_say_how_they_differ() {
+    let mut editor = opened(&format!("{SHOP}  volumes:\n    - name: a\n      secret:\n        defaultMode: 400\n"));
+    let actions = editor.actions(NAME, range((21, 22), (21, 22)), json!({}));
+    let expected =
+        ["Write `0400`, the mode in octal, as chmod takes it", "Write `256`, the same mode in decimal, as JSON has it"];
+    assert_eq!(titles(&actions)[..2], expected);
+}
+
+#[test]
+fn an_edit_names_its_version_where_the_editor_takes_that() {
+    let mut editor = Editor::with(json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } }), &[]);
+    editor.open(NAME, SHOP);
+    editor.replace(NAME, "8080", "\"8080\"");
+    let edit = editor.actions(NAME, range((5, 12), (5, 12)), json!({}))[0]["edit"].take();
+    assert_eq!(edit.get("changes"), None);
+    assert_eq!(edit["documentChanges"][0]["textDocument"], json!({ "uri": editor.uri(NAME), "version": 2 }));
+    assert_eq!(editor.edited(NAME, &edit["documentChanges"][0]["edits"]), SHOP_FIXED);
+}
+
+#[test]
+fn an_editor_that_takes_no_literals_gets_commands_that_do_the_same() {
+    let capabilities = json!({ "textDocument": { "codeAction": {} }, "workspace": { "applyEdit": true } });
+    let mut editor = Editor::with(capabilities, &[]);
+    editor.open(NAME, "home: NO\n");
+    let command = editor.actions(NAME, range((0, 6), (0, 6)), json!({}))[0].take();
+    assert_eq!((&command["title"], command.get("edit")), (&json!("Quote this value"), None));
+    assert!(items(&editor.capabilities["executeCommandProvider"]["commands"]).contains(&command["command"]));
+    editor.client.request("workspace/executeCommand", command);
+    let edit = editor.next("workspace/applyEdit")["edit"].take();
+    assert_eq!(editor.edited(NAME, &edit["changes"][editor.uri(NAME)]), "home: \"NO\"\n");
+}
+
+#[test]
 fn fix_all_applies_the_safe_fixes_only() {
     let unsure = "---\nhome: NO\n";
     let mut editor = opened(&format!("{SHOP}{unsure}").replace('\n', "\r\n"));

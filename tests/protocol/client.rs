@@ -23,7 +23,7 @@ pub(crate) struct Client {
     last_id: u64,
     /// The messages that came while another was awaited, oldest first.
     pub backlog: VecDeque<Value>,
-    /// The answer to each item of `workspace/configuration`. Other requests are answered with null.
+    /// The answer to each item of `workspace/configuration`. Edits are accepted, and other requests get null.
     pub configuration: Value,
 }
 
@@ -120,7 +120,10 @@ impl Client {
         let message: Value = serde_json::from_slice(&body).expect("the server sent something other than JSON");
         if let (Some(id), Some(method)) = (message.get("id"), message.get("method")) {
             let items = message["params"]["items"].as_array().filter(|_| method == "workspace/configuration");
-            let result = items.map(|items| vec![self.configuration.clone(); items.len()]);
+            let mut result = json!(items.map(|items| vec![self.configuration.clone(); items.len()]));
+            if method == "workspace/applyEdit" {
+                result = json!({ "applied": true });
+            }
             self.send(json!({ "id": id, "result": result }));
         }
         message

@@ -14,6 +14,7 @@ fn offers_what_it_does_and_leaves_completion_and_formatting_to_others() {
         offered,
         [
             "codeActionProvider",
+            "executeCommandProvider",
             "hoverProvider",
             "inlayHintProvider",
             "positionEncoding",
@@ -48,6 +49,28 @@ fn the_end_of_the_input_ends_the_server() {
     let mut client = Editor::new().client;
     client.close_input();
     assert_eq!(client.wait_for_exit().0.code(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_ends_with_the_editors_process_even_if_the_input_stays_open() {
+    let mut parent = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+    let mut client = server();
+    client.initialize(json!({ "capabilities": {}, "processId": parent.id() }));
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    let (status, errors) = client.wait_for_exit();
+    assert_eq!(status.code(), Some(1));
+    assert!(errors.contains("the editor's process has ended"), "{errors}");
+}
+
+#[test]
+fn a_process_that_cannot_be_seen_does_not_end_the_server() {
+    for process_id in [0, i32::MAX as u32, u32::MAX] {
+        let mut editor = Editor::start(&[], |_| json!({ "capabilities": {}, "processId": process_id }));
+        editor.open("shop.yaml", SHOP);
+        editor.assert_pushed("shop.yaml", &SHOP_MARKS);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::actions::FIX_ALL;
+use super::actions::{APPLY_EDIT, FIX_ALL};
 use super::positions::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +15,10 @@ pub(super) struct Abilities {
     pub shows_progress: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
+    pub applies_edits: bool,
+    pub takes_versioned_edits: bool,
+    /// It takes code actions only in the form of commands.
+    pub needs_commands: bool,
 }
 
 impl Abilities {
@@ -22,6 +26,8 @@ impl Abilities {
         let encodings =
             client.general.as_ref().and_then(|general| general.position_encodings.as_deref()).unwrap_or_default();
         let workspace = client.workspace.clone().unwrap_or_default();
+        let applies_edits = workspace.apply_edit == Some(true);
+        let code_actions = client.text_document.as_ref().and_then(|text| text.code_action.as_ref());
         Self {
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: client.text_document.as_ref().is_some_and(|text| text.diagnostic.is_some()),
@@ -30,6 +36,10 @@ impl Abilities {
             shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             watches_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
             answers_configuration: workspace.configuration == Some(true),
+            applies_edits,
+            takes_versioned_edits: workspace.workspace_edit.and_then(|it| it.document_changes) == Some(true),
+            // A client that says nothing of actions or of applying edits could do nothing with a command.
+            needs_commands: code_actions.map_or(applies_edits, |it| it.code_action_literal_support.is_none()),
         }
     }
 
@@ -45,6 +55,8 @@ impl Abilities {
             code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
             ..Default::default()
         };
+        let mut commands = Vec::new();
+        commands.extend(self.needs_commands.then(|| APPLY_EDIT.into()));
         let diagnostics = DiagnosticOptions {
             identifier: Some("yamlens".into()),
             inter_file_dependencies: true,
@@ -60,7 +72,8 @@ impl Abilities {
             }),
             text_document_sync: Some(sync.into()),
             hover_provider: Some(true.into()),
-            code_action_provider: Some(actions.into()),
+            code_action_provider: Some(if self.needs_commands { true.into() } else { actions.into() }),
+            execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             diagnostic_provider: self.pulls_diagnostics.then_some(DiagnosticServerCapabilities::Options(diagnostics)),
             workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::task::JoinHandle;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 use yamlens_analysis::Rule;
@@ -19,7 +19,7 @@ use super::preferences::Preferences;
 use super::session::{Session, Shared};
 use super::view::View;
 use super::watcher::Watcher;
-use super::{actions, diagnostics, indexer, inspection, publisher, status};
+use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -150,6 +150,9 @@ async fn follow_disk(session: Shared, mut changes: UnboundedReceiver<PathBuf>) {
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        if let Some(process_id) = params.process_id {
+            parent::exit_with(process_id);
+        }
         let abilities = Abilities::of(&params.capabilities);
         self.session().abilities = abilities;
         let folders = params.workspace_folders.unwrap_or_default().into_iter().map(|folder| folder.uri);
@@ -257,6 +260,17 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.ask(&params.text_document.clone(), move |view| actions::at(view, &params)).await
+    }
+
+    async fn execute_command(&self, mut params: ExecuteCommandParams) -> Result<Option<Json>> {
+        match params.command.as_str() {
+            actions::APPLY_EDIT => {
+                let edit = params.arguments.pop().and_then(|edit| serde_json::from_value(edit).ok());
+                let edit = edit.ok_or_else(|| Error::invalid_params("the command takes an edit"))?;
+                edits::apply(&self.client, None, edit).await.map(|_| None)
+            }
+            _ => Err(Error::invalid_params("there is no such command")),
+        }
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

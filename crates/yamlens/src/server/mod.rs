@@ -7,11 +7,13 @@
 mod actions;
 mod capabilities;
 mod diagnostics;
+mod edits;
 mod files;
 mod handlers;
 mod indexer;
 mod inspection;
 mod logging;
+mod parent;
 mod pool;
 mod positions;
 mod preferences;

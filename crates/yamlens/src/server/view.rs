@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::Url;
 use yamlens_analysis::{Document, Project};
 use yamlens_workspace::{Lookup, Snapshot};
 
+use super::capabilities::Abilities;
 use super::positions::Encoding;
 use super::preferences::Preferences;
 use crate::config::FileSettings;
@@ -15,12 +16,15 @@ use crate::config::FileSettings;
 /// The session as it was when the work was asked for. Later messages do not show in it.
 pub(super) struct Context {
     pub uri: Url,
+    /// A file that is not open has none.
+    pub version: Option<i32>,
     pub path: Option<PathBuf>,
     pub text: Rope,
     pub settings: Arc<FileSettings>,
     pub excluded: bool,
     pub project: Arc<Project>,
     pub snapshot: Snapshot,
+    pub abilities: Abilities,
     pub encoding: Encoding,
     pub preferences: Arc<Preferences>,
 }

@@ -58,7 +58,13 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     } else if severity == Severity::Error && octal > 0o777 {
         Vec::new()
     } else {
-        vec![scalar.write(&meant, safe), scalar.write(&octal.to_string(), false)]
+        let explained = |fix: Fix, how: &str| Fix { title: format!("{}, {how}", fix.title), ..fix };
+        vec![
+            scalar.write(&meant, safe).map(|fix| explained(fix, "the mode in octal, as chmod takes it")),
+            scalar
+                .write(&octal.to_string(), false)
+                .map(|fix| explained(fix, "the same mode in decimal, as JSON has it")),
+        ]
     };
     Some(scalar.report(&RULE, severity, message).with_fixes(fixes.into_iter().flatten()))
 }

@@ -143,12 +143,14 @@ impl Session {
     fn context(&self, uri: &Url, open: &Open) -> Context {
         Context {
             uri: uri.clone(),
+            version: Some(open.version),
             path: open.path.clone(),
             text: open.text.clone(),
             settings: open.settings.clone(),
             excluded: open.excluded,
             project: self.project.clone(),
             snapshot: self.project.snapshot(),
+            abilities: self.abilities,
             encoding: self.abilities.encoding,
             preferences: open.preferences.clone(),
         }
