@@ -14,6 +14,8 @@ pub struct Text<'a> {
     pub marks: Vec<Mark<'a>>,
     /// It has holes, or rests on a guess, so nothing follows from its content.
     pub is_vague: bool,
+    /// It rests on a guess, so even what stands around its holes may be different.
+    pub is_guessed: bool,
 }
 
 /// Says where one piece of a [`Text`] came from.
@@ -94,6 +96,22 @@ impl<'a> Text<'a> {
         self.marks.extend(other.marks.iter().map(shifted));
         self.string += &other.string;
         self.is_vague |= other.is_vague;
+        self.is_guessed |= other.is_guessed;
+    }
+
+    /// Whether it has any characters, if that is known.
+    pub(crate) fn is_filled(&self) -> Option<bool> {
+        if !self.is_vague {
+            return Some(!self.string.is_empty());
+        }
+        // What stands before the first hole is there whatever the hole is. Blanks may have been left by a trim.
+        let is_known = |offset: usize| {
+            let mark = self.marks.get(self.marks.partition_point(|mark| mark.span.end <= offset));
+            !self.is_guessed
+                || mark.is_some_and(|mark| mark.is_sure && mark.site.is_some() && mark.span.contains(&offset))
+        };
+        let start = self.string.len() - self.string.trim_start().len();
+        (start < self.string.len() && !self.string[start..].starts_with("{{") && is_known(start)).then_some(true)
     }
 
     /// The text with some spans replaced. They are in order, and what is inserted at a mark's edge stays outside it.
@@ -109,7 +127,7 @@ impl<'a> Text<'a> {
         }
         string += &self.string[copied_to..];
         let marks = self.marks.iter().filter_map(|mark| moved(mark, &replacements)).collect();
-        Self { string, marks, is_vague: self.is_vague }
+        Self { string, marks, ..*self }
     }
 
     pub(crate) fn slice(&self, span: Span) -> Self {

@@ -26,8 +26,8 @@ pub enum Data<'a> {
     Int(i64),
     Float(f64),
     Text(Rc<Text<'a>>),
-    /// A list or a mapping of the host's.
-    Input(&'a dyn Input, ValueId),
+    /// A list or a mapping of the host's. The number tells its deep copies apart, and is 0 for itself.
+    Input(&'a dyn Input, ValueId, usize),
     Built(Rc<Collection<'a>>),
 }
 
@@ -63,6 +63,18 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    pub(crate) fn described(self) -> &'static str {
+        match self {
+            Self::Nil => "nothing",
+            Self::Bool => "a boolean",
+            Self::Int => "an integer",
+            Self::Float => "a float",
+            Self::Text => "text",
+            Self::List => "a list",
+            Self::Map => "a mapping",
+        }
+    }
+
     pub(crate) fn go_name(self) -> &'static str {
         match self {
             Self::Nil => "invalid",
@@ -138,7 +150,7 @@ impl<'a> Value<'a> {
             Data::Int(_) => Kind::Int,
             Data::Float(_) => Kind::Float,
             Data::Text(_) => Kind::Text,
-            Data::Input(input, _) if input.kind() == InputKind::List => Kind::List,
+            Data::Input(input, ..) if input.kind() == InputKind::List => Kind::List,
             Data::Built(collection) if collection.is_list => Kind::List,
             Data::Input(..) | Data::Built(_) => Kind::Map,
         })
@@ -159,7 +171,7 @@ impl<'a> Value<'a> {
     /// The identity of a list or a mapping.
     pub fn collection_id(&self) -> Option<ValueId> {
         match &self.data {
-            Data::Input(_, id) => Some(*id),
+            Data::Input(_, id, _) => Some(*id),
             Data::Built(collection) => Some(collection.id),
             _ => None,
         }

@@ -87,13 +87,17 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
     uses_by_offset.retain(|_, uses| !uses.iter().all(arrives_unharmed));
     let of_scalars =
         uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context, blame));
-    let mut findings: Vec<Finding> = of_scalars.chain(flaws_in_values(&uses, file, blame)).collect();
+    let second_document = values::later_documents(file.source).next().map(|root| root.span().start);
+    let of_flaws = flaws_in_values(&uses, file, blame).into_iter().map(|finding| {
+        helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
+    });
+    let mut findings: Vec<Finding> = of_scalars.chain(of_flaws).collect();
     findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
     findings.dedup_by_key(|finding| finding.span.start);
     findings
 }
 
-fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
+pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
     let mut findings = Vec::new();
     for traced in uses.templates() {
         // A template's own check knows the defaults of its chart, and no other values.
@@ -115,10 +119,7 @@ fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
             }
         }
     }
-    let second_document = values::later_documents(file.source).next();
-    let is_in_later_document =
-        |finding: &Finding| second_document.is_some_and(|it| it.span().start <= finding.span.start);
-    findings.into_iter().map(|finding| helm_versions::eased_if(is_in_later_document(&finding), finding)).collect()
+    findings
 }
 
 /// Most values land as they are written, in a field that takes them. No rule has anything to say about those.

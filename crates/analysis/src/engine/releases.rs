@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use yamlens_syntax::{Node, NodeId};
+use yamlens_syntax::{Kind, Node, NodeId};
 use yamlens_workspace::archive_around;
 
-use super::helm::{Blame, arrives_unharmed, check_value};
+use super::helm::{Blame, arrives_unharmed, check_value, flaws_in_values};
 use crate::consumers::chart::declarations::{Declaration, Layer};
-use crate::consumers::chart::given::{context_at, releases_in};
+use crate::consumers::chart::given::{context_at, has_variable, releases_in};
 use crate::consumers::chart::{layout, links};
 use crate::consumers::{ChartPart, Context};
 use crate::flow::embedded::Embedded;
@@ -40,7 +40,7 @@ pub(super) fn findings(file: File<'_>, context: &Context, check: fn(File<'_>) ->
     }
     // Several releases may share their values through an anchor.
     findings.sort_by_key(|finding| finding.span.start);
-    findings.dedup_by_key(|finding| finding.span.clone());
+    findings.dedup_by_key(|finding| finding.span.start);
     findings.iter_mut().for_each(ease);
     findings
 }
@@ -61,7 +61,22 @@ fn follow(declaration: &Declaration<'_>, path: &Path, chart: &Path, file: File<'
             None => check_value(*offset, uses, file, context, Blame::Value),
         });
     }
+    // `--set` makes integers, which templates take for another type than the numbers in a file.
+    let is_in_parameter = |finding: &Finding| {
+        declaration
+            .parameters()
+            .any(|it| it.node.parent().is_some_and(|item| item.span().contains(&finding.span.start)))
+    };
+    findings.extend(flaws_in_values(&uses, file, Blame::Value).into_iter().filter(|it| !is_in_parameter(it)));
+    findings.retain(|finding| !is_filled_in_later(finding, file));
     findings
+}
+
+/// Whether a finding is at a value that has a variable, or at its key.
+fn is_filled_in_later(finding: &Finding, file: File<'_>) -> bool {
+    let entry = file.source.leaf_before(finding.span.start).and_then(Node::as_child);
+    let value = entry.and_then(|entry| entry.value.resolved()).filter(|value| matches!(value.kind(), Kind::Scalar(_)));
+    finding.rule != "unknown-field" && value.is_some_and(|value| has_variable(value.written()))
 }
 
 fn inline_nodes<'a>(declaration: &Declaration<'a>) -> impl Iterator<Item = Node<'a>> {
@@ -100,7 +115,8 @@ pub(super) fn allow_for_the_unseen(findings: &mut [Finding], file: File<'_>, con
 
 fn ease(finding: &mut Finding) {
     finding.fixes.iter_mut().for_each(|fix| fix.safe = false);
-    if RULES_OF_CHARTS.contains(&finding.rule) {
+    let leads_into_chart = finding.related.iter().any(|related| related.path.is_some());
+    if leads_into_chart || RULES_OF_CHARTS.contains(&finding.rule) {
         finding.severity = finding.severity.min(Severity::Warning);
     }
 }

@@ -9,6 +9,7 @@ mod fixes;
 mod flow;
 mod hovers;
 mod ignores;
+mod libraries;
 mod limits;
 mod models;
 mod other_templates;

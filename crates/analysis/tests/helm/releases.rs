@@ -257,3 +257,46 @@ fn imported_values_lie_under_the_parents_own() {
         ",
     );
 }
+
+#[test]
+fn what_a_release_makes_a_chart_print_is_judged_as_a_whole() {
+    check_with_chart(
+        "
+        --- clusters/shop.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: shop}
+        spec:
+          interval: 1h
+          chart:
+            spec:
+              chart: ./charts/shop
+              sourceRef: {kind: GitRepository, name: home}
+          values:
+            notes: [a]
+                   ^^^ warning type-mismatch: takes a mapping
+            account:
+              owner: Not_A_Name
+                     ^^^^^^^^^^ warning invalid-value
+              autoMount: ${MOUNT}
+        ",
+    );
+    check_with_chart(
+        "
+        --- apps/shop.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: shop}
+        spec:
+          project: default
+          destination: {name: here}
+          source:
+            repoURL: https://example.com/home.git
+            path: charts/shop
+            helm:
+              valuesObject:
+                account: web
+                ^^^^^^^ warning broken-reference: is no mapping
+        ",
+    );
+}

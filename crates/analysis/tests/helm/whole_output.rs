@@ -152,3 +152,26 @@ fn an_override_that_stops_a_template_is_marked() {
     )
     .check();
 }
+
+#[test]
+fn a_value_that_a_function_refuses_stops_helm() {
+    let values = "count: 2\nword: w\nlimits: {cpu: 1}\n";
+    let found = |action: &str| marks(&format!("{MAP}  a: x{action}\n"), values, 0);
+    for action in ["{{ .Values.count | b64enc }}", "{{ gt .Values.count 1 }}", "{{ tpl .Values.limits . }}"] {
+        assert_eq!(found(action), [format!("error type-mismatch {action}")]);
+    }
+    assert_eq!(found("{{ range .Values.word }}{{ end }}"), ["error type-mismatch {{ range .Values.word }}"]);
+    for action in [
+        "{{ .Values.count | toString | b64enc }}",
+        "{{ gt .Values.count 1.0 }}{{ gt (int .Values.count) 1 }}",
+        "{{ if kindIs \"string\" .Values.limits }}{{ tpl .Values.limits . }}{{ end }}",
+    ] {
+        assert_eq!(found(action), NONE, "{action}");
+    }
+}
+
+#[test]
+fn a_mapping_that_is_printed_without_a_serialiser_is_text() {
+    let found = marks(&format!("{POD}      resources: {{{{ .Values.r }}}}\n"), "r: {limits: {cpu: 1}}", 0);
+    assert_eq!(found, ["error type-mismatch {{ .Values.r }}"]);
+}

@@ -12,6 +12,7 @@ impl<'a> Evaluator<'a> {
         let forced = self.forced_branch(control, scope);
         let outer_variables = scope.variables.len();
         let was_sure = self.is_sure;
+        let writes_before = self.runtime.writes.count();
         let mut newly_doubted = Vec::new();
         let mut has_guessed = false;
         let mut jump = None;
@@ -25,6 +26,9 @@ impl<'a> Evaluator<'a> {
                 Keyword::Else => Data::Bool(true).into(),
                 _ => self.value_of(&branch.head, scope),
             };
+            if branch.keyword == Keyword::Range {
+                self.check_range(&branch.head, &condition, scope);
+            }
             let truth = self.runtime.truth(&condition);
             let is_taken = forced.map_or(truth != Some(false), |forced| forced == index);
             self.runtime.audit_condition(&condition);
@@ -39,7 +43,9 @@ impl<'a> Evaluator<'a> {
                 newly_doubted.extend(consulted.filter(|id| !is_audited && self.runtime.doubted.insert(*id)));
                 has_guessed = true;
                 self.is_sure = false;
-                if !is_audited || truth.is_some() {
+                // A text with holes is known as well in the branch as outside it.
+                let is_kept = truth.is_none() && (is_audited || condition.as_text().is_some());
+                if !is_kept {
                     condition = condition.made_unknown();
                 }
             }
@@ -76,7 +82,8 @@ impl<'a> Evaluator<'a> {
         self.is_sure = was_sure;
         self.set_hypothetical(was_hypothetical);
         if has_guessed {
-            scope.output.is_vague = true;
+            (scope.output.is_vague, scope.output.is_guessed) = (true, true);
+            self.runtime.forget_writes_since(writes_before);
             self.forget_assigned_variables(control, scope);
         }
         jump

@@ -25,7 +25,10 @@ impl<'a> Evaluator<'a> {
                     ("include" | "template", [name, dot]) => {
                         self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot))
                     }
-                    _ => functions::call(function, &arguments, &mut self.runtime),
+                    _ => {
+                        self.check_arguments(function, &arguments);
+                        functions::call(function, &arguments, &mut self.runtime)
+                    }
                 }
             }
             [term] if piped.is_none() => self.term(term, scope),

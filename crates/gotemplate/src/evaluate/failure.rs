@@ -1,11 +1,15 @@
-//! Notes where a template refers to something that is not there. The evaluation goes on with an unknown.
+//! Notes where a template refers to something that is not there, or that is of the wrong type.
+//! The evaluation goes on with an unknown.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Evaluator;
+use super::scope::Scope;
 use crate::Span;
+use crate::functions;
 use crate::id::ValueId;
+use crate::parse::Action;
 use crate::value::{Data, Value};
 
 /// A loop can fail in the same way for every item.
@@ -31,6 +35,8 @@ pub enum FailureKind {
     NoFields { input: ValueId, field: Box<str> },
     /// No template has this name. Go stops.
     MissingTemplate(Box<str>),
+    /// A function, or `range`, is given an input of a type that it does not take. Go stops.
+    WrongArgument { input: ValueId, function: Box<str>, wanted: &'static str },
 }
 
 impl<'a> Evaluator<'a> {
@@ -43,6 +49,22 @@ impl<'a> Evaluator<'a> {
             let inner = self.inner_action.map(|(file, action)| (file.path.clone(), action.span.clone()));
             self.failures.push(Failure { kind, action: self.own_action.clone(), inner, is_sure: self.is_sure });
         }
+    }
+
+    /// In a branch that the values do not choose, a value may well be of a type that is meant for another.
+    pub(super) fn check_arguments(&mut self, function: &str, arguments: &[Value<'a>]) {
+        if self.is_sure
+            && let Some(refusal) = functions::refusal(function, arguments)
+            && let Some(input) = refusal.argument.origin.filter(|_| !refusal.argument.is_derived)
+        {
+            self.note_failure(FailureKind::WrongArgument { input, function: function.into(), wanted: refusal.wanted });
+        }
+    }
+
+    pub(super) fn check_range(&mut self, head: &'a Action, collection: &Value<'a>, scope: &Scope<'a>) {
+        let caller = std::mem::replace(&mut self.inner_action, scope.is_included.then_some((scope.template, head)));
+        self.check_arguments("range", std::slice::from_ref(collection));
+        self.inner_action = caller;
     }
 
     /// `.name` of a value. Go forgives a nil that begins a chain, as in `(.Values.image).tag`.

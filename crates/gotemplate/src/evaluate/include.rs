@@ -13,8 +13,9 @@ pub(super) struct Includes<'a> {
     pub asked_for: FxHashSet<String>,
     /// The named templates that are running, outermost first.
     running: Vec<&'a str>,
-    /// Most calls pass `$`, and are repeated many times in each pass. The key is the name and whether it is sure.
-    earlier: FxHashMap<(&'a str, bool), EarlierCall<'a>>,
+    /// Most calls pass `$`, and are repeated many times in each pass. The key is the name, whether it is sure,
+    /// and the version of what was written to `$`.
+    earlier: FxHashMap<(&'a str, bool, usize), EarlierCall<'a>>,
 }
 
 struct EarlierCall<'a> {
@@ -44,7 +45,8 @@ impl<'a> Evaluator<'a> {
         if !self.is_sure && self.includes.running.contains(&name.as_str()) {
             return None;
         }
-        if let Some(earlier) = self.includes.earlier.get(&(name, self.is_sure))
+        let key = (name.as_str(), self.is_sure, self.runtime.writes.version);
+        if let Some(earlier) = self.includes.earlier.get(&key)
             && self.is_repeatable(dot, &earlier.consulted)
         {
             self.runtime.spend(earlier.consulted.len() / 8)?;
@@ -63,11 +65,12 @@ impl<'a> Evaluator<'a> {
         }
 
         let consulted = &self.consulted[consulted_before..];
-        if self.is_repeatable(dot, consulted) && self.forced_named_count() == forced_before {
+        let has_changed_nothing = self.forced_named_count() == forced_before && self.runtime.writes.version == key.2;
+        if has_changed_nothing && self.is_repeatable(dot, consulted) {
             let mut repeated = scope.output.clone();
             repeated.marks.iter_mut().for_each(|mark| mark.is_new = false);
             let call = EarlierCall { output: repeated.into(), consulted: consulted.to_vec() };
-            self.includes.earlier.insert((name, self.is_sure), call);
+            self.includes.earlier.insert(key, call);
         }
         Some(scope.output.into())
     }

@@ -18,13 +18,13 @@ pub use self::failure::{Failure, FailureKind};
 use self::include::Includes;
 use self::named_branches::NamedBranches;
 use self::scope::Scope;
-use crate::Span;
 use crate::id::ValueId;
 use crate::parse::{Action, Part, Problem, Template, branches};
 use crate::reads::Reads;
 use crate::runtime::{Audit, Host, Runtime};
 use crate::text::{Mark, Provenance, Text};
 use crate::value::Value;
+use crate::{Span, functions};
 
 const MOST_PASSES: usize = 32;
 /// Blocks, parentheses and includes, counted together.
@@ -107,6 +107,7 @@ impl<'a> Iterator for Evaluator<'a> {
         self.runtime.host.stop_if_cancelled();
         self.passes += 1;
         self.runtime.overwritten.clear();
+        self.runtime.writes.clear();
         self.is_new = is_first;
         let mut scope = Scope::new(self.template, self.top.clone());
         self.run(&self.template.body, &mut scope);
@@ -119,9 +120,11 @@ impl<'a> Iterator for Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(template: &'a Template, host: &'a dyn Host) -> Self {
         let mut runtime = Runtime::new(host);
+        let top = host.top(&mut runtime);
+        runtime.writes.top = top.collection_id();
         Self {
             template,
-            top: host.top(&mut runtime),
+            top,
             runtime,
             includes: Includes::default(),
             passes: 0,
@@ -218,7 +221,7 @@ impl<'a> Evaluator<'a> {
             return scope.bind(&pipeline.variables[0], value, pipeline.declares);
         }
         self.runtime.audit_printing(&value);
-        let mut text = value.printed();
+        let mut text = functions::printed_in_full(&value, &mut self.runtime);
         self.runtime.spend_on(&text);
         if text.marks.is_empty() {
             text.marks.push(Mark::new(0..text.string.len(), Provenance::Computed));

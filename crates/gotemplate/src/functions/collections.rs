@@ -22,36 +22,21 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
             Some(if found.is_nil() && !runtime.has_entry(map, key) { Text::new("").into() } else { found })
         }
         ("dig", [keys @ .., fallback, start]) => dig(start, keys, fallback, runtime),
-        ("first", [list]) => runtime.items(list)?.into_iter().next(),
-        ("last", [list]) => runtime.items(list)?.pop(),
+        ("first" | "mustFirst", [list]) => runtime.items(list)?.into_iter().next(),
+        ("last" | "mustLast", [list]) => runtime.items(list)?.pop(),
         ("until", [count]) => {
             let count = count.as_int().filter(|count| *count <= MOST_COUNTED)?;
             Some(runtime.new_list((0..count).map(|index| Data::Int(index).into())))
         }
-        ("append" | "mustAppend", [list, item]) => {
-            let items = runtime.items(list)?;
-            Some(runtime.new_list(items.into_iter().chain([item.clone()])))
-        }
-        ("concat", _) => {
-            let lists = arguments.iter().map(|list| runtime.items(list)).collect::<Option<Vec<_>>>()?;
-            Some(runtime.new_list(lists.into_iter().flatten()))
-        }
         ("pick", [map, names @ ..]) => filtered(map, names, true, runtime),
         ("omit", [map, names @ ..]) => filtered(map, names, false, runtime),
-        ("deepCopy" | "mustDeepCopy", [map]) if map.is_map() => {
-            let entries = entries(map, runtime)?;
-            Some(Value { origin: map.origin, ..runtime.new_map(entries) })
-        }
-        ("deepCopy" | "mustDeepCopy", [other]) => Some(other.clone()),
-        ("set" | "unset", [map, key, value @ ..]) => set(map, key, value.first(), runtime),
-        ("merge" | "mustMerge", [target, sources @ ..]) => merge(target, sources, false, runtime),
-        ("mergeOverwrite" | "mustMergeOverwrite", [target, sources @ ..]) => merge(target, sources, true, runtime),
+        ("deepCopy" | "mustDeepCopy", [subject]) => runtime.deep_copy(subject),
         _ => None,
     }
 }
 
 /// The entries of a mapping. Nil counts as an empty one.
-fn entries<'a>(map: &Value<'a>, runtime: &mut Runtime<'a>) -> Option<Children<'a>> {
+pub(super) fn entries<'a>(map: &Value<'a>, runtime: &mut Runtime<'a>) -> Option<Children<'a>> {
     if map.is_nil() { Some(Vec::new()) } else { runtime.children(map).filter(|_| map.is_map()) }
 }
 
@@ -69,11 +54,13 @@ fn dig<'a>(
     runtime: &mut Runtime<'a>,
 ) -> Option<Value<'a>> {
     let mut map = start.clone();
-    for key in keys {
-        let key = key.as_str()?;
+    for step in keys {
+        let key = step.as_str()?;
         let found = runtime.field(&map, key);
         if found.is_nil() {
-            return (!runtime.has_entry(&map, key)).then(|| fallback.clone());
+            // A null among the inputs may have been dropped on the way in.
+            let is_kept = matches!(map.data, Data::Built(_)) && std::ptr::eq(step, &keys[keys.len() - 1]);
+            return if runtime.has_entry(&map, key) { is_kept.then_some(found) } else { Some(fallback.clone()) };
         }
         map = found;
     }
@@ -92,60 +79,4 @@ fn filtered<'a>(
     runtime.spend(entries.len() * names.len() / 16)?;
     entries.retain(|(name, _)| names.contains(&&**name) == keeps_named);
     Some(runtime.new_map(entries))
-}
-
-/// Go changes the mapping in place. Here the result is a copy, and what has changed in the original becomes unknown.
-fn set<'a>(
-    map: &Value<'a>,
-    key: &Value<'a>,
-    value: Option<&Value<'a>>,
-    runtime: &mut Runtime<'a>,
-) -> Option<Value<'a>> {
-    let map_id = map.collection_id()?;
-    let entries_before = entries(map, runtime);
-    let changed = key.as_str().map_or(map_id, |key| map_id.entry(key));
-    runtime.overwritten.extend([map_id.shape(), changed]);
-
-    let (mut entries, key) = (entries_before?, key.as_str()?);
-    entries.retain(|(name, _)| **name != *key);
-    entries.extend(value.map(|value| (key.into(), value.clone())));
-    Some(runtime.new_map(entries))
-}
-
-/// Like [`set`], this gives a copy and makes the target unknown.
-fn merge<'a>(
-    target: &Value<'a>,
-    sources: &[Value<'a>],
-    overwrites: bool,
-    runtime: &mut Runtime<'a>,
-) -> Option<Value<'a>> {
-    let result = sources.iter().try_fold(target.clone(), |all, source| merged(&all, source, overwrites, runtime));
-    if !sources.is_empty() {
-        runtime.overwritten.extend(target.collection_id());
-    }
-    result
-}
-
-fn merged<'a>(
-    target: &Value<'a>,
-    source: &Value<'a>,
-    overwrites: bool,
-    runtime: &mut Runtime<'a>,
-) -> Option<Value<'a>> {
-    let mut all = entries(target, runtime)?;
-    for (name, new) in entries(source, runtime)? {
-        let old = runtime.field(target, &name);
-        let value = if old.is_map() && new.is_map() {
-            merged(&old, &new, overwrites, runtime)?
-        } else if old.is_nil() || (overwrites && runtime.truth(&new) == Some(true)) {
-            new
-        } else if !overwrites && runtime.truth(&old) == Some(true) {
-            old
-        } else {
-            // Whether an empty value wins or loses depends on its type.
-            Value::UNKNOWN
-        };
-        all.push((name, value));
-    }
-    Some(runtime.new_map(all))
 }

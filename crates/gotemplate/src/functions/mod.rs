@@ -4,11 +4,17 @@
 
 mod choices;
 mod collections;
+mod lists;
+mod mutations;
 mod numbers;
+mod patterns;
 mod predicates;
 mod printf;
+mod signatures;
 mod strings;
 
+pub(crate) use self::printf::printed_in_full;
+pub(crate) use self::signatures::refusal;
 use crate::runtime::Runtime;
 use crate::value::{Data, Value};
 
@@ -28,6 +34,8 @@ fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>)
     // These hand on their arguments, or parts of them, with the origins that they have.
     let handed_on = choices::call(name, arguments, runtime)
         .or_else(|| collections::call(name, arguments, runtime))
+        .or_else(|| lists::call(name, arguments, runtime))
+        .or_else(|| mutations::call(name, arguments, runtime))
         .or_else(|| host.value_function(name, arguments, runtime));
     if let Some(value) = handed_on {
         return value;
@@ -59,6 +67,7 @@ fn note_inspected_arguments<'a>(name: &str, arguments: &[Value<'a>], runtime: &m
         ("default" | "coalesce" | "ternary" | "or" | "and" | "not" | "empty" | "list", _) => &[],
         ("quote" | "squote" | "toString" | "print" | "indent" | "nindent" | "trim", _) => &[],
         ("printf" | "kindIs" | "typeIs", _) => only_first,
+        ("set", [_, key, _]) => std::slice::from_ref(key),
         ("trunc", [length, _]) if length.as_int() > Some(LONGEST_CUTTING_TRUNC) => &[],
         ("trimSuffix", [suffix, _]) if suffix.as_str() == Some("-") => only_first,
         _ if runtime.host.ignores_spelling(name, arguments) => &[],

@@ -19,10 +19,14 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
         ("hasSuffix", [part, whole]) => Some(whole.as_str()?.ends_with(part.as_str()?)),
         ("kindIs", [kind, subject]) => is_of_kind(subject, kind.as_str()?),
         ("typeIs" | "typeIsLike", [name, subject]) => Some(type_name(subject)? == name.as_str()?),
-        ("has", [wanted, list]) if list.is_list() => {
+        ("has" | "mustHas", [wanted, list]) if list.is_list() => {
             let items = runtime.items(list)?;
             items.iter().for_each(|item| runtime.inspect(item));
-            equals_any(wanted, &items)
+            items.iter().try_fold(false, |has, item| Some(has || are_deeply_equal(wanted, item)?))
+        }
+        ("regexMatch" | "mustRegexMatch", [pattern, text]) => {
+            let text = text.as_str()?;
+            Some(super::patterns::compiled(pattern, text, runtime)?.is_match(text))
         }
         ("hasKey", [map, key]) => has_key(map, key.as_str()?, runtime),
         _ => None,
@@ -32,7 +36,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
 fn has_key<'a>(map: &Value<'a>, key: &str, runtime: &mut Runtime<'a>) -> Option<bool> {
     match runtime.field(map, key).kind()? {
         // An entry that is null may have been dropped on the way in.
-        Kind::Nil if runtime.has_entry(map, key) => None,
+        Kind::Nil if runtime.has_entry(map, key) => matches!(map.data, Data::Built(_)).then_some(true),
         Kind::Nil => Some(false),
         _ => Some(true),
     }
@@ -65,6 +69,11 @@ fn equals_any(subject: &Value<'_>, others: &[Value<'_>]) -> Option<bool> {
         }
     }
     Some(false)
+}
+
+/// Unlike `eq`, this takes values of different kinds for different.
+pub(super) fn are_deeply_equal(a: &Value<'_>, b: &Value<'_>) -> Option<bool> {
+    if a.kind()? == b.kind()? { equal(a, b) } else { Some(false) }
 }
 
 fn equal(a: &Value<'_>, b: &Value<'_>) -> Option<bool> {

@@ -1,10 +1,36 @@
-//! Go's `printf`, for the common verbs.
+//! Go's `printf`, for the common verbs, and how Go prints a collection.
 
 use super::strings::quoted;
+use crate::runtime::Runtime;
 use crate::text::{Output, Text};
 use crate::value::{Data, Value};
 
 const MOST_DIGITS: usize = 64;
+/// A mapping may have been written into itself.
+const MOST_PRINTED_LEVELS: usize = 32;
+
+/// What an action prints, even for a collection that it has not serialised: `map[cpu:1]`, `[a b]`.
+pub(crate) fn printed_in_full<'a>(value: &Value<'a>, runtime: &mut Runtime<'a>) -> Text<'a> {
+    let is_followed = value.collection_id().is_some() && runtime.audit.is_none();
+    match is_followed.then(|| in_go_notation(value, 0, runtime)).flatten() {
+        Some(string) => Text::new(string).made_from(value.origin, Output::Converted),
+        None => value.printed(),
+    }
+}
+
+fn in_go_notation<'a>(value: &Value<'a>, depth: usize, runtime: &mut Runtime<'a>) -> Option<String> {
+    if value.collection_id().is_none() {
+        runtime.inspect(value);
+        let text = Some(value.formatted()).filter(|text| !text.is_vague)?;
+        return runtime.spend_on(&text).map(|()| text.string);
+    }
+    let mut parts = Vec::new();
+    for (name, child) in runtime.children(value).filter(|_| depth < MOST_PRINTED_LEVELS)? {
+        let child = in_go_notation(&child, depth + 1, runtime)?;
+        parts.push(if value.is_list() { child } else { format!("{name}:{child}") });
+    }
+    Some(format!("{}[{}]", if value.is_list() { "" } else { "map" }, parts.join(" ")))
+}
 
 pub(super) fn printf<'a>(mut format: &str, arguments: &[Value<'a>]) -> Option<Text<'a>> {
     let mut text = Text::default();

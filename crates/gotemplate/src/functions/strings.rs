@@ -50,7 +50,15 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
             Some(text)
         }
         ("b64enc", [subject]) => known_text(subject).map(|text| text.recast(BASE64_STANDARD.encode(&text.string))),
-        _ => None,
+        ("title", [subject]) => {
+            let mut text = known_text(subject).filter(|text| text.string.is_ascii())?;
+            let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+            let before = std::iter::once(' ').chain(text.string.chars());
+            let capital = |(before, c): (char, char)| if is_in_word(before) { c } else { c.to_ascii_uppercase() };
+            text.string = before.zip(text.string.chars()).map(capital).collect();
+            Some(text)
+        }
+        _ => super::patterns::call(name, arguments, runtime),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod host;
+mod writes;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashSet;
 pub use audit::Audit;
 pub use host::Host;
 
+use self::writes::Writes;
 use crate::id::ValueId;
 use crate::input::{Input, InputKind};
 use crate::reads::{Reads, Selector};
@@ -29,7 +31,8 @@ pub struct Runtime<'a> {
     pub(crate) reads: Reads,
     /// Inputs that would have to be different for the present branch to be taken.
     pub(crate) doubted: FxHashSet<ValueId>,
-    /// What `set`, `merge` and their like have written to.
+    pub(crate) writes: Writes<'a>,
+    /// What `set`, `merge` and their like have changed in a way that is not known.
     pub(crate) overwritten: FxHashSet<ValueId>,
     pub(crate) audit: Option<Audit>,
     steps: usize,
@@ -67,6 +70,7 @@ impl<'a> Runtime<'a> {
             host,
             reads: Reads::default(),
             doubted: FxHashSet::default(),
+            writes: Writes::default(),
             overwritten: FxHashSet::default(),
             audit: None,
             steps: 0,
@@ -78,10 +82,11 @@ impl<'a> Runtime<'a> {
     pub fn root(&mut self, name: &str, input: &'a dyn Input) -> Value<'a> {
         let id = ValueId::root(name);
         self.reads.add(id, None, || Selector::Name(name.into()));
-        self.load(Some(input), id)
+        self.load(Some(input), id, 0)
     }
 
-    fn load(&mut self, input: Option<&'a dyn Input>, id: ValueId) -> Value<'a> {
+    /// `copy` is the number of the deep copy that it is a part of.
+    fn load(&mut self, input: Option<&'a dyn Input>, id: ValueId, copy: usize) -> Value<'a> {
         let data = input.map_or(Data::Nil, |input| match input.kind() {
             InputKind::Unknown => Data::Unknown,
             InputKind::Null => Data::Nil,
@@ -91,7 +96,7 @@ impl<'a> Runtime<'a> {
                 Some(()) => Text::new(text).made_from(Some(id), Output::Printed).into(),
                 None => Data::Unknown,
             },
-            InputKind::List | InputKind::Map => Data::Input(input, id),
+            InputKind::List | InputKind::Map => Data::Input(input, id, copy),
         });
         self.unless_in_doubt(Value { data, origin: Some(id), is_derived: false })
     }
@@ -128,12 +133,15 @@ impl<'a> Runtime<'a> {
             self.lose_entry(map, map_id, name);
             return Value::UNKNOWN;
         }
+        if let Some(written) = self.writes.changes_to(map).and_then(|changes| changes.get(name)).cloned() {
+            return written.map_or(Data::Nil.into(), |value| self.unless_in_doubt(value));
+        }
         match &map.data {
-            Data::Input(input, _) => {
+            Data::Input(input, _, copy) => {
                 self.reads.add(id, Some(map_id), || Selector::Name(name.into()));
                 match input.entry(name) {
-                    Some(entry) => self.load(Some(entry), id),
-                    None => self.host.missing_field(map, name).unwrap_or_else(|| self.load(None, id)),
+                    Some(entry) => self.load(Some(entry), id, *copy),
+                    None => self.host.missing_field(map, name).unwrap_or_else(|| self.load(None, id, *copy)),
                 }
             }
             Data::Built(built) => built.entry(name).map_or(Data::Nil.into(), |it| self.unless_in_doubt(it.clone())),
@@ -143,8 +151,11 @@ impl<'a> Runtime<'a> {
 
     /// Whether a mapping has this entry, even if it is null.
     pub(crate) fn has_entry(&self, map: &Value<'a>, name: &str) -> bool {
+        if let Some(written) = self.writes.changes_to(map).and_then(|changes| changes.get(name)) {
+            return written.is_some();
+        }
         match &map.data {
-            Data::Input(input, _) => input.entry(name).is_some(),
+            Data::Input(input, ..) => input.entry(name).is_some(),
             Data::Built(built) => built.entry(name).is_some(),
             _ => false,
         }
@@ -158,18 +169,19 @@ impl<'a> Runtime<'a> {
     /// What is in a list or a mapping, if that is known.
     pub fn children(&mut self, collection: &Value<'a>) -> Option<Children<'a>> {
         collection.collection_id().filter(|id| self.is_intact(*id) && self.has_steps_left())?;
-        let children = match &collection.data {
-            Data::Input(input, id) => self.load_children(*input, *id),
+        let mut children = match &collection.data {
+            Data::Input(input, id, copy) => self.load_children(*input, *id, *copy),
             Data::Built(built) => {
                 built.children.iter().map(|(name, child)| (name.clone(), self.unless_in_doubt(child.clone()))).collect()
             }
             _ => return None,
         };
+        self.apply_changes(collection, &mut children);
         self.spend(children.len())?;
         Some(children)
     }
 
-    fn load_children(&mut self, collection: &'a dyn Input, collection_id: ValueId) -> Children<'a> {
+    fn load_children(&mut self, collection: &'a dyn Input, collection_id: ValueId, copy: usize) -> Children<'a> {
         self.reads.mark_listed(collection_id);
         // An audit has to hold where they are kept, too.
         let drops_null_entries = self.host.drops_null_entries() && self.audit.is_none();
@@ -177,7 +189,7 @@ impl<'a> Runtime<'a> {
         for (index, (name, child)) in collection.children().into_iter().enumerate() {
             let id = name.map_or_else(|| collection_id.item(index), |name| collection_id.entry(name));
             self.reads.add(id, Some(collection_id), || name.cloned().map_or(Selector::Index(index), Selector::Name));
-            let value = self.load(Some(child), id);
+            let value = self.load(Some(child), id, copy);
             if !(drops_null_entries && name.is_some() && value.is_nil()) {
                 children.push((name.cloned().unwrap_or_default(), value));
             }
@@ -199,9 +211,19 @@ impl<'a> Runtime<'a> {
             Data::Bool(truth) => Some(*truth),
             Data::Int(number) => Some(*number != 0),
             Data::Float(number) => Some(*number != 0.0),
-            Data::Text(_) => value.as_str().map(|text| !text.is_empty()),
-            Data::Input(input, id) => input.is_filled().filter(|_| self.is_intact(*id)),
-            Data::Built(built) => self.is_intact(built.id).then(|| !built.children.is_empty()),
+            Data::Text(text) => text.is_filled(),
+            Data::Input(input, id, _) => self.is_filled(value, *id, input.is_filled()),
+            Data::Built(built) => self.is_filled(value, built.id, Some(!built.children.is_empty())),
+        }
+    }
+
+    fn is_filled(&self, collection: &Value<'a>, id: ValueId, at_first: Option<bool>) -> Option<bool> {
+        match self.writes.changes_to(collection) {
+            _ if !self.is_intact(id) => None,
+            Some(changes) if changes.values().any(Option::is_some) => Some(true),
+            // What was taken out may have been all that it had.
+            Some(_) => at_first.filter(|is_filled| !is_filled),
+            None => at_first,
         }
     }
 

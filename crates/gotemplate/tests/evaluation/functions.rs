@@ -34,6 +34,41 @@ fn collections() {
 }
 
 #[test]
+fn lists() {
+    assert_first_pass(&[
+        (r#"{{ keys .In.map }} {{ values .In.map }} {{ .In.map }}"#, "[x y] [1 why] map[x:1 y:why]"),
+        (r#"{{ list "b" "" "a" "b" | compact | uniq | sortAlpha }} {{ without .In.list "a" }}"#, "[a b] [2]"),
+        (
+            r#"{{ prepend .In.list 0 | reverse | rest }} {{ splitList "." "a.b" }} {{ (split "." "a.b")._1 }}"#,
+            "[a 0] [a b] b",
+        ),
+    ]);
+}
+
+#[test]
+fn patterns() {
+    assert_first_pass(&[
+        (r#"{{ regexMatch "^w" .In.word }} {{ regexFind "[0-9]+" "v12.3" }}"#, "true 12"),
+        (r#"{{ regexReplaceAll "(a)b" "abab" "${1}c" }} {{ title "ab cd-ef_g" }}"#, "acac Ab Cd-Ef_g"),
+    ]);
+}
+
+#[test]
+fn a_mapping_is_changed_in_place_for_every_name_that_it_has() {
+    assert_first_pass(&[
+        (r#"{{ $m := .In.map }}{{ $_ := set $m "z" 2 }}{{ $_ := unset $m "x" }}{{ .In.map }}"#, "map[y:why z:2]"),
+        (r#"{{ $_ := mergeOverwrite .In (dict "map" (dict "x" false)) }}{{ .In.map }}"#, "map[x:false y:why]"),
+        (r#"{{ merge (dict "a" 0 "b" 1) (dict "a" 2 "b" 2 "c" nil) }}"#, "map[a:2 b:1]"),
+        (r#"{{ $c := deepCopy .In }}{{ $_ := set $c.map "x" 5 }}{{ $c.map.x }} {{ .In.map.x }}"#, "5 1"),
+        (r#"{{ $_ := set .In.map "x" 5 }}{{ $c := deepCopy . }}{{ $_ := set .In.map "x" 6 }}{{ $c.In.map.x }}"#, "5"),
+        (
+            r#"{{ define "w" }}{{ .In.word }}{{ end }}{{ include "w" . }}{{ $_ := set .In "word" 1 }}{{ include "w" . }}"#,
+            "web1",
+        ),
+    ]);
+}
+
+#[test]
 fn the_host_adds_functions() {
     assert_first_pass(&[("{{ .In.word | shout | upper }}", "WEB!")]);
 }
@@ -44,6 +79,8 @@ fn what_is_not_modelled_or_would_fail_is_a_hole() {
         ("{{ sha256sum .In.word }}", "{{…}}"),
         ("{{ div 1 0 }}", "{{…}}"),
         ("{{ .In.secret | quote }}", "\"{{…}}\""),
-        (r#"{{ $_ := set .In "word" 1 }}{{ .In.word }} {{ .In.big }}"#, "{{…}} 4e+06"),
+        (r#"{{ $_ := set .In .In.secret 1 }}{{ .In.word }}"#, "{{…}}"),
+        (r#"{{ if .In.secret }}{{ $_ := set .In "word" 1 }}{{ end }}{{ .In.word }} {{ .In.big }}"#, "{{…}} 4e+06"),
+        (r#"{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ $d }}"#, "{{…}}"),
     ]);
 }

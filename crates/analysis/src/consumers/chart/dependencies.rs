@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_workspace::{Lookup, Query, is_archive};
 
 use super::helmignore::is_ignored;
 use super::layout::CHART_FILE;
-use super::values;
+use super::{nearby, values};
 use crate::Span;
 use crate::model::value_tree::ValueNode;
+
+/// The search for a circle among charts gives up after this many.
+const MOST_LINKED_CHARTS: usize = 1000;
 
 /// One use of a subchart. A subchart with several aliases has one for each.
 pub(crate) struct Dependency {
@@ -21,6 +24,8 @@ pub(crate) struct Dependency {
     pub conditions: Vec<String>,
     pub tags: Vec<String>,
     pub imports: Vec<Import>,
+    /// Helm would download it, and the folder is only likely to hold the same.
+    pub is_presumed: bool,
 }
 
 /// An item of `import-values`: a mapping of the subchart's values that its parent takes over. Both paths have dots.
@@ -61,7 +66,7 @@ impl Dependencies {
     }
 
     /// `entry` is its item in the parent's `dependencies`.
-    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&ValueNode>) {
+    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&ValueNode>, is_presumed: bool) {
         let name: Arc<str> = entry.and_then(|entry| text(entry, "alias")).as_deref().unwrap_or(chart_name).into();
         let condition = entry.and_then(|entry| text(entry, "condition"));
         let conditions = condition.iter().flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()).collect();
@@ -73,7 +78,7 @@ impl Dependencies {
         let index = self.all.len();
         self.first_by_name.entry(name.clone()).or_insert(index);
         self.by_folder.entry(folder.clone()).or_insert(index..index).end += 1;
-        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags, imports });
+        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags, imports, is_presumed });
     }
 }
 
@@ -84,19 +89,24 @@ pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Op
 }
 
 /// The keys whose values also reach templates by a way that is not followed: those of a dependency that is not
-/// at hand, or that has `import-values`.
+/// at hand for certain, or that has `import-values`.
 pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Vec<String> {
     let unpacked = Dependencies::of(chart, lookup);
-    let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
-    let entries = files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items());
-    let keys = entries.filter_map(|entry| {
-        let key = text(entry, "alias").or_else(|| text(entry, "name"))?;
-        (unpacked.position(&key).is_none() || entry.get("import-values").is_some()).then_some(key)
+    let keys = listed_entries(chart, lookup).into_iter().filter_map(|entry| {
+        let key = text(&entry, "alias").or_else(|| text(&entry, "name"))?;
+        let is_at_hand = unpacked.position(&key).is_some_and(|index| !unpacked.all[index].is_presumed);
+        (!is_at_hand || entry.get("import-values").is_some()).then_some(key)
     });
     keys.collect()
 }
 
-/// The keys of the dependencies that the chart lists, but that are not under its `charts`.
+/// The items of a chart's `dependencies`.
+fn listed_entries(chart: &Path, lookup: &Lookup<'_>) -> Vec<Arc<ValueNode>> {
+    let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
+    files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items()).cloned().collect()
+}
+
+/// The keys of the dependencies that the chart lists, but that are not at hand.
 pub(crate) fn missing_keys(chart: &Path, lookup: &Lookup<'_>) -> Arc<Vec<String>> {
     lookup.get(&MissingKeys(chart.into()))
 }
@@ -127,9 +137,9 @@ impl Query for DependenciesOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Dependencies {
         let chart = &self.0;
-        let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
+        let listed = listed_entries(chart, lookup);
         let mut entries_by_chart: FxHashMap<String, Vec<&ValueNode>> = FxHashMap::default();
-        for entry in files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items()) {
+        for entry in &listed {
             if let Some(name) = text(entry, "name") {
                 entries_by_chart.entry(name).or_default().push(entry);
             }
@@ -138,17 +148,25 @@ impl Query for DependenciesOf {
         let mut dependencies = Dependencies::default();
         for folder in lookup.get(&SubchartFolders(chart.clone())).iter() {
             let Some(name) = text(&values::in_file(folder.join(CHART_FILE), lookup), "name") else { continue };
+            let is_presumed = |entry: &ValueNode| !is_inside(folder, chart) && nearby::local_path(entry).is_none();
             match entries_by_chart.get(&name) {
-                Some(entries) => entries.iter().for_each(|entry| dependencies.add(folder, &name, Some(entry))),
+                Some(entries) => {
+                    entries.iter().for_each(|entry| dependencies.add(folder, &name, Some(entry), is_presumed(entry)));
+                }
                 // Helm also installs a subchart that is not listed.
-                None => dependencies.add(folder, &name, None),
+                None if is_inside(folder, chart) => dependencies.add(folder, &name, None, false),
+                None => {}
             }
         }
         dependencies
     }
 }
 
-/// The folders of the charts under a chart's `charts`. A packed one is read like a folder.
+fn is_inside(subchart: &Path, chart: &Path) -> bool {
+    subchart.parent().is_some_and(|folder| folder.ends_with("charts") && folder.parent() == Some(chart))
+}
+
+/// The folders of a chart's subcharts. A packed one is read like a folder. None of them leads back to the chart.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SubchartFolders(pub PathBuf);
 
@@ -156,15 +174,50 @@ impl Query for SubchartFolders {
     type Value = Vec<Arc<Path>>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Arc<Path>> {
-        let charts_folder = self.0.join("charts");
-        let files = lookup.list(&charts_folder, true);
-        let charts = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
-        let charts = charts.chain(files.iter().map(PathBuf::as_path).filter(|file| is_archive(file)));
-        let is_subchart = |chart: &&Path| chart.parent() == Some(&charts_folder);
-        charts
-            .filter(is_subchart)
-            .filter(|chart| !is_ignored(&chart.join(CHART_FILE), &self.0, lookup))
-            .map(Arc::from)
-            .collect()
+        let chart = &self.0;
+        let mut folders = lookup.get(&NamedFolders(chart.clone())).to_vec();
+        folders.retain(|folder| is_inside(folder, chart) || !may_lead_to(chart, folder, lookup));
+        folders
+    }
+}
+
+/// Whether `start` is the chart, or depends on it by way of others.
+fn may_lead_to(chart: &Path, start: &Arc<Path>, lookup: &Lookup<'_>) -> bool {
+    let (mut seen, mut waiting) = (FxHashSet::default(), vec![start.clone()]);
+    while let Some(folder) = waiting.pop() {
+        if *folder == *chart || seen.len() > MOST_LINKED_CHARTS {
+            return true;
+        }
+        if seen.insert(folder.clone()) {
+            waiting.extend(lookup.get(&NamedFolders(folder.to_path_buf())).iter().cloned());
+        }
+    }
+    false
+}
+
+/// The charts under a chart's `charts`, and its other dependencies that are in the repository.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NamedFolders(PathBuf);
+
+impl Query for NamedFolders {
+    type Value = Vec<Arc<Path>>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<Arc<Path>> {
+        let chart = &self.0;
+        let files = lookup.list(&chart.join("charts"), true);
+        let unpacked = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
+        let inside = unpacked.chain(files.iter().map(PathBuf::as_path).filter(|file| is_archive(file)));
+        let is_subchart = |it: &&Path| is_inside(it, chart) && !is_ignored(&it.join(CHART_FILE), chart, lookup);
+        let mut folders: Vec<Arc<Path>> = inside.filter(is_subchart).map(Arc::from).collect();
+
+        let name_of = |folder: &Arc<Path>| text(&values::in_file(folder.join(CHART_FILE), lookup), "name");
+        let mut names: FxHashSet<String> = folders.iter().filter_map(name_of).collect();
+        for entry in listed_entries(chart, lookup) {
+            if text(&entry, "name").is_some_and(|name| names.insert(name)) {
+                let folder = nearby::folder_of(&entry, chart, lookup).map(Arc::from);
+                folders.extend(folder.filter(|folder| name_of(folder) == text(&entry, "name")));
+            }
+        }
+        folders
     }
 }

@@ -71,7 +71,7 @@ impl<'a> Declaration<'a> {
         let empty = values::empty(path);
         let layers = self.layers.iter().filter_map(|layer| match layer {
             Layer::File(other) => Some(values::in_file(other.clone(), file.lookup)),
-            Layer::Mapping(mapping) => Some(with_variables_unknown(&loader.load(*mapping))),
+            Layer::Mapping(mapping) => Some(with_variables_as_text(&loader.load(*mapping))),
             Layer::Block(_) => None,
             Layer::Parameter { item, is_text } => nested(&Parameter::of(*item, *is_text)?, &empty),
         });
@@ -81,12 +81,23 @@ impl<'a> Declaration<'a> {
 }
 
 /// Flux fills in `${NAME}`, and Argo `{{name}}`, before Helm sees them.
-fn with_variables_unknown(value: &Arc<ValueNode>) -> Arc<ValueNode> {
+pub(crate) fn has_variable(text: &str) -> bool {
+    text.contains("${") || text.contains("{{")
+}
+
+/// A value with a variable is followed as the text that it is now, and nothing is reported about it. As an unknown,
+/// it would hide all the values around it from a chart that asks for its type.
+fn with_variables_as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
     let content = match &value.content {
-        Content::Text(text) if text.contains("${") || text.contains("{{") => Content::Unknown,
-        Content::List(items) => Content::List(items.iter().map(with_variables_unknown).collect()),
+        Content::Unknown => match value.spelling.as_deref().filter(|text| has_variable(text)) {
+            Some(text) => {
+                return Arc::new(ValueNode { content: Content::Text(text.into()), spelling: None, ..(**value).clone() });
+            }
+            None => return value.clone(),
+        },
+        Content::List(items) => Content::List(items.iter().map(with_variables_as_text).collect()),
         Content::Map(entries) => {
-            Content::Map(entries.iter().map(|(name, entry)| (name.clone(), with_variables_unknown(entry))).collect())
+            Content::Map(entries.iter().map(|(name, entry)| (name.clone(), with_variables_as_text(entry))).collect())
         }
         _ => return value.clone(),
     };

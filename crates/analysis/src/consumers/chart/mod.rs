@@ -6,5 +6,6 @@ pub(crate) mod given;
 pub(crate) mod helmignore;
 pub(crate) mod layout;
 pub(crate) mod links;
+mod nearby;
 pub(crate) mod parameters;
 pub(crate) mod values;

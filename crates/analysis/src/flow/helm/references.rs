@@ -8,16 +8,17 @@ use yamlens_workspace::{Lookup, Query};
 
 use super::inputs::VALUES;
 use super::templates::Templates;
-use crate::consumers::chart::dependencies::{SubchartFolders, unfollowed_keys};
-use crate::consumers::chart::layout::{self, VALUES_FILE};
+use crate::consumers::chart::dependencies::{Dependencies, SubchartFolders, missing_keys, unfollowed_keys};
+use crate::consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
+use crate::consumers::chart::values;
 use crate::model::value_tree::ValueNode;
 
-/// A value that a template asks for in vain.
+/// A value that a template asks for in vain, or that it cannot use.
 pub(crate) struct BadReference<'a> {
     pub failure: &'a Failure,
     /// `.Values.image`.
     pub path: String,
-    /// Its last key.
+    /// Its last key. An item of a list has an empty one.
     pub name: &'a str,
     /// What stands there, if anything does.
     pub value: Option<&'a ValueNode>,
@@ -25,6 +26,8 @@ pub(crate) struct BadReference<'a> {
     pub holder: &'a ValueNode,
     /// The field that was then taken of it, which stops Helm.
     pub field: Option<&'a str>,
+    /// The function that was then given it, and the type that this function takes.
+    pub refusal: Option<(&'a str, &'static str)>,
 }
 
 /// The failures that concern `.Values`, unless a chart that cannot be seen may supply the value.
@@ -38,18 +41,21 @@ pub(super) fn bad_references<'a>(
     let reference = |failure: &'a Failure, input: ValueId, field: Option<&'a str>| {
         let position = reads.position(input)?;
         let read = &reads.all()[position];
-        let Selector::Name(name) = &read.selector else { return None };
+        let name = if let Selector::Name(name) = &read.selector { name } else { "" };
         let (path, value, holder) = (reads.path(input), value_at(position), value_at(read.parent?)?);
         let top_key = path.strip_prefix('.')?.strip_prefix(VALUES)?.split(['.', '[']).nth(1)?;
         let may_be_supplied = || top_key == "global" || unfollowed_keys(chart, lookup).iter().any(|key| key == top_key);
         if value.is_none() && may_be_supplied() {
             return None;
         }
-        Some(BadReference { failure, path, name, value, holder, field })
+        Some(BadReference { failure, path, name, value, holder, field, refusal: None })
     };
     let references = failures.iter().filter_map(|failure| match &failure.kind {
         FailureKind::MissingInput(input) => reference(failure, *input, None),
         FailureKind::NoFields { input, field } => reference(failure, *input, Some(&**field)),
+        FailureKind::WrongArgument { input, function, wanted } => {
+            Some(BadReference { refusal: Some((function, wanted)), ..reference(failure, *input, None)? })
+        }
         _ => None,
     });
     references.collect()
@@ -64,7 +70,13 @@ pub(crate) struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// Whether every file that could define a named template has been read.
     pub(crate) fn has_all_templates(&self) -> bool {
-        *self.lookup.get(&IsAllUnpacked(layout::outermost_chart(self.chart, self.lookup).into()))
+        *self.lookup.get(&IsAllAtHand(layout::outermost_chart(self.chart, self.lookup).into()))
+    }
+
+    /// Whether a template's name begins with that of the chart, as those that the chart defines itself do.
+    pub(crate) fn is_own_name(&self, template: &str) -> bool {
+        let description = values::in_file(self.chart.join(CHART_FILE), self.lookup);
+        description.get("name").and_then(|name| values::printed(name)).as_deref() == template.split('.').next()
     }
 
     /// Whether any template names this key.
@@ -101,15 +113,16 @@ fn places_of_word<'a>(word: &'a str, text: &'a str) -> impl Iterator<Item = usiz
 
 /// Whether all of a chart's subcharts are there to be read, and theirs too.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct IsAllUnpacked(Arc<Path>);
+struct IsAllAtHand(Arc<Path>);
 
-impl Query for IsAllUnpacked {
+impl Query for IsAllAtHand {
     type Value = bool;
 
     fn compute(&self, lookup: &Lookup<'_>) -> bool {
-        let is_packed = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "tgz");
-        unfollowed_keys(&self.0, lookup).is_empty()
-            && !lookup.list(&self.0.join("charts"), false).iter().any(is_packed)
-            && lookup.get(&SubchartFolders(self.0.to_path_buf())).iter().all(|it| *lookup.get(&Self(it.clone())))
+        let is_readable =
+            |folder: &Arc<Path>| lookup.exists(&folder.join(CHART_FILE)) && *lookup.get(&Self(folder.clone()));
+        missing_keys(&self.0, lookup).is_empty()
+            && !Dependencies::of(&self.0, lookup).all.iter().any(|dependency| dependency.is_presumed)
+            && lookup.get(&SubchartFolders(self.0.to_path_buf())).iter().all(is_readable)
     }
 }

@@ -11,6 +11,7 @@ use crate::model::file::File;
 use crate::model::value_tree::{Content, ValueNode};
 use crate::model::wording::code;
 use crate::rules::Check;
+use crate::rules::scalar::type_mismatch;
 use crate::rules::structure::spelling::nearest;
 use crate::{Finding, Fix, Rule, Severity, Span};
 
@@ -86,10 +87,15 @@ fn linked(finding: Finding, failure: &Failure) -> Finding {
 
 pub(crate) fn missing_template(failure: &Failure, open: &OpenTemplate, chart: &Surroundings<'_>) -> Option<Finding> {
     let FailureKind::MissingTemplate(name) = &failure.kind else { return None };
-    if !chart.has_all_templates() {
-        return None;
-    }
     let meant = nearest(name, open.template_names());
+    if !chart.has_all_templates() {
+        // A subchart that is not at hand is unlikely to define what is nearly one of this chart's own names.
+        let meant = meant.filter(|meant| chart.is_own_name(name) && chart.is_own_name(meant))?;
+        let message = format!("this chart has no template {}{}", code(name), suggestion(Some(meant)));
+        let fix = rename(name, meant, &failure.action, &open.template);
+        let finding = Finding::new(RULE.name, Severity::Warning, failure.action.clone(), message);
+        return Some(linked(finding.with_fixes(fix), failure));
+    }
     // A chart may leave it to the one that includes it to define a template for an optional feature.
     if meant.is_none() && !failure.is_sure && failure.inner.is_some() {
         return None;
@@ -124,6 +130,9 @@ pub(crate) fn bad_value(
 ) -> Option<Finding> {
     let BadReference { failure, path, value, field, .. } = reference;
     let is_sure = failure.is_sure && is_enabled;
+    if let Some((refusal, value)) = reference.refusal.zip(*value) {
+        return Some(linked(refused(refusal, value, reference, is_sure), failure));
+    }
     let meant = meant_entry(reference, chart);
     let advice = suggestion(meant.map(|(name, _)| name));
     let (severity, message) = match (field, value) {
@@ -152,4 +161,25 @@ pub(crate) fn bad_value(
         finding = finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value is here");
     }
     Some(linked(finding, failure))
+}
+
+/// A value of a type that a function does not take.
+fn refused(
+    (function, wanted): (&str, &str),
+    value: &ValueNode,
+    reference: &BadReference<'_>,
+    is_sure: bool,
+) -> Finding {
+    let given = match value.content {
+        Content::Bool(_) => "a boolean",
+        Content::Number(_) if wanted == "an integer" => "a float, like every number in a values file",
+        Content::Number(_) => "a number",
+        Content::List(_) => "a list",
+        Content::Map(_) => "a mapping",
+        _ => "text",
+    };
+    let (severity, outcome) = stopping(is_sure);
+    let message = format!("{} is {given}, but {} needs {wanted}: {outcome}", code(&reference.path), code(function));
+    let finding = Finding::new(type_mismatch::RULE.name, severity, reference.failure.action.clone(), message);
+    finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value is here")
 }

@@ -15,7 +15,8 @@ const FIXED_COST_IN_BYTES: usize = 64;
 
 pub(crate) fn from_yaml<'a>(text: &Text<'a>, runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
     runtime.spend_bytes(COST_FACTOR * (text.string.len() + FIXED_COST_IN_BYTES))?;
-    if text.is_vague {
+    // A hole inside a line is taken for a part of one scalar. One that begins a line may be any number of entries.
+    if text.is_guessed || (text.is_vague && text.string.lines().any(|line| line.trim_start().starts_with("{{"))) {
         return None;
     }
     if matches!(text.string.trim(), "" | "{}" | "null") {
@@ -53,6 +54,7 @@ fn scalar<'a>(node: Node<'_>, style: Style, text: &Text<'a>) -> Value<'a> {
     let input = mark.filter(|mark| mark.span == span).and_then(Mark::input);
     let origin = input.map(|(id, _)| id);
     let data = match Content::of_scalar(node, style, Reader::Kubectl) {
+        _ if text.is_vague && node.written().contains("{{") => Data::Unknown,
         Content::Null => Data::Nil,
         Content::Bool(truth) => Data::Bool(truth),
         Content::Number(number) => Data::Float(number),

@@ -5,6 +5,9 @@ use yamlens_readers::{Reader, go_float};
 
 use crate::model::quoting::{can_stand_bare, double_quoted};
 
+/// A mapping may have been written into itself.
+const DEEPEST_COLUMN: usize = 512;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
     Yaml,
@@ -30,6 +33,7 @@ impl<'a> Writer<'a, '_> {
     fn value(&mut self, value: &Value<'a>, column: usize, follows_key: bool) -> Option<()> {
         let on_one_line = match self.runtime.children(value) {
             Some(children) if children.is_empty() => carrying(value, if value.is_list() { "[]" } else { "{}" }.into()),
+            Some(_) if column > DEEPEST_COLUMN => return None,
             Some(children) => return self.collection(value.is_list(), &children, column, follows_key),
             None => self.scalar(value),
         };

@@ -125,7 +125,7 @@ impl Uses {
 
     /// Whether a value is written in the file that these are the uses of.
     pub(crate) fn is_here(&self, value: &ValueNode) -> bool {
-        value.file.as_os_str() == self.path.as_os_str()
+        value.file.as_os_str() == self.path.as_os_str() && value.span != (0..0)
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = Use<'_>> {

@@ -1,20 +1,25 @@
 //! Where one template's values land, with all that this was worked out from, so that it can be used again.
 //!
 //! Many templates print a chart's name, so typing in it would render them all. But one plain word in place of another
-//! changes no verdict, unless a template looks into it. A trace outlasts such an edit.
+//! changes no verdict, unless a template looks into it. A trace outlasts such an edit, and likewise one from a small
+//! number to another.
 
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Failure, Input, Output, Read, Reads, Template};
+use rustc_hash::FxHashSet;
+use yamlens_gotemplate::{Failure, Input, Output, Read, Reads, Template, ValueId};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 
+use crate::Severity;
+use crate::consumers::chart::values;
 use crate::flow::helm::host::{Helm, RELEASE_NAME};
 use crate::flow::helm::inputs::Inputs;
 use crate::flow::helm::landing::{Criteria, Interest, Landing, Landings, Standing};
 use crate::flow::helm::rendering::render;
 use crate::flow::helm::templates::Library;
 use crate::flow::helm::whole::Flaw;
+use crate::model::expectation::Expectation;
 use crate::model::value_tree::{Content, ValueNode};
 
 /// What has to be up to date in a trace that is used again.
@@ -25,6 +30,25 @@ pub(super) enum Freshness {
     Texts,
 }
 
+/// How well a trace stands for a new rendering.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    None,
+    /// It has the same faults, but their messages and fixes may name an earlier number.
+    SameFaults,
+    Whole,
+}
+
+/// What decides whether a fault is the one that is told at its value. Of faults that agree in it, the first is told.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct FaultClass {
+    input: Option<(ValueId, Output)>,
+    rule: &'static str,
+    is_error: bool,
+    is_sure: bool,
+    is_whole: bool,
+}
+
 pub(super) struct Trace {
     pub template: Arc<Template>,
     pub landings: Vec<Landing>,
@@ -33,6 +57,8 @@ pub(super) struct Trace {
     pub reads: Reads,
     /// What each of the reads found.
     seen: Vec<Seen>,
+    /// For each of the reads, whether any small number would fare there as any other.
+    free_numbers: Vec<bool>,
     /// The named templates that it asked for, each with the file that defined it.
     included: Vec<(String, Option<Arc<Template>>)>,
 }
@@ -43,6 +69,10 @@ impl Trace {
         let summary = render(template, helm, |rendered| landings.add_pass(rendered));
         let (landings, flaws) = landings.finish(&summary.reads);
 
+        let in_fields_for_numbers = landings.iter().filter(|landing| depends_on_size(landing));
+        let sized: FxHashSet<ValueId> = in_fields_for_numbers.filter_map(|it| Some(it.input?.0)).collect();
+        let is_free = |read: &Read| !read.is_inspected && !sized.contains(&read.id);
+        let free_numbers = summary.reads.all().iter().map(is_free).collect();
         let mut reads = summary.reads;
         for (id, _) in landings.iter().filter(|landing| depends_on_spelling(landing)).filter_map(|it| it.input) {
             reads.mark_inspected(id);
@@ -54,29 +84,70 @@ impl Trace {
             (name, definition)
         };
         let included = summary.included.into_iter().map(with_definition).collect();
-        Self { template: template.clone(), landings, flaws, failures: summary.failures, reads, seen, included }
+        Self {
+            template: template.clone(),
+            landings,
+            flaws,
+            failures: summary.failures,
+            reads,
+            seen,
+            free_numbers,
+            included,
+        }
     }
 
-    /// Whether rendering this template would give the same trace.
-    pub(super) fn holds_for(&self, template: &Arc<Template>, helm: &Helm<'_>, freshness: Freshness) -> bool {
-        Arc::ptr_eq(&self.template, template)
-            && self.has_same_includes(helm.library)
-            && self.has_same_values(helm.inputs, freshness)
+    /// How far rendering this template would give the same trace.
+    pub(super) fn fit(&self, template: &Arc<Template>, helm: &Helm<'_>, freshness: Freshness) -> Fit {
+        let has_same_text = Arc::ptr_eq(&self.template, template) && self.has_same_includes(helm.library);
+        if has_same_text { self.fit_of_values(helm.inputs, freshness) } else { Fit::None }
+    }
+
+    pub(super) fn fault_classes(&self) -> impl Iterator<Item = FaultClass> {
+        self.landings.iter().filter_map(|landing| {
+            let finding = &landing.fault.as_ref()?.finding;
+            Some(FaultClass {
+                input: landing.input,
+                rule: finding.rule,
+                is_error: finding.severity == Severity::Error,
+                is_sure: landing.is_sure,
+                is_whole: landing.standing == Standing::Whole,
+            })
+        })
     }
 
     fn has_same_includes(&self, library: &Library) -> bool {
         self.included.iter().all(|(name, file)| library.get(name).map(Arc::as_ptr) == file.as_ref().map(Arc::as_ptr))
     }
 
-    fn has_same_values(&self, inputs: &Inputs, freshness: Freshness) -> bool {
-        let present_values = inputs.resolve(&self.reads);
-        self.reads.all().iter().zip(&self.seen).zip(present_values).all(|((read, before), value)| {
+    fn fit_of_values(&self, inputs: &Inputs, freshness: Freshness) -> Fit {
+        let allows_alike = freshness == Freshness::Verdicts && self.flaws.is_empty();
+        let mut fit = Fit::Whole;
+        for (position, value) in inputs.resolve(&self.reads).into_iter().enumerate() {
+            let (read, before) = (&self.reads.all()[position], &self.seen[position]);
             let now = Seen::of(value, read);
-            let any_word_will_do = freshness == Freshness::Verdicts && !read.is_inspected && self.flaws.is_empty();
-            let is_alike = || before.is_plain_word() && now.is_plain_word() && before.is_name() == now.is_name();
-            *before == now || (any_word_will_do && is_alike())
-        })
+            let is_like_word = || before.is_plain_word() && now.is_plain_word() && before.is_name() == now.is_name();
+            if *before == now || (allows_alike && !read.is_inspected && is_like_word()) {
+                continue;
+            }
+            let is_spelt_plainly = || value.is_some_and(|it| it.spelling.as_deref() == values::printed(it).as_deref());
+            let is_like_number = before.is_small_number() && now.is_small_number() && is_spelt_plainly();
+            if !(allows_alike && self.free_numbers[position] && is_like_number) {
+                return Fit::None;
+            }
+            fit = Fit::SameFaults;
+        }
+        fit
     }
+}
+
+/// Whether another number in its place could be judged differently.
+fn depends_on_size(landing: &Landing) -> bool {
+    let takes_numbers = |field: Expectation| !field.is_string_only() || field.accepts.format != Format::Plain;
+    landing.standing == Standing::Key
+        || landing.steers_types
+        || landing.is_enumerated
+        || matches!(landing.output(), Some(Output::Garbled(_)))
+        || landing.expectation.is_some_and(takes_numbers)
 }
 
 /// Whether another word in its place could be judged differently, or change what the lines around it mean.
@@ -124,6 +195,11 @@ impl Seen {
             Content::List(items) => collection(true, items.len()),
             Content::Map(entries) => collection(false, entries.len()),
         }
+    }
+
+    /// Whether it is a whole number that is true to an `if`, and that Go prints without an exponent.
+    fn is_small_number(&self) -> bool {
+        matches!(*self, Self::Number(bits) if (1.0..1e6).contains(&f64::from_bits(bits)) && f64::from_bits(bits).fract() == 0.0)
     }
 
     /// Whether it has only the characters that the names of Kubernetes objects may have.

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_gotemplate::Template;
 use yamlens_workspace::{Lookup, Store};
 
-use super::trace::{Freshness, Trace};
+use super::trace::{Fit, Freshness, Trace};
 use crate::flow::helm::host::Helm;
 use crate::flow::helm::landing::Criteria;
 use crate::flow::helm::release::{Instance, Route};
@@ -48,13 +48,21 @@ impl Tracer {
         let key = LatestTraces(self.clone(), instance.route.clone());
         lookup.update(store, &key, |lookup, latest: &mut TracesByPath| {
             let helm = Helm { inputs: &instance.inputs, library: &library, lookup };
+            // The kinds of fault of which an earlier trace has one with its message up to date.
+            let mut told = FxHashSet::default();
             let trace_of = |Wanted { template, candidate }| {
-                let mut known = candidate.into_iter().chain(latest.get(&template.path));
-                if let Some(trace) = known.find(|trace| trace.holds_for(template, &helm, freshness)) {
-                    return trace.clone();
-                }
-                let trace = Arc::new(Trace::new(template, &helm, &self.criteria));
-                latest.insert(template.path.clone(), trace.clone());
+                let will_do = |trace: &&Arc<Trace>| match trace.fit(template, &helm, freshness) {
+                    Fit::None => false,
+                    Fit::SameFaults => trace.fault_classes().all(|class| told.contains(&class)),
+                    Fit::Whole => true,
+                };
+                let known = candidate.into_iter().chain(latest.get(&template.path)).find(will_do).cloned();
+                let trace = known.unwrap_or_else(|| {
+                    let trace = Arc::new(Trace::new(template, &helm, &self.criteria));
+                    latest.insert(template.path.clone(), trace.clone());
+                    trace
+                });
+                told.extend(trace.fault_classes());
                 trace
             };
             wanted.map(trace_of).collect()
