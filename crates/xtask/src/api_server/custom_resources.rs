@@ -17,7 +17,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let flux_file = scratch.path().join("flux.yaml");
         fs::write(&flux_file, flux_definitions()?)?;
-        let server = Server::start(originals, &[args.definitions.as_slice(), &[flux_file]].concat())?;
+        let server = Server::start(&originals.documents, &[args.definitions.as_slice(), &[flux_file]].concat())?;
         Ok(move |texts: &[String]| server.answers(texts))
     })
 }

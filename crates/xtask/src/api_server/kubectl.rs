@@ -7,7 +7,7 @@ use std::{fs, thread};
 use anyhow::{Result, ensure};
 
 use super::Answer;
-use super::trials::{Originals, Verdict};
+use super::trials::Verdict;
 use crate::cluster::Cluster;
 use crate::tools;
 
@@ -23,11 +23,11 @@ pub(super) struct Server(Cluster);
 
 impl Server {
     /// Starts a server that has the CRDs among the originals, and those in these files and folders.
-    pub(super) fn start(originals: &Originals, definitions: &[PathBuf]) -> Result<Self> {
+    pub(super) fn start(originals: &[String], definitions: &[PathBuf]) -> Result<Self> {
         let cluster = Cluster::start(&SERVER_FLAGS)?;
         let scratch = tempfile::tempdir()?;
         let mut paths = definitions.to_vec();
-        let own = originals.documents.iter().filter(|text| text.contains("\nkind: CustomResourceDefinition\n"));
+        let own = originals.iter().filter(|text| text.contains("\nkind: CustomResourceDefinition\n"));
         for (index, text) in own.enumerate() {
             paths.push(scratch.path().join(format!("{index}.yaml")));
             fs::write(&paths[paths.len() - 1], text)?;

@@ -56,10 +56,16 @@ struct Comparison {
 
 const DECODING_GOAL: f64 = 0.99;
 
+/// For each document, why a real API server refuses it, if it does.
+pub(crate) fn rejections(documents: &[String]) -> Result<Vec<Option<String>>> {
+    let answers = kubectl::Server::start(&[], &[])?.answers(documents)?;
+    Ok(answers.into_iter().map(|(verdict, reason)| (verdict != Verdict::Accepted).then_some(reason)).collect())
+}
+
 pub(crate) fn run(args: &Args) -> Result<()> {
     let comparison = Comparison { name: "manifests", file_name: "app.yaml", count: 5000, validation_goal: 0.9 };
     compare(args, &comparison, |originals| {
-        let server = kubectl::Server::start(originals, &args.definitions)?;
+        let server = kubectl::Server::start(&originals.documents, &args.definitions)?;
         Ok(move |texts: &[String]| server.answers(texts))
     })
 }

@@ -3,6 +3,7 @@
 mod compare;
 mod fixes;
 mod generate;
+mod real;
 mod survey;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 use crate::tools;
 
 const LEAST_FOUND: f64 = 0.95;
+const OLDER_HELM: &str = "3.19";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +26,15 @@ pub(crate) struct Args {
     /// Instead, measure how much is understood of the real charts in this folder
     #[arg(long, value_name = "FOLDER")]
     survey: Option<PathBuf>,
+    /// Instead, make slips in these real charts, and compare with Helm 3 and 4 and an API server
+    #[arg(long, value_name = "CHART", num_args = 1..)]
+    mutate: Vec<PathBuf>,
+    /// How many slips to make in each of those charts
+    #[arg(long, default_value_t = 100)]
+    slips: usize,
+    /// Write those slips and their verdicts to a JSON file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// How many values to try fixes and ignores on
     #[arg(long, default_value_t = 5000)]
     tries: usize,
@@ -36,9 +47,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if let Some(folder) = &args.survey {
         return survey::run(folder);
     }
-    let helm =
-        tools::conda(&format!("helm-{}", args.helm), &[&format!("kubernetes-helm={}", args.helm)])?.join("bin/helm");
-    let yamlens = tools::yamlens()?;
+    let (helm, yamlens) = (install_helm(&args.helm)?, tools::yamlens()?);
+    if !args.mutate.is_empty() {
+        let programs = real::Programs { helms: [helm, install_helm(OLDER_HELM)?], yamlens };
+        return real::run(&programs, &args.mutate, args.slips, args.seed, args.record.as_deref());
+    }
     if args.tries > 0 {
         fixes::run(&helm, &yamlens, args.tries, args.seed)?;
     }
@@ -46,6 +59,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         compare_verdicts(helm, yamlens, args)?;
     }
     Ok(())
+}
+
+fn install_helm(version: &str) -> Result<PathBuf> {
+    Ok(tools::conda(&format!("helm-{version}"), &[&format!("kubernetes-helm={version}")])?.join("bin/helm"))
 }
 
 fn compare_verdicts(helm: PathBuf, yamlens: PathBuf, args: &Args) -> Result<()> {

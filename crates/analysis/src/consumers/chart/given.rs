@@ -91,7 +91,11 @@ fn with_variables_as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
     let content = match &value.content {
         Content::Unknown => match value.spelling.as_deref().filter(|text| has_variable(text)) {
             Some(text) => {
-                return Arc::new(ValueNode { content: Content::Text(text.into()), spelling: None, ..(**value).clone() });
+                return Arc::new(ValueNode {
+                    content: Content::Text(text.into()),
+                    spelling: None,
+                    ..(**value).clone()
+                });
             }
             None => return value.clone(),
         },
