@@ -8,15 +8,17 @@ use crate::editor::{Editor, range};
 
 const OLD: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n  home: NO\n";
 
-fn write_baseline(editor: &Editor) {
+pub(crate) fn write_baseline(editor: &Editor) {
     let mut check = Command::new(env!("CARGO_BIN_EXE_yamlens"));
     check.args(["check", "--write-baseline", "known.json"]).current_dir(editor.path(""));
     assert!(check.output().unwrap().status.success());
 }
 
 fn with_old_finding_accepted() -> Editor {
-    let mut editor = Editor::with(json!({}), &[("yamlens.toml", "baseline = \"known.json\""), ("a.yaml", OLD)]);
-    write_baseline(&editor);
+    let mut editor = Editor::start(&[("yamlens.toml", "baseline = \"known.json\""), ("a.yaml", OLD)], |editor| {
+        write_baseline(editor);
+        json!({ "capabilities": {}, "rootUri": editor.uri("") })
+    });
     editor.open("a.yaml", OLD);
     editor.assert_pushed("a.yaml", &[]);
     editor

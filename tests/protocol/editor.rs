@@ -54,6 +54,15 @@ fn span(text: &str, range: &Value) -> std::ops::Range<usize> {
     offset(text, &range["start"])..offset(text, &range["end"])
 }
 
+/// The text that a list of the server's edits would leave.
+pub(crate) fn edited(before: &str, edits: &Value) -> String {
+    let mut text = before.to_owned();
+    for edit in items(edits).iter().rev() {
+        text.replace_range(span(before, &edit["range"]), edit["newText"].as_str().unwrap());
+    }
+    text
+}
+
 pub(crate) struct Editor {
     pub client: Client,
     pub capabilities: Value,
@@ -155,13 +164,8 @@ impl Editor {
         self.edit(name, start..start + old.len(), new);
     }
 
-    /// The text that a list of the server's edits would leave.
     pub(crate) fn edited(&self, name: &str, edits: &Value) -> String {
-        let mut text = self.text(name).to_owned();
-        for edit in items(edits).iter().rev() {
-            text.replace_range(span(self.text(name), &edit["range"]), edit["newText"].as_str().unwrap());
-        }
-        text
+        edited(self.text(name), edits)
     }
 
     pub(crate) fn configure(&mut self, settings: Value) {
@@ -204,6 +208,11 @@ impl Editor {
 
     pub(crate) fn pulled(&mut self, name: &str) -> Value {
         self.client.request("textDocument/diagnostic", json!({ "textDocument": self.document(name) }))["items"].take()
+    }
+
+    /// A report for each open document, and for each closed file that has diagnostics.
+    pub(crate) fn pulled_workspace(&mut self) -> Value {
+        self.client.request("workspace/diagnostic", json!({ "previousResultIds": [] }))["items"].take()
     }
 
     /// The severity and the marked text of each diagnostic.

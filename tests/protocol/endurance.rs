@@ -1,4 +1,5 @@
-//! A long day of editing: seeded random edits in many documents, with requests and cancellations in flight.
+//! A long day of editing: seeded random edits in many documents, with requests and cancellations in flight. The
+//! workspace has as many closed files, which rest on the edited schema and change on disk.
 //!
 //! `YAMLENS_EDITS` sets the number of edits, and with it that of the documents. `YAMLENS_SEED` gives another day.
 
@@ -15,6 +16,9 @@ const EDITS_BETWEEN_WAITS: usize = 50;
 
 /// Every tenth edit restores a document, so that the texts neither grow nor decay for ever.
 const RESTORE_ONE_IN: usize = 10;
+
+/// How often a closed file is written or deleted, along with an edit.
+const DISK_ONE_IN: usize = 20;
 
 const PIECES: [&str; 32] = [
     "",
@@ -86,6 +90,16 @@ fn random_span(rng: &mut Rng, text: &str) -> Range<usize> {
     snap(start)..snap(start + rng.usize(..=longest))
 }
 
+fn change_closed_file(editor: &Editor, rng: &mut Rng, (name, text): &(String, String)) {
+    if rng.usize(..4) == 0 {
+        _ = std::fs::remove_file(editor.path(name));
+    } else {
+        let mut text = text.clone();
+        text.replace_range(random_span(rng, &text), PIECES[rng.usize(..PIECES.len())]);
+        editor.write(name, &text);
+    }
+}
+
 fn ask_something(editor: &mut Editor, rng: &mut Rng, name: &str) -> u64 {
     let place = (rng.usize(..130), rng.usize(..30));
     let method = ["hover", "hover", "hover", "inlayHint", "codeAction"][rng.usize(..5)];
@@ -107,7 +121,7 @@ fn take_pushes(editor: &mut Editor, shown: &mut HashMap<String, Value>) {
     for mut message in editor.client.backlog.drain(..) {
         assert_eq!(message["method"], PUBLISH);
         let (uri, params) = (message["params"]["uri"].as_str().unwrap().to_owned(), message["params"].take());
-        let version = |params: &Value| params["version"].as_u64().unwrap();
+        let version = |params: &Value| params["version"].as_u64();
         assert!(shown.get(&uri).is_none_or(|before| version(before) <= version(&params)), "{uri} went back");
         shown.insert(uri, params);
     }
@@ -122,12 +136,24 @@ fn await_pushes(editor: &mut Editor, shown: &mut HashMap<String, Value>) {
     take_pushes(editor, shown);
 }
 
+/// Nothing tells when the last change on disk has been noticed, so this waits for the pushes that are expected.
+fn await_closed_files(editor: &mut Editor, shown: &mut HashMap<String, Value>, expected: &[(String, Value)]) {
+    let none = json!([]);
+    while !expected.iter().all(|(uri, found)| shown.get(uri).map_or(&none, |push| &push["diagnostics"]) == found) {
+        let message = editor.client.wait_for(|_| true);
+        editor.client.backlog.push_front(message);
+        take_pushes(editor, shown);
+    }
+}
+
 #[test]
 fn random_edits_end_with_the_diagnostics_of_a_fresh_open_and_flat_memory() {
     let edits = setting("YAMLENS_EDITS", 2000) as usize;
     let mut rng = Rng::with_seed(setting("YAMLENS_SEED", 1));
     let documents: Vec<(String, String)> = (0..(edits / 500).clamp(12, 200)).map(original).collect();
-    let mut editor = Editor::new();
+    let closed: Vec<(String, String)> = (documents.len()..2 * documents.len()).map(original).collect();
+    let on_disk: Vec<_> = documents.iter().chain(&closed).map(|(name, text)| (&**name, &**text)).collect();
+    let mut editor = Editor::with(json!({}), &on_disk);
     documents.iter().for_each(|(name, text)| editor.open(name, text));
 
     let (mut shown, mut asked, mut memory) = (HashMap::new(), Vec::new(), Vec::new());
@@ -138,6 +164,10 @@ fn random_edits_end_with_the_diagnostics_of_a_fresh_open_and_flat_memory() {
                 editor.edit(name, 0..editor.text(name).len(), first_text);
             } else {
                 editor.edit(name, random_span(&mut rng, editor.text(name)), PIECES[rng.usize(..PIECES.len())]);
+            }
+            if rng.usize(..DISK_ONE_IN) == 0 {
+                let file = &closed[rng.usize(..closed.len())];
+                change_closed_file(&editor, &mut rng, file);
             }
             asked.push(ask_something(&mut editor, &mut rng, name));
             if step % EDITS_BETWEEN_WAITS == 0 || step + 1 == edits / ROUNDS {
@@ -153,7 +183,7 @@ fn random_edits_end_with_the_diagnostics_of_a_fresh_open_and_flat_memory() {
             memory.push(editor.client.memory_kb("VmRSS"));
         }
 
-        let mut fresh = Editor::new();
+        let mut fresh = Editor::start(&[], |_| json!({ "capabilities": {}, "rootUri": editor.uri("") }));
         documents.iter().for_each(|(name, _)| fresh.open(&editor.uri(name), editor.text(name)));
         let mut findings = 0;
         for (name, _) in &documents {
@@ -163,6 +193,13 @@ fn random_edits_end_with_the_diagnostics_of_a_fresh_open_and_flat_memory() {
             findings += items(&expected).len();
         }
         assert!(findings > documents.len(), "there is too little to compare");
+
+        let reports = fresh.pulled_workspace();
+        let found =
+            |uri: &str| items(&reports).iter().find(|it| it["uri"] == uri).map_or(json!([]), |it| it["items"].clone());
+        let expected: Vec<_> = closed.iter().map(|(name, _)| (editor.uri(name), found(&editor.uri(name)))).collect();
+        assert!(expected.iter().any(|(_, found)| !items(found).is_empty()), "no closed file has findings");
+        await_closed_files(&mut editor, &mut shown, &expected);
     }
 
     editor.client.request("shutdown", Value::Null);

@@ -20,7 +20,7 @@ pub(crate) type Buffers = BTreeMap<Arc<Path>, Rope>;
 pub struct Project {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) store: Store,
-    state: RwLock<State>,
+    state: Arc<RwLock<State>>,
 }
 
 #[derive(Default)]
@@ -46,7 +46,12 @@ impl Snapshot {
 
 impl Project {
     pub fn new(files: Arc<dyn Files>) -> Self {
-        Self { files, store: Store::default(), state: RwLock::default() }
+        Self { files, store: Store::default(), state: Arc::default() }
+    }
+
+    /// The same files, buffers and changes, with results of its own that go when it is dropped.
+    pub fn with_empty_store(&self) -> Self {
+        Self { files: self.files.clone(), store: Store::default(), state: self.state.clone() }
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -5,6 +5,7 @@ use tower_lsp::lsp_types::*;
 
 use super::actions::{APPLY_EDIT, FIX_ALL};
 use super::positions::Encoding;
+use super::workspace;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Abilities {
@@ -55,11 +56,12 @@ impl Abilities {
             code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
             ..Default::default()
         };
-        let mut commands = Vec::new();
+        let mut commands = vec![workspace::fixes::COMMAND.into()];
         commands.extend(self.needs_commands.then(|| APPLY_EDIT.into()));
         let diagnostics = DiagnosticOptions {
             identifier: Some("yamlens".into()),
             inter_file_dependencies: true,
+            workspace_diagnostics: true,
             ..Default::default()
         };
         let folders =

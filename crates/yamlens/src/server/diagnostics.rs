@@ -37,17 +37,35 @@ pub(super) fn shown(
 }
 
 pub(super) fn of_document(view: &mut View<'_>) -> Vec<Diagnostic> {
+    if view.context.excluded {
+        return Vec::new();
+    }
+    let marks = view.document.broken_templates();
+    with_marks(view, marks)
+}
+
+/// The document's findings, and the `marks` at values that break templates.
+pub(super) fn with_marks(view: &mut View<'_>, marks: Vec<Finding>) -> Vec<Diagnostic> {
     let context = view.context;
-    if let Some((refusal, offset)) = view.document.refusal().filter(|_| !context.excluded) {
+    if let Some((refusal, offset)) = view.document.refusal() {
         return not_checked(context.encoding.range(&(offset..offset), &context.text), &refusal.to_string());
     }
     let mut converter = Converter::new(context);
     let mut findings = shown(view, Proof::None, |_| true);
-    if !context.excluded {
-        let marks = view.document.broken_templates().into_iter();
-        findings.extend(marks.filter(|mark| context.preferences.shows(mark)));
-    }
+    findings.extend(marks.into_iter().filter(|mark| context.preferences.shows(mark)));
     findings.into_iter().map(|finding| converter.diagnostic(finding)).collect()
+}
+
+pub(super) fn of_unreadable_file(why: &str) -> Vec<Diagnostic> {
+    not_checked(Range::default(), why)
+}
+
+/// Nothing is known to be wrong with the file, so this is no warning.
+pub(super) fn of_large_file(megabytes: u64) -> Vec<Diagnostic> {
+    let mut note =
+        not_checked(Range::default(), &format!("it is larger than {megabytes} MB; open it to have it checked"));
+    note[0].severity = Some(DiagnosticSeverity::INFORMATION);
+    note
 }
 
 pub(super) fn of_panic() -> Vec<Diagnostic> {

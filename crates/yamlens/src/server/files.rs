@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use yamlens_analysis::{CustomResources, Field, Files};
 
@@ -13,6 +14,8 @@ pub(super) struct ServedFiles {
     pub disk: Disk,
     /// Those of the workspace folders and the open documents, as far as they have been indexed.
     pub definitions: Mutex<Index>,
+    /// Whether any file has ever asked for one.
+    pub are_definitions_used: AtomicBool,
 }
 
 impl Files for ServedFiles {
@@ -38,6 +41,7 @@ impl Files for ServedFiles {
     }
 
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
+        self.are_definitions_used.store(true, Ordering::Relaxed);
         Field::any_of(lock(&self.definitions).types(api_version, kind))
     }
 }

@@ -4,6 +4,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -17,18 +18,23 @@ use yamlens_analysis::Rule;
 use super::capabilities::{self, Abilities};
 use super::preferences::Preferences;
 use super::session::{Session, Shared};
+use super::transport::Ending;
 use super::view::View;
 use super::watcher::Watcher;
-use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status};
+use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status, workspace};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
 const MOST_CHANGES_AT_ONCE: usize = 256;
 
+/// How long a client gets to answer with its settings before the workspace is checked without them.
+const SETTINGS_PATIENCE: Duration = Duration::from_secs(2);
+
 #[derive(Clone)]
 pub(super) struct Backend {
     client: Client,
     session: Shared,
+    ending: Arc<Ending>,
 }
 
 #[derive(Deserialize)]
@@ -44,13 +50,13 @@ pub(super) struct RuleParams {
 }
 
 impl Backend {
-    pub(super) fn start(client: Client) -> Self {
+    pub(super) fn start(client: Client, ending: Arc<Ending>) -> Self {
         let (change_sender, changes) = unbounded_channel();
         let (event_sender, events) = unbounded_channel();
         let session = Arc::new(Mutex::new(Session::new(Watcher::start(change_sender), event_sender)));
         tokio::spawn(publisher::run(client.clone(), session.clone(), events));
         tokio::spawn(follow_disk(session.clone(), changes));
-        Self { client, session }
+        Self { client, session, ending }
     }
 
     fn session(&self) -> MutexGuard<'_, Session> {
@@ -133,7 +139,7 @@ impl Backend {
             tokio::spawn(async move { client.log_message(MessageType::LOG, "holding").await });
             loop {
                 yamlens_workspace::Lookup::new(&view.context.project, &view.context.snapshot).stop_if_cancelled();
-                std::thread::sleep(std::time::Duration::from_millis(1));
+                std::thread::sleep(Duration::from_millis(1));
             }
         };
         self.ask(&text_document, hold).await
@@ -166,7 +172,12 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        self.pull_settings();
+        let (settings, backend) = (self.pull_settings(), self.clone());
+        tokio::spawn(async move {
+            // The settings may say that closed files are not to be checked.
+            _ = tokio::time::timeout(SETTINGS_PATIENCE, settings).await;
+            workspace::checker::run(backend.client, backend.session).await;
+        });
         tokio::spawn(indexer::run(self.client.clone(), self.session.clone()));
         if self.session().abilities.watches_files {
             let client = self.client.clone();
@@ -253,6 +264,11 @@ impl LanguageServer for Backend {
         Ok(report.into())
     }
 
+    async fn workspace_diagnostic(&self, params: WorkspaceDiagnosticParams) -> Result<WorkspaceDiagnosticReportResult> {
+        let items = self.ending.unless_closed(workspace::pull::answer(&self.session, &params)).await?;
+        Ok(WorkspaceDiagnosticReport { items }.into())
+    }
+
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
         Ok(self.ask(&text_document, move |view| inspection::hover(view, position)).await?.flatten())
@@ -267,7 +283,10 @@ impl LanguageServer for Backend {
             actions::APPLY_EDIT => {
                 let edit = params.arguments.pop().and_then(|edit| serde_json::from_value(edit).ok());
                 let edit = edit.ok_or_else(|| Error::invalid_params("the command takes an edit"))?;
-                edits::apply(&self.client, None, edit).await.map(|_| None)
+                self.ending.unless_closed(edits::apply(&self.client, None, edit)).await?.map(|_| None)
+            }
+            workspace::fixes::COMMAND => {
+                self.ending.unless_closed(workspace::fixes::apply(&self.client, &self.session)).await?.map(Some)
             }
             _ => Err(Error::invalid_params("there is no such command")),
         }

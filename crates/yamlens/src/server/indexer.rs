@@ -1,18 +1,16 @@
-//! The task that keeps the definitions of custom resources up to date, and shows its progress.
+//! The task that keeps the list of the workspace's files, and the definitions of custom resources, up to date.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ropey::Rope;
 use tokio::task::spawn_blocking;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::notification::Progress;
-use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
-use tower_lsp::lsp_types::*;
 use yamlens_analysis::CustomResources;
 
+use super::progress::Progress;
 use super::session::Shared;
 use crate::locks::lock;
 use crate::{definitions, walk};
@@ -20,12 +18,9 @@ use crate::{definitions, walk};
 /// How many files are indexed between two reports.
 const BATCH: usize = 200;
 
-/// How long a client gets to agree to show progress.
-const PROGRESS_PATIENCE: Duration = Duration::from_millis(500);
-
 pub(super) async fn run(client: Client, shared: Shared) {
     let wake = lock(&shared).wake_indexer.clone();
-    for round in 0.. {
+    loop {
         wake.notified().await;
         let (places, buffers, shows_progress) = {
             let mut session = lock(&shared);
@@ -33,22 +28,29 @@ pub(super) async fn run(client: Client, shared: Shared) {
             let buffers = if wants_buffers { std::mem::take(&mut session.unindexed.buffers) } else { BTreeSet::new() };
             let shows_progress =
                 std::mem::take(&mut session.unindexed.has_new_folder) && session.abilities.shows_progress;
+            session.unindexed.is_being_indexed = !session.unindexed.places.is_empty() || !buffers.is_empty();
             (Arc::new(std::mem::take(&mut session.unindexed.places)), buffers, shows_progress)
         };
         if places.is_empty() && buffers.is_empty() {
             continue;
         }
         let started = Instant::now();
-        let progress = Reporter::begin(&client, round, shows_progress).await;
+        let mut progress = match shows_progress {
+            true => Progress::begin(&client, "Looking for custom resource definitions").await,
+            false => Progress::default(),
+        };
         let on_disk = find_files(&shared, &places).await;
         let files: Vec<PathBuf> = on_disk.union(&buffers).cloned().collect();
         for (done, batch) in (0..).step_by(BATCH).zip(files.chunks(BATCH)) {
+            progress.report(done, files.len()).await;
             index(&shared, batch).await;
-            let percentage = Some((100 * done / files.len()) as u32);
-            progress.send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() })).await;
         }
         drop_lost_definitions(&shared, &places, &on_disk);
-        progress.send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+        progress.end().await;
+        let mut session = lock(&shared);
+        session.accept_files(&places, &on_disk);
+        session.unindexed.is_being_indexed = false;
+        session.closed.wake_checker.notify_one();
         tracing::debug!(files = files.len(), took = ?started.elapsed(), "definitions are indexed");
     }
 }
@@ -126,37 +128,5 @@ fn drop_lost_definitions(shared: &Shared, places: &BTreeSet<PathBuf>, found: &BT
     drop(index);
     if has_changed {
         session.definitions_changed();
-    }
-}
-
-struct Reporter<'a> {
-    client: &'a Client,
-    token: Option<ProgressToken>,
-}
-
-impl<'a> Reporter<'a> {
-    async fn begin(client: &'a Client, round: usize, wanted: bool) -> Self {
-        let mut reporter = Self { client, token: None };
-        if wanted {
-            let token = ProgressToken::String(format!("yamlens-index-{round}"));
-            let (client, params) = (client.clone(), WorkDoneProgressCreateParams { token: token.clone() });
-            // tower-lsp panics on the answer to a request that nobody waits for, so a task of its own does.
-            let agreed = tokio::spawn(async move { client.send_request::<WorkDoneProgressCreate>(params).await });
-            reporter.token =
-                matches!(tokio::time::timeout(PROGRESS_PATIENCE, agreed).await, Ok(Ok(Ok(())))).then_some(token);
-        }
-        let title = "Looking for custom resource definitions".into();
-        reporter
-            .send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, percentage: Some(0), ..Default::default() }))
-            .await;
-        reporter
-    }
-
-    async fn send(&self, progress: WorkDoneProgress) {
-        if let Some(token) = self.token.clone() {
-            self.client
-                .send_notification::<Progress>(ProgressParams { token, value: ProgressParamsValue::WorkDone(progress) })
-                .await;
-        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The main thread keeps the [`session`]: each document's text and version. A message changes it at once, in the
 //! order of arrival, and leaves all parsing and analysis to the document's [`queue`], which worker threads run on
-//! snapshots.
+//! snapshots. The files that are not open are left to [`workspace`].
 
 mod actions;
 mod capabilities;
@@ -17,6 +17,7 @@ mod parent;
 mod pool;
 mod positions;
 mod preferences;
+mod progress;
 mod publisher;
 mod queue;
 mod session;
@@ -25,6 +26,7 @@ mod stdio;
 mod transport;
 mod view;
 mod watcher;
+mod workspace;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -49,7 +51,7 @@ pub(crate) fn run() -> Result<ExitCode> {
     let input = stdio::Input::start(ending.clone())?;
     let (output, writer) = stdio::Output::start()?;
     runtime.block_on(async {
-        let service = LspService::build(Backend::start)
+        let service = LspService::build(|client| Backend::start(client, ending.clone()))
             .custom_method("yamlens/status", Backend::status)
             .custom_method("yamlens/rule", Backend::rule);
         #[cfg(debug_assertions)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::oneshot;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{MessageType, Url};
 
@@ -15,19 +16,28 @@ use crate::locks::lock;
 pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedReceiver<Event>) {
     let mut shown_errors = Vec::new();
     while let Some(event) = events.recv().await {
-        if let Event::Checked(checked) = event {
-            let accepted = lock(&shared).accept_check(checked);
-            if let Some(push) = accepted {
-                client.publish_diagnostics(push.uri, push.diagnostics, push.version).await;
+        match event {
+            Event::Checked(checked) => {
+                let accepted = lock(&shared).accept_check(checked);
+                if let Some(push) = accepted {
+                    client.publish_diagnostics(push.uri, push.diagnostics, push.version).await;
+                }
             }
+            Event::Flush(done) if lock(&shared).closed.has_untold_files() => {
+                _ = lock(&shared).events.send(Event::Flush(done));
+            }
+            Event::Flush(done) => _ = done.send(()),
+            Event::Unsent => {}
         }
         let (abilities, closed, refresh, errors) = {
             let mut session = lock(&shared);
             let errors = std::mem::take(&mut session.unsent.config_errors).then(|| session.config_errors());
-            (session.abilities, session.take_closed(), std::mem::take(&mut session.unsent.refresh), errors)
+            let closed = [session.take_closed(), session.take_untold_files()].concat();
+            let closed: Vec<_> = closed.into_iter().map(|uri| (session.closed.diagnostics_of(&uri), uri)).collect();
+            (session.abilities, closed, std::mem::take(&mut session.unsent.refresh), errors)
         };
-        for uri in closed {
-            client.publish_diagnostics(uri, Vec::new(), None).await;
+        for (diagnostics, uri) in closed {
+            client.publish_diagnostics(uri, diagnostics, None).await;
         }
         // The client's answers are of no interest, and it may be slow to give them.
         if refresh && abilities.pulls_diagnostics && abilities.refreshes_diagnostics {
@@ -43,6 +53,13 @@ pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedRec
             shown_errors = errors;
         }
     }
+}
+
+/// Waits until the diagnostics that are known have been pushed.
+pub(super) async fn flushed(shared: &Shared) {
+    let (sender, done) = oneshot::channel();
+    _ = lock(shared).events.send(Event::Flush(sender));
+    _ = done.await;
 }
 
 async fn show_config_errors(

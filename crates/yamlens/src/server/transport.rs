@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,7 +10,8 @@ use std::task::{Context, Poll};
 
 use anyhow::{Result, ensure};
 use futures::FutureExt;
-use futures::future::{self, BoxFuture};
+use futures::future::{self, BoxFuture, Either};
+use tokio::sync::watch;
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
 
@@ -18,16 +20,25 @@ use tower_service::Service;
 pub(super) struct Ending {
     shut_down: AtomicBool,
     /// `exit` came, or the input ended.
-    closed: AtomicBool,
+    closed: watch::Sender<bool>,
 }
 
 impl Ending {
     pub(super) fn close(&self) {
-        self.closed.store(true, Relaxed);
+        self.closed.send_replace(true);
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.closed.load(Relaxed)
+        *self.closed.borrow()
+    }
+
+    /// Gives up a wait when the conversation ends, since the server stays until all requests are answered.
+    pub(super) async fn unless_closed<T>(&self, work: impl Future<Output = T>) -> Result<T, Error> {
+        let mut closed = self.closed.subscribe();
+        match future::select(pin!(work), pin!(closed.wait_for(|closed| *closed))).await {
+            Either::Left((result, _)) => Ok(result),
+            Either::Right(_) => Err(Error::request_cancelled()),
+        }
     }
 
     pub(super) fn status(&self) -> Result<ExitCode> {

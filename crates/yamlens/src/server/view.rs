@@ -11,7 +11,7 @@ use yamlens_workspace::{Lookup, Snapshot};
 use super::capabilities::Abilities;
 use super::positions::Encoding;
 use super::preferences::Preferences;
-use crate::config::FileSettings;
+use crate::config::{Configs, FileSettings};
 
 /// The session as it was when the work was asked for. Later messages do not show in it.
 pub(super) struct Context {
@@ -33,6 +33,15 @@ impl Context {
     /// The text of another file, saved or not. One that cannot be read is empty.
     pub(super) fn other_text(&self, path: &Path) -> Rope {
         Lookup::new(&self.project, &self.snapshot).read(path).unwrap_or_default().into()
+    }
+}
+
+/// A file's settings, and whether they exclude it. With broken settings, an open file is checked as if it had none.
+pub(super) fn settings_of(configs: &Configs, path: Option<&Path>) -> (FileSettings, bool) {
+    match path.and_then(|path| Some((path, configs.above(path)?))) {
+        Some((path, Ok(config))) => (config.settings_for(path), configs.excludes(path, false)),
+        Some((_, Err(_))) => (FileSettings::in_place_of_broken(), false),
+        None => Default::default(),
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use serde_json::Value as Json;
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::DEFINITIONS;
 
 use super::Session;
+use crate::config::{self, Configs};
 use crate::locks::lock;
-use crate::{config, walk};
+use crate::server::view::settings_of;
+use crate::walk;
 
 impl Session {
     /// Files or folders have changed, appeared or gone. Most matter to nothing, and cost nothing.
@@ -37,8 +40,10 @@ impl Session {
     }
 
     fn reload_settings(&mut self) {
+        self.configs = Arc::new(Configs::tracking(self.files.disk.clone()));
+        self.closed.look_again();
         for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
-            let (settings, excluded) = self.settings_of(self.documents[&uri].path.as_deref());
+            let (settings, excluded) = settings_of(&self.configs, self.documents[&uri].path.as_deref());
             if let Some(open) = self.documents.get_mut(&uri)
                 && (*open.settings != settings || open.excluded != excluded)
             {
@@ -62,6 +67,7 @@ impl Session {
                 self.check_again(&uri);
             }
         }
+        self.closed.look_again();
         complaints
     }
 
@@ -76,14 +82,19 @@ impl Session {
         self.index_place(folder);
     }
 
-    /// Where a change on disk may have changed the workspace's definitions.
+    /// Where a change on disk may have changed the workspace's files or definitions.
     fn place_to_index<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let selects_files = path.ends_with(config::FILE_NAME) || path.ends_with(".gitignore");
         let place = if selects_files { path.parent()? } else { path };
         let touches_workspace =
             self.folders.iter().any(|folder| place.starts_with(folder) || folder.starts_with(place));
-        let may_hold_definitions = || walk::is_yaml(place) || place.is_dir() || self.has_definitions_under(place);
-        (touches_workspace && self.project.buffer(place).is_none() && may_hold_definitions()).then_some(place)
+        let may_hold_files = || {
+            walk::is_yaml(place)
+                || place.is_dir()
+                || self.closed.has_files_under(place)
+                || self.has_definitions_under(place)
+        };
+        (touches_workspace && self.project.buffer(place).is_none() && may_hold_files()).then_some(place)
     }
 
     fn has_definitions_under(&self, path: &Path) -> bool {
@@ -92,6 +103,7 @@ impl Session {
 
     pub(super) fn index_place(&mut self, place: PathBuf) {
         self.unindexed.places.insert(place);
+        self.closed.look_again();
         self.wake_indexer.notify_one();
     }
 
@@ -107,9 +119,10 @@ impl Session {
         }
     }
 
-    /// Whether any open document has asked for a custom resource's type.
+    /// Whether any open document has asked for a custom resource's type, or a closed file may have.
     pub(in crate::server) fn needs_definitions(&self) -> bool {
-        self.documents.values().flat_map(|open| &open.basis).any(|basis| basis.includes(Path::new(DEFINITIONS)))
+        (!self.closed.files.is_empty() && self.files.are_definitions_used.load(Ordering::Relaxed))
+            || self.documents.values().flat_map(|open| &open.basis).any(|basis| basis.includes(Path::new(DEFINITIONS)))
     }
 
     pub(in crate::server) fn definitions_changed(&mut self) {

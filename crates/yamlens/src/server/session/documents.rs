@@ -1,6 +1,6 @@
 //! Opening, editing and closing documents.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ropey::Rope;
@@ -8,14 +8,16 @@ use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url
 use yamlens_workspace::{Basis, Cancellation};
 
 use super::{Revision, Session};
-use crate::config::{ConfigError, FileSettings};
+use crate::config::{self, ConfigError, FileSettings};
 use crate::server::pool::Priority;
 use crate::server::preferences::Preferences;
 use crate::server::queue::Queue;
+use crate::server::view::settings_of;
 
 pub(in crate::server) struct Open {
     pub version: i32,
     pub path: Option<PathBuf>,
+    pub text: Rope,
     pub excluded: bool,
     pub preferences: Arc<Preferences>,
     /// Changes whenever the diagnostics may have.
@@ -23,7 +25,6 @@ pub(in crate::server) struct Open {
     /// The name of its text in the project. An unsaved buffer's is no real path.
     pub(super) name: PathBuf,
     pub(super) language: String,
-    pub(super) text: Rope,
     pub(super) settings: Arc<FileSettings>,
     pub(super) queue: Queue,
     /// What the findings of this revision rest on, once they are known. It is always current.
@@ -56,7 +57,8 @@ impl Session {
         self.close(&uri);
         self.unsent.closed.retain(|(closed, _)| *closed != uri);
         let path = uri.to_file_path().ok().filter(|path| uri.scheme() == "file" && path.file_name().is_some());
-        let (settings, excluded) = self.settings_of(path.as_deref());
+        let (settings, excluded) = settings_of(&self.configs, path.as_deref());
+        path.iter().for_each(|path| self.closed.note_opening(path));
         let open = Open {
             version,
             name: path.clone().unwrap_or_else(|| uri.as_str().into()),
@@ -119,21 +121,14 @@ impl Session {
         self.check_stale_documents();
     }
 
-    /// A file's settings, and whether they exclude it. With broken settings, a file is checked as if it had none.
-    pub(super) fn settings_of(&self, path: Option<&Path>) -> (FileSettings, bool) {
-        match path.and_then(|path| Some((path, self.configs.above(path)?))) {
-            Some((path, Ok(config))) => (config.settings_for(path), self.configs.excludes(path, false)),
-            Some((_, Err(_))) => (FileSettings::in_place_of_broken(), false),
-            None => Default::default(),
-        }
-    }
-
-    /// What is wrong with the settings of the open documents.
+    /// What is wrong with the settings of the open documents, the workspace folders and the closed files.
     pub(in crate::server) fn config_errors(&self) -> Vec<Arc<ConfigError>> {
-        let paths = self.documents.values().filter_map(|open| open.path.as_deref());
-        let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.error_above(path)).collect();
+        let open = self.documents.values().filter_map(|open| open.path.clone());
+        let paths = open.chain(self.folders.iter().map(|folder| folder.join(config::FILE_NAME)));
+        let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.error_above(&path)).collect();
+        errors.extend(self.closed.config_errors.iter().cloned());
         errors.sort_by(|a, b| a.path.cmp(&b.path));
-        errors.dedup();
+        errors.dedup_by(|later, earlier| later.path == earlier.path);
         errors
     }
 

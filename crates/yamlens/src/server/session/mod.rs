@@ -1,6 +1,7 @@
 //! All that the main thread knows. No method here parses or analyses anything, or waits for a worker.
 
 mod changes;
+mod closed;
 mod documents;
 mod work;
 
@@ -8,8 +9,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::{Notify, oneshot};
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::Project;
 
@@ -20,9 +21,11 @@ use super::preferences::EditorSettings;
 use super::watcher::Watcher;
 use crate::config::Configs;
 use crate::disk::Disk;
+use closed::Closed;
 
+pub(super) use closed::Epoch;
 pub(super) use documents::Open;
-pub(super) use work::Checked;
+pub(super) use work::{CancelOnDrop, Checked};
 
 pub(super) type Shared = Arc<Mutex<Session>>;
 
@@ -34,6 +37,8 @@ pub(super) enum Event {
     Checked(Checked),
     /// There is something in [`Unsent`].
     Unsent,
+    /// To be answered when all diagnostics that are known by now have been pushed.
+    Flush(oneshot::Sender<()>),
 }
 
 /// What the publisher has yet to tell the client, apart from the results of checks.
@@ -56,6 +61,8 @@ pub(super) struct Unindexed {
     pub has_new_folder: bool,
     /// Edited documents. They wait until some document needs a definition.
     pub buffers: BTreeSet<PathBuf>,
+    /// Whether the indexer is at work on others that it has taken from here.
+    pub is_being_indexed: bool,
 }
 
 pub(super) struct Session {
@@ -64,15 +71,17 @@ pub(super) struct Session {
     pub settings_pushed: u64,
     pub documents: HashMap<Url, Open>,
     pub folders: Vec<PathBuf>,
-    pub configs: Configs,
+    pub closed: Closed,
+    /// Replaced when a file that it has read changes, so that work in the background cannot bring back old settings.
+    pub configs: Arc<Configs>,
     pub files: Arc<ServedFiles>,
     pub project: Arc<Project>,
     pub watcher: Arc<Watcher>,
     pub unsent: Unsent,
     pub unindexed: Unindexed,
     pub wake_indexer: Arc<Notify>,
+    pub events: UnboundedSender<Event>,
     editor_settings: Arc<EditorSettings>,
-    events: UnboundedSender<Event>,
     pool: Pool,
     revision: Revision,
 }
@@ -81,14 +90,19 @@ impl Session {
     pub(super) fn new(watcher: Arc<Watcher>, events: UnboundedSender<Event>) -> Self {
         let observer = watcher.clone();
         let disk = Disk::observed_by(move |path| observer.watch_dependency(path));
-        let files = Arc::new(ServedFiles { disk: disk.clone(), definitions: Mutex::default() });
+        let files = Arc::new(ServedFiles {
+            disk: disk.clone(),
+            definitions: Mutex::default(),
+            are_definitions_used: false.into(),
+        });
         Self {
             abilities: Abilities::default(),
             settings_pushed: 0,
             editor_settings: Arc::default(),
             documents: HashMap::new(),
             folders: Vec::new(),
-            configs: Configs::tracking(disk),
+            closed: Closed::default(),
+            configs: Arc::new(Configs::tracking(disk)),
             project: Arc::new(Project::new(files.clone())),
             files,
             watcher,

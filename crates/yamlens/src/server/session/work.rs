@@ -30,7 +30,7 @@ struct Report {
 }
 
 /// tower-lsp drops the future of a request that the client cancels, and so this.
-struct CancelOnDrop(Cancellation);
+pub(in crate::server) struct CancelOnDrop(pub Cancellation);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -105,6 +105,9 @@ impl Session {
             self.documents.iter().filter(|(_, open)| is_stale(open)).map(|(uri, _)| uri.clone()).collect();
         for uri in stale {
             self.check_again(&uri);
+        }
+        if !self.folders.is_empty() {
+            self.closed.look_again();
         }
     }
 
