@@ -20,6 +20,7 @@ pub use consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use document::{Baselined, Document, Mode};
 pub use ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
 pub use model::baseline::{Baseline, BaselineError};
+pub use model::endings::{is_terraform_code, is_yaml_file};
 pub use model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};
 pub use model::fingerprint::Fingerprint;
 pub use model::fixes::FixPolicy;

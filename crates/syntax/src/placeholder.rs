@@ -6,6 +6,9 @@ use memchr::{memchr2, memmem};
 const SHORT: usize = 1024;
 const LONG: usize = 64 << 10;
 
+/// These need no space after `%{`.
+const TERRAFORM_DIRECTIVES: [&[u8]; 5] = [b"if ", b"for ", b"else", b"endif", b"endfor"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Stands for text: `{{ .x }}`, `${X}`, `<%= x %>`.
@@ -65,6 +68,9 @@ pub(crate) fn recognise(text: &[u8], multiline: bool) -> (Option<Placeholder>, u
         [b'<', b'%', b'=', ..] => closed_by(b"%>", Role::Output, multiline),
         [b'<', b'%', ..] => closed_by(b"%>", Role::Silent, multiline),
         [b'%', b'{', b' ' | b'~', ..] => closed_by(b"}", Role::Silent, false),
+        [b'%', b'{', rest @ ..] if TERRAFORM_DIRECTIVES.iter().any(|word| rest.starts_with(word)) => {
+            closed_by(b"}", Role::Silent, false)
+        }
         _ => (None, 0),
     }
 }

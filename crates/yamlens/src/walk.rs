@@ -1,27 +1,29 @@
-//! Finds the YAML files in a folder, as git would see it.
+//! Finds the YAML files, their templates and the Terraform code in a folder, as git would see it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
+use yamlens_analysis::is_terraform_code;
 
 use crate::config::Configs;
 use crate::disk::paths::has_any_under;
 
-const ENDINGS: [&str; 4] = [".yaml", ".yml", ".yaml.erb", ".yml.erb"];
+/// These hold a repository's history, and the modules that Terraform has downloaded.
+const FOREIGN_FOLDERS: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
 
 /// Beside `a.yaml`, Emacs keeps the lock `.#a.yaml`, and macOS the attributes `._a.yaml`. Neither is YAML.
 const COMPANION_PREFIXES: [&str; 2] = [".#", "._"];
 
 pub(crate) fn is_yaml(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_companion = COMPANION_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-    !is_companion && (ENDINGS.iter().any(|ending| name.ends_with(ending)) || path.ends_with("Kustomization"))
+    !is_companion && yamlens_analysis::is_yaml_file(path)
 }
 
 /// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out.
-pub(crate) fn yaml_files(
+pub(crate) fn checked_files(
     folder: &Path,
     configs: &Arc<Configs>,
 ) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
@@ -30,6 +32,14 @@ pub(crate) fn yaml_files(
         // A pattern that git would pass over is no reason to fail.
         Err(error) => error.is_io().then_some(Err(error)),
     })
+}
+
+/// A folder's [`checked_files`] without the Terraform code.
+pub(crate) fn yaml_files(
+    folder: &Path,
+    configs: &Arc<Configs>,
+) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
+    checked_files(folder, configs).filter(|found| !found.as_deref().is_ok_and(is_terraform_code))
 }
 
 /// Those of a folder's [`yaml_files`] that are at or below one of `places`. `enter` is called with each folder before
@@ -48,7 +58,7 @@ pub(crate) fn yaml_files_at(
         for entry in walk(folder, configs, is_on_the_way).flatten() {
             if is_folder(&entry) || entry.depth() == 0 {
                 enter(entry.path());
-            } else {
+            } else if is_yaml(entry.path()) {
                 files.push(entry.into_path());
             }
         }
@@ -63,9 +73,9 @@ fn walk(
 ) -> ignore::Walk {
     let configs = configs.clone();
     let is_wanted = move |entry: &DirEntry| {
-        entry.file_name() != ".git"
+        !FOREIGN_FOLDERS.iter().any(|name| entry.file_name() == *name)
             && is_on_the_way(entry.path())
-            && (is_folder(entry) || is_yaml_file(entry))
+            && (is_folder(entry) || is_checked_file(entry))
             && !configs.excludes(entry.path(), is_folder(entry))
     };
     WalkBuilder::new(folder).hidden(false).ignore(false).require_git(false).filter_entry(is_wanted).build()
@@ -77,10 +87,10 @@ fn is_folder(entry: &DirEntry) -> bool {
 
 /// Pipes and devices are passed over, linked or not, since reading one might never end. A link that leads nowhere
 /// stands for a file that is missing, which `check` reports.
-fn is_yaml_file(entry: &DirEntry) -> bool {
+fn is_checked_file(entry: &DirEntry) -> bool {
     let is_regular = || match entry.path_is_symlink() {
         true => entry.path().metadata().map_or(true, |target| target.is_file()),
         false => entry.file_type().is_some_and(|kind| kind.is_file()),
     };
-    is_yaml(entry.path()) && is_regular()
+    (is_yaml(entry.path()) || is_terraform_code(entry.path())) && is_regular()
 }

@@ -6,7 +6,9 @@ use yamlens_syntax::SegmentView;
 use super::directive::{file_extra_settings, file_overrides, modelines};
 use super::recognition::{self, Candidate};
 use super::schemas::{self, Schema};
+use super::terraform::links::link_of;
 use super::{Consumer, Profile};
+use crate::model::endings::{is_template, is_terraform_code};
 use crate::model::file::File;
 use crate::{Overrides, Span};
 
@@ -63,7 +65,9 @@ impl Context {
         let mut readers = overrides.readers.unwrap_or_default();
         let mut emitter = extra.rewritten_by.or(overrides.rewritten_by.map(Rewriter::from));
         let mut releases = None;
-        let (consumer, reason) = match overrides.consumer.as_deref().and_then(recognition::named) {
+        // A setting for a whole folder is not meant for the Terraform code in it.
+        let is_code = file.path.is_some_and(is_terraform_code);
+        let (consumer, reason) = match overrides.consumer.as_deref().filter(|_| !is_code).and_then(recognition::named) {
             Some(choice) => {
                 // With further tools declared, a finding need not be this one's doing.
                 releases = choice.releases.filter(|_| emitter.is_none() && readers.is_empty());
@@ -74,7 +78,8 @@ impl Context {
             None => recognition::recognise(&candidate),
         };
         let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
-        let is_known_template = file.templated || consumer.profile().templated;
+        let is_rendered = file.path.is_some_and(is_template) || link_of(file).is_some_and(|link| link.is_rendered);
+        let is_known_template = file.templated || consumer.profile().templated || is_rendered;
         let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
         // A program may well render a file that is embedded in one that is no template.
         let declared_templated = extra.templated.filter(|templated| *templated || file.nesting == 0);

@@ -7,6 +7,7 @@ use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query, joined};
 
 use super::Context;
+use crate::model::endings::is_template;
 use crate::model::file::{File, parse_once};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -32,7 +33,10 @@ pub(crate) fn role<'a>(file: File<'a>, context: &Context) -> Role<'a> {
     let is_manifest = matches!(name, "kubernetes" | "kustomize");
     let is_operation = |item: yamlens_syntax::Child<'_>| item.value.get("op").is_some();
     let is_json_patch = |root: Node<'_>| root.kind() == Kind::Sequence && root.children().take(1).any(is_operation);
-    if name == "kustomization" {
+    // What a template lists is there only once it has been rendered.
+    if file.path.is_some_and(is_template) {
+        Role::Other
+    } else if name == "kustomization" {
         Role::Kustomization
     } else if (is_manifest || file.source.roots().take(1).any(is_json_patch))
         && let Some(Listing { folder, is_patch: true }) = listing(file)

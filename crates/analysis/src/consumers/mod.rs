@@ -16,6 +16,7 @@ mod recognition;
 mod scalar;
 pub(crate) mod schemas;
 mod structure;
+pub(crate) mod terraform;
 mod tools;
 mod walker;
 

@@ -5,6 +5,7 @@ use yamlens_syntax::{Kind, Node};
 
 use super::Consumer;
 use super::tools::{CONSUMERS, Kubernetes, Plain};
+use crate::model::endings::rendered_name;
 use crate::model::file::File;
 
 /// How many top-level entries a document is known by. Each keystroke looks through them again.
@@ -29,9 +30,9 @@ impl<'a> Candidate<'a> {
         self.get(key).is_some()
     }
 
-    /// The file's name without `.yaml` or `.yml`.
+    /// The file's name without `.yaml` or `.yml`, and without a template's ending after that.
     pub(super) fn stem(&self) -> &'a str {
-        let name = self.file.name();
+        let name = rendered_name(self.file.name());
         name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).unwrap_or(name)
     }
 

@@ -12,6 +12,7 @@ mod kustomize;
 mod overlaps;
 mod releases;
 mod segments;
+mod terraform;
 mod visitor;
 
 use std::sync::Arc;
@@ -56,6 +57,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     drop_checked_as_rendered(&mut findings, &whole_file);
     findings.extend(whole_file);
     releases::allow_for_the_unseen(&mut findings, file, &context);
+    terraform::amend(&mut findings, file, &context);
 
     let directives = ignores::all_directives(file, &context);
     findings.extend(check_setup(file, segments, &directives));

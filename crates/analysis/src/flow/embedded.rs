@@ -46,7 +46,7 @@ impl Embedded {
         // What is said of the outer file's readers does not hold for this one.
         let settings = Settings { overrides: Overrides::default(), ..walker.file.settings.clone() };
         let source = consumers::parse(&text, false);
-        let extra = ExtraSettings { chart: None, ..walker.file.extra.clone() };
+        let extra = ExtraSettings { chart: None, is_whole: false, ..walker.file.extra.clone() };
         Some(Self { name: name.into(), source, map, settings, extra, templated, store: Store::default() })
     }
 

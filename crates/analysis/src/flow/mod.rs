@@ -7,3 +7,4 @@ pub(crate) mod flux;
 pub(crate) mod helm;
 pub(crate) mod kustomize;
 pub(crate) mod template_parts;
+pub(crate) mod terraform;

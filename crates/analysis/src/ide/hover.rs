@@ -25,6 +25,9 @@ pub struct Hover {
 }
 
 pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Hover> {
+    if let Some(hover) = super::terraform::hover(file, offset, at) {
+        return Some(hover);
+    }
     with_checked_segments(file, |segments| {
         let context = segments.context(file.source.segment_at(offset)?)?;
         let leaf = file.source.leaf_at(offset).filter(|_| context.profile().is_yaml());

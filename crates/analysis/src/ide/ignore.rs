@@ -18,6 +18,11 @@ pub(crate) fn ignore_edit(findings: &[Finding], file: File<'_>) -> Option<Edit> 
     let rules: BTreeSet<&str> = findings.iter().map(|finding| finding.rule).collect();
     let rules = Vec::from_iter(rules).join(", ");
 
+    if let Some(heredoc) = super::terraform::heredoc_around(file, offset) {
+        let line = Line::at(heredoc, source);
+        let comment = || Some(line.insert_above(&format!("# yamlens: ignore[{rules}]"), source));
+        return extension(&rules, &line, &ignores::all_directives(file, &context), source).or_else(comment);
+    }
     if context.profile().templated {
         let line = Line::at(offset, source);
         return extension(&rules, &line, &ignores::template_comments(source), source)

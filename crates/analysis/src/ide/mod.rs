@@ -8,6 +8,7 @@ pub(crate) mod ignore;
 pub(crate) mod inlay;
 mod outcomes;
 pub(crate) mod status;
+mod terraform;
 pub(crate) mod typing;
 
 pub use hover::Hover;

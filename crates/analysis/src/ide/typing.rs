@@ -6,9 +6,9 @@ use yamlens_syntax::Node;
 use yamlens_workspace::Lookup;
 
 use crate::Project;
-use crate::consumers::Context;
 use crate::consumers::own_types::{OwnTypes, objects};
 use crate::consumers::schemas::{Schema, SchemaRequest};
+use crate::consumers::{Context, Syntax};
 use crate::engine::with_checked_segments;
 use crate::model::file::File;
 use crate::model::precedence::has_a_say;
@@ -90,7 +90,9 @@ pub(crate) fn all(file: File<'_>) -> Vec<Typing> {
         let mut typings = Vec::new();
         for (index, segment) in file.source.segments().enumerate() {
             let Some(root) = segment.root().filter(|root| root.children().next().is_some()) else { continue };
-            let Some(context) = segments.context(index) else { continue };
+            let Some(context) = segments.context(index).filter(|it| it.profile().syntax != Syntax::Text) else {
+                continue;
+            };
             let schema = context.schema.as_ref();
             let request = schema.and_then(|(location, _)| SchemaRequest::new(location, file.folder(), file));
             let named = request.map(NamedSchema);

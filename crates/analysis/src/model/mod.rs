@@ -1,6 +1,7 @@
 //! The words that all other layers share. Nothing here knows of a consumer or a rule.
 
 pub(crate) mod baseline;
+pub(crate) mod endings;
 pub(crate) mod expectation;
 pub(crate) mod extent;
 pub(crate) mod file;

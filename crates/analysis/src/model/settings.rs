@@ -54,6 +54,8 @@ pub struct ExtraSettings {
     pub fetched_schemas: Option<PathBuf>,
     /// The folder of the chart that gets the file's values, as an absolute path.
     pub chart: Option<PathBuf>,
+    /// A text that was made from another goes to its consumer as it is, and is no mere part.
+    pub(crate) is_whole: bool,
 }
 
 impl ExtraSettings {

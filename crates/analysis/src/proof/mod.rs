@@ -11,6 +11,7 @@
 mod findings;
 mod links;
 mod search;
+mod terraform;
 mod values;
 
 use crate::consumers::Context;
@@ -39,10 +40,13 @@ struct Hop {
     object: fn(Trial<'_>, &Context, &mut Objections),
 }
 
-const HOPS: &[Hop] = &[Hop {
-    takes_in: |_, context| context.profile().chart_part.is_some(),
-    object: |trial, context, objections| helm::effects::object(trial, context, SCALAR_RULES, objections),
-}];
+const HOPS: &[Hop] = &[
+    Hop {
+        takes_in: |_, context| context.profile().chart_part.is_some(),
+        object: |trial, context, objections| helm::effects::object(trial, context, SCALAR_RULES, objections),
+    },
+    Hop { takes_in: terraform::takes_in, object: terraform::object },
+];
 
 /// The findings that are `wanted`, with their fixes proved.
 pub(crate) fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool) -> Vec<Finding> {

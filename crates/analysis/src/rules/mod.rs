@@ -10,6 +10,7 @@ mod setup;
 pub(crate) mod structure;
 pub(crate) mod syntax;
 pub(crate) mod template;
+pub(crate) mod terraform;
 pub(crate) mod text;
 
 pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit, WRITTEN_HERE, through_alias};
@@ -23,6 +24,7 @@ const GROUPS: &[&[&Rule]] = &[
     template::RULES,
     flink::RULES,
     kustomize::RULES,
+    terraform::RULES,
     syntax::RULES,
     setup::RULES,
 ];

@@ -30,4 +30,5 @@ mod released;
 mod reuse;
 mod structure;
 mod syntax;
+mod terraform;
 mod well_known;

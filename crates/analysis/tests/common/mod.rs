@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use yamlens_analysis::{
     Document, Edit, Field, Files, Finding, FixPolicy, Mode, Project, Settings, Severity, custom_resources,
+    is_terraform_code, is_yaml_file,
 };
 
 pub(crate) const ROOT: &str = "/project";
@@ -156,7 +157,7 @@ impl Fixture {
     }
 
     fn yaml_files(&self) -> impl Iterator<Item = usize> {
-        let is_yaml = |path: &Path| path.extension().is_none_or(|ending| ending == "yaml" || ending == "yml");
+        let is_yaml = |path: &Path| path.extension().is_none() || is_yaml_file(path) || is_terraform_code(path);
         (0..self.files.len()).filter(move |index| is_yaml(&self.files[*index].path))
     }
 

@@ -61,7 +61,7 @@ pub(super) fn collect(
             files.extend((!configs.excludes(path, false)).then(|| path.clone()));
             continue;
         }
-        for found in walk::yaml_files(path, configs) {
+        for found in walk::checked_files(path, configs) {
             match found {
                 Ok(file) => files.push(file),
                 Err(error) => failures.push(Failure { path: shown(cwd, &path.join("")), message: error.to_string() }),

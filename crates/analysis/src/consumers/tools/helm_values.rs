@@ -12,7 +12,7 @@ use crate::consumers::chart::{declarations, links::link_of};
 use crate::consumers::idioms::is_boolean_word_in_place;
 use crate::consumers::recognition::Candidate;
 use crate::consumers::schemas::{self, Schema};
-use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey};
+use crate::consumers::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey, terraform};
 use crate::model::expectation::{Expectation, Otherwise};
 use crate::model::file::File;
 use crate::model::path::Path;
@@ -44,7 +44,11 @@ impl Consumer for HelmValues {
             }
             let is_set = file.extra.chart.is_some() && !declarations::is_declaring_file(file.name());
             let by_setting = is_set.then(|| "a setting names its chart".into());
-            return by_setting.or_else(|| link_of(file).map(|_| "a release names it as a values file".into()));
+            let by_module =
+                || terraform::links::link_of(file)?.is_values.then(|| "a module gives it to a chart".into());
+            return by_setting
+                .or_else(by_module)
+                .or_else(|| link_of(file).map(|_| "a release names it as a values file".into()));
         };
         if layout::holds_defaults(file, chart) {
             return Some("it stands beside `Chart.yaml`".into());

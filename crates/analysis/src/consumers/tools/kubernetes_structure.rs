@@ -79,7 +79,10 @@ impl Structure for ApiServer {
     }
 
     fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
-        file.nesting == 0 && !is_named_as_part(file) && !is_near_kustomization(file) && !says_it_is_part(object, file)
+        (file.nesting == 0 || file.extra.is_whole)
+            && !is_named_as_part(file)
+            && !is_near_kustomization(file)
+            && !says_it_is_part(object, file)
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {

@@ -20,6 +20,7 @@ mod kustomized;
 mod openapi;
 mod openapi_parts;
 mod plain;
+mod terraform;
 mod well_known;
 
 use std::sync::LazyLock;
@@ -36,6 +37,7 @@ pub(super) static CONSUMERS: LazyLock<Vec<&dyn Consumer>> = LazyLock::new(|| {
 });
 
 const MODELLED: &[&dyn Consumer] = &[
+    &terraform::TerraformCode,
     &helm_helpers::HelmHelpers,
     &helm::Helm,
     &helm_values::HelmValues,
@@ -43,6 +45,7 @@ const MODELLED: &[&dyn Consumer] = &[
     &flink::Flink,
     &kustomization::Kustomization,
     &kustomized::Kustomized,
+    &terraform::Decoded,
     &kubernetes::Kubernetes,
     &cloudformation::CloudFormation,
     &github_actions::GitHubActions,

@@ -10,6 +10,7 @@ use crate::Finding;
 use crate::consumers::flink_lines::{self, Line};
 use crate::consumers::{Context, Syntax};
 use crate::model::file::File;
+pub(super) use flink_quoted::RULE as QUOTED;
 
 pub(super) const RULES: &[&Rule] =
     &[&flink_quoted::RULE, &flink_comment::RULE, &flink_nested_key::RULE, &flink_dropped_line::RULE];
