@@ -40,6 +40,15 @@ mod tests {
     }
 
     #[test]
+    fn every_model_agrees_with_the_shortcut_for_everyday_values() {
+        for text in ["true", "false", "0", "7", "80", "65535", "20240115", "999999999"] {
+            for reader in Reader::ALL {
+                assert_eq!(reader.read_everyday(text), Some(reader.read_in_full(text)), "{text} under {reader:?}");
+            }
+        }
+    }
+
+    #[test]
     fn no_model_sees_anything_in_a_dismissed_scalar() {
         let pieces: Vec<&str> =
             "0|1|9|.|.|-|+|_|,|:| |e|E|x|X|o|b|p|f|y|n|o|inf|NaN|null|tRue|off|~|=|<|T|Z|é|2001-02-03|4:05:06"

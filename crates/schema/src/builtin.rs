@@ -19,7 +19,7 @@ static GITHUB: LazyLock<Schema> =
 
 /// A built-in Kubernetes kind.
 pub fn kubernetes(api_version: &str, kind: &str) -> Option<Field> {
-    KUBERNETES.entry_point(&format!("{api_version} {kind}"))
+    KUBERNETES.entry_point(&[api_version, " ", kind].concat())
 }
 
 /// The newest stable version of a built-in kind, for templates whose `apiVersion` is a placeholder.

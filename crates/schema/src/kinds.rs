@@ -52,7 +52,7 @@ impl BuiltInKind {
     }
 
     pub fn get(api_version: &str, kind: &str) -> Option<Self> {
-        let (name, columns) = KUBERNETES.entry_point_line(&format!("{api_version} {kind}"))?;
+        let (name, columns) = KUBERNETES.entry_point_line(&[api_version, " ", kind].concat())?;
         Self::parse(name, columns)
     }
 

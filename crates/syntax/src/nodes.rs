@@ -1,6 +1,7 @@
 //! The compact form in which a segment's nodes are kept. A tree-sitter tree takes forty times the text.
 
 use crate::Span;
+use crate::placeholder::may_open;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -25,6 +26,9 @@ pub(crate) struct NodeData {
     pub in_flow: bool,
     pub opaque: bool,
     pub has_properties: bool,
+    pub is_key: bool,
+    /// See [`crate::Node::word`].
+    pub is_word: bool,
     pub start: u32,
     pub end: u32,
     pub parent: Option<std::num::NonZeroU32>,
@@ -81,6 +85,8 @@ impl Nodes {
             in_flow: false,
             opaque: false,
             has_properties: false,
+            is_key: false,
+            is_word: false,
             start: span.start as u32,
             end: span.end as u32,
             parent: parent.and_then(|parent| std::num::NonZeroU32::new(parent as u32 + 1)),
@@ -94,6 +100,23 @@ impl Nodes {
         self.list[index].after = self.list.len() as u32;
     }
 
+    /// Notes which nodes are keys and which are words, since rules ask that of nearly every node.
+    pub(crate) fn classify(&mut self, text: &str) {
+        for index in 0..self.list.len() {
+            let node = self.list[index];
+            if node.kind == Kind::Mapping {
+                let (mut child, mut is_key) = (index + 1, true);
+                while child < node.after as usize {
+                    self.list[child].is_key = is_key;
+                    (child, is_key) = (self.list[child].after as usize, !is_key);
+                }
+            } else if node.kind == Kind::Scalar(Style::Plain) && !node.opaque && !node.has_properties {
+                let written = text.as_bytes().get(node.span()).unwrap_or_default();
+                self.list[index].is_word = !written.is_empty() && written.iter().all(is_in_words);
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn properties(&self, index: usize) -> Option<&Properties> {
         self.list[index].has_properties.then(|| &self.properties[self.properties.partition_point(|p| p.node < index)])
@@ -105,4 +128,17 @@ impl Nodes {
         let within = move |index: usize| (index < end).then_some(index);
         std::iter::successors(within(first), move |index| within(self.list[*index].after as usize))
     }
+}
+
+#[inline]
+fn is_in_words(byte: &u8) -> bool {
+    const IS_IN_WORDS: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b' ');
+        while byte <= b'~' {
+            table[byte as usize] = !may_open(byte);
+            byte += 1;
+        }
+        table
+    };
+    IS_IN_WORDS[usize::from(*byte)]
 }

@@ -117,6 +117,9 @@ impl<'a> Visitor<'a> {
             return;
         }
         let entry = Entry::new(collection, child, place, &self.walker, &self.reach);
+        if entry.is_everyday() {
+            return;
+        }
         let before = self.checked.findings.len();
         self.checked.findings.extend(CHECKS.entry.iter().filter_map(|check| check(&entry)));
         if let Some(finding) = entry.unusual_key().and_then(|key| first_finding(&key))
@@ -155,8 +158,11 @@ impl<'a> Visitor<'a> {
     fn check_key(&mut self, entry: Child<'a>, outer: &Place, inner: &Place) {
         let Some(key) = entry.key.filter(|_| outer.has_field()) else { return };
         let visit = Visit { node: key, place: outer, walker: &self.walker, reach: &self.reach };
-        let findings = CHECKS.key.iter().filter_map(|check| check(&visit, inner));
-        self.checked.findings.extend(findings.map(|finding| self.aliases.relocated(finding)));
+        for check in &CHECKS.key {
+            if let Some(finding) = check(&visit, inner) {
+                self.checked.findings.push(self.aliases.relocated(finding));
+            }
+        }
     }
 
     fn check_value(&mut self, node: Node<'a>, place: &Place) {
@@ -166,8 +172,11 @@ impl<'a> Visitor<'a> {
         let visit = Visit { node, place, walker: &self.walker, reach: &self.reach };
         let mut findings = Vec::new();
         CHECKS.value.iter().for_each(|check| check(&visit, &mut findings));
-        findings.retain(|finding| !self.fault_starts.iter().any(|start| finding.span.contains(start)));
-        self.checked.findings.extend(findings.into_iter().map(|finding| self.aliases.relocated(finding)));
+        for finding in findings {
+            if !self.fault_starts.iter().any(|start| finding.span.contains(start)) {
+                self.checked.findings.push(self.aliases.relocated(finding));
+            }
+        }
     }
 
     fn check_collection(&mut self, node: Node<'a>, place: &Place) {

@@ -10,6 +10,7 @@ pub(crate) mod finding;
 pub(crate) mod fingerprint;
 pub(crate) mod fixes;
 pub(crate) mod floats;
+pub(crate) mod key_filter;
 pub(crate) mod merge;
 pub(crate) mod path;
 pub(crate) mod place;

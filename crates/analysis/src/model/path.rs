@@ -10,7 +10,7 @@ use super::wording::{shortened, whole_code};
 const SHOWN_KEYS: usize = 3;
 
 pub(crate) fn is_key(node: Node<'_>) -> bool {
-    node.as_child().is_some_and(|child| child.key == Some(node))
+    node.is_key()
 }
 
 /// One step down, from a collection to its child.

@@ -38,6 +38,13 @@ impl Change {
 }
 
 impl<'a> Trial<'a> {
+    pub(crate) fn file(self, side: Side) -> File<'a> {
+        match side {
+            Side::Before => self.before,
+            Side::After => self.after,
+        }
+    }
+
     /// The changes that overlap a span, or border on it.
     pub(crate) fn changes_at(self, span: &Span, side: Side) -> &'a [Change] {
         let from_start = &self.changes[self.changes.partition_point(|change| change.span(side).end < span.start)..];

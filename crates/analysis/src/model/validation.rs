@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::key_filter::KeyFilter;
 use super::text_form::TextForm;
 
 type Word = &'static str;
@@ -43,6 +44,8 @@ pub(crate) struct Demand {
     pub path: Word,
     pub requirement: Requirement,
     pub conditions: Vec<Condition>,
+    /// It can only be broken by a value that has one of these keys. `None` if any value can break it.
+    pub trigger: Option<KeyFilter>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +72,12 @@ pub(crate) struct Condition {
     pub is_negated: bool,
 }
 
+impl Condition {
+    pub(crate) fn lists(&self, value: &str) -> bool {
+        self.values.split('|').any(|listed| listed == value)
+    }
+}
+
 /// In a condition, the value of what is not there.
 pub(crate) const ABSENT: &str = "-";
 
@@ -85,7 +94,7 @@ impl Validation {
             self.children.extend_from_slice(&block.children);
             return;
         }
-        let (key, rest) = path.split_once('/').unwrap_or((path, "."));
+        let (key, rest) = first_step(path);
         match self.children.iter_mut().find(|(name, _)| *name == key) {
             Some((_, child)) => Arc::make_mut(child).link(rest, block),
             None if rest == "." => self.children.push((key, block.clone())),
@@ -155,7 +164,27 @@ fn demand(words: &[Word]) -> Option<Demand> {
         ("selects", [labels]) => Requirement::Selects(labels),
         _ => return None,
     };
-    Some(Demand { path, requirement, conditions: parts.flatten().copied().map(condition).collect() })
+    let conditions: Vec<Condition> = parts.flatten().copied().map(condition).collect();
+    Some(Demand { path, trigger: trigger(path, &requirement, &conditions), requirement, conditions })
+}
+
+fn trigger(path: Word, requirement: &Requirement, conditions: &[Condition]) -> Option<KeyFilter> {
+    let first_key = |path: Word| Some(first_step(path).0).filter(|key| !matches!(*key, "." | "*"));
+    let is_broken_by_absence = matches!(requirement, Requirement::Needs(_) | Requirement::Has(_));
+    let needs_presence = |condition: &&Condition| condition.is_negated == condition.lists(ABSENT);
+    let of_path = first_key(path).filter(|_| !is_broken_by_absence || path.contains('*'));
+    let of_condition = || conditions.iter().filter(needs_presence).find_map(|condition| first_key(condition.path));
+    match (of_path.or_else(of_condition), requirement) {
+        (Some(key), _) => Some(KeyFilter::of_names([key])),
+        (None, Requirement::AtMostOne(keys)) if path == "." => Some(KeyFilter::of_names(keys.iter().copied())),
+        (None, _) => None,
+    }
+}
+
+/// A path's first key, and the rest of it.
+pub(crate) fn first_step(path: &str) -> (&str, &str) {
+    // Paths are so short that this is several times quicker than `split_once`.
+    path.bytes().position(|byte| byte == b'/').map_or((path, "."), |slash| (&path[..slash], &path[slash + 1..]))
 }
 
 fn condition(word: Word) -> Condition {

@@ -12,13 +12,10 @@ use crate::model::expectation::Otherwise;
 use crate::model::file::File;
 use crate::model::path::is_key;
 use crate::rules::scalar::lost_text;
-use crate::{Edit, Finding, Fix, FixKind, engine};
+use crate::{Edit, Finding, Fix, FixKind, Span, engine};
 
 /// Each of the findings gets all their edits, so a larger group stays apart, and unsafe.
 const MOST_JOINED: usize = 64;
-
-/// The first segment of a document, and a text that some of its scalars come to.
-type Name = (usize, String);
 
 /// The scalars of one document that stand for one name.
 #[derive(Default)]
@@ -32,10 +29,16 @@ struct Group<'a> {
 
 /// Joins the quoting fixes among `findings` that only work together. `all` are all the file's findings, in order.
 pub(super) fn join(findings: &mut [Finding], all: &[Finding], file: File<'_>) {
-    if findings.iter().all(|finding| quote_fix(finding).is_none()) {
-        return;
+    let to_quote = findings.iter().filter(|finding| quote_fix(finding).is_some());
+    let mut documents: Vec<Span> = Vec::new();
+    for segment in to_quote.filter_map(|finding| file.source.segment_at(finding.span.start)) {
+        if documents.last().is_none_or(|last| !last.contains(&segment)) {
+            documents.push(file.source.document_around(segment));
+        }
     }
-    for group in groups(file).into_values().filter(Group::is_linked) {
+    for group in
+        documents.into_iter().flat_map(|document| groups(document, file).into_values()).filter(Group::is_linked)
+    {
         let own_finding = |member: &Node<'_>| Some(&all[position_at(*member, all)?]);
         let own_findings: Vec<&Finding> = group.members.iter().filter_map(own_finding).collect();
         let fixes: Vec<&Fix> = own_findings.iter().filter_map(|finding| quote_fix(finding)).collect();
@@ -81,18 +84,15 @@ fn position_at(scalar: Node<'_>, findings: &[Finding]) -> Option<usize> {
     at_start.find(|position| findings[*position].span == span && quote_fix(&findings[*position]).is_some())
 }
 
-fn groups(file: File<'_>) -> FxHashMap<Name, Group<'_>> {
-    let mut groups: FxHashMap<Name, Group<'_>> = FxHashMap::default();
-    let indices = 0..file.source.segments().len();
-    let contexts: Vec<_> = engine::with_checked_segments(file, |all| indices.map(|index| all.context(index)).collect());
-    let mut document = 0;
-    for (index, (segment, context)) in file.source.segments().zip(contexts).enumerate() {
-        let Some(context) = context.filter(|context| context.profile().is_yaml()) else { continue };
-        document = if segment.starts_document() { index } else { document };
+/// The groups in the segments of one document, by the text that their scalars come to.
+fn groups(document: Span, file: File<'_>) -> FxHashMap<String, Group<'_>> {
+    let mut groups: FxHashMap<String, Group<'_>> = FxHashMap::default();
+    let context = engine::with_checked_segments(file, |all| all.context(document.start));
+    if let Some(context) = context.filter(|context| context.profile().is_yaml()) {
         let compares_values = context.consumer.knows_tag("!Equals");
-        for leaf in segment.leaves() {
+        for leaf in document.flat_map(|index| file.source.segment(index).leaves()) {
             let Some((name, is_key)) = name_of(leaf, compares_values, file, &context) else { continue };
-            let group = groups.entry((document, name)).or_default();
+            let group = groups.entry(name).or_default();
             group.members.push(leaf);
             group.has_key |= is_key;
             group.has_value |= !is_key;

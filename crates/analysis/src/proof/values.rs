@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use yamlens_readers::{Reader, Value};
-use yamlens_syntax::{Kind, Node, NodeId};
+use yamlens_syntax::{Kind, Node, NodeId, SegmentView};
 
 use crate::consumers::fit::{Fit, fit};
 use crate::consumers::{Context, Scalar, Walker};
@@ -16,7 +16,8 @@ use crate::{Span, engine};
 
 /// Objects to the fixes that change a value or misplace one. It returns those whose field refuses the result.
 pub(super) fn object(trial: Trial<'_>, objections: &mut Objections) -> Vec<usize> {
-    let (before, after) = (Leaves::of(trial, Side::Before), Leaves::of(trial, Side::After));
+    let kept = &untouched_segments(trial, Side::Before) & &untouched_segments(trial, Side::After);
+    let (before, after) = (Leaves::of(trial, Side::Before, &kept), Leaves::of(trial, Side::After, &kept));
     objections.is_unexplained |= before.untouched != after.untouched;
 
     let mut refused = Vec::new();
@@ -43,10 +44,22 @@ pub(super) fn object(trial: Trial<'_>, objections: &mut Objections) -> Vec<usize
     refused
 }
 
+/// A segment's id and its surroundings. Where both texts have it, it has the same leaves in the same positions.
+type SegmentIdentity = (u64, u64);
+
+fn identity(segment: SegmentView<'_>) -> SegmentIdentity {
+    (segment.id(), segment.surroundings())
+}
+
+fn untouched_segments(trial: Trial<'_>, side: Side) -> FxHashSet<SegmentIdentity> {
+    let segments = trial.file(side).source.segments();
+    segments.filter(|segment| trial.changes_at(&segment.span(), side).is_empty()).map(identity).collect()
+}
+
 /// The scalars and aliases of one text, with those of the embedded files that a fix reaches into.
 #[derive(Default)]
 struct Leaves {
-    /// A hash of each one's text and position.
+    /// A hash of each one's text and position, or the id of a segment that both texts have.
     untouched: Vec<u64>,
     touched: FxHashMap<usize, Vec<Touched>>,
 }
@@ -98,13 +111,9 @@ impl Touched {
 }
 
 impl Leaves {
-    fn of(trial: Trial<'_>, side: Side) -> Self {
-        let file = match side {
-            Side::Before => trial.before,
-            Side::After => trial.after,
-        };
+    fn of(trial: Trial<'_>, side: Side, kept: &FxHashSet<SegmentIdentity>) -> Self {
         let mut leaves = Self::default();
-        leaves.add_file(file, &|offset| offset, trial, side);
+        leaves.add_file(trial.file(side), &|offset| offset, (trial, side), kept);
         leaves
     }
 
@@ -113,11 +122,21 @@ impl Leaves {
     }
 
     /// `to_outer` turns an offset of `file` into one of the file that is fixed.
-    fn add_file(&mut self, file: File<'_>, to_outer: &dyn Fn(usize) -> usize, trial: Trial<'_>, side: Side) {
+    fn add_file(
+        &mut self,
+        file: File<'_>,
+        to_outer: &dyn Fn(usize) -> usize,
+        (trial, side): (Trial<'_>, Side),
+        kept: &FxHashSet<SegmentIdentity>,
+    ) {
         engine::with_checked_segments(file, |segments| {
             let mut surroundings = Surroundings::of(file);
             for (index, segment) in file.source.segments().enumerate() {
                 let Some(context) = segments.context(index).filter(|it| it.profile().is_yaml()) else { continue };
+                if kept.contains(&identity(segment)) {
+                    self.untouched.push(segment.id());
+                    continue;
+                }
                 for leaf in segment.leaves() {
                     let own = leaf.span_with_tag();
                     let span = to_outer(own.start)..to_outer(own.end);
@@ -126,7 +145,7 @@ impl Leaves {
                         self.untouched.push(FxBuildHasher.hash_one((Position::of(leaf), leaf.text())));
                     } else if let Some(embedded) = segments.embedded_in(leaf, file.source) {
                         let from_embedded = |offset: usize| to_outer(embedded.to_outer(leaf, offset));
-                        self.add_file(embedded.file(file), &from_embedded, trial, side);
+                        self.add_file(embedded.file(file), &from_embedded, (trial, side), kept);
                     } else {
                         let touched = surroundings.describe(leaf, span, &context);
                         for same_fix in changes.chunk_by(|a, b| a.fix == b.fix) {
@@ -150,7 +169,8 @@ struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     fn of(file: File<'a>) -> Self {
-        let leaves = file.source.segments().flat_map(|segment| segment.leaves());
+        let leaves =
+            file.source.segments().filter(|segment| segment.text().contains('*')).flat_map(SegmentView::leaves);
         let aliased =
             leaves.filter(|leaf| leaf.kind() == Kind::Alias).filter_map(Node::resolved).map(Node::id).collect();
         Self { file, aliased, key_counts: FxHashMap::default() }

@@ -38,7 +38,8 @@ pub(crate) enum Check {
     /// Each key and value, also where an alias brings it to another field. Ordinary words in a field that takes any
     /// word are passed over. Only the first rule's finding counts.
     Scalar(ScalarCheck),
-    /// Each entry of a mapping and each item of a list. A finding at the key takes the place of a scalar rule's.
+    /// Each entry of a mapping and each item of a list, unless it is [an everyday one](Entry::is_everyday). A finding
+    /// at the key takes the place of a scalar rule's.
     Entry(EntryCheck),
     /// Each mapping and each list.
     Collection(NodeCheck),
@@ -189,6 +190,18 @@ impl<'a> Entry<'a> {
         reach: &'a Cell<Reach>,
     ) -> Self {
         Self { child, place, walker, collection, reach }
+    }
+
+    /// Whether it is an ordinary key with a collection, or has only an ordinary word up to the end of its line.
+    pub(crate) fn is_everyday(&self) -> bool {
+        let Child { key, value, .. } = self.child;
+        // Text that begins with a digit may be an amount with a unit.
+        let is_name = |word: &str| is_ordinary(word) && !word.as_bytes()[0].is_ascii_digit();
+        let has_everyday_value = match value.kind() {
+            Kind::Mapping | Kind::Sequence => key.is_some(),
+            _ => value.word().is_some_and(is_name) && value.ends_line(),
+        };
+        has_everyday_value && !self.place.merged && key.is_none_or(|key| key.word().is_some_and(is_ordinary))
     }
 
     /// The key, unless it is a word that every reader takes for a string, as nearly all keys are.

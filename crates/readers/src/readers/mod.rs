@@ -108,7 +108,22 @@ impl Reader {
     /// Reads an untagged plain scalar in value position. The empty text is null.
     #[inline]
     pub fn read(self, text: &str) -> Value {
-        if is_ordinary(text) { Value::Str } else { self.read_in_full(text) }
+        if is_ordinary(text) { Value::Str } else { self.read_everyday(text).unwrap_or_else(|| self.read_in_full(text)) }
+    }
+
+    /// The booleans and short whole numbers on which all readers agree, but for their host's number type.
+    pub(crate) fn read_everyday(self, text: &str) -> Option<Value> {
+        let number: u32 = match text.as_bytes() {
+            b"true" | b"false" => return Some(Value::Bool(text == "true")),
+            b"0" | [b'1'..=b'9', ..] if text.len() < 10 => text.parse().ok()?,
+            _ => return None,
+        };
+        Some(match self {
+            Self::Kubectl | Self::JsYaml3 | Self::JsYaml4 | Self::JsYaml5 | Self::Terraform => {
+                Value::Number(number.into())
+            }
+            _ => Value::Int(i64::from(number).into()),
+        })
     }
 
     pub(crate) fn read_in_full(self, text: &str) -> Value {

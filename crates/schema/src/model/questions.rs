@@ -47,6 +47,9 @@ impl Field {
 
     /// The keys that the author must write when this field holds a mapping. One with a default is not among them.
     pub fn required(&self) -> Vec<&str> {
+        if let Some(shape) = self.only_shape().filter(|shape| shape.accepts.mapping && shape.required.is_sorted()) {
+            return shape.required.iter().map(|name| &**name).collect();
+        }
         let names = self.fold(
             &is_mapping,
             &|_, shape| shape.required.iter().map(|name| &**name).collect::<BTreeSet<&str>>(),
@@ -121,6 +124,12 @@ impl Field {
             Value::Array(_) | Value::Object(_) => true,
         };
         listed.into_iter().flatten().filter(worth_offering).collect()
+    }
+
+    /// False only if [`Field::check`] cannot refuse any scalar. It is much quicker.
+    #[inline]
+    pub fn may_have_constraints(&self) -> bool {
+        self.only_shape().is_none_or(|shape| shape.constraints.is_some())
     }
 
     /// Whether a scalar satisfies the field's values, patterns, format, length and range, and if not, why.

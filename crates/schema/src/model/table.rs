@@ -3,7 +3,7 @@
 //! Lines are sorted, so one is found by bisecting the text, and is parsed only when a path first reaches it.
 
 use std::cmp::Ordering;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
@@ -19,6 +19,13 @@ pub(super) struct Table {
     text: &'static str,
     /// One node for each spelling of a type, which gives fields their identity and lets types be recursive.
     nodes: Mutex<FxHashMap<&'static str, NodeId>>,
+    /// The lines that begin with `@`, by name. Every document asks for some of them.
+    entry_points: OnceLock<FxHashMap<&'static str, EntryPoint>>,
+}
+
+struct EntryPoint {
+    columns: &'static str,
+    node: OnceLock<Option<NodeId>>,
 }
 
 impl Table {
@@ -44,20 +51,24 @@ impl Table {
 impl Schema {
     pub(crate) fn from_table(source: Source, text: &'static str) -> Self {
         let mut schema = Self::new(source);
-        schema.table = Some(Table { text, nodes: Mutex::default() });
+        schema.table = Some(Table { text, nodes: Mutex::default(), entry_points: OnceLock::new() });
         schema
     }
 
     /// The type on the line `@name`.
     pub(crate) fn entry_point(&'static self, name: &str) -> Option<Field> {
-        let (_, columns) = self.entry_point_line(name)?;
-        Some(Field::built_in(self, self.node_for(columns.split('\t').next()?)?))
+        let EntryPoint { columns, node } = self.entry_points_by_name()?.get(name)?;
+        Some(Field::built_in(self, (*node.get_or_init(|| self.node_for(columns.split('\t').next()?)))?))
     }
 
     /// The name and the columns of the line `@name`.
     pub(crate) fn entry_point_line(&self, name: &str) -> Option<(&'static str, &'static str)> {
-        let (name, columns) = self.table.as_ref()?.line(&format!("@{name}"))?;
-        Some((&name[1..], columns))
+        self.entry_points_by_name()?.get_key_value(name).map(|(name, entry_point)| (*name, entry_point.columns))
+    }
+
+    fn entry_points_by_name(&self) -> Option<&FxHashMap<&'static str, EntryPoint>> {
+        let unread = |(name, columns)| (name, EntryPoint { columns, node: OnceLock::new() });
+        Some(self.table.as_ref()?.entry_points.get_or_init(|| self.entry_points().map(unread).collect()))
     }
 
     /// The name and the columns of each entry point.
@@ -196,7 +207,7 @@ mod tests {
 
     #[test]
     fn absent_names_are_not_found() {
-        let table = Table { text: "b\t1\nd\t2\né\t3\n", nodes: Mutex::default() };
+        let table = Table { text: "b\t1\nd\t2\né\t3\n", nodes: Mutex::default(), entry_points: OnceLock::new() };
         for name in ["", "a", "b\t1", "c", "dd", "z", "ü"] {
             assert_eq!(table.line(name), None);
         }

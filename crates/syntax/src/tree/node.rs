@@ -110,9 +110,34 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The text of a bare scalar that is just what it looks like, as most are: one line of printable ASCII, with no
+    /// tag, no anchor, and no character that could open a placeholder.
+    #[inline]
+    pub fn word(self) -> Option<&'a str> {
+        let data = self.data();
+        data.is_word.then(|| &self.segment().text[data.span()])
+    }
+
+    /// Whether a line break follows it at once.
+    #[inline]
+    pub fn ends_line(self) -> bool {
+        let last = self.last_flow_part().unwrap_or(self);
+        matches!(last.segment().text.as_bytes().get(last.data().span().end), Some(b'\n' | b'\r'))
+    }
+
+    /// Whether it is the key of an entry.
+    #[inline]
+    pub fn is_key(self) -> bool {
+        self.data().is_key
+    }
+
     /// A scalar's content, without quotes, escapes and folding.
     #[inline]
     pub fn text(self) -> Cow<'a, str> {
+        self.word().map_or_else(|| self.decoded(), Cow::Borrowed)
+    }
+
+    fn decoded(self) -> Cow<'a, str> {
         match self.kind() {
             Kind::Scalar(style) => scalar::decode(self.written(), style, || self.block_indent()),
             _ => Cow::Borrowed(self.written()),
@@ -208,7 +233,23 @@ impl<'a> Node<'a> {
 
     /// The entry or item of the parent that this node is the key or the value of.
     pub fn as_child(self) -> Option<Child<'a>> {
-        self.sibling(self.data().parent()?).children_here().find(|child| child.value.id >= self.id)
+        let parent = self.sibling(self.data().parent()?);
+        if parent.kind() == Kind::Sequence {
+            let is_this_or_later = |item: &Child<'_>| item.value == self || item.index == MAX_INDEX;
+            return parent.children_here().find(is_this_or_later).map(|item| Child { value: self, ..item });
+        }
+        let (key, value) = match self.is_key() {
+            true => (self, Some(self.data().after).filter(|next| *next < parent.data().after)? as usize),
+            false => (self.previous_sibling()?, self.id.index as usize),
+        };
+        Some(Child { key: Some(key), value: self.sibling(value), index: 0 })
+    }
+
+    /// The node just before this one is its previous sibling, or lies within that.
+    fn previous_sibling(self) -> Option<Self> {
+        let outwards = |node: &Self| node.data().parent().map(|parent| self.sibling(parent));
+        let before = self.sibling((self.id.index as usize).checked_sub(1)?);
+        std::iter::successors(Some(before), outwards).find(|node| node.data().parent == self.data().parent)
     }
 
     /// All of a collection's children.

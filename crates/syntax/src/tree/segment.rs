@@ -58,6 +58,7 @@ impl Segment {
             None if refused => Nodes::empty_parts(piece.continued.iter().map(|level| level.kind)),
             None => repair::parse_piece(&text, &mut piece, last_parse),
         };
+        nodes.classify(&text);
         if !sketched {
             nodes.list.shrink_to_fit();
         }

@@ -91,7 +91,9 @@ impl Structure for ApiServer {
         }
         let (version, kind) = (collection.get_text("apiVersion")?, collection.get_text("kind")?);
         let is_custom = || version.contains('.') && BuiltInKind::get(&version, &kind).is_none();
-        VALIDATIONS.get(&format!("{version} {kind}")).or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
+        VALIDATIONS
+            .get(&[&*version, " ", &*kind].concat())
+            .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {

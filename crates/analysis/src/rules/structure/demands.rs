@@ -11,6 +11,7 @@ use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
 use crate::Finding;
+use crate::model::key_filter::KeyFilter;
 use crate::model::path::{Path, Step};
 use crate::model::quantity;
 use crate::model::text_form::TextForm;
@@ -48,16 +49,21 @@ impl Case<'_, '_> {
 /// Calls `judge` for each place of each wanted demand whose conditions hold.
 pub(super) fn for_each<'a>(
     visit: &Visit<'a>,
-    is_wanted: fn(&Requirement) -> bool,
+    is_wanted: impl Fn(&Requirement) -> bool,
     mut judge: impl FnMut(Case<'_, 'a>),
 ) {
     let (Some(validation), Some(field)) = (visit.place.validation, &visit.place.field) else { return };
     let (selector, start) = (Selector::new(visit), Found::at(visit.node));
     let authority = Authority { field, is_schema: false };
     let mut demands = validation.demands.iter().filter(|demand| is_wanted(&demand.requirement)).peekable();
-    if demands.peek().is_some() && is_collection(visit.node) {
+    if demands.peek().is_none() {
+        return;
+    }
+    if is_collection(visit.node) {
         visit.read_whole(visit.node);
     }
+    let keys = KeyFilter::of_mapping(visit.node);
+    let demands = demands.filter(|demand| demand.trigger.is_none_or(|trigger| trigger.may_share_a_key(keys)));
     let mut trail = Vec::new();
     for demand in demands.filter(|demand| demand.conditions.iter().all(|condition| holds(condition, start, selector))) {
         selector.select(start, demand.path, &mut trail, &mut |selected, trail| {
@@ -76,10 +82,11 @@ fn holds<'a>(condition: &Condition, start: Found<'a>, selector: Selector<'a>) ->
         },
         Selected::Present(_) | Selected::Absent { .. } => ABSENT.into(),
     };
-    let mut values = condition.values.split('|');
+    if condition.lists(&value) == condition.is_negated {
+        return false;
+    }
     // A misspelt value has its own finding, and it is not known what was meant to hold.
-    let is_misspelt = condition.is_negated && nearest(&value, values.clone()).is_some();
-    values.any(|listed| listed == value) != condition.is_negated && !is_misspelt
+    !condition.is_negated || nearest(&value, condition.values.split('|')).is_none()
 }
 
 /// Moves a finding to the alias that has brought its value here.
@@ -120,8 +127,7 @@ fn report<'a>(
     if !is_about_one_value || !conditions.is_empty() {
         // A template's branches seem to stand side by side, and so do two items that a lost dash has joined.
         let overview = Overview::of(visit, &judgement);
-        let rests_on_absence =
-            |condition: &Condition| condition.is_negated != condition.values.split('|').any(|value| value == ABSENT);
+        let rests_on_absence = |condition: &Condition| condition.is_negated != condition.lists(ABSENT);
         let needs_all = matches!(requirement, Requirement::Selects(_)) || conditions.iter().any(rests_on_absence);
         let other_paths = conditions.iter().map(|condition| condition.path).chain(match requirement {
             Requirement::Selects(labels) => Some(*labels),

@@ -120,6 +120,9 @@ fn check(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
 }
 
 fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Finding> {
+    if !authority.field.may_have_constraints() {
+        return None;
+    }
     let datum = Selector::new(visit).datum(visit.node);
     let scalar = match &datum {
         Datum::Text(text) => Scalar::String(text),

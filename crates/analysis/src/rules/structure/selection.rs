@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use yamlens_readers::Value;
+use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
 use crate::consumers::Context;
 use crate::model::merge::{self, is_merge_key};
 use crate::model::path::Step;
 use crate::model::repeated_keys::MOST_WALKED_ENTRIES;
+use crate::model::validation::first_step;
 use crate::rules::{Reach, Visit};
 
 /// A list's items past this many are not read, which bounds the cost of a keystroke in it.
@@ -69,6 +70,9 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn datum(self, node: Node<'a>) -> Datum<'a> {
+        if let Some(word) = node.word().filter(|word| is_ordinary(word) && !word.starts_with("ENC[")) {
+            return Datum::Text(word.into());
+        }
         let style = match node.kind() {
             _ if node.is_opaque() || node.tag_span().is_some() => return Datum::Unknown,
             Kind::Alias => return Datum::Unknown,
@@ -81,7 +85,7 @@ impl<'a> Selector<'a> {
         if has_placeholder(&text) || text.starts_with("ENC[") {
             return Datum::Unknown;
         }
-        if style != Style::Plain || yamlens_readers::is_ordinary(&text) {
+        if style != Style::Plain || is_ordinary(&text) {
             return Datum::Text(text);
         }
         let mut readings = self.context.deciding_readers().iter().map(|reader| reader.read(&text));
@@ -155,9 +159,9 @@ impl<'a> Selector<'a> {
 
     /// The value under a key, or a list's item with this number. Of a repeated key, the last counts.
     pub(super) fn get(self, holder: Found<'a>, name: &'a str) -> Selected<'a> {
-        let found = match (holder.node.kind(), name.parse::<usize>()) {
-            (Kind::Mapping, _) if holder.node.tag_span().is_none() => self.entry(holder, name),
-            (Kind::Sequence, Ok(index)) => match holder.node.children().nth(index) {
+        let found = match holder.node.kind() {
+            Kind::Mapping if holder.node.tag_span().is_none() => self.entry(holder, name),
+            Kind::Sequence if let Ok(index) = name.parse::<usize>() => match holder.node.children().nth(index) {
                 Some(item) => self.resolve(None, item.value, holder.alias).map(Some),
                 None => Some(None),
             },
@@ -174,15 +178,14 @@ impl<'a> Selector<'a> {
     fn entry(self, holder: Found<'a>, name: &str) -> Option<Option<Found<'a>>> {
         let mut last = None;
         for (count, child) in holder.node.children().enumerate() {
-            let key = child.key?;
-            if key.kind() != Kind::Scalar(Style::Plain) || key.is_opaque() || is_merge_key(key) {
+            let Some(key) = child.key?.word() else {
                 let is_named = |child: &Found<'a>| child.key.is_some_and(|key| key.text() == name);
                 return Some(self.children(holder)?.into_iter().rfind(is_named));
-            }
+            };
             if count == MOST_WALKED_ENTRIES {
                 return None;
             }
-            if key.written() == name {
+            if key == name {
                 last = Some(child);
             }
         }
@@ -200,7 +203,7 @@ impl<'a> Selector<'a> {
         if path == "." {
             return found(Selected::Present(start), trail);
         }
-        let (name, rest) = path.split_once('/').unwrap_or((path, "."));
+        let (name, rest) = first_step(path);
         let mut descend = |child: Found<'a>, index: usize, found: &mut dyn FnMut(Selected<'a>, &[Step<'a>])| {
             trail.push(Step { collection: start.node, key: child.key.map(Node::text), index });
             self.select(child, rest, trail, found);
@@ -233,5 +236,6 @@ impl<'a> Selector<'a> {
 }
 
 fn hides_its_name(key: Node<'_>) -> bool {
-    !matches!(key.kind(), Kind::Scalar(_)) || key.is_opaque() || has_placeholder(key.written())
+    key.word().is_none()
+        && (!matches!(key.kind(), Kind::Scalar(_)) || key.is_opaque() || has_placeholder(key.written()))
 }
