@@ -126,6 +126,11 @@ pub(crate) trait Consumer: Sync {
         None
     }
 
+    /// Whether those who use the file pass the value at `path` as it is read today, so that a change could break them.
+    fn is_passed_by_callers(&self, _path: Path<'_>) -> bool {
+        false
+    }
+
     /// Whether the values in a collection with this application tag are still ordinary YAML.
     fn knows_tag(&self, _tag: &str) -> bool {
         false

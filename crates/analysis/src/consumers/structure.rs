@@ -40,6 +40,11 @@ pub(crate) trait Structure: Sync {
         true
     }
 
+    /// Whether the file is input for a test, which may be old or wrong on purpose.
+    fn is_test_input(&self, _file: File<'_>) -> bool {
+        false
+    }
+
     /// What the value at `path`, or its key, is the name of.
     fn reference(&self, _path: Path<'_>, _is_key: bool, _file: File<'_>) -> Option<Reference> {
         None
@@ -118,6 +123,8 @@ impl Grade {
     pub(crate) const REJECTED_UNLESS_NEWER: Self = Self { otherwise: Some(Severity::Warning), ..Self::REJECTED };
     /// The types are a snapshot of something that changes often.
     pub(crate) const SNAPSHOT: Self = Self { evident: Some(Severity::Warning), otherwise: Some(Severity::Hint) };
+    /// It may well be meant.
+    pub(crate) const NOTED: Self = Self { evident: Some(Severity::Hint), otherwise: Some(Severity::Hint) };
     /// The types are only a guess at who reads the file.
     pub(crate) const GUESSED: Self = Self { otherwise: None, ..Self::SNAPSHOT };
 

@@ -25,7 +25,8 @@ const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
 ];
 
 /// Names of things, which in capitals and alone stand for such a thing.
-const THINGS: [&str; 16] = [
+const THINGS: [&str; 17] = [
+    "EXAMPLE",
     "PORT",
     "REPLICAS",
     "COUNT",
@@ -110,7 +111,7 @@ fn asks(text: &str) -> bool {
     let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.iter().any(|word| REQUESTS.contains(word))
         || words.windows(2).any(|pair| TWO_WORD_REQUESTS.iter().any(|request| request == pair))
-        || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"])
+        || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"] | [_, .., "in" | "as", "base64"])
 }
 
 #[cfg(test)]
@@ -121,7 +122,7 @@ mod tests {
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
-                     base64-encoded-key";
+                     base64-encoded-key|the key in base64";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }

@@ -76,7 +76,7 @@ struct Touched {
     is_left_to_hop: bool,
     is_file_mode: bool,
     fit: Fit,
-    /// An alias repeats it elsewhere, where the change could mean something else.
+    /// An alias or a caller repeats it elsewhere, where the change could mean something else.
     is_shared: bool,
     is_repeated_key: bool,
 }
@@ -193,7 +193,7 @@ impl<'a> Surroundings<'a> {
             is_left_to_hop: leaf.is_opaque() && context.profile().chart_part.is_some(),
             is_file_mode: walker.expectation(&place).is_some_and(|field| field.meaning == Meaning::FileMode),
             fit: scalar.as_ref().map_or(Fit::Holds, |scalar| fit(scalar, &place)),
-            is_shared: upwards(leaf).any(is_repeated),
+            is_shared: upwards(leaf).any(is_repeated) || context.consumer.is_passed_by_callers(walker.path()),
             is_repeated_key: position.is_key && !context.templated && self.is_repeated_key(leaf),
         }
     }

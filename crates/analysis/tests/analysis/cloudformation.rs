@@ -223,3 +223,14 @@ fn an_entry_of_a_section_can_be_unknown_or_misplaced() {
         ",
     );
 }
+
+#[test]
+fn what_callers_may_pass_is_not_changed_by_a_safe_fix() {
+    let template = |values: &str| {
+        format!(
+            "Parameters:\n  Public:\n    Type: String\n    AllowedValues: {values}\nResources:\n  Queue: {{Type: AWS::SQS::Queue}}"
+        )
+    };
+    crate::common::check_fix(&template("[Yes, No]"), &template("[Yes, No]"));
+    crate::common::check_unsafe_fix(&template("[Yes, No]"), &template(r#"["Yes", "No"]"#));
+}

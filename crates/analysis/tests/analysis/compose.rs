@@ -213,6 +213,12 @@ fn names_are_defined_and_variables_are_text() {
         --- .devcontainer/compose.yaml
         services:
           web: {restart: always, depends_on: [database]}
+        --- whole/compose.yaml
+        include: [parts/web/compose.yaml]
+        networks: {back: }
+        --- whole/parts/web/compose.yaml
+        services:
+          web: {image: nginx, networks: [back]}
         --- layered/compose.yaml
         services:
           web: {image: nginx, depends_on: [database]}

@@ -70,6 +70,7 @@ fn json_must_parse() {
           {"id": 1}
           {"id": 2}
         encoded.json: "e30="
+        json5.json: "{\n  fast: true,\n\n\n\n\n\n\n\n\n\n  quiet: false,\n}"
         "#,
     );
 }

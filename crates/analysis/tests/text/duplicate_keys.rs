@@ -129,3 +129,19 @@ fn a_repeat_comes_and_goes_while_a_key_is_typed_in_a_long_mapping() {
         assert_eq!(earlier, Vec::from_iter(repeated.and_then(|key| text.find(key))));
     }
 }
+
+#[test]
+fn fluent_bit_takes_repeated_settings() {
+    check(
+        "
+        pipeline:
+          filters:
+            - name: modify
+              rename: a b
+              rename: c d
+            - name: nest
+              name: grep
+              ^^^^ warning duplicate-key
+        ",
+    );
+}

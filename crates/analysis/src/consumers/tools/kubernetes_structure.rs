@@ -20,7 +20,10 @@ const JUDGE: &str = "the API server";
 
 /// As a word in a file's name, or as the name of a folder just above it, these say that it holds parts of objects.
 const WORDS_FOR_PARTS: [&str; 9] =
-    ["patch", "overlay", "override", "snippet", "fragment", "partial", "excerpt", "mixin", "testdata"];
+    ["patch", "overlay", "override", "snippet", "fragment", "partial", "excerpt", "mixin", "assert"];
+
+/// The folders of tests whose objects no API server gets as they are, or that are meant to be refused.
+const TEST_FOLDERS: [&str; 5] = ["testdata", "testing-manifests", ".kyverno-test", ".chainsaw-test", "kuttl"];
 
 /// How many of a file's folders are looked at for those words.
 const NAMED_WITHIN: usize = 5;
@@ -50,6 +53,14 @@ impl Structure for ApiServer {
                 values: Grade::OFF,
                 missing_fields: Grade::OFF,
                 ..Strictness::all(JUDGE, Grade::GUESSED)
+            };
+        }
+        if self.is_test_input(file) {
+            // A misspelt field is a slip even there, and may keep the test from testing anything.
+            return Strictness {
+                values: Grade::NOTED,
+                missing_fields: Grade::OFF,
+                ..Strictness::all(JUDGE, Grade::SNAPSHOT)
             };
         }
         let is_list = |object: Node<'_>| object.get_text("kind").is_some_and(|kind| kind.ends_with("List"));
@@ -94,6 +105,11 @@ impl Structure for ApiServer {
         VALIDATIONS
             .get(&[&*version, " ", &*kind].concat())
             .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
+    }
+
+    fn is_test_input(&self, file: File<'_>) -> bool {
+        let mut folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(NAMED_WITHIN));
+        folders.any(|folder| TEST_FOLDERS.iter().any(|name| folder == *name))
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {

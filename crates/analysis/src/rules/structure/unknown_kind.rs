@@ -102,6 +102,7 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
     let severity = match pinned {
         // A chart often keeps an old version for old clusters, behind a condition.
         _ if visit.walker.context.templated => Severity::Hint,
+        _ if visit.walker.context.profile().structure.is_test_input(visit.walker.file) => Severity::Hint,
         Some(_) => Severity::Error,
         None => Severity::Warning,
     };

@@ -39,9 +39,13 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let is_own_limit =
         ["recursion limit", "out of range", "surrogate", "hex escape"].iter().any(|it| problem.contains(it));
     let is_tolerated = problem == "trailing comma" && LENIENT_NAMES.iter().any(|part| name.contains(part));
+    // A text of many lines whose very first key is bare is written for a reader of JSON5.
+    let is_json5 =
+        text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(char::is_lowercase))
+            && text.lines().nth(10).is_some();
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let may_be_rendered = entry.walker.context.profile().templated && has_placeholder(&text);
-    if is_own_limit || is_tolerated || may_be_rendered || is_more_than_json(line, error.column()) {
+    if is_own_limit || is_tolerated || is_json5 || may_be_rendered || is_more_than_json(line, error.column()) {
         return None;
     }
     let message = format!(

@@ -25,10 +25,11 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 /// Folders whose files some tool renders.
-const TEMPLATE_FOLDERS: &str = "templates template skeleton scaffold files";
+const TEMPLATE_FOLDERS: &str = "templates template skeleton scaffold scaffolding boilerplate boilerplates files";
 
 /// Files at the top of a project whose manifests are all rendered.
-const TEMPLATE_PROJECTS: [&str; 5] = [".kluctl.yaml", ".kluctl.yml", "cookiecutter.json", "copier.yml", "copier.yaml"];
+const TEMPLATE_PROJECTS: [&str; 6] =
+    [".kluctl.yaml", ".kluctl.yml", "boilerplate.yml", "cookiecutter.json", "copier.yml", "copier.yaml"];
 
 /// What the expressions of other engines begin with.
 const FOREIGN: [&str; 11] = [

@@ -110,3 +110,25 @@ fn a_template_that_chooses_its_version_may_have_the_fields_of_any() {
 fn the_metadata_of_a_list_reaches_nobody() {
     check(&object("v1", "List", "items: []"));
 }
+
+#[test]
+fn the_input_of_a_test_may_be_old_or_wrong_on_purpose() {
+    check(
+        "
+        --- policy/.kyverno-test/resource.yaml
+        apiVersion: batch/v1beta1
+                    ^^^^^^^^^^^^^ hint unknown-kind
+        kind: CronJob
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: a
+          labels: {owner: John Doe}
+                          ^^^^^^^^ hint invalid-value
+        spec:
+          hostNetwrk: true
+          ^^^^^^^^^^ warning unknown-field
+        ",
+    );
+}

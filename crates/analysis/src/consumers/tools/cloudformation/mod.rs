@@ -206,6 +206,11 @@ impl Consumer for CloudFormation {
         (is_timestamp(scalar) || is_letter || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
 
+    fn is_passed_by_callers(&self, path: Path<'_>) -> bool {
+        // A stack that was made with `[Yes, No]` has `true` or `false` as its parameter.
+        path.matches("Parameters/*/AllowedValues/*")
+    }
+
     fn knows_tag(&self, tag: &str) -> bool {
         tag.strip_prefix('!')
             .is_some_and(|name| TEXT_FUNCTIONS.contains(&name) || ["If", "And", "Or", "Not", "Select"].contains(&name))

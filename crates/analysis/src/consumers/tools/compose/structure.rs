@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use yamlens_schema::Field;
 use yamlens_syntax::{Kind, Node};
 
-use super::{JUDGE, has_compose_name, is_merged, is_merged_loosely};
+use super::{BASE_FILES, JUDGE, has_compose_name, is_merged, is_merged_loosely};
 use crate::Severity;
 use crate::consumers::{Grade, Reference, Strictness, Structure};
 use crate::model::file::File;
@@ -38,6 +38,9 @@ const LISTS_WITH_REPEATS: [&str; 21] = [
     "tmpfs",
     "volumes",
 ];
+
+/// How many folders above a file's own are searched for one that includes it.
+const INCLUDED_WITHIN: usize = 3;
 
 pub(super) struct Loader;
 
@@ -127,7 +130,19 @@ fn has_neighbour(file: File<'_>) -> bool {
         let is_compose_file = |name: &str| name != file.name() && name.contains("compose") && name.contains(".y");
         // A dev container's settings lay its file over the project's own.
         let is_overlay = file.folder().into_iter().flatten().any(|name| name == ".devcontainer");
-        is_overlay || neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
+        is_overlay
+            || neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
+            || is_taken_in(file)
+    })
+}
+
+/// Whether a Compose file in a folder above names this one, as `include` and `extends` do.
+fn is_taken_in(file: File<'_>) -> bool {
+    let Some(path) = file.path else { return false };
+    file.folder().into_iter().flat_map(|folder| folder.ancestors().skip(1).take(INCLUDED_WITHIN)).any(|folder| {
+        let steps = path.strip_prefix(folder).into_iter().flatten().filter_map(|step| step.to_str());
+        let relative = steps.collect::<Vec<_>>().join("/");
+        BASE_FILES.iter().any(|name| file.lookup.read(&folder.join(name)).is_ok_and(|text| text.contains(&relative)))
     })
 }
 

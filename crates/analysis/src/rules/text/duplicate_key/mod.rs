@@ -52,6 +52,9 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
     let starts = || groups.iter().flatten().map(|key| key.span().start);
     let segment_at = |offset: Option<usize>| file.source.segment_at(offset?);
     let Some((first, last)) = segment_at(starts().min()).zip(segment_at(starts().max())) else { return Vec::new() };
+    if outcome::keeps_every_entry(visit.node, visit.walker) {
+        return Vec::new();
+    }
     let judge = Judge {
         source: file.source,
         context,

@@ -1,5 +1,7 @@
 //! What becomes of a repeated key, with all the tools that load the file.
 
+use yamlens_syntax::{Child, Node};
+
 use crate::consumers::{RepeatedKey, Walker};
 
 /// For the mapping that the walker stands at.
@@ -18,4 +20,19 @@ pub(super) fn outcome(walker: &Walker<'_>) -> RepeatedKey {
     let all = || std::iter::once(own).chain(context.readers.iter().copied().map(RepeatedKey::under));
     let rejection = all().find(|outcome| matches!(outcome, RepeatedKey::Rejected(_)));
     rejection.or_else(|| all().find(|outcome| *outcome != RepeatedKey::Unknown)).unwrap_or(RepeatedKey::Unknown)
+}
+
+/// Fluent Bit reads a plugin's settings one by one, and its manual repeats keys such as `rename` and `add`.
+pub(super) fn keeps_every_entry(mapping: Node<'_>, walker: &Walker<'_>) -> bool {
+    const PLUGINS: [&str; 5] = [
+        "pipeline/inputs/*",
+        "pipeline/filters/*",
+        "pipeline/outputs/*",
+        "pipeline/inputs/*/processors/*/*",
+        "pipeline/outputs/*/processors/*/*",
+    ];
+    let path = walker.path();
+    // A second `name` is the start of another plugin, whose dash was lost.
+    let is_name = |entry: &Child<'_>| entry.key.is_some_and(|key| key.text().eq_ignore_ascii_case("name"));
+    PLUGINS.iter().any(|plugin| path.matches(plugin)) && mapping.children().filter(is_name).count() == 1
 }
