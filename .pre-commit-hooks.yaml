@@ -14,3 +14,12 @@
   entry: yamlens check
   files: \.ya?ml(\.erb)?$
   require_serial: true
+
+- id: yamlens-prebuilt
+  name: yamlens
+  description: Finds YAML values that are not read as they were meant. Downloads a prebuilt yamlens on its first run.
+  # `language: python` installs only from the top of a repository, or from an index.
+  language: script
+  entry: .ci/pre-commit-hook-prebuilt
+  files: \.ya?ml(\.erb)?$
+  require_serial: true

@@ -15,17 +15,20 @@ jobs:
   build:
     strategy:
       matrix:
+        # A Linux program is tried in the image of the oldest system that it is built for.
         include:
-          # The older Ubuntu, so that the program also runs with an older glibc.
-          - { platform: linux-x64, runner: ubuntu-22.04 }
-          - { platform: linux-arm64, runner: ubuntu-22.04-arm }
-          - { platform: darwin-x64, runner: macos-15-intel }
-          - { platform: darwin-arm64, runner: macos-15 }
-          - { platform: win32-x64, runner: windows-2025, suffix: .exe }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, image: quay.io/pypa/manylinux2014_x86_64 }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, image: quay.io/pypa/manylinux2014_aarch64 }
+          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, image: quay.io/pypa/musllinux_1_2_x86_64 }
+          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, image: quay.io/pypa/musllinux_1_2_aarch64 }
+          - { target: x86_64-apple-darwin, runner: macos-15-intel }
+          - { target: aarch64-apple-darwin, runner: macos-15 }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2025, suffix: .exe }
     runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
     env:
-      PLATFORM: ${{ matrix.platform }}
-      PROGRAM: yamlens${{ matrix.suffix }}
+      TARGET: ${{ matrix.target }}
+      YAMLENS: target/${{ matrix.target }}/release/yamlens${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -33,22 +36,42 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo xtask vsix
-      - name: Try the program
-        run: |
-          test "$("target/release/$PROGRAM" --version)" = "yamlens ${GITHUB_REF_NAME#v}"
-          "target/release/$PROGRAM" check --fix editors/fixtures/shop.yaml
-          cmp editors/fixtures/shop.yaml editors/fixtures/shop.fixed.yaml
-      - name: Collect the files
-        run: |
-          mkdir dist
-          cp "target/vsix/yamlens-$PLATFORM.vsix" dist
-          tar -czf "dist/yamlens-$PLATFORM.tar.gz" LICENSE README.md -C target/release "$PROGRAM"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/setup-python@v6
         with:
-          name: ${{ matrix.platform }}
-          path: dist
+          python-version: "3.13"
+      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
+      - run: pip install --requirement .ci/release-requirements.txt
+      - run: .ci/dist dist "$TARGET"
+      - name: Package the extension
+        if: ${{ !endsWith(matrix.target, 'musl') }}
+        run: cargo xtask vsix && cp target/vsix/*.vsix dist
+      - name: Try the program
+        run: test "$("$YAMLENS" --version)" = "yamlens ${GITHUB_REF_NAME#v}"
+      - name: Try the wheel
+        if: ${{ !matrix.image }}
+        run: |
+          pip install --no-index dist/*.whl
+          yamlens check --fix editors/fixtures/shop.yaml
+      - name: Try the wheel on the oldest system
+        if: ${{ matrix.image }}
+        env:
+          IMAGE: ${{ matrix.image }}
+        run: |
+          docker run --rm --volume "$PWD:/project" --workdir /project "$IMAGE" sh -ec '
+            python3.12 -m venv /wheel
+            /wheel/bin/pip install --no-index dist/*.whl
+            /wheel/bin/yamlens check --fix editors/fixtures/shop.yaml'
+      - run: cmp editors/fixtures/shop.yaml editors/fixtures/shop.fixed.yaml
+      - name: Try the Action
+        if: ${{ !endsWith(matrix.target, 'musl') }}
+        uses: ./.github/actions/check
+        with:
+          release: dist
+          paths: editors/fixtures/shop.fixed.yaml
+      - uses: actions/upload-artifact@v6
+        with:
+          name: ${{ matrix.target }}
+          path: dist/yamlens-*
 
   draft:
     needs: build
@@ -56,7 +79,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum yamlens-* > SHA256SUMS

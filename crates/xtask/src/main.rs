@@ -37,8 +37,8 @@ enum Task {
     Fuzz(fuzz::Args),
     /// Compare the verdicts on Helm charts with what real Helm renders
     Helm(helm::Args),
-    /// Test `cargo install`, the packaged crates, the pre-commit hooks and SARIF output
-    InstallCheck,
+    /// Test the wheel, the Action, the pre-commit hooks, `cargo install` and SARIF output
+    InstallCheck(install::Args),
     /// Compare the findings on seeded slips in kustomizations with real Kustomize
     Kustomization(api_server::Args),
     /// Compare the models of readers and emitters with the real parsers
@@ -49,6 +49,8 @@ enum Task {
     Tables(tables::Args),
     /// Package the VS Code extension for this platform, with the server inside
     Vsix,
+    /// Build the wheel and the archive of the program for this platform
+    Wheel,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -62,11 +64,12 @@ fn main() -> anyhow::Result<()> {
         Task::Flink(args) => flink::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Helm(args) => helm::run(&args),
-        Task::InstallCheck => install::run(),
+        Task::InstallCheck(args) => install::run(&args),
         Task::Kustomization(args) => api_server::run_kustomization(&args),
         Task::Parsers(args) => parsers::run(&args),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),
         Task::Vsix => editors::vsix::run(),
+        Task::Wheel => install::wheel::run(),
     }
 }

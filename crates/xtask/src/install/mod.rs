@@ -1,0 +1,59 @@
+//! Builds the wheel, and checks that each way of installing yamlens gives a program that works outside the checkout.
+//!
+//! Cargo and pre-commit clone the repository, so they see the last commit and not the working tree.
+
+mod action;
+mod machine;
+mod prebuilt;
+mod release_host;
+mod sarif;
+mod source;
+mod trial;
+pub(crate) mod wheel;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::tools;
+
+const PYTHON_TOOLS: &[&str] = &["pre-commit==4.*", "pipx==1.*", "uv==0.*", "check-jsonschema==0.40.0"];
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The only ways in to test
+    ways: Option<Ways>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Ways {
+    /// The wheel, the Action and the hooks that need no Rust
+    Prebuilt,
+    /// `cargo install`, the packaged crates and the hook that builds
+    Source,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let python_tools = tools::pip("install-check", PYTHON_TOOLS)?.join("bin");
+    if args.ways != Some(Ways::Source) {
+        prebuilt::check(&python_tools)?;
+    }
+    if args.ways != Some(Ways::Prebuilt) {
+        source::check(&python_tools)?;
+    }
+    Ok(())
+}
+
+/// The one target folder of all the check's builds.
+fn target() -> PathBuf {
+    tools::root().join("target/install-check")
+}
+
+/// A command whose Cargo builds are unoptimised and share their dependencies.
+fn with_cheap_builds(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.env("CARGO_TARGET_DIR", target()).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    command.env("CARGO_PROFILE_RELEASE_LTO", "off");
+    command
+}
