@@ -201,6 +201,8 @@ fn a_baseline_that_does_not_load_is_an_error_that_says_why() {
     }
     std::fs::remove_file(project.path("known.json")).unwrap();
     project.run("check").assert_fails(&["known.json: cannot read the baseline: there is no such file"]);
+    project.write("yamlens.toml", "baseline = \"\"");
+    project.run("check").assert_fails(&["yamlens.toml:1:12: expected the name of a file"]);
 }
 
 #[test]

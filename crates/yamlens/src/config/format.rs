@@ -25,14 +25,15 @@ pub(super) struct File {
     #[schemars(with = "Option<String>")]
     pub kubernetes_version: Option<Spanned<String>>,
     /// The file of accepted findings that `yamlens check --write-baseline` writes. They are neither shown nor fixed.
-    pub baseline: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub baseline: Option<Spanned<String>>,
     /// The level of each rule's findings.
     pub rules: RuleLevels,
     /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
     pub schemas: BTreeMap<String, String>,
     /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
     pub fetched_schemas: Option<String>,
-    /// What reads the files that match. Where several sections match, the later one wins.
+    /// Settings for the files that match. Where several sections match, the later one wins.
     pub files: Vec<Section>,
 }
 

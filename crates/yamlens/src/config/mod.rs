@@ -113,7 +113,10 @@ impl Config {
             let levels = levels(section.rules.unwrap_or_default());
             sections.push(Section { patterns: patterns(&section.patterns, &bases)?, levels, overrides, extra });
         }
-        let baseline = file.baseline.map(|name| BaselineFile::load(&local(&name), disk));
+        if let Some(name) = file.baseline.as_ref().filter(|name| local(name.get_ref()).is_dir()) {
+            return Err((name.span(), "expected the name of a file, and this is a folder".into()));
+        }
+        let baseline = file.baseline.map(|name| BaselineFile::load(&local(name.get_ref()), disk));
         Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, extra, sections })
     }
 
