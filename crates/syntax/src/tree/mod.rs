@@ -3,6 +3,7 @@
 mod difference;
 mod join;
 mod node;
+mod opening;
 mod part;
 mod rescan;
 mod segment;

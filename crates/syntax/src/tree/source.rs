@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::difference;
 use super::join;
+use super::opening;
 use super::rescan::{self, Edit, Reader, Scanned};
 use super::segment::Segment;
 use crate::parse::parser::Parsed;
-use crate::scan::{self, State};
 use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,15 +42,7 @@ impl Source {
         let (segments, noteworthy, last_parse, anchors, whole_text) = Default::default();
         let rope = Rope::from_str(text);
         let mut source = Self { rope, options, segments, noteworthy, last_parse, anchors, whole_text };
-        let mut rest = if text.len() > MAX_SIZE { "" } else { text };
-        let (mut state, mut bracket_count) = (State::default(), None);
-        while !rest.is_empty() {
-            let state_before = state.clone();
-            let piece = scan::next_piece(rest, &mut state, &mut bracket_count);
-            let (text, later) = rest.split_at(piece.length);
-            source.segments.push(Segment::new(text.into(), state_before, piece, options, &mut None));
-            rest = later;
-        }
+        source.segments = opening::segments(if text.len() > MAX_SIZE { "" } else { text }, options);
         source.place_from(0);
         join::join(&mut source.segments);
         source

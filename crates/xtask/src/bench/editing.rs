@@ -127,6 +127,14 @@ impl Editing {
         time
     }
 
+    /// The median time of a digit that is added to the end of a line.
+    pub(super) fn digits(&mut self, line: usize, count: usize) -> f64 {
+        let end = self.lines[line].len();
+        let time = median((0..count).map(|typed| self.change((line, end + typed), (line, end + typed), "1")));
+        self.change((line, end), (line, end + count), "");
+        time
+    }
+
     /// The median time of a hover over the end of a line.
     pub(super) fn hovers(&mut self, line: usize, count: usize) -> f64 {
         let position = json!({ "line": line, "character": self.lines[line].len() - 1 });

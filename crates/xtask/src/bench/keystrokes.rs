@@ -78,9 +78,11 @@ pub(super) fn compare(bench: &Bench) {
 
 pub(super) fn start(bench: &Bench) {
     table("Start to first diagnostics, ms", &["Input", "yamlens", "ryl", "yamlens / ryl", "yaml-language-server"]);
-    let text = Shape::Documents.text(200, 1);
-    let time = |server, count| median((0..count).map(|_| Editing::open(bench, server, "app.yaml", &text).start_time));
-    let (ours, ryl) = (time(Server::Yamlens, 41), time(Server::Ryl, 41));
-    let other = bench.yaml_language_server.as_ref().map(|_| time(Server::RedHat, 3));
-    row("200 lines", [Some(ours), Some(ryl), Some(ours / ryl), other]);
+    for (lines, runs) in [(200, 41), (50_000, 9)] {
+        let text = Shape::Documents.text(lines, 1);
+        let time = |server, runs| median((0..runs).map(|_| Editing::open(bench, server, "app.yaml", &text).start_time));
+        let (ours, ryl) = (time(Server::Yamlens, runs), time(Server::Ryl, runs));
+        let other = bench.yaml_language_server.as_ref().map(|_| time(Server::RedHat, 3));
+        row(&format!("{lines} lines"), [Some(ours), Some(ryl), Some(ours / ryl), other]);
+    }
 }

@@ -14,6 +14,7 @@ mod extreme_inputs;
 mod inputs;
 mod keystrokes;
 mod projects;
+mod real_charts;
 mod robustness;
 mod styles;
 mod waiting;
@@ -32,9 +33,12 @@ pub(crate) struct Args {
     /// The parts to run; all, if none is named
     #[arg(value_enum)]
     parts: Vec<Part>,
-    /// Leave out yaml-language-server and yamllint, which take most of the time
+    /// Leave out yaml-language-server, yamllint and kubernetes-validate, which take most of the time
     #[arg(long)]
     quick: bool,
+    /// Also measure this real chart, beside Helm. Its dependencies must be in its `charts` folder
+    #[arg(long = "chart", value_name = "FOLDER")]
+    charts: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,6 +76,7 @@ struct Bench {
     yamlens: PathBuf,
     ryl: PathBuf,
     yamllint: Option<PathBuf>,
+    kubernetes_validate: Option<PathBuf>,
     yaml_language_server: Option<PathBuf>,
     folder: PathBuf,
 }
@@ -85,7 +90,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mut parts = Part::value_variants().to_vec();
     parts.retain(|part| args.parts.is_empty() || args.parts.contains(part));
     let has_peers = parts.iter().any(|part| part.has_peers());
-    let python = has_peers.then(|| tools::pip("peers", &["ryl==0.26.1", "yamllint==1.38.0"])).transpose()?;
+    let python = has_peers
+        .then(|| tools::pip("peers", &["ryl==0.26.1", "yamllint==1.38.0", "kubernetes-validate==1.37.0"]))
+        .transpose()?;
     let python = python.unwrap_or_default().join("bin");
     let install_node_peer = || tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"]);
     let node = (has_peers && !args.quick).then(install_node_peer).transpose()?;
@@ -95,6 +102,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         yamlens: tools::yamlens()?,
         ryl: python.join("ryl"),
         yamllint: (!args.quick).then(|| python.join("yamllint")),
+        kubernetes_validate: (!args.quick).then(|| python.join("kubernetes-validate")),
         yaml_language_server: node.map(|prefix| prefix.join("node_modules/.bin/yaml-language-server")),
         folder: folder.path().into(),
     };
@@ -117,6 +125,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Part::Waiting => waiting::measure(&bench)?,
             Part::Dump => dump::measure(&bench)?,
         }
+    }
+    if !args.charts.is_empty() {
+        real_charts::compare(&bench, &args.charts)?;
     }
     Ok(())
 }
