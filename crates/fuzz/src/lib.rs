@@ -1,5 +1,6 @@
 //! Properties that hold for any input. `cargo test` tries them on seeded samples, `cargo xtask fuzz` under libFuzzer.
 
+mod archives;
 mod baseline;
 mod documents;
 mod edits;
@@ -27,6 +28,7 @@ pub const TARGETS: &[Target] = &[
     segments::TARGET,
     repair::TARGET,
     templates::TARGET,
+    archives::TARGET,
     readers::TARGET,
     fixer::TARGET,
     edits::TARGET,

@@ -17,6 +17,8 @@ const ACTIONS: &[&str] = &[
     "{{- toYaml .Values.m | nindent 4 }}", "{{ if .Values.a }}NO{{ else if not .x }}1{{ else }}{{ .Values.a }}{{ end }}",
     "{{ with .Values.m }}{{ .b | toString }}{{ end }}", "{{ range $k, $v := .Values.m }}{{ $v | squote }}{{ end }}",
     "{{- $x := required `a` .Values.a -}} {{ $x | b64enc }}", "{{/* c */}}{{ toJson .Values.l }}",
+    "{{ $_ := set .Values.m \"m\" .Values }}{{ merge (deepCopy .Values) .Values.m | toYaml | fromYaml | toJson }}",
+    "{{ keys .Values | sortAlpha | uniq | first }}{{ regexReplaceAll \"[a-z]+\" (toString .Values.a) \"$0\" }}",
 ];
 
 const HELPERS: &str = "{{- define \"one\" -}}\n{{ .Values.a }}\n{{- end }}\n\

@@ -30,6 +30,11 @@ fn no_template_is_a_syntax_error_or_a_panic() {
 }
 
 #[test]
+fn a_packed_chart_stays_inside_its_archive() {
+    holds("archives", 200);
+}
+
+#[test]
 fn readers_answer_for_any_text() {
     holds("readers", 1000);
 }
