@@ -1,9 +1,9 @@
 //! A chart's templates. Each is parsed once, and again only when it changes.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_gotemplate::Template;
 use yamlens_workspace::{Lookup, Query};
 
@@ -12,6 +12,7 @@ use crate::consumers::chart::helmignore::is_ignored;
 use crate::consumers::chart::layout::is_manifest;
 
 /// The files under one chart's `templates`, in the order of their paths.
+#[derive(Default)]
 pub(super) struct Templates {
     /// Those that Helm makes manifests of.
     pub manifests: Vec<Arc<Template>>,
@@ -19,11 +20,30 @@ pub(super) struct Templates {
     pub others: Vec<Arc<Template>>,
     /// Those that hold a `define` or a `block`.
     defining: Vec<Arc<Template>>,
+    /// The last part of each path that they have in quotes. Only the proof of a fix asks for these.
+    quoted_names: OnceLock<FxHashSet<String>>,
+}
+
+fn ends_of_quoted_paths(text: &str) -> impl Iterator<Item = String> {
+    let before_quotes = text.split_inclusive('"').filter_map(|part| part.strip_suffix('"'));
+    before_quotes
+        .filter_map(|part| Some(part.rsplit_once('/')?.1))
+        .filter(|name| !name.contains('\n'))
+        .map(String::from)
 }
 
 impl Templates {
     pub(super) fn of(chart: &Path, lookup: &Lookup<'_>) -> Arc<Self> {
         lookup.get(&TemplatesOf(chart.into()))
+    }
+
+    /// Whether a template includes the whole file of this name. Charts put a checksum of one on their pods, so any
+    /// change to its output changes another manifest, and restarts those pods.
+    pub(super) fn is_included_by_name(&self, name: &str) -> bool {
+        let templates = self.manifests.iter().chain(&self.others);
+        self.quoted_names
+            .get_or_init(|| templates.flat_map(|it| ends_of_quoted_paths(&it.text)).collect())
+            .contains(name)
     }
 }
 
@@ -77,7 +97,7 @@ impl Query for TemplatesOf {
     type Value = Templates;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Templates {
-        let mut templates = Templates { manifests: Vec::new(), others: Vec::new(), defining: Vec::new() };
+        let mut templates = Templates::default();
         for query in lookup.get(&TemplatePaths(self.0.clone())).iter() {
             let template = lookup.get(query);
             if template.defined_names().next().is_some() {

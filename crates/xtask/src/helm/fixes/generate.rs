@@ -139,7 +139,12 @@ pub(super) fn chart(seed: u64, try_count: usize) -> Chart {
         let attempt = Try { written: written.map(text_of), name, targets };
         let mapping = format!(".Values.{}", attempt.name);
         let text = text.replace("%v", "VERB").replace('@', "%.tag").replace('%', &mapping).replace("VERB", "%v");
-        files.insert(attempt.template(), text);
+        // Charts put a checksum of one template's output into another.
+        let summed = tries.last().filter(|_| rng.usize(..20) == 0).map(|earlier: &Try| &earlier.name);
+        let checksum = summed.map(|name| {
+            format!("  sum: {{{{ include (print $.Template.BasePath \"/{name}.yaml\") . | sha256sum }}}}\n")
+        });
+        files.insert(attempt.template(), text + &checksum.unwrap_or_default());
         tries.push(attempt);
     }
     files.extend(VALUES_FILES.map(String::from).into_iter().zip(values));

@@ -30,7 +30,7 @@ pub(super) fn render(helm: &Path, files: &BTreeMap<String, String>, tries: &[Try
     for attempt in tries {
         let hidden = format!("templates/_{}.tpl", attempt.name);
         let text = files.remove(&attempt.template()).context("a try has a template")?;
-        files.insert(hidden.clone(), text);
+        files.insert(hidden.clone(), text.replace("BasePath \"/", "BasePath \"/_").replace(".yaml\")", ".tpl\")"));
         driver += &format!("{{{{ $text := include \"top/{hidden}\" . | replace \"<no value>\" \"\" }}}}");
         driver += "# output: {{ dict \"text\" $text \"data\" (fromYaml $text) | toJson }}\n";
     }

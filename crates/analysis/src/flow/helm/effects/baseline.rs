@@ -48,7 +48,10 @@ impl Query for BaselineOf {
         let standalone = lookup.get(&Standalone(top.clone()));
         let instance = standalone.at(route)?;
         let all = Templates::of(&instance.folder, lookup);
-        let manifests = all.manifests.iter().map(|template| (template.clone(), Purpose::Manifest));
+        let is_included =
+            |it: &Template| all.is_included_by_name(&it.path.file_name().unwrap_or_default().to_string_lossy());
+        let purpose_of_manifest = |it: &Template| if is_included(it) { Purpose::Unknown } else { Purpose::Manifest };
+        let manifests = all.manifests.iter().map(|template| (template.clone(), purpose_of_manifest(template)));
         let purpose = |it: &Template| if it.path.ends_with("NOTES.txt") { Purpose::Notes } else { Purpose::Unknown };
         let others = all.others.iter().map(|template| (template.clone(), purpose(template)));
         let templates: Vec<_> = manifests.chain(others).collect();

@@ -1,12 +1,8 @@
 //! What a fix in a template does to that template's output.
 
-use std::path::Path;
-
-use rustc_hash::FxHashSet;
 use yamlens_gotemplate::{Output, Reads, Template};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Node, definitions, has_placeholder};
-use yamlens_workspace::Lookup;
 
 use super::Inquiry;
 use super::arrival::Arrival;
@@ -37,7 +33,10 @@ pub(super) fn object(inquiry: &Inquiry<'_>, objections: &mut Objections) {
         return objections.against.extend(trial.changes.iter().filter(is_at_action).map(|change| change.fix));
     };
 
-    let mut comparison = Comparison { inquiry, objections, curing: FxHashSet::default() };
+    if Templates::of(chart, lookup).is_included_by_name(trial.before.name()) {
+        return objections.against.extend(trial.changes.iter().map(|change| change.fix));
+    }
+    let mut comparison = Comparison { inquiry, objections };
     for release in Release::all_with(chart, lookup) {
         let library = Library::of(&release.top, lookup);
         for installed in lookup.get(&release).iter().filter(|installed| *installed.instance.folder == *chart) {
@@ -45,23 +44,11 @@ pub(super) fn object(inquiry: &Inquiry<'_>, objections: &mut Objections) {
             comparison.compare(&before.template, &after.template, &helm);
         }
     }
-    if is_included_by_name(trial.before.name(), chart, lookup) {
-        let Comparison { objections, curing, .. } = comparison;
-        objections.against.extend(trial.changes.iter().map(|change| change.fix).filter(|fix| !curing.contains(fix)));
-    }
-}
-
-/// Charts put a checksum of a whole file on their pods. Even a change of style would restart those.
-fn is_included_by_name(name: &str, chart: &Path, lookup: &Lookup<'_>) -> bool {
-    let (templates, mention) = (Templates::of(chart, lookup), format!("/{name}\""));
-    templates.manifests.iter().chain(&templates.others).any(|template| template.text.contains(&mention))
 }
 
 struct Comparison<'a> {
     inquiry: &'a Inquiry<'a>,
     objections: &'a mut Objections,
-    /// The fixes that change what a field gets, and not only how that is written.
-    curing: FxHashSet<usize>,
 }
 
 /// The values that a rendering has read.
@@ -104,9 +91,6 @@ impl Comparison<'_> {
                     let arrival = Arrival::of(leaf, old, *judge, file, context);
                     let own_fixes =
                         marked.iter().filter(|part| leaf.span().contains(&part.span.start)).map(|part| part.fix);
-                    if !arrival.as_ref().is_some_and(Arrival::is_as_before) {
-                        self.curing.extend(own_fixes.clone());
-                    }
                     // A scalar that is written out in the template is judged there.
                     let is_written_out = matches!(pieces, [only] if only.origin.is_literal());
                     if !is_written_out
