@@ -110,7 +110,11 @@ impl Query for MentionsIn {
         let mut mentions =
             Mentions { qualifiers: BTreeMap::new(), lacks_dependency: !missing_keys(&self.0, lookup).is_empty() };
         let templates = Templates::of(&self.0, lookup);
-        templates.manifests.iter().chain(&templates.others).for_each(|template| mentions.add(&template.text));
+        for template in templates.manifests.iter().chain(&templates.others) {
+            let actions =
+                template.text.split("{{").skip(1).map(|it| it.rsplit_once("}}").map_or(it, |(action, _)| action));
+            actions.for_each(|action| mentions.add(action));
+        }
         for name in [CHART_FILE, VALUES_FILE, "requirements.yaml"] {
             mentions.add(&lookup.read(&self.0.join(name)).unwrap_or_default());
         }

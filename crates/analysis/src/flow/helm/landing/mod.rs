@@ -130,6 +130,8 @@ pub(super) struct Landings<'a> {
     judge: Judge,
     settings: Settings,
     interest: Interest,
+    /// If it is set, only these values are of interest.
+    only_values: Option<&'a FxHashSet<ValueId>>,
     lookup: &'a Lookup<'a>,
     found: Vec<Landing>,
     flaws: Flaws,
@@ -141,17 +143,26 @@ impl<'a> Landings<'a> {
             judge: criteria.judge,
             settings: criteria.settings(),
             interest,
+            only_values: None,
             lookup,
             found: Vec::new(),
             flaws: Flaws::default(),
         }
     }
 
+    pub(super) fn of_only(self, only_values: Option<&'a FxHashSet<ValueId>>) -> Self {
+        Self { only_values, ..self }
+    }
+
     pub(super) fn add_pass(&mut self, rendered: &Rendered<'_>) {
-        let interest = self.interest;
-        let needs_line =
-            |origin: &Origin<'_>| interest.includes(origin) || (origin.is_new && interest.includes_all_faults());
-        let source = parse_once(&thinning::thinned(rendered, needs_line));
+        let (interest, only_values) = (self.interest, self.only_values);
+        let is_wanted = |origin: &Origin<'_>| {
+            let is_among = |ids: &FxHashSet<ValueId>| origin.input().is_some_and(|(id, _)| ids.contains(&id));
+            interest.includes(origin) && only_values.is_none_or(is_among)
+        };
+        let needs_line = |origin: &Origin<'_>| is_wanted(origin) || (origin.is_new && interest.includes_all_faults());
+        let Some(thinned) = thinning::thinned(rendered, needs_line) else { return };
+        let source = parse_once(&thinned);
         if source.refusal().is_some() || source.roots().next().is_none() {
             return;
         }
@@ -163,7 +174,7 @@ impl<'a> Landings<'a> {
         }
         as_manifest(&source, rendered, &self.settings, self.lookup, |file, context| {
             let reading = Reading { rendered, file, context, judge: self.judge };
-            let pieces = rendered.map.pieces().iter().filter(|piece| interest.includes(&piece.origin));
+            let pieces = rendered.map.pieces().iter().filter(|piece| is_wanted(&piece.origin));
             self.found.extend(pieces.filter_map(|piece| reading.landing_of_piece(piece)));
             if interest.includes_all_faults() {
                 let leaves = source.segments().flat_map(|segment| segment.leaves());

@@ -3,22 +3,33 @@
 use yamlens_gotemplate::HOLE;
 
 use crate::flow::helm::rendering::{Origin, Rendered};
+use crate::model::source_map::Piece;
 
 /// The lines that say which object the others belong to.
 const OBJECT_LINES: [&str; 3] = ["kind:", "apiVersion:", "---"];
 
-/// The text, at the same length, with only the lines of the wanted pieces, the keys above them, and [`OBJECT_LINES`].
-pub(super) fn thinned(rendered: &Rendered<'_>, is_wanted: impl Fn(&Origin<'_>) -> bool) -> String {
-    let text = &rendered.text;
+/// How far a run of the template's own text is followed, and how far the lines that name an object are looked for
+/// after the last piece. What goes on for longer, as a CRD does, is checked as it is written.
+const REACH: usize = 4096;
+
+/// The text with only the lines of the wanted pieces, the keys above them, and [`OBJECT_LINES`]. All that is kept
+/// stays at its offset. `None` if no piece is wanted.
+pub(super) fn thinned(rendered: &Rendered<'_>, is_wanted: impl Fn(&Origin<'_>) -> bool) -> Option<String> {
+    let within_reach = |piece: &Piece<Origin<'_>>| {
+        let is_own_text = piece.origin.is_literal() && rendered.actions.pieces_in(&piece.span).is_empty();
+        piece.span.start..if is_own_text { piece.span.end.min(piece.span.start + REACH) } else { piece.span.end }
+    };
+    let pieces = rendered.map.pieces().iter().rev().filter(|piece| is_wanted(&piece.origin));
+    let mut wanted = pieces.map(within_reach).peekable();
+    let text = without_tail(&rendered.text, wanted.peek()?.end);
     let mut kept = vec![b' '; text.len()];
-    let mut wanted = rendered.map.pieces().iter().rev().filter(|piece| is_wanted(&piece.origin)).peekable();
     // The lines are visited from the last. One that is less deep than this holds a line that is kept.
     let mut kept_depth = 0;
     let mut end = text.len();
     for line in text.rsplit('\n') {
         let start = end - line.len();
-        while wanted.next_if(|piece| piece.span.start > end).is_some() {}
-        let has_wanted_piece = wanted.peek().is_some_and(|piece| piece.span.end >= start);
+        while wanted.next_if(|span| span.start > end).is_some() {}
+        let has_wanted_piece = wanted.peek().is_some_and(|span| span.end >= start);
 
         let content = line.trim_ascii();
         let is_entry = !content.is_empty() && !content.starts_with('#') && content != HOLE;
@@ -34,12 +45,19 @@ pub(super) fn thinned(rendered: &Rendered<'_>, is_wanted: impl Fn(&Origin<'_>) -
         }
         end = start.saturating_sub(1);
     }
-    String::from_utf8(kept).expect("whole lines were copied")
+    Some(String::from_utf8(kept).expect("whole lines were copied"))
+}
+
+/// The text up to a line that is well past an offset, unless a later one names an object.
+fn without_tail(text: &str, offset: usize) -> &str {
+    let reached = text.ceil_char_boundary(offset + REACH);
+    let end = text[reached..].find('\n').map_or(text.len(), |length| reached + length);
+    if ["\nkind:", "\napiVersion:"].iter().any(|line| text[end..].contains(line)) { text } else { &text[..end] }
 }
 
 /// Twice the indentation, and one more for an item, since a list may stand in the column of its key.
 pub(crate) fn depth_of(line: &str) -> usize {
-    let content = line.trim_ascii();
-    let is_item = content.starts_with("- ") || content == "-";
-    2 * (line.len() - line.trim_ascii_start().len()) + usize::from(is_item)
+    let content = line.trim_ascii_start();
+    let is_item = content.starts_with("- ") || content.trim_ascii_end() == "-";
+    2 * (line.len() - content.len()) + usize::from(is_item)
 }

@@ -10,15 +10,17 @@ mod tracer;
 use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Output, Template};
+use rustc_hash::FxHashSet;
+use yamlens_gotemplate::{Output, Template, ValueId};
 use yamlens_workspace::Store;
 
 use self::readers::ReadersOf;
 use self::trace::{Freshness, Trace};
 pub(crate) use self::traced::TracedTemplate;
-use self::tracer::{Tracer, Wanted};
+use self::tracer::{Need, Tracer, Wanted};
+use super::inputs::VALUES;
 use super::landing::{Criteria, Judge, Landing};
-use super::release::{Installed, Installer, Standalone};
+use super::release::{Installed, Installer, Instance, Standalone};
 use super::templates::Templates;
 use crate::consumers::chart::{layout, values};
 use crate::model::file::File;
@@ -49,6 +51,29 @@ impl Role {
             Self::Defaults => file.lookup.shared_store(),
             Self::Overrides => file.store,
         }
+    }
+
+    /// `path` is that of the file with the values.
+    fn need(self, freshness: Freshness, instance: &Instance, path: &Path) -> Need {
+        let focus = matches!(self, Self::Overrides).then(|| {
+            let mut ids = FxHashSet::default();
+            add_values_from(path, ValueId::root(VALUES), &instance.inputs.values, &mut ids);
+            Arc::new(ids)
+        });
+        Need { freshness, focus }
+    }
+}
+
+/// Adds the ids of all that a file has written at or below a value.
+fn add_values_from(path: &Path, id: ValueId, value: &ValueNode, ids: &mut FxHashSet<ValueId>) {
+    if value.file.as_os_str() == path.as_os_str() {
+        ids.insert(id);
+    }
+    for (name, entry) in value.entries().into_iter().flatten() {
+        add_values_from(path, id.entry(name), entry, ids);
+    }
+    for (index, item) in value.items().iter().enumerate() {
+        add_values_from(path, id.item(index), item, ids);
     }
 }
 
@@ -90,7 +115,7 @@ impl Uses {
                 let templates = Templates::of(&installed.instance.folder, file.lookup);
                 let wanted = templates.manifests.iter().map(|template| Wanted { template, candidate: None });
                 let traces =
-                    tracer.traces(&installed.instance, wanted, Freshness::Verdicts, role.store(file), file.lookup);
+                    tracer.traces(&installed.instance, wanted, Need::ALL_VERDICTS, role.store(file), file.lookup);
                 traced.push((installed, traces));
             }
         }
@@ -110,7 +135,8 @@ impl Uses {
             let readers = file.lookup.get(&ReadersOf(tracer.clone(), instance.route.clone()));
             let reached = readers.iter().flat_map(|readers| readers.reached_by(&instance.inputs.values));
             let wanted = reached.map(|default| Wanted { template: &default.template, candidate: Some(default) });
-            let traces = tracer.traces(instance, wanted, Freshness::Verdicts, role.store(file), file.lookup);
+            let need = role.need(Freshness::Verdicts, instance, &overrides.file);
+            let traces = tracer.traces(instance, wanted, need, role.store(file), file.lookup);
             traced.push((installed, traces));
         }
         Self { path: overrides.file.clone(), role, tracer, traced }
@@ -146,7 +172,8 @@ impl Uses {
             let printing = traces.iter().filter(|trace| self.in_trace(trace, installed, is_meant).next().is_some());
             let wanted = printing.map(|trace| Wanted { template: &trace.template, candidate: Some(trace) });
             let store = self.role.store(file);
-            let traces = self.tracer.traces(&installed.instance, wanted, Freshness::Texts, store, file.lookup);
+            let need = self.role.need(Freshness::Texts, &installed.instance, &self.path);
+            let traces = self.tracer.traces(&installed.instance, wanted, need, store, file.lookup);
             traced.push((installed.clone(), traces));
         }
         Self { path: self.path.clone(), role: self.role, tracer: self.tracer.clone(), traced }

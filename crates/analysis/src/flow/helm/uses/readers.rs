@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use yamlens_workspace::{Lookup, Query};
 
-use super::trace::{Freshness, Trace};
-use super::tracer::{Tracer, Wanted};
+use super::trace::Trace;
+use super::tracer::{Need, Tracer, Wanted};
 use crate::flow::helm::read_index::ReadIndex;
 use crate::flow::helm::release::{Route, Standalone};
 use crate::flow::helm::templates::Templates;
@@ -29,7 +29,7 @@ impl Query for ReadersOf {
         let instance = standalone.at(route)?;
         let templates = Templates::of(&instance.folder, lookup);
         let wanted = templates.manifests.iter().map(|template| Wanted { template, candidate: None });
-        let traces = tracer.traces(instance, wanted, Freshness::Verdicts, lookup.shared_store(), lookup);
+        let traces = tracer.traces(instance, wanted, Need::ALL_VERDICTS, lookup.shared_store(), lookup);
 
         let mut index = ReadIndex::new(instance.inputs.values.clone());
         for (position, trace) in traces.iter().enumerate() {

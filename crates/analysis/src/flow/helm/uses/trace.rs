@@ -49,6 +49,9 @@ pub(super) struct FaultClass {
     is_whole: bool,
 }
 
+/// The values whose landings are wanted, unless all are. A file of overrides needs only those of its own.
+pub(super) type Focus = Option<Arc<FxHashSet<ValueId>>>;
+
 pub(super) struct Trace {
     pub template: Arc<Template>,
     pub landings: Vec<Landing>,
@@ -61,19 +64,25 @@ pub(super) struct Trace {
     free_numbers: Vec<bool>,
     /// The named templates that it asked for, each with the file that defined it.
     included: Vec<(String, Option<Arc<Template>>)>,
+    focus: Focus,
 }
 
 impl Trace {
-    pub(super) fn new(template: &Arc<Template>, helm: &Helm<'_>, criteria: &Criteria) -> Self {
-        let mut landings = Landings::new(criteria, Interest::Values, helm.lookup);
+    pub(super) fn new(template: &Arc<Template>, helm: &Helm<'_>, criteria: &Criteria, focus: &Focus) -> Self {
+        let mut landings = Landings::new(criteria, Interest::Values, helm.lookup).of_only(focus.as_deref());
         let summary = render(template, helm, |rendered| landings.add_pass(rendered));
         let (landings, flaws) = landings.finish(&summary.reads);
 
         let in_fields_for_numbers = landings.iter().filter(|landing| depends_on_size(landing));
         let sized: FxHashSet<ValueId> = in_fields_for_numbers.filter_map(|it| Some(it.input?.0)).collect();
-        let is_free = |read: &Read| !read.is_inspected && !sized.contains(&read.id);
-        let free_numbers = summary.reads.all().iter().map(is_free).collect();
         let mut reads = summary.reads;
+        // Where a value outside the focus lands is not known, so any change to it may matter.
+        if let Some(focus) = focus {
+            let others: Vec<ValueId> =
+                reads.all().iter().map(|read| read.id).filter(|id| !focus.contains(id)).collect();
+            others.into_iter().for_each(|id| reads.mark_inspected(id));
+        }
+        let free_numbers = reads.all().iter().map(|read| !read.is_inspected && !sized.contains(&read.id)).collect();
         for (id, _) in landings.iter().filter(|landing| depends_on_spelling(landing)).filter_map(|it| it.input) {
             reads.mark_inspected(id);
         }
@@ -93,6 +102,7 @@ impl Trace {
             seen,
             free_numbers,
             included,
+            focus: focus.clone(),
         }
     }
 
@@ -100,6 +110,13 @@ impl Trace {
     pub(super) fn fit(&self, template: &Arc<Template>, helm: &Helm<'_>, freshness: Freshness) -> Fit {
         let has_same_text = Arc::ptr_eq(&self.template, template) && self.has_same_includes(helm.library);
         if has_same_text { self.fit_of_values(helm.inputs, freshness) } else { Fit::None }
+    }
+
+    /// Whether it has the landings of all these values.
+    pub(super) fn covers(&self, focus: &Focus) -> bool {
+        let Some(own) = &self.focus else { return true };
+        let lacks = |id: &ValueId| !own.contains(id) && self.reads.position(*id).is_some();
+        focus.as_ref().is_some_and(|wanted| !wanted.iter().any(lacks))
     }
 
     pub(super) fn fault_classes(&self) -> impl Iterator<Item = FaultClass> {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_gotemplate::Template;
 use yamlens_workspace::{Lookup, Store};
 
-use super::trace::{Fit, Freshness, Trace};
+use super::trace::{Fit, Focus, Freshness, Trace};
 use crate::flow::helm::host::Helm;
 use crate::flow::helm::landing::Criteria;
 use crate::flow::helm::release::{Instance, Route};
@@ -17,6 +17,16 @@ use crate::flow::helm::templates::Library;
 pub(super) struct Wanted<'a> {
     pub template: &'a Arc<Template>,
     pub candidate: Option<&'a Arc<Trace>>,
+}
+
+/// What the traces have to hold.
+pub(super) struct Need {
+    pub freshness: Freshness,
+    pub focus: Focus,
+}
+
+impl Need {
+    pub(super) const ALL_VERDICTS: Self = Self { freshness: Freshness::Verdicts, focus: None };
 }
 
 /// Traces the instances of one release.
@@ -39,7 +49,7 @@ impl Tracer {
         &self,
         instance: &Instance,
         wanted: impl Iterator<Item = Wanted<'a>>,
-        freshness: Freshness,
+        Need { freshness, focus }: Need,
         store: &Store,
         lookup: &Lookup<'_>,
     ) -> Vec<Arc<Trace>> {
@@ -53,12 +63,13 @@ impl Tracer {
             let trace_of = |Wanted { template, candidate }| {
                 let will_do = |trace: &&Arc<Trace>| match trace.fit(template, &helm, freshness) {
                     Fit::None => false,
+                    _ if !trace.covers(&focus) => false,
                     Fit::SameFaults => trace.fault_classes().all(|class| told.contains(&class)),
                     Fit::Whole => true,
                 };
                 let known = candidate.into_iter().chain(latest.get(&template.path)).find(will_do).cloned();
                 let trace = known.unwrap_or_else(|| {
-                    let trace = Arc::new(Trace::new(template, &helm, &self.criteria));
+                    let trace = Arc::new(Trace::new(template, &helm, &self.criteria, &focus));
                     latest.insert(template.path.clone(), trace.clone());
                     trace
                 });
