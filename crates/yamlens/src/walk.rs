@@ -34,12 +34,12 @@ pub(crate) fn checked_files(
     })
 }
 
-/// A folder's [`checked_files`] without the Terraform code.
+/// A folder's [`checked_files`] without the Terraform code and the helpers of charts.
 pub(crate) fn yaml_files(
     folder: &Path,
     configs: &Arc<Configs>,
 ) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    checked_files(folder, configs).filter(|found| !found.as_deref().is_ok_and(is_terraform_code))
+    checked_files(folder, configs).filter(|found| found.as_deref().map_or(true, is_yaml))
 }
 
 /// Those of a folder's [`yaml_files`] that are at or below one of `places`. `enter` is called with each folder before
@@ -92,5 +92,13 @@ fn is_checked_file(entry: &DirEntry) -> bool {
         true => entry.path().metadata().map_or(true, |target| target.is_file()),
         false => entry.file_type().is_some_and(|kind| kind.is_file()),
     };
-    (is_yaml(entry.path()) || is_terraform_code(entry.path())) && is_regular()
+    (is_yaml(entry.path()) || is_terraform_code(entry.path()) || is_helm_helper(entry.path())) && is_regular()
+}
+
+/// A file of named templates in a chart, such as `templates/_helpers.tpl`.
+fn is_helm_helper(path: &Path) -> bool {
+    let is_templates = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").exists();
+    let is_named_so =
+        path.file_name().and_then(|name| name.to_str()).is_some_and(|it| it.starts_with('_') && it.ends_with(".tpl"));
+    is_named_so && path.ancestors().any(is_templates)
 }

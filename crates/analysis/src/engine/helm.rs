@@ -10,7 +10,8 @@ use crate::flow::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Use
 use crate::model::file::File;
 use crate::rules::CHECKS;
 use crate::rules::template::{
-    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_action, broken_reference, flaws, helm_versions,
+    not_followed,
 };
 use crate::{Finding, Severity};
 
@@ -54,6 +55,7 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
         let around = Surroundings { chart, lookup: file.lookup };
         let failures = followed.failures.iter();
         findings.extend(failures.filter_map(|failure| broken_reference::missing_template(failure, &open, &around)));
+        findings.extend(followed.failures.iter().filter_map(|failure| broken_reference::wrong_dot(failure, &open)));
         for reference in followed.bad_references(&around) {
             findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
         }
@@ -65,6 +67,13 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity)));
     findings.dedup_by_key(|finding| finding.span.clone());
     findings
+}
+
+/// An action that Helm cannot parse is an error, and needs no hint that it was not followed.
+pub(super) fn drop_hints_at_broken_actions(findings: &mut Vec<Finding>) {
+    if let Some(span) = findings.iter().find(|it| it.rule == broken_action::RULE.name).map(|it| it.span.clone()) {
+        findings.retain(|finding| finding.span != span || finding.severity > Severity::Hint);
+    }
 }
 
 /// A scalar that is misread can break its whole line, which is then no second finding.
@@ -108,14 +117,15 @@ pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<
                 findings.extend(flaws::at_value(flaw, value, &traced, file.source));
             }
         }
-        if blame == usual_blame {
-            let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
-            for reference in traced.bad_references(file.lookup) {
-                let is_here = |value: &_| uses.is_here(value);
-                // Every file that adds to a mapping would be marked for what the defaults lack.
-                if reference.value.is_some() || blame == Blame::Template {
-                    findings.extend(flaws::reference_at_value(&reference, &traced, &around, is_here, file.source));
-                }
+        let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
+        for reference in traced.bad_references(file.lookup) {
+            let is_here = |value: &_| uses.is_here(value);
+            if reference.is_false_as_text() {
+                let is_marked = blame == Blame::Value && reference.value.is_some_and(is_here);
+                findings.extend(is_marked.then(|| flaws::false_as_text(&reference, &traced, file.source)).flatten());
+            // Every file that adds to a mapping would be marked for what the defaults lack.
+            } else if blame == usual_blame && (reference.value.is_some() || blame == Blame::Template) {
+                findings.extend(flaws::reference_at_value(&reference, &traced, &around, is_here, file.source));
             }
         }
     }

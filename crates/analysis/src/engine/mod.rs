@@ -52,6 +52,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
     whole_file.extend(helm::findings(file, &context));
     whole_file.extend(releases::findings(file, &context, |block| self::findings(block).to_vec()));
+    helm::drop_hints_at_broken_actions(&mut whole_file);
     drop_outranked(&mut findings, &whole_file, Severity::ge);
     drop_outranked(&mut whole_file, &findings, Severity::gt);
     drop_checked_as_rendered(&mut findings, &whole_file);

@@ -5,7 +5,7 @@ use crate::common::{EVERYTHING, Fixture, check, check_unsafe_fix};
 /// An example's file, in a chart if its rule needs one.
 fn example(rule: &str, name: &str, text: &str) -> Fixture {
     let mut fixture = Fixture::of_file(name, text);
-    if rule == "unread-key" {
+    if ["broken-action", "unread-key"].contains(&rule) {
         let chart =
             "--- Chart.yaml\n--- values.yaml\nautoMount: true\n--- templates/a.yaml\na: {{ .Values.autoMount }}";
         fixture.files.extend(Fixture::new(chart).files);
@@ -26,6 +26,7 @@ fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
 
 /// The rules whose example only its author can mend.
 const WITHOUT_FIX: &[&str] = &[
+    "broken-action",
     "flink-comment",
     "flink-nested-key",
     "invalid-directive",

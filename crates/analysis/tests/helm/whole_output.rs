@@ -175,3 +175,62 @@ fn a_mapping_that_is_printed_without_a_serialiser_is_text() {
     let found = marks(&format!("{POD}      resources: {{{{ .Values.r }}}}\n"), "r: {limits: {cpu: 1}}", 0);
     assert_eq!(found, ["error type-mismatch {{ .Values.r }}"]);
 }
+
+#[test]
+fn what_helm_cannot_parse_is_an_error() {
+    let found = |actions: &str| marks(&format!("{MAP}  a: x{actions}\n"), "", 0);
+    for action in ["{{ if true }}", "{{ end }}", "{{ .Values.time-zone }}", "{{ $labels.instance }}"] {
+        assert_eq!(found(action), [format!("error broken-action {action}")]);
+    }
+    assert_eq!(found("{{ if true }}{{ $a := 1 }}{{ end }}{{ $a }}"), ["error broken-action {{ $a }}"]);
+    assert_eq!(found("{{ range $i, $a := list 1 }}{{ $i }}{{ $a }}{{ $.Release.Name }}{{ end }}"), NONE);
+}
+
+#[test]
+fn a_dot_that_is_no_longer_the_top_has_no_values() {
+    let found = |head: &str, action: &str| {
+        marks(&format!("{MAP}  a: x{{{{ {head} }}}}{action}{{{{ end }}}}\n"), "set: [a]\nunset: {}\nword: w\n", 0)
+    };
+    let action = "{{ .Values.word }}";
+    assert_eq!(found("range .Values.set", action), [format!("error broken-reference {action}")]);
+    assert_eq!(found("with .Values.unset", action), [format!("warning broken-reference {action}")]);
+    assert_eq!(found("with .Values.unset", "{{ $.Values.word }}"), NONE);
+    assert_eq!(found("range .Values.unset", "{{ $_ := set . \"Values\" $.Values }}{{ .Values.word }}"), NONE);
+}
+
+#[test]
+fn a_switch_that_is_the_text_false_is_marked() {
+    let template =
+        format!("{MAP}  a: x{{{{ if .Values.enabled }}}}y{{{{ end }}}}{{{{ if .Values.flag }}}}z{{{{ end }}}}\n");
+    assert_eq!(marks(&template, "enabled: 'false'\nflag: 'false'\n", 1), ["warning type-mismatch 'false'"]);
+    assert_eq!(marks(&template, "enabled: false\n", 1), NONE);
+}
+
+#[test]
+fn a_document_has_to_be_an_object() {
+    assert_eq!(marks("apiVersion: v1\nknd: Pod\n", "", 0), ["error missing-field apiVersion"]);
+    assert_eq!(marks("{{ toYaml .Values.extra }}\n", "extra: 1\n", 1), ["error type-mismatch 1"]);
+    assert_eq!(marks("{{ .Files.Get \"head\" }}\nspec: {}\n", "", 0), NONE);
+}
+
+#[test]
+fn quotes_make_a_string_of_whatever_is_printed() {
+    let action = "{{ .Files.Get \"a\" | quote }}";
+    assert_eq!(marks(&format!("{POD}      resources: {action}\n"), "", 0), [format!("error type-mismatch {action}")]);
+}
+
+#[test]
+fn the_cluster_is_plain_kubernetes_of_a_release_that_is_in_use() {
+    let found = |test: &str| {
+        marks(&format!("{MAP}{{{{- if {test} }}}}\n  a: {{{{ .Values.a }}}}\n{{{{- end }}}}\n"), "a: 1", 0)
+    };
+    for (test, severity) in [
+        ("semverCompare \">=1.19-0\" .Capabilities.KubeVersion.Version", "error"),
+        ("semverCompare \"<1.19-0\" .Capabilities.KubeVersion.Version", "warning"),
+        ("semverCompare \">=1.31-0\" .Capabilities.KubeVersion.Version", "warning"),
+        ("not (.Capabilities.APIVersions.Has \"security.openshift.io/v1\")", "error"),
+        ("not (.Capabilities.APIVersions.Has \"example.com/v1\")", "warning"),
+    ] {
+        assert_eq!(found(test), [format!("{severity} type-mismatch {{{{ .Values.a }}}}")], "{test}");
+    }
+}

@@ -26,9 +26,7 @@ impl<'a> Evaluator<'a> {
                 Keyword::Else => Data::Bool(true).into(),
                 _ => self.value_of(&branch.head, scope),
             };
-            if branch.keyword == Keyword::Range {
-                self.check_range(&branch.head, &condition, scope);
-            }
+            self.check_condition(branch, &condition, scope);
             let truth = self.runtime.truth(&condition);
             let is_taken = forced.map_or(truth != Some(false), |forced| forced == index);
             self.runtime.audit_condition(&condition);

@@ -1,7 +1,7 @@
 //! The value of a pipeline.
 
-use super::Evaluator;
 use super::scope::Scope;
+use super::{Evaluator, FailureKind};
 use crate::functions;
 use crate::parse::{ChainStart, Command, Pipeline, Term};
 use crate::text::Text;
@@ -37,6 +37,10 @@ impl<'a> Evaluator<'a> {
                 let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
                 arguments.iter().for_each(|argument| self.runtime.lose(argument));
                 Value::UNKNOWN
+            }
+            [Term::Chain(_, fields), terms @ ..] => {
+                let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
+                self.runtime.host.method(fields, &arguments).unwrap_or(Value::UNKNOWN)
             }
             _ => Value::UNKNOWN,
         }
@@ -78,12 +82,18 @@ impl<'a> Evaluator<'a> {
 
     fn chain(&mut self, start: &'a ChainStart, fields: &[Box<str>], scope: &mut Scope<'a>) -> Value<'a> {
         self.runtime.spend(fields.len() / 4 + scope.variables.len() / 16);
+        let is_of_dot = matches!(start, ChainStart::Dot);
         let start = match start {
             ChainStart::Dot => Some(scope.dot.clone()),
             ChainStart::Variable(name) => scope.variable(name).cloned(),
             ChainStart::Parentheses(pipeline) => self.nested(|this| this.pipeline(pipeline, scope)),
         };
         let mut value = self.runtime.unless_in_doubt(start.unwrap_or(Value::UNKNOWN));
+        if is_of_dot && self.lacks_top(&value, fields) {
+            self.note_failure(FailureKind::NotTheTop(fields[0].clone()));
+            self.runtime.lose(&value);
+            return Value::UNKNOWN;
+        }
         for (index, name) in fields.iter().enumerate() {
             value = self.checked_field(&value, name, index == 0);
         }

@@ -9,7 +9,7 @@ use super::scope::Scope;
 use crate::Span;
 use crate::functions;
 use crate::id::ValueId;
-use crate::parse::Action;
+use crate::parse::{Branch, Keyword};
 use crate::value::{Data, Value};
 
 /// A loop can fail in the same way for every item.
@@ -35,6 +35,10 @@ pub enum FailureKind {
     NoFields { input: ValueId, field: Box<str> },
     /// No template has this name. Go stops.
     MissingTemplate(Box<str>),
+    /// A field of `$` is taken of a dot that is something else, as inside a `range`. Go stops.
+    NotTheTop(Box<str>),
+    /// The text `false` is tested as a switch. Go takes it for true, and goes on.
+    FalseAsText(ValueId),
     /// A function, or `range`, is given an input of a type that it does not take. Go stops.
     WrongArgument { input: ValueId, function: Box<str>, wanted: &'static str },
 }
@@ -53,7 +57,13 @@ impl<'a> Evaluator<'a> {
 
     /// In a branch that the values do not choose, a value may well be of a type that is meant for another.
     pub(super) fn check_arguments(&mut self, function: &str, arguments: &[Value<'a>]) {
-        if self.is_sure
+        if matches!(function, "if" | "and" | "or" | "not") {
+            let says_false =
+                |it: &&Value<'a>| !it.is_derived && it.as_str().is_some_and(|it| it.eq_ignore_ascii_case("false"));
+            for input in arguments.iter().filter(says_false).filter_map(|argument| argument.origin) {
+                self.note_failure(FailureKind::FalseAsText(input));
+            }
+        } else if self.is_sure
             && let Some(refusal) = functions::refusal(function, arguments)
             && let Some(input) = refusal.argument.origin.filter(|_| !refusal.argument.is_derived)
         {
@@ -61,10 +71,29 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn check_range(&mut self, head: &'a Action, collection: &Value<'a>, scope: &Scope<'a>) {
-        let caller = std::mem::replace(&mut self.inner_action, scope.is_included.then_some((scope.template, head)));
-        self.check_arguments("range", std::slice::from_ref(collection));
+    pub(super) fn check_condition(&mut self, branch: &'a Branch, condition: &Value<'a>, scope: &Scope<'a>) {
+        let function = match branch.keyword {
+            Keyword::Range => "range",
+            Keyword::If => "if",
+            Keyword::With | Keyword::Else => return,
+        };
+        let inner = scope.is_included.then_some((scope.template, &branch.head));
+        let caller = std::mem::replace(&mut self.inner_action, inner);
+        self.check_arguments(function, std::slice::from_ref(condition));
         self.inner_action = caller;
+    }
+
+    /// Whether a chain such as `.Values.image` is meant for `$`, and stops at this dot.
+    pub(super) fn lacks_top(&self, dot: &Value<'a>, fields: &[Box<str>]) -> bool {
+        let [name, _, ..] = fields else { return false };
+        // What is unknown may have been given that field by a `set` or a `merge` that could not be followed.
+        let is_unchanged_input = dot.origin.is_some() && !dot.is_derived && self.runtime.overwritten.is_empty();
+        let has_no_such_field = match dot.data {
+            Data::Nil | Data::Built(_) => false,
+            Data::Unknown | Data::Input(..) => is_unchanged_input && !self.runtime.has_entry(dot, name),
+            _ => true,
+        };
+        has_no_such_field && self.runtime.has_entry(&self.top, name)
     }
 
     /// `.name` of a value. Go forgives a nil that begins a chain, as in `(.Values.image).tag`.

@@ -119,7 +119,11 @@ impl<'a> Iterator for Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(template: &'a Template, host: &'a dyn Host) -> Self {
-        let mut runtime = Runtime::new(host);
+        Self::with_runtime(template, Runtime::new(host))
+    }
+
+    fn with_runtime(template: &'a Template, mut runtime: Runtime<'a>) -> Self {
+        let host = runtime.host;
         let top = host.top(&mut runtime);
         runtime.writes.top = top.collection_id();
         Self {
@@ -145,9 +149,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Keeps an [`Audit`]. No value is doubted then, so that a forced branch shows what it would do with each.
-    pub fn audited(mut self) -> Self {
-        self.runtime.audit.get_or_insert_default().top = self.top.collection_id();
-        self
+    pub fn audited(self) -> Self {
+        let mut runtime = Runtime::new(self.runtime.host);
+        runtime.audit = Some(Audit::default());
+        let mut audited = Self::with_runtime(self.template, runtime);
+        audited.runtime.audit.get_or_insert_default().top = audited.top.collection_id();
+        audited
     }
 
     /// Sums up the passes that were taken.

@@ -24,7 +24,10 @@ fn set<'a>(
     value: Option<&Value<'a>>,
     runtime: &mut Runtime<'a>,
 ) -> Option<Value<'a>> {
-    let map_id = map.collection_id().filter(|_| map.is_map())?;
+    let Some(map_id) = map.collection_id().filter(|_| map.is_map()) else {
+        runtime.overwritten.extend(map.origin);
+        return None;
+    };
     if let Some(key) = key.as_str().filter(|_| runtime.follows_writes()) {
         runtime.write(map, key, value.cloned());
         return Some(map.clone());
@@ -49,7 +52,7 @@ fn merge<'a>(
     let mut merger = Merger { overwrites, runtime, depth: 0 };
     let result = sources.iter().try_fold(start, |all, source| merger.merge(&all, source));
     if !sources.is_empty() && (result.is_none() || !runtime.follows_writes()) {
-        runtime.overwritten.extend(target.collection_id());
+        runtime.overwritten.extend(target.collection_id().or(target.origin));
     }
     result
 }

@@ -11,7 +11,7 @@ const MOST_PRINTED_LEVELS: usize = 32;
 
 /// What an action prints, even for a collection that it has not serialised: `map[cpu:1]`, `[a b]`.
 pub(crate) fn printed_in_full<'a>(value: &Value<'a>, runtime: &mut Runtime<'a>) -> Text<'a> {
-    let is_followed = value.collection_id().is_some() && runtime.audit.is_none();
+    let is_followed = value.collection_id().is_some() && !runtime.is_audited();
     match is_followed.then(|| in_go_notation(value, 0, runtime)).flatten() {
         Some(string) => Text::new(string).made_from(value.origin, Output::Converted),
         None => value.printed(),

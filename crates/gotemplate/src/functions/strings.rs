@@ -24,6 +24,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
         ("print", _) => Some(print(arguments)),
         ("printf", [format, arguments @ ..]) => printf(format.as_str()?, arguments),
         ("cat", _) => joined(arguments, " ", runtime),
+        ("join", [_, single]) if single.is_nil() || single.as_text().is_some() => Some(single.printed()),
         ("join", [separator, list]) => joined(&runtime.items(list)?, separator.as_str()?, runtime),
         ("kindOf", [subject]) => kind_name(subject).map(Text::new),
         ("typeOf", [subject]) => type_name(subject).map(Text::new),

@@ -4,6 +4,7 @@ mod blocks;
 mod calls;
 mod pipeline;
 mod tokens;
+mod variables;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -25,6 +25,11 @@ pub trait Host {
         None
     }
 
+    /// A method that is called with arguments, as in `.Files.Get "a"`. `fields` are the names that lead to it.
+    fn method<'a>(&self, _fields: &[Box<str>], _arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        None
+    }
+
     /// Whether a call would go the same way with other words for arguments. See [`Read::is_inspected`].
     ///
     /// [`Read::is_inspected`]: crate::Read::is_inspected

@@ -78,6 +78,11 @@ impl<'a> Runtime<'a> {
         }
     }
 
+    /// Whether an [`Audit`] is kept.
+    pub fn is_audited(&self) -> bool {
+        self.audit.is_some()
+    }
+
     /// The value of a whole input. Paths to what is in it begin with `name`.
     pub fn root(&mut self, name: &str, input: &'a dyn Input) -> Value<'a> {
         let id = ValueId::root(name);

@@ -58,7 +58,7 @@ fn identity(collection: &Value<'_>) -> Option<Identity> {
 impl<'a> Runtime<'a> {
     /// An audit does not follow writes. It takes what they touch for unknown, and so for lost.
     pub(crate) fn follows_writes(&self) -> bool {
-        self.audit.is_none()
+        !self.is_audited()
     }
 
     /// Sets an entry of a mapping, or takes it out.

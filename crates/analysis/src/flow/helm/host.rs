@@ -3,6 +3,7 @@
 use yamlens_gotemplate::{Children, Data, Host, Runtime, Template, Text, Value, ValueId};
 use yamlens_workspace::Lookup;
 
+use super::capabilities;
 use super::functions::{self, Notation};
 use super::inputs::{CHART, Inputs, VALUES};
 use super::templates::Library;
@@ -35,7 +36,7 @@ impl Host for Helm<'_> {
             (VALUES, runtime.root(VALUES, &*self.inputs.values)),
             (CHART, runtime.root(CHART, &*self.inputs.chart)),
             ("Release", runtime.new_map(release)),
-            ("Capabilities", Value::UNKNOWN),
+            ("Capabilities", capabilities::capabilities(runtime)),
             ("Files", Value::UNKNOWN),
             ("Subcharts", Value::UNKNOWN),
             ("Template", Value::UNKNOWN),
@@ -52,6 +53,9 @@ impl Host for Helm<'_> {
             // Whoever installs the chart has to give a value, and we cannot know which.
             ("required", [_, given]) if given.is_nil() || given.as_str() == Some("") => Some(given.made_unknown()),
             ("required", [_, given]) => Some(given.clone()),
+            ("semverCompare", [constraint, version]) => {
+                Some(Data::Bool(capabilities::compare_version(constraint.as_str()?, version)?).into())
+            }
             ("fromYaml", [text]) => functions::from_yaml(text.as_text()?, runtime),
             _ => None,
         }
@@ -71,6 +75,12 @@ impl Host for Helm<'_> {
             }
             _ => None,
         }
+    }
+
+    fn method<'a>(&self, fields: &[Box<str>], arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        let ([.., holder, method], [name]) = (fields, arguments) else { return None };
+        let is_has = **holder == *"APIVersions" && **method == *"Has";
+        Some(Data::Bool(capabilities::has_api(name.as_str().filter(|_| is_has)?)?).into())
     }
 
     fn ignores_spelling(&self, name: &str, arguments: &[Value<'_>]) -> bool {

@@ -8,6 +8,7 @@
 //!
 //! Helm is never run. What is not modelled is unknown, and stands in the text as a hole that no rule looks into.
 
+mod capabilities;
 pub(crate) mod effects;
 mod functions;
 mod host;

@@ -30,6 +30,13 @@ pub(crate) struct BadReference<'a> {
     pub refusal: Option<(&'a str, &'static str)>,
 }
 
+impl BadReference<'_> {
+    /// Whether it is the text `false`, which a condition takes for true.
+    pub(crate) fn is_false_as_text(&self) -> bool {
+        matches!(self.failure.kind, FailureKind::FalseAsText(_))
+    }
+}
+
 /// The failures that concern `.Values`, unless a chart that cannot be seen may supply the value.
 pub(super) fn bad_references<'a>(
     failures: &'a [Failure],
@@ -51,7 +58,7 @@ pub(super) fn bad_references<'a>(
         Some(BadReference { failure, path, name, value, holder, field, refusal: None })
     };
     let references = failures.iter().filter_map(|failure| match &failure.kind {
-        FailureKind::MissingInput(input) => reference(failure, *input, None),
+        FailureKind::MissingInput(input) | FailureKind::FalseAsText(input) => reference(failure, *input, None),
         FailureKind::NoFields { input, field } => reference(failure, *input, Some(&**field)),
         FailureKind::WrongArgument { input, function, wanted } => {
             Some(BadReference { refusal: Some((function, wanted)), ..reference(failure, *input, None)? })
@@ -91,18 +98,31 @@ impl Surroundings<'_> {
         places_of_word(key, &text).any(|at| text[at + key.len()..].starts_with(':'))
     }
 
-    /// Whether values may come from elsewhere: another file, an import, or a template that writes to `.Values`.
-    pub(crate) fn has_other_values(&self) -> bool {
-        let writes_values = |line: &str| line.contains(VALUES) && (line.contains("$_") || line.contains("set "));
-        !self.has_all_templates()
-            || !layout::override_files(self.chart, self.lookup).is_empty()
-            || self.any_template(|text| text.lines().any(writes_values))
+    /// Whether a value such as `.Values.image` may come from another file, or from a template that writes to `.Values`.
+    pub(crate) fn may_be_given_elsewhere(&self, path: &str) -> bool {
+        let is_in_file = |file: std::path::PathBuf| {
+            let given = values::in_file(file, self.lookup);
+            path.contains('[') || path.split('.').skip(2).try_fold(&given, |mapping, key| mapping.get(key)).is_some()
+        };
+        !missing_keys(self.chart, self.lookup).is_empty()
+            || layout::override_files(self.chart, self.lookup).into_iter().any(is_in_file)
+            || self.any_template(|text| written_paths(text).any(|written| path.starts_with(written)))
     }
 
     fn any_template(&self, test: impl Fn(&str) -> bool) -> bool {
         let templates = Templates::of(self.chart, self.lookup);
         templates.manifests.iter().chain(&templates.others).any(|template| test(&template.text))
     }
+}
+
+/// The paths of the values that a template hands to `set` or `merge` as their target.
+fn written_paths(text: &str) -> impl Iterator<Item = &str> {
+    let calls = ["set ", "erge ", "Overwrite "].into_iter().flat_map(|function| text.split(function).skip(1));
+    let targets = calls.filter_map(|arguments| arguments.split([' ', ')']).next());
+    targets.filter_map(|target| match target.find(".Values") {
+        Some(start) => Some(&target[start..]),
+        None => matches!(target, "." | "$").then_some(".Values"),
+    })
 }
 
 fn places_of_word<'a>(word: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {

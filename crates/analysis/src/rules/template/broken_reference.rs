@@ -106,6 +106,20 @@ pub(crate) fn missing_template(failure: &Failure, open: &OpenTemplate, chart: &S
     Some(linked(Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix), failure))
 }
 
+/// `.Values` and its like, where the dot is no longer the top of the template.
+pub(crate) fn wrong_dot(failure: &Failure, open: &OpenTemplate) -> Option<Finding> {
+    let FailureKind::NotTheTop(name) = &failure.kind else { return None };
+    let (severity, outcome) = stopping(failure.is_sure && open.is_enabled);
+    let (written, meant) = (format!(".{name}"), format!("$.{name}"));
+    if failure.inner.is_some() {
+        let message = format!("the named template needs {}, which what it is given lacks: {outcome}", code(&written));
+        return Some(linked(Finding::new(RULE.name, severity, failure.action.clone(), message), failure));
+    }
+    let message = format!("the dot has no {} here: {outcome}{}", code(&written), suggestion(Some(&meant)));
+    let fix = rename(&written, &meant, &failure.action, &open.template);
+    Some(Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix))
+}
+
 /// The entry that a missing value was likely meant to be: one of nearly its name, for which nothing else asks.
 pub(super) fn meant_entry<'a>(
     reference: &BadReference<'a>,
@@ -130,6 +144,9 @@ pub(crate) fn bad_value(
 ) -> Option<Finding> {
     let BadReference { failure, path, value, field, .. } = reference;
     let is_sure = failure.is_sure && is_enabled;
+    if reference.is_false_as_text() {
+        return None;
+    }
     if let Some((refusal, value)) = reference.refusal.zip(*value) {
         return Some(linked(refused(refusal, value, reference, is_sure), failure));
     }
@@ -146,7 +163,7 @@ pub(crate) fn bad_value(
         (Some(field), Some(value)) if !matches!(value.content, Content::Null) => {
             (Severity::Error, format!("{} is no mapping, so it has no {}: Helm stops here", code(path), code(field)))
         }
-        _ if chart.has_other_values() => return None,
+        _ if chart.may_be_given_elsewhere(path) => return None,
         (Some(field), _) => {
             let outcome = "Helm stops here unless it is given a value";
             (Severity::Warning, format!("{} is not set, so it has no {}: {outcome}", code(path), code(field)))

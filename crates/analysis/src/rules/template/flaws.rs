@@ -85,6 +85,21 @@ pub(crate) fn reference_at_value(
     Some(finding.related_to(Some(traced.template().path.to_path_buf()), at_action.span, "it is asked for here"))
 }
 
+/// A switch that is the text `false`. Under other keys, a chart may test for a text in order to print it.
+pub(crate) fn false_as_text(
+    reference: &BadReference<'_>,
+    traced: &TracedTemplate<'_>,
+    source: &Source,
+) -> Option<Finding> {
+    let is_switch = ["enabled", "enable", "create"].contains(&reference.name) || reference.name.ends_with("Enabled");
+    let node = node_of(reference.value.filter(|_| is_switch)?, source)?;
+    let message = format!("this is text, so {} takes it for true", code(&traced.name()));
+    let finding = Finding::new(type_mismatch::RULE.name, Severity::Warning, node.span(), message);
+    let template = Some(traced.template().path.to_path_buf());
+    let finding = finding.related_to(template, reference.failure.action.clone(), "it is tested here");
+    Some(finding.with_fixes([Fix::replace("Write `false`".to_owned(), node.span(), "false")]))
+}
+
 /// A null in a file of overrides takes a mapping of the defaults away.
 fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> Option<Finding> {
     let (value, field) = (reference.value?, reference.field?);

@@ -7,6 +7,7 @@
 mod action_fixes;
 pub(crate) mod at_action;
 pub(crate) mod at_value;
+pub(crate) mod broken_action;
 pub(crate) mod broken_reference;
 mod changed_by_helm;
 pub(crate) mod declared_values;
@@ -27,6 +28,7 @@ pub(crate) use scopes::{Printed, UsedValue};
 use super::Rule;
 
 pub(super) const RULES: &[&Rule] = &[
+    &broken_action::RULE,
     &broken_reference::RULE,
     &changed_by_helm::RULE,
     &helm_versions::RULE,

@@ -2,11 +2,13 @@
 
 use std::cell::Cell;
 
-use yamlens_syntax::{Kind, Node};
+use yamlens_gotemplate::HOLE;
+use yamlens_syntax::{Kind, Node, Style};
 
 use crate::consumers::{Context, Walker};
 use crate::flow::helm::{Slip, Subject};
 use crate::model::file::File;
+use crate::model::merge::is_merge_key;
 use crate::model::path::is_key;
 use crate::model::place::Place;
 use crate::rules::scalar::type_mismatch;
@@ -30,12 +32,34 @@ pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
         if let Some(finding) = first_error {
             reader.slips.push(Slip { finding, subject: Subject::Syntax });
         } else if let Some(root) = segments.find_map(|segment| segment.root()) {
+            reader.slips.extend(no_object(root).map(|finding| Slip { finding, subject: Subject::Document(root) }));
             let place = reader.walker.go_to(root);
             reader.value(root, place);
         }
     }
     reader.slips.retain(|slip| slip.finding.severity > Severity::Hint);
     reader.slips
+}
+
+/// Helm sends every document that it has printed to the cluster, so each has to say what it is.
+fn no_object(root: Node<'_>) -> Option<Finding> {
+    let (rule, span, message) = match root.kind() {
+        Kind::Mapping => {
+            let first_key = root.children().next()?.key?;
+            let lacking = ["apiVersion", "kind"].into_iter().find(|key| root.get(key).is_none())?;
+            if root.children().any(|entry| entry.key.is_none_or(|key| key.is_opaque() || is_merge_key(key))) {
+                return None;
+            }
+            (
+                structure::MISSING_FIELD,
+                first_key.span(),
+                format!("this document has no `{lacking}`: Helm cannot install it"),
+            )
+        }
+        Kind::Scalar(_) if root.is_opaque() || matches!(root.written(), "" | "null" | "~") => return None,
+        _ => (type_mismatch::RULE.name, root.span(), "this document is no mapping: Helm cannot read it".into()),
+    };
+    Some(Finding::new(rule, Severity::Error, span, message))
 }
 
 /// What is missing is not asked: whoever installs a chart is expected to add to its defaults.
@@ -54,7 +78,12 @@ impl<'a> ObjectReader<'a> {
     fn value(&mut self, node: Node<'a>, place: Place) {
         match node.kind() {
             Kind::Alias => {}
-            Kind::Scalar(_) => self.check_value(node, &place),
+            Kind::Scalar(style) => {
+                if matches!(style, Style::DoubleQuoted | Style::SingleQuoted) && node.written().contains(HOLE) {
+                    self.check_unknown_text(node, &place);
+                }
+                self.check_value(node, &place);
+            }
             Kind::Mapping | Kind::Sequence => {
                 let place = self.walker.enter(node, place);
                 self.check_value(node, &place);
@@ -69,6 +98,16 @@ impl<'a> ObjectReader<'a> {
                 }
             }
         }
+    }
+
+    /// Whatever is printed between quotes is a string.
+    fn check_unknown_text(&mut self, node: Node<'a>, place: &Place) {
+        let Some(field) = self.walker.expectation(place).filter(|field| !field.accepts.string) else { return };
+        let path = self.walker.path().shown();
+        let message =
+            format!("the quotes make a string, but {path} takes {}: the manifest is rejected", field.described());
+        let finding = Finding::new(type_mismatch::RULE.name, Severity::Error, node.span(), message);
+        self.slips.push(Slip { finding, subject: Subject::Shape(node) });
     }
 
     fn check_key(&mut self, key: Node<'a>, value: Node<'a>, outer: &Place, inner: &Place) {

@@ -22,6 +22,9 @@ const MOST_DRAWS: usize = 2000;
 /// The API server has no custom resource definitions, and so no verdict on such an object.
 const UNKNOWN_KIND: &str = "no matches for kind";
 
+/// It also has no IPv6, which is no fault of the chart.
+const SINGLE_STACK: &str = "not configured on this cluster";
+
 pub(super) struct Programs {
     /// Helm 4, then Helm 3.
     pub helms: [PathBuf; 2],
@@ -75,6 +78,7 @@ struct Original<'a> {
     documents: BTreeSet<String>,
     /// Those that are the same each time. The others hold a fresh certificate or password.
     steady_documents: BTreeSet<String>,
+    document_count: usize,
     findings: BTreeSet<Finding>,
 }
 
@@ -85,7 +89,15 @@ impl<'a> Original<'a> {
         let [newer, older] = &programs.helms;
         let (first, second) = (render(newer)?, render(newer)?);
         let (steady_documents, documents) = (&first & &second, &first | &render(older)?);
-        Ok(Self { folder, programs, documents, steady_documents, findings: copy.check(&programs.yamlens)?, copy })
+        Ok(Self {
+            folder,
+            programs,
+            documents,
+            steady_documents,
+            document_count: first.len(),
+            findings: copy.check(&programs.yamlens)?,
+            copy,
+        })
     }
 
     /// Slips of each kind in turn. One that changes nothing, as in a branch that is switched off, does not count.
@@ -151,7 +163,7 @@ impl<'a> Original<'a> {
     }
 
     fn is_unchanged(&self, documents: &BTreeSet<String>) -> bool {
-        documents.is_superset(&self.steady_documents)
+        documents.len() == self.document_count && documents.is_superset(&self.steady_documents)
     }
 }
 
@@ -166,7 +178,9 @@ fn ask_api_server(trials: &mut [Trial]) -> Result<()> {
     for trial in trials.iter_mut().filter(|trial| trial.rejection.is_none()) {
         let mut judged = trial.documents.iter().filter(|(_, before)| !before.iter().any(|it| refused.contains_key(it)));
         let is_verdict = |(after, before): &&(String, Vec<String>)| {
-            refused.get(after).is_some_and(|why| !before.is_empty() || !why.contains(UNKNOWN_KIND))
+            refused
+                .get(after)
+                .is_some_and(|why| !why.contains(SINGLE_STACK) && (!before.is_empty() || !why.contains(UNKNOWN_KIND)))
         };
         trial.rejection = judged.find(is_verdict).map(|(after, _)| refused[after].clone());
     }

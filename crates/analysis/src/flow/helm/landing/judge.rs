@@ -31,6 +31,8 @@ pub(crate) struct Slip<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a> {
     Syntax,
+    /// That this document is no object at all.
+    Document(Node<'a>),
     /// The key of this value.
     Key(Node<'a>),
     /// That this is a list, or a mapping.

@@ -53,7 +53,10 @@ impl<'a> Reading<'a> {
             return None;
         }
         let piece = pieces.iter().find(|piece| !piece.origin.is_literal()).or(pieces.first())?;
-        let is_literal_word = piece.origin.is_literal() && (is_block(leaf) || is_ordinary(leaf.written()));
+        // A word in the template's own body is checked as it is written. One in a named template has no field there.
+        let is_checked = || is_key(leaf) || self.rendered.actions.pieces_in(&leaf.span()).is_empty();
+        let is_literal_word =
+            piece.origin.is_literal() && (is_block(leaf) || (is_ordinary(leaf.written()) && is_checked()));
         if is_literal_word {
             return None;
         }

@@ -49,6 +49,8 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
                 return None;
             }
         }
+        Subject::Document(_) if footing.is_complete() => {}
+        Subject::Document(_) => return None,
         _ if !footing.has_known_type() => return None,
         Subject::Content(node) => {
             let is_misspelt = !finding.fixes.is_empty();
@@ -77,6 +79,7 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
     let mut flaw = Flaw::at(site, is_sure, FlawKind::Found(finding));
     match subject {
         Subject::Syntax => flaw.input = input_of_broken_line(line, rendered),
+        Subject::Document(root) => add_value(&mut flaw, root, Subject::Shape(root), rendered),
         Subject::Key(value) | Subject::Shape(value) | Subject::Content(value) => {
             add_value(&mut flaw, value, subject, rendered);
         }
@@ -102,7 +105,7 @@ fn site_of(marked: &Span, line: &Span, subject: Subject<'_>, rendered: &Rendered
     let searched = match subject {
         Subject::Syntax => line.clone(),
         Subject::Content(_) => marked.clone(),
-        Subject::Key(_) | Subject::Shape(_) => marked.start..marked.start + 1,
+        Subject::Key(_) | Subject::Shape(_) | Subject::Document(_) => marked.start..marked.start + 1,
     };
     let prints_text = |output: &Span| {
         let overlap = output.start.max(searched.start)..output.end.min(searched.end);
@@ -153,7 +156,7 @@ fn add_value(flaw: &mut Flaw, node: Node<'_>, subject: Subject<'_>, rendered: &R
             let is_whole = output == Output::Printed && rendered.text[piece.span.clone()] == *node.text();
             flaw.blames_value = is_whole || (is_carried && is_one_output(node));
         }
-        Subject::Key(_) | Subject::Shape(_) | Subject::Syntax => return,
+        Subject::Key(_) | Subject::Shape(_) | Subject::Document(_) | Subject::Syntax => return,
     }
     flaw.input = Some(id);
 }
