@@ -50,7 +50,7 @@ fn inlay_hints_follow_their_setting() {
     editor.open("a.yaml", "mode: 0644\nhome: NO\nport: 80\n");
     let surprising = ["0:10 → 420", "1:8 → false"];
     assert_eq!(editor.inlay_hints("a.yaml"), surprising);
-    let all = ["0:10 → 420", "1:8 → false", "2:8 : number"];
+    let all = ["0:10 → 420", "1:8 → false", "2:8 (number)"];
     for (setting, expected) in [("all", &all[..]), ("off", &[]), ("surprising", &surprising)] {
         editor.configure(json!({ "inlayHints": setting }));
         editor.next("workspace/inlayHint/refresh");

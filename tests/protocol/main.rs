@@ -3,6 +3,7 @@
 mod actions;
 mod baseline;
 mod client;
+mod completion;
 mod configuration;
 mod definitions;
 mod dependencies;
@@ -15,6 +16,7 @@ mod endurance;
 mod fetched_schemas;
 mod inspection;
 mod lifecycle;
+mod navigation;
 mod problems;
 mod scheduling;
 mod status;

@@ -12,6 +12,7 @@ use yamlens_workspace::{Lookup, Store};
 use crate::model::file::File;
 use crate::model::fixes;
 use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
+use crate::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
 use crate::{ExtraSettings, Proof, Snapshot, Span, Status, Typing, consumers, engine, ide, proof};
 
 pub use baseline::Baselined;
@@ -176,6 +177,34 @@ impl Document {
 
     pub fn inlay_hints(&mut self, span: Span, level: InlayLevel) -> Vec<InlayHint> {
         self.consult(|file| ide::inlay::within(file, span, level))
+    }
+
+    /// What could be written at an offset, which must lie on a character boundary.
+    pub fn completions(&self, offset: usize) -> Option<Completions> {
+        self.run(|file| ide::completion::at(file, offset)).0
+    }
+
+    /// Where the name at an offset is declared. A chart's default value leads to the actions that read it.
+    pub fn definitions(&self, offset: usize, workspace: WorkspaceFiles<'_>) -> Option<Definitions> {
+        self.run(|file| ide::navigation::definitions(file, offset, workspace)).0
+    }
+
+    pub fn references(&self, offset: usize, with_declarations: bool, workspace: WorkspaceFiles<'_>) -> Vec<Location> {
+        self.run(|file| ide::navigation::references(file, offset, with_declarations, workspace)).0
+    }
+
+    /// The name of the anchor or alias at an offset.
+    pub fn renameable(&self, offset: usize) -> Option<Span> {
+        ide::navigation::renameable(&self.source, offset)
+    }
+
+    /// The edits that rename an anchor and its aliases, or why that cannot be done.
+    pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<Edit>, String> {
+        ide::navigation::rename(&self.source, offset, new_name)
+    }
+
+    pub fn symbols(&self) -> Vec<Symbol> {
+        self.run(ide::symbols::of_file).0
     }
 
     pub fn status(&mut self, offset: usize) -> Option<Status> {

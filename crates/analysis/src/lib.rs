@@ -18,7 +18,9 @@ mod rules;
 
 pub use consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use document::{Baselined, Document, Mode};
+pub use ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
 pub use ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
+pub use ide::{Symbol, SymbolKind, objects_in};
 pub use model::baseline::{Baseline, BaselineError};
 pub use model::endings::{is_terraform_code, is_yaml_file};
 pub use model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};

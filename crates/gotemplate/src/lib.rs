@@ -25,6 +25,7 @@ pub use evaluate::{Evaluator, Failure, FailureKind, Pass, Summary};
 pub use id::ValueId;
 pub use input::{Input, InputKind};
 pub use parse::{Action, Command, Pipeline, Problem, Template};
+pub use parse::{LexedAction, Token, lex_action};
 pub use reads::{Read, Reads, Selector};
 pub use runtime::{Audit, Host, Runtime};
 pub use text::{HOLE, Mark, Output, Provenance, Text};

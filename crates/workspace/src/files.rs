@@ -35,6 +35,11 @@ pub trait Files: Send + Sync {
     fn custom_resource_for(&self, _file: &Path, api_version: &str, kind: &str) -> Option<Field> {
         self.custom_resource(api_version, kind)
     }
+
+    /// The `apiVersion` and `kind` of each resource that the workspace defines, with the file that does.
+    fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
+        Vec::new()
+    }
 }
 
 /// Joins two paths and resolves `.` and `..` without asking the file system.

@@ -102,6 +102,12 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// See [`Files::defined_kinds`](crate::Files::defined_kinds).
+    pub fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
+        self.note(Path::new(DEFINITIONS), Access::Presence);
+        self.project.files.defined_kinds()
+    }
+
     /// The answer to a query. It is computed once, and again only after a file that it read has changed.
     pub fn get<Q: Query>(&self, query: &Q) -> Arc<Q::Value> {
         self.get_in(self.shared_store(), query, |lookup| query.compute(lookup))

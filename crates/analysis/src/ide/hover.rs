@@ -6,14 +6,18 @@ use yamlens_readers::{Emitter, Reader, Value};
 use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node, Style};
 
-use super::{flink, folded};
+use super::chart::ValuePath;
+use super::fields::{Facts, Position};
+use super::{flink, folded, markdown};
 use crate::consumers::Context;
 use crate::consumers::Scalar;
 use crate::consumers::Syntax;
 use crate::consumers::Walker;
+use crate::consumers::chart::layout::holds_defaults;
 use crate::consumers::schemas::Schema;
 use crate::engine::{CheckedSegments, with_checked_segments};
 use crate::model::file::File;
+use crate::model::merge::is_merge_key;
 use crate::model::quoting::can_stand_bare;
 use crate::model::wording::{code, described, listed, shown_value, type_word, whole_code};
 use crate::{Span, outcomes};
@@ -38,6 +42,7 @@ pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Hover> {
         let mut hover = match (context.profile().syntax, context.profile().chart_part) {
             (Syntax::FlinkLines, _) => flink::on_line(file, offset),
             (_, Some(part)) => super::helm::hover(file, part, offset, usual),
+            (Syntax::Text, None) => super::helm::on_mention(file, offset),
             (_, None) => usual,
         }?;
         hover.markdown += &about_document(&context);
@@ -76,23 +81,58 @@ fn on_scalar(file: File<'_>, context: &Context, leaf: Node<'_>) -> Option<Hover>
     };
     if let Some(expectation) = walker.expectation(&place).filter(|_| !place.merged && !place.opaque) {
         let source = match &context.schema {
-            Some((location, _)) if expectation.is_from_schema => Some(code(location)),
+            Some((location, _)) if expectation.is_from_schema => Some(schema_link(location, file)),
             _ => context.consumer.owner(walker.path()),
         };
         let source = source.map(|source| format!(" ({source})")).unwrap_or_default();
         let sentence = format!(" {} takes {}{source}.", walker.path().shown(), expectation.described());
         markdown.insert_str(markdown.find('\n').unwrap_or(markdown.len()), &sentence);
     }
+    add_facts(&mut markdown, leaf, file, context);
     // What a template's lines fold to is not known before it has run.
     markdown.extend(folded::value_of(node).filter(|_| !context.profile().templated));
-    markdown.extend(place.ruling_field().and_then(|field| about_source(field.source())));
+    markdown.extend(place.ruling_field().and_then(|field| about_source(field.source(), leaf, file)));
     Some(Hover { span: leaf.span_with_tag(), markdown })
 }
 
+fn schema_link(location: &str, file: File<'_>) -> String {
+    let name = location.split('#').next().filter(|name| !name.contains("://"));
+    let path = name.zip(file.folder()).map(|(name, folder)| yamlens_workspace::joined(folder, name));
+    path.map_or_else(|| code(location), |path| markdown::link(&code(location), &path, 1))
+}
+
+/// Adds whether the field is required and which values it has to the first paragraph, and its description after that.
+fn add_facts(markdown: &mut String, leaf: Node<'_>, file: File<'_>, context: &Context) -> Option<()> {
+    let (collection, child) = (leaf.parent()?, leaf.as_child()?);
+    let key = child.key.filter(|key| !is_merge_key(*key)).and_then(Node::resolved).map(Node::text);
+    let position = Position::inside(collection, None, file, context).filter(|position| !position.place.opaque)?;
+    if key.is_none() && (child.key.is_some() || position.place.merged) {
+        return None;
+    }
+    let mut facts = position.facts_of(collection, key, child.index);
+    if let Some(path) = ValuePath::of(leaf, file, context) {
+        let of_chart = path.facts(file.lookup);
+        // The chart's own file shows its default already.
+        facts.fill_from(Facts {
+            default: of_chart.default.clone().filter(|_| !holds_defaults(file, &path.chart)),
+            ..of_chart
+        });
+    }
+    let sentences: String = facts.sentences().iter().map(|sentence| format!(" {sentence}")).collect();
+    let description = facts.description.map(|text| format!("\n\n{}", markdown::prose(&text))).unwrap_or_default();
+    markdown.insert_str(markdown.find('\n').unwrap_or(markdown.len()), &(sentences + &description));
+    Some(())
+}
+
 /// Names the source of a custom resource's types, which may differ from what the cluster has.
-fn about_source(source: &Source) -> Option<String> {
+fn about_source(source: &Source, leaf: Node<'_>, file: File<'_>) -> Option<String> {
     match source {
-        Source::Crd { name } => Some(format!("\n\nThe types are those of your CRD {}.", whole_code(name))),
+        Source::Crd { name } => {
+            let place = super::navigation::place_of_definition(leaf, file);
+            let name =
+                place.map_or_else(|| whole_code(name), |(path, line)| markdown::link(&whole_code(name), &path, line));
+            Some(format!("\n\nThe types are those of your CRD {name}."))
+        }
         Source::Catalogue { package, release, .. } => {
             Some(format!("\n\nThe types are from the bundled catalogue, which took them from `{package}` {release}."))
         }

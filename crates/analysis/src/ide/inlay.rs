@@ -88,6 +88,6 @@ fn label(scalar: &Scalar<'_>, level: InlayLevel) -> Option<String> {
         (_, Value::Timestamp | Value::Symbol | Value::Error) if scalar.is_kept_as_written() => None,
         (Some(shown), _) if !looks_the_part(&shown) => Some(format!("→ {shown}")),
         (_, Value::Timestamp | Value::Symbol | Value::Error) => Some(format!("→ {}", type_word(&value))),
-        _ => (level == InlayLevel::All && !scalar.is_key).then(|| format!(": {}", type_word(&value))),
+        _ => (level == InlayLevel::All && !scalar.is_key).then(|| format!("({})", type_word(&value))),
     }
 }

@@ -1,18 +1,27 @@
 //! What an editor shows and offers beside findings. It is made from the same facts, so the two cannot disagree.
 
+mod chart;
+pub(crate) mod completion;
+mod fields;
 mod flink;
 mod folded;
 mod helm;
 pub(crate) mod hover;
 pub(crate) mod ignore;
 pub(crate) mod inlay;
+mod markdown;
+pub(crate) mod navigation;
 mod outcomes;
 pub(crate) mod status;
+pub(crate) mod symbols;
 mod terraform;
 pub(crate) mod typing;
 
+pub use completion::{Completion, CompletionKind, Completions};
 pub use hover::Hover;
 pub use inlay::{InlayHint, InlayLevel};
+pub use navigation::{Definitions, Location, WorkspaceFiles};
 pub use outcomes::{Outcome, outcomes};
 pub use status::Status;
+pub use symbols::{Symbol, SymbolKind, objects_in};
 pub use typing::{NamedSchema, SchemaState, Typing};

@@ -68,6 +68,15 @@ impl Files for Fixture {
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
         Field::any_of(self.files.iter().filter_map(|file| custom_resources(&file.text).get(api_version, kind)))
     }
+
+    fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
+        let mut kinds = Vec::new();
+        for file in &self.files {
+            let defined = custom_resources(&file.text);
+            kinds.extend(defined.kinds().into_iter().map(|(version, kind)| (version, kind.into(), file.path.clone())));
+        }
+        kinds
+    }
 }
 
 impl Fixture {

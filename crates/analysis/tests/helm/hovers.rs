@@ -15,16 +15,18 @@ fn hover(file: usize, at: &str) -> String {
 fn an_action_shows_its_value_its_output_and_its_field() {
     assert_eq!(
         hover(0, "Values.weeks").lines().next().unwrap(),
-        "This prints `6`. `.Values.weeks` is the string `6` in `values.yaml`. kubectl reads **the number 6**. \
-         It lands in `data.weeks` (ConfigMap, v1), which takes a string."
+        "This prints `6`. `.Values.weeks` is the string `6` in [`values.yaml`](file:///project/values.yaml#L1). \
+         kubectl reads **the number 6**. It lands in `data.weeks` (ConfigMap, v1), which takes a string. \
+         **That is an error.** It has to arrive in quotes."
     );
 }
 
 #[test]
 fn a_value_shows_where_it_lands() {
-    let landing = "- `templates/a.yaml`, line 4: as `6` in `data.weeks` (ConfigMap, v1), which takes a string\n";
+    let landing = "- [`templates/a.yaml`, line 4](file:///project/templates/a.yaml#L4): as `6` in `data.weeks` \
+                   (ConfigMap, v1), which takes a string. kubectl reads **the number 6**.";
     assert!(hover(1, "weeks").contains(landing) && hover(1, "6").contains(landing));
-    assert!(hover(1, "extra").contains("line 7: in `data` (ConfigMap, v1), which takes a mapping, in a branch"));
+    assert!(hover(1, "extra").contains("#L7): in `data` (ConfigMap, v1), which takes a mapping, in a branch"));
     assert!(hover(1, "unused").contains("No template was seen to print it."));
 }
 
@@ -39,5 +41,5 @@ fn inlay_hints_follow_actions() {
             .collect::<Vec<_>>()
     };
     assert_eq!(labels(InlayLevel::Surprising), ["→ number 6"]);
-    assert_eq!(labels(InlayLevel::All), ["→ number 6", ": unknown", ": unset"]);
+    assert_eq!(labels(InlayLevel::All), ["→ number 6", "(unknown)", "(unset)"]);
 }

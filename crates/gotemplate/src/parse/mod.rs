@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use pipeline::{ChainStart, Term, integer};
 pub use pipeline::{Command, Pipeline};
+pub use tokens::{LexedAction, Token, lex_action};
 
 use crate::Span;
 

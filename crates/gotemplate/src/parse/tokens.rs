@@ -5,7 +5,7 @@ use crate::Span;
 pub(super) const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub enum Token<'a> {
     /// A keyword, a function, `true`, `false` or `nil`.
     Word(&'a str),
     /// Without its dot. The dot alone has an empty name.
@@ -22,7 +22,7 @@ pub(super) enum Token<'a> {
     Assign,
 }
 
-pub(super) struct LexedAction<'a> {
+pub struct LexedAction<'a> {
     pub span: Span,
     pub trims_before: bool,
     pub trims_after: bool,
@@ -31,7 +31,7 @@ pub(super) struct LexedAction<'a> {
 }
 
 /// Reads the action whose `{{` stands at `start`.
-pub(super) fn lex_action(text: &str, start: usize) -> LexedAction<'_> {
+pub fn lex_action(text: &str, start: usize) -> LexedAction<'_> {
     let trims_before = text[start + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACE));
     let unreadable = |end: usize| LexedAction { span: start..end, trims_before, trims_after: false, tokens: None };
     let mut offset = start + if trims_before { "{{- ".len() } else { "{{".len() };

@@ -1,5 +1,6 @@
 //! Joins parsed segments into one tree, and keeps it up to date through edits.
 
+mod anchors;
 mod difference;
 mod join;
 mod node;

@@ -48,6 +48,15 @@ impl Index {
         files.filter_map(move |file| self.by_file[file].get(api_version, kind))
     }
 
+    /// The `apiVersion` and `kind` of each definition, with its file.
+    pub(crate) fn kinds(&self) -> Vec<(String, String, PathBuf)> {
+        let mut kinds = Vec::new();
+        for (file, definitions) in &self.by_file {
+            kinds.extend(definitions.kinds().into_iter().map(|(version, kind)| (version, kind.into(), file.clone())));
+        }
+        kinds
+    }
+
     /// The files at or below a path that hold definitions.
     pub(crate) fn files_under(&self, path: &Path) -> Vec<PathBuf> {
         keys_under(&self.by_file, path)

@@ -4,6 +4,7 @@ use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::actions::{APPLY_EDIT, FIX_ALL};
+use super::completion;
 use super::positions::Encoding;
 use super::workspace;
 
@@ -20,6 +21,11 @@ pub(super) struct Abilities {
     pub takes_versioned_edits: bool,
     /// It takes code actions only in the form of commands.
     pub needs_commands: bool,
+    pub hovers_in_markdown: bool,
+    pub takes_links: bool,
+    pub takes_symbol_trees: bool,
+    pub prepares_renames: bool,
+    pub completion: completion::Support,
 }
 
 impl Abilities {
@@ -29,7 +35,16 @@ impl Abilities {
         let workspace = client.workspace.clone().unwrap_or_default();
         let applies_edits = workspace.apply_edit == Some(true);
         let code_actions = client.text_document.as_ref().and_then(|text| text.code_action.as_ref());
+        let text = client.text_document.clone().unwrap_or_default();
+        let hover_formats = text.hover.and_then(|it| it.content_format);
         Self {
+            // Hovers were Markdown before a client could name its formats.
+            hovers_in_markdown: hover_formats.is_none_or(|formats| formats.contains(&MarkupKind::Markdown)),
+            takes_links: text.definition.and_then(|it| it.link_support) == Some(true),
+            takes_symbol_trees: text.document_symbol.and_then(|it| it.hierarchical_document_symbol_support)
+                == Some(true),
+            prepares_renames: text.rename.and_then(|it| it.prepare_support) == Some(true),
+            completion: completion::Support::of(client),
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: client.text_document.as_ref().is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: workspace.diagnostic.and_then(|it| it.refresh_support) == Some(true),
@@ -66,6 +81,7 @@ impl Abilities {
         };
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+        let renames = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
         ServerCapabilities {
             position_encoding: Some(if self.encoding == Encoding::Utf8 {
                 PositionEncodingKind::UTF8
@@ -74,6 +90,12 @@ impl Abilities {
             }),
             text_document_sync: Some(sync.into()),
             hover_provider: Some(true.into()),
+            completion_provider: Some(completion::options()),
+            definition_provider: Some(OneOf::Left(true)),
+            references_provider: Some(OneOf::Left(true)),
+            rename_provider: Some(if self.prepares_renames { OneOf::Right(renames) } else { OneOf::Left(true) }),
+            document_symbol_provider: Some(OneOf::Left(true)),
+            workspace_symbol_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(if self.needs_commands { true.into() } else { actions.into() }),
             execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
             inlay_hint_provider: Some(OneOf::Left(true)),

@@ -44,4 +44,8 @@ impl Files for ServedFiles {
         self.are_definitions_used.store(true, Ordering::Relaxed);
         Field::any_of(lock(&self.definitions).types(api_version, kind))
     }
+
+    fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
+        lock(&self.definitions).kinds()
+    }
 }

@@ -22,6 +22,7 @@ use super::transport::Ending;
 use super::view::View;
 use super::watcher::Watcher;
 use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status, workspace};
+use super::{completion, navigation, symbols};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -272,6 +273,41 @@ impl LanguageServer for Backend {
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
         Ok(self.ask(&text_document, move |view| inspection::hover(view, position)).await?.flatten())
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let document = params.text_document_position.text_document.clone();
+        Ok(self.ask(&document, move |view| completion::at(view, &params)).await?.flatten())
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        let folders = symbols::Folders::of(&self.session());
+        Ok(self.ask(&text_document, move |view| navigation::definition(view, position, &folders)).await?.flatten())
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let document = params.text_document_position.text_document.clone();
+        let folders = symbols::Folders::of(&self.session());
+        self.ask(&document, move |view| navigation::references(view, &params, &folders)).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        let position = params.position;
+        Ok(self.ask(&params.text_document, move |view| navigation::prepare_rename(view, position)).await?.flatten())
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let document = params.text_document_position.text_document.clone();
+        self.ask(&document, move |view| navigation::rename(view, &params)).await?.transpose()
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.ask(&params.text_document, symbols::of_document).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        symbols::in_workspace(&self.session, params.query).await.map(Some)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

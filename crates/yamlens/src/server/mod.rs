@@ -6,6 +6,7 @@
 
 mod actions;
 mod capabilities;
+mod completion;
 mod diagnostics;
 mod edits;
 mod files;
@@ -13,6 +14,8 @@ mod handlers;
 mod indexer;
 mod inspection;
 mod logging;
+mod markup;
+mod navigation;
 mod parent;
 mod pool;
 mod positions;
@@ -23,6 +26,7 @@ mod queue;
 mod session;
 mod status;
 mod stdio;
+mod symbols;
 mod transport;
 mod view;
 mod watcher;

@@ -10,4 +10,4 @@ pub(crate) use named::load;
 pub(crate) use named::{Schema, SchemaRequest};
 pub(super) use resources::DEFINITION_KIND;
 pub use resources::custom_resources;
-pub(crate) use resources::{custom_resource, is_catalogued_kind};
+pub(crate) use resources::{custom_resource, defined_kinds, is_catalogued_kind};

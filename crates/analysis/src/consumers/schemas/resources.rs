@@ -57,6 +57,17 @@ pub(crate) fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> 
         .or_else(|| catalogue::get(api_version, kind))
 }
 
+/// The `apiVersion` and `kind` of each resource that the user has a definition of, with the file that holds it.
+pub(crate) fn defined_kinds(file: File<'_>) -> Vec<(String, String, PathBuf)> {
+    let mut kinds = Vec::new();
+    for path in &file.settings.crd_files {
+        let definitions = file.lookup.get(&DefinitionsIn(path.clone()));
+        kinds.extend(definitions.kinds().into_iter().map(|(version, kind)| (version, kind.into(), path.clone())));
+    }
+    kinds.extend(file.lookup.defined_kinds());
+    kinds
+}
+
 /// Whether any group in the catalogue has a kind of this name.
 pub(crate) fn is_catalogued_kind(kind: &str) -> bool {
     catalogue::groups().into_iter().flat_map(catalogue::kinds).any(|known| known.kind == kind)

@@ -8,27 +8,95 @@ use yamlens_readers::Value;
 use yamlens_syntax::Kind;
 
 use super::all_actions;
-use crate::Hover;
 use crate::consumers::ChartPart;
 use crate::consumers::chart::layout;
-use crate::flow::helm::{Followed, Landing, OpenTemplate, Standing, Use, Uses};
+use crate::consumers::chart::layout::VALUES_FILE;
+use crate::flow::helm::{Cure, Followed, Landing, OpenTemplate, Standing, Use, Uses};
+use crate::ide::chart::defaults::ValuesFile;
+use crate::ide::chart::outline::{Subject, VALUES};
+use crate::ide::chart::{self, Key, ValuePath};
+use crate::ide::markdown;
 use crate::model::file::File;
 use crate::model::value_tree::{Content, ValueNode};
 use crate::model::wording::{code, described, whole_code};
 use crate::rules::template::SCALAR_RULES;
+use crate::{Hover, Severity};
 
 const MOST_LISTED: usize = 8;
 
 /// `usual` is the hover that the scalar at this offset would have in any file.
 pub(crate) fn hover(file: File<'_>, part: ChartPart, offset: usize, usual: Option<Hover>) -> Option<Hover> {
     let chart = match part {
-        ChartPart::Template => return on_action(file, offset).or(usual),
+        ChartPart::Template => return in_template(file, offset).or(usual),
         ChartPart::Values => layout::chart_for_values(file),
         ChartPart::Description => file.folder().map(Into::into),
     };
     let mut hover = usual?;
     hover.markdown.extend(chart.and_then(|chart| where_value_lands(file, &chart, offset)));
     Some(hover)
+}
+
+fn in_template(file: File<'_>, offset: usize) -> Option<Hover> {
+    match (on_action(file, offset), on_mention(file, offset)) {
+        (Some(action), Some(name)) => {
+            Some(Hover { markdown: format!("{}\n\n{}", action.markdown, name.markdown), ..action })
+        }
+        (action, name) => action.or(name),
+    }
+}
+
+/// What the chart says of the value or the named template at an offset, in any action.
+pub(crate) fn on_mention(file: File<'_>, offset: usize) -> Option<Hover> {
+    let chart = layout::chart_of_template(file)?;
+    let outline = chart::own_outline(file);
+    let mention = outline.mention_at(offset)?;
+    let markdown = match &mention.subject {
+        Subject::Field(path) => about_value(&outline.keys(*path), chart, file)?,
+        Subject::Include(name) => about_named_template(name, chart, file)?,
+        Subject::Define(_) | Subject::Variable { .. } => return None,
+    };
+    Some(Hover { span: mention.span.clone(), markdown })
+}
+
+/// `keys` lead from the top of the template's data.
+fn about_value(keys: &[Key], chart: &Path, file: File<'_>) -> Option<String> {
+    let [top, above @ .., Key::Named(name)] = keys else { return None };
+    let holder = Some(ValuePath { chart: chart.into(), keys: above.into() }).filter(|_| top.name() == Some(VALUES))?;
+    let facts = holder.entries(file, |entry| entry == &**name).remove(&**name)?;
+    let place =
+        ValuePath { keys: keys[1..].into(), ..holder }.in_all_charts(file.lookup).into_iter().find_map(|path| {
+            let defaults = ValuesFile::of_chart(&path.chart, file.lookup);
+            let line = defaults.line_at(defaults.entries_at(&path.keys).first()?.key.span().start);
+            Some(format!(", from {}", line_link(VALUES_FILE, &defaults.path, line)))
+        });
+    Some(
+        format!("{}{}: {}", code(name), place.unwrap_or_default(), facts.documentation())
+            .trim_end_matches([':', ' '])
+            .into(),
+    )
+}
+
+fn about_named_template(name: &str, chart: &Path, file: File<'_>) -> Option<String> {
+    let mut templates = chart::family(chart, file.lookup).into_iter().flat_map(|chart| chart::templates(&chart, file));
+    templates.find_map(|(path, outline)| {
+        let definition = outline.definitions.iter().find(|definition| definition.name == name)?;
+        let place = link_to(&path, definition.name_span.start, file);
+        let comment = definition.comment.as_deref().map(|text| format!("\n\n{}", markdown::prose(text)));
+        Some(format!("{} is defined in {place}.{}", code(name), comment.unwrap_or_default()))
+    })
+}
+
+/// "`values.yaml`, line 12", as a link.
+fn line_link(name: &str, path: &Path, line: usize) -> String {
+    markdown::link(&format!("{}, line {line}", whole_code(name)), path, line)
+}
+
+fn line_at(path: &Path, offset: usize, file: File<'_>) -> usize {
+    1 + file.lookup.read(path).unwrap_or_default().bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+fn link_to(path: &Path, offset: usize, file: File<'_>) -> String {
+    line_link(&path.file_name().unwrap_or_default().to_string_lossy(), path, line_at(path, offset, file))
 }
 
 fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
@@ -42,7 +110,7 @@ fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
         Some(text) => format!("This prints {}.", code(&text.replace(HOLE, "…"))),
     };
     let landings = followed.landings.iter().filter(|landing| landing.site.span == action.span);
-    let descriptions: Vec<String> = landings.map(|landing| from_value_to_field(landing, &followed)).collect();
+    let descriptions: Vec<String> = landings.map(|landing| from_value_to_field(landing, &followed, file)).collect();
     match descriptions.as_slice() {
         [only] => _ = write!(markdown, " {only}"),
         _ => markdown += &bulleted(descriptions),
@@ -51,18 +119,37 @@ fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
 }
 
 /// A sentence each for the value, for what kubectl reads, and for the field.
-fn from_value_to_field(landing: &Landing, followed: &Followed) -> String {
+fn from_value_to_field(landing: &Landing, followed: &Followed, file: File<'_>) -> String {
     let mut sentences = String::new();
     if let Some((name, value)) = followed.name_of(landing).zip(followed.value_of(landing)) {
         let file_name = value.file.file_name().unwrap_or_default().to_string_lossy();
-        _ = write!(sentences, "{} is {} in {}. ", whole_code(&name), content(value), code(&file_name));
+        let place = markdown::link(&code(&file_name), &value.file, line_at(&value.file, value.span.start, file));
+        _ = write!(sentences, "{} is {} in {place}. ", whole_code(&name), content(value));
     }
-    if let Some(reading) = &landing.reading {
-        let is_about_piece = landing.standing == Standing::Whole || *reading == Value::Str;
-        let subject = if is_about_piece { "" } else { "the whole value as " };
-        _ = write!(sentences, "kubectl reads {subject}**{}**. ", described(reading));
-    }
-    format!("{sentences}It lands in {}.", field(landing))
+    sentences.extend(reading(landing).map(|sentence| sentence + " "));
+    format!("{sentences}It lands in {}.{}", field(landing), verdict(landing))
+}
+
+/// "kubectl reads **the number 6**."
+fn reading(landing: &Landing) -> Option<String> {
+    let reading = landing.reading.as_ref()?;
+    let is_about_piece = landing.standing == Standing::Whole || *reading == Value::Str;
+    let subject = if is_about_piece { "" } else { "the whole value as " };
+    Some(format!("kubectl reads {subject}**{}**.", described(reading)))
+}
+
+/// The sentences that tell a broken landing from a sound one, after a space.
+fn verdict(landing: &Landing) -> String {
+    let Some(fault) = landing.fault.as_ref().filter(|fault| fault.finding.severity > Severity::Hint) else {
+        return String::new();
+    };
+    let is_certain = landing.is_sure && fault.finding.severity == Severity::Error;
+    let cure = match fault.cure {
+        Some(Cure::Quote) => " It has to arrive in quotes.",
+        Some(Cure::Unquote) => " It has to arrive without quotes.",
+        None => "",
+    };
+    format!(" **That {}.**{cure}", if is_certain { "is an error" } else { "may be a mistake" })
 }
 
 /// The paragraph that is added to the hover on a value or its key.
@@ -90,7 +177,9 @@ fn place_of_use(used: &Use<'_>) -> String {
     let line = 1 + used.template.text[..landing.site.span.start].matches('\n').count();
     let is_known = used.output != Output::Unknown && !landing.text.is_empty();
     let printed = if is_known { format!("as {} ", code(&landing.text)) } else { String::new() };
-    format!("{}, line {line}: {printed}in {}", whole_code(&used.template_name()), field(landing))
+    let place = line_link(&used.template_name(), &used.template.path, line);
+    let reading = reading(landing).filter(|_| is_known).map(|sentence| format!(" {sentence}")).unwrap_or_default();
+    format!("{place}: {printed}in {}.{reading}{}", field(landing), verdict(landing))
 }
 
 fn bulleted(mut lines: Vec<String>) -> String {

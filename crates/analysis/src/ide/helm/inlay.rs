@@ -23,13 +23,13 @@ pub(crate) fn inlay_hints(file: File<'_>, level: InlayLevel) -> Vec<InlayHint> {
     for landing in followed.landings.iter().filter(|landing| !landing.site.is_literal) {
         let end = landing.site.span.end;
         let look = looks.get(&end).copied().unwrap_or(Look::Unknown);
-        let usual = || type_name(landing, look).filter(|_| level == InlayLevel::All).map(|name| format!(": {name}"));
+        let usual = || type_name(landing, look).filter(|_| level == InlayLevel::All).map(|name| format!("({name})"));
         if let Some(label) = surprise(landing, &followed).or_else(usual) {
             labels.entry(end).or_insert(label);
         }
     }
     for (end, look) in looks {
-        labels.entry(end).or_insert_with(|| format!(": {}", look.word()));
+        labels.entry(end).or_insert_with(|| format!("({})", look.word()));
     }
     labels.into_iter().map(|(offset, label)| InlayHint { offset, label }).collect()
 }

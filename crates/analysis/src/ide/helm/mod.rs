@@ -5,7 +5,7 @@ mod inlay;
 
 use std::sync::Arc;
 
-pub(super) use hover::hover;
+pub(super) use hover::{hover, on_mention};
 pub(super) use inlay::inlay_hints;
 
 use crate::flow::helm::{Followed, Interest, OpenTemplate};
@@ -16,6 +16,6 @@ use crate::rules::template::SCALAR_RULES;
 struct AllActions;
 
 /// What each action of the open template prints, and where. Hovers and inlay hints share it.
-fn all_actions(file: File<'_>) -> Arc<Followed> {
+pub(super) fn all_actions(file: File<'_>) -> Arc<Followed> {
     file.cached(&AllActions, |file| OpenTemplate::of(file).follow(Interest::Actions, SCALAR_RULES, file))
 }

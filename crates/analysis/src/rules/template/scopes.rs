@@ -6,6 +6,7 @@ use crate::consumers::Scalar;
 use crate::flow::helm::{Followed, Landing, OpenTemplate, Standing, Use};
 use crate::model::expectation::Expectation;
 use crate::model::file::File;
+use crate::model::wording::code;
 use crate::{Finding, Related};
 
 const MOST_LINKS: usize = 8;
@@ -68,7 +69,10 @@ impl UsedValue<'_> {
 pub(super) fn link_to_use(finding: &mut Finding, used: &Use<'_>) {
     let site = &used.landing.site;
     let (path, span) = site.inner.clone().unwrap_or((used.template.path.clone(), site.span.clone()));
-    let message = format!("it lands in {} here", used.landing.field);
+    // An editor shows only the file's name, which many charts share.
+    let within_charts = used.chart().parent().and_then(|charts| path.strip_prefix(charts).ok());
+    let place = within_charts.map_or("here".into(), |name| format!("in {}", code(&name.to_string_lossy())));
+    let message = format!("it lands in {} {place}", used.landing.field);
     let related = Related { path: Some(path.to_path_buf()), span, message };
     if finding.related.len() < MOST_LINKS && !finding.related.contains(&related) {
         finding.related.push(related);
