@@ -172,6 +172,13 @@ fn pipes_are_never_opened() {
 }
 
 #[test]
+fn a_file_that_is_named_like_helpers_is_not_checked_outside_a_chart() {
+    let mut editor = Editor::new();
+    editor.open("site/templates/_head.tpl", "<title>: {$title}: [\n");
+    editor.assert_pushed("site/templates/_head.tpl", &[]);
+}
+
+#[test]
 fn a_template_follows_a_helper_that_appears_in_a_new_folder() {
     let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  size: {{ include \"size\" . }}\n";
     let files = [("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"), ("values.yaml", "size: 12\n")];

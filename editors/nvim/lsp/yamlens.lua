@@ -1,22 +1,51 @@
+-- Neovim compares the whole filetype, so each compound one is listed.
+local yaml = {
+  "yaml",
+  "yaml.ansible",
+  "yaml.cloudformation",
+  "yaml.docker-compose",
+  "yaml.ghaction",
+  "yaml.github",
+  "yaml.gitlab",
+  "yaml.helm-values",
+  "yaml.jinja",
+  "yaml.kubernetes",
+  "yaml.openapi",
+  "yaml.template",
+  "eruby.yaml",
+  "helm",
+}
+
+-- Only some files of these filetypes are served, going by their names.
+local mixed = {
+  "eruby",
+  "gotmpl",
+  "jinja",
+  "mustache",
+  "opentofu",
+  "smarty",
+  "template",
+  "terraform",
+  "terraform-template",
+  "tf",
+}
+
+local template_endings = { "erb", "gotmpl", "j2", "tftpl", "tmpl" }
+
+---Whether a file is a template of YAML, a chart's helpers or Terraform code.
+---@param path string
+---@return boolean
+local function has_served_name(path)
+  local name = vim.fs.basename(path)
+  local is_helpers = name:match("^_.*%.tpl$") ~= nil and vim.fs.root(path, "Chart.yaml") ~= nil
+  local is_terraform = name:match("%.tf$") ~= nil or name:match("%.tofu$") ~= nil
+  return is_helpers or is_terraform or vim.list_contains(template_endings, name:match("%.ya?ml%.(%w+)$"))
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { "yamlens", "server" },
-  -- Neovim compares the whole filetype, so each compound one is listed.
-  filetypes = {
-    "yaml",
-    "yaml.ansible",
-    "yaml.cloudformation",
-    "yaml.docker-compose",
-    "yaml.ghaction",
-    "yaml.github",
-    "yaml.gitlab",
-    "yaml.helm-values",
-    "yaml.kubernetes",
-    "yaml.openapi",
-    "helm",
-    "eruby",
-    "eruby.yaml",
-  },
+  filetypes = vim.list_extend(vim.list_slice(yaml), mixed),
   root_markers = { "yamlens.toml", ".git" },
 
   -- Declining to pull has diagnostics pushed. Neovim 0.11 would not pull again when another file changes them.
@@ -38,8 +67,7 @@ return {
           end
         end,
       })
-    elseif vim.bo[buffer].filetype ~= "eruby" or name:match("%.ya?ml%.erb$") then
-      -- Every ERB template is `eruby`; only those that render YAML are served.
+    elseif not vim.list_contains(mixed, vim.bo[buffer].filetype) or has_served_name(name) then
       attach()
     end
   end,

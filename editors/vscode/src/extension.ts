@@ -1,5 +1,5 @@
 import { commands, window, workspace, type ExtensionContext } from "vscode";
-import { explain, fixAll } from "./commands";
+import { explain, fixAll, fixAllInWorkspace } from "./commands";
 import { ruleManual, ruleScheme } from "./protocol";
 import { Server } from "./server";
 import { showStatus } from "./status";
@@ -15,6 +15,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     log,
     showStatus(server),
     commands.registerCommand("yamlens.fixAll", () => fixAll(server)),
+    commands.registerCommand("yamlens.fixAllInWorkspace", () => fixAllInWorkspace(server)),
     commands.registerCommand("yamlens.explain", () => explain(server)),
     commands.registerCommand("yamlens.restart", () => server.restart()),
     commands.registerCommand("yamlens.showLog", () => {
@@ -25,6 +26,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
         (await server.client())?.sendRequest(ruleManual, { name: uri.path.replace(/^\/|\.md$/g, "") }),
     }),
     workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    workspace.onDidChangeWorkspaceFolders(() => server.sendSettings()),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("yamlens.server")) await server.restart();
       else if (change.affectsConfiguration("yamlens")) await server.sendSettings();

@@ -12,9 +12,12 @@ const languages = [
   "spring-boot-properties-yaml",
 ];
 
+/** These are served whatever language VS Code takes them for. */
+const patterns = ["**/*.{yml,yaml}.{erb,tftpl,gotmpl,j2,tmpl}", "**/templates/**/_*.tpl", "**/*.{tf,tofu}"];
+
 export const servedDocuments = [
   ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
-  { scheme: "file", pattern: "**/*.{yml,yaml}.erb" },
+  ...patterns.map((pattern) => ({ scheme: "file", pattern })),
 ];
 
 /** Diagnostics link to `yamlens-rule:/<rule>.md`, so that a rule's manual opens without a network. */
@@ -22,12 +25,15 @@ export const ruleScheme = "yamlens-rule";
 
 export const ruleManual = new RequestType<{ name: string }, string | null, void>("yamlens/rule");
 
+export const fixWorkspaceCommand = "yamlens.fixWorkspace";
+
 export interface Status {
   consumerLabel: string;
   reason: string;
-  readerLabel: string;
+  summary: string;
   readers: string[];
   configFile: string | null;
+  excluded: boolean;
 }
 
 export const documentStatus = new RequestType<TextDocumentPositionParams, Status | null, void>("yamlens/status");

@@ -7,15 +7,24 @@ import {
   DidChangeConfigurationNotification,
   LanguageClient,
   type ErrorHandler,
+  type InitializeParams,
 } from "vscode-languageclient/node";
 import { ruleScheme, servedDocuments } from "./protocol";
+import { settings } from "./settings";
+import { withoutBackticks } from "./wording";
 
 const automaticRestarts = 3;
 
-/** The library raises several notifications for one failure, and none says what to do. They go to the log instead. */
-class QuietClient extends LanguageClient {
+class Client extends LanguageClient {
+  /** The library raises several notifications for one failure, and none says what to do. They go to the log instead. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
+  }
+
+  /** Declining to pull has diagnostics pushed. The library would ask for those of closed files every two seconds. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    delete params.capabilities.textDocument?.diagnostic;
   }
 }
 
@@ -92,7 +101,7 @@ export class Server {
         return { action, handled: true };
       },
     };
-    const client = new QuietClient(
+    const client = new Client(
       "yamlens",
       { command, args: ["server"], options: { cwd } },
       {
@@ -101,6 +110,13 @@ export class Server {
         initializationOptions: () => ({ ...settings(), ruleLink: `${ruleScheme}:/` }),
         initializationFailedHandler: () => false,
         errorHandler,
+        middleware: {
+          provideCodeActions: async (document, range, context, token, next) => {
+            const actions = await next(document, range, context, token);
+            for (const action of actions ?? []) action.title = withoutBackticks(action.title);
+            return actions;
+          },
+        },
       },
     );
     const standard = client.createDefaultErrorHandler(automaticRestarts);
@@ -120,9 +136,4 @@ export class Server {
     if (choice === "Show Log") this.log.show();
     if (choice === "Restart") await this.restart();
   }
-}
-
-function settings(): Record<string, unknown> {
-  const section = workspace.getConfiguration("yamlens");
-  return Object.fromEntries(["inlayHints", "minSeverity", "fixOnSave"].map((name) => [name, section.get(name)]));
 }

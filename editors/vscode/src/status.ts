@@ -2,6 +2,7 @@ import { Disposable, languages, StatusBarAlignment, ThemeColor, window, workspac
 import { atCursor, servedEditor } from "./editor";
 import { documentStatus, type Status } from "./protocol";
 import type { Server } from "./server";
+import { withoutBackticks } from "./wording";
 
 const settleMilliseconds = 150;
 
@@ -21,7 +22,7 @@ export function showStatus(server: Server): Disposable {
     if (timer !== started) return;
 
     item.backgroundColor = server.failure ? new ThemeColor("statusBarItem.errorBackground") : undefined;
-    item.text = status ? `$(eye) ${status.consumerLabel} · ${status.readerLabel}` : "$(error) yamlens stopped";
+    item.text = status ? `$(${status.excluded ? "eye-closed" : "eye"}) ${status.summary}` : "$(error) yamlens stopped";
     item.tooltip = status ? describe(status) : server.failure;
     if (editor && item.tooltip) item.show();
     else item.hide();
@@ -46,9 +47,11 @@ export function showStatus(server: Server): Disposable {
 
 /** Plain text, because the reason and the path come from the workspace. */
 function describe(status: Status): string {
+  const settings = status.configFile ? workspace.asRelativePath(status.configFile) : "no yamlens.toml";
+  if (status.excluded) return `yamlens does not check this file.\nSettings: ${settings}`;
   return [
-    `yamlens checks this document as ${status.consumerLabel}: ${status.reason}`,
-    `Readers: ${status.readers.join(", ")}`,
-    `Configuration: ${status.configFile ?? "no yamlens.toml"}`,
+    `yamlens checks this document as ${status.consumerLabel}: ${withoutBackticks(status.reason)}`,
+    ...(status.readers.length > 0 ? [`Readers: ${status.readers.join(", ")}`] : []),
+    `Settings: ${settings}`,
   ].join("\n");
 }

@@ -38,11 +38,20 @@ impl Context {
 
 /// A file's settings, and whether they exclude it. With broken settings, an open file is checked as if it had none.
 pub(super) fn settings_of(configs: &Configs, path: Option<&Path>) -> (FileSettings, bool) {
+    if path.is_some_and(is_stray_helper) {
+        return (FileSettings::default(), true);
+    }
     match path.and_then(|path| Some((path, configs.above(path)?))) {
         Some((path, Ok(config))) => (config.settings_for(path), configs.excludes(path, false)),
         Some((_, Err(_))) => (FileSettings::in_place_of_broken(), false),
         None => Default::default(),
     }
+}
+
+/// Editors send every file that is named like a chart's helpers, but other template engines have such names too.
+fn is_stray_helper(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('_') && name.ends_with(".tpl") && !path.ancestors().any(|above| above.join("Chart.yaml").exists())
 }
 
 /// A document that has the text and the settings of its context.

@@ -32,9 +32,10 @@ local function describe_buffer(client, buffer)
     return health.warn(name .. ": the server did not answer", "See " .. vim.lsp.log.get_filename())
   end
   local config = type(status.configFile) == "string" and status.configFile or "no yamlens.toml"
-  health.ok(
-    ("%s: %s (%s), read by %s; %s"):format(name, status.consumerLabel, status.reason, status.readerLabel, config)
-  )
+  if status.excluded then
+    return health.info(("%s: not checked; %s"):format(name, config))
+  end
+  health.ok(("%s: %s (%s); %s"):format(name, status.summary, status.reason, config))
 end
 
 local function check()
