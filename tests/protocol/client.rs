@@ -136,6 +136,13 @@ impl Client {
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
+    /// How long the server's threads have run, by Linux's count, which goes in steps of 10 ms.
+    pub(crate) fn busy_time(&self) -> Duration {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        let user_and_system = stat.rsplit(')').next().unwrap().split_whitespace().skip(11).take(2);
+        Duration::from_millis(10 * user_and_system.map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>())
+    }
+
     pub(crate) fn close_input(&mut self) {
         self.input = None;
     }

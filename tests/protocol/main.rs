@@ -2,6 +2,7 @@
 
 mod actions;
 mod baseline;
+#[allow(dead_code, reason = "the benchmarks use the rest")]
 mod client;
 mod completion;
 mod configuration;

@@ -62,6 +62,17 @@ fn closed_files_have_the_findings_of_check_through_edits_renames_and_deletes() {
 }
 
 #[test]
+fn terraform_code_and_its_templates_are_checked_too() {
+    let code = "resource \"kubectl_manifest\" \"a\" {\n  yaml_body = <<-YAML\n    apiVersion: v1\n    kind: ConfigMap\n    \
+                metadata: {name: a}\n    data:\n      home: NO\n  YAML\n}\n";
+    in_both_kinds_of_client(&[("main.tf", code), ("shop.yaml.tftpl", SHOP)], |editor, problems| {
+        await_check(editor, problems, 3);
+        editor.write("more.tofu", code);
+        await_check(editor, problems, 4);
+    });
+}
+
+#[test]
 fn a_switch_of_branches_is_followed() {
     let names: Vec<String> = (0..180).map(|number| format!("{}/{number}.yaml", number % 10)).collect();
     let files: Vec<_> = names[..120].iter().map(|name| (&**name, HOME)).collect();

@@ -22,6 +22,10 @@ pub(crate) fn is_yaml(path: &Path) -> bool {
     !is_companion && yamlens_analysis::is_yaml_file(path)
 }
 
+pub(crate) fn is_checked(path: &Path) -> bool {
+    is_yaml(path) || is_terraform_code(path) || is_helm_helper(path)
+}
+
 /// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out.
 pub(crate) fn checked_files(
     folder: &Path,
@@ -42,9 +46,9 @@ pub(crate) fn yaml_files(
     checked_files(folder, configs).filter(|found| found.as_deref().map_or(true, is_yaml))
 }
 
-/// Those of a folder's [`yaml_files`] that are at or below one of `places`. `enter` is called with each folder before
+/// Those of a folder's [`checked_files`] that are at or below one of `places`. `enter` is called with each folder before
 /// it is read.
-pub(crate) fn yaml_files_at(
+pub(crate) fn checked_files_at(
     places: &Arc<BTreeSet<PathBuf>>,
     folder: &Path,
     configs: &Arc<Configs>,
@@ -58,7 +62,7 @@ pub(crate) fn yaml_files_at(
         for entry in walk(folder, configs, is_on_the_way).flatten() {
             if is_folder(&entry) || entry.depth() == 0 {
                 enter(entry.path());
-            } else if is_yaml(entry.path()) {
+            } else {
                 files.push(entry.into_path());
             }
         }
@@ -92,7 +96,7 @@ fn is_checked_file(entry: &DirEntry) -> bool {
         true => entry.path().metadata().map_or(true, |target| target.is_file()),
         false => entry.file_type().is_some_and(|kind| kind.is_file()),
     };
-    (is_yaml(entry.path()) || is_terraform_code(entry.path()) || is_helm_helper(entry.path())) && is_regular()
+    is_checked(entry.path()) && is_regular()
 }
 
 /// A file of named templates in a chart, such as `templates/_helpers.tpl`.

@@ -201,8 +201,17 @@ step("compound filetypes, Helm, unsaved buffers and YAML in ERB are served, and 
   assert(#vim.lsp.get_clients({ bufnr = page }) == 0, "an HTML template is served")
 end)
 
+step("kustomizations, templates and Terraform code are served by their names", function()
+  for _, name in ipairs({ "Kustomization", "a.yaml.tftpl", "a.yaml.gotmpl", "a.yaml.j2", "a.yml.tmpl", "a.tf", "a.tofu" }) do
+    open("named/" .. name, {})
+    eventually(name, function()
+      return #vim.lsp.get_clients({ name = "yamlens", bufnr = 0 }) == 1 and name
+    end)
+  end
+end)
+
 step(":checkhealth names the program and each buffer's consumer, or what to do", function()
-  assert_health("OK yamlens ", "fix-all.yaml: Kubernetes", "read by kubectl")
+  assert_health("OK yamlens ", "fix-all.yaml: Kubernetes · kubectl")
   vim.lsp.config("yamlens", { cmd = { "no-such-yamlens", "server" } })
   assert_health("`no-such-yamlens` was not found", "cargo install")
 end)

@@ -4,6 +4,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
+export interface Workspace {
+  /** Texts by their path. */
+  files: Record<string, string>;
+  /** The folders to open side by side, in place of the one that holds all files. */
+  folders?: string[];
+  restricted?: boolean;
+}
+
 export interface CodeServer {
   /** Opens the workspace. */
   url: string;
@@ -18,6 +26,7 @@ const calm = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
+  "editor.wordBasedSuggestions": "off",
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
@@ -34,14 +43,13 @@ export function write(path: string, text: string): void {
 }
 
 /** Serves a fresh VS Code on a free loopback port, with the package installed and these files in its workspace. */
-export async function startCodeServer(
-  vsix: string,
-  files: Record<string, string>,
-  { trusted }: { trusted: boolean },
-): Promise<CodeServer> {
+export async function startCodeServer(vsix: string, { files, folders, restricted }: Workspace): Promise<CodeServer> {
   const home = mkdtempSync(join(tmpdir(), "yamlens-"));
   const workspace = join(home, "blå shop");
   for (const [name, text] of Object.entries(files)) write(join(workspace, name), text);
+  const workspaceFile = join(home, "shop.code-workspace");
+  if (folders) write(workspaceFile, JSON.stringify({ folders: folders.map((it) => ({ path: join(workspace, it) })) }));
+  const query = folders ? `workspace=${encodeURIComponent(workspaceFile)}` : `folder=${encodeURIComponent(workspace)}`;
   const settingsFile = (scope: string) => join(home, "code-server", scope, "settings.json");
   const configure = (settings: Record<string, unknown>) => {
     write(settingsFile("Machine"), JSON.stringify(settings));
@@ -62,7 +70,7 @@ export async function startCodeServer(
     "--disable-telemetry",
     "--disable-update-check",
   ];
-  if (trusted) options.push("--disable-workspace-trust");
+  if (!restricted) options.push("--disable-workspace-trust");
   // Its own process group, so that stopping it stops the extension host and the language server too.
   const child = spawn("code-server", options, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const kill = () => {
@@ -86,7 +94,7 @@ export async function startCodeServer(
   });
 
   return {
-    url: `${address}?folder=${encodeURIComponent(workspace)}`,
+    url: `${address}?${query}`,
     workspace,
     configure,
     async stop() {

@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { test } from "node:test";
-import { startCodeServer, write, type CodeServer } from "./code-server";
-import { eventually, launchChromium, Workbench } from "./workbench";
+import { write } from "./code-server";
+import "./jobs";
+import { screenshots, session } from "./session";
+import { eventually } from "./workbench";
 
-const vsix = process.env.YAMLENS_VSIX ?? assert.fail("YAMLENS_VSIX must name the package to test");
-const screenshots = process.env.YAMLENS_SCREENSHOTS ?? assert.fail("YAMLENS_SCREENSHOTS must name a folder");
 const faulty = readFileSync("../fixtures/shop.yaml", "utf8");
 const fixed = readFileSync("../fixtures/shop.fixed.yaml", "utf8");
 const files = {
@@ -16,6 +15,9 @@ const files = {
   "setting.yaml": faulty,
   "action.yaml": faulty,
   "shop.yml.erb": faulty,
+  "vendor.yaml": faulty,
+  "init.yaml.tftpl": faulty,
+  "several.yaml": "home: NO\naway: NO\nid: 010\n",
   "plain.yaml": "home: NO\n",
   "crd.yaml": readFileSync("../fixtures/widget.crd.yaml", "utf8"),
   "widget.yaml": readFileSync("../fixtures/widget.yaml", "utf8"),
@@ -24,36 +26,7 @@ const bothMarks = { error: 2, warning: 0 };
 const noMarks = { error: 0, warning: 0 };
 const oneWarning = { error: 0, warning: 1 };
 
-// Interrupting must still run the exit handler that stops code-server.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
-
-type Step = (name: string, run: () => Promise<void>) => Promise<void>;
-
-/** Steps build on each other, so the first failure ends the session. Each leaves a screenshot. */
-function session(
-  title: string,
-  trusted: boolean,
-  steps: (step: Step, code: Workbench, host: CodeServer) => Promise<void>,
-) {
-  void test(title, { timeout: 900_000 }, async (context) => {
-    const browser = await launchChromium();
-    context.after(() => browser.close());
-    const host = await startCodeServer(vsix, files, { trusted });
-    context.after(() => host.stop());
-    const code = await Workbench.open(browser, host.url);
-    const step: Step = async (name, run) => {
-      try {
-        await run();
-        console.log(`ok  ${name}`);
-      } finally {
-        await code.screenshot({ path: join(screenshots, `${name.replace(/\W+/g, "-")}.png`) });
-      }
-    };
-    await steps(step, code, host);
-  });
-}
-
-session("in a trusted workspace", true, async (step, code, host) => {
+session("in a trusted workspace", { files }, async (step, code, host) => {
   const { page } = code;
   const saveAndCompare = (name: string) =>
     eventually(async () => {
@@ -139,8 +112,30 @@ session("in a trusted workspace", true, async (step, code, host) => {
     await code.showsMarks(noMarks);
     host.configure({});
     await code.showsMarks(oneWarning);
-    write(join(host.workspace, "yamlens.toml"), '[[files]]\nmatch = ["plain.yaml"]\nconsumer = "ansible"\n');
+    host.configure({ "[yaml]": { "yamlens.minSeverity": "error" } });
+    await code.showsMarks(noMarks);
+    host.configure({});
+    await code.showsMarks(oneWarning);
+    write(
+      join(host.workspace, "yamlens.toml"),
+      'exclude = ["vendor.yaml"]\n[[files]]\nmatch = ["plain.yaml"]\nconsumer = "ansible"\n',
+    );
     await code.showsStatus(/Ansible · PyYAML/);
+  });
+
+  await step("the fixes of a selection", async () => {
+    await code.openFile("several.yaml");
+    await code.showsMarks({ error: 0, warning: 3 });
+    await code.offerFixesOfAll(
+      /^Quote all flagged values in the selection\n(Write \w+ \(line \d\)\n)+Ignore on these 3 lines/m,
+    );
+  });
+
+  await step("an excluded file", async () => {
+    await page.keyboard.press("Escape");
+    await code.openFile("vendor.yaml");
+    await code.showsStatus(/^Excluded$/m);
+    await code.showsMarks(noMarks);
   });
 
   await step("an unsaved edit to a definition changes the marks of its resource", async () => {
@@ -156,7 +151,8 @@ session("in a trusted workspace", true, async (step, code, host) => {
     await code.hover("12", /`spec\.size` takes a boolean/);
   });
 
-  await step("ERB templates and untitled buffers", async () => {
+  await step("templates and untitled buffers", async () => {
+    await openManifest("init.yaml.tftpl");
     await openManifest("shop.yml.erb");
     await code.run("File: New Untitled Text File");
     await code.showsMarks(noMarks);
@@ -192,7 +188,7 @@ session("in a trusted workspace", true, async (step, code, host) => {
   });
 });
 
-session("in Restricted Mode", false, async (step, code, host) => {
+session("in Restricted Mode", { files, restricted: true }, async (step, code, host) => {
   await step("only the bundled server runs", async () => {
     host.configure({ "yamlens.server.path": "no-such-yamlens" });
     await code.page.reload({ timeout: 90_000 });

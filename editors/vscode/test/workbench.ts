@@ -76,8 +76,67 @@ export class Workbench {
   async openFile(name: string): Promise<void> {
     await eventually(async () => {
       await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
-      await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"]`).waitFor();
+      await this.editorOf(name).waitFor();
     });
+  }
+
+  /** Opens a file by its name, wherever it is. */
+  async goToFile(name: string): Promise<void> {
+    await eventually(async () => {
+      await this.pick("Control+p", name, name);
+      await this.editorOf(name).and(this.page.locator(".focused")).waitFor();
+    });
+  }
+
+  private editorOf(name: string) {
+    return this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"]`);
+  }
+
+  /** The Problems panel must list just these files. */
+  async showsProblemsIn(names: string[]): Promise<void> {
+    await eventually(async () => {
+      assert.deepEqual((await this.texts(".markers-panel .resource-label-container .label-name")).sort(), names);
+    });
+  }
+
+  async openProblem(message: string, file: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.locator(".markers-panel .monaco-list-row", { hasText: message }).dblclick();
+      await this.editorOf(file).waitFor();
+    });
+  }
+
+  /** Follows the word, or else what is under the cursor. */
+  async goToDefinition(text: string | undefined, file: string): Promise<void> {
+    if (text) await this.click(text);
+    await eventually(async () => {
+      if (!(await this.editorOf(file).isVisible())) await this.page.keyboard.press("F12");
+      await this.editorOf(file).waitFor();
+    });
+  }
+
+  /** Begins a line with this many spaces, whatever VS Code would indent it by. */
+  async newLine(indent: number): Promise<void> {
+    for (const key of ["Escape", "Enter", "Shift+Home", "x", "Backspace"]) await this.page.keyboard.press(key);
+    await this.page.keyboard.type(" ".repeat(indent));
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** Opens the completions, and moves to one of them. */
+  async offerCompletion(label: string): Promise<void> {
+    const focused = this.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name");
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+Space");
+      for (let row = 0; (await focused.innerText()) !== label; row++) {
+        assert(row < 12, `${label} is not among the first completions`);
+        await this.page.keyboard.press("ArrowDown");
+      }
+    });
+  }
+
+  async acceptCompletion(): Promise<void> {
+    await this.page.keyboard.press("Enter");
   }
 
   /** Chooses an entry of the list that `keys` opens, after typing `query`. */
@@ -86,7 +145,7 @@ export class Workbench {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press(keys);
       await this.page.locator(".quick-input-box input").fill(query);
-      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+      await this.page.locator(".quick-input-list .label-name").getByText(entry, { exact: true }).first().click();
     });
   }
 
@@ -109,6 +168,15 @@ export class Workbench {
       await this.page.keyboard.press("Escape");
       await this.word(text).hover();
       await this.page.locator(".monaco-hover", { hasText: pattern }).waitFor();
+    });
+  }
+
+  /** Selects the whole text, and opens its quick fixes. */
+  async offerFixesOfAll(pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      for (const key of ["Escape", "Control+1", "Control+a", "Control+."]) await this.page.keyboard.press(key);
+      await this.page.locator(".action-widget").waitFor();
+      assert.match((await this.texts(".action-widget .monaco-list-row .title")).join("\n"), pattern);
     });
   }
 

@@ -18,6 +18,7 @@ mod real_charts;
 mod robustness;
 mod styles;
 mod waiting;
+mod workspace;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -63,6 +64,8 @@ enum Part {
     Waiting,
     /// The memory that a cluster's dump in the workspace takes
     Dump,
+    /// The diagnostics of 10,000 closed files
+    Workspace,
 }
 
 impl Part {
@@ -124,6 +127,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Part::Projects => projects::measure(&bench)?,
             Part::Waiting => waiting::measure(&bench)?,
             Part::Dump => dump::measure(&bench)?,
+            Part::Workspace => workspace::measure(&bench)?,
         }
     }
     if !args.charts.is_empty() {

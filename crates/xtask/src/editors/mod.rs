@@ -1,4 +1,4 @@
-//! Runs a user's first minutes with yamlens in real editors.
+//! Runs a user's first minutes and everyday jobs with yamlens in real editors.
 
 mod nvim;
 mod vscode;

@@ -1,4 +1,4 @@
-//! Runs the Neovim scenario with the install lines of the manual as the whole configuration.
+//! Runs the Neovim scenarios with the lines of the manual as the whole configuration.
 
 use std::fs;
 use std::path::Path;
@@ -8,33 +8,46 @@ use anyhow::{Context, Result};
 
 use crate::tools;
 
-/// Neovim versions, each with the heading in docs/editors.md of the install lines to try.
-const SETUPS: [(&str, &str); 2] = [("0.11", "From a checkout"), ("0.12", "With vim.pack")];
+/// Neovim versions, each with the heading in docs/editors.md of the install lines to try, and the set-ups of its jobs.
+const VERSIONS: [(&str, &str, &[&str]); 2] = [
+    ("0.11", "From a checkout", &["one-folder"]),
+    ("0.12", "With vim.pack", &["two-folders", "beside-yaml-language-server"]),
+];
 
 pub(super) fn test(server: &Path) -> Result<()> {
-    for (version, heading) in SETUPS {
-        println!("Neovim {version}: {heading}");
+    let peer = tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"])?.join("node_modules/.bin");
+    for (version, heading, setups) in VERSIONS {
         let nvim = tools::conda(&format!("nvim-{version}"), &[&format!("nvim={version}")])?.join("bin/nvim");
         let home = tempfile::tempdir()?;
         let home = home.path();
-        fs::write(home.join("init.lua"), install_lines(heading)?)?;
+        fs::write(home.join("init.lua"), lua_under(heading)? + &lua_under("Completion in Neovim")?)?;
         fs::copy(server, home.join("yamlens"))?;
-        fs::create_dir(home.join("work"))?;
-        tools::run(
-            Command::new(nvim)
-                .args(["--headless", "-n", "-u", "../init.lua", "-l"])
-                .arg(tools::root().join("editors/nvim/test/scenario.lua"))
-                .current_dir(home.join("work"))
-                .envs(["CONFIG", "DATA", "STATE", "CACHE"].map(|kind| (format!("XDG_{kind}_HOME"), home.join(kind))))
-                .env("PATH", tools::path_with(home)?)
-                .stdin(Stdio::null()),
-        )?;
+        let path = std::env::join_paths(std::env::split_paths(&tools::path_with(home)?).chain([peer.clone()]))?;
+        let run = |script: &str, folder: &str| {
+            println!("Neovim {version}, {heading}: {folder}");
+            tools::run(
+                Command::new(&nvim)
+                    .args(["--headless", "-n", "-u", "../init.lua", "--cmd", "set loadplugins", "-l"])
+                    .args([tools::root().join("editors/nvim/test").join(script), folder.into()])
+                    .current_dir(home.join(folder))
+                    .envs(["CONFIG", "DATA", "STATE", "CACHE"].map(|it| (format!("XDG_{it}_HOME"), home.join(it))))
+                    .env("PATH", &path)
+                    .stdin(Stdio::null()),
+            )
+        };
+        fs::create_dir(home.join("first-minutes"))?;
+        run("scenario.lua", "first-minutes")?;
+        for setup in setups {
+            let project = tools::root().join("editors/fixtures/project");
+            tools::run(Command::new("cp").arg("-R").args([project, home.join(setup)]))?;
+            run("jobs.lua", setup)?;
+        }
     }
     Ok(())
 }
 
 /// The first Lua block under a heading, with this checkout in place of the placeholders.
-fn install_lines(heading: &str) -> Result<String> {
+fn lua_under(heading: &str) -> Result<String> {
     let manual = fs::read_to_string(tools::root().join("docs/editors.md"))?;
     let block = manual
         .split_once(&format!("# {heading}\n"))

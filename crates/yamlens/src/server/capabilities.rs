@@ -107,7 +107,13 @@ impl Abilities {
 }
 
 pub(super) fn file_watchers() -> Registration {
-    let edited = ["**/*.{yaml,yml,json,tpl}", "**/yamlens.toml", "**/.gitignore"];
+    let edited = [
+        "**/*.{yaml,yml,json,tpl}",
+        "**/*.{erb,gotmpl,j2,tftpl,tmpl,tf,tofu}",
+        "**/Kustomization",
+        "**/yamlens.toml",
+        "**/.gitignore",
+    ];
     let mut watchers = Vec::from(edited.map(|pattern| json!({ "globPattern": pattern, "kind": WatchKind::Change })));
     // A folder that is moved or deleted is reported under its own name, with no word of the files in it.
     watchers.push(json!({ "globPattern": "**/*", "kind": WatchKind::Create | WatchKind::Delete }));

@@ -8,7 +8,7 @@ use std::time::Instant;
 use ropey::Rope;
 use tokio::task::spawn_blocking;
 use tower_lsp::Client;
-use yamlens_analysis::CustomResources;
+use yamlens_analysis::{CustomResources, is_terraform_code};
 
 use super::progress::Progress;
 use super::session::Shared;
@@ -40,7 +40,7 @@ pub(super) async fn run(client: Client, shared: Shared) {
             false => Progress::default(),
         };
         let on_disk = find_files(&shared, &places).await;
-        let files: Vec<PathBuf> = on_disk.union(&buffers).cloned().collect();
+        let files: Vec<PathBuf> = on_disk.union(&buffers).filter(|file| !is_terraform_code(file)).cloned().collect();
         for (done, batch) in (0..).step_by(BATCH).zip(files.chunks(BATCH)) {
             progress.report(done, files.len()).await;
             index(&shared, batch).await;
@@ -55,7 +55,7 @@ pub(super) async fn run(client: Client, shared: Shared) {
     }
 }
 
-/// The workspace's YAML files at these places. If the client does not watch the folders on the way, the server does.
+/// The workspace's files at these places. If the client does not watch the folders on the way, the server does.
 async fn find_files(shared: &Shared, places: &Arc<BTreeSet<PathBuf>>) -> BTreeSet<PathBuf> {
     let (folders, watcher, client_watches) = {
         let session = lock(shared);
@@ -72,7 +72,7 @@ async fn find_files(shared: &Shared, places: &Arc<BTreeSet<PathBuf>>) -> BTreeSe
                     watcher.watch_workspace_folder(top, folder);
                 }
             };
-            files.extend(walk::yaml_files_at(&places, top, &configs, enter));
+            files.extend(walk::checked_files_at(&places, top, &configs, enter));
         }
         files
     };

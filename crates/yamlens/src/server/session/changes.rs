@@ -89,7 +89,7 @@ impl Session {
         let touches_workspace =
             self.folders.iter().any(|folder| place.starts_with(folder) || folder.starts_with(place));
         let may_hold_files = || {
-            walk::is_yaml(place)
+            walk::is_checked(place)
                 || place.is_dir()
                 || self.closed.has_files_under(place)
                 || self.has_definitions_under(place)

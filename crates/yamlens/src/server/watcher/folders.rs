@@ -67,9 +67,7 @@ impl FolderWatches {
         } else if self.real_paths.len() < MOST_WORKSPACE_WATCHES {
             self.watch_down_to(folder);
             if self.real_paths.len() >= MOST_WORKSPACE_WATCHES {
-                tracing::warn!(
-                    "only {MOST_WORKSPACE_WATCHES} folders of the workspace are watched for new definitions"
-                );
+                tracing::warn!("only {MOST_WORKSPACE_WATCHES} folders of the workspace are watched for new files");
             }
         }
     }

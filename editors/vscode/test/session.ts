@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startCodeServer, type CodeServer, type Workspace } from "./code-server";
+import { launchChromium, Workbench } from "./workbench";
+
+const vsix = process.env.YAMLENS_VSIX ?? assert.fail("YAMLENS_VSIX must name the package to test");
+export const screenshots = process.env.YAMLENS_SCREENSHOTS ?? assert.fail("YAMLENS_SCREENSHOTS must name a folder");
+
+// Interrupting must still run the exit handler that stops code-server.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
+type Step = (name: string, run: () => Promise<void>) => Promise<void>;
+export type Steps = (step: Step, code: Workbench, host: CodeServer) => Promise<void>;
+
+/** Steps build on each other, so the first failure ends the session. Each leaves a screenshot. */
+export function session(title: string, workspace: Workspace, steps: Steps): void {
+  void test(title, { timeout: 900_000 }, async (context) => {
+    const browser = await launchChromium();
+    context.after(() => browser.close());
+    const host = await startCodeServer(vsix, workspace);
+    context.after(() => host.stop());
+    const code = await Workbench.open(browser, host.url);
+    const step: Step = async (name, run) => {
+      try {
+        await run();
+        console.log(`ok  ${name}`);
+      } finally {
+        await code.screenshot({ path: join(screenshots, slug(title), `${slug(name)}.png`) });
+      }
+    };
+    await steps(step, code, host);
+  });
+}
+
+function slug(words: string): string {
+  return words.replace(/\W+/g, "-");
+}
