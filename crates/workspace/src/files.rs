@@ -22,6 +22,16 @@ pub trait Files: Send + Sync {
     /// The files in a folder and, if `deep`, in those below it.
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf>;
 
+    /// The top of the workspace that holds a folder, for a folder that is in no Git repository.
+    fn workspace_of(&self, _folder: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The YAML files of a repository or a workspace. It may leave out those that Git ignores, and give others too.
+    fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        self.list(top, true)
+    }
+
     /// The definitions in a file, if they can be had without holding its whole text. A cluster's dump may be huge.
     fn stream_definitions(&self, _path: &Path) -> Option<CustomResources> {
         None

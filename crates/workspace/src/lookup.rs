@@ -77,10 +77,23 @@ impl<'a> Lookup<'a> {
         if let Some(files) = packed {
             return files;
         }
+        self.with_buffers(self.project.files.list(folder, deep), folder, deep)
+    }
+
+    /// See [`Files::workspace_of`](crate::Files::workspace_of).
+    pub fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        self.project.files.workspace_of(folder)
+    }
+
+    /// Like a deep [`Self::list`], for YAML files and without those that Git ignores.
+    pub fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        self.with_buffers(self.project.files.workspace_files(top), top, true)
+    }
+
+    fn with_buffers(&self, mut files: Vec<PathBuf>, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.note(folder, Access::Presence);
         let after_folder = self.snapshot.buffers.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         let open = after_folder.map(|(path, _)| path.to_path_buf()).take_while(|path| path.starts_with(folder));
-        let mut files = self.project.files.list(folder, deep);
         files.extend(open.filter(|path| deep || path.parent() == Some(folder)));
         files.sort();
         files.dedup();

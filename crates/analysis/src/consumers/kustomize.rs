@@ -1,4 +1,4 @@
-//! Tells what a file is to Kustomize, from the kustomizations in the folders above it.
+//! Tells what a file is to Kustomize, from the kustomizations that list it.
 
 use std::path::{Path, PathBuf};
 
@@ -6,29 +6,61 @@ use rustc_hash::FxHashMap;
 use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query, joined};
 
-use super::Context;
+use super::workspace::{files_in, workspace_of};
+use super::{Context, flux};
 use crate::model::endings::is_template;
 use crate::model::file::{File, parse_once};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// In how many folders, from a file's own upwards, a kustomization that lists it is looked for.
+/// What rests on a search of other files is worked out again after many edits, so only for a file of this many bytes.
+pub(crate) const MOST_SEARCHED_BYTES: usize = 256 * 1024;
+
+/// In how many folders, from a file's own upwards, a kustomization that lists it is looked for first.
 const MOST_LEVELS_UP: usize = 4;
 
-const LISTS: [&str; 4] = ["resources", "patches", "patchesStrategicMerge", "patchesJson6902"];
+/// The whole workspace is searched only for a file that has one of these in a folder above it.
+const SIGNS: [&str; 12] = [
+    "kustomization.yaml",
+    "base",
+    "bases",
+    "overlays",
+    "components",
+    "patches",
+    "cluster",
+    "clusters",
+    "flux",
+    "flux-system",
+    "flux.yaml",
+    "ks.yaml",
+];
 
-pub(crate) enum Role<'a> {
+const LISTS: [(&str, Listed); 6] = [
+    ("resources", Listed::Resource),
+    ("bases", Listed::Resource),
+    ("components", Listed::Component),
+    ("patches", Listed::Patch),
+    ("patchesStrategicMerge", Listed::Patch),
+    ("patchesJson6902", Listed::Patch),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listed {
+    Resource,
+    Component,
+    Patch,
+}
+
+pub(crate) enum Role {
     Kustomization,
-    Patch {
-        listed_in: &'a Path,
-    },
+    Patch,
     /// Any other file of Kubernetes objects.
     Manifest,
     Other,
 }
 
 /// `context` is that of the file's first document.
-pub(crate) fn role<'a>(file: File<'a>, context: &Context) -> Role<'a> {
+pub(crate) fn role(file: File<'_>, context: &Context) -> Role {
     let name = context.profile().name;
     let is_manifest = matches!(name, "kubernetes" | "kustomize");
     let is_operation = |item: yamlens_syntax::Child<'_>| item.value.get("op").is_some();
@@ -38,10 +70,8 @@ pub(crate) fn role<'a>(file: File<'a>, context: &Context) -> Role<'a> {
         Role::Other
     } else if name == "kustomization" {
         Role::Kustomization
-    } else if (is_manifest || file.source.roots().take(1).any(is_json_patch))
-        && let Some(Listing { folder, is_patch: true }) = listing(file)
-    {
-        Role::Patch { listed_in: folder }
+    } else if (is_manifest || file.source.roots().take(1).any(is_json_patch)) && listing(file) == Some(Listing::Patch) {
+        Role::Patch
     } else if is_manifest {
         Role::Manifest
     } else {
@@ -49,35 +79,104 @@ pub(crate) fn role<'a>(file: File<'a>, context: &Context) -> Role<'a> {
     }
 }
 
-/// The nearest kustomization that lists a file.
-pub(super) struct Listing<'a> {
-    folder: &'a Path,
-    pub is_patch: bool,
+/// How a file gets to Kustomize.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listing {
+    Resource,
+    Patch,
+    /// It is in a folder for which Flux generates a kustomization.
+    Generated {
+        is_patched: bool,
+    },
 }
 
-pub(super) fn listing(file: File<'_>) -> Option<Listing<'_>> {
-    file.folder()?.ancestors().take(MOST_LEVELS_UP).find_map(|folder| {
-        let is_patch = *file.lookup.get(&ListedFiles(folder.into())).get(file.path?)?;
-        Some(Listing { folder, is_patch })
-    })
+pub(super) fn listing(file: File<'_>) -> Option<Listing> {
+    let (path, folder, lookup) = (file.path?, file.folder()?, file.lookup);
+    let of = |is_patch: bool| if is_patch { Listing::Patch } else { Listing::Resource };
+    if let Some((_, listed)) = nearest_lister(path, lookup) {
+        return Some(of(listed == Listed::Patch));
+    }
+    (file.source.rope().len_bytes() <= MOST_SEARCHED_BYTES).then_some(())?;
+    let workspace = Option::clone(&lookup.get(&SearchedWorkspace(folder.into())))?;
+    match lookup.get(&Listers(workspace.clone())).get(path) {
+        Some(listers) => Some(of(listers.iter().any(|(_, listed)| *listed == Listed::Patch))),
+        None => flux::takes_in_unlisted(path, &workspace, lookup).map(|is_patched| Listing::Generated { is_patched }),
+    }
 }
 
-/// The files that the kustomization in one folder lists, and whether each is a patch.
+/// The folder of each kustomization in the workspace that lists a file or a folder.
+pub(crate) fn listers(path: &Path, lookup: &Lookup<'_>) -> Vec<(PathBuf, Listed)> {
+    let workspace = path.parent().and_then(|folder| workspace_of(folder, lookup));
+    let mut all = workspace.and_then(|top| lookup.get(&Listers(top)).get(path).cloned()).unwrap_or_default();
+    all.extend(nearest_lister(path, lookup).filter(|nearest| !all.contains(nearest)));
+    all
+}
+
+fn nearest_lister(path: &Path, lookup: &Lookup<'_>) -> Option<(PathBuf, Listed)> {
+    let mut above = path.ancestors().skip(1).take(MOST_LEVELS_UP);
+    above.find_map(|folder| Some((folder.into(), *lookup.get(&ListedIn(folder.into())).get(path)?)))
+}
+
+/// The workspace of a folder, if there is a sign of Kustomize or Flux on the way up.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct ListedFiles(PathBuf);
+struct SearchedWorkspace(PathBuf);
 
-impl Query for ListedFiles {
-    type Value = FxHashMap<PathBuf, bool>;
+impl Query for SearchedWorkspace {
+    type Value = Option<PathBuf>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Option<PathBuf> {
+        let workspace = workspace_of(&self.0, lookup)?;
+        let mut above = self.0.ancestors().take_while(|folder| folder.starts_with(&workspace));
+        above.any(|folder| *lookup.get(&HasSign(folder.into()))).then(|| workspace.clone())
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct HasSign(PathBuf);
+
+impl Query for HasSign {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        SIGNS.iter().any(|name| lookup.exists(&self.0.join(name)))
+    }
+}
+
+/// All that a workspace's kustomizations list, each with the folders of those that list it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Listers(PathBuf);
+
+impl Query for Listers {
+    type Value = FxHashMap<PathBuf, Vec<(PathBuf, Listed)>>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
+        let (files, mut listers) = (files_in(&self.0, lookup), Self::Value::default());
+        let kustomizations = files.iter().filter(|path| FILE_NAMES.iter().any(|name| path.ends_with(name)));
+        for folder in kustomizations.filter_map(|path| path.parent()) {
+            for (path, listed) in lookup.get(&ListedIn(folder.into())).iter() {
+                listers.entry(path.clone()).or_default().push((folder.into(), *listed));
+            }
+        }
+        listers
+    }
+}
+
+/// The files and folders that the kustomization in one folder lists.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ListedIn(PathBuf);
+
+impl Query for ListedIn {
+    type Value = FxHashMap<PathBuf, Listed>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
         let folder = &self.0;
         let text = FILE_NAMES.iter().find_map(|name| lookup.read(&folder.join(name)).ok());
         let source = parse_once(&text.unwrap_or_default());
         let mut files = FxHashMap::default();
-        for (root, key) in source.roots().flat_map(|root| LISTS.map(|key| (root, key))) {
+        for (root, (key, listed)) in source.roots().flat_map(|root| LISTS.map(|list| (root, list))) {
             let items = root.get(key).into_iter().flat_map(Node::children);
             let paths = items.map(|item| item.value.get("path").unwrap_or(item.value));
-            files.extend(paths.map(|path| (joined(folder, &*path.text()), key != "resources")));
+            files.extend(paths.map(|path| (joined(folder, &*path.text()), listed)));
         }
         files
     }

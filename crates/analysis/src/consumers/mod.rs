@@ -7,6 +7,7 @@ mod context;
 pub(crate) mod directive;
 pub(crate) mod fit;
 pub(crate) mod flink_lines;
+pub(crate) mod flux;
 mod idioms;
 mod known_readers;
 pub(crate) mod kustomize;
@@ -19,6 +20,7 @@ mod structure;
 pub(crate) mod terraform;
 mod tools;
 mod walker;
+pub(crate) mod workspace;
 
 use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Field};

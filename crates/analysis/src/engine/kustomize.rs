@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 use yamlens_syntax::Source;
 use yamlens_workspace::Store;
 
-use super::ignores;
+use super::{flux, ignores};
 use crate::consumers::Context;
 use crate::consumers::directive::directives;
+use crate::consumers::kustomize::{MOST_SEARCHED_BYTES, Role, role};
+use crate::flow::flux::mentions_switch;
 use crate::flow::kustomize::MOST_DEPTH;
 use crate::flow::kustomize::patched_text::{Arrival, PatchedText};
 use crate::flow::kustomize::patches::{PatchText, Patches};
@@ -32,6 +34,12 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
         let why =
             format!("this leads into a cycle, through more than {MOST_DEPTH} kustomizations, or to too many objects");
         findings.push(not_checked::report(entry, &why));
+    }
+    let is_searched = file.folder().is_some() && file.source.rope().len_bytes() <= MOST_SEARCHED_BYTES;
+    if is_searched && matches!(role(file, context), Role::Manifest) {
+        let mut filled = flux::findings(file.source, file);
+        super::drop_outranked(&mut filled, findings, Severity::ge);
+        findings.extend(filled);
     }
     for text in patches.texts() {
         let mut verdict = judge(text, &patches, file);
@@ -72,9 +80,15 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
                 let changed: FxHashSet<Span> = changed.map(|it| it.span.clone()).collect();
                 let places = written.map(|it| (it.span.clone(), changed.contains(&it.span))).collect();
                 verdict.overruled.extend(changed.iter().chain(&patched.kept_as_text).cloned());
-                let is_needless = is_judged && changed.is_empty() && used.targets.len() == 1;
+                let has_variables = patched.text.contains("${") && !mentions_switch(&target.tree);
+                let is_needless = is_judged && changed.is_empty() && used.targets.len() == 1 && !has_variables;
                 if is_needless || !judged.insert((places, patched.text.clone())) {
                     continue;
+                }
+                // The patches of one of Flux's objects are filled in by that object, and not by the one that builds it.
+                if has_variables && (text.inline.is_none() || patches.kustomization.is_some()) {
+                    let filled = flux::findings(&parse_once(&patched.text), file);
+                    verdict.findings.extend(filled.iter().filter_map(|finding| filled_led_back(finding, &patched)));
                 }
                 for mut finding in findings_in(&patched, consumer, file) {
                     // Without a group, the kind may be another than the built-in one.
@@ -100,6 +114,11 @@ fn findings_in(patched: &PatchedText, consumer: &str, host: File<'_>) -> Vec<Fin
         .filter(|finding| is_about_fields(finding))
         .filter_map(|finding| led_back(finding, patched))
         .collect()
+}
+
+fn filled_led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
+    let span = patched.map.piece_around(&finding.span)?.origin.span.clone();
+    Some(Finding { span, fixes: Vec::new(), ..finding.clone() })
 }
 
 /// The finding at its place in the patch. `None` if it is about something that the patch does not say.
@@ -138,11 +157,11 @@ fn led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
 }
 
 /// The host's settings, without what they say of its own readers.
-fn settings_for(consumer: &str, host: File<'_>) -> Settings {
+pub(super) fn settings_for(consumer: &str, host: File<'_>) -> Settings {
     let overrides = Overrides { consumer: Some(consumer.into()), ..Overrides::default() };
     Settings { overrides, ..host.settings.clone() }
 }
 
-fn derived<'a>(host: File<'a>, source: &'a Source, settings: &'a Settings, store: &'a Store) -> File<'a> {
+pub(super) fn derived<'a>(host: File<'a>, source: &'a Source, settings: &'a Settings, store: &'a Store) -> File<'a> {
     File { source, path: None, nesting: host.nesting + 1, settings, store, ..host }
 }

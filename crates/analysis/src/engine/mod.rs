@@ -6,6 +6,8 @@ mod branches;
 mod build_marks;
 mod causes;
 mod define_blocks;
+mod embedded;
+mod flux;
 mod helm;
 pub(crate) mod ignores;
 mod kustomize;

@@ -16,7 +16,6 @@ use crate::model::file::File;
 use crate::model::merge;
 use crate::model::place::Place;
 use crate::rules::scalar::first_finding;
-use crate::rules::syntax::not_checked;
 use crate::rules::{CHECKS, Entry, Reach, Visit};
 
 /// What came of one segment.
@@ -207,11 +206,7 @@ impl<'a> Visitor<'a> {
 
     fn embedded(&mut self, block: Node<'a>) {
         let Some(embedded) = Embedded::in_block(block, &self.walker, &mut self.earlier_embedded) else { return };
-        let file = embedded.file(self.walker.file);
-        let refused = file.source.refusal().map(|(why, at)| not_checked::report(at..at, &why.to_string()));
-        let findings = super::findings(file);
-        let all = findings.iter().cloned().chain(refused);
-        self.checked.findings.extend(all.map(|finding| finding.moved(|offset| embedded.to_outer(block, offset))));
+        self.checked.findings.extend(super::embedded::findings(&embedded, block, &self.walker));
         self.checked.embedded.push((block.span().start, embedded));
     }
 

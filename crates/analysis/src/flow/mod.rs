@@ -6,5 +6,6 @@ pub(crate) mod embedded;
 pub(crate) mod flux;
 pub(crate) mod helm;
 pub(crate) mod kustomize;
+mod scalar_text;
 pub(crate) mod template_parts;
 pub(crate) mod terraform;

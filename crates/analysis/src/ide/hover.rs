@@ -45,6 +45,7 @@ pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Hover> {
             (Syntax::Text, None) => super::helm::on_mention(file, offset),
             (_, None) => usual,
         }?;
+        super::routes::add_to(&mut hover, file, offset);
         hover.markdown += &about_document(&context);
         Some(hover)
     })

@@ -12,6 +12,7 @@ pub(crate) mod inlay;
 mod markdown;
 pub(crate) mod navigation;
 mod outcomes;
+mod routes;
 pub(crate) mod status;
 pub(crate) mod symbols;
 mod terraform;

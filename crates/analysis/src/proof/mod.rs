@@ -9,6 +9,7 @@
 //! - [`HOPS`]: the same holds for all that another tool makes of the file.
 
 mod findings;
+mod kustomize;
 mod links;
 mod search;
 mod terraform;
@@ -45,6 +46,7 @@ const HOPS: &[Hop] = &[
         takes_in: |_, context| context.profile().chart_part.is_some(),
         object: |trial, context, objections| helm::effects::object(trial, context, SCALAR_RULES, objections),
     },
+    Hop { takes_in: kustomize::takes_in, object: kustomize::object },
     Hop { takes_in: terraform::takes_in, object: terraform::object },
 ];
 

@@ -16,13 +16,13 @@ fn a_block_is_checked_as_the_file_that_its_key_names() {
             country: NO
                      ^^ warning ambiguous-boolean
             half
-            ^^^^ error syntax-error
+            ^^^^ warning syntax-error: The fault is in the embedded `app.yml`
             quiet: NO # yamlens: ignore
             inner.yaml: |
               apiVersion: v1
               kind: ConfigMap
               data: {port: 80}
-                           ^^ error type-mismatch
+                           ^^ warning type-mismatch: The fault is in the embedded `inner.yaml`
           templated.yaml: |
             host: {{ .host }}
             country: NO

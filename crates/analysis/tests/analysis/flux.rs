@@ -37,13 +37,14 @@ fn a_variable_loses_its_quotes() {
         metadata: {name: web}
         data:
           port: "${PORT}"
-                ^^^^^^^^^ warning changed-by-flux: Write `${quote:="}${PORT}${quote:="}`
+                ^^^^^^^^^ error changed-by-flux: Write `${quote:="}${PORT}${quote:="}`
           debug: ${DEBUG}
                  ^^^^^^^^ warning changed-by-flux
           workers: "${WORKERS:=4}"
                    ^^^^^^^^^^^^^^^ warning changed-by-flux
           host: "${HOST}"
           unknown: "${OTHER}"
+                    ^^^^^^^^ warning changed-by-flux: a variable that is not set
           escaped: "$${PORT}"
           cured: ${quote:="}${PORT}${quote:="}
         --- apps/north/unlisted.yaml

@@ -65,6 +65,10 @@ impl Files for Fixture {
         self.files.iter().map(|file| file.path.clone()).filter(is_inside).collect()
     }
 
+    fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        folder.starts_with(ROOT).then(|| ROOT.into())
+    }
+
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
         Field::any_of(self.files.iter().filter_map(|file| custom_resources(&file.text).get(api_version, kind)))
     }

@@ -131,6 +131,25 @@ impl Files for CheckedFiles {
         self.disk.list(folder, deep)
     }
 
+    fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        match self.scope_of(&folder.join(config::FILE_NAME)) {
+            Scope::Folder(top) => Some(top),
+            // They are in order, so what holds the first and the last holds all.
+            _ => {
+                let (first, last) = self.checked.first().zip(self.checked.last())?;
+                let top = first.ancestors().skip(1).find(|above| last.starts_with(above))?;
+                folder.starts_with(top).then(|| top.into())
+            }
+        }
+    }
+
+    fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        match self.scope_of(&top.join(config::FILE_NAME)) {
+            Scope::Folder(_) => self.disk.list_tracked(top),
+            _ => self.checked.clone(),
+        }
+    }
+
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
         Some(definitions::in_file(path))
     }

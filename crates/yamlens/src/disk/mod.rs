@@ -55,6 +55,16 @@ impl Disk {
         path.is_file()
     }
 
+    /// The regular files below a folder that Git does not ignore.
+    pub(crate) fn list_tracked(&self, top: &Path) -> Vec<PathBuf> {
+        self.announce(top);
+        let mut walk = WalkBuilder::new(top);
+        walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        let is_file =
+            |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file();
+        walk.build().flatten().filter(is_file).map(ignore::DirEntry::into_path).collect()
+    }
+
     /// The regular files in a folder and, if `deep`, in those below it, in order.
     pub(crate) fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.announce(folder);

@@ -12,6 +12,8 @@ use crate::locks::lock;
 
 pub(super) struct ServedFiles {
     pub disk: Disk,
+    /// The workspace folders.
+    pub folders: Mutex<Vec<PathBuf>>,
     /// Those of the workspace folders and the open documents, as far as they have been indexed.
     pub definitions: Mutex<Index>,
     /// Whether any file has ever asked for one.
@@ -33,6 +35,14 @@ impl Files for ServedFiles {
 
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.disk.list(folder, deep)
+    }
+
+    fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        lock(&self.folders).iter().filter(|top| folder.starts_with(top)).min().cloned()
+    }
+
+    fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        self.disk.list_tracked(top)
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {

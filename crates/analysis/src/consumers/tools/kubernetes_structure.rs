@@ -163,7 +163,9 @@ fn is_named_as_part(file: File<'_>) -> bool {
     let folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(NAMED_WITHIN));
     let name = file.name().to_ascii_lowercase();
     let words = name.split(|c: char| !c.is_ascii_alphabetic());
-    words.chain(folders.filter_map(|folder| folder.to_str())).any(is_word_for_parts)
+    // Spark and Airflow complete a pod template themselves.
+    let is_pod_template = name.replace(['-', '_'], "").contains("podtemplate");
+    is_pod_template || words.chain(folders.filter_map(|folder| folder.to_str())).any(is_word_for_parts)
 }
 
 fn is_near_kustomization(file: File<'_>) -> bool {

@@ -1,4 +1,4 @@
-//! A manifest or a patch that a kustomization lists. Kustomize reads it with go-yaml v3 and writes it out again, so
+//! A manifest or a patch that goes through Kustomize. Kustomize reads it with go-yaml v3 and writes it out again, so
 //! `NO` stays a string and `yes` becomes one, annotations are always text, and a key that is not a string is an error.
 
 use yamlens_readers::Reader;
@@ -8,7 +8,7 @@ use yamlens_syntax::Node;
 use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
 use crate::consumers::Scalar;
-use crate::consumers::kustomize::listing;
+use crate::consumers::kustomize::{Listing, listing};
 use crate::consumers::recognition::Candidate;
 use crate::consumers::{Braces, Consumer, Grade, Idiom, Keys, Profile, RepeatedKey, Strictness, Structure};
 use crate::model::expectation::{Expectation, Otherwise};
@@ -39,7 +39,10 @@ impl Consumer for Kustomized {
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         Kubernetes.recognise(candidate)?;
-        listing(candidate.file).map(|_| "a kustomization lists it".into())
+        listing(candidate.file).map(|listing| match listing {
+            Listing::Generated { .. } => "a Flux Kustomization points at its folder".into(),
+            Listing::Resource | Listing::Patch => "a kustomization lists it".into(),
+        })
     }
 
     fn field_of(
@@ -92,8 +95,8 @@ impl Structure for Kustomized {
         ApiServer.is_object(path)
     }
 
-    fn is_whole(&self, _object: Node<'_>, _file: File<'_>) -> bool {
-        false
+    fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
+        listing(file) == Some(Listing::Generated { is_patched: false }) && ApiServer.is_whole(object, file)
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
@@ -101,7 +104,7 @@ impl Structure for Kustomized {
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {
-        listing(file).is_none_or(|listing| !listing.is_patch)
+        listing(file) != Some(Listing::Patch)
     }
 
     fn has_kinds(&self) -> bool {

@@ -1,104 +1,152 @@
-//! The Flux Kustomizations that fill in variables, and the ConfigMaps that may hold those.
+//! The Flux Kustomizations of a workspace, and the ConfigMaps that may hold their variables.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use yamlens_syntax::has_placeholder;
+use yamlens_syntax::Node;
 use yamlens_workspace::{Lookup, Query};
 
-use super::reach::mentions_switch;
-use crate::flow::kustomize::tree::Tree;
+use crate::consumers::flux::{GROUP, built_folder, is_kustomization, likely_files};
+use crate::consumers::kustomize::MOST_SEARCHED_BYTES;
+use crate::consumers::workspace::files_in;
+use crate::flow::kustomize::tree::{Leaf, Tree, is_broken};
 use crate::model::file::parse_once;
 
-/// Names with their values. One that is encrypted, or itself filled in, has none.
-type Values = Vec<(String, Option<String>)>;
+/// A workspace with more YAML files is searched only in the likely places.
+const MOST_FILES: usize = 5_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Declarations {
-    pub kustomizations: Vec<Kustomization>,
-    pub config_maps: Vec<(String, Values)>,
+    pub kustomizations: Vec<Arc<Kustomization>>,
+    pub config_maps: Vec<Arc<ConfigMap>>,
+    /// A Kustomize patch, a template or a file that was not searched may give any Kustomization further variables.
+    pub has_hidden_variables: bool,
 }
 
-#[derive(Clone)]
-pub(super) struct Kustomization {
+pub(crate) struct Kustomization {
     pub name: String,
-    /// The folder of the file that declares it.
-    pub written_in: PathBuf,
-    pub path: String,
-    pub values: Values,
-    /// `substituteFrom`: the name of each ConfigMap, and `None` for a Secret.
-    pub sources: Vec<Option<String>>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct DeclaredIn {
+    pub file: PathBuf,
+    pub object: Arc<Tree>,
+    /// What it builds.
     pub folder: PathBuf,
-    pub deep: bool,
 }
 
-impl Query for DeclaredIn {
+pub(super) struct ConfigMap {
+    pub name: String,
+    pub file: PathBuf,
+    /// A value that is not a scalar is `None`.
+    pub data: Vec<(String, Option<Leaf>)>,
+}
+
+impl Kustomization {
+    pub(crate) fn spec(&self) -> &Tree {
+        self.object.get("spec").unwrap_or(&Tree::Unknown)
+    }
+}
+
+/// Where declarations are looked for. A wider search makes its result rest on more files.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Search {
+    /// The files of one folder.
+    Folder(PathBuf),
+    /// Those files of a workspace whose names suggest it.
+    Likely(PathBuf),
+    Everywhere(PathBuf),
+}
+
+impl Query for Search {
     type Value = Declarations;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Declarations {
         let mut all = Declarations::default();
-        for path in lookup.list(&self.folder, self.deep) {
-            if path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
-                let Declarations { kustomizations, config_maps } =
-                    Declarations::clone(&lookup.get(&DeclaredInFile(path)));
-                all.kustomizations.extend(kustomizations);
-                all.config_maps.extend(config_maps);
+        let paths = match self {
+            Self::Folder(folder) => Arc::new(lookup.list(folder, false)),
+            Self::Everywhere(workspace) if files_in(workspace, lookup).len() <= MOST_FILES => {
+                files_in(workspace, lookup)
             }
+            Self::Likely(workspace) | Self::Everywhere(workspace) => {
+                all.has_hidden_variables = true;
+                likely_files(workspace, lookup)
+            }
+        };
+        for path in paths.iter().filter(|path| path.extension().is_some_and(|it| it == "yaml" || it == "yml")) {
+            let declared = lookup.get(&DeclaredIn(path.clone()));
+            all.kustomizations.extend(declared.kustomizations.iter().cloned());
+            all.config_maps.extend(declared.config_maps.iter().cloned());
+            all.has_hidden_variables |= declared.has_hidden_variables;
         }
         all
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct DeclaredInFile(PathBuf);
+struct DeclaredIn(PathBuf);
 
-impl Query for DeclaredInFile {
+impl Query for DeclaredIn {
     type Value = Declarations;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Declarations {
         let (text, mut declared) = (lookup.read(&self.0).unwrap_or_default(), Declarations::default());
-        if !text.contains("postBuild") && !text.contains("kind: ConfigMap") {
+        let has_word = [GROUP, "postBuild", "kind: ConfigMap", "configMapGenerator"].iter().any(|it| text.contains(it));
+        if text.len() > MOST_SEARCHED_BYTES || !has_word {
             return declared;
         }
-        for object in Tree::documents(&parse_once(&text)) {
-            let name = object.get("metadata").and_then(|metadata| metadata.text_of("name")).unwrap_or_default();
-            let version = object.text_of("apiVersion").unwrap_or_default();
-            if object.text_of("kind") == Some("ConfigMap") && matches!(object.get("data"), Some(Tree::Mapping(_))) {
-                declared.config_maps.push((name.into(), values_in(object.get("data"))));
-            } else if version.starts_with("kustomize.toolkit.fluxcd.io/") {
-                declared.kustomizations.extend(self.kustomization(name, &object));
+        let source = parse_once(&text);
+        if is_broken(&source) {
+            return Declarations { has_hidden_variables: text.contains("postBuild"), ..declared };
+        }
+        for object in source.roots() {
+            let tree = Arc::new(Tree::of(object));
+            match self.kustomization(object, &tree, lookup) {
+                Some(kustomization) => declared.kustomizations.push(Arc::new(kustomization)),
+                // One that builds another source has a path too.
+                None if is_kustomization(object) && tree.get("spec").is_some_and(|it| it.get("path").is_some()) => {}
+                None => declared.has_hidden_variables |= sets_variables(&tree),
             }
+            declared.config_maps.extend(config_maps(&tree, &self.0).into_iter().map(Arc::new));
         }
         declared
     }
 }
 
-impl DeclaredInFile {
-    /// `None` if it fills in nothing: Flux leaves `${NAME}` alone unless there is a variable.
-    fn kustomization(&self, name: &str, object: &Tree) -> Option<Kustomization> {
-        let spec = object.get("spec").filter(|spec| !mentions_switch(spec))?;
-        let post_build = spec.get("postBuild").filter(|it| !matches!(it.get("substitute"), Some(Tree::Unknown)))?;
-        let config_map = |source: &Tree| {
-            source.text_of("name").filter(|_| source.text_of("kind") == Some("ConfigMap")).map(String::from)
-        };
-        let kustomization = Kustomization {
-            name: name.into(),
-            written_in: self.0.parent()?.into(),
-            path: spec.text_of("path")?.into(),
-            values: values_in(post_build.get("substitute")),
-            sources: post_build.items_of("substituteFrom").iter().map(|source| config_map(source)).collect(),
-        };
-        (!kustomization.values.is_empty() || !kustomization.sources.is_empty()).then_some(kustomization)
+impl DeclaredIn {
+    fn kustomization(&self, node: Node<'_>, object: &Arc<Tree>, lookup: &Lookup<'_>) -> Option<Kustomization> {
+        let spec = node.get("spec").filter(|_| is_kustomization(node))?;
+        let name = object.get("metadata").and_then(|metadata| metadata.text_of("name")).unwrap_or_default().into();
+        let folder = built_folder(spec, self.0.parent()?, lookup)?;
+        Some(Kustomization { name, file: self.0.clone(), object: object.clone(), folder })
     }
 }
 
-fn values_in(mapping: Option<&Tree>) -> Values {
-    let is_plain = |text: &String| !text.starts_with("ENC[") && !has_placeholder(text);
-    let entries = mapping.into_iter().flat_map(Tree::entries);
-    entries
-        .map(|(key, value)| (key.text.clone(), value.leaf().map(|leaf| leaf.text.clone()).filter(is_plain)))
-        .collect()
+/// Whether a document, or a patch in it, has a `postBuild`. The CRD of a Kustomization only describes one.
+fn sets_variables(tree: &Tree) -> bool {
+    let is_post_build = |text: &str| ["postBuild:", "/postBuild", ".postBuild"].iter().any(|it| text.contains(it));
+    tree.text_of("kind") != Some("CustomResourceDefinition")
+        && (tree.leaf().is_some_and(|leaf| is_post_build(&leaf.text))
+            || tree.items().iter().any(|item| sets_variables(item))
+            || tree.entries().iter().any(|(key, value)| key.text == "postBuild" || sets_variables(value)))
+}
+
+pub(super) fn entries_of(mapping: Option<&Tree>) -> Vec<(String, Option<Leaf>)> {
+    mapping.into_iter().flat_map(Tree::entries).map(|(key, value)| (key.text.clone(), value.leaf().cloned())).collect()
+}
+
+/// A ConfigMap, or those that a kustomization generates from nothing but literals.
+fn config_maps(object: &Tree, file: &Path) -> Vec<ConfigMap> {
+    let named = |name: &str, data| ConfigMap { name: name.into(), file: file.into(), data };
+    if object.text_of("kind") == Some("ConfigMap") && matches!(object.get("data"), Some(Tree::Mapping(_))) {
+        let name = object.get("metadata").and_then(|metadata| metadata.text_of("name"));
+        return Vec::from_iter(name.map(|name| named(name, entries_of(object.get("data")))));
+    }
+    let literal = |item: &Arc<Tree>| {
+        let (leaf, (key, value)) = item.leaf().and_then(|leaf| Some((leaf, leaf.text.split_once('=')?)))?;
+        let unquoted = ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.strip_suffix(*quote));
+        Some((key.to_owned(), Some(Leaf { text: unquoted.unwrap_or(value).into(), ..leaf.clone() })))
+    };
+    let generated = |generator: &Arc<Tree>| {
+        let is_whole = ["files", "envs", "env"].iter().all(|key| generator.get(key).is_none());
+        let data = generator.items_of("literals").iter().map(literal).collect::<Option<_>>().filter(|_| is_whole)?;
+        Some(named(generator.text_of("name")?, data))
+    };
+    object.items_of("configMapGenerator").iter().filter_map(generated).collect()
 }

@@ -10,9 +10,11 @@ use super::listing::{is_inline, is_remote, kustomization_in};
 use super::merge::Base;
 use super::object::Object;
 use super::operations::{self, Operation};
-use super::selector::{self, Match};
-use super::tree::{Documents, Leaf, Tree};
-use crate::Span;
+use super::outcome::{Origin, Outcome, Use};
+use super::selector::{self, Match, Selector};
+use super::tree::{Documents, Leaf, Quotes, Tree};
+use crate::consumers::kustomize::FILE_NAMES;
+use crate::consumers::workspace::{files_in, workspace_of};
 use crate::model::file::parse_once;
 
 /// How many kustomizations may stand on one another.
@@ -25,35 +27,6 @@ const MOST_COMPONENTS: usize = 1_000;
 /// With one of these, an object may come from anywhere or turn into anything.
 const PLUGINS: [&str; 3] = ["generators", "helmCharts", "helmChartInflationGenerator"];
 
-/// Where a patch is written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Origin {
-    File(PathBuf),
-    /// In the scalar with this span.
-    Inline(Span),
-}
-
-/// One use of one document of a patch.
-pub(crate) struct Use {
-    pub document: usize,
-    /// The objects that it certainly meets, as they are before it. If none is known, one that has only a type.
-    pub targets: Vec<Object>,
-    /// Kustomize turns the patch's own labels into text.
-    pub has_text_labels: bool,
-    /// It has no `target`, and no object has its kind and name.
-    pub names_nothing: bool,
-}
-
-/// What has come of a kustomization's own entries.
-#[derive(Default)]
-pub(crate) struct Outcome {
-    pub(super) uses: FxHashMap<Origin, Vec<Use>>,
-    /// The keys of the `target`s that select no object.
-    pub idle_targets: Vec<Span>,
-    /// The first entry that leads into a cycle or past a limit.
-    pub unfollowed: Option<Span>,
-}
-
 #[derive(Default)]
 pub(super) struct Build {
     objects: Vec<Object>,
@@ -62,7 +35,11 @@ pub(super) struct Build {
     /// There may be further objects, or other names for these.
     is_open: bool,
     components: usize,
+    /// The folder that is built.
+    folder: Option<PathBuf>,
     pub outcome: Outcome,
+    /// What has come of the entries of each component, by its folder.
+    pub component_outcomes: Vec<(PathBuf, Outcome)>,
 }
 
 /// The build of a folder. The depth is part of the key, so that a cycle never asks for a result that is under way.
@@ -86,18 +63,53 @@ impl Query for BuildOf {
 impl Build {
     pub(super) fn of(kustomization: &Tree, folder: &Path, depth: usize, lookup: &Lookup<'_>) -> Self {
         // A component works on the objects of whoever lists it.
-        let mut build = Self { is_open: kustomization.text_of("kind") == Some("Component"), ..Self::default() };
+        let mut build = Self { folder: Some(folder.into()), ..Self::default() };
+        build.is_open = kustomization.text_of("kind") == Some("Component");
         build.run(kustomization, folder, depth, lookup);
         build
     }
 
-    /// Only the inline `patches` of a mapping, for objects that are not at hand.
-    pub(super) fn of_patches(holder: &Tree, lookup: &Lookup<'_>) -> Self {
-        let mut build = Self { is_open: true, ..Self::default() };
-        for entry in holder.items_of("patches").iter().filter(|entry| !entry.has("path")) {
-            build.patch_entry(entry, Path::new(""), lookup);
+    /// The `components` and inline `patches` of one of Flux's objects, over what it builds from a folder, if that is
+    /// at hand.
+    pub(super) fn of_patches(holder: &Tree, folder: Option<&Path>, lookup: &Lookup<'_>) -> Self {
+        let mut build = Self { is_open: folder.is_none(), folder: folder.map(PathBuf::from), ..Self::default() };
+        if let Some(folder) = folder {
+            build.add_folder(folder, lookup);
+            holder.items_of("components").iter().for_each(|entry| build.add_component(entry, folder, 0, lookup));
         }
+        for entry in holder.items_of("patches").iter().filter(|entry| !entry.has("path")) {
+            let count = build.outcome.idle_targets.len();
+            build.patch_entry(entry, Path::new(""), lookup);
+            // A patch for all objects of a kind sets defaults, whether or not there are any yet.
+            if entry.get("target").is_some_and(|target| selector::literal(target, "name").is_none()) {
+                build.outcome.idle_targets.truncate(count);
+            }
+        }
+        // The entries that lead into a cycle are marked in their own files.
+        build.outcome.unfollowed = None;
         build
+    }
+
+    /// Each use of a patch in the kustomization itself or in its components.
+    pub(super) fn uses(&self) -> impl Iterator<Item = &Use> {
+        let outcomes = self.component_outcomes.iter().map(|(_, outcome)| outcome).chain([&self.outcome]);
+        outcomes.flat_map(|outcome| outcome.uses.values().flatten())
+    }
+
+    /// Where there is no kustomization, Flux writes one that lists each file, and each folder that has its own.
+    fn add_folder(&mut self, folder: &Path, lookup: &Lookup<'_>) {
+        let Some(workspace) = workspace_of(folder, lookup) else { return self.is_open = true };
+        let files = files_in(&workspace, lookup);
+        let has_kustomization = |it: &&Path| FILE_NAMES.iter().any(|name| files.binary_search(&it.join(name)).is_ok());
+        let entry_for = |file: &PathBuf| {
+            let above = file.ancestors().skip(1).take_while(|above| above.starts_with(folder));
+            above.filter(has_kustomization).last().unwrap_or(file).to_string_lossy().into_owned()
+        };
+        let mut entries: Vec<String> = files.iter().filter(|file| file.starts_with(folder)).map(entry_for).collect();
+        entries.dedup();
+        for text in entries {
+            self.add_resource(&Tree::Scalar(Leaf { text, quotes: Quotes::Quoted, span: 0..0 }), folder, 0, lookup);
+        }
     }
 
     fn run(&mut self, kustomization: &Tree, folder: &Path, depth: usize, lookup: &Lookup<'_>) {
@@ -177,7 +189,9 @@ impl Build {
             // What comes of the component's own entries is not about this kustomization's text.
             let own = std::mem::take(&mut self.outcome);
             self.run(&component, &folder, depth + 1, lookup);
-            is_followed = std::mem::replace(&mut self.outcome, own).unfollowed.is_none();
+            let outcome = std::mem::replace(&mut self.outcome, own);
+            is_followed = outcome.unfollowed.is_none();
+            self.component_outcomes.push((folder, outcome));
         }
         if !is_followed {
             self.give_up(entry);
@@ -282,7 +296,8 @@ impl Build {
     ) {
         lookup.stop_if_cancelled();
         let (origin, documents) = if is_inline {
-            (Origin::Inline(written.span.clone()), Some(Tree::documents(&parse_once(&written.text))))
+            self.outcome.inline_patches.push(written.span.clone());
+            (Origin::Inline(self.outcome.inline_patches.len() - 1), Some(Tree::documents(&parse_once(&written.text))))
         } else {
             let path = joined(folder, &written.text);
             (Origin::File(path.clone()), Option::clone(&lookup.get(&Documents(path))))
@@ -308,7 +323,8 @@ impl Build {
             if targets.is_empty() {
                 targets.extend(unseen_target(target.map(|(_, target)| &**target), patch));
             }
-            let used = Use { document, targets, has_text_labels, names_nothing: is_idle && target.is_none() };
+            let (built, names_nothing) = (self.folder.clone(), is_idle && target.is_none());
+            let used = Use { document, patch: patch.clone(), built, targets, has_text_labels, names_nothing };
             self.outcome.uses.entry(origin.clone()).or_default().push(used);
             matches.into_iter().for_each(|(index, fit)| self.apply(patch, index, fit));
         }
@@ -331,7 +347,8 @@ impl Build {
             Some(name) => self.by_name.get(name).cloned().unwrap_or_default(),
             None => (0..self.objects.len()).collect(),
         };
-        let matches = candidates.into_iter().map(|index| (index, selector::selects(target, &self.objects[index])));
+        let selector = Selector::of(target);
+        let matches = candidates.into_iter().map(|index| (index, selector.selects(&self.objects[index])));
         matches.filter(|(_, fit)| *fit != Match::No).collect()
     }
 

@@ -32,6 +32,11 @@ impl<'a> Base<'a> {
         Self { object, tree: Some(&object.tree), field: "" }
     }
 
+    /// `None` if the object has nothing there.
+    pub(super) fn tree(self) -> Option<&'a Tree> {
+        self.tree
+    }
+
     /// What the value under `key` in the mapping `patch` lands on.
     pub(super) fn below(self, patch: &Tree, key: &'a str) -> Self {
         let tree = match self.tree {

@@ -7,9 +7,12 @@ pub(crate) mod listing;
 mod merge;
 mod object;
 pub(crate) mod operations;
+mod outcome;
 pub(crate) mod patched_text;
 pub(crate) mod patches;
-mod selector;
+pub(crate) mod selector;
+pub(crate) mod successors;
 pub(crate) mod tree;
 
-pub(crate) use build::{MOST_DEPTH, Use};
+pub(crate) use build::MOST_DEPTH;
+pub(crate) use outcome::Use;

@@ -1,20 +1,24 @@
 //! Finds the patches in a file, each with what it is applied to.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yamlens_syntax::{Kind, Node, Source, Style};
+use yamlens_syntax::{Node, Source};
+use yamlens_workspace::Lookup;
 
-use super::build::{Build, BuildOf, Origin, Outcome, Use};
+use super::build::{Build, BuildOf};
+use super::outcome::{Origin, Outcome, Use};
 use super::tree::{Tree, is_broken};
+use crate::Finding;
 use crate::consumers::Context;
-use crate::consumers::kustomize::{self, Role};
-use crate::flow::embedded::without_margin;
+use crate::consumers::flux::{built_folder, is_kustomization};
+use crate::consumers::kustomize::{self, Listed, MOST_SEARCHED_BYTES, Role, listers};
+use crate::flow::flux::mentions_switch;
+use crate::flow::scalar_text::ScalarText;
 use crate::model::file::{File, parse_once};
-use crate::model::source_map::SourceMap;
-use crate::{Finding, Span};
 
-/// Flux's objects are looked for after each edit, so only in a file of at most this many bytes.
-pub(crate) const MOST_SEARCHED_BYTES: usize = 256 * 1024;
+/// With how many kustomizations a patch or a component is judged.
+const MOST_LISTERS: usize = 32;
 
 /// What one file has to do with Kustomize.
 #[derive(Default)]
@@ -23,9 +27,15 @@ pub(crate) struct Patches {
     pub kustomization: Option<Arc<Tree>>,
     /// The builds that the file itself describes.
     own_builds: Vec<Build>,
-    /// The build that lists the file as a patch.
-    listing_build: Option<Arc<Build>>,
+    /// The builds of the kustomizations that list it, as a patch or as a component.
+    listing_builds: Vec<Listing>,
     texts: Vec<PatchText>,
+}
+
+struct Listing {
+    build: Arc<Build>,
+    /// The folder of the component that has the patch, if the build's own kustomization does not.
+    component: Option<PathBuf>,
 }
 
 /// A patch file, or the content of a scalar that holds a patch.
@@ -39,9 +49,9 @@ pub(crate) struct PatchText {
 
 pub(crate) struct Inline {
     pub source: Source,
-    holder: Span,
-    /// Only a literal block has one. Its origins count from the start of the block.
-    map: Option<SourceMap<usize>>,
+    /// Where its scalar starts.
+    start: usize,
+    content: ScalarText,
 }
 
 impl Patches {
@@ -52,16 +62,11 @@ impl Patches {
 
         file.cached(&PatchesInFile, |file| {
             let mut patches = Self::default();
-            match kustomize::role(file, context) {
-                Role::Kustomization => patches.read_kustomization(file),
-                Role::Patch { listed_in } => {
-                    patches.listing_build = Some(file.lookup.get(&BuildOf { folder: listed_in.into(), depth: 0 }));
-                    let origin = Origin::File(file.path.map(Into::into).unwrap_or_default());
-                    let documents = Tree::documents(file.source);
-                    patches.texts.push(PatchText { origin, build: None, documents, inline: None });
-                }
-                Role::Manifest => patches.read_flux_objects(file),
-                Role::Other => {}
+            match (kustomize::role(file, context), file.path) {
+                (Role::Kustomization, _) => patches.read_kustomization(file),
+                (Role::Patch, Some(path)) => patches.read_patch(path, file),
+                (Role::Manifest, _) => patches.read_flux_objects(file),
+                (Role::Patch | Role::Other, _) => {}
             }
             patches
         })
@@ -76,43 +81,86 @@ impl Patches {
         &self.texts
     }
 
-    /// Each use of a text, with the document that is used.
-    pub(crate) fn uses<'a>(&'a self, text: &'a PatchText) -> impl Iterator<Item = (&'a Tree, &'a Use)> {
-        let build = text.build.map(|index| &self.own_builds[index]).or(self.listing_build.as_deref());
-        let uses = build.and_then(|build| build.outcome.uses.get(&text.origin)).into_iter().flatten();
-        uses.filter_map(|used| Some((&**text.documents.get(used.document)?, used)))
+    /// Each use of a text, with the document that is used. A component on its own counts only if nothing lists it.
+    pub(crate) fn uses<'a>(&'a self, text: &'a PatchText) -> Vec<(&'a Tree, &'a Use)> {
+        let of_listers = self.listing_builds.iter().flat_map(Listing::outcomes);
+        let mut uses: Vec<&Use> = of_listers.filter_map(|outcome| outcome.uses.get(&text.origin)).flatten().collect();
+        if let Some(own) = text.build.filter(|_| uses.is_empty()) {
+            uses.extend(self.own_builds[own].outcome.uses.get(&text.origin).into_iter().flatten());
+        }
+        uses.into_iter().filter_map(|used| Some((&**text.documents.get(used.document)?, used))).collect()
+    }
+
+    /// Whether none of the objects that the file's own Kustomize patches meet may be kept from Flux's substitution.
+    pub(crate) fn leave_substitution_on(&self) -> bool {
+        let own = self.texts.iter().filter(|text| text.inline.is_none() || self.kustomization.is_some());
+        !own.flat_map(|text| self.uses(text)).flat_map(|(_, used)| &used.targets).any(|it| mentions_switch(&it.tree))
+    }
+
+    fn read_patch(&mut self, path: &Path, file: File<'_>) {
+        let all = listers(path, file.lookup).into_iter().filter(|(_, listed)| *listed == Listed::Patch);
+        for (folder, _) in all.take(MOST_LISTERS) {
+            let count = self.listing_builds.len();
+            self.add_listers_of_component(&folder, file.lookup);
+            if self.listing_builds.len() == count {
+                self.listing_builds
+                    .push(Listing { build: file.lookup.get(&BuildOf { folder, depth: 0 }), component: None });
+            }
+        }
+        let documents = Tree::documents(file.source);
+        self.texts.push(PatchText { origin: Origin::File(path.into()), build: None, documents, inline: None });
+    }
+
+    fn add_listers_of_component(&mut self, component: &Path, lookup: &Lookup<'_>) {
+        let all = listers(component, lookup).into_iter().filter(|(_, listed)| *listed == Listed::Component);
+        for (folder, _) in all.take(MOST_LISTERS.saturating_sub(self.listing_builds.len())) {
+            let build = lookup.get(&BuildOf { folder, depth: 0 });
+            self.listing_builds.push(Listing { build, component: Some(component.into()) });
+        }
     }
 
     fn read_kustomization(&mut self, file: File<'_>) {
         let Some(kustomization) = Tree::documents(file.source).into_iter().next() else { return };
-        match file.folder() {
-            Some(folder) => {
-                self.add_build(Build::of(&kustomization, folder, 0, file.lookup), file);
-                self.kustomization = Some(kustomization);
-            }
-            None => self.add_build(Build::of_patches(&kustomization, file.lookup), file),
+        let Some(folder) = file.folder() else {
+            return self.add_build(Build::of_patches(&kustomization, None, file.lookup), file);
+        };
+        self.add_build(Build::of(&kustomization, folder, 0, file.lookup), file);
+        if kustomization.text_of("kind") == Some("Component") && !self.texts.is_empty() {
+            self.add_listers_of_component(folder, file.lookup);
         }
+        self.kustomization = Some(kustomization);
     }
 
     fn read_flux_objects(&mut self, file: File<'_>) {
         if file.source.rope().len_bytes() > MOST_SEARCHED_BYTES {
             return;
         }
-        let holders: Vec<Node<'_>> = file.source.roots().flat_map(flux_patch_holders).collect();
-        if !holders.is_empty() && !is_broken(file.source) {
-            holders.into_iter().for_each(|it| self.add_build(Build::of_patches(&Tree::of(it), file.lookup), file));
+        for object in file.source.roots() {
+            for holder in flux_patch_holders(object).into_iter().filter(|_| !is_broken(file.source)) {
+                let written_in = file.folder().filter(|_| is_kustomization(object));
+                let folder = written_in.and_then(|written_in| built_folder(holder, written_in, file.lookup));
+                self.add_build(Build::of_patches(&Tree::of(holder), folder.as_deref(), file.lookup), file);
+            }
         }
     }
 
     fn add_build(&mut self, build: Build, file: File<'_>) {
-        for origin in build.outcome.uses.keys() {
-            let Origin::Inline(span) = origin else { continue };
+        for (number, span) in build.outcome.inline_patches.iter().enumerate() {
             let Some(holder) = file.source.leaf_at(span.start) else { continue };
-            let inline = Inline::of(holder);
+            let content = ScalarText::of(holder);
+            let inline = Inline { source: parse_once(&content.text), start: holder.span().start, content };
             let (documents, build) = (Tree::documents(&inline.source), Some(self.own_builds.len()));
-            self.texts.push(PatchText { origin: origin.clone(), build, documents, inline: Some(inline) });
+            self.texts.push(PatchText { origin: Origin::Inline(number), build, documents, inline: Some(inline) });
         }
         self.own_builds.push(build);
+    }
+}
+
+impl Listing {
+    fn outcomes(&self) -> Vec<&Outcome> {
+        let Some(component) = &self.component else { return vec![&self.build.outcome] };
+        let own = self.build.component_outcomes.iter().filter(|(folder, _)| folder == component);
+        own.map(|(_, outcome)| outcome).collect()
     }
 }
 
@@ -125,25 +173,17 @@ fn flux_patch_holders(object: Node<'_>) -> Vec<Node<'_>> {
     holders.filter(|holder| holder.get("patches").is_some()).collect()
 }
 
-impl Inline {
-    fn of(holder: Node<'_>) -> Self {
-        let is_literal = holder.kind() == Kind::Scalar(Style::Literal);
-        match is_literal.then(|| without_margin(holder)).flatten() {
-            Some(excerpt) => Self { source: parse_once(&excerpt.text), holder: holder.span(), map: Some(excerpt.map) },
-            None => Self { source: parse_once(&holder.text()), holder: holder.span(), map: None },
-        }
-    }
-}
-
 impl PatchText {
-    /// Moves a finding from this text to the file. In a quoted or folded scalar, it marks the whole scalar.
+    /// Moves a finding from this text to the file.
     pub(crate) fn placed(&self, finding: Finding) -> Finding {
         match &self.inline {
+            Some(inline) => inline.content.placed(finding, inline.start),
             None => finding,
-            Some(Inline { holder, map: Some(map), .. }) => finding.moved(|at| holder.start + map.to_original(at)),
-            Some(Inline { holder, .. }) => {
-                Finding::new(finding.rule, finding.severity, holder.clone(), finding.message)
-            }
         }
+    }
+
+    /// The offset in the file of one in this text.
+    pub(crate) fn to_file(&self, offset: usize) -> usize {
+        self.inline.as_ref().map_or(offset, |inline| inline.start + inline.content.map.to_original(offset))
     }
 }

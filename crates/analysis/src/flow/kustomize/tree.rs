@@ -10,6 +10,7 @@ use yamlens_workspace::{Lookup, Query};
 use crate::Span;
 use crate::model::file::parse_once;
 use crate::model::merge::is_merge_key;
+use crate::model::path::is_key;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Tree {
@@ -40,16 +41,18 @@ pub(crate) enum Quotes {
 }
 
 impl Leaf {
-    fn of(node: Node<'_>) -> Option<Self> {
+    pub(crate) fn of(node: Node<'_>) -> Option<Self> {
         let Kind::Scalar(style) = node.kind() else { return None };
         let quotes = if style == Style::Plain { Quotes::Bare } else { Quotes::Quoted };
         // Between quotes or in a block, a placeholder is only text to Kustomize.
-        let is_known = (!node.is_opaque() || quotes == Quotes::Quoted) && node.tag_span().is_none();
+        // So is one of Flux's variables in a value.
+        let is_variable = || node.written().contains("${") && !node.written().contains("{{") && !is_key(node);
+        let is_known = (!node.is_opaque() || quotes == Quotes::Quoted || is_variable()) && node.tag_span().is_none();
         is_known.then(|| Self { text: node.text().into_owned(), quotes, span: node.span() })
     }
 
     /// What Kustomize reads the text as when it has no quotes.
-    pub(super) fn read_bare(&self) -> Value {
+    pub(crate) fn read_bare(&self) -> Value {
         Reader::GoYamlV3.read(&self.text)
     }
 }

@@ -9,7 +9,7 @@ use yamlens_workspace::{Lookup, Query};
 use super::{Cursor, Location, Name, nodes_at};
 use crate::Span;
 use crate::consumers::ChartPart;
-use crate::flow::flux::{substitution, variables_for};
+use crate::flow::flux::{builders, substitution};
 use crate::ide::symbols::searched_text;
 use crate::model::file::{File, parse_once};
 
@@ -41,8 +41,8 @@ impl Variables {
 
 fn uses_in(leaf: Node<'_>) -> impl Iterator<Item = (String, Span)> {
     substitution::references(leaf.written()).into_iter().filter_map(move |reference| {
-        let (name, _) = substitution::parts(&leaf.written()[reference.clone()]);
-        let start = leaf.span().start + reference.start + "${".len();
+        let name = reference.name;
+        let start = leaf.span().start + reference.span.start + leaf.written()[reference.span].find(name)?;
         (!name.is_empty()).then(|| (name.to_owned(), start..start + name.len()))
     })
 }
@@ -93,8 +93,7 @@ impl Query for VariablesIn {
 
 /// The names of the Flux Kustomizations that are known to build a file.
 fn builders_of(path: &Path, file: File<'_>) -> Vec<String> {
-    let other = File { path: Some(path), host: Some(path), ..file };
-    variables_for(other).into_iter().map(|variables| variables.kustomization).collect()
+    builders(path, file.lookup).iter().map(|builder| builder.kustomization.name.clone()).collect()
 }
 
 pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {

@@ -1,6 +1,6 @@
 //! Rules about how the parts of a kustomization fit together, and about what Flux makes of its output.
 
-mod changed_by_flux;
+pub(crate) mod changed_by_flux;
 mod missing_file;
 pub(crate) mod unmatched_patch;
 

@@ -34,8 +34,12 @@ pub(crate) fn in_patch(patch: &Tree, used: &Use) -> Option<Finding> {
     if used.names_nothing {
         let name = patch.get("metadata")?.get("name")?.leaf()?;
         let (kind, version) = (code(patch.text_of("kind")?), code(patch.text_of("apiVersion")?));
-        let message =
-            format!("the kustomization has no {kind} of {version} named {}: Kustomize rejects this", code(&name.text));
+        let folder = used.built.as_deref().and_then(|folder| folder.file_name()).unwrap_or_default();
+        let folder = code(&folder.to_string_lossy());
+        let message = format!(
+            "the kustomization in {folder} has no {kind} of {version} named {}: Kustomize rejects this",
+            code(&name.text)
+        );
         return Some(Finding::new(RULE.name, Severity::Error, name.span.clone(), message));
     }
     used.targets.iter().find_map(|target| {

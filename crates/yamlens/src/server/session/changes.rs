@@ -74,11 +74,19 @@ impl Session {
     pub(in crate::server) fn add_folder(&mut self, folder: PathBuf) {
         self.folders.push(folder.clone());
         self.unindexed.has_new_folder = true;
-        self.index_place(folder);
+        self.folder_changed(folder);
     }
 
     pub(in crate::server) fn remove_folder(&mut self, folder: PathBuf) {
         self.folders.retain(|kept| *kept != folder);
+        self.folder_changed(folder);
+    }
+
+    /// Outside a Git repository, the workspace folder decides where a file's kustomizations are looked for.
+    fn folder_changed(&mut self, folder: PathBuf) {
+        lock(&self.files.folders).clone_from(&self.folders);
+        self.project.forget(&folder);
+        self.check_stale_documents();
         self.index_place(folder);
     }
 

@@ -92,6 +92,7 @@ impl Session {
         let disk = Disk::observed_by(move |path| observer.watch_dependency(path));
         let files = Arc::new(ServedFiles {
             disk: disk.clone(),
+            folders: Mutex::default(),
             definitions: Mutex::default(),
             are_definitions_used: false.into(),
         });
