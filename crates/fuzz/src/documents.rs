@@ -26,11 +26,16 @@ impl Files for Memory {
     }
 }
 
-/// Opens the file `files[index]`. Each file is a path and a text.
-pub(crate) fn open(files: &[(&str, &str)], index: usize, mode: Mode) -> Document {
+/// Each file is a path and a text.
+pub(crate) fn project(files: &[(&str, &str)]) -> Arc<Project> {
     let memory = Memory(files.iter().map(|(path, text)| (path.into(), (*text).into())).collect());
+    Arc::new(Project::new(Arc::new(memory)))
+}
+
+/// Opens the file `files[index]`.
+pub(crate) fn open(files: &[(&str, &str)], index: usize, mode: Mode) -> Document {
     let (path, text) = files[index];
-    Document::new(text, Some(path.into()), Arc::default(), Arc::new(Project::new(Arc::new(memory))), mode)
+    Document::new(text, Some(path.into()), Arc::default(), project(files), mode)
 }
 
 /// All that an editor would show of a document, with a hover at each of these offsets.

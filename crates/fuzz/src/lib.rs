@@ -6,11 +6,15 @@ mod documents;
 mod edits;
 mod exemptions;
 mod fixer;
+mod modules;
+mod neighbours;
+mod patches;
 mod readers;
 mod repair;
 mod samples;
 mod segments;
 mod steering;
+mod substitution;
 mod templates;
 mod whole_file;
 
@@ -28,6 +32,9 @@ pub const TARGETS: &[Target] = &[
     segments::TARGET,
     repair::TARGET,
     templates::TARGET,
+    patches::TARGET,
+    substitution::TARGET,
+    modules::TARGET,
     archives::TARGET,
     readers::TARGET,
     fixer::TARGET,

@@ -30,6 +30,21 @@ fn no_template_is_a_syntax_error_or_a_panic() {
 }
 
 #[test]
+fn an_overlay_follows_its_base() {
+    holds("patches", 30);
+}
+
+#[test]
+fn a_manifest_follows_its_variables() {
+    holds("substitution", 60);
+}
+
+#[test]
+fn a_template_follows_its_module() {
+    holds("modules", 60);
+}
+
+#[test]
 fn a_packed_chart_stays_inside_its_archive() {
     holds("archives", 200);
 }
