@@ -31,7 +31,6 @@ fn a_value_is_quoted_if_its_other_uses_come_out_the_same() {
         "",
         "{{ if .Values.tag }}a: b{{ end }}",
         "apiVersion: v1\nkind: Pod\nmetadata:\n  labels:\n    v: {{ .Values.tag | default \"x\" | quote }}",
-        "a: {{ include (print $.Template.BasePath \"/a.yaml\") . | sha256sum }}",
         "a: {{ tpl \"{{ .Values.falsy }}\" . }}",
         "{{ with .Values.missing }}{{ tpl (toYaml .) $ }}{{ end }}",
     ] {
@@ -50,6 +49,7 @@ fn a_value_that_is_compared_or_cannot_be_followed_is_not() {
         "a: {{ index (dict \"3.1\" \"old\") (toString .Values.tag) }}",
         "a: {{ toYaml .Values.tag }}",
         "a: {{ toYaml .Values | sha256sum }}",
+        "a: {{ include (print $.Template.BasePath \"/a.yaml\") . | sha256sum }}",
         "a: {{ include \"elsewhere\" . }}",
         "a: {{ tpl \"{{ int .Values.tag }}\" . }}",
         "a: {{ tpl (.Files.Get \"b\") . }}",
@@ -126,4 +126,13 @@ fn a_fix_that_only_moves_the_fault_is_not_offered() {
     let chart = chart_of(&template, "a: {hostname: 2024, hostPID: true}\n");
     assert_eq!(chart.findings(0).iter().map(|finding| finding.fixes.len()).collect::<Vec<_>>(), [0]);
     chart.check_fix(EVERYTHING, "--- values.yaml\na: {hostname: 2024, hostPID: true}");
+}
+
+#[test]
+fn quotes_stay_where_another_values_file_needs_them_to_be_yaml() {
+    let chart = || chart_of(&format!("{POD}  priority: '{{{{ .Values.rank }}}}'\n"), "rank: '8'\n");
+    assert!(is_safe(&chart(), 0));
+    for rank in ["*.log", "@team"] {
+        assert!(!is_safe(&with_file(chart(), "values-prod.yaml", &format!("rank: '{rank}'\n")), 0), "{rank}");
+    }
 }

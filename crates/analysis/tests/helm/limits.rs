@@ -6,7 +6,7 @@ use crate::chart_of;
 
 #[track_caller]
 fn assert_cut_short(template: &str) {
-    let findings = chart_of(template, "a: 1\n").findings(0);
+    let findings = chart_of(&format!("{template}apiVersion: example.com/v1\nkind: Thing\n"), "a: 1\n").findings(0);
     assert!(!findings.is_empty() && findings.iter().all(|finding| finding.rule == "not-checked"), "{findings:?}");
 }
 
@@ -52,14 +52,14 @@ fn a_chain_of_alternatives_is_followed_to_its_end_or_marked() {
         format!("apiVersion: v1\nkind: ConfigMap\ndata:\n{{{{ if true }}}}\n  k: word\n{others}{last}")
     };
     assert_eq!(chart_of(&chain(20), "a: 1\n").findings(0)[0].rule, "type-mismatch");
-    assert_cut_short(&chain(40));
+    assert_eq!(chart_of(&chain(40), "a: 1\n").findings(0)[0].rule, "not-checked");
 }
 
 #[test]
 fn an_alias_bomb_in_the_values_is_defused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     let values = "a0: &a0 x\n".to_owned() + &(1..20).map(level).collect::<String>() + "n: 1\nport: 80\n";
-    let findings = chart_of("kind: ConfigMap\ndata:\n  a: {{ .Values.port }}\n", &values).findings(0);
+    let findings = chart_of("apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ .Values.port }}\n", &values).findings(0);
     assert_eq!(findings[0].rule, "type-mismatch");
 }
 

@@ -64,3 +64,27 @@ fn a_later_document_is_a_warning_and_so_is_what_it_breaks() {
     assert_eq!(severities(TEMPLATE, "a: 5\n---\nb: 5\n", 0), [Severity::Error]);
     assert_eq!(severities(TEMPLATE, "---\na: web\n---\n", 1), []);
 }
+
+#[test]
+fn a_null_that_the_schema_forbids_is_fine_where_the_value_is_required() {
+    chart(
+        r#"
+        --- values.yaml
+        policy:
+        region: ~
+                ^ warning helm-versions
+        --- values.schema.json
+        {"required": ["policy"], "properties": {"policy": {"type": "string"}, "region": {"type": "string"}}}
+        "#,
+    )
+    .check();
+}
+
+#[test]
+fn a_measure_may_lose_its_point() {
+    let found = |key: &str| {
+        severities(&TEMPLATE.replace(".Values.a", &format!(".Values.{key} | quote")), &format!("{key}: 1.0"), 1)
+    };
+    assert_eq!(found("tracesSampleRate"), []);
+    assert_eq!(found("protocol"), [Severity::Warning]);
+}

@@ -139,7 +139,7 @@ fn a_half_typed_action_is_skipped_and_the_rest_is_checked() {
         kind: ConfigMap
         data:
           a: {{ .Values.port | (quote }}
-             ^^^^^^^^^^^^^^^^^^^^^^^^^^^ hint not-checked: cannot be read
+             ^^^^^^^^^^^^^^^^^^^^^^^^^^^ error broken-action: malformed
         {{ end }}
         ^^^^^^^^^ hint not-checked: closes nothing
         {{ if true }}

@@ -234,3 +234,37 @@ fn the_cluster_is_plain_kubernetes_of_a_release_that_is_in_use() {
         assert_eq!(found(test), [format!("{severity} type-mismatch {{{{ .Values.a }}}}")], "{test}");
     }
 }
+
+#[test]
+fn an_empty_value_after_a_colon_is_to_blame_unless_it_is_meant_to_come_from_elsewhere() {
+    let image = |tag: &str| format!("{MAP}  image: {{{{ .Values.name }}}}:{{{{ .Values.{tag} }}}}\n");
+    let values = "name: shop\ntag: ''\nglobal: {tag: ''}\n";
+    assert_eq!(marks(&image("tag"), values, 0), ["warning misprinted {{ .Values.tag }}"]);
+    assert_eq!(marks(&image("global.tag"), values, 0), NONE);
+    assert_eq!(marks(&image("revision"), values, 0), NONE);
+    assert_eq!(marks(&image("tag"), "name: shop\ntag: 'v1:'\n", 0).len(), 1);
+    assert_eq!(marks(&format!("{MAP}  a: |\n    b: c:{{{{ .Values.tag }}}}\n"), values, 0), NONE);
+    chart(&format!(
+        "--- values-prod.yaml\nname: other\n--- templates/a.yaml\n{}--- values.yaml\n{values}",
+        image("global.tag")
+    ))
+    .check();
+}
+
+#[test]
+fn no_value_is_to_blame_for_a_template_that_prints_them_all() {
+    let template = format!("{POD}  nodeSelector: {{{{- toYaml .Values | nindent 4 }}}}\n");
+    assert_eq!(marks(&template.replace(".Values", "$"), "a: {b: c}", 1), NONE);
+    assert_eq!(marks(&template.replace(".Values", "$"), "a: {b: c}", 0).len(), 1);
+}
+
+#[test]
+fn a_line_that_is_indented_wrongly_is_reported_in_a_branch_that_is_switched_off() {
+    let found = |lines: &str| marks(&format!("{POD}      args:\n{lines}"), "", 0);
+    let branch = |name: &str, line: &str| format!("{{{{- if .Values.{name} }}}}\n{line}\n{{{{- end }}}}\n");
+    let (a, b) = (branch("a", "          - --a"), branch("b", "        - --b={{ .Values.b.c }}"));
+    assert_eq!(found(&format!("          - --first\n{a}{b}")).len(), 1);
+    // These two may exclude one another.
+    assert_eq!(found(&format!("{a}{b}")), ["hint not-checked -"]);
+    assert_eq!(found(&format!("        - a\n      tty: true\n{}", branch("a", "        stdin: true"))).len(), 1);
+}

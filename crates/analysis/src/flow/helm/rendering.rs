@@ -36,6 +36,12 @@ pub(super) fn render_audited<'a>(template: &'a Template, helm: &'a Helm<'_>) -> 
     (passes, evaluator.finish())
 }
 
+/// The line around an offset, without its break.
+pub(super) fn line_around(offset: usize, text: &str) -> Span {
+    let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
+    start..text[offset..].find('\n').map_or(text.len(), |length| offset + length)
+}
+
 /// What a template prints for one choice of branches.
 pub(super) struct Rendered<'a> {
     pub template: &'a Template,
@@ -123,6 +129,22 @@ impl<'a> Rendered<'a> {
     pub(super) fn pieces_for(&self, span: &Span) -> &[Piece<Origin<'a>>] {
         let (own, later) = (self.map.pieces_in(span), self.map.pieces_in(&(span.end..self.text.len())));
         if own.is_empty() { &later[..later.len().min(1)] } else { own }
+    }
+
+    /// The empty value that leaves a colon at the end of a line's value, as a missing tag does in `image: shop:`.
+    pub(super) fn unset_ending(&self, offset: usize) -> Option<&Piece<Origin<'a>>> {
+        let line = line_around(offset, &self.text);
+        let before_colon = self.text[line.clone()].trim_end().strip_suffix(':')?;
+        let end = line.start + before_colon.len() + 1;
+        let has_value = before_colon.contains(": ") || before_colon.trim_start().starts_with("- ");
+        let is_unset = |piece: &&Piece<Origin<'a>>| {
+            piece.span == (end..end) && matches!(piece.origin.input(), Some((_, Output::Printed)))
+        };
+        self.map
+            .pieces_in(&(end - 1..end + 1))
+            .iter()
+            .find(is_unset)
+            .filter(|_| has_value && !before_colon.contains('#'))
     }
 
     /// `indent` may have moved a word within literal text, so it is found by counting its earlier occurrences.

@@ -32,6 +32,10 @@ pub(crate) fn names_version(key: &str) -> bool {
     KeyWords::of(key).names_version()
 }
 
+pub(crate) fn names_measure(key: &str) -> bool {
+    KeyWords::of(key).names_measure()
+}
+
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     if scalar.is_key || !scalar.is_guessed() {
         return None;

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::action_fixes;
 use super::judging::{blames_value, retold};
 use super::scopes::Printed;
+use super::{action_fixes, misprinted};
 use crate::flow::helm::{Cure, Fault};
 use crate::model::wording::code;
 use crate::{Finding, Fix, Span};
@@ -20,6 +20,12 @@ impl Reporter {
     pub(crate) fn finding(&mut self, printed: &Printed<'_>, fault: &Fault) -> Option<Finding> {
         let landing = printed.landing;
         if blames_value(landing, fault) {
+            return None;
+        }
+        // A value that the chart leaves out, or keeps under `global`, is meant to come from elsewhere.
+        let is_own_value =
+            || printed.followed.name_of(landing).is_some_and(|name| !name.starts_with(".Values.global."));
+        if misprinted::is_unset_ending(landing, fault) && !is_own_value() {
             return None;
         }
         if landing.extent.clone().is_some_and(|extent| !self.reported.insert((extent, landing.is_sure))) {

@@ -1,6 +1,7 @@
 //! Tells a fault in rendered text at the value that was printed.
 
 use super::judging::{blames_value, retold};
+use super::misprinted;
 use super::scopes::UsedValue;
 use crate::consumers::chart::layout::holds_defaults;
 use crate::flow::helm::{Cure, Fault, Use};
@@ -10,7 +11,7 @@ use crate::{Finding, Fix, Severity, Span};
 
 pub(crate) fn finding(value: &UsedValue<'_>) -> Option<Finding> {
     value.worst(|used| {
-        let fault = used.landing.fault.as_ref()?;
+        let fault = fault_of(value, used)?;
         if blames_value(used.landing, fault) {
             handed_on(value, used, fault)
         } else if holds_defaults(value.file, used.chart()) {
@@ -24,7 +25,13 @@ pub(crate) fn finding(value: &UsedValue<'_>) -> Option<Finding> {
 
 /// The finding for a chart's own default that an action mishandles.
 pub(crate) fn echo(value: &UsedValue<'_>) -> Option<Finding> {
-    value.worst(|used| Some(mishandled(value, used, used.landing.fault.as_ref().filter(|_| used.is_sure())?)))
+    value.worst(|used| Some(mishandled(value, used, fault_of(value, used).filter(|_| used.is_sure())?)))
+}
+
+/// An empty value under `global` is meant to come from elsewhere.
+fn fault_of<'a>(value: &UsedValue<'_>, used: &Use<'a>) -> Option<&'a Fault> {
+    let is_global = || value.scalar.path.keys().next() == Some("global");
+    used.landing.fault.as_ref().filter(|fault| !(misprinted::is_unset_ending(used.landing, fault) && is_global()))
 }
 
 /// Where any scalar rule would mark the value.
@@ -34,7 +41,8 @@ fn marked_span(value: &UsedValue<'_>) -> Span {
 
 /// The template has to change, so there is no fix here.
 fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
-    let lead = format!("{} prints this as {}; ", code(&used.template_name()), code(&used.landing.text));
+    let printed = if used.landing.text.is_empty() { "nothing".into() } else { code(&used.landing.text) };
+    let lead = format!("{} prints this as {printed}; ", code(&used.template_name()));
     let mut finding = retold(&fault.finding, used.is_sure(), marked_span(value), &lead);
     finding.message += match fault.cure {
         Some(Cure::Quote) => " (the action needs `| quote`)",

@@ -45,6 +45,10 @@ fn respelt(value: &UsedValue<'_>, used: &Use<'_>) -> Option<Finding> {
     let scalar = value.scalar;
     let printed = used.respelt()?;
     let is_version = lost_text::names_version(scalar.path.last_key());
+    // What takes a measure with a point in it reads `1` and `6e+08` too.
+    if !is_version && scalar.text.contains('.') && lost_text::names_measure(scalar.path.last_key()) {
+        return None;
+    }
     let loses_only_zeros = scalar.text.trim_end_matches('0').trim_end_matches('.') == printed;
     // Whatever reads the text later on most likely takes 0.5 for 0.50.
     if !spelling_matters(used.landing, is_version || !loses_only_zeros) {

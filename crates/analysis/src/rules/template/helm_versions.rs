@@ -55,7 +55,12 @@ fn check_nulls(file: File<'_>, context: &Context) -> Vec<Finding> {
 }
 
 fn check_null<'a>(leaf: Node<'a>, file: File<'a>, context: &'a Context) -> Option<Finding> {
-    leaf.as_child().filter(|child| child.key.is_some() && child.value == leaf)?;
+    let key = leaf.as_child().filter(|child| child.value == leaf)?.key?;
+    // A required value is left empty on purpose: no version of Helm takes the chart until it is given.
+    let holder = Walker::new(file, context).go_to(leaf.parent()?).schema;
+    if holder.is_some_and(|holder| holder.required().contains(&&*key.text())) {
+        return None;
+    }
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(leaf);
     place.schema.as_ref().map(|field| field.accepts()).filter(|it| !it.null && *it != Accepts::ANY)?;

@@ -59,6 +59,9 @@ fn misreading(bare: &BareText<'_>) -> Option<Misreading> {
 
 /// The fault of a string that is printed bare, and is no scalar at all there: `*/5 * * * *`, `[a, b]`, `Note: x`.
 fn fault_of_bare_text(bare: &BareText<'_>) -> Option<Fault> {
+    if bare.ends_in_colon {
+        return Some(Fault { finding: misprinted::unset_ending(), cure: None });
+    }
     let takes_text = bare.expectation.is_none_or(|field| field.admits(&Value::Str, bare.text));
     if let Some(finding) = misprinted::lost_text(bare).filter(|_| takes_text) {
         return Some(Fault { finding, cure: Some(Cure::Quote) });
@@ -90,6 +93,10 @@ pub(super) fn retold(found: &Finding, is_sure: bool, span: Span, lead: &str) -> 
     if is_sure {
         Finding::new(rule, *severity, span, format!("{lead}{message}"))
     } else {
-        Finding::new(rule, Severity::Warning, span, format!("{lead}{message} once that part of the chart is rendered"))
+        // The condition goes with the outcome, before any advice.
+        let outcome_end = message.find("rejects this; ").map_or(message.len(), |at| at + "rejects this".len());
+        let (outcome, advice) = message.split_at(outcome_end);
+        let message = format!("{lead}{outcome} once that part of the chart is rendered{advice}");
+        Finding::new(rule, Severity::Warning, span, message)
     }
 }

@@ -1,5 +1,5 @@
 use super::action_fixes;
-use crate::flow::helm::BareText;
+use crate::flow::helm::{BareText, Fault, Landing};
 use crate::model::wording::code;
 use crate::rules::syntax::syntax_error;
 use crate::{Finding, Rule, Severity, Span};
@@ -10,7 +10,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "What a Helm action prints does not arrive as it was meant.",
     why: "An `indent` or `nindent` that is too small takes a block away from its key. A bare value loses its text if it\n\
           begins with `&`, `!` or `#`, and is cut at ` #`. In the middle of a bare word, `quote` leaves its quotes in\n\
-          the value. Helm and Kubernetes may accept all of these.",
+          the value. Helm and Kubernetes may accept all of these. An empty value after a colon, such as an image's tag,\n\
+          breaks the manifest unless it is given at install time.",
     example: [
         "templates/pod.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" | quote }}\n",
@@ -33,6 +34,16 @@ pub(super) fn inner_quotes(scalar: &str, action: Span, template: &Template) -> F
     let message = format!("inside a longer value, these quotes become a part of the text: {}", code(scalar));
     let fix = action_fixes::unquote(action.clone(), template).map(|fix| fix.safe_if(false));
     Finding::new(RULE.name, Severity::Warning, action, message).with_fixes(fix)
+}
+
+pub(super) fn unset_ending() -> Finding {
+    let message = "that leaves a colon at the end of a bare value: the manifest is broken unless this is given a value";
+    Finding::new(RULE.name, Severity::Warning, 0..0, message.into())
+}
+
+/// Whether a fault is that of [`unset_ending`].
+pub(super) fn is_unset_ending(landing: &Landing, fault: &Fault) -> bool {
+    landing.text.is_empty() && fault.finding.rule == RULE.name
 }
 
 /// The finding for a bare string of which YAML drops all or a part.

@@ -1,7 +1,7 @@
 //! Judges a scalar of rendered text that a fix has changed.
 
 use yamlens_readers::{Reader, Value};
-use yamlens_syntax::Node;
+use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
 use crate::can_stand_bare;
 use crate::consumers::fit::{Fit, fit};
@@ -24,7 +24,8 @@ pub(super) struct Arrival {
 }
 
 impl Arrival {
-    /// `old` is what was written in its place. `None` for a key, and for a value that an alias may repeat.
+    /// `old` is what was written in its place. `None` for a key, for what is no scalar, and for a value that an
+    /// alias may repeat.
     pub(super) fn of<'a>(
         leaf: Node<'a>,
         old: &str,
@@ -33,6 +34,12 @@ impl Arrival {
         context: &'a Context,
     ) -> Option<Self> {
         if is_key(leaf) || std::iter::successors(Some(leaf), |node| node.parent()).any(|node| node.anchor().is_some()) {
+            return None;
+        }
+        // Without its quotes, `*.log` is an alias, and `@team` is no YAML.
+        let is_bare =
+            matches!(leaf.kind(), Kind::Alias | Kind::Scalar(Style::Plain)) && !has_placeholder(leaf.written());
+        if is_bare && !can_stand_bare(leaf.written(), leaf.in_flow()) {
             return None;
         }
         let mut walker = Walker::new(file, context);

@@ -58,6 +58,8 @@ impl Hash for Judge {
 /// Text that stands bare where a value belongs. YAML may not take it for one scalar at all.
 pub(crate) struct BareText<'a> {
     pub text: &'a str,
+    /// It is empty, and leaves a colon at the end of a longer value.
+    pub ends_in_colon: bool,
     /// What the parser has made of it.
     pub node: Node<'a>,
     pub expectation: Option<Expectation>,

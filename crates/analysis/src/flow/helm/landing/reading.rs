@@ -109,8 +109,19 @@ impl<'a> Reading<'a> {
         walker: &Walker<'_>,
     ) -> Option<Verdict> {
         let &Located { piece, node, .. } = located;
-        let fault_of_bare_text = self.bare_span(located).and_then(|span| {
-            let bare = BareText { text: &self.rendered.text[span.clone()], node, expectation, walker };
+        let bare_span = self.bare_span(located);
+        let may_end_in_colon = |span: &Span| self.rendered.text[..span.end].ends_with(':');
+        let is_asked = may_end_in_colon(bare_span.as_ref().unwrap_or(&piece.span)) && !is_quoted_or_block(node);
+        if let Some(unset) = is_asked.then(|| self.rendered.unset_ending(piece.span.start)).flatten() {
+            // The other parts of the value are not at fault, and whoever switches a branch on also fills in this one.
+            let is_sure = piece.origin.is_sure;
+            let bare = BareText { text: "", ends_in_colon: true, node, expectation, walker };
+            let fault = (is_sure && std::ptr::eq(unset, piece)).then(|| (self.judge.bare_text)(&bare)).flatten();
+            return Some(Verdict { span: piece.span.clone(), is_sure, fault });
+        }
+        let fault_of_bare_text = bare_span.and_then(|span| {
+            let bare =
+                BareText { text: &self.rendered.text[span.clone()], ends_in_colon: false, node, expectation, walker };
             Some((span, (self.judge.bare_text)(&bare)?))
         });
         let (span, fault) = match fault_of_bare_text {

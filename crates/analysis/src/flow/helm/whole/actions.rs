@@ -3,9 +3,8 @@
 use yamlens_gotemplate::Action;
 use yamlens_syntax::{Kind, Source, Style};
 
-use super::footing::line_around;
 use super::{Flaw, FlawKind, is_empty_default};
-use crate::flow::helm::rendering::{Rendered, Site};
+use crate::flow::helm::rendering::{Rendered, Site, line_around};
 use crate::model::path::is_key;
 use crate::model::source_map::Piece;
 

@@ -4,12 +4,6 @@ use crate::Span;
 use crate::flow::helm::landing::depth_of;
 use crate::flow::helm::rendering::Rendered;
 
-/// The line around an offset, without its break.
-pub(super) fn line_around(offset: usize, text: &str) -> Span {
-    let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
-    start..text[offset..].find('\n').map_or(text.len(), |length| offset + length)
-}
-
 /// One document of a pass, seen from one of its lines.
 pub(super) struct Footing<'a> {
     rendered: &'a Rendered<'a>,
@@ -75,7 +69,30 @@ impl<'a> Footing<'a> {
         if self.is_sure(own) && self.is_sure(above) {
             return Some(true);
         }
-        self.written_between(above, own).filter(|written| !written.contains("{{")).map(|_| false)
+        // What stands in a branch of its own may be left out, unless this line is in that branch too.
+        let keywords: &[&str] =
+            if self.is_sure(above) { &["if", "with", "range", "end"] } else { &["if", "with", "range"] };
+        let is_control = |line: &str| {
+            let mut actions = line.split("{{").map(|action| action.trim_start_matches(['-', ' ']));
+            let is_listed = |action: &str| action.split([' ', '}']).next().is_some_and(|word| keywords.contains(&word));
+            actions.next() == Some("") && actions.all(is_listed)
+        };
+        let written = self.written_between(above, own)?;
+        let (rest_of_line, later_lines) = written.split_once('\n').unwrap_or((written, ""));
+        let is_next = !written.contains("{{") || (!rest_of_line.contains("{{") && later_lines.lines().all(is_control));
+        is_next.then_some(false)
+    }
+
+    /// Whether it is indented less than its parent's first child, which is printed whenever that parent is.
+    pub(super) fn is_outdented(&self) -> bool {
+        let depth = |line: &Span| depth_of(self.text_of(line));
+        let (own, above) = (self.own_line(), &self.lines[..self.own]);
+        let Some(parent) = above.iter().rposition(|line| depth(line) < depth(own)) else { return false };
+        let [parent, first, ..] = &above[parent..] else { return false };
+        let goes_with_parent =
+            self.is_sure(first) || self.written_between(parent, first).is_some_and(|it| !it.contains("{{"));
+        let is_known = [own, first].iter().all(|line| self.margin_of_hole(line).is_none());
+        is_known && goes_with_parent && !self.text_of(parent).trim_start().starts_with('-') && depth(first) > depth(own)
     }
 
     /// Whether the object's kind and version rest on no guess of their own.

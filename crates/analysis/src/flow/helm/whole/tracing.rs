@@ -30,7 +30,9 @@ impl Trail {
             position = reads.all()[position].parent.filter(|_| is_under(key.as_deref(), position))?;
         }
         let has_own_key = self.own_key.as_deref().is_none_or(|key| is_under(Some(key), position));
-        has_own_key.then(|| reads.all()[position].id)
+        // No file is to blame for a template that prints all the values.
+        let is_root = reads.all()[position].parent.is_none();
+        (has_own_key && !is_root).then(|| reads.all()[position].id)
     }
 }
 
@@ -42,6 +44,9 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
     }
     let mut is_sure = footing.is_sure_of_path()?;
     match subject {
+        // That is told at the value which is left empty.
+        Subject::Syntax if rendered.unset_ending(line.start).is_some() => return None,
+        Subject::Syntax if !is_sure && footing.is_outdented() => {}
         Subject::Syntax => {
             is_sure &= footing.is_sure_of_neighbour()?;
             // Whoever switches a branch on also fills in its empty values.
@@ -64,7 +69,12 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
     }
 
     let marked = finding.span.start..finding.span.end.min(line.end).max(finding.span.start);
-    let site = site_of(&marked, line, subject, rendered)?;
+    let searched = match subject {
+        Subject::Syntax if !footing.is_outdented() => line.clone(),
+        Subject::Content(_) => marked.clone(),
+        _ => marked.start..marked.start + 1,
+    };
+    let site = site_of(&marked, &searched, rendered)?;
     // The template's own text is checked in every branch as it is written.
     let is_checked_as_written = site.is_literal && !matches!(subject, Subject::Syntax);
     if !is_sure && (is_checked_as_written || finding.severity < Severity::Error) {
@@ -100,21 +110,18 @@ fn has_empty_part(span: &Span, rendered: &Rendered<'_>) -> bool {
     rendered.map.pieces_in(&with_edges).iter().any(|piece| piece.span.is_empty())
 }
 
-/// The action that prints the marked text, or else that text where it is written.
-fn site_of(marked: &Span, line: &Span, subject: Subject<'_>, rendered: &Rendered<'_>) -> Option<Site> {
-    let searched = match subject {
-        Subject::Syntax => line.clone(),
-        Subject::Content(_) => marked.clone(),
-        Subject::Key(_) | Subject::Shape(_) | Subject::Document(_) => marked.start..marked.start + 1,
-    };
+/// The first action that prints text in `searched`, or else the marked text where it is written.
+fn site_of(marked: &Span, searched: &Span, rendered: &Rendered<'_>) -> Option<Site> {
     let prints_text = |output: &Span| {
         let overlap = output.start.max(searched.start)..output.end.min(searched.end);
         !rendered.text.as_bytes()[overlap].trim_ascii().is_empty()
     };
     let piece = rendered.map.pieces_in(marked).first();
-    let written = &rendered.text[marked.clone()];
-    let site_of_piece = || rendered.site_of(piece?, marked, written);
-    match rendered.actions.pieces_in(&searched).iter().find(|output| prints_text(&output.span)) {
+    // A line that begins as it is written is marked as far as that goes.
+    let literal_end = piece.filter(|it| it.origin.is_literal() && it.span.end > marked.start).map(|it| it.span.end);
+    let marked = marked.start..marked.end.min(literal_end.unwrap_or(marked.end));
+    let site_of_piece = || rendered.site_of(piece?, &marked, &rendered.text[marked.clone()]);
+    match rendered.actions.pieces_in(searched).iter().find(|output| prints_text(&output.span)) {
         Some(output) => {
             let inner = site_of_piece().and_then(|site| site.inner);
             Some(Site { span: output.origin.span.clone(), is_literal: false, inner })

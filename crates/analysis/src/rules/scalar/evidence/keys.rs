@@ -20,6 +20,9 @@ const SWITCH_WORDS: &str = "enable enabled disable disabled is has use uses allo
     restore store print display generate manage set send track detect initial assumed active visible debug verbose build";
 /// Words that make a number of any key: `max_tokens`.
 const AMOUNT_WORDS: &str = "max min num count total per size limit rate weight ratio scale";
+/// Things that are measured, and so are read as numbers wherever they go.
+const MEASURES: &str = "rate ratio factor fraction percent percentage probability threshold weight scale multiplier \
+    timeout interval period delay pause duration expiration expiry ttl seconds minutes hours days";
 const FILE_MODES: &str = "mode filemode dirmode perm perms permission permissions umask mask chmod";
 /// Keys under which a number is a version, though they do not say so.
 const VERSIONED: &str =
@@ -110,6 +113,10 @@ impl KeyWords {
     pub(in crate::rules::scalar) fn names_identifier(&self) -> bool {
         let is_numbered = self.ends_in("number no nr") && self.has(IDENTIFIERS);
         (self.ends_in(TEXTS) || self.ends_in(IDENTIFIERS) || is_numbered) && !self.has(AMOUNT_WORDS)
+    }
+
+    pub(in crate::rules::scalar) fn names_measure(&self) -> bool {
+        self.ends_in(MEASURES)
     }
 
     pub(super) fn names_switch(&self) -> bool {
