@@ -2,6 +2,7 @@
 
 mod archives;
 mod baseline;
+mod completion;
 mod documents;
 mod edits;
 mod exemptions;
@@ -40,6 +41,7 @@ pub const TARGETS: &[Target] = &[
     fixer::TARGET,
     edits::TARGET,
     baseline::TARGET,
+    completion::TARGET,
 ];
 
 /// Separates the parts of an input that holds several texts.

@@ -38,15 +38,20 @@ fn sample(rng: &mut Rng) -> String {
     damaged([&template, HELPERS, &values].join(&SEPARATOR.to_string()), 3, rng)
 }
 
-fn check(input: &str) {
+/// The path and the text of each file of an input's chart.
+pub(crate) fn chart(input: &str) -> [(&str, &str); 4] {
     let mut parts = input.split(SEPARATOR);
     let mut part = || parts.next().unwrap_or_default();
-    let files = [
+    [
         ("/chart/templates/pod.yaml", part()),
         ("/chart/templates/_helpers.tpl", part()),
         ("/chart/values.yaml", part()),
         ("/chart/Chart.yaml", "apiVersion: v2\nname: chart\nversion: 1.0.0\nappVersion: 1.10\n"),
-    ];
+    ]
+}
+
+fn check(input: &str) {
+    let files = chart(input);
     for index in [0, 2, 3] {
         let (text, mut document) = (files[index].1, open(&files, index, Mode::Editor));
         shown(&mut document, (0..8).map(|eighth| text.len() * eighth / 8));

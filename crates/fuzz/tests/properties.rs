@@ -68,3 +68,8 @@ fn fixes_converge_and_change_no_other_value() {
 fn edits_give_the_findings_of_a_fresh_parse() {
     holds("edits", 100);
 }
+
+#[test]
+fn completion_and_navigation_answer_at_any_offset() {
+    holds("completion", 100);
+}
