@@ -11,6 +11,7 @@ fn the_summary_reads_as_a_heading_and_says_nothing_twice() {
         ("untitled:shop", SHOP, "Kubernetes · kubectl"),
         ("templates/shop.yaml", SHOP, "Helm template · kubectl"),
         ("untitled:stack", "AWSTemplateFormatVersion: '2010-09-09'\nResources: {}\n", "CloudFormation"),
+        ("untitled:empty", "", "Plain YAML · YAML 1.1 and 1.2"),
         ("untitled:ruby", "# yamlens: readers=psych\na: b\n", "Plain YAML · Psych"),
     ] {
         editor.open(name, text);

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use serde_json::Value as Json;
-use yamlens_schema::{Accepts, Field};
+use yamlens_schema::{Accepts, Field, Property};
 use yamlens_syntax::{Kind, Node};
 
 use super::markdown;
@@ -86,7 +86,10 @@ impl<'a> Position<'a> {
             unconditional.filter_map(|demand| {
                 let mut parts = demand.path.split('/').filter(|part| *part != ".");
                 let follows = |step: &Step<'_>| parts.next().is_some_and(|part| part == "*" || step.is(part));
-                self.walker.steps[*depth..].iter().all(follows).then(|| (parts.next(), &demand.requirement))
+                let next_key = self.walker.steps[*depth..].iter().all(follows).then(|| parts.next())?;
+                // What is demanded of each child of a collection does not call for the collection.
+                let is_of_children = next_key.into_iter().chain(parts).any(|part| part == "*");
+                (!is_of_children).then_some((next_key, &demand.requirement))
             })
         })
     }
@@ -170,6 +173,26 @@ impl<'a> Position<'a> {
 }
 
 impl Facts {
+    /// For a field that is known apart from any consumer.
+    pub(super) fn of_field(field: &Field) -> Self {
+        let accepts = Some(field.accepts()).filter(|accepts| *accepts != Accepts::ANY);
+        let scalars = field.suggested_values().into_iter().filter(|value| !value.is_array() && !value.is_object());
+        Self {
+            expectation: accepts.map(|accepts| Expectation::new(accepts, Otherwise::Converted)),
+            values: scalars.cloned().collect(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_property(property: &Property<'_>) -> Self {
+        Self {
+            is_required: property.required,
+            default: property.default.cloned(),
+            description: property.description.map(String::from),
+            ..Self::of_field(&property.field)
+        }
+    }
+
     /// A line for a list of completions: "a string, required".
     pub(super) fn summary(&self) -> String {
         let takes = self.expectation.map(|expectation| expectation.described());

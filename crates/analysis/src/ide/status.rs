@@ -1,9 +1,10 @@
 //! Who a document is taken to be for.
 
 use yamlens_readers::Reader;
+use yamlens_workspace::Store;
 
 use crate::engine::with_checked_segments;
-use crate::model::file::File;
+use crate::model::file::{File, parse_once};
 
 #[derive(Clone, Debug)]
 pub struct Status {
@@ -16,6 +17,10 @@ pub struct Status {
 }
 
 pub(crate) fn at(file: File<'_>, offset: usize) -> Option<Status> {
+    if file.source.rope().len_bytes() == 0 {
+        // An empty text has no segment, but its name and settings count already.
+        return at(File { source: &parse_once("\n"), store: &Store::default(), ..file }, 0);
+    }
     let segment = file.source.segment_at(offset)?;
     let context = with_checked_segments(file, |segments| segments.context(segment))?;
     let profile = context.profile();

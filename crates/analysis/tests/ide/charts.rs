@@ -190,3 +190,48 @@ fn hovers_show_the_comment_of_a_value_and_link_to_it() {
     let included = hover(&[&template("a: {{ include \"shop.n‸ame\" . }}"), CHART]);
     assert!(included.contains("(file:///project/shop/templates/_helpers.tpl#L2).\n\nThe full name"), "{included}");
 }
+
+#[test]
+fn a_hover_tells_a_default_once_and_says_when_there_is_none() {
+    let printed = hover(&[&template("a: {{ .Values.repl‸icas }}"), CHART]);
+    assert_eq!(printed.matches("values.yaml#L2").count(), 1, "{printed}");
+    assert!(printed.contains("\n\nHow many \\*pods\\* run\n\n"), "{printed}");
+    let unset = hover(&[&template("{{ if .Values.image.dig‸est }}{{ end }}"), CHART]);
+    assert!(unset.starts_with("`.Values.image.digest` has no default in the chart."), "{unset}");
+}
+
+const HANDING_ON: &str = "
+--- web/Chart.yaml
+name: web
+version: 1.0.0
+--- web/templates/pod.yaml
+apiVersion: v1
+kind: Pod
+spec:
+  {{- with .Values.affinity }}
+  affinity:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+  tolerations: {{- toYaml .Values.tolerations | nindent 4 }}
+  restartPolicy: On{{ .Values.when }}
+  containers:
+    - name: web
+      imagePullPolicy: {{ .Values.pull | quote }}
+";
+
+#[test]
+fn a_value_is_completed_from_the_field_that_it_lands_in() {
+    let defaults = "--- web/values.yaml\naffinity: {}\ntolerations: []\npull: Always\nwhen: Failure";
+    let in_defaults = |text: &str| labels(&[&format!("--- web/values.yaml\n{text}"), HANDING_ON]);
+    let in_overrides = |text: &str| labels(&[&format!("--- web/values-prod.yaml\n{text}"), defaults, HANDING_ON]);
+    for offered in [&in_defaults as &dyn Fn(&str) -> Vec<String>, &in_overrides] {
+        assert_eq!(offered("pull: ‸"), ["Always", "IfNotPresent", "Never"]);
+        assert_eq!(offered("affinity:\n  po‸"), ["nodeAffinity", "podAffinity", "podAntiAffinity"]);
+        assert_eq!(offered("affinity:\n  nodeAffinity: {}\n  ‸"), ["podAffinity", "podAntiAffinity"]);
+        assert_eq!(offered("tolerations:\n  - operator: ‸"), ["Equal", "Exists", "Gt", "Lt"]);
+        assert!(offered("tolerations:\n  - ‸").contains(&"tolerationSeconds".into()));
+        assert!(!offered("when: ‸").contains(&"OnFailure".into()), "it is only a part of its field");
+    }
+    let list = "--- web/values-prod.yaml\ntolerations:\n  ef‸";
+    assert_completes(&[list, defaults, HANDING_ON], "effect", "tolerations:\n  - effect: ‸");
+}

@@ -203,3 +203,10 @@ fn an_alias_gets_the_anchors_above_it_in_its_document() {
     assert_eq!(labels(&[&text("<<: *‸")]), ["base"]);
     assert_completes(&[&text("<<: ‸")], "base", "<<: *base‸\nd: &later 1");
 }
+
+#[test]
+fn a_list_is_not_required_because_its_items_have_required_fields() {
+    let offered = items(&["--- kustomization.yaml\nresources: []\n‸"]);
+    let charts = offered.iter().find(|item| item.label == "helmCharts").unwrap();
+    assert_eq!(charts.detail, "a list");
+}

@@ -122,6 +122,19 @@ fn a_flux_variable_and_its_uses_lead_to_each_other() {
     assert_eq!(references(&[&at("{APP: shop", "{A‸PP: shop")]), ["apps/shop/a.yaml:4 APP"]);
     assert_eq!(references(&[&at("{DOMAIN: a", "{DOM‸AIN: a")]), ["apps/shop/a.yaml:4 DOMAIN"]);
     assert!(references(&[&at("{DOMAIN: b", "{DOM‸AIN: b")]).is_empty());
+    assert_eq!(definitions(&[&at("{APP: shop", "{A‸PP: shop")]), ["apps/shop/a.yaml:4 APP"]);
+}
+
+#[test]
+fn a_flux_path_leads_to_what_is_built() {
+    let at = |new: &str| FLUX.replace("path: ./apps/shop", new);
+    let kustomizations =
+        "--- apps/shop/kustomization.yaml\nresources: []\n--- parts/tls/kustomization.yaml\nkind: Component";
+    assert_eq!(definitions(&[&at("path: ./apps/sh‸op"), kustomizations]), ["apps/shop/kustomization.yaml:1"]);
+    assert_eq!(definitions(&[&at("path: ./apps/sh‸op")]), ["apps/shop/a.yaml:1"]);
+    let with_component = at("path: ./apps/shop\n  components: [../../parts/t‸ls]");
+    assert_eq!(definitions(&[&with_component, kustomizations]), ["parts/tls/kustomization.yaml:1"]);
+    assert!(definitions(&[&at("path: ./apps/no‸ne")]).is_empty());
 }
 
 #[test]

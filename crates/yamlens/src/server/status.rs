@@ -43,7 +43,7 @@ fn summary(consumer: &str, readers: &[&str]) -> String {
         summary[..1].make_ascii_uppercase();
     }
     if readers.iter().any(|reader| !consumer.contains(reader)) {
-        summary += &format!(" · {}", readers.join(" and "));
+        summary += &format!(" · {}", readers.join(" and ").replace(" and YAML ", " and "));
     }
     summary
 }

@@ -177,24 +177,17 @@ fn declared_under(path: &ValuePath, file: File<'_>) -> Vec<(String, Facts)> {
         Some(name) => field.child(name).known(),
         None => field.item(0).or_else(|| field.property("")),
     });
-    let entries = field.iter().flat_map(|field| field.properties()).map(|property| {
-        let accepts = Some(property.field.accepts()).filter(|accepts| *accepts != Accepts::ANY);
-        let facts = Facts {
-            expectation: accepts.map(|accepts| Expectation::new(accepts, Otherwise::Converted)),
-            values: property.field.suggested_values().into_iter().cloned().collect(),
-            is_required: property.required,
-            default: property.default.cloned(),
-            description: property.description.map(String::from),
-        };
-        (property.name.to_owned(), facts)
-    });
-    entries.collect()
+    let properties = field.iter().flat_map(|field| field.properties());
+    properties.map(|property| (property.name.to_owned(), Facts::of_property(&property))).collect()
 }
 
 impl Facts {
-    /// Takes from a chart's defaults what is not yet known.
+    /// Takes from a chart's defaults, or from the field that a value lands in, what is not yet known.
     pub(in crate::ide) fn fill_from(&mut self, defaults: Self) {
         self.expectation = self.expectation.or(defaults.expectation);
+        if self.values.is_empty() {
+            self.values = defaults.values;
+        }
         self.default = self.default.take().or(defaults.default);
         self.description = self.description.take().or(defaults.description);
     }

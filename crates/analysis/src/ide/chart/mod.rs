@@ -4,6 +4,7 @@
 
 mod comments;
 pub(super) mod defaults;
+mod landing;
 pub(super) mod outline;
 
 use std::path::{Path, PathBuf};

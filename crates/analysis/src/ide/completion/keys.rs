@@ -1,6 +1,7 @@
 //! The keys that a mapping may still get.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashSet;
 use yamlens_readers::{MergeOrder, Reader};
@@ -31,19 +32,29 @@ pub(super) fn in_mapping(slot: &Slot<'_>) -> Vec<Completion> {
     // Nothing shows yet that this is a mapping. It may be a scalar item, or the first item of a list.
     let is_item = mapping.parent().is_some_and(|parent| parent.kind() == Kind::Sequence);
     if is_item && has_no_value(slot.probe) {
-        items.extend(behind(dash, values::at(slot, &slot.position, &slot.position.facts(), mapping)));
+        items.extend(behind(dash, scalar_items(slot, &slot.position, &[])));
     } else if word.begins_line && has_no_value(slot.probe) {
         let item = slot.position.below(mapping, None, 0);
         let takes_list = slot.position.facts().expectation.is_none_or(|expectation| expectation.accepts.sequence);
         if takes_list && items.is_empty() {
             items.extend(offered(slot, &item, &[Key::Any], DASH));
-            items.extend(behind(DASH, values::at(slot, &item, &item.facts(), mapping)));
+            items.extend(behind(DASH, scalar_items(slot, &item, &[Key::Any])));
         }
     }
     if mapping.is_root() && slot.position.is_kubernetes_object() && word.typed.starts_with(char::is_uppercase) {
         items.extend(kinds::objects(slot));
     }
     items
+}
+
+/// The scalars that the item at `position` takes, which is the probe's mapping or lies `further` below it.
+fn scalar_items<'a>(slot: &Slot<'a>, position: &Position<'a>, further: &[Key]) -> Vec<Completion> {
+    let mut facts = position.facts();
+    if let Some(mut path) = ValuePath::of(slot.collection, slot.file, slot.context) {
+        path.keys.extend_from_slice(further);
+        facts.fill_from(path.landed_facts(slot.file));
+    }
+    values::at(slot, position, &facts, slot.collection)
 }
 
 fn behind(dash: &str, items: Vec<Completion>) -> impl Iterator<Item = Completion> {
@@ -66,6 +77,12 @@ fn offered<'a>(slot: &Slot<'a>, position: &Position<'a>, further: &[Key], dash: 
     if let Some(mut path) = ValuePath::of(mapping, slot.file, slot.context) {
         path.keys.extend_from_slice(further);
         add_keys_of_chart(&mut entries, &path, slot);
+        for (name, facts) in path.landed_entries(slot.file) {
+            match entries.entry(name) {
+                Entry::Occupied(known) => known.into_mut().fill_from(facts),
+                Entry::Vacant(unknown) => _ = unknown.insert(facts),
+            }
+        }
         entries.retain(|name, _| !taken.contains(name));
     }
     // A key that a merge brings may be written again, but need not be.

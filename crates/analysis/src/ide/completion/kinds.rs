@@ -123,6 +123,8 @@ pub(super) fn for_key(key: &str, slot: &Slot<'_>) -> Option<Vec<Completion>> {
 fn versions(mut known: Vec<Known>, slot: &Slot<'_>) -> Vec<Completion> {
     let mut seen = FxHashSet::default();
     known.retain(|it| seen.insert(it.api_version.clone()));
+    // The everyday groups, such as `apps`, have the short names.
+    known.sort_by_key(|it| (it.origin, it.rank().1, it.group().contains('.'), !it.group().is_empty()));
     let completion = |it: &Known| values::of_scalar(&Json::from(&*it.api_version), slot);
     known.iter().map(|it| Completion { documentation: it.described().into(), ..completion(it) }).collect()
 }

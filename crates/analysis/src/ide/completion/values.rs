@@ -32,6 +32,9 @@ pub(super) fn of_child(slot: &Slot<'_>) -> Vec<Completion> {
             }
             facts.fill_from(defaults);
         }
+        if facts.values.is_empty() {
+            facts.fill_from(path.landed_facts(slot.file));
+        }
     }
     at(slot, &slot.position.below(slot.collection, key, child.index), &facts, slot.probe)
 }

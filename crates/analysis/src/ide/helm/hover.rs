@@ -15,6 +15,7 @@ use crate::flow::helm::{Cure, Followed, Landing, OpenTemplate, Standing, Use, Us
 use crate::ide::chart::defaults::ValuesFile;
 use crate::ide::chart::outline::{Subject, VALUES};
 use crate::ide::chart::{self, Key, ValuePath};
+use crate::ide::fields::Facts;
 use crate::ide::markdown;
 use crate::model::file::File;
 use crate::model::value_tree::{Content, ValueNode};
@@ -37,21 +38,24 @@ pub(crate) fn hover(file: File<'_>, part: ChartPart, offset: usize, usual: Optio
 }
 
 fn in_template(file: File<'_>, offset: usize) -> Option<Hover> {
-    match (on_action(file, offset), on_mention(file, offset)) {
-        (Some(action), Some(name)) => {
-            Some(Hover { markdown: format!("{}\n\n{}", action.markdown, name.markdown), ..action })
-        }
-        (action, name) => action.or(name),
-    }
+    let Some(mut hover) = on_action(file, offset) else { return on_mention(file, offset) };
+    let name = mention_after(&hover.markdown, file, offset).filter(|name| !name.markdown.is_empty());
+    hover.markdown.extend(name.map(|name| format!("\n\n{}", name.markdown)));
+    Some(hover)
 }
 
 /// What the chart says of the value or the named template at an offset, in any action.
 pub(crate) fn on_mention(file: File<'_>, offset: usize) -> Option<Hover> {
+    mention_after("", file, offset)
+}
+
+/// `said` is what the hover has told already.
+fn mention_after(said: &str, file: File<'_>, offset: usize) -> Option<Hover> {
     let chart = layout::chart_of_template(file)?;
     let outline = chart::own_outline(file);
     let mention = outline.mention_at(offset)?;
     let markdown = match &mention.subject {
-        Subject::Field(path) => about_value(&outline.keys(*path), chart, file)?,
+        Subject::Field(path) => about_value(&outline.keys(*path), said, chart, file)?,
         Subject::Include(name) => about_named_template(name, chart, file)?,
         Subject::Define(_) | Subject::Variable { .. } => return None,
     };
@@ -59,10 +63,16 @@ pub(crate) fn on_mention(file: File<'_>, offset: usize) -> Option<Hover> {
 }
 
 /// `keys` lead from the top of the template's data.
-fn about_value(keys: &[Key], chart: &Path, file: File<'_>) -> Option<String> {
+fn about_value(keys: &[Key], said: &str, chart: &Path, file: File<'_>) -> Option<String> {
     let [top, above @ .., Key::Named(name)] = keys else { return None };
     let holder = Some(ValuePath { chart: chart.into(), keys: above.into() }).filter(|_| top.name() == Some(VALUES))?;
-    let facts = holder.entries(file, |entry| entry == &**name).remove(&**name)?;
+    let full_name: Option<String> = keys.iter().map(|key| Some(format!(".{}", key.name()?))).collect();
+    let Some(facts) = holder.entries(file, |entry| entry == &**name).remove(&**name) else {
+        return Some(format!("{} has no default in the chart.", whole_code(&full_name?)));
+    };
+    if full_name.is_some_and(|full_name| said.contains(&format!("{} is ", whole_code(&full_name)))) {
+        return Some(Facts { expectation: None, default: None, ..facts }.documentation());
+    }
     let place =
         ValuePath { keys: keys[1..].into(), ..holder }.in_all_charts(file.lookup).into_iter().find_map(|path| {
             let defaults = ValuesFile::of_chart(&path.chart, file.lookup);

@@ -1,17 +1,20 @@
-//! Between a `${NAME}` that Flux fills in and the keys that give it a value.
+//! Between a `${NAME}` that Flux fills in and the keys that give it a value, and from a path to what Flux builds.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_syntax::{Node, Source};
-use yamlens_workspace::{Lookup, Query};
+use yamlens_workspace::{Lookup, Query, joined};
 
 use super::{Cursor, Location, Name, nodes_at};
 use crate::Span;
 use crate::consumers::ChartPart;
+use crate::consumers::kustomize::FILE_NAMES;
 use crate::flow::flux::{builders, substitution};
 use crate::ide::symbols::searched_text;
 use crate::model::file::{File, parse_once};
+
+const FLUX_GROUP: &str = "kustomize.toolkit.fluxcd.io/";
 
 /// What one file has to do with variables.
 #[derive(Default)]
@@ -127,7 +130,7 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
     declarations.first()?;
 
     let mut uses = Vec::new();
-    for (path, variables) in files.iter().filter(|_| cursor.wants_uses) {
+    for (path, variables) in files.iter().filter(|_| cursor.wants_uses || !is_use) {
         let spans: Vec<&Span> = variables.uses.iter().filter(|(used, _)| *used == name).map(|(_, span)| span).collect();
         let builders = if spans.is_empty() { Vec::new() } else { builders_of(path, file) };
         let is_reader = |name: &String| declarations.iter().any(|it| it.readers.contains(&name.as_str()));
@@ -135,7 +138,32 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
             uses.extend(spans.into_iter().map(|span| Location::new(path, span.clone())));
         }
     }
-    Some(Name { span, declarations: declarations.into_iter().map(|it| it.location).collect(), uses, ..Name::default() })
+    let declarations = declarations.into_iter().map(|it| it.location).collect();
+    Some(Name { span, declarations, uses, leads_to_uses: !is_use })
+}
+
+/// From the `path` or a component of a Flux Kustomization to the kustomization in that folder.
+pub(super) fn built_folder(cursor: Cursor<'_>) -> Option<Name> {
+    let (file, leaf) = (cursor.file, cursor.leaf?);
+    let object = super::root_of(leaf);
+    object.get_within(MOST_KEYS, "apiVersion").filter(|version| version.text().starts_with(FLUX_GROUP))?;
+    let path = nodes_at(object, "spec/path").pop();
+    let component = nodes_at(object, "spec/components/*").into_iter().find(|component| *component == leaf);
+    if path != Some(leaf) && component.is_none() {
+        return None;
+    }
+    // The path counts from the top of a source, which is taken to be the nearest folder from which it leads somewhere.
+    let [path, component] = [path, component].map(|node| node.map(Node::text).unwrap_or_default());
+    let mut folders = file.folder()?.ancestors().map(|top| joined(top, path.trim_start_matches('/')));
+    let folder = joined(&folders.find(|folder| file.lookup.exists(folder))?, &*component);
+    let mut targets: Vec<PathBuf> = FILE_NAMES.iter().map(|name| folder.join(name)).collect();
+    targets.retain(|target| file.lookup.exists(target));
+    if targets.is_empty() {
+        // Flux then builds the manifests that it finds there.
+        targets = (cursor.workspace)().into_iter().filter(|target| target.starts_with(&folder)).collect();
+    }
+    let declarations = targets.iter().map(|target| Location::new(target, 0..0)).collect();
+    Some(Name { span: leaf.span(), declarations, ..Name::default() })
 }
 
 struct Declaration<'a> {

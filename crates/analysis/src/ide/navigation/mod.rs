@@ -69,15 +69,16 @@ struct Name {
     span: Span,
     declarations: Vec<Location>,
     uses: Vec<Location>,
-    /// It is a value, whose "definition" is the actions that read it.
+    /// It gives a value, so its "definition" is the places that read it.
     leads_to_uses: bool,
 }
 
 /// They are asked in turn. The last takes any place in a file for the name of that file.
-const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 8] = [
+const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 9] = [
     chart::in_action,
     anchors::name,
     flux::name,
+    flux::built_folder,
     chart::in_values,
     kustomize::listed_file,
     sections::name,

@@ -45,6 +45,8 @@ pub(crate) struct Landing {
     /// Its field takes only certain words.
     pub is_enumerated: bool,
     pub expectation: Option<Expectation>,
+    /// All that is known of its field, for completion.
+    pub types: Option<yamlens_schema::Field>,
     /// What kubectl makes of the whole scalar.
     pub reading: Option<Value>,
     pub fault: Option<Fault>,

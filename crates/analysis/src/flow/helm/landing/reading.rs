@@ -96,6 +96,7 @@ impl<'a> Reading<'a> {
             steers_types: STEERING_KEYS.contains(&walker.path().last_key()),
             is_enumerated: place.field.as_ref().is_some_and(|field| !field.suggested_values().is_empty()),
             expectation,
+            types: place.field.clone(),
             reading: scalar.map(|scalar| scalar.reading().1).or(is_certainly_text.then_some(Value::Str)),
             fault,
         })
