@@ -44,6 +44,8 @@ fn a_client_that_indents_gets_lines_that_count_from_its_own() {
     );
     editor.open("b.yaml", WITH_SCHEMA);
     assert_eq!(item(&mut editor, "b.yaml", (1, 0), "a$b")["textEdit"]["newText"], "a\\$b:\n  $0");
+    let mode = item(&mut editor, "b.yaml", (1, 0), "mode");
+    assert_eq!([&mode["textEdit"]["newText"], &mode["filterText"]], ["mode: $0", "mode"]);
 
     let mut editor = Editor::with(taking(json!({ "insertTextModeSupport": { "valueSet": [1, 2] } })), &[]);
     editor.open("a.yaml", POD);

@@ -61,18 +61,19 @@ struct Writer<'a> {
     range: Range,
     /// The spaces that the line begins with.
     indent: String,
-    /// The quote that the replaced text begins with. The client matches an item against all of that text.
-    quote: Option<char>,
+    /// The quote that the replaced text begins with, if any. The client matches an item against all of that text.
+    quote: String,
 }
 
 impl<'a> Writer<'a> {
     fn new(context: &'a Context, span: &Span) -> Self {
         let line = context.text.line(context.text.byte_to_line(span.start));
+        let replaced = context.text.byte_slice(span.clone());
         Self {
             context,
             range: context.encoding.range(span, &context.text),
             indent: line.chars().take_while(|c| *c == ' ').collect(),
-            quote: context.text.byte_slice(span.clone()).chars().next().filter(|first| matches!(first, '"' | '\'')),
+            quote: replaced.chars().take(1).filter(|first| matches!(first, '"' | '\'')).collect(),
         }
     }
 
@@ -87,14 +88,15 @@ impl<'a> Writer<'a> {
                 false => Documentation::String(markup::plain_text(&markdown)),
             }),
             sort_text: Some(format!("{rank:04}")),
-            filter_text: self.quote.map(|quote| format!("{quote}{}{quote}", completion.label)),
+            // Neovim shows an item that has none whatever is typed.
+            filter_text: Some(format!("{0}{1}{0}", self.quote, completion.label)),
             additional_text_edits: completion.other_edit.map(|edit| context.encoding.edits(&[edit], &context.text)),
             label: completion.label,
             ..Default::default()
         };
         let mut text = completion.text;
-        if text.contains('\n') && support.snippets {
-            // Every snippet engine indents the later lines itself, and some insert several lines in no other way.
+        if text.contains([' ', '\n']) && support.snippets {
+            // Neovim 0.11 cuts any other text at its first space. Every snippet engine indents the later lines itself.
             text = format!("{}$0", escaped(&self.unindented(&text)));
             item.insert_text_format = Some(InsertTextFormat::SNIPPET);
             item.insert_text_mode = support.adjusted.then_some(InsertTextMode::ADJUST_INDENTATION);
