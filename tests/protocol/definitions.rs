@@ -53,7 +53,11 @@ fn a_client_that_pulls_is_told_to_pull_again_and_shown_no_progress_unasked() {
     editor.open(NAME, WIDGET);
     editor.assert_pulled(NAME, &[]);
     editor.open("crd.yaml", CRD);
+    // The new file in the folder brings one refresh, and its definition another.
     editor.next("workspace/diagnostic/refresh");
+    while editor.pulled(NAME) == json!([]) {
+        editor.next("workspace/diagnostic/refresh");
+    }
     editor.assert_pulled(NAME, &REFUSED);
     assert!(editor.client.backlog.iter().all(|message| message["method"] == "workspace/diagnostic/refresh"));
 }

@@ -20,6 +20,18 @@ const RESTORE_ONE_IN: usize = 10;
 /// How often a closed file is written or deleted, along with an edit.
 const DISK_ONE_IN: usize = 20;
 
+const REQUESTS: [&str; 9] = [
+    "hover",
+    "hover",
+    "completion",
+    "completion",
+    "definition",
+    "references",
+    "documentSymbol",
+    "inlayHint",
+    "codeAction",
+];
+
 const PIECES: [&str; 32] = [
     "",
     "",
@@ -102,12 +114,12 @@ fn change_closed_file(editor: &Editor, rng: &mut Rng, (name, text): &(String, St
 
 fn ask_something(editor: &mut Editor, rng: &mut Rng, name: &str) -> u64 {
     let place = (rng.usize(..130), rng.usize(..30));
-    let method = ["hover", "hover", "hover", "inlayHint", "codeAction"][rng.usize(..5)];
+    let method = REQUESTS[rng.usize(..REQUESTS.len())];
     let params = json!({
         "textDocument": editor.document(name),
         "position": position(place),
         "range": range(place, (place.0 + 5, 0)),
-        "context": { "diagnostics": [] },
+        "context": { "diagnostics": [], "triggerKind": 1, "includeDeclaration": true },
     });
     let id = editor.client.ask(&format!("textDocument/{method}"), params);
     if rng.bool() {

@@ -6,7 +6,7 @@ use crate::client::{Client, frame};
 use crate::editor::{Editor, SHOP, SHOP_MARKS, position, server};
 
 #[test]
-fn offers_what_it_does_and_leaves_completion_and_formatting_to_others() {
+fn offers_what_it_does_and_leaves_formatting_to_others() {
     let capabilities = Editor::new().capabilities;
     let mut offered: Vec<&String> = capabilities.as_object().unwrap().keys().collect();
     offered.sort();
@@ -14,12 +14,18 @@ fn offers_what_it_does_and_leaves_completion_and_formatting_to_others() {
         offered,
         [
             "codeActionProvider",
+            "completionProvider",
+            "definitionProvider",
+            "documentSymbolProvider",
             "executeCommandProvider",
             "hoverProvider",
             "inlayHintProvider",
             "positionEncoding",
+            "referencesProvider",
+            "renameProvider",
             "textDocumentSync",
-            "workspace"
+            "workspace",
+            "workspaceSymbolProvider"
         ]
     );
     assert_eq!(capabilities["textDocumentSync"]["change"], 2);

@@ -245,3 +245,27 @@ fn a_long_pull_does_not_keep_the_server_from_ending() {
     assert_eq!(editor.client.wait_for_exit().0.code(), Some(0));
     assert_eq!(editor.client.response(held)["error"]["code"], -32800);
 }
+
+#[test]
+fn opening_a_file_and_the_scratch_files_of_tools_cause_no_check_of_the_others() {
+    let files =
+        [("apps/a.yaml", SHOP), ("apps/b.yaml", SHOP), (".git/HEAD", ""), ("out/log", ""), (".gitignore", "out")];
+    let mut editor = Editor::with(pulling(), &files);
+    editor.pulled_workspace();
+    editor.open("apps/a.yaml", SHOP);
+    let result_id = |editor: &mut Editor| {
+        let params = json!({ "textDocument": editor.document("apps/a.yaml") });
+        editor.client.request("textDocument/diagnostic", params)["resultId"].take()
+    };
+    let first = result_id(&mut editor);
+    editor.open("apps/b.yaml", SHOP);
+    editor.close("apps/b.yaml");
+    for scratch in [".git/index.lock", "apps/4913", "apps/a.yaml~", "out/a.o"] {
+        fs::write(editor.path(scratch), "").unwrap();
+        let changes = json!({ "changes": [{ "uri": editor.uri(scratch), "type": 1 }] });
+        editor.client.notify("workspace/didChangeWatchedFiles", changes);
+    }
+    assert_eq!(result_id(&mut editor), first);
+    editor.change_on_disk("apps/kustomization.yaml", Some("resources: [a.yaml]\n"));
+    assert_ne!(result_id(&mut editor), first);
+}

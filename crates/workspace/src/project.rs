@@ -79,6 +79,19 @@ impl Project {
         });
     }
 
+    /// Like [`Self::set_buffer`], or with no text [`Self::remove_buffer`], for a file that is known to be on disk. No
+    /// folder's listing changes, so only what has read the file is worked out again.
+    pub fn set_buffer_of_saved_file(&self, path: &Path, text: Option<Rope>) {
+        self.change(|state| {
+            let buffers = Arc::make_mut(&mut state.buffers);
+            match text {
+                Some(text) => buffers.insert(path.into(), text),
+                None => buffers.remove(path),
+            };
+            state.changes.note_edit(path);
+        });
+    }
+
     /// The text of a file that is open in an editor.
     pub fn buffer(&self, path: &Path) -> Option<Rope> {
         self.state().buffers.get(path).cloned()

@@ -1,6 +1,7 @@
 //! Findings as the protocol's diagnostics.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use ropey::Rope;
@@ -76,6 +77,22 @@ fn not_checked(range: Range, why: &str) -> Vec<Diagnostic> {
     let message = format!("this file is not checked: {why}");
     let code = Some(NumberOrString::String("not-checked".into()));
     vec![Diagnostic { code, ..bare(range, Severity::Warning, message) }]
+}
+
+/// Tells lists of diagnostics apart, so that none has to be kept for comparison.
+pub(super) fn digest(diagnostics: &[Diagnostic]) -> u64 {
+    let numbers = |Range { start, end }| [start.line, start.character, end.line, end.character];
+    let mut hasher = DefaultHasher::new();
+    for diagnostic in diagnostics {
+        let severity =
+            [DiagnosticSeverity::ERROR, DiagnosticSeverity::WARNING].map(|it| diagnostic.severity == Some(it));
+        let link = diagnostic.code_description.as_ref().map(|description| &description.href);
+        (numbers(diagnostic.range), severity, &diagnostic.code, link, &diagnostic.message).hash(&mut hasher);
+        for related in diagnostic.related_information.iter().flatten() {
+            (&related.location.uri, numbers(related.location.range), &related.message).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }
 
 pub(super) struct Converter<'a> {

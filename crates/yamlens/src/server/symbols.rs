@@ -25,7 +25,7 @@ pub(super) struct Folders {
     folders: Vec<PathBuf>,
     /// The files in those folders, unless the indexer has yet to catch up with a change.
     indexed: Option<Arc<BTreeSet<PathBuf>>>,
-    open: Vec<PathBuf>,
+    open: BTreeSet<PathBuf>,
 }
 
 impl Folders {
@@ -42,8 +42,7 @@ impl Folders {
             Arc::new(self.folders.iter().flat_map(|folder| walk::yaml_files(folder, &configs)).flatten().collect())
         };
         let on_disk = self.indexed.clone().unwrap_or_else(walk);
-        let elsewhere: BTreeSet<&PathBuf> = self.open.iter().filter(|path| !on_disk.contains(*path)).collect();
-        on_disk.iter().chain(elsewhere).cloned().collect()
+        on_disk.union(&self.open).cloned().collect()
     }
 }
 

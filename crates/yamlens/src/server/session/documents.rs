@@ -32,6 +32,8 @@ pub(in crate::server) struct Open {
     /// Stops the latest check.
     pub(super) check: Cancellation,
     pub(super) marks: Marks,
+    /// The version that diagnostics were last pushed for, and their digest.
+    pub(super) last_push: Option<(i32, u64)>,
     /// Whether the text has changed since `defines_resources` was worked out.
     pub(super) is_edited: bool,
     pub(super) defines_resources: bool,
@@ -73,6 +75,7 @@ impl Session {
             basis: None,
             check: Cancellation::default(),
             marks: Marks::NoneYet,
+            last_push: None,
             is_edited: true,
             defines_resources: false,
         };
@@ -102,7 +105,11 @@ impl Session {
         let Some(closed) = self.documents.remove(uri) else { return };
         closed.check.cancel();
         closed.queue.finish(&self.pool);
-        self.project.remove_buffer(&closed.name);
+        if self.closed.files.contains(&closed.name) && self.files.disk.is_file(&closed.name) {
+            self.project.set_buffer_of_saved_file(&closed.name, None);
+        } else {
+            self.project.remove_buffer(&closed.name);
+        }
         self.check_stale_documents();
         // What is on disk may be other than what was in the editor.
         self.unindexed.buffers.remove(&closed.name);
@@ -116,7 +123,11 @@ impl Session {
 
     fn text_changed(&mut self, uri: &Url) {
         let open = &self.documents[uri];
-        self.project.set_buffer(&open.name, open.text.clone());
+        if self.closed.files.contains(&open.name) {
+            self.project.set_buffer_of_saved_file(&open.name, Some(open.text.clone()));
+        } else {
+            self.project.set_buffer(&open.name, open.text.clone());
+        }
         self.check(uri, Priority::Foreground);
         self.check_stale_documents();
     }

@@ -112,7 +112,7 @@ impl Session {
     }
 
     /// The diagnostics to push for a finished check. There are none if anything has changed meanwhile, since a newer
-    /// check is then under way.
+    /// check is then under way, or if the client has them already.
     pub(in crate::server) fn accept_check(&mut self, checked: Checked) -> Option<PublishDiagnosticsParams> {
         let Checked { uri, revision, report } = checked;
         self.documents.get(&uri).filter(|open| open.revision == revision)?;
@@ -127,7 +127,10 @@ impl Session {
         let is_wanted = |open: &&mut Open| open.revision == revision && !self.abilities.pulls_diagnostics;
         let open = self.documents.get_mut(&uri).filter(is_wanted)?;
         open.marks = Marks::Current;
-        Some(PublishDiagnosticsParams { uri, diagnostics, version: Some(open.version) })
+        // Most changes to other files make no difference, and an editor redraws at every push.
+        let push = Some((open.version, diagnostics::digest(&diagnostics)));
+        let is_news = std::mem::replace(&mut open.last_push, push) != push;
+        is_news.then_some(PublishDiagnosticsParams { uri, diagnostics, version: Some(open.version) })
     }
 
     fn accept_basis(&mut self, uri: &Url, revision: Revision, basis: Option<Arc<Basis>>) {

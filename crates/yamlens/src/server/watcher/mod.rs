@@ -42,6 +42,13 @@ impl Stamp {
     }
 }
 
+/// Git makes such files at every command, and Vim at every save.
+fn is_scratch_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_of_git = path.parent().is_some_and(|folder| folder.ends_with(".git"));
+    is_of_git || name == "4913" || ["~", ".swp", ".swx"].iter().any(|ending| name.ends_with(ending))
+}
+
 impl Watcher {
     /// Sends the paths that have changed, appeared or gone to `changes`, among others that may not matter.
     pub(super) fn start(changes: UnboundedSender<PathBuf>) -> Arc<Self> {
@@ -73,7 +80,9 @@ impl Watcher {
         let mut dependencies = lock(&self.dependencies);
         let released = keys_under(&dependencies, path);
         released.iter().for_each(|dependency| _ = dependencies.remove(dependency));
-        !released.is_empty() || path.ancestors().any(|listed| dependencies.contains_key(listed))
+        // A deep listing makes a dependency of each folder that it enters, so only the nearest counts.
+        let is_in_listed_folder = path.parent().is_some_and(|folder| dependencies.contains_key(folder));
+        !released.is_empty() || (is_in_listed_folder && !is_scratch_file(path))
     }
 
     /// Watches a folder at or below the top of a workspace folder, and returns when the watch is in place.
