@@ -38,11 +38,11 @@ local function open(name)
   eventually(1, "return #vim.lsp.get_clients({ name = 'yamlens', bufnr = 0 })")
 end
 
----@param expected string[] The file and rule of each of yamlens's diagnostics, in order.
+---@param expected string[] The file and rule of each of yamlens's errors and warnings, in order.
 local function await_problems(expected)
   local problems = [[
     local lines = {}
-    for _, it in ipairs(vim.diagnostic.get()) do
+    for _, it in ipairs(vim.diagnostic.get(nil, { severity = { min = 'WARN' } })) do
       if it.source == "yamlens" then
         table.insert(lines, vim.fs.basename(vim.api.nvim_buf_get_name(it.bufnr)) .. " " .. it.code)
       end

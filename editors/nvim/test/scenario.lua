@@ -202,7 +202,15 @@ step("compound filetypes, Helm, unsaved buffers and YAML in ERB are served, and 
 end)
 
 step("kustomizations, templates and Terraform code are served by their names", function()
-  for _, name in ipairs({ "Kustomization", "a.yaml.tftpl", "a.yaml.gotmpl", "a.yaml.j2", "a.yml.tmpl", "a.tf", "a.tofu" }) do
+  for _, name in ipairs({
+    "Kustomization",
+    "a.yaml.tftpl",
+    "a.yaml.gotmpl",
+    "a.yaml.j2",
+    "a.yml.tmpl",
+    "a.tf",
+    "a.tofu",
+  }) do
     open("named/" .. name, {})
     eventually(name, function()
       return #vim.lsp.get_clients({ name = "yamlens", bufnr = 0 }) == 1 and name

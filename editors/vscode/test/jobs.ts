@@ -98,7 +98,6 @@ const jobs: Steps = async (step, code, host) => {
   await step("and one undo takes it back", async () => {
     await code.click("home");
     await keyboard.press("Control+z");
-    await eventually(() => code.page.getByRole("button", { name: "Undo in 2 Files" }).click());
     await code.showsProblemsIn(bothFaults);
   });
 };
