@@ -88,6 +88,8 @@ end
 local both_faults = { "gateway.yaml type-mismatch", "markets.yaml type-mismatch" }
 
 step("the faults of closed files are listed", function()
+  -- vim.pack lets requests in while init.lua is still running.
+  eventually(1, "return vim.v.vim_did_enter")
   -- Nobody is there to answer a prompt about long messages.
   lua("vim.o.cmdheight = 12")
   lua("vim.o.completeopt = 'menuone,noselect'")

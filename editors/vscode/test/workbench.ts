@@ -175,7 +175,7 @@ export class Workbench {
   async offerFixesOfAll(pattern: RegExp): Promise<void> {
     await eventually(async () => {
       for (const key of ["Escape", "Control+1", "Control+a", "Control+."]) await this.page.keyboard.press(key);
-      await this.page.locator(".action-widget").waitFor();
+      await this.page.locator(".action-widget .monaco-list-row").first().waitFor();
       assert.match((await this.texts(".action-widget .monaco-list-row .title")).join("\n"), pattern);
     });
   }
