@@ -118,7 +118,7 @@ pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<
             }
         }
         let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
-        for reference in traced.bad_references(file.lookup) {
+        for reference in traced.bad_references(blame == Blame::Template, file.lookup) {
             let is_here = |value: &_| uses.is_here(value);
             if reference.is_false_as_text() {
                 let is_marked = blame == Blame::Value && reference.value.is_some_and(is_here);

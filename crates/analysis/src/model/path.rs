@@ -8,6 +8,7 @@ use super::wording::{shortened, whole_code};
 
 /// How many of a path's last keys a message shows.
 const SHOWN_KEYS: usize = 3;
+const USUAL_SHOWN_BYTES: usize = 64;
 
 pub(crate) fn is_key(node: Node<'_>) -> bool {
     node.is_key()
@@ -70,10 +71,13 @@ impl<'a> Path<'a> {
     pub(crate) fn shown(self) -> String {
         let keyed = self.0.iter().enumerate().filter(|(_, step)| step.key.is_some());
         let first = keyed.rev().nth(SHOWN_KEYS - 1).map_or(0, |(index, _)| index);
-        let step = |step: &Step<'_>| step.key.as_ref().map_or("[]".into(), |key| format!(".{}", shortened(key)));
-        match self.0[first..].iter().map(step).collect::<String>() {
-            shown if shown.is_empty() => "the document".into(),
-            shown => whole_code(shown.strip_prefix('.').unwrap_or(&shown)),
+        let mut shown = String::with_capacity(USUAL_SHOWN_BYTES);
+        for step in &self.0[first..] {
+            match &step.key {
+                Some(key) => shown.extend([".", &shortened(key)]),
+                None => shown += "[]",
+            }
         }
+        if shown.is_empty() { "the document".into() } else { whole_code(shown.strip_prefix('.').unwrap_or(&shown)) }
     }
 }

@@ -9,14 +9,14 @@ const LONGEST_QUOTATION: usize = 60;
 /// The text with control and direction-changing characters written as escapes, fit for a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_hidden) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_hidden) {
         return Cow::Borrowed(text);
     }
     text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 pub(crate) fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_QUOTATION) {
+    match (text.len() > LONGEST_QUOTATION).then(|| text.char_indices().nth(LONGEST_QUOTATION)).flatten() {
         Some((cut, _)) => format!("{}…", printable(&text[..cut])),
         None => printable(text).into_owned(),
     }
@@ -29,6 +29,9 @@ pub(crate) fn code(text: &str) -> String {
 
 pub(crate) fn whole_code(text: &str) -> String {
     let text = printable(text);
+    if !text.is_empty() && !text.contains('`') {
+        return ["`", &text, "`"].concat();
+    }
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 || text.is_empty() { " " } else { "" });
     format!("{fence}{pad}{text}{pad}{fence}")

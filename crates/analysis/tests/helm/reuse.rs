@@ -228,4 +228,13 @@ fn an_edit_to_a_number_renders_only_the_template_whose_fault_is_told() {
     assert!(values.broken_templates()[0].message.contains("`123`"));
     chart.type_in(&mut values, "values.yaml", "123", "1234567");
     assert_eq!(chart.rendered_for(&mut values), ["Part0", "Part1", "Part2"], "Go prints this with an exponent");
+    chart.type_in(&mut values, "values.yaml", "1234567", "12345678");
+    assert_eq!(chart.rendered_for(&mut values), ["Part0"]);
+}
+
+#[test]
+fn a_template_and_its_values_are_rendered_once_for_both() {
+    let chart = chart_with_templates(3);
+    assert_eq!(chart.rendered_for(&mut chart.open("templates/part1.yaml")), ["Part1"]);
+    assert_eq!(chart.rendered_for(&mut chart.open("values.yaml")), ["Part0", "Part2"]);
 }

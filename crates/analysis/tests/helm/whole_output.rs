@@ -268,3 +268,28 @@ fn a_line_that_is_indented_wrongly_is_reported_in_a_branch_that_is_switched_off(
     assert_eq!(found(&format!("{a}{b}")), ["hint not-checked -"]);
     assert_eq!(found(&format!("        - a\n      tty: true\n{}", branch("a", "        stdin: true"))).len(), 1);
 }
+
+#[test]
+fn a_wrong_indent_is_found_however_far_it_is_from_an_action() {
+    let entries: String = (0..600).map(|n| format!("  key{n}: word\n")).collect();
+    let template = format!("{{{{- if true }}}}\n{MAP}{entries} last: word\n{{{{- end }}}}\n");
+    assert_eq!(marks(&template, "", 0), ["error syntax-error last:"]);
+}
+
+#[test]
+fn a_list_that_a_named_template_prints_decides_a_branch() {
+    let head = "{{- define \"on\" }}[a]{{ end }}\n";
+    let found = |name: &str| {
+        let test = format!("has \"{name}\" (include \"on\" . | fromYamlArray)");
+        marks(&format!("{head}{MAP}{{{{- if {test} }}}}\n  a: {{{{ .Values.a }}}}\n{{{{- end }}}}\n"), "a: 1", 0)
+    };
+    assert_eq!(found("a"), ["error type-mismatch {{ .Values.a }}"]);
+    assert_eq!(found("b"), ["warning type-mismatch {{ .Values.a }}"]);
+}
+
+#[test]
+fn a_mapping_is_not_judged_in_a_branch_that_needs_it_to_be_different() {
+    let branch =
+        "  {{- if not .Values.rule.type }}\n  affinity: {{- toYaml .Values.rule | nindent 4 }}\n  {{- end }}\n";
+    assert_eq!(marks(&format!("{POD}{branch}"), "rule: {type: soft, weight: 1}", 1), NONE);
+}

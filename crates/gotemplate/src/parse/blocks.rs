@@ -1,5 +1,6 @@
 //! Finds a template's actions, and nests them into blocks.
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::pipeline::{Pipeline, Tokens};
@@ -81,7 +82,7 @@ impl<'a> Parser<'a> {
     /// Moves past the next action, and adds the text before it to `parts`. Trim markers take effect here.
     fn next_action(&mut self, parts: &mut Vec<Part>) -> Option<LexedAction<'a>> {
         let text = self.text;
-        let start = self.offset + text[self.offset..].find("{{")?;
+        let start = self.offset + memmem::find(text[self.offset..].as_bytes(), b"{{")?;
         let lexed = tokens::lex_action(text, start);
 
         let before = &text[self.offset..start];

@@ -90,14 +90,25 @@ pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Op
 
 /// The keys whose values also reach templates by a way that is not followed: those of a dependency that is not
 /// at hand for certain, or that has `import-values`.
-pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Vec<String> {
-    let unpacked = Dependencies::of(chart, lookup);
-    let keys = listed_entries(chart, lookup).into_iter().filter_map(|entry| {
-        let key = text(&entry, "alias").or_else(|| text(&entry, "name"))?;
-        let is_at_hand = unpacked.position(&key).is_some_and(|index| !unpacked.all[index].is_presumed);
-        (!is_at_hand || entry.get("import-values").is_some()).then_some(key)
-    });
-    keys.collect()
+pub(crate) fn unfollowed_keys(chart: &Path, lookup: &Lookup<'_>) -> Arc<Vec<String>> {
+    lookup.get(&UnfollowedKeys(chart.into()))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct UnfollowedKeys(PathBuf);
+
+impl Query for UnfollowedKeys {
+    type Value = Vec<String>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
+        let unpacked = Dependencies::of(&self.0, lookup);
+        let keys = listed_entries(&self.0, lookup).into_iter().filter_map(|entry| {
+            let key = text(&entry, "alias").or_else(|| text(&entry, "name"))?;
+            let is_at_hand = unpacked.position(&key).is_some_and(|index| !unpacked.all[index].is_presumed);
+            (!is_at_hand || entry.get("import-values").is_some()).then_some(key)
+        });
+        keys.collect()
+    }
 }
 
 /// The items of a chart's `dependencies`.
@@ -119,7 +130,7 @@ impl Query for MissingKeys {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
         let at_hand = Dependencies::of(&self.0, lookup);
-        let mut keys = unfollowed_keys(&self.0, lookup);
+        let mut keys = unfollowed_keys(&self.0, lookup).to_vec();
         keys.retain(|key| at_hand.position(key).is_none());
         keys
     }

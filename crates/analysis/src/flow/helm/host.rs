@@ -1,6 +1,7 @@
 //! What Helm adds to Go's templates: the built-in objects, one set of named templates, and a few functions.
 
 use yamlens_gotemplate::{Children, Data, Host, Runtime, Template, Text, Value, ValueId};
+use yamlens_syntax::Kind;
 use yamlens_workspace::Lookup;
 
 use super::capabilities;
@@ -56,7 +57,8 @@ impl Host for Helm<'_> {
             ("semverCompare", [constraint, version]) => {
                 Some(Data::Bool(capabilities::compare_version(constraint.as_str()?, version)?).into())
             }
-            ("fromYaml", [text]) => functions::from_yaml(text.as_text()?, runtime),
+            ("fromYaml", [text]) => functions::from_yaml(text.as_text()?, Kind::Mapping, runtime),
+            ("fromYamlArray", [text]) => functions::from_yaml(text.as_text()?, Kind::Sequence, runtime),
             _ => None,
         }
     }

@@ -15,6 +15,7 @@ mod host;
 mod inputs;
 mod landing;
 mod open_template;
+mod outcome;
 mod read_index;
 mod references;
 mod release;

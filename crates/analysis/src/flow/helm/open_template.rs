@@ -1,45 +1,50 @@
 //! The template that is being checked or edited, with the chart around it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Failure, Problem, Reads, Template, ValueId};
+use yamlens_gotemplate::{Template, ValueId};
 
 use super::host::Helm;
 use super::inputs::Inputs;
 use super::landing::{Criteria, Interest, Judge, Landing, Landings};
+use super::outcome::Outcome;
 use super::references::{BadReference, Surroundings, bad_references};
-use super::release::InstancesOf;
-use super::rendering::render_fully;
-use super::templates::Library;
-use super::whole::Flaw;
-use crate::Span;
+use super::release::{Instance, InstancesOf};
+use super::templates::{Library, parsed};
+use super::uses::outcome_under_defaults;
 use crate::consumers::chart::layout;
 use crate::model::file::File;
 use crate::model::value_tree::ValueNode;
 
 pub(crate) struct OpenTemplate {
     /// Parsed from the document's own text, which may be newer than the file.
-    pub template: Template,
+    pub template: Arc<Template>,
     /// No `condition` or tag switches its chart off.
     pub is_enabled: bool,
     inputs: Inputs,
     library: Arc<Library>,
+    /// Its instance, and the chart at the top of that, if the chart's own copy of the template has the same text.
+    shared: Option<(Arc<Instance>, PathBuf)>,
 }
 
 /// What came of following the values through an open template.
 pub(crate) struct Followed {
-    pub landings: Vec<Landing>,
-    pub flaws: Vec<Flaw>,
-    pub failures: Vec<Failure>,
+    outcome: Arc<Outcome>,
     /// With [`Interest::Actions`], what each action printed first, by the offset at which the action ends.
     pub outputs: BTreeMap<usize, String>,
-    /// The first place at which a limit was reached.
-    pub limit: Option<(Span, Problem)>,
-    reads: Reads,
     /// What each of the reads found.
     values: Vec<Option<Arc<ValueNode>>>,
+}
+
+impl Deref for Followed {
+    type Target = Outcome;
+
+    fn deref(&self) -> &Outcome {
+        &self.outcome
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,40 +56,47 @@ impl OpenTemplate {
     }
 
     fn new(file: File<'_>) -> Self {
-        let path = file.path.unwrap_or(Path::new(""));
-        let template = Template::parse(path, file.source.rope().to_string());
+        let (path, rope) = (file.path.unwrap_or(Path::new("")), file.source.rope());
+        let parse = || Arc::new(Template::parse(path, rope.to_string()));
         let Some(chart) = layout::chart_of_template(file) else {
-            return Self { template, is_enabled: true, inputs: Inputs::empty(path), library: Arc::default() };
+            let (inputs, library) = (Inputs::empty(path), Arc::default());
+            return Self { template: parse(), is_enabled: true, inputs, library, shared: None };
         };
+        let top = layout::outermost_chart(chart, file.lookup);
         let instances = file.lookup.get(&InstancesOf(chart.into()));
         // Of a subchart's aliases, the first that is switched on.
         let chosen = instances.iter().find(|installed| installed.is_enabled).or(instances.first());
+        let charts_own = Some(parsed(path, file.lookup)).filter(|template| *rope == template.text);
         Self {
-            template,
+            shared: chosen.filter(|_| charts_own.is_some()).map(|installed| (installed.instance.clone(), top.into())),
+            template: charts_own.unwrap_or_else(parse),
             is_enabled: chosen.is_none_or(|installed| installed.is_enabled),
             inputs: chosen.map_or_else(|| Inputs::empty(path), |installed| installed.instance.inputs.clone()),
-            library: Library::of(layout::outermost_chart(chart, file.lookup), file.lookup),
+            library: Library::of(top, file.lookup),
         }
     }
 
     /// Renders it with the chart's default values.
     pub(crate) fn follow(&self, interest: Interest, judge: Judge, file: File<'_>) -> Followed {
-        let helm = Helm { inputs: &self.inputs, library: &self.library, lookup: file.lookup };
-        let mut landings = Landings::new(&Criteria::new(judge, file.settings), interest, file.lookup);
+        let criteria = Criteria::new(judge, file.settings);
+        // Only its output can tell whether what is no YAML as it is written is at fault, however far down that is.
+        let is_broken = file.source.noteworthy().any(|it| it.faults().any(|fault| fault.problem.harms_tree()));
         let mut outputs = BTreeMap::new();
-        let summary = render_fully(&self.template, &helm, |rendered| {
-            landings.add_pass(rendered);
-            if interest == Interest::Actions {
-                for output in rendered.actions.pieces() {
-                    let text = || rendered.text[output.span.clone()].trim().to_owned();
-                    outputs.entry(output.origin.span.end).or_insert_with(text);
-                }
+        let outcome = match self.shared.as_ref().filter(|_| interest == Interest::Faults && !is_broken) {
+            Some((instance, top)) => outcome_under_defaults(&self.template, instance, top, criteria, file.lookup),
+            None => {
+                let helm = Helm { inputs: &self.inputs, library: &self.library, lookup: file.lookup };
+                let landings = Landings::new(&criteria, interest, file.lookup).to_the_end_if(is_broken);
+                Arc::new(Outcome::of(&self.template, &helm, landings, |rendered| {
+                    for output in rendered.actions.pieces().iter().filter(|_| interest == Interest::Actions) {
+                        let text = || rendered.text[output.span.clone()].trim().to_owned();
+                        outputs.entry(output.origin.span.end).or_insert_with(text);
+                    }
+                }))
             }
-        });
-        let values = self.inputs.resolve(&summary.reads).into_iter().map(|value| value.cloned()).collect();
-        let (landings, flaws) = landings.finish(&summary.reads);
-        let (failures, limit) = (summary.failures, summary.limit);
-        Followed { landings, flaws, failures, outputs, limit, reads: summary.reads, values }
+        };
+        let values = self.inputs.resolve(&outcome.reads).into_iter().map(|value| value.cloned()).collect();
+        Followed { outcome, outputs, values }
     }
 
     /// The named templates that it can include.
@@ -107,7 +119,7 @@ impl Followed {
 
     pub(crate) fn bad_references(&self, around: &Surroundings<'_>) -> Vec<BadReference<'_>> {
         let value_at = |position: usize| self.values[position].as_deref();
-        bad_references(&self.failures, &self.reads, value_at, around.chart, around.lookup)
+        bad_references(self.failures.iter(), &self.reads, value_at, around.chart, around.lookup)
     }
 
     /// The path of that value: `.Values.ports[0].name`.

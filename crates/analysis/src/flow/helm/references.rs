@@ -39,7 +39,7 @@ impl BadReference<'_> {
 
 /// The failures that concern `.Values`, unless a chart that cannot be seen may supply the value.
 pub(super) fn bad_references<'a>(
-    failures: &'a [Failure],
+    failures: impl Iterator<Item = &'a Failure>,
     reads: &'a Reads,
     value_at: impl Fn(usize) -> Option<&'a ValueNode>,
     chart: &Path,
@@ -57,7 +57,7 @@ pub(super) fn bad_references<'a>(
         }
         Some(BadReference { failure, path, name, value, holder, field, refusal: None })
     };
-    let references = failures.iter().filter_map(|failure| match &failure.kind {
+    let references = failures.filter_map(|failure| match &failure.kind {
         FailureKind::MissingInput(input) | FailureKind::FalseAsText(input) => reference(failure, *input, None),
         FailureKind::NoFields { input, field } => reference(failure, *input, Some(&**field)),
         FailureKind::WrongArgument { input, function, wanted } => {

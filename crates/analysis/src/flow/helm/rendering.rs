@@ -13,16 +13,8 @@ use crate::model::source_map::{Piece, SourceMap};
 const LONGEST_EXTENT: usize = 1024;
 
 /// Calls `visit` with the text of each pass. The first is what the values choose; later ones take the other branches.
-pub(super) fn render(template: &Template, helm: &Helm<'_>, visit: impl FnMut(&Rendered<'_>)) -> Summary {
-    run(Evaluator::new(template, helm), template, visit)
-}
-
-/// Like [`render`], with the branches of named templates that the values switch off too.
-pub(super) fn render_fully(template: &Template, helm: &Helm<'_>, visit: impl FnMut(&Rendered<'_>)) -> Summary {
-    run(Evaluator::new(template, helm).with_named_branches(), template, visit)
-}
-
-fn run<'a>(mut evaluator: Evaluator<'a>, template: &'a Template, mut visit: impl FnMut(&Rendered<'_>)) -> Summary {
+pub(super) fn render(template: &Template, helm: &Helm<'_>, mut visit: impl FnMut(&Rendered<'_>)) -> Summary {
+    let mut evaluator = Evaluator::new(template, helm).with_named_branches();
     for pass in &mut evaluator {
         visit(&Rendered::new(template, pass));
     }

@@ -66,6 +66,11 @@ impl Library {
     }
 }
 
+/// The template in a file, as its chart has it.
+pub(super) fn parsed(path: &Path, lookup: &Lookup<'_>) -> Arc<Template> {
+    lookup.get(&ParsedTemplate(path.into()))
+}
+
 /// Apart from [`TemplatesOf`], since typing changes a template but not the listing.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct TemplatePaths(PathBuf);

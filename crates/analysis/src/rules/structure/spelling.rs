@@ -2,6 +2,8 @@
 
 /// Longer texts are not compared, since that takes quadratic time.
 const LONGEST_WORD: usize = 100;
+/// Two slips can bring two letters that the other word lacks, and the plural in `ies` three.
+const MOST_OTHER_LETTERS: u32 = 3;
 
 /// The word that is closest to `given`, if one is close enough to have been meant.
 pub(crate) fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -16,7 +18,9 @@ pub(super) fn is_same_word(left: &str, right: &str) -> bool {
 
 /// How many slips of the finger lie between the two, if they are few for a word of this length.
 fn distance(given: &str, word: &str) -> Option<usize> {
-    if given.len() > LONGEST_WORD {
+    // Each slip adds one letter and takes one away, at most. That rules out most words at little cost.
+    let (own, other) = (letter_set(given), letter_set(word));
+    if given.len() > LONGEST_WORD || (own & !other).count_ones().max((other & !own).count_ones()) > MOST_OTHER_LETTERS {
         return None;
     }
     let (given, word) = (letters(given), letters(word));
@@ -37,6 +41,11 @@ fn distance(given: &str, word: &str) -> Option<usize> {
         return None;
     }
     Some(strsim::osa_distance(&given, &word)).filter(|distance| *distance <= most)
+}
+
+/// A bit for each letter of the alphabet that a text has.
+fn letter_set(text: &str) -> u32 {
+    text.bytes().filter(u8::is_ascii_alphabetic).fold(0, |set, byte| set | 1 << (byte.to_ascii_lowercase() - b'a'))
 }
 
 fn letters(text: &str) -> String {

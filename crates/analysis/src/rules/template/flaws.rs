@@ -77,6 +77,9 @@ pub(crate) fn reference_at_value(
     source: &Source,
 ) -> Option<Finding> {
     let meant = broken_reference::meant_entry(reference, chart).map(|(_, value)| value);
+    if reference.value.or(meant).is_none() && reference.field.is_none() {
+        return None;
+    }
     let value = reference.value.or(meant).or(Some(reference.holder)).filter(|value| is_here(value))?;
     let at_action = broken_reference::bad_value(reference, traced.template(), traced.is_enabled(), chart);
     let at_action = at_action.or_else(|| unset_by_null(reference, traced))?;

@@ -7,9 +7,11 @@ use crate::flow::helm::{Followed, Landing, OpenTemplate, Standing, Use};
 use crate::model::expectation::Expectation;
 use crate::model::file::File;
 use crate::model::wording::code;
-use crate::{Finding, Related};
+use crate::{Finding, Related, Severity};
 
 const MOST_LINKS: usize = 8;
+/// Several uses may have one link, to the same named template.
+const MOST_ASKED_USES: usize = 4 * MOST_LINKS;
 
 /// Something that the checked template prints, in its field.
 pub(crate) struct Printed<'a> {
@@ -42,7 +44,12 @@ pub(crate) struct UsedValue<'a> {
 impl UsedValue<'_> {
     /// The first of the most severe findings that its uses give, with links to all the uses that give one.
     pub(super) fn worst(&self, check: impl Fn(&Use<'_>) -> Option<Finding>) -> Option<Finding> {
-        let mut findings: Vec<_> = self.uses.iter().filter_map(|used| Some((used, check(used)?))).collect();
+        // A chart's name has hundreds of uses. Those that can give an error are asked first.
+        let (certain, others): (Vec<_>, Vec<_>) = self.uses.iter().partition(|used| {
+            used.is_sure() && used.landing.fault.as_ref().is_some_and(|it| it.finding.severity == Severity::Error)
+        });
+        let found = certain.into_iter().chain(others).filter_map(|used| Some((used, check(used)?)));
+        let mut findings: Vec<_> = found.take(MOST_ASKED_USES).collect();
         findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
         let mut worst = findings.first()?.1.clone();
         for (used, _) in &findings {

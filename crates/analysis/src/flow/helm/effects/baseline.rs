@@ -67,7 +67,7 @@ impl Query for BaselineOf {
             unrun_templates.extend(summary.audit.unrun_templates);
         }
 
-        let mut unfollowed = unfollowed_keys(&instance.folder, lookup);
+        let mut unfollowed = unfollowed_keys(&instance.folder, lookup).to_vec();
         if templates.iter().any(|(template, _)| template.text.contains(".Subcharts")) {
             unfollowed.extend(Dependencies::of(&instance.folder, lookup).all.iter().map(|it| it.name.to_string()));
         }

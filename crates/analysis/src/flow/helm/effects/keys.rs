@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
 use yamlens_gotemplate::ValueId;
 use yamlens_workspace::{Lookup, Query};
 
@@ -111,9 +112,13 @@ impl Query for MentionsIn {
             Mentions { qualifiers: BTreeMap::new(), lacks_dependency: !missing_keys(&self.0, lookup).is_empty() };
         let templates = Templates::of(&self.0, lookup);
         for template in templates.manifests.iter().chain(&templates.others) {
-            let actions =
-                template.text.split("{{").skip(1).map(|it| it.rsplit_once("}}").map_or(it, |(action, _)| action));
-            actions.for_each(|action| mentions.add(action));
+            let text = template.text.as_bytes();
+            let mut starts = memmem::find_iter(text, "{{").peekable();
+            while let Some(start) = starts.next() {
+                let limit = starts.peek().copied().unwrap_or(text.len());
+                let end = memchr::memrchr(b'}', &text[start..limit]).map_or(limit, |length| start + length);
+                mentions.add(&template.text[start..end]);
+            }
         }
         for name in [CHART_FILE, VALUES_FILE, "requirements.yaml"] {
             mentions.add(&lookup.read(&self.0.join(name)).unwrap_or_default());

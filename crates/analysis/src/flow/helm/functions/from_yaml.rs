@@ -13,18 +13,19 @@ const COST_FACTOR: usize = 16;
 /// Even an empty text costs as much as one of this length.
 const FIXED_COST_IN_BYTES: usize = 64;
 
-pub(crate) fn from_yaml<'a>(text: &Text<'a>, runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
+/// `kind` is that of a mapping for `fromYaml`, and of a list for `fromYamlArray`.
+pub(crate) fn from_yaml<'a>(text: &Text<'a>, kind: Kind, runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
     runtime.spend_bytes(COST_FACTOR * (text.string.len() + FIXED_COST_IN_BYTES))?;
     // A hole inside a line is taken for a part of one scalar. One that begins a line may be any number of entries.
     if text.is_guessed || (text.is_vague && text.string.lines().any(|line| line.trim_start().starts_with("{{"))) {
         return None;
     }
-    if matches!(text.string.trim(), "" | "{}" | "null") {
-        return Some(runtime.new_map(Vec::new()));
+    if matches!((text.string.trim(), kind), ("" | "null", _) | ("{}", Kind::Mapping)) {
+        return Some(if kind == Kind::Mapping { runtime.new_map(Vec::new()) } else { runtime.new_list([]) });
     }
     let source = parse_once(&text.string);
     let is_sound = source.refusal().is_none() && source.segments().all(|segment| segment.faults().next().is_none());
-    let root = source.roots().next().filter(|root| is_sound && root.kind() == Kind::Mapping)?;
+    let root = source.roots().next().filter(|root| is_sound && root.kind() == kind)?;
     value_of(root, text, runtime)
 }
 

@@ -134,6 +134,8 @@ pub(super) struct Landings<'a> {
     interest: Interest,
     /// If it is set, only these values are of interest.
     only_values: Option<&'a FxHashSet<ValueId>>,
+    /// How far a run of the template's own text is followed.
+    reach: usize,
     lookup: &'a Lookup<'a>,
     found: Vec<Landing>,
     flaws: Flaws,
@@ -146,6 +148,7 @@ impl<'a> Landings<'a> {
             settings: criteria.settings(),
             interest,
             only_values: None,
+            reach: thinning::REACH,
             lookup,
             found: Vec::new(),
             flaws: Flaws::default(),
@@ -156,6 +159,10 @@ impl<'a> Landings<'a> {
         Self { only_values, ..self }
     }
 
+    pub(super) fn to_the_end_if(self, is_wanted: bool) -> Self {
+        Self { reach: if is_wanted { usize::MAX } else { self.reach }, ..self }
+    }
+
     pub(super) fn add_pass(&mut self, rendered: &Rendered<'_>) {
         let (interest, only_values) = (self.interest, self.only_values);
         let is_wanted = |origin: &Origin<'_>| {
@@ -163,7 +170,7 @@ impl<'a> Landings<'a> {
             interest.includes(origin) && only_values.is_none_or(is_among)
         };
         let needs_line = |origin: &Origin<'_>| is_wanted(origin) || (origin.is_new && interest.includes_all_faults());
-        let Some(thinned) = thinning::thinned(rendered, needs_line) else { return };
+        let Some(thinned) = thinning::thinned(rendered, self.reach, needs_line) else { return };
         let source = parse_once(&thinned);
         if source.refusal().is_some() || source.roots().next().is_none() {
             return;

@@ -1,6 +1,6 @@
 //! Works out one landing: the field, what kubectl reads there, and whether that is a fault.
 
-use yamlens_gotemplate::Output;
+use yamlens_gotemplate::{HOLE, Output};
 use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Problem, Style};
 
@@ -68,8 +68,10 @@ impl<'a> Reading<'a> {
         let mut walker = Walker::new(self.file, self.context);
         let place = walker.go_to(node);
         let expectation = walker.expectation(&place).filter(|_| standing != Standing::Key);
+        // Thinning leaves nothing of a hole that is a whole value.
+        let is_hole = self.rendered.text[piece.span.clone()] == *HOLE;
         let has_guessed_type =
-            matches!(standing, Standing::Whole | Standing::Inside) && !is_block(node) && !is_key(node);
+            matches!(standing, Standing::Whole | Standing::Inside) && !is_block(node) && !is_key(node) && !is_hole;
         let scalar = if has_guessed_type { Scalar::new(node, false, &place, &walker) } else { None };
 
         let Verdict { span, is_sure, fault } = self.verdict(located, scalar.as_ref(), expectation, &walker)?;

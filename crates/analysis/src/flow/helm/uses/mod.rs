@@ -17,6 +17,7 @@ use yamlens_workspace::Store;
 use self::readers::ReadersOf;
 use self::trace::{Freshness, Trace};
 pub(crate) use self::traced::TracedTemplate;
+pub(super) use self::tracer::outcome_under_defaults;
 use self::tracer::{Need, Tracer, Wanted};
 use super::inputs::VALUES;
 use super::landing::{Criteria, Judge, Landing};

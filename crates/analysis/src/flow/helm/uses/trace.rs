@@ -1,13 +1,14 @@
 //! Where one template's values land, with all that this was worked out from, so that it can be used again.
 //!
 //! Many templates print a chart's name, so typing in it would render them all. But one plain word in place of another
-//! changes no verdict, unless a template looks into it. A trace outlasts such an edit, and likewise one from a small
-//! number to another.
+//! changes no verdict, unless a template looks into it. A trace outlasts such an edit, and likewise one from a number
+//! to another that Go prints in the same form.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use yamlens_gotemplate::{Failure, Input, Output, Read, Reads, Template, ValueId};
+use yamlens_gotemplate::{Input, Output, Read, Template, ValueId};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 
@@ -16,11 +17,14 @@ use crate::consumers::chart::values;
 use crate::flow::helm::host::{Helm, RELEASE_NAME};
 use crate::flow::helm::inputs::Inputs;
 use crate::flow::helm::landing::{Criteria, Interest, Landing, Landings, Standing};
-use crate::flow::helm::rendering::render;
+use crate::flow::helm::outcome::Outcome;
 use crate::flow::helm::templates::Library;
-use crate::flow::helm::whole::Flaw;
+use crate::flow::helm::whole::FlawKind;
 use crate::model::expectation::Expectation;
 use crate::model::value_tree::{Content, ValueNode};
+
+/// From here on, Go prints a number with an exponent.
+const LEAST_WITH_EXPONENT: u64 = 1_000_000;
 
 /// What has to be up to date in a trace that is used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,9 @@ pub(super) enum Fit {
 /// What decides whether a fault is the one that is told at its value. Of faults that agree in it, the first is told.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct FaultClass {
-    input: Option<(ValueId, Output)>,
+    input: ValueId,
+    /// How the value was printed. A flaw of the whole output has none.
+    output: Option<Output>,
     rule: &'static str,
     is_error: bool,
     is_sure: bool,
@@ -54,28 +60,34 @@ pub(super) type Focus = Option<Arc<FxHashSet<ValueId>>>;
 
 pub(super) struct Trace {
     pub template: Arc<Template>,
-    pub landings: Vec<Landing>,
-    pub flaws: Vec<Flaw>,
-    pub failures: Vec<Failure>,
-    pub reads: Reads,
+    pub outcome: Arc<Outcome>,
     /// What each of the reads found.
     seen: Vec<Seen>,
-    /// For each of the reads, whether any small number would fare there as any other.
+    /// For each of the reads, whether a number would fare there as any other of its form.
     free_numbers: Vec<bool>,
-    /// The named templates that it asked for, each with the file that defined it.
-    included: Vec<(String, Option<Arc<Template>>)>,
+    /// For each named template that it asked for, the file that defined it.
+    definitions: Vec<Option<Arc<Template>>>,
     focus: Focus,
+}
+
+impl Deref for Trace {
+    type Target = Outcome;
+
+    fn deref(&self) -> &Outcome {
+        &self.outcome
+    }
 }
 
 impl Trace {
     pub(super) fn new(template: &Arc<Template>, helm: &Helm<'_>, criteria: &Criteria, focus: &Focus) -> Self {
-        let mut landings = Landings::new(criteria, Interest::Values, helm.lookup).of_only(focus.as_deref());
-        let summary = render(template, helm, |rendered| landings.add_pass(rendered));
-        let (landings, flaws) = landings.finish(&summary.reads);
+        // Without a focus, it also serves the template's own check.
+        let interest = if focus.is_some() { Interest::Values } else { Interest::Faults };
+        let landings = Landings::new(criteria, interest, helm.lookup).of_only(focus.as_deref());
+        let mut outcome = Outcome::of(template, helm, landings, |_| {});
+        let Outcome { landings, reads, included, .. } = &mut outcome;
 
         let in_fields_for_numbers = landings.iter().filter(|landing| depends_on_size(landing));
         let sized: FxHashSet<ValueId> = in_fields_for_numbers.filter_map(|it| Some(it.input?.0)).collect();
-        let mut reads = summary.reads;
         // Where a value outside the focus lands is not known, so any change to it may matter.
         if let Some(focus) = focus {
             let others: Vec<ValueId> =
@@ -87,23 +99,10 @@ impl Trace {
             reads.mark_inspected(id);
         }
         let seen =
-            reads.all().iter().zip(helm.inputs.resolve(&reads)).map(|(read, value)| Seen::of(value, read)).collect();
-        let with_definition = |name: String| {
-            let definition = helm.library.get(&name).cloned();
-            (name, definition)
-        };
-        let included = summary.included.into_iter().map(with_definition).collect();
-        Self {
-            template: template.clone(),
-            landings,
-            flaws,
-            failures: summary.failures,
-            reads,
-            seen,
-            free_numbers,
-            included,
-            focus: focus.clone(),
-        }
+            reads.all().iter().zip(helm.inputs.resolve(reads)).map(|(read, value)| Seen::of(value, read)).collect();
+        let definitions = included.iter().map(|name| helm.library.get(name).cloned()).collect();
+        let (template, outcome) = (template.clone(), Arc::new(outcome));
+        Self { template, outcome, seen, free_numbers, definitions, focus: focus.clone() }
     }
 
     /// How far rendering this template would give the same trace.
@@ -120,34 +119,52 @@ impl Trace {
     }
 
     pub(super) fn fault_classes(&self) -> impl Iterator<Item = FaultClass> {
-        self.landings.iter().filter_map(|landing| {
+        let of_landings = self.landings.iter().filter_map(|landing| {
             let finding = &landing.fault.as_ref()?.finding;
             Some(FaultClass {
-                input: landing.input,
+                input: landing.input?.0,
+                output: landing.output(),
                 rule: finding.rule,
                 is_error: finding.severity == Severity::Error,
                 is_sure: landing.is_sure,
                 is_whole: landing.standing == Standing::Whole,
             })
-        })
+        });
+        let of_flaws = self.flaws.iter().filter_map(|flaw| {
+            let FlawKind::Found(finding) = &flaw.kind else { return None };
+            Some(FaultClass {
+                input: flaw.input?,
+                output: None,
+                rule: finding.rule,
+                is_error: finding.severity == Severity::Error,
+                is_sure: flaw.is_sure,
+                is_whole: flaw.blames_value,
+            })
+        });
+        of_landings.chain(of_flaws)
     }
 
     fn has_same_includes(&self, library: &Library) -> bool {
-        self.included.iter().all(|(name, file)| library.get(name).map(Arc::as_ptr) == file.as_ref().map(Arc::as_ptr))
+        let mut named = self.included.iter().zip(&self.definitions);
+        named.all(|(name, file)| library.get(name).map(Arc::as_ptr) == file.as_ref().map(Arc::as_ptr))
     }
 
     fn fit_of_values(&self, inputs: &Inputs, freshness: Freshness) -> Fit {
-        let allows_alike = freshness == Freshness::Verdicts && self.flaws.is_empty();
+        let allows_alike = freshness == Freshness::Verdicts;
         let mut fit = Fit::Whole;
         for (position, value) in inputs.resolve(&self.reads).into_iter().enumerate() {
             let (read, before) = (&self.reads.all()[position], &self.seen[position]);
             let now = Seen::of(value, read);
             let is_like_word = || before.is_plain_word() && now.is_plain_word() && before.is_name() == now.is_name();
-            if *before == now || (allows_alike && !read.is_inspected && is_like_word()) {
+            if *before == now || (allows_alike && self.flaws.is_empty() && !read.is_inspected && is_like_word()) {
                 continue;
             }
             let is_spelt_plainly = || value.is_some_and(|it| it.spelling.as_deref() == values::printed(it).as_deref());
-            let is_like_number = before.is_small_number() && now.is_small_number() && is_spelt_plainly();
+            let is_like_number = match (before.whole_number(), now.whole_number()) {
+                (Some(..LEAST_WITH_EXPONENT), Some(..LEAST_WITH_EXPONENT)) => is_spelt_plainly(),
+                (Some(LEAST_WITH_EXPONENT..), Some(LEAST_WITH_EXPONENT..)) => true,
+                _ => false,
+            };
             if !(allows_alike && self.free_numbers[position] && is_like_number) {
                 return Fit::None;
             }
@@ -214,9 +231,11 @@ impl Seen {
         }
     }
 
-    /// Whether it is a whole number that is true to an `if`, and that Go prints without an exponent.
-    fn is_small_number(&self) -> bool {
-        matches!(*self, Self::Number(bits) if (1.0..1e6).contains(&f64::from_bits(bits)) && f64::from_bits(bits).fract() == 0.0)
+    /// The number, if it is whole, true to an `if`, and held exactly by a float.
+    fn whole_number(&self) -> Option<u64> {
+        let Self::Number(bits) = *self else { return None };
+        let number = f64::from_bits(bits);
+        ((1.0..1e15).contains(&number) && number.fract() == 0.0).then_some(number as u64)
     }
 
     /// Whether it has only the characters that the names of Kubernetes objects may have.

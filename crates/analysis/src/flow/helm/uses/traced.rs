@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use yamlens_gotemplate::Template;
+use yamlens_gotemplate::{FailureKind, Template};
 use yamlens_workspace::Lookup;
 
 use super::trace::Trace;
+use crate::flow::helm::outcome::Outcome;
 use crate::flow::helm::references::{BadReference, bad_references};
 use crate::flow::helm::release::Installed;
 use crate::flow::helm::whole::Flaw;
@@ -46,9 +47,11 @@ impl<'a> TracedTemplate<'a> {
         self.trace.flaws.iter().filter_map(with_value).collect()
     }
 
-    pub(crate) fn bad_references(&self, lookup: &Lookup<'_>) -> Vec<BadReference<'a>> {
-        let Trace { failures, reads, .. } = self.trace;
-        if failures.is_empty() {
+    /// Values that are merely missing are many, and are left out unless `with_missing`.
+    pub(crate) fn bad_references(&self, with_missing: bool, lookup: &Lookup<'_>) -> Vec<BadReference<'a>> {
+        let Outcome { failures, reads, .. } = &*self.trace.outcome;
+        let failures = failures.iter().filter(|it| with_missing || !matches!(it.kind, FailureKind::MissingInput(_)));
+        if failures.clone().next().is_none() {
             return Vec::new();
         }
         let values = self.installed.instance.inputs.resolve(reads);

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use yamlens_gotemplate::Template;
 use yamlens_workspace::{Lookup, Store};
 
 use super::trace::{Fit, Focus, Freshness, Trace};
 use crate::flow::helm::host::Helm;
 use crate::flow::helm::landing::Criteria;
+use crate::flow::helm::outcome::Outcome;
 use crate::flow::helm::release::{Instance, Route};
 use crate::flow::helm::templates::Library;
 
@@ -37,11 +38,9 @@ pub(super) struct Tracer {
     pub criteria: Criteria,
 }
 
-/// Names the latest trace of each template of an instance. Each is checked before use, so whose it was is no matter.
+/// Names the latest trace of a template in an instance. It is checked before use, so whose it was is no matter.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct LatestTraces(Tracer, Route);
-
-type TracesByPath = FxHashMap<Arc<Path>, Arc<Trace>>;
+struct LatestTrace(Tracer, Route, Arc<Path>);
 
 impl Tracer {
     /// The traces of some templates, in their order. They are kept in `store` for the next call.
@@ -55,28 +54,41 @@ impl Tracer {
     ) -> Vec<Arc<Trace>> {
         // This is read outside `update`, where an edit to any template would throw all the traces away.
         let library = Library::of(&self.top, lookup);
-        let key = LatestTraces(self.clone(), instance.route.clone());
-        lookup.update(store, &key, |lookup, latest: &mut TracesByPath| {
+        // The kinds of fault of which an earlier trace has one with its message up to date.
+        let mut told = FxHashSet::default();
+        let trace_of = |Wanted { template, candidate }| {
             let helm = Helm { inputs: &instance.inputs, library: &library, lookup };
-            // The kinds of fault of which an earlier trace has one with its message up to date.
-            let mut told = FxHashSet::default();
-            let trace_of = |Wanted { template, candidate }| {
-                let will_do = |trace: &&Arc<Trace>| match trace.fit(template, &helm, freshness) {
-                    Fit::None => false,
-                    _ if !trace.covers(&focus) => false,
-                    Fit::SameFaults => trace.fault_classes().all(|class| told.contains(&class)),
-                    Fit::Whole => true,
-                };
-                let known = candidate.into_iter().chain(latest.get(&template.path)).find(will_do).cloned();
-                let trace = known.unwrap_or_else(|| {
-                    let trace = Arc::new(Trace::new(template, &helm, &self.criteria, &focus));
-                    latest.insert(template.path.clone(), trace.clone());
-                    trace
-                });
-                told.extend(trace.fault_classes());
-                trace
+            let will_do = |trace: &&Arc<Trace>| match trace.fit(template, &helm, freshness) {
+                Fit::None => false,
+                _ if !trace.covers(&focus) => false,
+                Fit::SameFaults => trace.fault_classes().all(|class| told.contains(&class)),
+                Fit::Whole => true,
             };
-            wanted.map(trace_of).collect()
-        })
+            let trace = candidate.filter(will_do).cloned().unwrap_or_else(|| {
+                let key = LatestTrace(self.clone(), instance.route.clone(), template.path.clone());
+                lookup.update(store, &key, |lookup, latest: &mut Option<Arc<Trace>>| {
+                    let new = || Arc::new(Trace::new(template, &Helm { lookup, ..helm }, &self.criteria, &focus));
+                    let trace = latest.as_ref().filter(will_do).cloned().unwrap_or_else(new);
+                    latest.insert(trace).clone()
+                })
+            });
+            told.extend(trace.fault_classes());
+            trace
+        };
+        wanted.map(trace_of).collect()
     }
+}
+
+/// What comes of a template of the chart at `top` under its defaults. Its values.yaml needs the same, and shares it.
+pub(in crate::flow::helm) fn outcome_under_defaults(
+    template: &Arc<Template>,
+    instance: &Instance,
+    top: &Path,
+    criteria: Criteria,
+    lookup: &Lookup<'_>,
+) -> Arc<Outcome> {
+    let wanted = std::iter::once(Wanted { template, candidate: None });
+    let need = Need { freshness: Freshness::Texts, focus: None };
+    let traces = Tracer { top: top.into(), criteria }.traces(instance, wanted, need, lookup.shared_store(), lookup);
+    traces[0].outcome.clone()
 }

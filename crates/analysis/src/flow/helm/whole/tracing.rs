@@ -1,6 +1,6 @@
 //! Traces a finding on rendered text back to the action and the value behind it, if it is credible.
 
-use yamlens_gotemplate::{Output, Reads, Selector, ValueId};
+use yamlens_gotemplate::{HOLE, Output, Reads, Selector, ValueId};
 use yamlens_syntax::{Kind, Node};
 
 use super::footing::Footing;
@@ -46,7 +46,7 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
     match subject {
         // That is told at the value which is left empty.
         Subject::Syntax if rendered.unset_ending(line.start).is_some() => return None,
-        Subject::Syntax if !is_sure && footing.is_outdented() => {}
+        Subject::Syntax if footing.is_outdented() => {}
         Subject::Syntax => {
             is_sure &= footing.is_sure_of_neighbour()?;
             // Whoever switches a branch on also fills in its empty values.
@@ -64,6 +64,10 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
             if !is_credible || is_left_to_the_installer(node, rendered) {
                 return None;
             }
+        }
+        // If a branch is taken only once a part of a mapping is different, the rest of that may be different too.
+        Subject::Key(value) if !is_sure && value.parent().is_some_and(|it| is_partly_known(it, rendered)) => {
+            return None;
         }
         Subject::Key(_) | Subject::Shape(_) => {}
     }
@@ -103,6 +107,12 @@ fn is_left_to_the_installer(node: Node<'_>, rendered: &Rendered<'_>) -> bool {
     let is_name = text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
     let is_empty = matches!(node.kind(), Kind::Scalar(_)) && text.is_empty();
     is_empty || has_empty_part(&node.span(), rendered) || (is_name && text.contains(RELEASE_NAME))
+}
+
+/// Whether one action has printed a mapping, with a hole in it.
+fn is_partly_known(mapping: Node<'_>, rendered: &Rendered<'_>) -> bool {
+    let output = rendered.actions.piece_at(mapping.span().start).filter(|it| it.span.contains(&mapping.span().start));
+    output.is_some_and(|output| rendered.text[output.span.clone()].contains(HOLE))
 }
 
 fn has_empty_part(span: &Span, rendered: &Rendered<'_>) -> bool {
