@@ -91,6 +91,14 @@ pub(super) enum Listing {
 }
 
 pub(super) fn listing(file: File<'_>) -> Option<Listing> {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct OwnListing;
+
+    // Every document of the file asks.
+    (file.nesting == 0).then(|| *file.cached(&OwnListing, find_listing))?
+}
+
+fn find_listing(file: File<'_>) -> Option<Listing> {
     let (path, folder, lookup) = (file.path?, file.folder()?, file.lookup);
     let of = |is_patch: bool| if is_patch { Listing::Patch } else { Listing::Resource };
     if let Some((_, listed)) = nearest_lister(path, lookup) {

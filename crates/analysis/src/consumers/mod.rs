@@ -13,6 +13,7 @@ mod known_readers;
 pub(crate) mod kustomize;
 pub(crate) mod own_types;
 mod profile;
+pub(crate) mod purpose;
 mod recognition;
 mod scalar;
 pub(crate) mod schemas;

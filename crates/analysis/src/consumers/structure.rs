@@ -40,9 +40,10 @@ pub(crate) trait Structure: Sync {
         true
     }
 
-    /// Whether the file is input for a test, which may be old or wrong on purpose.
-    fn is_test_input(&self, _file: File<'_>) -> bool {
-        false
+    /// Whether it has a [`Self::reference`] or [`Self::type_names`] anywhere. If not, a word that its field takes needs
+    /// no further look.
+    fn looks_names_up(&self) -> bool {
+        true
     }
 
     /// What the value at `path`, or its key, is the name of.

@@ -6,8 +6,12 @@ use std::sync::Arc;
 use yamlens_workspace::{Lookup, Query};
 
 pub(crate) fn workspace_of(folder: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    let repository = folder.ancestors().find(|above| lookup.exists(&above.join(".git")));
-    repository.map(Path::to_path_buf).or_else(|| lookup.workspace_of(folder))
+    repository_of(folder, lookup).map(Path::to_path_buf).or_else(|| lookup.workspace_of(folder))
+}
+
+/// The top of the Git repository that holds a folder.
+pub(crate) fn repository_of<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
+    folder.ancestors().find(|above| lookup.exists(&above.join(".git")))
 }
 
 /// The YAML files in a workspace that Git does not ignore, in order.

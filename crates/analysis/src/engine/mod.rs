@@ -15,6 +15,7 @@ mod overlaps;
 mod releases;
 mod segments;
 mod terraform;
+mod test_data;
 mod visitor;
 
 use std::sync::Arc;
@@ -62,6 +63,11 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     releases::allow_for_the_unseen(&mut findings, file, &context);
     terraform::amend(&mut findings, file, &context);
 
+    // What was made from the file hands its findings on to it.
+    if file.nesting == 0 {
+        test_data::excuse(&mut findings, file);
+    }
+
     let directives = ignores::all_directives(file, &context);
     findings.extend(check_setup(file, segments, &directives));
     ignores::drop_ignored(&mut findings, &directives, file.source);
@@ -81,6 +87,7 @@ pub(crate) fn broken_templates(file: File<'_>) -> Vec<Finding> {
         return Vec::new();
     };
     let mut marks = helm::in_values(file, &context, helm::Blame::Template);
+    test_data::excuse(&mut marks, file);
     drop_outranked(&mut marks, &findings(file), Severity::ge);
     ignores::drop_ignored(&mut marks, &ignores::all_directives(file, &context), file.source);
     apply_levels(&mut marks, &file.settings.levels);

@@ -32,6 +32,7 @@ pub(super) struct Checked {
 /// Checks the segments of one document.
 pub(super) struct Visitor<'a> {
     walker: Walker<'a>,
+    looks_names_up: bool,
     checked: Checked,
     reach: Cell<Reach>,
     /// Where the segment's syntax findings start.
@@ -46,6 +47,7 @@ impl<'a> Visitor<'a> {
     pub(super) fn new(file: File<'a>, context: &'a Context) -> Self {
         Self {
             walker: Walker::new(file, context),
+            looks_names_up: context.profile().structure.looks_names_up(),
             checked: Checked::default(),
             reach: Cell::default(),
             fault_starts: Vec::new(),
@@ -148,7 +150,9 @@ impl<'a> Visitor<'a> {
             }
             Kind::Scalar(style) => {
                 self.scalar(node, style, &place);
-                self.check_value(node, &place);
+                if !(self.is_known_word(node, &place) && takes_any_word(&place)) {
+                    self.check_value(node, &place);
+                }
             }
         }
     }
@@ -156,12 +160,20 @@ impl<'a> Visitor<'a> {
     /// `outer` is the place of the mapping, and `inner` that of the key's value.
     fn check_key(&mut self, entry: Child<'a>, outer: &Place, inner: &Place) {
         let Some(key) = entry.key.filter(|_| outer.has_field()) else { return };
+        if inner.field.is_some() && self.is_known_word(key, outer) {
+            return;
+        }
         let visit = Visit { node: key, place: outer, walker: &self.walker, reach: &self.reach };
         for check in &CHECKS.key {
             if let Some(finding) = check(&visit, inner) {
                 self.checked.findings.push(self.aliases.relocated(finding));
             }
         }
+    }
+
+    /// Whether a node is an ordinary word on which only the consumer's own field has a say.
+    fn is_known_word(&self, node: Node<'a>, place: &Place) -> bool {
+        !self.looks_names_up && place.schema.is_none() && node.word().is_some_and(is_ordinary)
     }
 
     fn check_value(&mut self, node: Node<'a>, place: &Place) {
@@ -238,4 +250,8 @@ fn is_word_among_words(node: Node<'_>, style: Style, place: &Place) -> bool {
     let is_word =
         matches!(style, Style::Literal | Style::Folded) || (style == Style::Plain && is_ordinary(node.written()));
     is_word && node.tag_span().is_none() && place.field.iter().chain(&place.schema).all(takes_words)
+}
+
+fn takes_any_word(place: &Place) -> bool {
+    place.validation.is_none() && place.field.as_ref().is_none_or(|field| !field.may_have_constraints())
 }

@@ -56,7 +56,26 @@ pub(crate) fn is_fill_in(text: &str) -> bool {
 pub(crate) fn is_marked_for_filling(text: &str) -> bool {
     let text = text.trim();
     // A longer text is a document of its own, which may hold any of these marks.
-    !text.contains('\n') && (has_angle_brackets(text) || has_marked_name(text) || is_blanked(text) || asks(text))
+    !text.contains('\n')
+        && (has_angle_brackets(text)
+            || has_marked_name(text)
+            || is_blanked(text)
+            || asks(text)
+            || refers_to_secret(text))
+}
+
+/// Whether an entry only holds a place: `foo: bar`, or `EXTRA_VOLUMES: ""` for a script to replace.
+pub(crate) fn is_stand_in_entry(key: &str, written_value: &str) -> bool {
+    (key, written_value) == ("foo", "bar") || (is_variable_name(key) && matches!(written_value, "\"\"" | "''"))
+}
+
+/// A reference that a tool exchanges for a secret: `vault:secret/data/db#password`, `op://shop/db/password`.
+fn refers_to_secret(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(scheme, rest)| {
+        let is_for_secrets =
+            matches!(scheme, "op" | "vault") || scheme.starts_with("ref+") || scheme.ends_with("-secret");
+        is_for_secrets && !rest.is_empty() && !text.contains(' ')
+    })
 }
 
 /// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `app-BUILD_ID`, which have such a name inside.
@@ -122,7 +141,7 @@ mod tests {
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
-                     base64-encoded-key|the key in base64";
+                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }
@@ -138,7 +157,7 @@ mod tests {
     #[test]
     fn wrong_values_are_not() {
         let texts = "|8080|NO|TRUE|HTTP|TCP|1GB|512MB|50%|1_000|hunter2|p@ssword|my_port|a@b.example|>=1 <2|<1.2>|x|\
-                     {\"a\": 1}|10%-20%|here|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
+                     {\"a\": 1}|10%-20%|here|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
         for text in texts.split('|') {
             assert!(!is_fill_in(text), "{text}");
         }

@@ -46,9 +46,11 @@ pub(crate) enum Check {
     /// Each mapping, where it is written. Its findings may lie anywhere in it.
     Mapping(MappingCheck),
     /// Each key of a mapping that has a field, also where an alias brings it. The visit has the mapping's place, and
-    /// the second argument is that of the key's value, where the walker stands.
+    /// the second argument is that of the key's value, where the walker stands. A word that names a known field may be
+    /// passed over.
     Key(KeyCheck),
-    /// Each value that has a field, also where an alias brings it. It adds to the list.
+    /// Each value that has a field, also where an alias brings it. It adds to the list. A word in a field that has
+    /// no rule about words may be passed over.
     Value(ValueCheck),
     Alias(NodeCheck),
     /// The whole file, with the context of its first document. It runs after every edit, so it has to be quick or

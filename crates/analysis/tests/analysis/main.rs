@@ -25,6 +25,7 @@ mod manuals;
 mod openapi;
 mod overlays;
 mod plain;
+mod purpose;
 mod recorded;
 mod released;
 mod reuse;

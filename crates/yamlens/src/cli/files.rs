@@ -103,6 +103,7 @@ impl CheckedFiles {
 
     fn mentions_in(&self, file: &Path) -> Mentions {
         match self.piped_as(file) {
+            _ if definitions::is_test_data(file) => Mentions::default(),
             Some(_) => Mentions { has_hidden_kind: true, ..Mentions::default() },
             None => definitions::mentioned_in(file),
         }

@@ -34,6 +34,13 @@ pub(crate) fn mentioned_in(path: &Path) -> Mentions {
     open(path).and_then(|(file, size)| mentions::in_stream(as_utf8(file), size).ok()).unwrap_or_default()
 }
 
+/// Whether a file is in a repository's `testdata`. The definitions there are old or cut down, and type nothing.
+pub(crate) fn is_test_data(path: &Path) -> bool {
+    let is_top = |folder: &Path| folder.join(".git").exists();
+    let Some(data_folder) = path.ancestors().find(|folder| folder.ends_with("testdata")) else { return false };
+    path.ancestors().find(|folder| is_top(folder)).is_some_and(|top| data_folder.starts_with(top) && data_folder != top)
+}
+
 /// A file and its size.
 fn open(path: &Path) -> Option<(File, u64)> {
     // Opening a pipe or a device might never end.

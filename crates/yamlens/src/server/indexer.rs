@@ -85,7 +85,11 @@ async fn index(shared: &Shared, files: &[PathBuf]) {
         Arc::new(files.iter().filter_map(|file| Some((file.clone(), project.buffer(file)?))).collect());
     let texts = buffers.clone();
     let read = move || -> Vec<(PathBuf, CustomResources)> {
-        let find = |file: &Path| texts.get(file).map_or_else(|| definitions::in_file(file), definitions::in_buffer);
+        let find = |file: &Path| match texts.get(file) {
+            _ if definitions::is_test_data(file) => CustomResources::default(),
+            Some(text) => definitions::in_buffer(text),
+            None => definitions::in_file(file),
+        };
         definitions::in_each(&files, find).into_iter().map(|(file, found)| (file.into(), found)).collect()
     };
     let results = spawn_blocking(read).await.unwrap_or_default();

@@ -7,6 +7,7 @@ use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::{Lookup, joined};
 
 use super::layout::is_chart;
+use crate::consumers::workspace::repository_of;
 
 /// A manifest has few keys at its top, and each keystroke looks through them again.
 const KIND_WITHIN: usize = 16;
@@ -62,11 +63,6 @@ pub(crate) fn declared_in<'a>(source: &'a Source, path: &Path, lookup: &Lookup<'
         }
     }
     declarations
-}
-
-/// The top of the git repository that holds a folder.
-pub(super) fn repository_of<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
-    folder.ancestors().find(|above| lookup.exists(&above.join(".git")))
 }
 
 /// Where a declaration stands.

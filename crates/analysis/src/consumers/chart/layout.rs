@@ -17,6 +17,8 @@ pub(super) fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
 
 /// The folder of the chart that has this file among its templates.
 pub(crate) fn chart_of_template<'a>(file: File<'a>) -> Option<&'a Path> {
+    // This is asked for every document, and a search of the bytes is much quicker than one of the folders.
+    memchr::memmem::find(file.path?.as_os_str().as_encoded_bytes(), b"templates")?;
     let template_folders = file.folder()?.ancestors().filter(|folder| folder.ends_with("templates"));
     template_folders.filter_map(Path::parent).find(|folder| is_chart(folder, file.lookup))
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use yamlens_workspace::{Lookup, Query};
 
-use super::declarations::{KUSTOMIZATION_FILES, Layer, declared_in, is_declaring_file, repository_of};
+use super::declarations::{KUSTOMIZATION_FILES, Layer, declared_in, is_declaring_file};
 use super::layout::is_named_like_values;
+use crate::consumers::workspace::repository_of;
 use crate::model::file::{File, parse_once};
 
 /// How many folders above a file are looked in, unless it is named like values and is in a repository.

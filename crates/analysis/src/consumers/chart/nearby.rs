@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use yamlens_workspace::{Lookup, archive_around, joined};
 
-use super::declarations::repository_of;
 use super::layout::{CHART_FILE, is_chart};
 use super::values;
+use crate::consumers::workspace::repository_of;
 use crate::model::value_tree::ValueNode;
 
 /// Where a repository keeps its library charts, seen from a folder above the chart that uses one.

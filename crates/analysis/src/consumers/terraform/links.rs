@@ -27,8 +27,11 @@ pub(crate) struct Link {
 }
 
 pub(crate) fn link_of(file: File<'_>) -> Option<Link> {
-    file.folder()?;
-    link_at(file.path?, file.lookup)
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct OwnLink;
+
+    let path = file.path.filter(|_| file.nesting == 0)?;
+    Option::clone(&file.cached(&OwnLink, |file| link_at(path, file.lookup)))
 }
 
 pub(crate) fn link_at(path: &Path, lookup: &Lookup<'_>) -> Option<Link> {

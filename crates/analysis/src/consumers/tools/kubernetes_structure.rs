@@ -7,6 +7,7 @@ use yamlens_syntax::Node;
 
 use super::kubernetes::{is_object, object_around};
 use super::kustomization;
+use crate::consumers::purpose::{Purpose, purpose_of};
 use crate::consumers::{Grade, Strictness, Structure, schemas};
 use crate::model::extent::segments_of;
 use crate::model::file::File;
@@ -19,11 +20,20 @@ static VALIDATIONS: LazyLock<Validations> =
 const JUDGE: &str = "the API server";
 
 /// As a word in a file's name, or as the name of a folder just above it, these say that it holds parts of objects.
-const WORDS_FOR_PARTS: [&str; 9] =
-    ["patch", "overlay", "override", "snippet", "fragment", "partial", "excerpt", "mixin", "assert"];
-
-/// The folders of tests whose objects no API server gets as they are, or that are meant to be refused.
-const TEST_FOLDERS: [&str; 5] = ["testdata", "testing-manifests", ".kyverno-test", ".chainsaw-test", "kuttl"];
+const WORDS_FOR_PARTS: [&str; 12] = [
+    "patch",
+    "overlay",
+    "override",
+    "snippet",
+    "fragment",
+    "partial",
+    "excerpt",
+    "mixin",
+    "assert",
+    "_template",
+    "scaffold",
+    "skeleton",
+];
 
 /// How many of a file's folders are looked at for those words.
 const NAMED_WITHIN: usize = 5;
@@ -55,7 +65,7 @@ impl Structure for ApiServer {
                 ..Strictness::all(JUDGE, Grade::GUESSED)
             };
         }
-        if self.is_test_input(file) {
+        if purpose_of(file) >= Purpose::Test {
             // A misspelt field is a slip even there, and may keep the test from testing anything.
             return Strictness {
                 values: Grade::NOTED,
@@ -107,9 +117,8 @@ impl Structure for ApiServer {
             .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
     }
 
-    fn is_test_input(&self, file: File<'_>) -> bool {
-        let mut folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(NAMED_WITHIN));
-        folders.any(|folder| TEST_FOLDERS.iter().any(|name| folder == *name))
+    fn looks_names_up(&self) -> bool {
+        false
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {

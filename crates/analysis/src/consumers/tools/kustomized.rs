@@ -107,6 +107,10 @@ impl Structure for Kustomized {
         listing(file) != Some(Listing::Patch)
     }
 
+    fn looks_names_up(&self) -> bool {
+        ApiServer.looks_names_up()
+    }
+
     fn has_kinds(&self) -> bool {
         true
     }

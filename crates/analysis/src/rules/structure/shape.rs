@@ -10,7 +10,7 @@ use super::layout::{end_of, is_block, is_collection, key_of, line_of, mark_of, s
 use super::template_lines::is_literal;
 use crate::consumers::Scalar;
 use crate::model::expectation::{Expectation, Otherwise};
-use crate::model::fill_in::is_fill_in;
+use crate::model::fill_in::{is_fill_in, is_stand_in_entry};
 use crate::model::path::Path;
 use crate::model::wording::code;
 use crate::rules::Visit;
@@ -66,7 +66,7 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
     let kind = kind_of(node);
     let takes = Expectation::new(accepts, Otherwise::Converted).described();
     let slip = match node.kind() {
-        _ if !is_block(node) && is_blank_to_fill(node) => {
+        _ if is_blank_to_fill(node) => {
             severity = Severity::Hint;
             Some(Slip::new(&FILL_IN[2..], "", None))
         }
@@ -96,8 +96,16 @@ fn first_leaf(node: Node<'_>) -> Node<'_> {
     first.map_or(node, |child| first_leaf(child.key.unwrap_or(child.value)))
 }
 
-/// `[YOUR_PORT]`, `{name}`.
+/// `[YOUR_PORT]`, `{name}`, or a mapping with nothing but a stand-in.
 fn is_blank_to_fill(node: Node<'_>) -> bool {
+    if is_block(node) {
+        let mut entries = node.children();
+        let first = entries.next().and_then(|entry| Some((entry.key?, entry.value)));
+        let is_capitals = |key: Node<'_>| key.written().starts_with(char::is_uppercase);
+        let is_stand_in =
+            first.is_some_and(|(key, value)| is_capitals(key) && is_stand_in_entry(key.written(), value.written()));
+        return is_stand_in && entries.next().is_none();
+    }
     let inside = node.written().trim_matches(['[', ']', '{', '}', ' ']);
     is_fill_in(node.written()) && !inside.contains([':', ',', '"', '\''])
 }

@@ -7,7 +7,7 @@ use super::layout::{begins_line, end_of, is_block, is_left_empty, move_lines, sh
 use super::spelling::{is_same_word, nearest};
 use crate::consumers::Walker;
 use crate::model::file::File;
-use crate::model::fill_in::is_marked_for_filling;
+use crate::model::fill_in::{is_marked_for_filling, is_stand_in_entry};
 use crate::model::merge::is_merge_key;
 use crate::model::path::Path;
 use crate::model::place::Place;
@@ -99,7 +99,7 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
         let fix = neighbours.moved_to(&home, walker.file).filter(|_| !judgement.is_in_template);
         return Some(report(severity, advice).with_fixes(fix));
     }
-    if is_marked_for_filling(&name) {
+    if is_marked_for_filling(&name) || is_stand_in_entry(&name, entry.value.written()) {
         return judgement.severity(grade, false).map(|_| report(Severity::Hint, FILL_IN.into()));
     }
     let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);

@@ -8,6 +8,7 @@ use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
 use super::{custom_kind, missing_field, unknown_field};
+use crate::consumers::purpose::{Purpose, purpose_of};
 use crate::model::fill_in::is_fill_in;
 use crate::model::wording::code;
 use crate::rules::{Check, Visit};
@@ -102,7 +103,7 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
     let severity = match pinned {
         // A chart often keeps an old version for old clusters, behind a condition.
         _ if visit.walker.context.templated => Severity::Hint,
-        _ if visit.walker.context.profile().structure.is_test_input(visit.walker.file) => Severity::Hint,
+        _ if purpose_of(visit.walker.file) > Purpose::Use => Severity::Hint,
         Some(_) => Severity::Error,
         None => Severity::Warning,
     };

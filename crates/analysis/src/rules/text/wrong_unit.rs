@@ -35,7 +35,10 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let is_bytes =
         matches!(resource, "memory" | "storage" | "ephemeral-storage" | "sizeLimit") || key.starts_with("hugepages-");
     let (meant, effect) = match &text[amount.len()..] {
-        "m" if is_bytes => (format!("{amount}Mi"), format!("{} bytes, since `m` is a thousandth", number / 1000.0)),
+        "m" if is_bytes => {
+            let unit = if number == 1000.0 { "byte" } else { "bytes" };
+            (format!("{amount}Mi"), format!("{} {unit}, since `m` is a thousandth", number / 1000.0))
+        }
         "M" | "Mi" if resource == "cpu" => (format!("{amount}m"), format!("at least {amount} million cores")),
         _ => return None,
     };

@@ -115,7 +115,8 @@ fn the_metadata_of_a_list_reaches_nobody() {
 fn the_input_of_a_test_may_be_old_or_wrong_on_purpose() {
     check(
         "
-        --- policy/.kyverno-test/resource.yaml
+        --- .git/HEAD.txt
+        --- policy/tests/resource.yaml
         apiVersion: batch/v1beta1
                     ^^^^^^^^^^^^^ hint unknown-kind
         kind: CronJob

@@ -123,7 +123,7 @@ impl KeyWords {
         self.is_in_capitals || self.has(SWITCH_WORDS)
     }
 
-    pub(super) fn names_file_mode(&self) -> bool {
+    pub(crate) fn names_file_mode(&self) -> bool {
         self.has(FILE_MODES)
     }
 

@@ -1,0 +1,55 @@
+//! Files that are kept for a test or as a record.
+
+use crate::common::Fixture;
+
+/// The rule and severity of each finding in a file of a repository that also has the `others`.
+fn findings(path: &str, text: &str, others: &[&str]) -> Vec<String> {
+    let others: String = others.iter().map(|other| format!("--- {other}\n")).collect();
+    let fixture = Fixture::new(&format!("--- {path}\n{text}\n{others}--- .git/HEAD\n"));
+    fixture.findings(0).iter().map(|finding| format!("{} {}", finding.severity.name(), finding.rule)).collect()
+}
+
+const NO_IMAGE: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a";
+const REMOVED: &str = "apiVersion: batch/v1beta1\nkind: CronJob";
+
+#[test]
+fn all_findings_in_test_data_are_hints() {
+    for path in ["pkg/testdata/a.yaml", "tests/fixtures/a.yaml", "test/invalid-quote.yaml", "e2e/a/compare/b.yaml"] {
+        assert_eq!(findings(path, "a: \"b", &[]), ["hint syntax-error"], "{path}");
+    }
+    for path in ["tests/a.yaml", "fixtures/a.yaml", "invalid.yaml", "bad/tests/a.yaml", "tests/badge.yaml"] {
+        assert_eq!(findings(path, "a: \"b", &[]), ["error syntax-error"], "{path}");
+    }
+}
+
+#[test]
+fn an_object_of_a_test_may_be_incomplete_but_not_misspelt() {
+    for path in ["tests/a.yaml", "test/a.yaml", "e2e-tests/conf/a.yaml"] {
+        assert_eq!(findings(path, NO_IMAGE, &[]), [""; 0], "{path}");
+        assert_eq!(findings(path, &format!("{NO_IMAGE}\n      imag: b"), &[]), ["warning unknown-field"], "{path}");
+    }
+}
+
+#[test]
+fn an_environment_named_test_is_no_test() {
+    assert_eq!(findings("clusters/test/a.yaml", NO_IMAGE, &[]), ["error missing-field"]);
+    assert_eq!(findings("deploy/test/a.yaml", NO_IMAGE, &["deploy/prod/a.yaml"]), ["error missing-field"]);
+}
+
+#[test]
+fn names_outside_a_repository_do_not_count() {
+    let outside = Fixture::new("--- testdata/project/a.yaml\na: \"b\n--- testdata/project/.git/HEAD\n");
+    assert_eq!(outside.findings(0)[0].severity.name(), "error");
+    assert_eq!(Fixture::new("--- testdata/a.yaml\na: \"b\n").findings(0)[0].severity.name(), "error");
+}
+
+#[test]
+fn a_record_of_an_earlier_release_may_have_a_removed_version() {
+    for path in ["bundle/1.5.0/a.yaml", "install_v2_0_1.yaml", "crd/v1beta1/a.yaml", "legacy/a.yaml"] {
+        assert_eq!(findings(path, REMOVED, &[]), ["hint unknown-kind"], "{path}");
+        assert_eq!(findings(path, NO_IMAGE, &[]), ["error missing-field"], "{path}");
+    }
+    for path in ["deploy/a.yaml", "01-02-cron.yaml", "2024-01-05/a.yaml"] {
+        assert_eq!(findings(path, REMOVED, &[]), ["warning unknown-kind"], "{path}");
+    }
+}
