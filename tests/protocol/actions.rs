@@ -90,8 +90,8 @@ fn a_selection_offers_nothing_twice_and_begins_with_what_mends_most() {
     let expected = [
         "Quote all flagged values in the selection",
         "Write `false` (line 1)",
-        "Write `8` (line 2)",
-        "Write `10` (line 2)",
+        "Write `8`, reading it as octal (line 2)",
+        "Write `10`, reading it as decimal (line 2)",
         "Write `false` (line 3)",
         "Ignore on these 3 lines",
     ];

@@ -127,7 +127,7 @@ session("in a trusted workspace", { files }, async (step, code, host) => {
     await code.openFile("several.yaml");
     await code.showsMarks({ error: 0, warning: 3 });
     await code.offerFixesOfAll(
-      /^Quote all flagged values in the selection\n(Write \w+ \(line \d\)\n)+Ignore on these 3 lines/m,
+      /^Quote all flagged values in the selection\n(Write [^\n`]+ \(line \d\)\n)+Ignore on these 3 lines/m,
     );
   });
 

@@ -6,6 +6,9 @@ import { chromium, type Browser, type Page, type PageScreenshotOptions } from "p
 const patienceMilliseconds = 90_000;
 const stepMilliseconds = 5_000;
 
+/** A late menu must not meet the next attempt, whose `Ctrl+.` would apply its first fix. */
+const forMenu = { timeout: 30_000 };
+
 /** Repeats an attempt until it passes. VS Code drops keys and closes pop-ups while it is busy. */
 export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
   const deadline = Date.now() + patienceMilliseconds;
@@ -175,7 +178,7 @@ export class Workbench {
   async offerFixesOfAll(pattern: RegExp): Promise<void> {
     await eventually(async () => {
       for (const key of ["Escape", "Control+1", "Control+a", "Control+."]) await this.page.keyboard.press(key);
-      await this.page.locator(".action-widget .monaco-list-row").first().waitFor();
+      await this.page.locator(".action-widget .monaco-list-row").first().waitFor(forMenu);
       assert.match((await this.texts(".action-widget .monaco-list-row .title")).join("\n"), pattern);
     });
   }
@@ -185,7 +188,7 @@ export class Workbench {
     await eventually(async () => {
       await this.click(text);
       await this.page.keyboard.press("Control+.");
-      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor(forMenu);
     });
   }
 }

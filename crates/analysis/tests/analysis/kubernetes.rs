@@ -272,7 +272,7 @@ fn safe_fixes_go_both_ways() {
 fn a_typed_field_is_never_offered_quotes() {
     let titles = |entry: &str| fix_titles(&format!("apiVersion: v1\nkind: Pod\nspec: {{{entry}}}"));
     assert_eq!(titles("hostPID: ‸no"), ["Write `false`"]);
-    assert_eq!(titles("priority: ‸010"), ["Write `8`", "Write `10`"]);
+    assert_eq!(titles("priority: ‸010"), ["Write `8`, reading it as octal", "Write `10`, reading it as decimal"]);
     assert_eq!(titles("priority: ‸'5'"), ["Unquote this value"]);
     assert_eq!(titles("priority: ‸!!integer 5"), ["Remove the tag"]);
 }

@@ -141,7 +141,10 @@ fn a_broken_line_is_reported_once_and_the_rest_is_checked() {
 #[test]
 fn where_intent_is_open_each_meaning_is_offered_and_none_is_safe() {
     assert_eq!(fix_titles("a: ‸NO"), ["Quote this value", "Write `false`"]);
-    assert_eq!(fix_titles("a: ‸010"), ["Quote this value", "Write `8`", "Write `10`"]);
+    assert_eq!(
+        fix_titles("a: ‸010"),
+        ["Quote this value", "Write `8`, reading it as octal", "Write `10`, reading it as decimal"]
+    );
     assert_eq!(fix_titles("‸on: a"), ["Quote this key"]);
     check_fix("a: NO", "a: NO");
 }

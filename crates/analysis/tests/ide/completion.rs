@@ -210,3 +210,15 @@ fn a_list_is_not_required_because_its_items_have_required_fields() {
     let charts = offered.iter().find(|item| item.label == "helmCharts").unwrap();
     assert_eq!(charts.detail, "a list");
 }
+
+#[test]
+fn a_charts_description_has_fields_too() {
+    assert_eq!(labels(&["--- Chart.yaml\nname: a\n‸"])[..2], ["apiVersion", "version"]);
+    assert_eq!(labels(&["--- Chart.yaml\nname: a\ntype: ‸"]), ["application", "library"]);
+    assert_completes(&["--- Chart.yaml\ndependencies:\n  re‸"], "repository", "dependencies:\n  - repository: ‸");
+}
+
+#[test]
+fn an_object_of_an_unknown_kind_is_offered_what_every_object_has() {
+    assert_eq!(labels(&["--- a.yaml\nap‸\nkind: Gadget\nmetadata: {name: a}\nspec: {}"]), ["apiVersion"]);
+}

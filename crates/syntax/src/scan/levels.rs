@@ -106,7 +106,9 @@ impl State {
     /// A sound entry in this column closes the deeper ones for good.
     pub(super) fn recover(&mut self, column: usize) {
         self.recovering = false;
-        self.columns_before_fault &= bit(column + 1).wrapping_sub(1);
+        // Those that are still open need no bit. With one, no later state would be as it was before the fault, and
+        // each half-typed key would have the rest of its document scanned again.
+        self.columns_before_fault &= bit(column + 1).wrapping_sub(1) & !self.open_columns();
     }
 
     /// The leftmost column for a line of the innermost entry's value.

@@ -8,6 +8,12 @@ use serde_json::{Value, json};
 use super::client::Client;
 use super::{Bench, median, timed};
 
+/// yaml-language-server is told that the first of these files has the second as its schema.
+pub(super) const TYPED_FILE: &str = "typed.yaml";
+pub(super) const TYPES_FILE: &str = "types.json";
+
+const REQUESTS: usize = 21;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Server {
     Yamlens,
@@ -51,6 +57,9 @@ impl Editing {
         };
         let mut client = Client::start(Command::new(program).arg(argument).current_dir(&bench.folder));
         client.configuration = json!({ "schemaStore": { "enable": false }, "kubernetesCRDStore": { "enable": false } });
+        if name == TYPED_FILE {
+            client.configuration["schemas"] = json!({ bench.folder.join(TYPES_FILE).display().to_string(): name });
+        }
         let is_configured = server == Server::RedHat;
         let capabilities = json!({
             "workspace": { "configuration": is_configured },
@@ -78,17 +87,20 @@ impl Editing {
 
     /// The time from sending an edit to having its diagnostics. Positions are lines and columns.
     fn change(&mut self, start: (usize, usize), end: (usize, usize), text: &str) -> f64 {
-        self.version += 1;
-        let position = |(line, character)| json!({ "line": line, "character": character });
-        let change = json!({ "range": { "start": position(start), "end": position(end) }, "text": text });
-        let params =
-            json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": [change] });
-        // yaml-language-server gives no version, so an earlier publication must not pass for this one.
-        self.client.backlog.clear();
+        let params = self.next_change(start, end, text);
         timed(|| {
             self.client.notify("textDocument/didChange", params);
             self.await_diagnostics();
         })
+    }
+
+    fn next_change(&mut self, start: (usize, usize), end: (usize, usize), text: &str) -> Value {
+        self.version += 1;
+        let position = |(line, character)| json!({ "line": line, "character": character });
+        let change = json!({ "range": { "start": position(start), "end": position(end) }, "text": text });
+        // yaml-language-server gives no version, so an earlier publication must not pass for this one.
+        self.client.backlog.clear();
+        json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": [change] })
     }
 
     /// The first line, from this fraction of the text on, that holds one of these words.
@@ -145,6 +157,28 @@ impl Editing {
                 assert!(!hover.is_null() || self.server != Server::Yamlens, "there is no hover");
             })
         }))
+    }
+
+    /// The median times of a request at the end of a word, or of the line if the word is empty. The first counts from
+    /// the typing of the last letter. The second is that of asking again, once the server is at rest.
+    pub(super) fn requests(&mut self, method: &str, line: usize, word: &str, part_of_answer: &str) -> [f64; 2] {
+        let end = self.lines[line].rfind(word).expect("the line has the word") + word.len();
+        let letter = self.lines[line][end - 1..end].to_owned();
+        let params = json!({ "textDocument": { "uri": self.uri }, "position": { "line": line, "character": end } });
+        let times: Vec<[f64; 2]> = Vec::from_iter((0..REQUESTS).map(|_| {
+            self.change((line, end - 1), (line, end), "");
+            let typing = self.next_change((line, end - 1), (line, end - 1), &letter);
+            let mut answers = Vec::new();
+            let typed = timed(|| {
+                self.client.notify("textDocument/didChange", typing);
+                answers.push(self.client.request(method, params.clone()));
+            });
+            self.await_diagnostics();
+            let again = timed(|| answers.push(self.client.request(method, params.clone())));
+            assert!(answers.iter().all(|it| it.to_string().contains(part_of_answer)), "{method} gave {answers:?}");
+            [typed, again]
+        }));
+        [0, 1].map(|index| median(times.iter().map(|pair| pair[index])))
     }
 
     pub(super) fn peak_megabytes(&self) -> f64 {

@@ -5,6 +5,7 @@ mod chart;
 #[allow(dead_code, reason = "the protocol tests use the rest")]
 #[path = "../../../../tests/protocol/client.rs"]
 mod client;
+mod completion;
 mod dump;
 #[path = "../../../../tests/cli/dumps.rs"]
 mod dumps;
@@ -46,6 +47,8 @@ pub(crate) struct Args {
 enum Part {
     /// Keystrokes, hovers and memory, beside the peers
     Keystrokes,
+    /// Completion and definition, beside yaml-language-server
+    Completion,
     /// From the start to the first diagnostics, beside the peers
     Start,
     /// `check` of many manifests, beside the peers
@@ -98,9 +101,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         .transpose()?;
     let python = python.unwrap_or_default().join("bin");
     let install_node_peer = || tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"]);
-    let node = (has_peers && !args.quick).then(install_node_peer).transpose()?;
+    let node = ((has_peers || parts.contains(&Part::Completion)) && !args.quick).then(install_node_peer).transpose()?;
     tools::apt(&["time"])?;
-    let folder = tempfile::tempdir()?;
+    // yaml-language-server's patterns match no file in a folder whose name begins with a dot.
+    let folder = tempfile::Builder::new().prefix("yamlens-bench").tempdir()?;
     let bench = Bench {
         yamlens: tools::yamlens()?,
         ryl: python.join("ryl"),
@@ -118,6 +122,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for part in parts {
         match part {
             Part::Keystrokes => keystrokes::compare(&bench),
+            Part::Completion => completion::compare(&bench)?,
             Part::Start => keystrokes::start(&bench),
             Part::Check => batch::compare(&bench)?,
             Part::Chart => chart::measure(&bench)?,

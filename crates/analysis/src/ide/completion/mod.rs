@@ -5,6 +5,7 @@
 
 mod actions;
 mod anchors;
+mod chart_description;
 mod embedded;
 mod keys;
 mod kinds;
@@ -21,8 +22,8 @@ use self::layout::Layout;
 use self::line::{Role, Word};
 use self::probe::Probe;
 use super::fields::Position;
-use crate::consumers::Context;
 use crate::consumers::chart::layout::chart_of_template;
+use crate::consumers::{ChartPart, Context};
 use crate::model::file::File;
 use crate::{Edit, Span};
 
@@ -30,6 +31,9 @@ use crate::{Edit, Span};
 const LONGEST_WHOLE_LIST: usize = 200;
 
 const MOST_ITEMS: usize = 1000;
+
+/// A Kubernetes object has few keys at its top.
+const MOST_OBJECT_KEYS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -167,12 +171,18 @@ fn root_field(node: Node<'_>, file: File<'_>, context: &Context) -> Option<Field
     let is_in_workflows = file.folder().is_some_and(|folder| folder.ends_with(".github/workflows"));
     let is_unrecognised = context.profile().reader.is_none() && context.schema.is_none();
     let keys = || root.children().filter_map(|entry| entry.key).map(Node::written);
+    let has_key = |wanted: &str| keys().take(MOST_OBJECT_KEYS).any(|key| key == wanted);
+    let is_object = || {
+        keys().all(|key| ["apiVersion", "kind", "metadata", probe::WORD].contains(&key))
+            || (has_key("metadata") && (has_key("kind") || has_key("apiVersion")))
+    };
     match file.name() {
         _ if is_in_workflows => Some(yamlens_schema::github_workflow()),
+        _ if context.profile().chart_part == Some(ChartPart::Description) => chart_description::field(),
         _ if !is_unrecognised || root.kind() != Kind::Mapping => None,
         "action.yml" | "action.yaml" => Some(yamlens_schema::github_action()),
         _ if has_word("compose") => Some(yamlens_schema::compose()),
-        _ if keys().all(|key| ["apiVersion", "kind", "metadata", probe::WORD].contains(&key)) => {
+        _ if is_object() => {
             let of_kind = root.get_text("kind").and_then(|kind| yamlens_schema::kubernetes_kind(&kind));
             Some(of_kind.unwrap_or_else(yamlens_schema::kubernetes_object))
         }

@@ -141,6 +141,16 @@ fn seems_no_text(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>, harm:
     }
 }
 
+/// The titles "Write `8`" and "Write `10`" would not say how they differ.
+fn tell_octal_from_decimal(fixes: &mut [Fix], text: &str) {
+    for (radix, name) in [(8, "octal"), (10, "decimal")] {
+        let title = i64::from_str_radix(text, radix).map(|number| format!("Write `{number}`")).unwrap_or_default();
+        if let Some(fix) = fixes.iter_mut().find(|fix| fix.title == title) {
+            fix.title += &format!(", reading it as {name}");
+        }
+    }
+}
+
 fn fixes(scalar: &Scalar<'_>, values: [&Value; 2], idiom: Option<Idiom>, harm: Option<Harm>) -> Vec<Fix> {
     let expectation = scalar.expectation;
     let is_mode = expectation.is_some_and(|expectation| expectation.meaning == Meaning::FileMode);
@@ -153,6 +163,9 @@ fn fixes(scalar: &Scalar<'_>, values: [&Value; 2], idiom: Option<Idiom>, harm: O
     let is_not_text = is_typed || (is_custom && matches!(values[0], Value::Bool(_)));
     let is_sure = is_not_text && spellings.len() == 1 && !is_mode && !scalar.text.contains(':');
     let mut fixes: Vec<Fix> = spellings.iter().filter_map(|spelling| scalar.write(spelling, is_sure)).collect();
+    if fixes.len() == 2 {
+        tell_octal_from_decimal(&mut fixes, &scalar.text);
+    }
     let must_be_number = expectation.is_some_and(|expectation| expectation.meaning == Meaning::NumberOrName);
     let is_text = scalar.wants_string()
         || is_mode
