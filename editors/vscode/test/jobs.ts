@@ -67,6 +67,19 @@ const jobs: Steps = async (step, code, host) => {
     await code.showsStatus(/^Ln 3, Col 1/m);
   });
 
+  await step("the hover of an action", async () => {
+    await keyboard.press("Control+Home");
+    await code.goToFile("service.yaml");
+    await code.run("yamlens: Explain the Value Under the Cursor");
+    await code.showsHover(/This prints web\./);
+  });
+
+  await step("its link leads to the value", async () => {
+    await eventually(() => code.page.locator(".monaco-hover a", { hasText: "values.yaml" }).first().click());
+    await code.showsStatus(/^Helm values/m);
+    await code.showsStatus(/^Ln 3, /m);
+  });
+
   await step("an unsaved edit to the helpers breaks a template", async () => {
     await code.goToFile("_helpers.tpl");
     await code.showsStatus(/Helm helpers/);
