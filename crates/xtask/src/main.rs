@@ -6,6 +6,7 @@ mod cluster;
 mod consumers;
 mod editors;
 mod flink;
+mod flow;
 mod fuzz;
 mod helm;
 mod install;
@@ -33,6 +34,8 @@ enum Task {
     Editors(editors::Args),
     /// Compare the findings in flink-conf.yaml with Flink's own loader, on real `yamlencode` output too
     Flink(flink::Args),
+    /// Compare the findings in generated overlays and Terraform modules with Kustomize, Flux and OpenTofu
+    Flow(flow::Args),
     /// Fuzz the parser, the readers, the fixer and edit sequences
     Fuzz(fuzz::Args),
     /// Compare the verdicts on Helm charts with what real Helm renders
@@ -62,6 +65,7 @@ fn main() -> anyhow::Result<()> {
         Task::CustomResources(args) => api_server::custom_resources::run(&args),
         Task::Editors(args) => editors::run(&args),
         Task::Flink(args) => flink::run(&args),
+        Task::Flow(args) => flow::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Helm(args) => helm::run(&args),
         Task::InstallCheck(args) => install::run(&args),

@@ -8,7 +8,7 @@ use yamlens_workspace::{Lookup, Query, joined};
 
 use super::workspace::{files_in, workspace_of};
 use super::{Context, flux};
-use crate::model::endings::is_template;
+use crate::model::endings::{is_template, is_yaml_file};
 use crate::model::file::{File, parse_once};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -19,21 +19,11 @@ pub(crate) const MOST_SEARCHED_BYTES: usize = 256 * 1024;
 /// In how many folders, from a file's own upwards, a kustomization that lists it is looked for first.
 const MOST_LEVELS_UP: usize = 4;
 
-/// The whole workspace is searched only for a file that has one of these in a folder above it.
-const SIGNS: [&str; 12] = [
-    "kustomization.yaml",
-    "base",
-    "bases",
-    "overlays",
-    "components",
-    "patches",
-    "cluster",
-    "clusters",
-    "flux",
-    "flux-system",
-    "flux.yaml",
-    "ks.yaml",
-];
+/// The whole workspace is searched only for a file that has a sign in a folder above it: one of these folders, or a
+/// file with one of these words in its name.
+const SIGN_FOLDERS: [&str; 9] =
+    ["base", "bases", "overlays", "components", "patches", "cluster", "clusters", "flux", "flux-system"];
+const SIGN_WORDS: [&str; 4] = ["kustomization", "flux", "ks", "sync"];
 
 const LISTS: [(&str, Listed); 6] = [
     ("resources", Listed::Resource),
@@ -146,7 +136,12 @@ impl Query for HasSign {
     type Value = bool;
 
     fn compute(&self, lookup: &Lookup<'_>) -> bool {
-        SIGNS.iter().any(|name| lookup.exists(&self.0.join(name)))
+        let is_sign = |file: &PathBuf| {
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            is_yaml_file(file) && stem.split(['-', '_', '.']).any(|word| SIGN_WORDS.contains(&word))
+        };
+        SIGN_FOLDERS.iter().any(|name| lookup.exists(&self.0.join(name)))
+            || lookup.list(&self.0, false).iter().any(is_sign)
     }
 }
 

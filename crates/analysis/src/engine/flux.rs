@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashSet;
 use yamlens_syntax::{Node, Source};
-use yamlens_workspace::Store;
 
-use super::kustomize::{derived, settings_for};
+use crate::flow::derived::Derived;
 use crate::flow::flux::filling::{Filling, Outcome, filling, substituted_scalars};
 use crate::flow::flux::variables::{Variables, variables_for};
-use crate::model::file::{File, parse_once};
+use crate::model::file::File;
 use crate::rules::kustomize::changed_by_flux::report_filling;
 use crate::{Finding, Severity, Span};
 
@@ -45,8 +44,7 @@ fn judge(source: &Source, filled: &[(Node<'_>, Filling)], variables: &Variables,
     }
     text += &written[copied..];
 
-    let (result, settings, store) = (parse_once(&text), settings_for("kubernetes", file), Store::default());
-    let all = super::findings(derived(file, &result, &settings, &store));
+    let all = super::findings(Derived::new(&text, "kubernetes", file).file(file));
     let report = |((scalar, filling), place): (&(Node<'_>, Filling), &Span)| {
         // What is wrong inside a text of several lines is told where it is written.
         let is_about_it = |it: &&Finding| place.contains(&it.span.start) && !filling.text.contains('\n');

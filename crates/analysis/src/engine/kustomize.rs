@@ -1,23 +1,25 @@
 //! Runs the rules on what each Kustomize patch puts into its target, and leads their findings back to the patch.
 
 use rustc_hash::FxHashSet;
-use yamlens_syntax::Source;
-use yamlens_workspace::Store;
 
-use super::{flux, ignores};
+use super::{flux, ignores, overlays};
 use crate::consumers::Context;
 use crate::consumers::directive::directives;
 use crate::consumers::kustomize::{MOST_SEARCHED_BYTES, Role, role};
+use crate::flow::derived::Derived;
 use crate::flow::flux::mentions_switch;
 use crate::flow::kustomize::MOST_DEPTH;
 use crate::flow::kustomize::patched_text::{Arrival, PatchedText};
 use crate::flow::kustomize::patches::{PatchText, Patches};
-use crate::flow::kustomize::tree::{Tree, is_broken};
+use crate::flow::kustomize::tree::is_broken;
 use crate::model::file::{File, parse_once};
 use crate::rules::kustomize::{is_about_fields, is_unknown_field, unmatched_patch};
 use crate::rules::scalar::type_mismatch;
 use crate::rules::syntax::{not_checked, syntax_error};
-use crate::{Finding, FixKind, Overrides, Settings, Severity, Span};
+use crate::{Finding, FixKind, Severity, Span};
+
+/// For how many of a patch's targets the whole object is judged.
+const MOST_WHOLE_TARGETS: usize = 4;
 
 /// What has come of one patch, in its own offsets.
 #[derive(Default)]
@@ -43,16 +45,22 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
     }
     for text in patches.texts() {
         let mut verdict = judge(text, &patches, file);
+        let is_marked = |findings: &[Finding]| findings.iter().any(|finding| finding.severity > Severity::Hint);
+        // A slip in one field, such as a misspelt `image`, is the likelier cause of what its object lacks.
+        if !is_marked(&verdict.findings) && (text.inline.is_some() || !is_marked(findings)) {
+            verdict.findings.extend(judge_whole_targets(text, &patches, file));
+        }
         match &text.inline {
             Some(inline) => {
-                let (store, settings) = (Store::default(), settings_for("plain", file));
-                let inner = derived(file, &inline.source, &settings, &store);
+                let derived = Derived::new(&inline.content.text, "plain", file);
+                let inner = derived.file(file);
                 if is_broken(&inline.source) {
                     let own = super::findings(inner);
                     verdict.findings.extend(own.iter().filter(|it| it.rule == syntax_error::RULE.name).cloned());
                 }
                 let directives = directives(inner, context.profile());
                 ignores::drop_ignored(&mut verdict.findings, &directives, &inline.source);
+                overlays::ease_replaced(&mut verdict.findings, &inline.source, file);
             }
             None => {
                 findings.retain(|finding| !(verdict.overruled.contains(&finding.span) && is_about_fields(finding)));
@@ -62,6 +70,9 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
         }
         findings.extend(verdict.findings.into_iter().map(|finding| text.placed(finding)));
     }
+    if is_searched && (context.profile().name == "kustomize" || matches!(role(file, context), Role::Patch)) {
+        overlays::ease_replaced(findings, file.source, file);
+    }
 }
 
 fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
@@ -69,8 +80,6 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
     let mut judged: FxHashSet<(Vec<(Span, bool)>, String)> = FxHashSet::default();
     for (patch, used) in patches.uses(text) {
         verdict.findings.extend(unmatched_patch::in_patch(patch, used));
-        // A JSON patch is turned into JSON by the parser that kubectl has.
-        let consumer = if matches!(patch, Tree::Mapping(_)) { "kustomize" } else { "kubernetes" };
         for target in &used.targets {
             // A patch file of its target's kind has been judged already, but for the scalars that change on the way.
             let is_judged = text.inline.is_none() && patch.text_of("kind") == Some(&target.kind);
@@ -90,7 +99,7 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
                     let filled = flux::findings(&parse_once(&patched.text), file);
                     verdict.findings.extend(filled.iter().filter_map(|finding| filled_led_back(finding, &patched)));
                 }
-                for mut finding in findings_in(&patched, consumer, file) {
+                for mut finding in findings_in(&patched, file) {
                     // Without a group, the kind may be another than the built-in one.
                     if target.api_version.is_empty() && is_unknown_field(&finding) {
                         finding.severity = finding.severity.min(Severity::Warning);
@@ -106,9 +115,20 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
     verdict
 }
 
-fn findings_in(patched: &PatchedText, consumer: &str, host: File<'_>) -> Vec<Finding> {
-    let (source, settings, store) = (parse_once(&patched.text), settings_for(consumer, host), Store::default());
-    let findings = super::findings(derived(host, &source, &settings, &store));
+fn judge_whole_targets(text: &PatchText, patches: &Patches, file: File<'_>) -> Vec<Finding> {
+    let uses = patches.uses(text);
+    let targets = uses.iter().flat_map(|(patch, used)| used.targets.iter().map(move |target| (*patch, target)));
+    let mut findings: Vec<Finding> = targets
+        .take(MOST_WHOLE_TARGETS)
+        .flat_map(|(patch, target)| overlays::faults_caused(patch, target, file))
+        .collect();
+    findings.sort_by_key(|finding| finding.span.start);
+    findings.dedup_by_key(|finding| finding.span.start);
+    findings
+}
+
+fn findings_in(patched: &PatchedText, host: File<'_>) -> Vec<Finding> {
+    let findings = super::findings(Derived::new(&patched.text, patched.consumer, host).file(host));
     findings
         .iter()
         .filter(|finding| is_about_fields(finding))
@@ -147,21 +167,10 @@ fn led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
     }
     for fix in &finding.fixes {
         if fix.edits.len() == 1 && fix.edits[0].span == piece.span && piece.span.len() == moved.span.len() {
-            // Nothing proves what else an overlay makes of the fixed value.
-            let mut fix = fix.clone().safe_if(false);
+            let mut fix = fix.clone();
             fix.edits[0].span = moved.span.clone();
             moved.fixes.push(fix);
         }
     }
     Some(moved)
-}
-
-/// The host's settings, without what they say of its own readers.
-pub(super) fn settings_for(consumer: &str, host: File<'_>) -> Settings {
-    let overrides = Overrides { consumer: Some(consumer.into()), ..Overrides::default() };
-    Settings { overrides, ..host.settings.clone() }
-}
-
-pub(super) fn derived<'a>(host: File<'a>, source: &'a Source, settings: &'a Settings, store: &'a Store) -> File<'a> {
-    File { source, path: None, nesting: host.nesting + 1, settings, store, ..host }
 }

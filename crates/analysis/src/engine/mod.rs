@@ -12,6 +12,7 @@ mod helm;
 pub(crate) mod ignores;
 mod kustomize;
 mod overlaps;
+mod overlays;
 mod releases;
 mod segments;
 mod terraform;

@@ -2,6 +2,7 @@
 //!
 //! A hop judges nothing. The engine runs the usual rules on what comes out.
 
+pub(crate) mod derived;
 pub(crate) mod embedded;
 pub(crate) mod flux;
 pub(crate) mod helm;

@@ -111,7 +111,7 @@ fn through_overlays(scalar: Node<'_>, file: File<'_>) -> Vec<String> {
                 final_value(&leaf.text, leaf.quotes == Quotes::Bare && !keeps_quotes, Reader::GoYamlV3)
             }
             Effect::Set(leaf) => final_value(&leaf.text, leaf.quotes == Quotes::Bare, Reader::Kubectl),
-            Effect::Read => return None,
+            Effect::Dropped | Effect::Read => return None,
         };
         Some(format!(
             "this file → {}, where a patch replaces it with {value}.",

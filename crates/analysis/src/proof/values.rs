@@ -72,7 +72,7 @@ struct Touched {
     text: String,
     /// `None` if a template or an application's tag decides what it is.
     reading: Option<Value>,
-    /// It holds a template's action, so a hop has to judge it.
+    /// It holds a template's action or a patch, so a hop has to judge it.
     is_left_to_hop: bool,
     is_file_mode: bool,
     fit: Fit,
@@ -185,12 +185,13 @@ impl<'a> Surroundings<'a> {
         // A template may print an alias that cannot be seen here.
         let is_repeated =
             |node: Node<'_>| self.aliased.contains(&node.id()) || (context.templated && node.anchor().is_some());
+        let holds_patch = super::kustomize::holds_patch(leaf, self.file);
         Touched {
             span,
             position,
             text: node.text().into_owned(),
-            reading: scalar.as_ref().map(|scalar| scalar.reading().1),
-            is_left_to_hop: leaf.is_opaque() && context.profile().chart_part.is_some(),
+            reading: scalar.as_ref().filter(|_| !holds_patch).map(|scalar| scalar.reading().1),
+            is_left_to_hop: holds_patch || (leaf.is_opaque() && context.profile().chart_part.is_some()),
             is_file_mode: walker.expectation(&place).is_some_and(|field| field.meaning == Meaning::FileMode),
             fit: scalar.as_ref().map_or(Fit::Holds, |scalar| fit(scalar, &place)),
             is_shared: upwards(leaf).any(is_repeated) || context.consumer.is_passed_by_callers(walker.path()),

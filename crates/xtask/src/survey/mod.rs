@@ -1,7 +1,7 @@
 //! Runs one or two builds over repositories on disk, to see what users would be told and what a change alters.
 
 mod difference;
-mod report;
+pub(crate) mod report;
 mod tally;
 
 use std::path::{Path, PathBuf};

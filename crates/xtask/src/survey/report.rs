@@ -13,7 +13,7 @@ const LONGEST_LINE: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Severity {
+pub(crate) enum Severity {
     Hint,
     Warning,
     Error,
@@ -31,14 +31,14 @@ impl fmt::Display for Severity {
 
 /// The output of `check --format json`.
 #[derive(Deserialize)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub findings: Vec<Finding>,
     pub failures: Vec<Failure>,
     pub summary: Summary,
 }
 
 #[derive(Debug, PartialEq, Eq, Deserialize)]
-pub(super) struct Finding {
+pub(crate) struct Finding {
     pub path: PathBuf,
     pub line: usize,
     pub column: usize,
@@ -48,19 +48,19 @@ pub(super) struct Finding {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Failure {
+pub(crate) struct Failure {
     path: PathBuf,
     message: String,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     pub files: usize,
 }
 
 impl Report {
     /// Checks a folder from inside it, as its maintainer would. If `rules` names any, only their findings are kept.
-    pub(super) fn of(program: &Path, folder: &Path, rules: &[String]) -> Result<Self> {
+    pub(crate) fn of(program: &Path, folder: &Path, rules: &[String]) -> Result<Self> {
         let cannot_start = || format!("cannot start {}", program.display());
         let mut command = Command::new(fs::canonicalize(program).with_context(cannot_start)?);
         command.args(["check", "--format", "json", "--min-severity", "hint", "."]).current_dir(folder);
@@ -76,7 +76,7 @@ impl Report {
 
 impl Finding {
     /// "folder/app.yaml:3:7", which editors and terminals can open.
-    pub(super) fn place(&self, folder: &Path) -> String {
+    pub(crate) fn place(&self, folder: &Path) -> String {
         format!("{}:{}:{}", printable(&folder.join(&self.path).to_string_lossy()), self.line, self.column)
     }
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use yamlens_syntax::has_placeholder;
 use yamlens_workspace::{Lookup, Query, joined};
 
 use super::listing::{is_inline, is_remote, kustomization_in};
-use super::merge::Base;
 use super::object::Object;
-use super::operations::{self, Operation};
+use super::operations::Operation;
 use super::outcome::{Origin, Outcome, Use};
 use super::selector::{self, Match, Selector};
 use super::tree::{Documents, Leaf, Quotes, Tree};
@@ -29,12 +29,15 @@ const PLUGINS: [&str; 3] = ["generators", "helmCharts", "helmChartInflationGener
 
 #[derive(Default)]
 pub(super) struct Build {
-    objects: Vec<Object>,
+    pub objects: Vec<Object>,
     /// The indices of the objects that have, or had, each name.
     by_name: FxHashMap<String, Vec<usize>>,
+    /// Those with a placeholder in their name, which may have become any name by the time that Kustomize runs.
+    unnamed: Vec<usize>,
     /// There may be further objects, or other names for these.
     is_open: bool,
     components: usize,
+    components_under_way: Vec<PathBuf>,
     /// The folder that is built.
     folder: Option<PathBuf>,
     pub outcome: Outcome,
@@ -151,6 +154,7 @@ impl Build {
         for name in &object.names {
             self.by_name.entry(name.clone()).or_default().push(self.objects.len());
         }
+        self.unnamed.extend(has_placeholder(object.name()).then_some(self.objects.len()));
         self.objects.push(object);
     }
 
@@ -185,10 +189,13 @@ impl Build {
         let Some(component) = kustomization_in(&folder, lookup) else { return self.lose_track() };
         self.components += 1;
         let mut is_followed = depth + 1 < MOST_DEPTH && self.components <= MOST_COMPONENTS;
+        is_followed &= !self.components_under_way.contains(&folder);
         if is_followed {
             // What comes of the component's own entries is not about this kustomization's text.
             let own = std::mem::take(&mut self.outcome);
+            self.components_under_way.push(folder.clone());
             self.run(&component, &folder, depth + 1, lookup);
+            self.components_under_way.pop();
             let outcome = std::mem::replace(&mut self.outcome, own);
             is_followed = outcome.unfollowed.is_none();
             self.component_outcomes.push((folder, outcome));
@@ -320,7 +327,7 @@ impl Build {
 
             let certain = matches.iter().filter(|(_, fit)| *fit == Match::Yes);
             let mut targets: Vec<Object> = certain.map(|(index, _)| self.objects[*index].clone()).collect();
-            if targets.is_empty() {
+            if targets.is_empty() && !is_idle {
                 targets.extend(unseen_target(target.map(|(_, target)| &**target), patch));
             }
             let (built, names_nothing) = (self.folder.clone(), is_idle && target.is_none());
@@ -334,17 +341,13 @@ impl Build {
         let may_rename = |item: &Arc<Tree>| Operation::of(item).is_none_or(|operation| operation.changes_identity());
         self.is_open |= matches!(patch, Tree::Unknown) || patch.items().iter().any(may_rename);
         let object = &mut self.objects[index];
-        match patch {
-            Tree::List { .. } if fit == Match::Yes => drop(operations::apply(patch, object)),
-            Tree::Mapping(_) if fit == Match::Yes => object.tree = Arc::new(Base::of(object).merged(patch)),
-            _ => object.forget_content(),
-        }
+        if fit == Match::Yes { *object = object.patched(patch) } else { object.forget_content() }
     }
 
     /// The objects that a `target` selects, or may select.
     fn selected(&self, target: &Tree) -> Vec<(usize, Match)> {
-        let candidates = match selector::literal(target, "name") {
-            Some(name) => self.by_name.get(name).cloned().unwrap_or_default(),
+        let candidates: Vec<usize> = match selector::literal(target, "name") {
+            Some(name) => self.by_name.get(name).into_iter().flatten().chain(&self.unnamed).copied().collect(),
             None => (0..self.objects.len()).collect(),
         };
         let selector = Selector::of(target);
@@ -354,6 +357,14 @@ impl Build {
 
     fn named_by(&self, patch: &Object) -> Vec<(usize, Match)> {
         let namesakes = self.namesakes(patch.name(), &patch.kind);
+        if namesakes.is_empty() {
+            let may_be_it =
+                |it: &Object| it.kind == patch.kind && [it.name(), patch.name()].into_iter().any(has_placeholder);
+            return (0..self.objects.len())
+                .filter(|at| may_be_it(&self.objects[*at]))
+                .map(|at| (at, Match::Maybe))
+                .collect();
+        }
         let fit = |index: usize| selector::names(patch, &self.objects[index], namesakes.len() > 1);
         namesakes.iter().map(|index| (*index, fit(*index))).filter(|(_, fit)| *fit != Match::No).collect()
     }

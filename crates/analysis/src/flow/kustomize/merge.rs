@@ -69,6 +69,12 @@ impl<'a> Base<'a> {
         }
     }
 
+    /// Whether nothing of what is here outlasts this part of a patch.
+    pub(super) fn is_replaced_by(self, patch: &Tree) -> bool {
+        let is_new_list = matches!(patch, Tree::List { .. }) && matches!(self.pairing(), Pairing::Replaced);
+        is_new_list || patch.is_null() || matches!(patch.text_of("$patch"), Some("delete" | "replace"))
+    }
+
     fn pairing(self) -> Pairing {
         let version = self.object.api_version.as_str();
         let key = match self.field {

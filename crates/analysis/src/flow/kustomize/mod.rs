@@ -15,4 +15,5 @@ pub(crate) mod successors;
 pub(crate) mod tree;
 
 pub(crate) use build::MOST_DEPTH;
+pub(crate) use object::Object;
 pub(crate) use outcome::Use;

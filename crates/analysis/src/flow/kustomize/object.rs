@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use yamlens_syntax::has_placeholder;
-
+use super::merge::Base;
+use super::operations;
 use super::tree::Tree;
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ impl Object {
 
     /// `None` if the document does not say plainly what it is.
     pub(super) fn of(tree: &Arc<Tree>) -> Option<Self> {
-        let name = tree.get("metadata")?.text_of("name").filter(|name| !has_placeholder(name))?;
+        let name = tree.get("metadata")?.text_of("name")?;
         Some(Self::new(tree.text_of("apiVersion")?, tree.text_of("kind")?, name, tree.clone()))
     }
 
@@ -48,6 +48,16 @@ impl Object {
 
     pub(super) fn name(&self) -> &str {
         self.names.last().map_or("", String::as_str)
+    }
+
+    pub(crate) fn patched(&self, patch: &Tree) -> Self {
+        let mut object = self.clone();
+        match patch {
+            Tree::List { .. } => drop(operations::apply(patch, &mut object)),
+            Tree::Mapping(_) => object.tree = Arc::new(Base::of(self).merged(patch)),
+            _ => object.forget_content(),
+        }
+        object
     }
 
     pub(super) fn forget_content(&mut self) {

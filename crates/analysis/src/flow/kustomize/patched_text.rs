@@ -10,9 +10,14 @@ use crate::Span;
 use crate::model::quoting::double_quoted;
 use crate::model::source_map::SourceMap;
 
+/// A larger object, such as a CRD, is not written out whole.
+const MOST_NODES: usize = 2_000;
+
 #[derive(Default)]
 pub(crate) struct PatchedText {
     pub text: String,
+    /// The name of the consumer that reads it as Kustomize reads the patch.
+    pub consumer: &'static str,
     /// Each key and scalar, with its place in the patch.
     pub map: SourceMap<Written>,
     /// The places of the patch's numbers and booleans that Kustomize turns into text, whatever they land on.
@@ -44,7 +49,7 @@ impl PatchedText {
     /// One text for a strategic merge patch, and one for each operation of a JSON patch that sets a value.
     pub(crate) fn of(patch: &Tree, target: &Object, has_text_labels: bool) -> Vec<Self> {
         if matches!(patch, Tree::Mapping(_)) {
-            let mut text = Self { has_text_labels, ..Self::headed(target) };
+            let mut text = Self { has_text_labels, consumer: "kustomize", ..Self::headed(target) };
             text.write(patch, Some(Base::of(target)));
             return vec![text];
         }
@@ -53,12 +58,23 @@ impl PatchedText {
         settings.filter_map(|operation| Self::of_operation(&operation, target)).collect()
     }
 
+    /// All of an object, if that is known and of a modest size. Its places lie in several files.
+    pub(crate) fn of_object(object: &Object) -> Option<Self> {
+        let mut room = MOST_NODES;
+        is_known(&object.tree, &mut room).then(|| {
+            let mut text = Self::headed(object);
+            text.write(&object.tree, None);
+            text
+        })
+    }
+
     fn headed(target: &Object) -> Self {
         let mut text = format!("kind: {}", double_quoted(&target.kind));
         if !target.api_version.is_empty() {
             text += &format!("\napiVersion: {}", double_quoted(&target.api_version));
         }
-        Self { text, ..Self::default() }
+        // A JSON patch is turned into JSON by the parser that kubectl has.
+        Self { text, consumer: "kubernetes", ..Self::default() }
     }
 
     fn of_operation(operation: &Operation<'_>, target: &Object) -> Option<Self> {
@@ -152,6 +168,12 @@ impl PatchedText {
         self.text += spelling;
         self.map.push(start..self.text.len(), Written { span: span.clone(), arrival });
     }
+}
+
+/// Whether no part of a tree is unknown. Each node takes one from `room`.
+fn is_known(tree: &Tree, room: &mut usize) -> bool {
+    *room = room.saturating_sub(1);
+    *room > 0 && !matches!(tree, Tree::Unknown) && tree.children().all(|child| is_known(child, room))
 }
 
 /// A scalar on one line.

@@ -9,13 +9,13 @@ use yamlens_workspace::Lookup;
 use super::build::{Build, BuildOf};
 use super::outcome::{Origin, Outcome, Use};
 use super::tree::{Tree, is_broken};
-use crate::Finding;
 use crate::consumers::Context;
 use crate::consumers::flux::{built_folder, is_kustomization};
 use crate::consumers::kustomize::{self, Listed, MOST_SEARCHED_BYTES, Role, listers};
 use crate::flow::flux::mentions_switch;
 use crate::flow::scalar_text::ScalarText;
 use crate::model::file::{File, parse_once};
+use crate::{Finding, Span};
 
 /// With how many kustomizations a patch or a component is judged.
 const MOST_LISTERS: usize = 32;
@@ -49,9 +49,9 @@ pub(crate) struct PatchText {
 
 pub(crate) struct Inline {
     pub source: Source,
-    /// Where its scalar starts.
-    start: usize,
-    content: ScalarText,
+    /// The scalar that holds it.
+    holder: Span,
+    pub content: ScalarText,
 }
 
 impl Patches {
@@ -79,6 +79,19 @@ impl Patches {
 
     pub(crate) fn texts(&self) -> &[PatchText] {
         &self.texts
+    }
+
+    /// The patch in the scalar at an offset.
+    pub(crate) fn inline_at(&self, offset: usize) -> Option<&Inline> {
+        self.texts.iter().filter_map(|text| text.inline.as_ref()).find(|inline| inline.holder.contains(&offset))
+    }
+
+    /// The scalar at an offset of the file, or the one there in the patch that it holds.
+    pub(crate) fn scalar_at<'a>(&'a self, offset: usize, file: File<'a>) -> Option<Node<'a>> {
+        match self.inline_at(offset) {
+            Some(inline) => inline.source.leaf_at(inline.content.map.to_excerpt(offset - inline.holder.start)?),
+            None => file.source.leaf_at(offset),
+        }
     }
 
     /// Each use of a text, with the document that is used. A component on its own counts only if nothing lists it.
@@ -148,7 +161,7 @@ impl Patches {
         for (number, span) in build.outcome.inline_patches.iter().enumerate() {
             let Some(holder) = file.source.leaf_at(span.start) else { continue };
             let content = ScalarText::of(holder);
-            let inline = Inline { source: parse_once(&content.text), start: holder.span().start, content };
+            let inline = Inline { source: parse_once(&content.text), holder: holder.span(), content };
             let (documents, build) = (Tree::documents(&inline.source), Some(self.own_builds.len()));
             self.texts.push(PatchText { origin: Origin::Inline(number), build, documents, inline: Some(inline) });
         }
@@ -177,13 +190,13 @@ impl PatchText {
     /// Moves a finding from this text to the file.
     pub(crate) fn placed(&self, finding: Finding) -> Finding {
         match &self.inline {
-            Some(inline) => inline.content.placed(finding, inline.start),
+            Some(inline) => inline.content.placed(finding, inline.holder.start),
             None => finding,
         }
     }
 
     /// The offset in the file of one in this text.
     pub(crate) fn to_file(&self, offset: usize) -> usize {
-        self.inline.as_ref().map_or(offset, |inline| inline.start + inline.content.map.to_original(offset))
+        self.inline.as_ref().map_or(offset, |inline| inline.holder.start + inline.content.map.to_original(offset))
     }
 }

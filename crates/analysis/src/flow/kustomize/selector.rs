@@ -39,6 +39,7 @@ enum Wanted<'a> {
 impl Wanted<'_> {
     fn fits(&self, text: &str) -> Match {
         match self {
+            _ if has_placeholder(text) => Match::Maybe,
             Self::Text(wanted) => (*wanted == text).into(),
             Self::Pattern(pattern) => pattern.is_match(text).into(),
             Self::Unknown => Match::Maybe,

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use yamlens_readers::Value;
 use yamlens_syntax::Node;
 use yamlens_workspace::Lookup;
 
 use super::build::{Build, BuildOf};
 use super::listing::kustomization_in;
 use super::merge::Base;
+use super::object::Object;
 use super::operations::Operation;
 use super::outcome::Use;
-use super::tree::{Leaf, Tree};
-use crate::consumers::kustomize::listers;
+use super::tree::{Leaf, Quotes, Tree};
+use crate::consumers::kustomize::{FILE_NAMES, listers};
 use crate::flow::flux::builders;
 
 /// More kustomizations above a file are not looked at.
@@ -21,7 +23,11 @@ const MOST_ABOVE: usize = 256;
 
 /// The builds that take a file in, at any distance.
 pub(crate) struct Overlays {
+    /// The file, or the folder of a kustomization.
+    start: PathBuf,
     builds: Vec<Arc<Build>>,
+    /// Those on which no other kustomization stands.
+    tops: Vec<Arc<Build>>,
     /// The `fieldPath` of each `replacements` source and each `vars` entry. One that is not known is empty.
     copied_fields: Vec<String>,
     pub is_complete: bool,
@@ -40,29 +46,56 @@ pub(crate) enum Effect {
     Merged(Leaf),
     /// A JSON patch puts this in its place.
     Set(Leaf),
+    /// A patch removes or replaces a collection that holds it.
+    Dropped,
     /// A JSON patch compares it with something, or takes it to another field.
     Read,
 }
 
 impl Overlays {
     pub(crate) fn above(path: &Path, lookup: &Lookup<'_>) -> Self {
-        let (mut seen, mut pending, mut folders) = (FxHashSet::default(), vec![path.to_path_buf()], Vec::new());
-        while let Some(listed) = pending.pop().filter(|_| folders.len() <= MOST_ABOVE) {
-            for (folder, _) in listers(&listed, lookup).into_iter().filter(|(it, _)| seen.insert(it.clone())) {
-                pending.push(folder.clone());
-                folders.push(folder);
-            }
-        }
-        let mut builds: Vec<_> =
-            folders.iter().map(|it| lookup.get(&BuildOf { folder: it.clone(), depth: 0 })).collect();
+        let own_folder = path.parent().filter(|_| FILE_NAMES.iter().any(|name| path.ends_with(name)));
+        let start = own_folder.unwrap_or(path).to_path_buf();
+        let mut folders = Vec::from_iter(own_folder.map(PathBuf::from));
+        folders.extend(listers_above(&start, |_| true, lookup));
+        let build = |folder: &PathBuf| lookup.get(&BuildOf { folder: folder.clone(), depth: 0 });
+        let mut builds: Vec<_> = folders.iter().map(build).collect();
+        let mut tops: Vec<_> = folders.iter().filter(|folder| listers(folder, lookup).is_empty()).map(build).collect();
         for builder in builders(path, lookup).iter().filter(|builder| builder.is_patched) {
-            let kustomization = &builder.kustomization;
-            builds.push(Arc::new(Build::of_patches(kustomization.spec(), Some(&kustomization.folder), lookup)));
+            let folder = &builder.kustomization.folder;
+            let by_flux = Arc::new(Build::of_patches(builder.kustomization.spec(), Some(folder), lookup));
+            tops.retain(|top| !Arc::ptr_eq(top, &build(folder)));
+            tops.push(by_flux.clone());
+            builds.push(by_flux);
         }
         let components = builds.iter().flat_map(|build| &build.component_outcomes).map(|(folder, _)| folder);
         let kustomizations = folders.iter().chain(components).filter_map(|folder| kustomization_in(folder, lookup));
         let copied_fields = kustomizations.flat_map(|kustomization| copied_fields(&kustomization)).collect();
-        Self { builds, copied_fields, is_complete: folders.len() <= MOST_ABOVE }
+        Self { start, builds, tops, copied_fields, is_complete: folders.len() <= MOST_ABOVE }
+    }
+
+    /// What the topmost builds make of an object.
+    pub(crate) fn ends_of<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Object> {
+        let is_same = |end: &&Object| end.kind == object.kind && end.names[0] == object.names[0];
+        self.tops.iter().flat_map(|top| &top.objects).filter(is_same)
+    }
+
+    /// Whether a patch replaces the scalar, quotes and all, on the way to each of the topmost builds.
+    pub(crate) fn all_replace(&self, scalar: Node<'_>, lookup: &Lookup<'_>) -> bool {
+        let is_quoted = Leaf::of(scalar).is_some_and(|leaf| leaf.quotes == Quotes::Quoted);
+        let replaces = |successor: &Successor| match &successor.effect {
+            Effect::Merged(new) if is_quoted && new.quotes == Quotes::Bare => {
+                matches!(new.read_bare(), Value::Str | Value::Null)
+            }
+            Effect::Merged(_) | Effect::Set(_) | Effect::Dropped => true,
+            Effect::Read => false,
+        };
+        let successors = self.successors(scalar).into_iter().filter(|it| it.is_sure && replaces(it));
+        let replacing: FxHashSet<PathBuf> = successors.filter_map(|successor| successor.built).collect();
+        let keeps_it = |folder: &Path| !replacing.contains(folder);
+        let is_top = |folder: &PathBuf| listers(folder, lookup).is_empty();
+        !replacing.is_empty()
+            && (!keeps_it(&self.start) || !listers_above(&self.start, keeps_it, lookup).iter().any(is_top))
     }
 
     /// Whether `replacements` or `vars` may take a scalar under this key to another field.
@@ -84,6 +117,19 @@ impl Overlays {
         successors.sort_by(|a, b| a.built.cmp(&b.built));
         successors
     }
+}
+
+/// The kustomizations that list a file or a folder, at any distance and by way of none but the `wanted` ones.
+fn listers_above(start: &Path, wanted: impl Fn(&Path) -> bool, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+    let (mut seen, mut pending, mut folders) = (FxHashSet::default(), vec![start.to_path_buf()], Vec::new());
+    while let Some(listed) = pending.pop().filter(|_| folders.len() <= MOST_ABOVE) {
+        for (folder, _) in listers(&listed, lookup).into_iter().filter(|(it, _)| wanted(it) && seen.insert(it.clone()))
+        {
+            pending.push(folder.clone());
+            folders.push(folder);
+        }
+    }
+    folders
 }
 
 fn copied_fields(kustomization: &Tree) -> Vec<String> {
@@ -111,9 +157,7 @@ impl Search<'_> {
     }
 
     fn is_within(&self, tree: &Tree) -> bool {
-        self.is_it(tree)
-            || tree.items().iter().any(|item| self.is_within(item))
-            || tree.entries().iter().any(|(_, value)| self.is_within(value))
+        self.is_it(tree) || tree.children().any(|child| self.is_within(child))
     }
 
     fn in_use(&mut self, used: &Use, kind: Option<&str>) {
@@ -132,6 +176,9 @@ impl Search<'_> {
                 self.found.push((Effect::Merged(leaf.clone()), false));
             }
             (Tree::Scalar(leaf), Some(old)) if self.is_it(old) => self.found.push((Effect::Merged(leaf.clone()), true)),
+            (_, Some(old)) if base.is_replaced_by(patch) => {
+                self.found.extend(self.is_within(old).then_some((Effect::Dropped, true)));
+            }
             _ => {
                 patch.items().iter().for_each(|item| self.in_merge(item, base.item(item), key));
                 for (key, value) in patch.entries() {
@@ -149,15 +196,15 @@ impl Search<'_> {
             Tree::List { items, is_ordered: true } => items.get(step.parse::<usize>().ok()?).map(|item| &**item),
             _ => Some(&Tree::Unknown),
         });
-        match (old, operation.value.and_then(Tree::leaf)) {
-            (Some(old), Some(new)) if operation.sets_value() && self.is_it(old) => {
-                self.found.push((Effect::Set(new.clone()), true));
-            }
-            (Some(old), _) if !operation.sets_value() && operation.name != "remove" => {
-                let is_sure = self.is_within(old);
-                self.found.extend((is_sure || matches!(old, Tree::Unknown)).then_some((Effect::Read, is_sure)));
-            }
-            _ => {}
-        }
+        let Some(old) = old else { return };
+        let inserts = operation.name == "add" && operation.steps.last().is_some_and(|it| it.parse::<usize>().is_ok());
+        let is_sure = self.is_within(old);
+        let effect = match (operation.name, operation.value.and_then(Tree::leaf)) {
+            _ if inserts => None,
+            ("add" | "replace", Some(new)) if self.is_it(old) => Some(Effect::Set(new.clone())),
+            ("add" | "replace" | "remove", _) => is_sure.then_some(Effect::Dropped),
+            _ => (is_sure || matches!(old, Tree::Unknown)).then_some(Effect::Read),
+        };
+        self.found.extend(effect.map(|effect| (effect, is_sure)));
     }
 }

@@ -105,6 +105,17 @@ impl Tree {
         if let Self::List { items, .. } = self { items } else { &[] }
     }
 
+    /// The items of a list, or the values of a mapping.
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().map(|(_, value)| value)).map(|child| &**child)
+    }
+
+    /// Where each of its keys and scalars is written.
+    pub(crate) fn spans(&self) -> Vec<Span> {
+        let own = self.entries().iter().map(|(key, _)| key).chain(self.leaf()).map(|leaf| leaf.span.clone());
+        own.chain(self.children().flat_map(Self::spans)).collect()
+    }
+
     pub(crate) fn items_of(&self, name: &str) -> &[Arc<Self>] {
         self.get(name).map_or(&[], Self::items)
     }
