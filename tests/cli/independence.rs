@@ -42,6 +42,14 @@ fn a_file_sees_the_definitions_of_its_own_repository_or_configured_folder_only()
 }
 
 #[test]
+fn a_definition_in_test_data_types_nothing_else() {
+    let project = Project::with(&[(".git/HEAD", ""), ("pkg/testdata/crd.yaml", CRD), ("w.yaml", WIDGET)]);
+    assert_eq!(project.findings("."), NONE);
+    project.write("pkg/crd.yaml", CRD);
+    assert_eq!(project.findings("."), [refused("w.yaml")]);
+}
+
+#[test]
 fn settings_inside_a_repository_hide_none_of_its_definitions() {
     let project = Project::with(&[(".git/HEAD", ""), ("crd.yaml", CRD), ("a/yamlens.toml", ""), ("a/w.yaml", WIDGET)]);
     for paths in ["a", "."] {

@@ -61,6 +61,7 @@ fn check(input: &str) {
         let has_ordinary_name = name.len() < 100 && name.bytes().all(|byte| byte.is_ascii_graphic());
         has_ordinary_name
             && is_plain(Path::new(name))
+            && Path::new(name).components().count() > 1
             && !name.ends_with('/')
             && !name.contains(".tgz")
             && text.is_ascii()

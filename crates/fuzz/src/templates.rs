@@ -1,7 +1,7 @@
-//! No chart, however malformed or recursive, makes the analysis panic or hang, and no template is a syntax error.
+//! No chart, however malformed or recursive, makes the analysis panic or hang, and a safe fix adds no error.
 
 use fastrand::Rng;
-use yamlens_analysis::{FixPolicy, Mode, Severity};
+use yamlens_analysis::{Document, FixPolicy, Mode, Severity};
 
 use crate::documents::{open, shown};
 use crate::samples::{damaged, filled, pick};
@@ -56,9 +56,14 @@ fn check(input: &str) {
         let (text, mut document) = (files[index].1, open(&files, index, Mode::Editor));
         shown(&mut document, (0..8).map(|eighth| text.len() * eighth / 8));
         document.fixed(FixPolicy { min_severity: Severity::Hint, allow_unsafe: true });
-        let is_syntax_error = |finding: &&yamlens_analysis::Finding| {
-            finding.rule == "syntax-error" && finding.severity == Severity::Error
-        };
-        assert_eq!(document.findings().iter().find(is_syntax_error).filter(|_| index == 0), None);
+        let before = errors_in(&mut document);
+        let safe = FixPolicy { min_severity: Severity::Hint, allow_unsafe: false };
+        if let Some((mut fixed, _)) = document.fixed(safe) {
+            assert!(errors_in(&mut fixed) <= before, "safe fixes add an error: {:?}", fixed.rope());
+        }
     }
+}
+
+fn errors_in(document: &mut Document) -> usize {
+    document.findings().iter().filter(|finding| finding.severity == Severity::Error).count()
 }

@@ -238,3 +238,23 @@ fn needs_name_jobs_and_some_fields_take_no_expression() {
         ",
     );
 }
+
+#[test]
+fn a_file_mode_means_the_same_without_its_zero() {
+    check(
+        "
+        --- .github/workflows/ci.yml
+        on: push
+        jobs:
+          build:
+            runs-on: linux
+            steps:
+              - uses: team/install@v1
+                with:
+                  chmod: 0755
+                         ^^^^ hint lost-text
+                  code: 0755
+                        ^^^^ warning lost-text
+        ",
+    );
+}

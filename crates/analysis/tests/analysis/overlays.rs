@@ -1,6 +1,6 @@
 //! Patches, judged against what they are applied to. The verdicts are those of Kustomize 5.7.1.
 
-use crate::common::check;
+use crate::common::{Fixture, check};
 
 const BASE: &str = r#"
         --- base/kustomization.yaml
@@ -216,4 +216,55 @@ fn a_cycle_is_not_checked() {
                      ^^^^ hint not-checked
         ",
     );
+}
+
+#[test]
+fn a_wrong_value_that_every_overlay_replaces_is_only_a_warning() {
+    let fixture = |severity: &str, other_overlay: &str| {
+        format!(
+            "
+        --- base/kustomization.yaml
+        resources: [web.yaml]
+        --- base/web.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {{name: web}}
+        data: {{port: 80}}
+                     ^^ {severity} type-mismatch
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches:
+          - patch: '{{apiVersion: v1, kind: ConfigMap, metadata: {{name: web}}, data: {{port: http}}}}'
+        {other_overlay}"
+        )
+    };
+    check(&fixture("warning", ""));
+    check(&fixture("error", "--- dev/kustomization.yaml\n        resources: [../base]"));
+}
+
+#[test]
+fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_mends_it() {
+    let fixture = |later: &str| {
+        Fixture::new(&format!(
+            "
+        --- prod/patch.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {{name: web}}
+        spec: {{template: {{spec: {{containers: [{{name: proxy}}]}}}}}}
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches: [{{path: patch.yaml}}{later}]
+        --- prod/image.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {{name: web}}
+        spec: {{template: {{spec: {{containers: [{{name: proxy, image: proxy}}]}}}}}}{BASE}"
+        ))
+    };
+    let findings = fixture("").findings(0);
+    assert_eq!(findings.len(), 1, "{findings:?}");
+    assert_eq!((findings[0].rule, findings[0].severity.name()), ("missing-field", "warning"));
+    assert!(findings[0].message.starts_with("with this patch, "), "{findings:?}");
+    assert_eq!(fixture(", {path: image.yaml}").findings(0), []);
 }

@@ -115,7 +115,6 @@ fn the_metadata_of_a_list_reaches_nobody() {
 fn the_input_of_a_test_may_be_old_or_wrong_on_purpose() {
     check(
         "
-        --- .git/HEAD.txt
         --- policy/tests/resource.yaml
         apiVersion: batch/v1beta1
                     ^^^^^^^^^^^^^ hint unknown-kind
@@ -130,6 +129,15 @@ fn the_input_of_a_test_may_be_old_or_wrong_on_purpose() {
         spec:
           hostNetwrk: true
           ^^^^^^^^^^ warning unknown-field
+        --- .git/HEAD
         ",
     );
+}
+
+#[test]
+fn an_entry_that_only_holds_a_place_is_a_hint() {
+    let with = |entry: &str| found(&object("v1", "Service", &format!("spec:\n  ports: [{{port: 80}}]\n  {entry}")));
+    assert_eq!(with("foo: bar"), ["hint unknown-field"]);
+    assert_eq!(with("EXTRA_PORTS: \"\""), ["hint unknown-field"]);
+    assert_eq!(with("foo: baz"), ["error unknown-field"]);
 }
