@@ -164,5 +164,9 @@ impl Drop for Client {
     fn drop(&mut self) {
         _ = self.child.kill();
         _ = self.child.wait();
+        // With `YAMLENS_LOG=debug`, this is how a failed test shows what the server did.
+        if let Some(errors) = self.errors.take().filter(|_| thread::panicking()) {
+            eprintln!("{}", errors.join().unwrap_or_default());
+        }
     }
 }

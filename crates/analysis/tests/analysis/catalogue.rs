@@ -213,5 +213,5 @@ fn the_hover_names_the_source_and_its_release() {
     let yamlens_schema::Source::Catalogue { package, release, .. } = field.source() else { panic!("{field:?}") };
     let resource = kustomization("\n          path: ‸a");
     assert!(hover(&resource).contains(&format!("bundled catalogue, which took them from `{package}` {release}.")));
-    assert!(hover(&(resource + CRD)).contains("your CRD `kustomizations.kustomize.toolkit.fluxcd.io`"));
+    assert!(hover(&(resource + CRD)).contains("your CRD [`kustomizations.kustomize.toolkit.fluxcd.io`]("));
 }

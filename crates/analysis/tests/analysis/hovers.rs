@@ -72,7 +72,7 @@ fn inlay_hints_show_values_that_differ_from_their_looks() {
         "on«→ true»: [NO«→ false», 010«→ 8», 1.10«→ 1.1», 2020-01-01«→ timestamp», 8080, True, 'no', word]\n"
     );
     assert_eq!(with_hints("a.yaml: |\n  b: NO\n", InlayLevel::Surprising), "a.yaml: |\n  b: NO«→ false»\n");
-    assert_eq!(with_hints("a: [1, b, NO]\n", InlayLevel::All), "a: [1«: number», b«: string», NO«→ false»]\n");
+    assert_eq!(with_hints("a: [1, b, NO]\n", InlayLevel::All), "a: [1«(number)», b«(string)», NO«→ false»]\n");
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
     /// Moves past the next action, and adds the text before it to `parts`. Trim markers take effect here.
     fn next_action(&mut self, parts: &mut Vec<Part>) -> Option<LexedAction<'a>> {
         let text = self.text;
-        let start = self.offset + memmem::find(text[self.offset..].as_bytes(), b"{{")?;
+        let start = self.offset + memmem::find(&text.as_bytes()[self.offset..], b"{{")?;
         let lexed = tokens::lex_action(text, start);
 
         let before = &text[self.offset..start];
