@@ -77,7 +77,10 @@ fn other_edits_and_saves_leave_a_result_standing() {
     editor.open(SIZE, "type: string\n");
     let before = result_id(&mut editor, "a.yaml");
     editor.replace("b.yaml", "12", "13");
-    editor.change_on_disk(SIZE, Some("type: string\n"));
+    // In place, since a temporary file that appears in a listed folder is a reason to check again.
+    std::fs::write(editor.path(SIZE), "type: string\n").unwrap();
+    let change = json!({ "uri": editor.uri(SIZE), "type": 2 });
+    editor.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [change] }));
     editor.client.notify("textDocument/didSave", json!({ "textDocument": editor.document(SIZE) }));
     assert_eq!(result_id(&mut editor, "a.yaml"), before);
 }

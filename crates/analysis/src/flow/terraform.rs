@@ -100,7 +100,8 @@ impl Rendering {
 
         let finds_module = |template: &Path| link_at(template, host.lookup).is_some_and(|link| link.module == module);
         let is_own = |template: &Path| host.path == Some(template);
-        let is_told_at_call = text.file().is_some_and(|it| !is_own(it) && !(is_yaml_file(it) && finds_module(it)));
+        let tells_of_itself = |template: &Path| is_yaml_file(template) && finds_module(template);
+        let is_told_at_call = text.file().is_some_and(|template| !is_own(template) && !tells_of_itself(template));
 
         // What is said of a template's readers holds for what it prints. What is said of the code does not.
         let is_template = text.file().is_some_and(|template| is_own(template));

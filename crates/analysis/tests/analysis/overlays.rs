@@ -259,7 +259,18 @@ fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_men
         apiVersion: apps/v1
         kind: Deployment
         metadata: {{name: web}}
-        spec: {{template: {{spec: {{containers: [{{name: proxy, image: proxy}}]}}}}}}{BASE}"
+        spec: {{template: {{spec: {{containers: [{{name: proxy, image: proxy}}]}}}}}}
+        --- base/kustomization.yaml
+        resources: [web.yaml]
+        --- base/web.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {{name: web}}
+        spec:
+          selector: {{matchLabels: {{app: web}}}}
+          template:
+            metadata: {{labels: {{app: web}}}}
+            spec: {{containers: [{{name: web, image: web}}]}}"
         ))
     };
     let findings = fixture("").findings(0);

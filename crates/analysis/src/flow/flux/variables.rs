@@ -75,7 +75,7 @@ impl Variables {
         let mut variables =
             Self { kustomization: kustomization.name.clone(), is_patched: builder.is_patched, ..Self::default() };
         // A patch replaces a list, and a later source wins.
-        let sources = layers.clone().filter_map(|(layer, _)| layer.get("substituteFrom")).last();
+        let sources = layers.clone().filter_map(|(layer, _)| layer.get("substituteFrom")).next_back();
         for source in sources.map_or(&[][..], Tree::items) {
             match config_map(source, kustomization, &near, lookup) {
                 Some((found, is_alone)) => {

@@ -86,7 +86,7 @@ impl OpenTemplate {
             Some((instance, top)) => outcome_under_defaults(&self.template, instance, top, criteria, file.lookup),
             None => {
                 let helm = Helm { inputs: &self.inputs, library: &self.library, lookup: file.lookup };
-                let landings = Landings::new(&criteria, interest, file.lookup).to_the_end_if(is_broken);
+                let landings = Landings::new(&criteria, interest, file.lookup).running_to_the_end_if(is_broken);
                 Arc::new(Outcome::of(&self.template, &helm, landings, |rendered| {
                     for output in rendered.actions.pieces().iter().filter(|_| interest == Interest::Actions) {
                         let text = || rendered.text[output.span.clone()].trim().to_owned();

@@ -139,5 +139,5 @@ fn an_entry_that_only_holds_a_place_is_a_hint() {
     let with = |entry: &str| found(&object("v1", "Service", &format!("spec:\n  ports: [{{port: 80}}]\n  {entry}")));
     assert_eq!(with("foo: bar"), ["hint unknown-field"]);
     assert_eq!(with("EXTRA_PORTS: \"\""), ["hint unknown-field"]);
-    assert_eq!(with("foo: baz"), ["error unknown-field"]);
+    assert_eq!(with("foo: baz"), ["warning unknown-field"]);
 }

@@ -159,7 +159,7 @@ impl<'a> Landings<'a> {
         Self { only_values, ..self }
     }
 
-    pub(super) fn to_the_end_if(self, is_wanted: bool) -> Self {
+    pub(super) fn running_to_the_end_if(self, is_wanted: bool) -> Self {
         Self { reach: if is_wanted { usize::MAX } else { self.reach }, ..self }
     }
 

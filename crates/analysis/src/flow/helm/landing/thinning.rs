@@ -75,7 +75,8 @@ fn without_unknown_value(line: &str) -> &str {
 fn without_tail(text: &str, offset: usize) -> &str {
     let reached = text.ceil_char_boundary(offset + REACH);
     let end = text[reached..].find('\n').map_or(text.len(), |length| reached + length);
-    if ["\nkind:", "\napiVersion:"].iter().any(|line| memmem::find(text[end..].as_bytes(), line.as_bytes()).is_some()) {
+    if ["\nkind:", "\napiVersion:"].iter().any(|line| memmem::find(&text.as_bytes()[end..], line.as_bytes()).is_some())
+    {
         text
     } else {
         &text[..end]
