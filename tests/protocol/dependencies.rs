@@ -58,6 +58,7 @@ fn a_change_on_disk_is_followed_whether_or_not_the_editor_tells() {
     let mut editor = with_apps(json!({}));
     editor.change_on_disk(SIZE, Some("type: integer\n"));
     editor.assert_pulled("a.yaml", &[]);
+    editor.await_marks("a.yaml", &[]);
     editor.write(SIZE, "type: string\n");
     editor.await_marks("a.yaml", &["error 12"]);
 }

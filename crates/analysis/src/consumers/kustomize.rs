@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query, joined};
 
@@ -108,6 +108,32 @@ pub(crate) fn listers(path: &Path, lookup: &Lookup<'_>) -> Vec<(PathBuf, Listed)
     let mut all = workspace.and_then(|top| lookup.get(&Listers(top)).get(path).cloned()).unwrap_or_default();
     all.extend(nearest_lister(path, lookup).filter(|nearest| !all.contains(nearest)));
     all
+}
+
+/// Whether a file lies among files that kustomizations elsewhere pick one by one. If none picks this one, it is most
+/// likely a base or a patch that is out of use, and was never meant to be applied alone.
+pub(super) fn is_among_picked_files(file: File<'_>) -> bool {
+    let Some(folder) = file.folder().filter(|_| listing(file).is_none()) else { return false };
+    let Some(workspace) = Option::clone(&file.lookup.get(&SearchedWorkspace(folder.into()))) else { return false };
+    let is_beside = |other: &PathBuf| other.parent() == folder.parent() && other.parent() != Some(&workspace);
+    file.lookup.get(&PickedFrom(workspace.clone())).iter().any(|other| other == folder || is_beside(other))
+}
+
+/// The folders of a workspace from which a kustomization elsewhere takes single files.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct PickedFrom(PathBuf);
+
+impl Query for PickedFrom {
+    type Value = FxHashSet<PathBuf>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
+        let listed = lookup.get(&Listers(self.0.clone()));
+        let is_picked = |path: &Path, listers: &[(PathBuf, Listed)]| {
+            is_yaml_file(path) && listers.iter().any(|(lister, _)| !path.starts_with(lister))
+        };
+        let picked = listed.iter().filter(|(path, listers)| is_picked(path, listers));
+        picked.filter_map(|(path, _)| path.parent().map(Path::to_owned)).collect()
+    }
 }
 
 fn nearest_lister(path: &Path, lookup: &Lookup<'_>) -> Option<(PathBuf, Listed)> {

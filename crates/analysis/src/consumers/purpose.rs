@@ -46,7 +46,7 @@ pub(crate) fn purpose_of(file: File<'_>) -> Purpose {
     let (mut purpose, mut parent) = (Purpose::Use, top.to_owned());
     for name in inside.iter().filter_map(|name| name.to_str()) {
         let names_data = || words_of(name).any(|word| WORDS_FOR_DATA.split(' ').any(|known| known == word));
-        if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && names_data()) {
+        if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && (name == "data" || names_data())) {
             return Purpose::TestData;
         } else if holds_tests(name, &parent, file) {
             purpose = Purpose::Test;

@@ -14,7 +14,13 @@ const REMOVED: &str = "apiVersion: batch/v1beta1\nkind: CronJob";
 
 #[test]
 fn all_findings_in_test_data_are_hints() {
-    for path in ["pkg/testdata/a.yaml", "tests/fixtures/a.yaml", "test/invalid-quote.yaml", "e2e/a/compare/b.yaml"] {
+    for path in [
+        "pkg/testdata/a.yaml",
+        "tests/fixtures/a.yaml",
+        "tests/data/a.yaml",
+        "test/invalid-quote.yaml",
+        "e2e/a/compare/b.yaml",
+    ] {
         assert_eq!(findings(path, "a: \"b", &[]), ["hint syntax-error"], "{path}");
     }
     for path in ["tests/a.yaml", "fixtures/a.yaml", "invalid.yaml", "bad/tests/a.yaml", "tests/badge.yaml"] {

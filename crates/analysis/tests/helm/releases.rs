@@ -180,7 +180,8 @@ fn a_key_that_nearly_matches_one_that_is_read() {
           automount: false
           ^^^^^^^^^ warning unread-key: `autoMount`
           limit: 5
-          ^^^^^ warning unread-key: did you mean `limit`
+          ^^^^^ warning unread-key: did you mean `limit` at the top level
+          account: shop
           unrelated: 1
         extras: {sizes: b}
         ",

@@ -293,3 +293,10 @@ fn a_mapping_is_not_judged_in_a_branch_that_needs_it_to_be_different() {
         "  {{- if not .Values.rule.type }}\n  affinity: {{- toYaml .Values.rule | nindent 4 }}\n  {{- end }}\n";
     assert_eq!(marks(&format!("{POD}{branch}"), "rule: {type: soft, weight: 1}", 1), NONE);
 }
+
+#[test]
+fn no_value_answers_for_an_action_that_prints_them_all() {
+    let template = format!("{POD}  nodeSelector: {{{{- toYaml $ | nindent 4 }}}}\n");
+    assert_eq!(marks(&template, "zone: a", 0), ["error type-mismatch {{- toYaml $ | nindent 4 }}"]);
+    assert_eq!(marks(&template, "zone: a", 1), NONE);
+}

@@ -7,6 +7,7 @@ use yamlens_syntax::Node;
 
 use super::kubernetes::{is_object, object_around};
 use super::kustomization;
+use crate::consumers::kustomize::is_among_picked_files;
 use crate::consumers::purpose::{Purpose, purpose_of};
 use crate::consumers::{Grade, Strictness, Structure, schemas};
 use crate::model::extent::segments_of;
@@ -104,6 +105,7 @@ impl Structure for ApiServer {
             && !is_named_as_part(file)
             && !is_near_kustomization(file)
             && !says_it_is_part(object, file)
+            && (file.extra.is_whole || !is_among_picked_files(file))
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {

@@ -100,12 +100,14 @@ impl Search<'_> {
         let holders = defaults.entries()?.iter().filter(|(_, inner)| inner.get(&name).is_some());
         let mut homes: Vec<Vec<String>> =
             holders.map(|(holder, _)| [&self.keys[..], &[holder.to_string()]].concat()).collect();
-        if above.is_some_and(|above| above.get(&name).is_some()) {
+        // `database.database` is no slip for the `database` that holds it.
+        if self.keys.last().is_some_and(|holder| *holder != name) && above.is_some_and(|it| it.get(&name).is_some()) {
             homes.push(self.keys[..self.keys.len() - 1].to_vec());
         }
         let [home] = homes.as_slice() else { return None };
         let meant = [&home[..], &[name.to_string()]].concat().join(".");
-        let message = format!("the chart does not read {} here; did you mean {}?", code(&name), code(&meant));
+        let level = if home.is_empty() { " at the top level" } else { "" };
+        let message = format!("the chart does not read {} here; did you mean {}{level}?", code(&name), code(&meant));
         self.chart.is_read(home, &name).then(|| Finding::new(RULE.name, Severity::Warning, key.span(), message))
     }
 }

@@ -141,3 +141,13 @@ fn an_entry_that_only_holds_a_place_is_a_hint() {
     assert_eq!(with("EXTRA_PORTS: \"\""), ["hint unknown-field"]);
     assert_eq!(with("foo: baz"), ["warning unknown-field"]);
 }
+
+#[test]
+fn nothing_is_missing_in_an_unused_file_among_those_that_kustomizations_pick() {
+    let part = object("v1", "Pod", WITHOUT_IMAGE);
+    let repository = "--- apps/shop/base/kustomization.yaml\nresources: [../web/web.yaml]\n--- .git/HEAD\n";
+    let at = |path: &str| found(&format!("--- {path}\n{part}{repository}"));
+    assert_eq!(at("apps/shop/web/old.yaml"), [""; 0]);
+    assert_eq!(at("apps/shop/cache/old.yaml"), [""; 0]);
+    assert_eq!(at("apps/tools/pod.yaml"), ["error missing-field"; 2]);
+}

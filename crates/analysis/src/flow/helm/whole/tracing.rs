@@ -161,9 +161,14 @@ fn add_value(flaw: &mut Flaw, node: Node<'_>, subject: Subject<'_>, rendered: &R
     let printed_by = |offset: usize| rendered.actions.piece_around(&(offset..offset + 1)).map(|it| it.span.clone());
     let is_one_output = |outer: Node<'_>| printed_by(outer.span().start) == printed_by(piece.span.start);
     let is_carried = output == Output::Carried;
+    // `toYaml $` prints all the values, and none of them is the cause of that.
+    let own_key = node.as_child().and_then(|entry| entry.key);
+    if is_carried && own_key.is_some_and(|key| key.written() == "Values") {
+        return;
+    }
     match subject {
         Subject::Key(_) if is_carried => {
-            flaw.trail.own_key = node.as_child().and_then(|entry| Some(entry.key?.text().into_owned()));
+            flaw.trail.own_key = own_key.map(|key| key.text().into_owned());
             flaw.is_about_key = true;
             // A key that joins a mapping of the template's has more likely been indented wrongly.
             flaw.blames_value = node.parent().is_some_and(is_one_output);
