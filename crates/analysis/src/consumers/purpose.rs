@@ -1,4 +1,4 @@
-//! Tells from a file's place in its repository whether it is meant to work, or is kept for a test or as a record.
+//! Tells from a file's place in its repository whether it is meant to work, or is kept for another reason.
 
 use std::path::Path;
 
@@ -15,6 +15,8 @@ pub(crate) enum Purpose {
     Test,
     /// A test reads it as data, so it may well be wrong on purpose.
     TestData,
+    /// A package manager has put it there, and would undo any change.
+    Installed,
 }
 
 /// Folders that hold nothing but test data, wherever they are.
@@ -37,6 +39,12 @@ const WORDS_FOR_DATA: &str = "bad broken compare corrupt expected fail failing f
 /// Folders with these names keep what is no longer used.
 const RECORD_FOLDERS: [&str; 5] = ["archive", "archived", "deprecated", "legacy", "v1beta1"];
 
+/// Folders of other people's packages.
+const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];
+
+/// What Go, Composer and Bundler leave in `vendor`. Without one, that folder may hold manifests that are deployed.
+const SIGNS_OF_PACKAGES: [&str; 3] = ["modules.txt", "autoload.php", "bundle"];
+
 /// Only the names within the file's Git repository count, since a checkout may lie anywhere.
 pub(crate) fn purpose_of(file: File<'_>) -> Purpose {
     let top = file.host.and_then(Path::parent).and_then(|folder| repository_of(folder, file.lookup));
@@ -48,6 +56,8 @@ pub(crate) fn purpose_of(file: File<'_>) -> Purpose {
         let names_data = || words_of(name).any(|word| WORDS_FOR_DATA.split(' ').any(|known| known == word));
         if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && (name == "data" || names_data())) {
             return Purpose::TestData;
+        } else if holds_packages(name, &parent, file) {
+            return Purpose::Installed;
         } else if holds_tests(name, &parent, file) {
             purpose = Purpose::Test;
         } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
@@ -56,6 +66,11 @@ pub(crate) fn purpose_of(file: File<'_>) -> Purpose {
         parent.push(name);
     }
     purpose
+}
+
+fn holds_packages(name: &str, parent: &Path, file: File<'_>) -> bool {
+    let has = |sign: &&str| file.lookup.exists(&parent.join(name).join(sign));
+    PACKAGE_FOLDERS.contains(&name) || (name == "vendor" && SIGNS_OF_PACKAGES.iter().any(has))
 }
 
 fn holds_tests(name: &str, parent: &Path, file: File<'_>) -> bool {

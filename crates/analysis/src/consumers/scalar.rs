@@ -8,6 +8,7 @@ use yamlens_syntax::{Kind, Node, Style};
 use super::Walker;
 use crate::consumers::Context;
 use crate::model::expectation::Expectation;
+use crate::model::file::File;
 use crate::model::path::Path;
 use crate::model::place::Place;
 use crate::model::wording::reads;
@@ -24,6 +25,7 @@ pub(crate) struct Scalar<'a> {
     pub path: Path<'a>,
     pub expectation: Option<Expectation>,
     pub context: &'a Context,
+    pub file: &'a File<'a>,
 }
 
 impl<'a> Scalar<'a> {
@@ -44,7 +46,8 @@ impl<'a> Scalar<'a> {
             return None;
         }
         let expectation = if is_key { None } else { walker.expectation(place) };
-        let mut scalar = Self { node, text, style, tag, is_key, path: walker.path(), expectation, context };
+        let (path, file) = (walker.path(), &walker.file);
+        let mut scalar = Self { node, text, style, tag, is_key, path, expectation, context, file };
         if let Some(usual) = expectation
             && let Some(otherwise) = context.consumer.outcome(&scalar, walker.file)
         {

@@ -7,6 +7,7 @@ mod build_marks;
 mod causes;
 mod define_blocks;
 mod embedded;
+mod excuses;
 mod flux;
 mod helm;
 pub(crate) mod ignores;
@@ -16,7 +17,6 @@ mod overlays;
 mod releases;
 mod segments;
 mod terraform;
-mod test_data;
 mod visitor;
 
 use std::sync::Arc;
@@ -66,7 +66,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
 
     // What was made from the file hands its findings on to it.
     if file.nesting == 0 {
-        test_data::excuse(&mut findings, file);
+        excuses::excuse(&mut findings, file);
     }
 
     let directives = ignores::all_directives(file, &context);
@@ -88,7 +88,7 @@ pub(crate) fn broken_templates(file: File<'_>) -> Vec<Finding> {
         return Vec::new();
     };
     let mut marks = helm::in_values(file, &context, helm::Blame::Template);
-    test_data::excuse(&mut marks, file);
+    excuses::excuse(&mut marks, file);
     drop_outranked(&mut marks, &findings(file), Severity::ge);
     ignores::drop_ignored(&mut marks, &ignores::all_directives(file, &context), file.source);
     apply_levels(&mut marks, &file.settings.levels);

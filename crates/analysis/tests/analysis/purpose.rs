@@ -59,3 +59,18 @@ fn a_record_of_an_earlier_release_may_have_a_removed_version() {
         assert_eq!(findings(path, REMOVED, &[]), ["warning unknown-kind"], "{path}");
     }
 }
+
+#[test]
+fn all_findings_in_an_installed_package_are_hints() {
+    assert_eq!(findings("web/node_modules/a/b.yaml", "a: \"b", &[]), ["hint syntax-error"]);
+    assert_eq!(findings("vendor/a/b.yaml", "a: \"b", &["vendor/modules.txt"]), ["hint syntax-error"]);
+    assert_eq!(findings("vendor/a/b.yaml", "a: \"b", &[]), ["error syntax-error"]);
+}
+
+#[test]
+fn a_word_in_place_of_a_number_is_filled_in_by_a_test() {
+    let pod = |seconds: &str| format!("{NO_IMAGE}\n      image: a\n  activeDeadlineSeconds: {seconds}");
+    assert_eq!(findings("tests/a.yaml", &pod("deadline"), &[]), ["hint type-mismatch"]);
+    assert_eq!(findings("tests/a.yaml", &pod("\"30\""), &[]), ["error type-mismatch"]);
+    assert_eq!(findings("deploy/a.yaml", &pod("deadline"), &[]), ["error type-mismatch"]);
+}

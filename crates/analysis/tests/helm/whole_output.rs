@@ -100,9 +100,21 @@ fn a_name_that_does_not_exist_is_reported_where_helm_would_look_it_up() {
 }
 
 #[test]
+fn a_value_may_be_unset_in_a_chart_that_has_no_defaults_or_that_a_helmfile_installs() {
+    let count = |values: &str, other: &str| {
+        let template = format!("--- charts/a/templates/a.yaml\n{MAP}  a: x{{{{ .Values.db.user }}}}\n");
+        let rest = format!("--- charts/a/Chart.yaml\nname: a\n--- charts/a/values.yaml\n{values}\n--- {other}\n");
+        crate::common::Fixture::new(&(template + &rest)).findings(0).len()
+    };
+    assert_eq!(count("a: b", "other.yaml"), 1);
+    assert_eq!(count("# none", "other.yaml"), 0);
+    assert_eq!(count("a: b", "helmfile.yaml.gotmpl"), 0);
+}
+
+#[test]
 fn a_missing_subchart_may_hold_any_template_and_its_own_values() {
     let mut chart =
-        chart_of(&format!("{MAP}  a: x{{{{ include \"db.name\" . }}}}{{{{ .Values.db.auth.user }}}}\n"), "");
+        chart_of(&format!("{MAP}  a: x{{{{ include \"db.name\" . }}}}{{{{ .Values.db.auth.user }}}}\n"), "a: b");
     assert_eq!(chart.findings(0).len(), 2);
     chart.files[2].text += "\ndependencies:\n  - name: db\n";
     assert_eq!(chart.findings(0), []);

@@ -13,6 +13,9 @@ use crate::consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
 use crate::consumers::chart::values;
 use crate::model::value_tree::ValueNode;
 
+const HELMFILES: [&str; 4] = ["helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d"];
+const MOST_LEVELS_TO_HELMFILE: usize = 4;
+
 /// A value that a template asks for in vain, or that it cannot use.
 pub(crate) struct BadReference<'a> {
     pub failure: &'a Failure,
@@ -105,8 +108,17 @@ impl Surroundings<'_> {
             path.contains('[') || path.split('.').skip(2).try_fold(&given, |mapping, key| mapping.get(key)).is_some()
         };
         !missing_keys(self.chart, self.lookup).is_empty()
+            || self.expects_values()
             || layout::override_files(self.chart, self.lookup).into_iter().any(is_in_file)
             || self.any_template(|text| written_paths(text).any(|written| path.starts_with(written)))
+    }
+
+    /// Whether the chart is plainly not meant to be installed as it is: it has no defaults, or a helmfile installs it.
+    fn expects_values(&self) -> bool {
+        let defaults = values::in_file(self.chart.join(VALUES_FILE), self.lookup);
+        let has_helmfile = |folder: &Path| HELMFILES.iter().any(|name| self.lookup.exists(&folder.join(name)));
+        defaults.entries().is_none_or(|entries| entries.is_empty())
+            || self.chart.ancestors().take(MOST_LEVELS_TO_HELMFILE).any(has_helmfile)
     }
 
     fn any_template(&self, test: impl Fn(&str) -> bool) -> bool {

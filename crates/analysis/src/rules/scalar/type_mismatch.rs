@@ -3,6 +3,7 @@ use yamlens_schema::Format;
 use yamlens_syntax::{Kind, Style, has_placeholder};
 
 use crate::consumers::Scalar;
+use crate::consumers::purpose::{Purpose, purpose_of};
 use crate::model::expectation::{Expectation, Meaning, Otherwise};
 use crate::model::fill_in::is_fill_in;
 use crate::model::quoting::portable_spelling;
@@ -53,7 +54,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     if scalar.context.deciding_readers().iter().any(admitted) || scalar.tag.as_deref() == Some("!!binary") {
         return None;
     }
-    if value == Value::Str && is_fill_in(&scalar.text) {
+    if value == Value::Str && (is_fill_in(&scalar.text) || is_filled_in_by_test(scalar)) {
         let (text, path, takes) = (code(&scalar.text), scalar.path.shown(), expectation.described());
         let message = format!("{text} looks like text that is still to be filled in: {path} takes {takes}");
         return Some(scalar.report(&RULE, Severity::Hint, message));
@@ -67,6 +68,12 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let message = format!("{}, but {} takes {takes}{consequence}", scalar.as_read_by(reader), scalar.path.shown());
     let finding = scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value));
     Some(shape::with_slip_named(finding, scalar))
+}
+
+/// A test's script often replaces a word of its own choosing, as in `storage: teststorage`.
+fn is_filled_in_by_test(scalar: &Scalar<'_>) -> bool {
+    let is_word = scalar.is_guessed() && scalar.text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    is_word && purpose_of(*scalar.file) == Purpose::Test
 }
 
 fn check_shape(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
