@@ -17,6 +17,7 @@ pub(crate) mod purpose;
 mod recognition;
 mod scalar;
 pub(crate) mod schemas;
+mod scripts;
 mod structure;
 pub(crate) mod terraform;
 mod tools;

@@ -16,7 +16,7 @@ pub(crate) trait Structure: Sync {
     }
 
     /// Whether the last key of `path` means something to it wherever it stands, as `$patch` does in a patch.
-    fn allows_key(&self, _path: Path<'_>, _value: Node<'_>) -> bool {
+    fn allows_key(&self, _path: Path<'_>, _value: Node<'_>, _file: File<'_>) -> bool {
         false
     }
 

@@ -61,6 +61,7 @@ pub(crate) fn is_marked_for_filling(text: &str) -> bool {
             || has_marked_name(text)
             || is_blanked(text)
             || asks(text)
+            || is_any_such_thing(text)
             || refers_to_secret(text))
 }
 
@@ -133,6 +134,12 @@ fn asks(text: &str) -> bool {
         || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"] | [_, .., "in" | "as", "base64"])
 }
 
+/// `someSecretName`, `SomeHost`.
+fn is_any_such_thing(text: &str) -> bool {
+    let thing = text.strip_prefix("some").or_else(|| text.strip_prefix("Some"));
+    thing.is_some_and(|thing| thing.starts_with(char::is_uppercase) && thing.chars().all(char::is_alphanumeric))
+}
+
 #[cfg(test)]
 mod tests {
     use super::{is_fill_in, is_marked_for_filling};
@@ -141,7 +148,7 @@ mod tests {
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
-                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b";
+                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }
@@ -157,7 +164,7 @@ mod tests {
     #[test]
     fn wrong_values_are_not() {
         let texts = "|8080|NO|TRUE|HTTP|TCP|1GB|512MB|50%|1_000|hunter2|p@ssword|my_port|a@b.example|>=1 <2|<1.2>|x|\
-                     {\"a\": 1}|10%-20%|here|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
+                     {\"a\": 1}|10%-20%|here|Something|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
         for text in texts.split('|') {
             assert!(!is_fill_in(text), "{text}");
         }

@@ -279,3 +279,67 @@ fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_men
     assert!(findings[0].message.starts_with("with this patch, "), "{findings:?}");
     assert_eq!(fixture(", {path: image.yaml}").findings(0), []);
 }
+
+#[test]
+fn a_patch_may_take_away_a_field_that_its_kind_lacks() {
+    check_over_base(
+        "
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches:
+          - path: patch.yaml
+          - patch: |
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata: {name: web}
+              spec:
+                updateStrategy: {$patch: delete}
+                serviceName:
+        --- prod/patch.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          updateStrategy:
+            $patch: delete
+          volumeClaimTemplates:
+          serviceName: null
+          podManagementPolicy: Parallel
+          ^^^^^^^^^^^^^^^^^^^ warning unknown-field",
+    );
+}
+
+#[test]
+fn a_placeholder_in_a_patch_is_no_empty_value() {
+    check(
+        "
+        --- kustomization.yaml
+        resources: [https://example.com/shop]
+        patches:
+          - path: patch.yaml
+            target: {kind: Ingress}
+          - target: {kind: Ingress, group: networking.k8s.io, version: v1}
+            patch: |
+              - op: add
+                path: /spec/tls/0/hosts/-
+                value: $(HOST)
+          - patch: |
+              apiVersion: networking.k8s.io/v1
+              kind: Ingress
+              metadata: {name: web}
+              spec:
+                tls:
+                  - hosts:
+                      - $(HOST)
+                    secretNam: $(SECRET)
+                    ^^^^^^^^^ error unknown-field
+        --- patch.yaml
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata: {name: web}
+        spec:
+          tls:
+            - hosts:
+                - $(HOST)",
+    );
+}

@@ -109,7 +109,7 @@ impl Abilities {
 pub(super) fn file_watchers() -> Registration {
     let edited = [
         "**/*.{yaml,yml,json,tpl}",
-        "**/*.{erb,gotmpl,j2,tftpl,tmpl,tf,tofu}",
+        "**/*.{erb,gotmpl,j2,tftpl,tmpl,tf,tofu,sh}",
         "**/Kustomization",
         "**/yamlens.toml",
         "**/.gitignore",

@@ -9,6 +9,7 @@ use super::kubernetes::{is_object, object_around};
 use super::kustomization;
 use crate::consumers::kustomize::is_among_picked_files;
 use crate::consumers::purpose::{Purpose, purpose_of};
+use crate::consumers::scripts::is_completed_by_script;
 use crate::consumers::{Grade, Strictness, Structure, schemas};
 use crate::model::extent::segments_of;
 use crate::model::file::File;
@@ -92,7 +93,7 @@ impl Structure for ApiServer {
         }
     }
 
-    fn allows_key(&self, path: Path<'_>, _value: Node<'_>) -> bool {
+    fn allows_key(&self, path: Path<'_>, _value: Node<'_>, _file: File<'_>) -> bool {
         PATCH_DIRECTIVES.iter().any(|directive| path.last_key().starts_with(directive))
     }
 
@@ -105,7 +106,7 @@ impl Structure for ApiServer {
             && !is_named_as_part(file)
             && !is_near_kustomization(file)
             && !says_it_is_part(object, file)
-            && (file.extra.is_whole || !is_among_picked_files(file))
+            && (file.extra.is_whole || !(is_among_picked_files(file) || is_completed_by_script(file)))
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {

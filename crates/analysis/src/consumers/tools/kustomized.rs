@@ -3,7 +3,7 @@
 
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
-use yamlens_syntax::Node;
+use yamlens_syntax::{Kind, Node};
 
 use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
@@ -86,9 +86,14 @@ impl Structure for Kustomized {
         if is_replaced { Strictness { values: Grade::OFF, ..strictness } } else { strictness }
     }
 
-    fn allows_key(&self, path: Path<'_>, value: Node<'_>) -> bool {
-        // In a patch, a null takes a key away.
-        ApiServer.allows_key(path, value) || matches!(value.written(), "null" | "~")
+    fn allows_key(&self, path: Path<'_>, value: Node<'_>, file: File<'_>) -> bool {
+        // In a patch, these take a key away. Elsewhere an empty key has more likely lost its children.
+        let takes_away = match value.kind() {
+            Kind::Mapping => value.get_text("$patch").is_some_and(|directive| directive == "delete"),
+            _ if value.written().is_empty() => listing(file) == Some(Listing::Patch),
+            _ => matches!(value.written(), "null" | "~"),
+        };
+        takes_away || ApiServer.allows_key(path, value, file)
     }
 
     fn is_object(&self, path: Path<'_>) -> bool {

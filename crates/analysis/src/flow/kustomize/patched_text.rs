@@ -95,13 +95,14 @@ impl PatchedText {
     /// Writes the value of the entry or item that was begun last. A JSON patch has no `base` to take quotes from.
     fn write<'a>(&mut self, value: &'a Tree, base: Option<Base<'a>>) {
         match value {
-            Tree::Unknown => {}
+            // Left empty, it would be judged as a null.
+            Tree::Unknown => self.text += " $(UNKNOWN)",
             Tree::Scalar(leaf) => self.write_scalar(leaf, base),
-            Tree::Mapping(entries) if entries.is_empty() => self.text += " {}",
+            Tree::Mapping(entries) if entries.iter().all(|(_, inner)| takes_away(inner)) => self.text += " {}",
             Tree::Mapping(entries) => {
                 for (key, inner) in entries {
                     let is_type = self.path.is_empty() && matches!(key.text.as_str(), "apiVersion" | "kind");
-                    if !is_type && !inner.is_null() && !matches!(**inner, Tree::Unknown) {
+                    if !is_type && !takes_away(inner) {
                         self.begin_entry(&key.text, &spelling(key), &key.span, Arrival::AsWritten);
                         self.write(inner, base.map(|base| base.below(value, &key.text)));
                         self.path.pop();
@@ -168,6 +169,11 @@ impl PatchedText {
         self.text += spelling;
         self.map.push(start..self.text.len(), Written { span: span.clone(), arrival });
     }
+}
+
+/// Whether a patch removes the key that has this value.
+fn takes_away(value: &Tree) -> bool {
+    value.is_null() || value.text_of("$patch") == Some("delete")
 }
 
 /// Whether no part of a tree is unknown. Each node takes one from `room`.

@@ -123,7 +123,7 @@ impl<'a> Tour<'a> {
     fn note_if_stray(&mut self, mapping: Node<'a>, entry: Child<'a>, place: &Place) {
         let (Some(key), structure) = (entry.key, self.walker.context.profile().structure) else { return };
         for authority in Authority::all(place).filter(|authority| is_stray(key, authority.field)) {
-            if structure.allows_key(self.walker.path(), entry.value) {
+            if structure.allows_key(self.walker.path(), entry.value, self.walker.file) {
                 // It may stand for any entries, as `Fn::If` does.
                 self.overview.mappings_with_strays.insert(mapping.id());
                 continue;

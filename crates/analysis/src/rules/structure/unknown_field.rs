@@ -56,7 +56,7 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
         return None;
     }
     let (entry, name) = (key.as_child()?, key.text());
-    let is_allowed = walker.context.profile().structure.allows_key(walker.path(), entry.value);
+    let is_allowed = walker.context.profile().structure.allows_key(walker.path(), entry.value, walker.file);
     // SOPS takes its own entry away when it decrypts a file.
     if is_allowed || (walker.path().matches("sops") && entry.value.get("mac").is_some()) {
         return None;

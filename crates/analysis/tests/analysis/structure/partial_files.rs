@@ -24,6 +24,15 @@ fn nothing_is_missing_in_a_patch_a_base_or_an_excerpt() {
 }
 
 #[test]
+fn nothing_is_missing_in_a_manifest_that_a_script_completes() {
+    let beside =
+        |script: &str| found(&format!("--- pod.yaml\n{}--- run.sh\n{script}", object("v1", "Pod", WITHOUT_IMAGE)));
+    assert_eq!(beside("yq '.spec.containers[0].image = env(IMAGE)' ./pod.yaml | kubectl apply -f -"), [""; 0]);
+    assert_eq!(beside("kubectl apply -f pod.yaml"), ["error missing-field"; 2]);
+    assert_eq!(beside("yq .metadata.name other-pod.yaml"), ["error missing-field"; 2]);
+}
+
+#[test]
 fn a_patch_has_its_fields_checked_but_not_its_name() {
     check(
         "

@@ -40,7 +40,7 @@ impl Structure for Service {
         strictness
     }
 
-    fn allows_key(&self, path: Path<'_>, value: Node<'_>) -> bool {
+    fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
         // People keep anchors under a key of their own, for a tool that takes it away again.
         let is_for_anchors = path.0.len() == 1 && holds_anchor(value);
         // SAM reads this, though its schema lacks it.
