@@ -1,11 +1,14 @@
 //! Runs the rules on what Flux makes of a manifest, and leads their findings back to the scalars that it fills in.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use yamlens_syntax::{Node, Source};
 
 use crate::flow::derived::Derived;
+use crate::flow::flux::declarations::Kustomization;
 use crate::flow::flux::filling::{Filling, Outcome, filling, substituted_scalars};
-use crate::flow::flux::variables::{Variables, variables_for};
+use crate::flow::flux::variables::{Variables, variables_for, variables_for_own_patches};
 use crate::model::file::File;
 use crate::rules::kustomize::changed_by_flux::report_filling;
 use crate::{Finding, Severity, Span};
@@ -13,14 +16,19 @@ use crate::{Finding, Severity, Span};
 /// A component may serve a great many Kustomizations. Only this many different results are judged.
 const MOST_RESULTS: usize = 32;
 
-/// The findings in the offsets of `source`, which is the file's own text or what one of its patches puts in.
-pub(super) fn findings(source: &Source, file: File<'_>) -> Vec<Finding> {
+/// The findings in the offsets of `source`, which is the file's own text or what one of its patches puts in. `holder`
+/// is the Flux Kustomization that has the patch, if one has.
+pub(super) fn findings(source: &Source, holder: Option<&Arc<Kustomization>>, file: File<'_>) -> Vec<Finding> {
     let scalars = substituted_scalars(source);
     if scalars.is_empty() {
         return Vec::new();
     }
     let (mut findings, mut judged) = (Vec::new(), FxHashSet::default());
-    for variables in variables_for(file).iter() {
+    let all_variables = match holder {
+        Some(holder) => Arc::new(Vec::from_iter(variables_for_own_patches(holder, file))),
+        None => variables_for(file),
+    };
+    for variables in all_variables.iter() {
         let filled: Vec<_> = scalars.iter().filter_map(|it| Some((*it, filling(*it, variables)?))).collect();
         let texts: Vec<_> = filled.iter().map(|(scalar, filling)| (scalar.span(), filling.text.clone())).collect();
         if !filled.is_empty() && judged.len() < MOST_RESULTS && judged.insert(texts) {

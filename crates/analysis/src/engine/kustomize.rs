@@ -39,7 +39,7 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
     }
     let is_searched = file.folder().is_some() && file.source.rope().len_bytes() <= MOST_SEARCHED_BYTES;
     if is_searched && matches!(role(file, context), Role::Manifest) {
-        let mut filled = flux::findings(file.source, file);
+        let mut filled = flux::findings(file.source, None, file);
         super::drop_outranked(&mut filled, findings, Severity::ge);
         findings.extend(filled);
     }
@@ -78,6 +78,7 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
 fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
     let mut verdict = Verdict::default();
     let mut judged: FxHashSet<(Vec<(Span, bool)>, String)> = FxHashSet::default();
+    let holder = patches.flux_holder(text);
     for (patch, used) in patches.uses(text) {
         verdict.findings.extend(unmatched_patch::in_patch(patch, used));
         for target in &used.targets {
@@ -95,14 +96,19 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
                     continue;
                 }
                 // The patches of one of Flux's objects are filled in by that object, and not by the one that builds it.
-                if has_variables && (text.inline.is_none() || patches.kustomization.is_some()) {
-                    let filled = flux::findings(&parse_once(&patched.text), file);
+                if has_variables && (holder.is_some() || text.inline.is_none() || patches.kustomization.is_some()) {
+                    let filled = flux::findings(&parse_once(&patched.text), holder, file);
                     verdict.findings.extend(filled.iter().filter_map(|finding| filled_led_back(finding, &patched)));
                 }
                 for mut finding in findings_in(&patched, file) {
                     // Without a group, the kind may be another than the built-in one.
-                    if target.api_version.is_empty() && is_unknown_field(&finding) {
+                    let may_be_another_kind = target.api_version.is_empty() && is_unknown_field(&finding);
+                    // Kustomize writes an object's own annotations again, and Flux its labels.
+                    let is_rewritten =
+                        patched.own_map == Some("annotations") || (patched.own_map.is_some() && holder.is_some());
+                    if may_be_another_kind || is_rewritten {
                         finding.severity = finding.severity.min(Severity::Warning);
+                        finding.message = finding.message.replace(": the API server rejects this", "");
                     }
                     verdict.findings.push(finding);
                 }
@@ -143,11 +149,19 @@ fn filled_led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> 
 
 /// The finding at its place in the patch. `None` if it is about something that the patch does not say.
 fn led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
-    let piece = patched.map.piece_around(&finding.span)?;
+    let is_shape = finding.rule == type_mismatch::RULE.name;
+    // A list or a mapping has no piece of its own, so its first key or scalar stands for it, or else the key above it.
+    let near = || patched.map.pieces_in(&finding.span).first().or(patched.map.piece_at(finding.span.start));
+    let piece = patched.map.piece_around(&finding.span).or_else(|| near().filter(|_| is_shape))?;
+    // A JSON patch has become JSON before Kustomize's own parser sees it.
+    if finding.message.contains(", but Kustomize as ") {
+        return None;
+    }
     let message = finding.message.replace("kubectl reads", "Kustomize reads");
     let mut moved = Finding::new(finding.rule, finding.severity, piece.origin.span.clone(), message);
     match piece.origin.arrival {
         Arrival::Step => return is_unknown_field(finding).then_some(moved),
+        Arrival::LastStep => return (is_unknown_field(finding) || is_shape).then_some(moved),
         Arrival::Quoted => {
             moved.message = format!(
                 "Kustomize gives this value the quotes of the one that it replaces, and {}. Remove the quotes there, \

@@ -27,7 +27,8 @@ pub(super) fn ease_replaced(findings: &mut [Finding], source: &Source, file: Fil
         let scalar = std::iter::successors(value, |node| Some(node.children().next()?.value)).last();
         if scalar.is_some_and(|scalar| overlays.all_replace(scalar, file.lookup)) {
             finding.severity = Severity::Warning;
-            finding.message += ". Today a patch replaces it in every overlay";
+            finding.message += if finding.message.ends_with('?') { "" } else { "." };
+            finding.message += " Today a patch replaces it in every overlay";
         }
     }
 }

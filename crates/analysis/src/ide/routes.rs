@@ -81,7 +81,7 @@ fn of_patch(file: File<'_>, context: &Context, offset: usize) -> Vec<String> {
                     let why = match piece.origin.arrival {
                         Arrival::Quoted => ", with the quotes of the value that it replaces",
                         Arrival::MaybeQuoted => ", or a string if the value that it replaces is quoted",
-                        Arrival::AsWritten | Arrival::Step => "",
+                        Arrival::AsWritten | Arrival::Step | Arrival::LastStep => "",
                     };
                     let name =
                         Some(&target.names[0]).filter(|name| !name.is_empty()).map(|name| format!(" {}", code(name)));

@@ -79,3 +79,33 @@ fn a_scripts_argument_is_removed_unless_substitution_is_off() {
         ",
     );
 }
+
+#[test]
+fn a_flux_kustomization_fills_in_its_own_patches() {
+    check(
+        r#"
+        --- clusters/north/apps.yaml
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: apps}
+        spec:
+          interval: 1h
+          prune: true
+          sourceRef: {kind: GitRepository, name: fleet}
+          path: ./apps
+          postBuild: {substitute: {PORT: "8080", HOST: mill}}
+          patches:
+            - patch: |
+                apiVersion: v1
+                kind: ConfigMap
+                metadata: {name: web}
+                data:
+                  host: "${HOST}"
+                  port: "${PORT}"
+                        ^^^^^^^^^ error changed-by-flux
+        --- apps/web.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: web}"#,
+    );
+}

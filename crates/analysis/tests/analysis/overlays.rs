@@ -343,3 +343,75 @@ fn a_placeholder_in_a_patch_is_no_empty_value() {
                 - $(HOST)",
     );
 }
+
+#[test]
+fn a_patch_selects_by_the_labels_that_a_kustomization_below_has_added() {
+    check_over_base(
+        "
+        --- shared/kustomization.yaml
+        resources: [../base]
+        namespace: shop
+        labels: [{pairs: {team: shop}}]
+        --- prod/kustomization.yaml
+        resources: [../shared]
+        patches:
+          - target: {labelSelector: team=shop}
+            patch: |
+              - op: add
+                path: /spec/replicas
+                value: two
+                       ^^^ error type-mismatch
+          - target: {labelSelector: team=shoq}
+            ^^^^^^ warning unmatched-patch
+            patch: '[{op: add, path: /spec/replicas, value: 2}]'
+          - target: {kind: Deployment}
+            patch: |
+              - op: add
+                path: /spec/template/metadata/annotations/team
+                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error unmatched-patch
+                value: shop",
+    );
+}
+
+#[test]
+fn an_operation_may_not_put_a_list_or_a_mapping_into_a_field_for_a_scalar() {
+    check_over_base(
+        "
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches:
+          - target: {kind: Deployment}
+            patch: |
+              - op: add
+                path: /spec/replicas
+                      ^^^^^^^^^^^^^^ error type-mismatch
+                value: [2]
+              - op: add
+                path: /metadata/annotations/teams
+                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning type-mismatch
+                value: [shop]
+              - op: add
+                path: /spec/template/spec/containers/0/workingDir
+                value: 2001-02-03",
+    );
+}
+
+#[test]
+fn a_components_target_with_a_name_must_select_something_in_one_lister() {
+    check_over_base(
+        "
+        --- prod/kustomization.yaml
+        resources: [../base]
+        components: [../extra]
+        --- extra/kustomization.yaml
+        apiVersion: kustomize.config.k8s.io/v1alpha1
+        kind: Component
+        patches:
+          - {path: more.yaml, target: {name: web}}
+          - {path: more.yaml, target: {kind: StatefulSet}}
+          - {path: more.yaml, target: {name: wen}}
+                              ^^^^^^ warning unmatched-patch
+        --- extra/more.yaml
+        - {op: add, path: /spec/replicas, value: 2}",
+    );
+}

@@ -83,7 +83,12 @@ impl Structure for Kustomized {
         let is_namespace = || path.0[0].collection.get_text("kind").is_some_and(|kind| kind == "Namespace");
         let is_renamed = path.matches("metadata/name") && (is_namespace() || !self.keeps_identity(file));
         let is_replaced = is_renamed || path.matches("metadata/namespace");
-        if is_replaced { Strictness { values: Grade::OFF, ..strictness } } else { strictness }
+        match path.matches("metadata/annotations/*") {
+            // Kustomize leaves an empty text of a list or a mapping there.
+            true => Strictness { shapes: Grade::SNAPSHOT, ..strictness },
+            false if is_replaced => Strictness { values: Grade::OFF, ..strictness },
+            false => strictness,
+        }
     }
 
     fn allows_key(&self, path: Path<'_>, value: Node<'_>, file: File<'_>) -> bool {

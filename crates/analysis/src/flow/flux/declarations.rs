@@ -39,6 +39,11 @@ pub(super) struct ConfigMap {
 }
 
 impl Kustomization {
+    pub(crate) fn new(object: Arc<Tree>, file: &Path, folder: PathBuf) -> Self {
+        let name = object.get("metadata").and_then(|metadata| metadata.text_of("name")).unwrap_or_default().into();
+        Self { name, file: file.into(), object, folder }
+    }
+
     pub(crate) fn spec(&self) -> &Tree {
         self.object.get("spec").unwrap_or(&Tree::Unknown)
     }
@@ -112,9 +117,7 @@ impl Query for DeclaredIn {
 impl DeclaredIn {
     fn kustomization(&self, node: Node<'_>, object: &Arc<Tree>, lookup: &Lookup<'_>) -> Option<Kustomization> {
         let spec = node.get("spec").filter(|_| is_kustomization(node))?;
-        let name = object.get("metadata").and_then(|metadata| metadata.text_of("name")).unwrap_or_default().into();
-        let folder = built_folder(spec, self.0.parent()?, lookup)?;
-        Some(Kustomization { name, file: self.0.clone(), object: object.clone(), folder })
+        Some(Kustomization::new(object.clone(), &self.0, built_folder(spec, self.0.parent()?, lookup)?))
     }
 }
 

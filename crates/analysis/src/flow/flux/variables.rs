@@ -8,7 +8,7 @@ use yamlens_syntax::has_placeholder;
 use yamlens_workspace::Lookup;
 
 use super::declarations::{ConfigMap, Declarations, Kustomization, Search, entries_of};
-use super::reach::{Builder, builder, builders, likely_declarations};
+use super::reach::{Builder, builder, builders, likely_declarations, mentions_switch};
 use crate::Span;
 use crate::consumers::kustomize::MOST_SEARCHED_BYTES;
 use crate::consumers::workspace::workspace_of;
@@ -47,6 +47,15 @@ pub(crate) fn variables_for(file: File<'_>) -> Arc<Vec<Variables>> {
         let all = file.path.filter(|_| is_searched).map(|path| builders(path, file.lookup)).unwrap_or_default();
         all.iter().filter(|it| it.may_substitute).filter_map(|it| Variables::of(it, file.lookup)).collect()
     })
+}
+
+/// The variables with which a Flux Kustomization in `file` fills in what its own patches add. `None` also if the one
+/// that builds the file gets to them first.
+pub(crate) fn variables_for_own_patches(kustomization: &Arc<Kustomization>, file: File<'_>) -> Option<Variables> {
+    let spec = kustomization.spec();
+    let is_patched = spec.items_of("patches").len() > 1;
+    let builder = Builder { kustomization: kustomization.clone(), is_patched, may_substitute: !mentions_switch(spec) };
+    (builder.may_substitute && variables_for(file).is_empty()).then(|| Variables::of(&builder, file.lookup))?
 }
 
 /// Whether something in the workspace may give a Kustomization variables that are not seen in it or in its parent.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use yamlens_syntax::has_placeholder;
 use yamlens_workspace::{Lookup, Query, joined};
 
+use super::decoration::decorate;
 use super::listing::{is_inline, is_remote, kustomization_in};
 use super::object::Object;
 use super::operations::Operation;
@@ -141,9 +142,11 @@ impl Build {
         }
         kustomization.items_of("patches").iter().for_each(|entry| self.patch_entry(entry, folder, lookup));
         self.rename(kustomization);
-        self.decorate(kustomization, &["namespace", "labels", "commonLabels", "commonAnnotations"]);
+        self.objects.iter_mut().for_each(|object| decorate(object, kustomization));
         kustomization.items_of("patchesJson6902").iter().for_each(|entry| self.patch_entry(entry, folder, lookup));
-        self.decorate(kustomization, &["replicas"]);
+        if kustomization.has("replicas") {
+            self.objects.iter_mut().for_each(|object| object.may_gain(&["replicas"]));
+        }
         if kustomization.has("transformers") {
             self.lose_track();
         }
@@ -255,12 +258,6 @@ impl Build {
                     object.names.push(name);
                 }
             }
-        }
-    }
-
-    fn decorate(&mut self, kustomization: &Tree, keys: &[&str]) {
-        if keys.iter().any(|key| kustomization.has(key)) {
-            self.objects.iter_mut().for_each(|object| object.is_decorated = true);
         }
     }
 

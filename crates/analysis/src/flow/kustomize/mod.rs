@@ -3,6 +3,7 @@
 //! Whatever cannot be followed is unknown, and nothing is concluded from it.
 
 mod build;
+mod decoration;
 pub(crate) mod listing;
 mod merge;
 mod object;

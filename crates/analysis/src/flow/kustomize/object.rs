@@ -17,8 +17,8 @@ pub(crate) struct Object {
     pub tree: Arc<Tree>,
     /// It has been through JSON, so it has kept only the quotes that it needs.
     pub is_rewritten: bool,
-    /// A kustomization has given it labels, annotations, a namespace or a count of replicas that `tree` lacks.
-    pub is_decorated: bool,
+    /// The keys that a kustomization's settings may have added somewhere in it, and that `tree` lacks.
+    pub possible_keys: Vec<&'static str>,
 }
 
 impl Object {
@@ -31,7 +31,7 @@ impl Object {
             namespaces: vec![namespace.unwrap_or("default").into()],
             tree,
             is_rewritten: false,
-            is_decorated: false,
+            possible_keys: Vec::new(),
         }
     }
 
@@ -58,6 +58,14 @@ impl Object {
             _ => object.forget_content(),
         }
         object
+    }
+
+    pub(super) fn may_gain(&mut self, keys: &[&'static str]) {
+        for key in keys {
+            if !self.possible_keys.contains(key) {
+                self.possible_keys.push(key);
+            }
+        }
     }
 
     pub(super) fn forget_content(&mut self) {

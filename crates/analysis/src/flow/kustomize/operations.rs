@@ -11,10 +11,6 @@ use crate::Span;
 /// A longer path is not followed.
 const MOST_STEPS: usize = 64;
 
-/// The keys that a kustomization's own settings can add to an object.
-const DECORATIONS: [&str; 8] =
-    ["metadata", "labels", "annotations", "selector", "matchLabels", "template", "namespace", "replicas"];
-
 pub(super) struct Operation<'a> {
     pub name: &'a str,
     pub path: &'a Leaf,
@@ -91,9 +87,10 @@ impl<'a> Operation<'a> {
     fn may_be_added(&self, depth: usize, object: &Object) -> bool {
         // While it builds, it keeps notes of its own among every object's annotations.
         let is_own_annotations = depth == 1 && self.steps[..2] == ["metadata", "annotations"];
-        let is_in_labels =
-            depth > 0 && ["labels", "annotations", "selector", "matchLabels"].contains(&&*self.steps[depth - 1]);
-        is_own_annotations || (object.is_decorated && (is_in_labels || DECORATIONS.contains(&&*self.steps[depth])))
+        let is_possible = |step: &String| object.possible_keys.contains(&step.as_str());
+        let holds_pairs = |step: &&String| !matches!(step.as_str(), "metadata" | "template");
+        let is_possible_pair = self.steps[..depth].last().filter(holds_pairs).is_some_and(is_possible);
+        is_own_annotations || is_possible_pair || is_possible(&self.steps[depth])
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct PatchedText {
     pub map: SourceMap<Written>,
     /// The places of the patch's numbers and booleans that Kustomize turns into text, whatever they land on.
     pub kept_as_text: Vec<Span>,
+    /// `labels` or `annotations`, if it is an operation on those of the object itself.
+    pub own_map: Option<&'static str>,
     /// The keys above what is being written. An item of a list has an empty one.
     path: Vec<String>,
     has_text_labels: bool,
@@ -43,6 +45,8 @@ pub(crate) enum Arrival {
     MaybeQuoted,
     /// It is a step of an operation's path.
     Step,
+    /// It is the step of an operation's path that gets the value.
+    LastStep,
 }
 
 impl PatchedText {
@@ -79,13 +83,17 @@ impl PatchedText {
 
     fn of_operation(operation: &Operation<'_>, target: &Object) -> Option<Self> {
         let mut text = Self::headed(target);
-        for step in &operation.steps {
+        let is_own =
+            |map: &&str| matches!(&*operation.steps, [first, second, ..] if first == "metadata" && second == map);
+        text.own_map = ["labels", "annotations"].into_iter().find(is_own);
+        for (depth, step) in operation.steps.iter().enumerate() {
             let is_under_text_keys = text.path.last().is_some_and(|key| key == "data" || key == "stringData");
             let is_index = step == "-" || (step.parse::<i64>().is_ok() && !is_under_text_keys);
             if is_index {
                 text.begin_item();
             } else {
-                text.begin_entry(step, &double_quoted(step), &operation.path.span, Arrival::Step);
+                let arrival = if depth + 1 == operation.steps.len() { Arrival::LastStep } else { Arrival::Step };
+                text.begin_entry(step, &double_quoted(step), &operation.path.span, arrival);
             }
         }
         text.write(operation.value?, None);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use yamlens_syntax::{Node, Source};
 use yamlens_workspace::Lookup;
 
@@ -12,6 +13,7 @@ use super::tree::{Tree, is_broken};
 use crate::consumers::Context;
 use crate::consumers::flux::{built_folder, is_kustomization};
 use crate::consumers::kustomize::{self, Listed, MOST_SEARCHED_BYTES, Role, listers};
+use crate::flow::flux::declarations::Kustomization;
 use crate::flow::flux::mentions_switch;
 use crate::flow::scalar_text::ScalarText;
 use crate::model::file::{File, parse_once};
@@ -27,6 +29,8 @@ pub(crate) struct Patches {
     pub kustomization: Option<Arc<Tree>>,
     /// The builds that the file itself describes.
     own_builds: Vec<Build>,
+    /// The Flux Kustomizations among them, by their index in `own_builds`.
+    flux_holders: FxHashMap<usize, Arc<Kustomization>>,
     /// The builds of the kustomizations that list it, as a patch or as a component.
     listing_builds: Vec<Listing>,
     texts: Vec<PatchText>,
@@ -75,6 +79,23 @@ impl Patches {
     /// What has come of the entries that are written in this file.
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
         self.own_builds.iter().map(|build| &build.outcome)
+    }
+
+    /// The keys of a component's `target`s that name an object which none of its listers has. A target without a name
+    /// is an offer to whichever objects there are.
+    pub(crate) fn targets_idle_in_all_listers(&self) -> Vec<Span> {
+        let entries = self.kustomization.iter().flat_map(|component| component.items_of("patches"));
+        let targets =
+            entries.flat_map(|entry| entry.entries()).filter(|(key, it)| key.text == "target" && it.has("name"));
+        let outcomes: Vec<&Outcome> = self.listing_builds.iter().flat_map(Listing::outcomes).collect();
+        let are_all_seen = !outcomes.is_empty() && self.listing_builds.len() < MOST_LISTERS;
+        let is_idle = |span: &Span| are_all_seen && outcomes.iter().all(|outcome| outcome.idle_targets.contains(span));
+        targets.map(|(key, _)| key.span.clone()).filter(is_idle).collect()
+    }
+
+    /// The Flux Kustomization whose `patches` hold a text.
+    pub(crate) fn flux_holder(&self, text: &PatchText) -> Option<&Arc<Kustomization>> {
+        self.flux_holders.get(&text.build?)
     }
 
     pub(crate) fn texts(&self) -> &[PatchText] {
@@ -138,7 +159,9 @@ impl Patches {
             return self.add_build(Build::of_patches(&kustomization, None, file.lookup), file);
         };
         self.add_build(Build::of(&kustomization, folder, 0, file.lookup), file);
-        if kustomization.text_of("kind") == Some("Component") && !self.texts.is_empty() {
+        if kustomization.text_of("kind") == Some("Component")
+            && (kustomization.has("patches") || !self.texts.is_empty())
+        {
             self.add_listers_of_component(folder, file.lookup);
         }
         self.kustomization = Some(kustomization);
@@ -152,6 +175,10 @@ impl Patches {
             for holder in flux_patch_holders(object).into_iter().filter(|_| !is_broken(file.source)) {
                 let written_in = file.folder().filter(|_| is_kustomization(object));
                 let folder = written_in.and_then(|written_in| built_folder(holder, written_in, file.lookup));
+                if let Some((path, folder)) = file.path.zip(folder.clone()) {
+                    let kustomization = Kustomization::new(Arc::new(Tree::of(object)), path, folder);
+                    self.flux_holders.insert(self.own_builds.len(), Arc::new(kustomization));
+                }
                 self.add_build(Build::of_patches(&Tree::of(holder), folder.as_deref(), file.lookup), file);
             }
         }

@@ -92,7 +92,7 @@ pub(crate) fn selects_document(target: &Tree, document: &Arc<Tree>) -> Match {
 /// `map` is `labels` or `annotations`.
 fn has_labels(selector: &str, map: &str, object: &Object) -> Match {
     let labels = object.tree.get("metadata").filter(|it| matches!(it, Tree::Mapping(_))).map(|it| it.get(map));
-    let Some(labels) = labels.filter(|it| !object.is_decorated && !matches!(it, Some(Tree::Unknown))) else {
+    let Some(labels) = labels.filter(|it| !matches!(it, Some(Tree::Unknown))) else {
         return Match::Maybe;
     };
     let mut depth = 0;

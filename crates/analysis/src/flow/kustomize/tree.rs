@@ -45,9 +45,10 @@ impl Leaf {
         let Kind::Scalar(style) = node.kind() else { return None };
         let quotes = if style == Style::Plain { Quotes::Bare } else { Quotes::Quoted };
         // Between quotes or in a block, a placeholder is only text to Kustomize.
-        // So is one of Flux's variables in a value.
+        // So is one of Flux's variables in a value. `$patch` only looks like a variable.
         let is_variable = || node.written().contains("${") && !node.written().contains("{{") && !is_key(node);
-        let is_known = (!node.is_opaque() || quotes == Quotes::Quoted || is_variable()) && node.tag_span().is_none();
+        let is_text = !node.is_opaque() || quotes == Quotes::Quoted || is_variable() || node.written() == "$patch";
+        let is_known = is_text && node.tag_span().is_none();
         is_known.then(|| Self { text: node.text().into_owned(), quotes, span: node.span() })
     }
 

@@ -1,4 +1,9 @@
+use std::path::Path;
+
+use yamlens_workspace::Lookup;
+
 use crate::consumers::Context;
+use crate::flow::flux::builders;
 use crate::flow::kustomize::patches::Patches;
 use crate::flow::kustomize::tree::Tree;
 use crate::flow::kustomize::{Use, operations};
@@ -25,8 +30,17 @@ pub(super) const RULE: Rule = Rule {
 fn check_targets(file: File<'_>, context: &Context) -> Vec<Finding> {
     let message = "this target selects none of the kustomization's objects, so Kustomize leaves the patch out";
     let patches = Patches::of(file, context);
-    let targets = patches.outcomes().flat_map(|outcome| &outcome.idle_targets);
+    let mut offered = patches.targets_idle_in_all_listers();
+    // Flux may list a component too, for objects that no kustomization has.
+    if !offered.is_empty() && file.path.is_some_and(|path| is_listed_by_flux(path, file.lookup)) {
+        offered.clear();
+    }
+    let targets = patches.outcomes().flat_map(|outcome| &outcome.idle_targets).chain(&offered);
     targets.map(|span| Finding::new(RULE.name, Severity::Warning, span.clone(), message.into())).collect()
+}
+
+fn is_listed_by_flux(component: &Path, lookup: &Lookup<'_>) -> bool {
+    builders(component, lookup).iter().any(|builder| builder.kustomization.spec().get("components").is_some())
 }
 
 /// The finding for one document of a patch, in the offsets of the patch's text.
