@@ -235,11 +235,15 @@ fn spill(hole: &Hole, text: &Text, hidden: &Span, meant: &Source, breaks_syntax:
     let begins_line = before.split(' ').all(|word| word.is_empty() || word == "-");
     // A value that begins with a line break, or a space, brings its own indentation.
     let is_laid_out = printed.starts_with(char::is_whitespace);
+    // `yamlencode` prints `null` for an empty value, so a key of its own that ends a line has the next one below it.
+    let opens_mapping = printed.lines().next().is_some_and(|line| line.starts_with('"') && line.ends_with("\":"))
+        && printed.lines().nth(1).is_some_and(|line| indent(line) == before.len() && line.trim().starts_with('"'));
     let needed = match leaf.map(|leaf| (leaf, leaf.kind())) {
         Some((block, Kind::Scalar(Style::Literal | Style::Folded))) => block.block_indent(),
         // Between quotes or brackets, parsers do not mind the indentation.
         Some((leaf, kind)) if leaf.in_flow() || kind != Kind::Scalar(Style::Plain) => return None,
         _ if is_laid_out => return None,
+        _ if begins_line && opens_mapping => before.len() + 1,
         // Each later line may be another item of the same list.
         _ if begins_line && printed.lines().skip(1).all(|line| indent(line) >= indent(before)) => match breaks_syntax {
             true => before.len(),

@@ -178,6 +178,10 @@ fn a_decoded_file_is_read_by_terraform() {
         both:
           <<: [*base]
           ^^ error syntax-error
+        size: !Ref large
+              ^^^^ error syntax-error: this tag
+        zones: !Split [a, !!str b]
+               ^^^^^^ error syntax-error: this tag
         "
     ));
 }
@@ -298,4 +302,22 @@ fn an_ending_makes_a_template() {
         ",
     );
     assert_eq!(consumer("--- compose.yaml.j2\nservices: {web: {image: a}}"), "compose");
+}
+
+#[test]
+fn an_indent_that_is_too_small_lifts_a_nested_key() {
+    check(
+        r#"
+        --- main.tf
+        locals {
+          values = <<-YAML
+            web:
+              resources:
+                ${indent(2, yamlencode({ limits = { cpu = 1 } }))}
+                ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning unindented-value
+              others:
+                ${indent(4, yamlencode({ limits = { cpu = 1 } }))}
+          YAML
+        }"#,
+    );
 }

@@ -95,6 +95,7 @@ impl Structure for Kustomized {
         // In a patch, these take a key away. Elsewhere an empty key has more likely lost its children.
         let takes_away = match value.kind() {
             Kind::Mapping => value.get_text("$patch").is_some_and(|directive| directive == "delete"),
+            Kind::Sequence => false,
             _ if value.written().is_empty() => listing(file) == Some(Listing::Patch),
             _ => matches!(value.written(), "null" | "~"),
         };

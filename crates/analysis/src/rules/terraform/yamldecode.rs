@@ -1,7 +1,7 @@
 //! The `syntax-error` findings for sound YAML that `yamldecode` refuses.
 
 use yamlens_readers::Reader;
-use yamlens_syntax::{Kind, SegmentView};
+use yamlens_syntax::{Kind, Node, SegmentView};
 
 use crate::consumers::Context;
 use crate::model::file::File;
@@ -25,7 +25,27 @@ pub(crate) fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
         let keys = of_lists.filter(|key| is_merge_key(*key));
         findings.extend(keys.map(|key| report(key.span(), "a list after `<<`: give each mapping a `<<` of its own")));
     }
+    for segment in file.source.segments().filter(|segment| segment.text().contains('!')) {
+        // A collection is reached through its first leaf, so that it is met once.
+        let tagged = segment.leaves().flat_map(|leaf| std::iter::successors(Some(leaf), parent_that_begins_with));
+        let unknown = tagged.filter(has_unknown_tag);
+        findings.extend(unknown.filter_map(Node::tag_span).map(|span| report(span, "this tag")));
+    }
     findings
+}
+
+/// A scalar's tag with `!!` is left to `misleading-tag`.
+fn has_unknown_tag(node: &Node<'_>) -> bool {
+    node.tag().is_some_and(|tag| match node.kind() {
+        Kind::Mapping => tag != "!!map",
+        Kind::Sequence => tag != "!!seq",
+        Kind::Scalar(_) | Kind::Alias => !tag.starts_with("!!"),
+    })
+}
+
+fn parent_that_begins_with<'a>(node: &Node<'a>) -> Option<Node<'a>> {
+    node.parent()
+        .filter(|parent| parent.children().next().is_some_and(|first| first.key.unwrap_or(first.value) == *node))
 }
 
 /// Where the `---` of the second document stands.
