@@ -364,6 +364,8 @@ fn a_patch_selects_by_the_labels_that_a_kustomization_below_has_added() {
                 path: /spec/replicas
                 value: two
                        ^^^ error type-mismatch
+          - target: {annotationSelector: debug=on}
+            patch: '[{op: add, path: /spec/replicas, value: 1}]'
           - target: {labelSelector: team=shoq}
             ^^^^^^ warning unmatched-patch
             patch: '[{op: add, path: /spec/replicas, value: 2}]'

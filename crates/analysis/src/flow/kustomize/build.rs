@@ -318,9 +318,9 @@ impl Build {
             };
             // A kustomization without any object is waiting for a script to add some.
             let is_idle = matches.is_empty() && !self.is_open && !self.objects.is_empty();
-            self.outcome
-                .idle_targets
-                .extend(target.filter(|_| is_idle && document == 0).map(|(key, _)| key.span.clone()));
+            // An annotation is a switch, which no object need have turned on yet.
+            let reported = target.filter(|(_, target)| is_idle && document == 0 && !target.has("annotationSelector"));
+            self.outcome.idle_targets.extend(reported.map(|(key, _)| key.span.clone()));
 
             let certain = matches.iter().filter(|(_, fit)| *fit == Match::Yes);
             let mut targets: Vec<Object> = certain.map(|(index, _)| self.objects[*index].clone()).collect();
