@@ -312,3 +312,20 @@ fn no_value_answers_for_an_action_that_prints_them_all() {
     assert_eq!(marks(&template, "zone: a", 0), ["error type-mismatch {{- toYaml $ | nindent 4 }}"]);
     assert_eq!(marks(&template, "zone: a", 1), NONE);
 }
+
+#[test]
+fn a_broken_line_is_an_error_however_far_it_stands_from_the_last_action() {
+    let entries: String = (0..1000).map(|n| format!("\n          key{n}: text")).collect();
+    let chart = chart(&format!(
+        "
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: {{{{ .Release.Name }}}}
+        data:{entries}
+         last: text
+         ^^^^^ error syntax-error"
+    ));
+    chart.check();
+}

@@ -167,16 +167,20 @@ impl<'a> Original<'a> {
     }
 }
 
-/// Adds the rejections of documents whose templates printed nothing that was refused before the slip.
-fn ask_api_server(trials: &mut [Trial]) -> Result<()> {
+/// Adds the rejections of documents whose templates printed nothing that was refused before the slip. A slip that
+/// changes only other documents has no verdict, and is dropped.
+fn ask_api_server(trials: &mut Vec<Trial>) -> Result<()> {
     let documents = trials.iter().filter(|trial| trial.rejection.is_none()).flat_map(|trial| &trial.documents);
     let texts: BTreeSet<&String> = documents.flat_map(|(after, before)| before.iter().chain([after])).collect();
     let texts: Vec<String> = texts.into_iter().filter(|text| !text.contains("\nkind: List\n")).cloned().collect();
     let reasons = api_server::rejections(&texts)?;
     let refused: BTreeMap<String, String> =
         texts.into_iter().zip(reasons).filter_map(|(text, why)| Some((text, why?))).collect();
+    let was_taken = |(_, before): &&(String, Vec<String>)| !before.iter().any(|it| refused.contains_key(it));
+    trials
+        .retain(|it| it.rejection.is_some() || it.documents.is_empty() || it.documents.iter().any(|it| was_taken(&it)));
     for trial in trials.iter_mut().filter(|trial| trial.rejection.is_none()) {
-        let mut judged = trial.documents.iter().filter(|(_, before)| !before.iter().any(|it| refused.contains_key(it)));
+        let mut judged = trial.documents.iter().filter(was_taken);
         let is_verdict = |(after, before): &&(String, Vec<String>)| {
             refused
                 .get(after)
