@@ -25,8 +25,15 @@ const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
 ];
 
 /// Names of things, which in capitals and alone stand for such a thing.
-const THINGS: [&str; 17] = [
+const THINGS: [&str; 24] = [
     "EXAMPLE",
+    "HOST",
+    "HOSTNAME",
+    "NODE",
+    "NODENAME",
+    "DOMAIN",
+    "CLUSTER",
+    "ENVIRONMENT",
     "PORT",
     "REPLICAS",
     "COUNT",
@@ -79,14 +86,15 @@ fn refers_to_secret(text: &str) -> bool {
     })
 }
 
-/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `app-BUILD_ID`, which have such a name inside.
+/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `wipe-HOSTNAME`, which have such a name inside.
 fn is_variable_name(text: &str) -> bool {
     let is_capitals = |word: &str| word.bytes().filter(u8::is_ascii_uppercase).count() >= 2;
     let mut runs = text.split(|c: char| !(c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'));
     let has_long_name = runs.any(|run| run.split('_').filter(|word| is_capitals(word)).count() >= 2);
     // URL-safe base64 has such runs by chance, among its small letters.
     let is_scrambled = text.len() > 40 && !text.contains([' ', '/', '.', ':']) && text.contains(char::is_lowercase);
-    THINGS.contains(&text) || (has_long_name && !is_scrambled && !text.contains('\n'))
+    let has_thing = text.split(['-', '.']).any(|part| THINGS.contains(&part));
+    (has_thing || has_long_name) && !is_scrambled && !text.contains('\n')
 }
 
 /// `<password>`, `<size>Gi`, `<path:secret/app#user>`.
@@ -156,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_name_in_capitals_is_fill_in_text_but_not_marked() {
-        for text in ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "ROUND_ROBIN"] {
+        for text in ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "wipe-HOSTNAME", "ROUND_ROBIN"] {
             assert!(is_fill_in(text) && !is_marked_for_filling(text), "{text}");
         }
     }
