@@ -9,6 +9,9 @@ const stepMilliseconds = 5_000;
 /** A late menu must not meet the next attempt, whose `Ctrl+.` would apply its first fix. */
 const forMenu = { timeout: 30_000 };
 
+/** While a pop-up covers a word, Playwright would scroll the editor to get at it, and leave other lines out of sight. */
+const inPlace = { scroll: "none" } as const;
+
 /** Repeats an attempt until it passes. VS Code drops keys and closes pop-ups while it is busy. */
 export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
   const deadline = Date.now() + patienceMilliseconds;
@@ -160,8 +163,9 @@ export class Workbench {
 
   async click(text: string): Promise<void> {
     await eventually(async () => {
+      await this.page.mouse.move(0, 0);
       await this.page.keyboard.press("Escape");
-      await this.word(text).click();
+      await this.word(text).click(inPlace);
     });
   }
 
@@ -169,7 +173,7 @@ export class Workbench {
     await eventually(async () => {
       await this.page.mouse.move(0, 0);
       await this.page.keyboard.press("Escape");
-      await this.word(text).hover();
+      await this.word(text).hover(inPlace);
       await this.page.locator(".monaco-hover", { hasText: pattern }).waitFor();
     });
   }
