@@ -23,8 +23,10 @@ const REST: Duration = Duration::from_secs(5);
 const IDLE: Duration = Duration::from_secs(20);
 
 pub(super) fn measure(bench: &Bench) -> Result<()> {
+    let mut faulty = 0;
     for number in 0..FILES {
         let text = Shape::Documents.text(50, number as u64) + if number % FAULTY_ONE_IN == 0 { FAULT } else { "" };
+        faulty += usize::from(text.contains(": NO\n"));
         bench.write(&format!("workspace/apps/{}/{number}.yaml", number / FILES_IN_A_FOLDER), &text)?;
     }
     chart::write(bench, "workspace/chart")?;
@@ -43,7 +45,7 @@ pub(super) fn measure(bench: &Bench) -> Result<()> {
     let checking = started.elapsed().as_secs_f64();
     let is_in_apps = |message: &&Value| message["params"]["uri"].as_str().is_some_and(|uri| uri.contains("/apps/"));
     let reported = client.backlog.iter().filter(is_in_apps).count();
-    ensure!(reported == FILES / FAULTY_ONE_IN, "{reported} files have diagnostics");
+    ensure!(reported == faulty, "{reported} files have diagnostics, but {faulty} have a fault");
     client.backlog.clear();
     let after = keystroke(&mut client, &format!("{root}/after.yaml"));
     let to_template = value_to_closed_template(bench, &mut client, &root)?;
