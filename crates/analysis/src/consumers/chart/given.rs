@@ -41,10 +41,17 @@ pub(crate) fn given_in<'a>(file: File<'a>, context: &Context) -> Vec<Given<'a>> 
     given
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct HasReleases;
+
 /// The releases that the file declares. Those in a chart's templates are left out, since they are not yet whole.
 pub(crate) fn releases_in<'a>(file: File<'a>, context: &Context) -> Vec<Declaration<'a>> {
     let is_manifest = file.nesting == 0 && context.profile().chart_part.is_none() && context.profile().is_yaml();
     let Some(path) = file.path.filter(|_| is_manifest) else { return Vec::new() };
+    // Several rules ask after each keystroke, and most files have many documents and no release.
+    if !*file.cached(&HasReleases, |file| !declared_in(file.source, path, file.lookup).is_empty()) {
+        return Vec::new();
+    }
     let mut declarations = declared_in(file.source, path, file.lookup);
     if let Some(chart) = &file.extra.chart {
         declarations.iter_mut().for_each(|declaration| declaration.chart = Some(chart.clone()));
