@@ -44,8 +44,12 @@ pub(super) fn join(findings: &mut [Finding], all: &[Finding], file: File<'_>) {
         let fixes: Vec<&Fix> = own_findings.iter().filter_map(|finding| quote_fix(finding)).collect();
         let is_spelt_alike = group.members.iter().all(|member| member.text() == group.members[0].text());
         let is_whole = fixes.len() == group.members.len() && fixes.len() <= MOST_JOINED && is_spelt_alike;
+        // A stack's parameter may select a key by what it is read as today, and whoever passes that is not seen.
+        let may_be_named_outside = group.has_key && group.compares_values;
         // A key is text if the values that name it are.
-        let is_sure = is_whole && group.members.iter().zip(&fixes).all(|(member, fix)| fix.safe || is_key(*member));
+        let is_sure = is_whole
+            && !may_be_named_outside
+            && group.members.iter().zip(&fixes).all(|(member, fix)| fix.safe || is_key(*member));
         let edits: Vec<Edit> = fixes.iter().filter(|_| is_whole).flat_map(|fix| fix.edits.iter().cloned()).collect();
         // Only one finding has it as a safe fix, so that no two safe fixes overlap.
         let sure_findings = own_findings.iter().filter(|finding| quote_fix(finding).is_some_and(|fix| fix.safe));

@@ -2,7 +2,7 @@
 
 use yamlens_analysis::{Finding, Mode, Proof};
 
-use crate::common::{EVERYTHING, Fixture, SAFE, apply, check_fix};
+use crate::common::{EVERYTHING, Fixture, SAFE, apply, check_fix, check_unsafe_fix};
 
 const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n";
 
@@ -48,7 +48,8 @@ fn a_key_and_its_lookups_are_one_fix() {
     let template = "AWSTemplateFormatVersion: '2010-09-09'\nMappings:\n  Accounts:\n    012345670123: {Name: prod}\n\
                     Outputs:\n  A:\n    Value: !FindInMap [Accounts, 012345670123, Name]\n";
     let quoted = template.replace("012345670123", "'012345670123'");
-    check_fix(template, &quoted);
+    check_fix(template, template);
+    check_unsafe_fix(template, &quoted);
     for finding in Fixture::new(template).findings(0) {
         assert_eq!(apply(template, &finding.fixes[0].edits), quoted);
     }
@@ -58,7 +59,8 @@ fn a_key_and_its_lookups_are_one_fix() {
 fn a_parameter_goes_with_the_key_that_it_selects() {
     let template = "AWSTemplateFormatVersion: '2010-09-09'\nParameters:\n  Ha: {Type: String, Default: yes}\n\
                     Mappings:\n  Size:\n    yes: {Name: big}\n";
-    check_fix(template, &template.replace("yes", "'yes'"));
+    check_fix(template, template);
+    check_unsafe_fix(template, &template.replace("yes", "'yes'"));
 }
 
 #[test]
