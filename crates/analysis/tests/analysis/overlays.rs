@@ -420,3 +420,29 @@ fn a_components_target_with_a_name_must_select_something_in_one_lister() {
         - {op: add, path: /spec/replicas, value: 2}",
     );
 }
+
+#[test]
+fn a_mapping_in_a_patchs_own_label_is_emptied_and_not_rejected() {
+    check_over_base(
+        "
+        --- prod/kustomization.yaml
+        resources: [../base]
+        patches:
+          - {path: patch.yaml, target: {kind: Deployment}}
+          - target: {kind: Deployment}
+            patch: |
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: web
+                labels: {team: [shop]}
+                         ^^^^ warning type-mismatch
+        --- prod/patch.yaml
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata:
+          name: web
+          labels: {tier: [web]}
+                         ^^^^^ warning type-mismatch",
+    );
+}

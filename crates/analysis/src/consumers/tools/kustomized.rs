@@ -83,8 +83,9 @@ impl Structure for Kustomized {
         let is_namespace = || path.0[0].collection.get_text("kind").is_some_and(|kind| kind == "Namespace");
         let is_renamed = path.matches("metadata/name") && (is_namespace() || !self.keeps_identity(file));
         let is_replaced = is_renamed || path.matches("metadata/namespace");
-        match path.matches("metadata/annotations/*") {
-            // Kustomize leaves an empty text of a list or a mapping there.
+        // Kustomize makes an empty text of a list or a mapping in an annotation, and in a label of some patches.
+        let is_patch = || file.nesting > 0 || listing(file) == Some(Listing::Patch);
+        match path.matches("metadata/annotations/*") || (path.matches("metadata/labels/*") && is_patch()) {
             true => Strictness { shapes: Grade::SNAPSHOT, ..strictness },
             false if is_replaced => Strictness { values: Grade::OFF, ..strictness },
             false => strictness,
