@@ -48,7 +48,8 @@ pub(super) fn run(folder: &Path) -> Result<()> {
             (templates, complete) = (templates + 1, complete + usize::from(!is_skipped));
             let hints = document.inlay_hints(0..text.len(), InlayLevel::All);
             for hint in hints.iter().filter(|hint| text[..hint.offset].ends_with("}}")) {
-                *types.entry(hint.label.strip_prefix(": ").unwrap_or("changed").into()).or_default() += 1;
+                ensure!(hint.label.starts_with(['(', '→']), "cannot read the inlay hint {}", hint.label);
+                *types.entry(hint.label.trim_matches(['(', ')']).into()).or_default() += 1;
             }
         }
     }
