@@ -100,12 +100,7 @@ impl Schema {
         if let Some(value) = spelling.strip_prefix("{}") {
             return Some(Shape { other_keys: self.unnamed_node_for(value)?, ..Shape::new(Accepts::MAPPING) });
         }
-        let mut shape = basic_types(spelling).or_else(|| self.parse_line(self.table.as_ref()?.line(spelling)?.1))?;
-        if shape.accepts.format == Format::Int32 && matches!(self.source, Source::Catalogue { .. }) {
-            // The API server does not hold a custom resource to 32 bits.
-            shape.accepts.format = Format::Int64;
-        }
-        Some(shape)
+        basic_types(spelling).or_else(|| self.parse_line(self.table.as_ref()?.line(spelling)?.1))
     }
 
     fn parse_line(&self, line: &'static str) -> Option<Shape> {
