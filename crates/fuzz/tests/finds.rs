@@ -17,6 +17,7 @@ const FINDS: &[&str] = &[
     ": |\n\n  \n x",
     "|\n \n\t",
     ": x\n\t i",
+    "{\"a\": 1}\n{\n  \"b\": 2\n\u{e6}{\"c\": 0}\n",
     concat!(
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels: &a\n",
         "    a: on\n    on:\n  <<: *a\n  b: 22:22\n  app.yaml  tasks:\n    - file:\n",
@@ -29,5 +30,13 @@ const FINDS: &[&str] = &[
 fn every_property_holds_on_every_find() {
     for (find, target) in FINDS.iter().flat_map(|find| TARGETS.iter().map(move |target| (find, target))) {
         assert!(std::panic::catch_unwind(|| (target.check)(find)).is_ok(), "{}: {find:?}", target.name);
+    }
+}
+
+#[test]
+fn a_comma_may_be_missing_before_a_line_of_template_in_a_long_collection() {
+    let find = format!("{{\n{}  a: b\n  {{{{- if .x }}}}\n  c: d\n}}\n", "  k: v,\n".repeat(300));
+    for target in TARGETS {
+        assert!(std::panic::catch_unwind(|| (target.check)(&find)).is_ok(), "{}", target.name);
     }
 }

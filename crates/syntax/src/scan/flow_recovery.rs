@@ -93,7 +93,13 @@ impl Scanner<'_> {
     }
 
     pub(super) fn supply_comma(&mut self, progress: &mut Progress) {
-        self.flow_fault(progress.line_first..progress.last_end, Problem::Invalid, progress);
+        // A line with nothing but a placeholder may have come since the entry that lacks the comma.
+        let last_line = self.text.slice(0..progress.last_end).rsplit(['\n', '\r']).next().unwrap_or_default();
+        let first = match progress.line_first <= progress.last_end {
+            true => progress.line_first,
+            false => progress.last_end - last_line.trim_ascii_start().len(),
+        };
+        self.flow_fault(first..progress.last_end, Problem::Invalid, progress);
         self.patch(progress.last_end..progress.last_end, ",");
         progress.start_entry(b',');
     }

@@ -159,7 +159,9 @@ fn check_json_stream(visit: &Visit<'_>) -> Option<Finding> {
         _ => (Severity::Error, "that is not YAML"),
     };
     let message = format!("this object follows another, and {outcome}: put a line `---` between them");
-    Some(Finding::new(RULE.name, severity, start..start + 1, message))
+    let rope = source.rope();
+    let end = rope.char_to_byte((rope.byte_to_char(start) + 1).min(rope.len_chars()));
+    Some(Finding::new(RULE.name, severity, start..end, message))
 }
 
 /// Reports a scalar as the value of a `<<` key, or as an item of its list.
