@@ -84,6 +84,8 @@ impl Completion {
 
 impl Completions {
     fn new(span: Span, typed: &str, mut items: Vec<Completion>) -> Self {
+        // A key may be empty, but a label may not.
+        items.retain(|item| !item.label.is_empty());
         let is_long = items.len() > LONGEST_WHOLE_LIST;
         if is_long {
             items.retain(|item| fits(typed, &item.label));
