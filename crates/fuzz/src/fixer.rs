@@ -22,7 +22,11 @@ fn check(text: &str) {
                 assert!(is_sound(&mut fixed), "the fixes break the file: {new:?}");
                 let findings = document.findings().iter().filter_map(|finding| policy.choose(finding));
                 let edited: Vec<Span> = findings.flat_map(|fix| &fix.edits).map(|edit| edit.span.clone()).collect();
-                assert_others_stay(text, &new, &edited);
+                // A kind or a field that is respelt gets a type, and a later round then fixes the values under it.
+                let mut respelt = document.findings().iter().filter(|finding| finding.rule.starts_with("unknown-"));
+                if !respelt.any(|finding| policy.choose(finding).is_some()) {
+                    assert_others_stay(text, &new, &edited);
+                }
             }
         }
     }
