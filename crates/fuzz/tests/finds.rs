@@ -20,6 +20,7 @@ const FINDS: &[&str] = &[
     "{\"a\": 1}\n{\n  \"b\": 2\n\u{e6}{\"c\": 0}\n",
     "a: {{ .Values.a }}\u{1}\u{1}\"\": [1]\n",
     "apiVersion: v0\nkind: Pod\nspec:\n  hostPID: 'no'\n",
+    "{{ include \"a\rb\u{1}{{ include \"a\\\nb\" }}\u{1}",
     concat!(
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels: &a\n",
         "    a: on\n    on:\n  <<: *a\n  b: 22:22\n  app.yaml  tasks:\n    - file:\n",

@@ -52,11 +52,12 @@ impl OpenAction {
         let (mut string_start, mut is_escaped) = (None, false);
         for (at, character) in text[start..cursor].char_indices().map(|(at, character)| (start + at, character)) {
             match (string_start, character) {
+                (_, '\n' | '\r') => (string_start, is_escaped) = (None, false),
                 _ if std::mem::take(&mut is_escaped) => {}
                 (None, '}') => return None,
                 (None, '"') => string_start = Some(at + 1),
                 (Some(_), '\\') => is_escaped = true,
-                (Some(_), '"' | '\n') => string_start = None,
+                (Some(_), '"') => string_start = None,
                 _ => {}
             }
         }
