@@ -24,7 +24,7 @@ const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
     ["goes", "here"],
 ];
 
-/// Names of things, which in capitals and alone stand for such a thing.
+/// Names of things, which in capitals stand for such a thing, alone or between dashes or dots.
 const THINGS: [&str; 24] = [
     "EXAMPLE",
     "HOST",

@@ -1,4 +1,4 @@
-//! What a kustomization's `namespace`, `labels`, `commonLabels`, `commonAnnotations` and `replicas` add to an object.
+//! What a kustomization's `namespace`, `labels`, `commonLabels` and `commonAnnotations` add to an object.
 
 use std::sync::Arc;
 
