@@ -6,19 +6,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ropey::Rope;
+use yamlens_check::{Proof, engine, proof};
+use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
+use yamlens_ide::{Hover, InlayHint, InlayLevel};
+use yamlens_ide::{Status, Typing};
+use yamlens_model::file::File;
+use yamlens_model::fixes;
+use yamlens_model::{Edit, Finding, Fix, FixPolicy, Settings};
+use yamlens_model::{ExtraSettings, Span};
+use yamlens_syntax::Refusal;
 use yamlens_syntax::Source;
+use yamlens_workspace::Snapshot;
+use yamlens_workspace::{Basis, Project};
 use yamlens_workspace::{Lookup, Store};
-
-use crate::model::file::File;
-use crate::model::fixes;
-use crate::{Basis, Edit, Finding, Fix, FixPolicy, Hover, InlayHint, InlayLevel, Project, Refusal, Settings};
-use crate::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
-use crate::{ExtraSettings, Proof, Snapshot, Span, Status, Typing, consumers, engine, ide, proof};
 
 pub use baseline::Baselined;
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
-const MOST_FIX_PASSES: usize = 10;
+const MAX_FIX_PASSES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -34,7 +39,7 @@ pub struct Document {
     path: Option<PathBuf>,
     settings: Arc<Settings>,
     extra: Arc<ExtraSettings>,
-    baseline: Arc<[crate::Fingerprint]>,
+    baseline: Arc<[yamlens_model::Fingerprint]>,
     project: Arc<Project>,
     snapshot: Option<Snapshot>,
     store: Store,
@@ -47,7 +52,7 @@ impl Document {
     /// `path` is absolute; an unsaved buffer has none.
     pub fn new(text: &str, path: Option<PathBuf>, settings: Arc<Settings>, project: Arc<Project>, mode: Mode) -> Self {
         Self {
-            source: consumers::parse(text, mode == Mode::Batch),
+            source: yamlens_consumers::parse(text, mode == Mode::Batch),
             mode,
             path,
             settings,
@@ -172,60 +177,60 @@ impl Document {
     }
 
     pub fn hover(&mut self, offset: usize) -> Option<Hover> {
-        self.consult(|file| ide::hover::at(file, offset))
+        self.consult(|file| yamlens_ide::hover::at(file, offset))
     }
 
     pub fn inlay_hints(&mut self, span: Span, level: InlayLevel) -> Vec<InlayHint> {
-        self.consult(|file| ide::inlay::within(file, span, level))
+        self.consult(|file| yamlens_ide::inlay::within(file, span, level))
     }
 
     /// What could be written at an offset, which must lie on a character boundary.
     pub fn completions(&self, offset: usize) -> Option<Completions> {
-        self.run(|file| ide::completion::at(file, offset)).0
+        self.run(|file| yamlens_ide::completion::at(file, offset)).0
     }
 
     /// Where the name at an offset is declared. A chart's default value leads to the actions that read it.
     pub fn definitions(&self, offset: usize, workspace: WorkspaceFiles<'_>) -> Option<Definitions> {
-        self.run(|file| ide::navigation::definitions(file, offset, workspace)).0
+        self.run(|file| yamlens_ide::navigation::definitions(file, offset, workspace)).0
     }
 
     pub fn references(&self, offset: usize, with_declarations: bool, workspace: WorkspaceFiles<'_>) -> Vec<Location> {
-        self.run(|file| ide::navigation::references(file, offset, with_declarations, workspace)).0
+        self.run(|file| yamlens_ide::navigation::references(file, offset, with_declarations, workspace)).0
     }
 
     /// The name of the anchor or alias at an offset.
     pub fn renameable(&self, offset: usize) -> Option<Span> {
-        ide::navigation::renameable(&self.source, offset)
+        yamlens_ide::navigation::renameable(&self.source, offset)
     }
 
     /// The edits that rename an anchor and its aliases, or why that cannot be done.
     pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<Edit>, String> {
-        ide::navigation::rename(&self.source, offset, new_name)
+        yamlens_ide::navigation::rename(&self.source, offset, new_name)
     }
 
     pub fn symbols(&self) -> Vec<Symbol> {
-        self.run(ide::symbols::of_file).0
+        self.run(yamlens_ide::symbols::of_file).0
     }
 
     pub fn status(&mut self, offset: usize) -> Option<Status> {
-        self.consult(|file| ide::status::at(file, offset))
+        self.consult(|file| yamlens_ide::status::at(file, offset))
     }
 
     /// Where the types of each of its documents come from. Those that hold no collection are left out.
     pub fn typings(&mut self) -> Vec<Typing> {
-        self.run(ide::typing::all).0
+        self.run(yamlens_ide::typing::all).0
     }
 
     /// The edit behind "Ignore on this line", for findings that begin on one line.
     pub fn ignore_edit(&self, findings: &[Finding]) -> Option<Edit> {
-        self.run(|file| ide::ignore::ignore_edit(findings, file)).0
+        self.run(|file| yamlens_ide::ignore::ignore_edit(findings, file)).0
     }
 
     /// The document with every fix that the policy allows, and their number. `None` if there is none, or if a
     /// `# yamlens:` comment or a schema is broken, since that may be what would have told the right fix.
     pub fn fixed(&mut self, policy: FixPolicy) -> Option<(Self, usize)> {
         let mut fixed: Option<(Self, usize)> = None;
-        for _ in 0..MOST_FIX_PASSES {
+        for _ in 0..MAX_FIX_PASSES {
             let (current, done) = fixed.as_mut().map_or((&mut *self, 0), |(document, done)| (document, *done));
             let proof = if policy.allow_unsafe { Proof::Cure } else { Proof::Safety };
             let findings = current.findings_with(proof, |finding| policy.may_choose(finding));

@@ -14,7 +14,7 @@ use crate::{SEPARATOR, Target, templates};
 pub(crate) const TARGET: Target = Target { name: "completion", check, sample };
 
 /// Of a longer text, evenly spread offsets are tried. Its length decides which.
-const MOST_OFFSETS: usize = 24;
+const MAX_OFFSETS: usize = 24;
 
 /// Texts in which there is much to offer or to follow. `@` stands for a scalar.
 const SKELETONS: &[&str] = &[
@@ -46,7 +46,7 @@ fn check(input: &str) {
 
 fn check_file(files: &[(&str, &str)], index: usize) {
     let (text, document) = (files[index].1, open(files, index, Mode::Editor));
-    let step = text.len() / MOST_OFFSETS + 1;
+    let step = text.len() / MAX_OFFSETS + 1;
     for offset in (0..=text.len()).rev().step_by(step).map(|offset| text.floor_char_boundary(offset)) {
         if let Some(completions) = document.completions(offset) {
             check_completions(&completions, text, offset, files.len() == 1);

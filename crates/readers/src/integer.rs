@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 /// Changing base takes quadratic time, so numbers with more digits keep the base they were written in.
-const MOST_DIGITS_CONVERTED: usize = 5000;
+const MAX_DIGITS_CONVERTED: usize = 5000;
 const LIMB: u64 = 1_000_000_000;
 
 /// A whole number of any size. It displays in decimal, unless it was written in another base with
@@ -35,7 +35,7 @@ impl Integer {
         }
         let prefix = match radix {
             10 => "",
-            _ if digits.clone().count() <= MOST_DIGITS_CONVERTED => return converted(negative, "", digits, radix),
+            _ if digits.clone().count() <= MAX_DIGITS_CONVERTED => return converted(negative, "", digits, radix),
             2 => "0b",
             8 => "0o",
             _ => "0x",
@@ -51,7 +51,7 @@ impl Integer {
         let sum = all.clone().try_fold(0i64, |sum, (digit, base)| sum.checked_mul(base)?.checked_add(digit.into()));
         match sum {
             Some(sum) => Integer::from(if negative { -sum } else { sum }),
-            None if all.count() <= MOST_DIGITS_CONVERTED => converted(negative, head, places, 60),
+            None if all.count() <= MAX_DIGITS_CONVERTED => converted(negative, head, places, 60),
             None => large(negative, &places.fold(head.to_owned(), |text, place| text + &format!(":{place:02}"))),
         }
     }

@@ -35,7 +35,7 @@ pub const MAX_SIZE: usize = 256 << 20;
 pub const MAX_INDEX: usize = 32;
 
 /// The most lines that tree-sitter is given at once. Its scanner counts rows in 16 bits, and counts a CRLF twice.
-const MOST_LINES: usize = 16_000;
+const MAX_LINES: usize = 16_000;
 
 fn shifted(span: &Span, by: usize) -> Span {
     span.start + by..span.end + by

@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use flate2::read::GzDecoder;
 
 /// The limits hold for an archive together with all that are packed inside it.
-pub(crate) const MOST_UNPACKED_BYTES: u64 = 64 << 20;
-const MOST_ENTRIES: usize = 10_000;
-const MOST_NESTING: usize = 8;
+pub(crate) const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+const MAX_ENTRIES: usize = 10_000;
+const MAX_NESTING: usize = 8;
 
 /// Whether a file is named like a packed chart.
 pub fn is_archive(path: &Path) -> bool {
@@ -26,7 +26,7 @@ pub(crate) type Texts = BTreeMap<PathBuf, String>;
 
 /// Unpacks the bytes of the archive at `path`. `None` if it is broken or past a limit.
 pub(crate) fn unpack(packed: &[u8], path: &Path) -> Option<Texts> {
-    let mut unpacker = Unpacker { texts: Texts::new(), bytes_left: MOST_UNPACKED_BYTES, entry_count: 0 };
+    let mut unpacker = Unpacker { texts: Texts::new(), bytes_left: MAX_UNPACKED_BYTES, entry_count: 0 };
     unpacker.unpack(packed, path, 0).ok()?;
     Some(unpacker.texts)
 }
@@ -46,7 +46,7 @@ impl Unpacker {
         for entry in tar::Archive::new(tar.as_slice()).entries()? {
             let mut entry = entry?;
             self.entry_count += 1;
-            if self.entry_count > MOST_ENTRIES || nesting > MOST_NESTING {
+            if self.entry_count > MAX_ENTRIES || nesting > MAX_NESTING {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
             if !entry.header().entry_type().is_file() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use yamlens_schema::{CustomResources, Field};
 
-use crate::archive::{MOST_UNPACKED_BYTES, Texts, archive_around, unpack};
+use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
 use crate::store::{OnEdit, Stored, lock};
 use crate::{Basis, Cancelled, DEFINITIONS, Key, Project, Snapshot, Store};
@@ -201,6 +201,6 @@ impl Query for Unpacked {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Option<Texts> {
         lookup.note(&self.0, Access::Text);
-        unpack(&lookup.project.files.read_bytes(&self.0, MOST_UNPACKED_BYTES)?, &self.0)
+        unpack(&lookup.project.files.read_bytes(&self.0, MAX_UNPACKED_BYTES)?, &self.0)
     }
 }

@@ -1,11 +1,23 @@
-//! Imports point one way: between the layers of the analysis, and between the top-level modules of every crate.
+//! Imports point one way: between the crates, and between the top-level modules of every crate.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it.
-const ANALYSIS_LAYERS: [&str; 8] = ["document", "ide", "proof", "engine", "rules", "flow", "consumers", "model"];
+const LAYERS: [&str; 11] = [
+    "analysis",
+    "ide",
+    "check",
+    "deploy",
+    "consumers",
+    "model",
+    "gotemplate",
+    "workspace",
+    "schema",
+    "readers",
+    "syntax",
+];
 
 /// For each top-level module, the others that it uses.
 type Imports = BTreeMap<String, BTreeSet<String>>;
@@ -99,12 +111,11 @@ fn no_crate_has_an_import_circle() {
 }
 
 #[test]
-fn each_layer_of_the_analysis_uses_only_those_below_it() {
-    let imports = imports(&crates().join("analysis/src"));
-    assert_eq!(imports.keys().map(String::as_str).collect::<BTreeSet<_>>(), BTreeSet::from(ANALYSIS_LAYERS));
-    for (height, layer) in ANALYSIS_LAYERS.iter().enumerate() {
-        for higher in &ANALYSIS_LAYERS[..height] {
-            assert!(!imports[*layer].contains(*higher), "`{layer}` uses `{higher}`, which is above it");
+fn each_crate_uses_only_those_below_it() {
+    for (height, layer) in LAYERS.iter().enumerate() {
+        let manifest = fs::read_to_string(crates().join(layer).join("Cargo.toml")).unwrap();
+        for higher in &LAYERS[..height] {
+            assert!(!manifest.contains(&format!("yamlens-{higher}")), "`{layer}` uses `{higher}`, which is above it");
         }
     }
 }

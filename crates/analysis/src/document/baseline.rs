@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use yamlens_check::engine::{self, baseline};
+use yamlens_check::{Proof, proof};
+use yamlens_model::file::File;
+use yamlens_model::fingerprint::Fingerprinter;
+use yamlens_model::{Finding, Fingerprint};
+
 use super::Document;
-use crate::engine::{self, baseline};
-use crate::model::file::File;
-use crate::model::fingerprint::Fingerprinter;
-use crate::{Finding, Fingerprint, Proof, proof};
 
 /// What a baseline does to one document.
 #[derive(Debug, Default)]

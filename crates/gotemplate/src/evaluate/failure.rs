@@ -13,7 +13,7 @@ use crate::parse::{Branch, Keyword};
 use crate::value::{Data, Value};
 
 /// A loop can fail in the same way for every item.
-const MOST_FAILURES: usize = 256;
+const MAX_FAILURES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
@@ -45,7 +45,7 @@ pub enum FailureKind {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn note_failure(&mut self, kind: FailureKind) {
-        if self.may_be_skipped || self.failures.len() == MOST_FAILURES {
+        if self.may_be_skipped || self.failures.len() == MAX_FAILURES {
             return;
         }
         let is_noted = |earlier: &Failure| earlier.action == self.own_action && earlier.kind == kind;

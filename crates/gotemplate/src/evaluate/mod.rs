@@ -26,9 +26,9 @@ use crate::text::{Mark, Provenance, Text};
 use crate::value::Value;
 use crate::{Span, functions};
 
-const MOST_PASSES: usize = 32;
+const MAX_PASSES: usize = 32;
 /// Blocks, parentheses and includes, counted together.
-const MOST_DEPTH: usize = 128;
+const MAX_DEPTH: usize = 128;
 
 /// What one pass printed.
 pub struct Pass<'a> {
@@ -97,7 +97,7 @@ impl<'a> Iterator for Evaluator<'a> {
         let has_named_branches =
             self.passes == 1 && self.named_branches.as_ref().is_some_and(|named| named.has_skipped);
         let has_branches_left = untaken_before > 0 || has_named_branches;
-        let is_worth_a_pass = has_branches_left && self.passes < MOST_PASSES && self.runtime.has_steps_left();
+        let is_worth_a_pass = has_branches_left && self.passes < MAX_PASSES && self.runtime.has_steps_left();
         if !is_first && !is_worth_a_pass {
             return None;
         }
@@ -159,7 +159,7 @@ impl<'a> Evaluator<'a> {
 
     /// Sums up the passes that were taken.
     pub fn finish(self) -> Summary {
-        let left_out = self.untaken.first().filter(|_| self.passes == MOST_PASSES);
+        let left_out = self.untaken.first().filter(|_| self.passes == MAX_PASSES);
         let left_out = left_out.and_then(|number| head_of_branch(*number, &self.template.body));
         let cut_short = self.cut_short_at.map(|span| (span, Problem::TooMuchWork));
         Summary {
@@ -178,7 +178,7 @@ impl<'a> Evaluator<'a> {
 
     /// Does work that recurses, unless a limit has been reached.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.is_too_deep |= self.depth == MOST_DEPTH;
+        self.is_too_deep |= self.depth == MAX_DEPTH;
         if self.is_exhausted() {
             return None;
         }

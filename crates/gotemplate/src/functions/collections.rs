@@ -5,7 +5,7 @@ use crate::text::Text;
 use crate::value::{Children, Data, Value};
 
 /// A longer `until` shows nothing new.
-const MOST_COUNTED: i64 = 100;
+const MAX_COUNTED: i64 = 100;
 
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
     match (name, arguments) {
@@ -25,7 +25,7 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
         ("first" | "mustFirst", [list]) => runtime.items(list)?.into_iter().next(),
         ("last" | "mustLast", [list]) => runtime.items(list)?.pop(),
         ("until", [count]) => {
-            let count = count.as_int().filter(|count| *count <= MOST_COUNTED)?;
+            let count = count.as_int().filter(|count| *count <= MAX_COUNTED)?;
             Some(runtime.new_list((0..count).map(|index| Data::Int(index).into())))
         }
         ("pick", [map, names @ ..]) => filtered(map, names, true, runtime),

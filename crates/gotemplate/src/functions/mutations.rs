@@ -7,7 +7,7 @@ use crate::runtime::Runtime;
 use crate::value::Value;
 
 /// A mapping may have been written into itself.
-const MOST_MERGED_LEVELS: usize = 64;
+const MAX_MERGED_LEVELS: usize = 64;
 
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
     match (name, arguments) {
@@ -65,7 +65,7 @@ struct Merger<'a, 'r> {
 
 impl<'a> Merger<'a, '_> {
     fn merge(&mut self, target: &Value<'a>, source: &Value<'a>) -> Option<Value<'a>> {
-        if !target.is_map() || self.depth == MOST_MERGED_LEVELS {
+        if !target.is_map() || self.depth == MAX_MERGED_LEVELS {
             return None;
         }
         let is_in_place = self.runtime.follows_writes();

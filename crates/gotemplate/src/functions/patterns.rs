@@ -8,7 +8,7 @@ use crate::value::Value;
 
 /// A longer text is a whole file, and a search in it would use up the steps that the rest of the template needs.
 const LONGEST_SEARCHED: usize = 512;
-const MOST_COMPILED_BYTES: usize = 1 << 14;
+const MAX_COMPILED_BYTES: usize = 1 << 14;
 /// A search may take as long as the text times the compiled pattern.
 const STEPS_PER_SEARCHED_BYTE: usize = 4;
 const STEPS_TO_COMPILE: usize = 64;
@@ -17,7 +17,7 @@ const STEPS_TO_COMPILE: usize = 64;
 pub(super) fn compiled<'a>(pattern: &Value<'a>, searched: &str, runtime: &mut Runtime<'a>) -> Option<Regex> {
     let pattern = pattern.as_str().filter(|_| searched.len() <= LONGEST_SEARCHED)?;
     runtime.spend(STEPS_TO_COMPILE + pattern.len() + searched.len().saturating_mul(STEPS_PER_SEARCHED_BYTE))?;
-    RegexBuilder::new(pattern).size_limit(MOST_COMPILED_BYTES).build().ok()
+    RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build().ok()
 }
 
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {

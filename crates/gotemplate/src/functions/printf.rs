@@ -5,9 +5,9 @@ use crate::runtime::Runtime;
 use crate::text::{Output, Text};
 use crate::value::{Data, Value};
 
-const MOST_DIGITS: usize = 64;
+const MAX_DIGITS: usize = 64;
 /// A mapping may have been written into itself.
-const MOST_PRINTED_LEVELS: usize = 32;
+const MAX_PRINTED_LEVELS: usize = 32;
 
 /// What an action prints, even for a collection that it has not serialised: `map[cpu:1]`, `[a b]`.
 pub(crate) fn printed_in_full<'a>(value: &Value<'a>, runtime: &mut Runtime<'a>) -> Text<'a> {
@@ -25,7 +25,7 @@ fn in_go_notation<'a>(value: &Value<'a>, depth: usize, runtime: &mut Runtime<'a>
         return runtime.spend_on(&text).map(|()| text.string);
     }
     let mut parts = Vec::new();
-    for (name, child) in runtime.children(value).filter(|_| depth < MOST_PRINTED_LEVELS)? {
+    for (name, child) in runtime.children(value).filter(|_| depth < MAX_PRINTED_LEVELS)? {
         let child = in_go_notation(&child, depth + 1, runtime)?;
         parts.push(if value.is_list() { child } else { format!("{name}:{child}") });
     }
@@ -51,7 +51,7 @@ pub(super) fn printf<'a>(mut format: &str, arguments: &[Value<'a>]) -> Option<Te
 
 /// `flags` are the digits and the dot between `%` and the verb.
 fn format_one<'a>(flags: &str, verb: char, argument: &Value<'a>) -> Option<Text<'a>> {
-    let digit_count = |written: &str| written.parse().ok().filter(|count: &usize| *count <= MOST_DIGITS);
+    let digit_count = |written: &str| written.parse().ok().filter(|count: &usize| *count <= MAX_DIGITS);
     let converted = |string: String| Text::new(string).made_from(argument.origin, Output::Converted);
     Some(match (flags, verb, &argument.data) {
         ("", 'q', Data::Text(_) | Data::Unknown) => quoted(&argument.printed()),

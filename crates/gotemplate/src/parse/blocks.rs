@@ -8,7 +8,7 @@ use super::tokens::{self, LexedAction, SPACE, Token};
 use super::{Action, Branch, Control, Keyword, Part, Problem};
 use crate::Span;
 
-const MOST_NESTED_BLOCKS: usize = 64;
+const MAX_NESTED_BLOCKS: usize = 64;
 
 /// What ends a run of parts.
 enum Ending {
@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
                 "end" | "else" if depth == 0 => self.problems.push((span, Problem::ClosesNothing)),
                 "end" => return (parts, Ending::End),
                 "else" => return (parts, self.else_branch(span, rest)),
-                "if" | "with" | "range" | "define" | "block" if depth == MOST_NESTED_BLOCKS => {
+                "if" | "with" | "range" | "define" | "block" if depth == MAX_NESTED_BLOCKS => {
                     self.problems.push((span, Problem::NestedTooDeeply));
                     self.offset = self.text.len();
                 }

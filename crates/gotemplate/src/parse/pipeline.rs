@@ -3,7 +3,7 @@
 use super::tokens::Token;
 use crate::Span;
 
-const MOST_PARENTHESES: usize = 32;
+const MAX_PARENTHESES: usize = 32;
 
 /// `$name := first | second`.
 #[derive(Debug, Default)]
@@ -128,7 +128,7 @@ fn take_term(tokens: &mut Tokens<'_>, depth: usize) -> Option<Term> {
             ChainStart::Dot
         }
         Token::Variable(name) => ChainStart::Variable((*name).into()),
-        Token::Open if depth < MOST_PARENTHESES => {
+        Token::Open if depth < MAX_PARENTHESES => {
             let inner = take_pipeline(tokens, depth + 1)?;
             let (Token::Close, close) = tokens.split_off_first()? else { return None };
             end = close.end;

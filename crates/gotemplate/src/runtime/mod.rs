@@ -20,11 +20,11 @@ use crate::text::{Output, Text};
 use crate::value::{Children, Collection, Data, Value};
 
 /// The steps that all the passes over one template may take. A step is a term, an item, or a few bytes of text.
-const MOST_STEPS: usize = 400_000;
+const MAX_STEPS: usize = 400_000;
 const BYTES_PER_STEP: usize = 64;
 const MARKS_PER_STEP: usize = 4;
 const STEPS_BETWEEN_CANCELLATION_CHECKS: usize = 4096;
-const MOST_NESTED_COLLECTIONS: usize = 32;
+const MAX_NESTED_COLLECTIONS: usize = 32;
 
 pub struct Runtime<'a> {
     pub(crate) host: &'a dyn Host,
@@ -60,7 +60,7 @@ impl Runtime<'_> {
     }
 
     pub(crate) fn has_steps_left(&self) -> bool {
-        self.steps <= MOST_STEPS
+        self.steps <= MAX_STEPS
     }
 }
 
@@ -247,7 +247,7 @@ impl<'a> Runtime<'a> {
     fn build(&mut self, is_list: bool, children: Children<'a>) -> Value<'a> {
         let depth_of = |child: &Value<'a>| if let Data::Built(built) = &child.data { built.depth } else { 0 };
         let depth = 1 + children.iter().map(|(_, child)| depth_of(child)).max().unwrap_or(0);
-        if depth > MOST_NESTED_COLLECTIONS || self.spend(1 + children.len()).is_none() {
+        if depth > MAX_NESTED_COLLECTIONS || self.spend(1 + children.len()).is_none() {
             return Value::UNKNOWN;
         }
         // Building costs a step, so no other collection is built at the same count.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_NESTED_COLLECTIONS, Runtime};
+use super::{MAX_NESTED_COLLECTIONS, Runtime};
 use crate::id::ValueId;
 use crate::value::{Children, Data, Value};
 
@@ -102,7 +102,7 @@ impl<'a> Runtime<'a> {
 
     fn copy_at_depth(&mut self, value: &Value<'a>, depth: usize) -> Option<Value<'a>> {
         let Some(identity) = identity(value) else { return Some(value.clone()) };
-        self.spend(1).filter(|()| depth < MOST_NESTED_COLLECTIONS)?;
+        self.spend(1).filter(|()| depth < MAX_NESTED_COLLECTIONS)?;
         if let Data::Input(input, id, _) = value.data
             && depth > 0
             && !self.writes.changed_inputs.contains(&identity)

@@ -6,14 +6,14 @@ use crate::grammar::numeral::Signed;
 use crate::grammar::timestamp::{Time, Timestamp};
 
 /// Since 3.11, `int` refuses longer decimal texts.
-const MOST_DECIMAL_DIGITS: usize = 4300;
+const MAX_DECIMAL_DIGITS: usize = 4300;
 
 /// `int(text, radix)` with an `outer` sign applied. It takes a sign and the radix's prefix of its own.
 pub(crate) fn int(outer: Signed, text: &str, radix: u32) -> Option<Value> {
     let inner = Signed::new(text.trim());
     let prefixed = inner.prefixed(&["0b", "0B", "0o", "0O", "0x", "0X"]).filter(|(named, _)| *named == radix);
     let digits = prefixed.map_or(inner.body, |(_, digits)| digits);
-    if radix == 10 && digits.len() > MOST_DECIMAL_DIGITS {
+    if radix == 10 && digits.len() > MAX_DECIMAL_DIGITS {
         return None;
     }
     Signed { negative: outer.negative != inner.negative, ..inner }.int(digits, radix)

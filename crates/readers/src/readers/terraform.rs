@@ -12,7 +12,7 @@ use crate::hosts::go;
 pub(super) const MODEL: Model = Model { name: "terraform", label: "Terraform", plain, tagged };
 
 /// Numbers have 512 bits.
-const MOST_EXACT_DIGITS: usize = 154;
+const MAX_EXACT_DIGITS: usize = 154;
 
 fn plain(text: &str) -> Option<Value> {
     match text {
@@ -61,7 +61,7 @@ fn big_float(text: &str) -> Option<Value> {
         return Some(Value::Float(mantissa * f64::from(exponent.parse::<i32>().ok()?).exp2()));
     }
     let decimal = Decimal::parse(text, "")?;
-    let is_exact = sign.body.trim_start_matches('0').len() <= MOST_EXACT_DIGITS;
+    let is_exact = sign.body.trim_start_matches('0').len() <= MAX_EXACT_DIGITS;
     let value = sign.int(sign.body, 10).filter(|_| is_exact).or_else(|| decimal.float())?;
     let is_zero = !decimal.whole.chars().chain(decimal.fraction.unwrap_or("").chars()).any(|digit| digit != '0');
     let limit = if is_zero { i64::MAX } else { i32::MAX.into() };

@@ -6,14 +6,14 @@ use super::cause;
 use super::input::Input;
 use super::lower;
 use super::parser::{self, Parsed};
-use crate::MOST_LINES;
+use crate::MAX_LINES;
 use crate::nodes::Nodes;
 use crate::scan::Patch;
 use crate::scan::{Piece, Statement};
 use crate::{Fault, Problem, Span, has_placeholder, shifted};
 
-const MOST_REPAIRS: usize = 8;
-const MOST_LINES_TRIED: usize = 12;
+const MAX_REPAIRS: usize = 8;
+const MAX_LINES_TRIED: usize = 12;
 
 /// The piece's nodes. `last_parse` is a tree to start from, and becomes this piece's.
 pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option<Parsed>) -> Nodes {
@@ -21,7 +21,7 @@ pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option
     repair.patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
     let mut previous = last_parse.take();
     let mut last_repaired = None;
-    for _ in 0..=MOST_REPAIRS {
+    for _ in 0..=MAX_REPAIRS {
         let input = repair.input();
         if let Some(long) = repair.overlong_statement(&input) {
             repair.report(long.clone(), Problem::Skipped);
@@ -78,7 +78,7 @@ impl Repair<'_> {
 
     fn overlong_statement(&self, input: &Input) -> Option<Span> {
         let lines = |text: &str| text.lines().count().max(text.split('\r').count());
-        if input.text.len() < MOST_LINES || lines(&input.text) < MOST_LINES {
+        if input.text.len() < MAX_LINES || lines(&input.text) < MAX_LINES {
             return None;
         }
         let values = self.piece.statements.iter().map(|statement| statement.value.clone());
@@ -131,7 +131,7 @@ impl Repair<'_> {
         let first_line = self.line_at(statement.span.start);
         let mut masks = Vec::new();
         let mut line = self.line_at(near.clamp(statement.span.start, statement.span.end));
-        while line.start > first_line.end && masks.len() < MOST_LINES_TRIED {
+        while line.start > first_line.end && masks.len() < MAX_LINES_TRIED {
             masks.push(mask_entries(statement, line.clone()));
             line = self.line_at(self.text[..line.start].trim_end().len());
         }

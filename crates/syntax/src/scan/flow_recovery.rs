@@ -10,7 +10,7 @@ use crate::nodes::Kind;
 use crate::{MAX_DEPTH, Problem, Span};
 
 /// Each bracket that is taken for an extra one needs a new count. With more than this, none is looked for.
-const MOST_EXTRA_CLOSERS: isize = 8;
+const MAX_EXTRA_CLOSERS: isize = 8;
 
 /// The outcome of counting brackets to the end of a collection. It is kept from piece to piece, so that a collection
 /// with untidy indentation is counted only once. Its offsets count from the start of the next piece.
@@ -41,7 +41,7 @@ impl Scanner<'_> {
     }
 
     fn has_extra_closer(&mut self, at: usize, progress: &Progress) -> bool {
-        (-MOST_EXTRA_CLOSERS..0).contains(&self.surplus(at, progress))
+        (-MAX_EXTRA_CLOSERS..0).contains(&self.surplus(at, progress))
     }
 
     fn count_brackets(&self, mut at: usize, mut tokens: Tokens) -> BracketCount {

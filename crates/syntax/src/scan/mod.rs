@@ -37,11 +37,11 @@ pub use tags::is_tolerated_tag;
 /// it, and so that an edit moves no distant cut.
 const CUT_ONE_IN: u64 = 14;
 const FEWEST_STATEMENTS: usize = 3;
-const MOST_STATEMENTS: usize = 80;
+const MAX_STATEMENTS: usize = 80;
 
 /// A statement in a flow collection often has several lines.
 const CUT_FLOW_ONE_IN: u64 = 10;
-const MOST_FLOW_STATEMENTS: usize = 32;
+const MAX_FLOW_STATEMENTS: usize = 32;
 
 /// All that the scan carries from one line to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -284,7 +284,7 @@ impl Scanner<'_> {
             return false;
         }
         let line = &self.text.rest(start)[..self.text.line_end(start) - start];
-        count >= MOST_STATEMENTS || (FxBuildHasher.hash_one(line) >> 8).is_multiple_of(CUT_ONE_IN)
+        count >= MAX_STATEMENTS || (FxBuildHasher.hash_one(line) >> 8).is_multiple_of(CUT_ONE_IN)
     }
 
     /// Many lines in a flow collection are a mere bracket, so the whole statement before the cut is hashed.
@@ -292,7 +292,7 @@ impl Scanner<'_> {
         let count = self.piece.statements.len();
         let Some(last) = self.piece.statements.last().filter(|_| count >= FEWEST_STATEMENTS) else { return false };
         let hash = FxBuildHasher.hash_one(self.text.slice(last.span.clone()));
-        count >= MOST_FLOW_STATEMENTS || (hash >> 8).is_multiple_of(CUT_FLOW_ONE_IN)
+        count >= MAX_FLOW_STATEMENTS || (hash >> 8).is_multiple_of(CUT_FLOW_ONE_IN)
     }
 
     fn note_comment(&mut self, span: Span) {

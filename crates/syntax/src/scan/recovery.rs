@@ -6,7 +6,7 @@ use crate::Problem;
 use crate::nodes::Kind;
 
 /// How many lines below a bare word are searched for the key that shows the word to be an unfinished entry.
-const MOST_LINES_AHEAD: usize = 40;
+const MAX_LINES_AHEAD: usize = 40;
 
 /// A line that opens an entry.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Scanner<'_> {
             return Some(Kind::Mapping);
         }
         let next_line = |at: &usize| self.text.next_content(self.text.line_end(*at));
-        let lines = std::iter::successors(next_line(&at), next_line).take(MOST_LINES_AHEAD);
+        let lines = std::iter::successors(next_line(&at), next_line).take(MAX_LINES_AHEAD);
         let inside = lines.take_while(|line| self.state.is_inside(self.text.indent(*line)));
         let mut entries = inside.map(|line| (self.text.indent(line), line + self.text.indent(line)));
         let (key_column, first) = entries.find(|(_, first)| self.text.plain(*first, true).colon.is_some())?;

@@ -2,13 +2,13 @@
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
-use crate::MOST_LINES;
+use crate::MAX_LINES;
 use crate::nodes::Style;
 use crate::scalar::escapes;
 use crate::{Lapse, Problem, Snag, Span};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.
-const MOST_UNDER_INDENTED_LINES: usize = 100;
+const MAX_UNDER_INDENTED_LINES: usize = 100;
 
 /// A quoted scalar or a flow collection that closes.
 #[derive(Default)]
@@ -168,7 +168,7 @@ impl Scanner<'_> {
                     if !blank && !self.state.is_inside(self.text.indent(at)) {
                         found.under_indented_lines.push(at);
                     }
-                    if found.under_indented_lines.len() > under_indented_before + MOST_UNDER_INDENTED_LINES {
+                    if found.under_indented_lines.len() > under_indented_before + MAX_UNDER_INDENTED_LINES {
                         return None;
                     }
                 }
@@ -222,7 +222,7 @@ impl Scanner<'_> {
         }
         let breaks = || memchr::memchr2_iter(b'\n', b'\r', &self.text.rest(start)[..closed.end - start]);
         // Between quotes or brackets a space separates as well as a line break, and the parser need not count it.
-        let is_too_long = closed.end - start > MOST_LINES / 2 && breaks().nth(MOST_LINES / 2).is_some();
+        let is_too_long = closed.end - start > MAX_LINES / 2 && breaks().nth(MAX_LINES / 2).is_some();
         let joined: Vec<usize> = if is_too_long { breaks().collect() } else { Vec::new() };
         for comment in closed.comments {
             if !joined.is_empty() {

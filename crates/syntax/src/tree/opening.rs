@@ -10,7 +10,7 @@ use crate::scan::{self, Piece, State};
 /// A shorter text is parsed before another thread would be of much help.
 const LEAST_SHARED_BYTES: usize = 32 << 10;
 
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 pub(super) fn segments(text: &str, options: Options) -> Vec<Segment> {
     let parse =
@@ -24,7 +24,7 @@ pub(super) fn segments(text: &str, options: Options) -> Vec<Segment> {
         let next_piece = || pieces.lock().ok()?.next();
         std::iter::from_fn(next_piece).map(|(index, piece)| (index, parse(piece))).collect::<Vec<_>>()
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let mut parsed = thread::scope(|scope| {
         let helpers: Vec<_> =
             (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();

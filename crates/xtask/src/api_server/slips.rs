@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::trials::Slip;
 
 /// How often a slip is tried for each one that is wanted, in case the documents have too few.
-const MOST_ATTEMPTS: usize = 200;
+const MAX_ATTEMPTS: usize = 200;
 
 const OTHER_VALUES: [&str; 10] = ["0", "-1", "70000", "1.5", "true", "no", "\"\"", "some text", "[word]", "{a: b}"];
 
@@ -71,7 +71,7 @@ pub(super) fn generate(documents: &[String], seed: u64, count: usize) -> Vec<Sli
         (lines[..removed] != inserted[..]).then_some(Slip { document, line, removed, inserted })
     };
     let mut seen = HashSet::new();
-    let slips = repeat_with(attempt).take(count * MOST_ATTEMPTS).flatten();
+    let slips = repeat_with(attempt).take(count * MAX_ATTEMPTS).flatten();
     slips.filter(|slip| seen.insert(slip.clone())).take(count).collect()
 }
 

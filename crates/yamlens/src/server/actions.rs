@@ -14,7 +14,7 @@ pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.ya
 pub(super) const APPLY_EDIT: &str = "yamlens.applyEdit";
 
 /// A selection with more findings than this gets only the action for all of them.
-const MOST_LISTED_FINDINGS: usize = 20;
+const MAX_LISTED_FINDINGS: usize = 20;
 
 /// Trying a fix costs a check of the whole text. In a longer one, a light bulb's fixes are offered untried.
 const LONGEST_TRIED_WHILE_IDLE: usize = 64 << 10;
@@ -49,7 +49,7 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
         let findings = selected(view, params, if is_too_long { Proof::None } else { Proof::Cure });
         let mut converter = Converter::new(context);
         for fix in quick_fixes(view, &findings) {
-            let mended = fix.findings.into_iter().take(MOST_LISTED_FINDINGS);
+            let mended = fix.findings.into_iter().take(MAX_LISTED_FINDINGS);
             actions.push(CodeAction {
                 diagnostics: Some(mended.map(|finding| converter.diagnostic(finding.clone())).collect()),
                 is_preferred: Some(fix.is_preferred),
@@ -75,7 +75,7 @@ fn selected(view: &mut View<'_>, params: &CodeActionParams, proof: Proof) -> Vec
         let mut named = params.context.diagnostics.iter().filter(|named| named.source.as_deref() == Some("yamlens"));
         named.any(|named| encoding.span(named.range, rope) == finding.span)
     };
-    let few_named = params.context.diagnostics.len() <= MOST_LISTED_FINDINGS;
+    let few_named = params.context.diagnostics.len() <= MAX_LISTED_FINDINGS;
     diagnostics::shown(view, proof, |finding| {
         (finding.span.start <= selection.end && selection.start <= finding.span.end) || (few_named && is_named(finding))
     })
@@ -84,7 +84,7 @@ fn selected(view: &mut View<'_>, params: &CodeActionParams, proof: Proof) -> Vec
 /// What mends most comes first, and ignoring last. No two have the same title.
 fn quick_fixes<'a>(view: &View<'_>, findings: &'a [Finding]) -> Vec<QuickFix<'a>> {
     let quote_all = quote_all(findings);
-    if findings.len() > MOST_LISTED_FINDINGS {
+    if findings.len() > MAX_LISTED_FINDINGS {
         return Vec::from_iter(quote_all);
     }
     let place = |finding: &Finding| view.context.encoding.position(finding.span.start, &view.context.text);

@@ -26,7 +26,7 @@ use super::{completion, navigation, symbols};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
-const MOST_CHANGES_AT_ONCE: usize = 256;
+const MAX_CHANGES_AT_ONCE: usize = 256;
 
 /// How long a client gets to answer with its settings before the workspace is checked without them.
 const SETTINGS_PATIENCE: Duration = Duration::from_secs(2);
@@ -149,7 +149,7 @@ impl Backend {
 
 async fn follow_disk(session: Shared, mut changes: UnboundedReceiver<PathBuf>) {
     let mut paths = Vec::new();
-    while changes.recv_many(&mut paths, MOST_CHANGES_AT_ONCE).await > 0 {
+    while changes.recv_many(&mut paths, MAX_CHANGES_AT_ONCE).await > 0 {
         lock(&session).disk_changed(paths.drain(..));
     }
 }

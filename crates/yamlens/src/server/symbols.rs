@@ -18,7 +18,7 @@ use crate::locks::lock;
 use crate::{definitions, walk};
 
 /// An editor asks again as the user types on.
-const MOST_MATCHES: usize = 500;
+const MAX_MATCHES: usize = 500;
 
 /// The workspace's folders and open files, as they were at one moment.
 pub(super) struct Folders {
@@ -115,7 +115,7 @@ pub(super) async fn in_workspace(shared: &Shared, query: String) -> Result<Vec<S
             matches.extend(ranked);
         }
         matches.sort_by_key(|(distance, path, symbol)| (*distance, *path, symbol.span.start));
-        matches.truncate(MOST_MATCHES);
+        matches.truncate(MAX_MATCHES);
 
         let mut found = Vec::new();
         for of_file in matches.chunk_by(|left, right| left.1 == right.1) {

@@ -17,7 +17,7 @@ use super::LEAST_FOUND;
 use crate::api_server;
 
 /// The search for slips that change what a chart prints gives up after this many lines for each one that is wanted.
-const MOST_DRAWS: usize = 2000;
+const MAX_DRAWS: usize = 2000;
 
 /// The API server has no custom resource definitions, and so no verdict on such an object.
 const UNKNOWN_KIND: &str = "no matches for kind";
@@ -108,7 +108,7 @@ impl<'a> Original<'a> {
             lines.extend(text.lines().enumerate().map(|(index, line)| (file.clone(), index + 1, line.to_owned())));
         }
         let (mut trials, mut tried) = (Vec::new(), BTreeSet::new());
-        for _ in 0..count * MOST_DRAWS {
+        for _ in 0..count * MAX_DRAWS {
             let kind = KINDS[trials.len() % KINDS.len()];
             let (file, line, old) = lines[rng.usize(..lines.len())].clone();
             let Some(new) = mutated(&old, kind, file.ends_with("values.yaml"), rng) else { continue };

@@ -33,7 +33,7 @@ pub(super) use arguments::Arguments;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// How often `--fix` goes over the files again.
-const MOST_ROUNDS: usize = 10;
+const MAX_ROUNDS: usize = 10;
 
 /// What came of one file.
 #[derive(Default)]
@@ -133,7 +133,7 @@ impl Run<'_> {
     /// A fix in one file can cure or uncover a fault in another, as between a chart's values and its templates.
     fn check_until_settled(&self, files: &[PathBuf]) -> Vec<Result<Checked>> {
         let mut latest = self.check_all(files);
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if !latest.iter().flatten().any(|checked| checked.is_rewritten) {
                 break;
             }

@@ -13,11 +13,11 @@ use crate::cli::report::{Fix, Region, Report, Results};
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// GitHub stores no more results of a run than this, and refuses a run with five times as many.
-const MOST_RESULTS: usize = 5000;
+const MAX_RESULTS: usize = 5000;
 /// GitHub refuses a log of over 10 MB after gzip. This is the room for results before it, without indentation.
-const MOST_BYTES_OF_RESULTS: usize = 9_000_000;
+const MAX_BYTES_OF_RESULTS: usize = 9_000_000;
 /// GitHub keeps 100 locations of a result, and one is its own.
-const MOST_RELATED: usize = 99;
+const MAX_RELATED: usize = 99;
 /// In characters.
 const LONGEST_DESCRIPTION: usize = 1000;
 
@@ -70,8 +70,8 @@ fn description(rule: &Rule) -> String {
 fn within_limits(reports: &[Report]) -> BTreeMap<usize, Json> {
     let mut ranked: Vec<(usize, &Report)> = reports.iter().enumerate().collect();
     ranked.sort_by_key(|(_, report)| Reverse(report.severity));
-    let (mut kept, mut room) = (BTreeMap::new(), MOST_BYTES_OF_RESULTS);
-    for (index, report) in ranked.into_iter().take(MOST_RESULTS) {
+    let (mut kept, mut room) = (BTreeMap::new(), MAX_BYTES_OF_RESULTS);
+    for (index, report) in ranked.into_iter().take(MAX_RESULTS) {
         let result = result(report);
         if let Some(left) = room.checked_sub(result.to_string().len()) {
             room = left;
@@ -89,7 +89,7 @@ fn omissions(reports: &[Report], kept: &BTreeMap<usize, Json>) -> Vec<String> {
     };
     let findings: Vec<String> =
         [Severity::Error, Severity::Warning, Severity::Hint].into_iter().filter_map(left_out).collect();
-    let related: usize = kept.keys().map(|index| reports[*index].related.len().saturating_sub(MOST_RELATED)).sum();
+    let related: usize = kept.keys().map(|index| reports[*index].related.len().saturating_sub(MAX_RELATED)).sum();
     let omitted = [
         (!findings.is_empty())
             .then(|| format!("{} of {} findings ({})", reports.len() - kept.len(), reports.len(), findings.join(", "))),
@@ -100,7 +100,7 @@ fn omissions(reports: &[Report], kept: &BTreeMap<usize, Json>) -> Vec<String> {
 }
 
 fn result(report: &Report) -> Json {
-    let related = report.related.iter().take(MOST_RELATED).enumerate().map(|(id, related)| {
+    let related = report.related.iter().take(MAX_RELATED).enumerate().map(|(id, related)| {
         json!({ "id": id, "physicalLocation": location(&related.path, related.region), "message": message(&related.message) })
     });
     let fix = |fix: &Fix| {

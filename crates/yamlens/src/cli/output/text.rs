@@ -9,7 +9,7 @@ use crate::cli::statistics::Statistic;
 use crate::cli::untyped::{Need, Untyped};
 
 /// How many kinds without types are named.
-const MOST_NAMED_KINDS: usize = 3;
+const MAX_NAMED_KINDS: usize = 3;
 
 pub(super) fn findings(results: &Results, coloured: bool) -> String {
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
@@ -82,8 +82,8 @@ pub(super) fn untyped(results: &Results) -> String {
     ];
     let line = |(need, remedy): (Need, &str)| {
         let groups: Vec<&Untyped> = results.untyped.iter().filter(|group| group.subject.needs == need).collect();
-        let named: Vec<String> = groups.iter().take(MOST_NAMED_KINDS).map(|group| described(group)).collect();
-        let others: usize = groups.iter().skip(MOST_NAMED_KINDS).map(|group| group.documents).sum();
+        let named: Vec<String> = groups.iter().take(MAX_NAMED_KINDS).map(|group| described(group)).collect();
+        let others: usize = groups.iter().skip(MAX_NAMED_KINDS).map(|group| group.documents).sum();
         let more = if others > 0 { format!(" and {others} more") } else { String::new() };
         (!named.is_empty()).then(|| format!("No types for {}{more}: {remedy}.\n", printable(&named.join(", "))))
     };

@@ -13,7 +13,7 @@ use url::{Host, Url};
 use crate::disk::text_file::TextFile;
 
 const LARGEST_MEBIBYTES: u64 = 20;
-const MOST_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 5;
 
 pub(super) struct Downloader {
     agent: Agent,
@@ -48,7 +48,7 @@ impl Downloader {
         let deadline = Instant::now() + self.timeout;
         let mut target = Url::parse(url).context("it is no valid URL")?;
         vet(&target, referrer.map(Url::parse).transpose()?.as_ref())?;
-        for redirects in 0..=MOST_REDIRECTS {
+        for redirects in 0..=MAX_REDIRECTS {
             let response = self.request(&target, deadline)?;
             let status = response.status();
             let Some(location) = response.headers().get(header::LOCATION).filter(|_| status.is_redirection()) else {
@@ -61,7 +61,7 @@ impl Downloader {
             vet(&next, Some(&target)).with_context(|| format!("it redirects to {next}"))?;
             target = next;
         }
-        bail!("it redirects more than {MOST_REDIRECTS} times")
+        bail!("it redirects more than {MAX_REDIRECTS} times")
     }
 
     fn request(&self, url: &Url, deadline: Instant) -> Result<Response<Body>> {

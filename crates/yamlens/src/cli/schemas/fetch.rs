@@ -22,8 +22,8 @@ use crate::disk::text_file;
 const PARALLEL_DOWNLOADS: usize = 6;
 
 /// A server can make up schemas that refer to further ones for ever.
-const MOST_ROUNDS: usize = 20;
-const MOST_DOWNLOADS: usize = 2000;
+const MAX_ROUNDS: usize = 20;
+const MAX_DOWNLOADS: usize = 2000;
 
 /// A URL, and the folder that is to hold its copy. Parts of a project may have different folders.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,8 +53,8 @@ pub(super) fn run(survey: &Survey, only_missing: bool, timeout_seconds: u64) -> 
         batch.retain(|wanted, _| !outcomes.contains_key(wanted));
         let Some((example, _)) = batch.first_key_value() else { break };
         ensure!(
-            round < MOST_ROUNDS && outcomes.len() + batch.len() <= MOST_DOWNLOADS,
-            "stopped before {}: one run follows references {MOST_ROUNDS} deep, and {MOST_DOWNLOADS} URLs in all",
+            round < MAX_ROUNDS && outcomes.len() + batch.len() <= MAX_DOWNLOADS,
+            "stopped before {}: one run follows references {MAX_ROUNDS} deep, and {MAX_DOWNLOADS} URLs in all",
             example.url
         );
         progress.inc_length(batch.len() as u64);

@@ -13,7 +13,7 @@ use crate::disk::paths::has_any_under;
 use crate::server::workspace::Workspace;
 
 /// How many files' diagnostics are pushed before those of an open document get their turn.
-const MOST_PUSHES_AT_ONCE: usize = 16;
+const MAX_PUSHES_AT_ONCE: usize = 16;
 
 /// Counts the changes that may matter to closed files.
 pub(in crate::server) type Epoch = u64;
@@ -144,7 +144,7 @@ impl Session {
         if self.abilities.pulls_diagnostics {
             return Vec::new();
         }
-        let paths = std::iter::from_fn(|| self.closed.untold.pop_first()).take(MOST_PUSHES_AT_ONCE);
+        let paths = std::iter::from_fn(|| self.closed.untold.pop_first()).take(MAX_PUSHES_AT_ONCE);
         let uris = paths.filter_map(|path| Url::from_file_path(path).ok()).collect();
         if !self.closed.untold.is_empty() {
             self.wake_publisher();

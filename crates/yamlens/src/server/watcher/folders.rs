@@ -16,10 +16,10 @@ use crate::disk::paths::{absolute, keys_under};
 const WATCHES_SINGLE_FOLDERS: bool = cfg!(target_os = "linux");
 
 /// All of a user's programs share a limited number of watches, and a workspace may be the whole home folder.
-const MOST_WORKSPACE_WATCHES: usize = 4096;
+const MAX_WORKSPACE_WATCHES: usize = 4096;
 
 /// Links may also lead round in a circle.
-const MOST_CHAINED_LINKS: usize = 8;
+const MAX_CHAINED_LINKS: usize = 8;
 
 type Handler = Box<dyn FnMut(notify::Result<Event>) + Send>;
 
@@ -53,7 +53,7 @@ impl FolderWatches {
     pub(super) fn watch_path(&mut self, path: &Path) {
         self.watch_down_to(path);
         let target_of = |link: &Path| Some(absolute(link.parent()?, &link.read_link().ok()?));
-        for target in std::iter::successors(target_of(path), |link| target_of(link)).take(MOST_CHAINED_LINKS) {
+        for target in std::iter::successors(target_of(path), |link| target_of(link)).take(MAX_CHAINED_LINKS) {
             self.watch_down_to(&target);
             self.links.entry(target).or_default().insert(path.into());
         }
@@ -64,10 +64,10 @@ impl FolderWatches {
             if !self.trees.contains(top) && self.watch(top, RecursiveMode::Recursive) {
                 self.trees.insert(top.into());
             }
-        } else if self.real_paths.len() < MOST_WORKSPACE_WATCHES {
+        } else if self.real_paths.len() < MAX_WORKSPACE_WATCHES {
             self.watch_down_to(folder);
-            if self.real_paths.len() >= MOST_WORKSPACE_WATCHES {
-                tracing::warn!("only {MOST_WORKSPACE_WATCHES} folders of the workspace are watched for new files");
+            if self.real_paths.len() >= MAX_WORKSPACE_WATCHES {
+                tracing::warn!("only {MAX_WORKSPACE_WATCHES} folders of the workspace are watched for new files");
             }
         }
     }

@@ -26,7 +26,7 @@ use crate::server::session::{CancelOnDrop, Session, Shared};
 pub(in crate::server) const COMMAND: &str = "yamlens.fixWorkspace";
 
 /// A fix in one file can uncover a fault in another, as between a chart's values and its templates.
-const MOST_ROUNDS: usize = 10;
+const MAX_ROUNDS: usize = 10;
 
 /// The open documents, by path.
 type Buffers = HashMap<PathBuf, Buffer>;
@@ -117,7 +117,7 @@ fn fix_until_settled(workspace: &Workspace, buffers: &Buffers, switch: &Cancella
     let files = editable_files(workspace, buffers);
     let mut bases: Vec<Option<Arc<Basis>>> = vec![None; files.len()];
     let mut all = BTreeMap::<PathBuf, Fixed>::new();
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut rewritten = Vec::new();
         for ((path, setup), basis) in files.iter().zip(&mut bases) {
             if switch.is_cancelled() || basis.as_ref().is_some_and(|basis| project.is_current(basis)) {

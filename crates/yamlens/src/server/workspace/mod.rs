@@ -22,7 +22,7 @@ use crate::locks::lock;
 
 /// A closed file of more megabytes than this is passed over. It is most likely a dump, and would take more memory
 /// than all the rest.
-const MOST_MEGABYTES: u64 = 8;
+const MAX_MEGABYTES: u64 = 8;
 
 /// The editor does not tell the language of a file that is not open.
 const LANGUAGE: &str = "yaml";
@@ -78,7 +78,7 @@ impl Workspace {
 }
 
 fn is_too_large(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.len() > MOST_MEGABYTES << 20)
+    path.metadata().is_ok_and(|metadata| metadata.len() > MAX_MEGABYTES << 20)
 }
 
 /// Waits until the list of files and their diagnostics have taken in all that has happened so far.

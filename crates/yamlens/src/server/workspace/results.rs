@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::Diagnostic;
 use yamlens_analysis::{Basis, Finding, Project, Severity};
 use yamlens_workspace::Lookup;
 
-use super::{MOST_MEGABYTES, Setup, Workspace, is_too_large};
+use super::{MAX_MEGABYTES, Setup, Workspace, is_too_large};
 use crate::config::ConfigError;
 use crate::server::diagnostics;
 use crate::server::view::View;
@@ -135,7 +135,7 @@ fn check(workspace: &Workspace, path: &Path, setup: &Setup) -> (Vec<Diagnostic>,
             return Vec::new();
         }
         if is_too_large(path) {
-            return diagnostics::of_large_file(MOST_MEGABYTES);
+            return diagnostics::of_large_file(MAX_MEGABYTES);
         }
         let text = match lookup.read(path) {
             Ok(text) => text,

@@ -1,0 +1,89 @@
+//! A template is parsed with all its branches one after the other, so a line after an `else` can seem to stand under
+//! a key, or in a `kind`, that only the branch before has. Such a finding has to hold with one branch at a time too.
+
+use rustc_hash::FxHashMap;
+use yamlens_consumers::Context;
+use yamlens_deploy::template_parts::TemplatePart;
+use yamlens_model::file::File;
+use yamlens_model::{Finding, Span};
+use yamlens_syntax::alternatives;
+
+use super::visitor::Visitor;
+use crate::rules::scalar::{decimal_file_mode, lost_text, quoted_port, type_mismatch};
+
+/// How much text is parsed again for one file. Findings past that are kept as they are.
+const MAX_BYTES: usize = 8 << 20;
+
+/// The rules whose findings rest on a field's type.
+const TYPED: [&str; 4] =
+    [type_mismatch::RULE.name, quoted_port::RULE.name, decimal_file_mode::RULE.name, lost_text::RULE.name];
+
+pub(super) fn drop_misplaced(findings: &mut Vec<Finding>, file: File<'_>) {
+    let is_typed = |finding: &Finding| TYPED.contains(&finding.rule);
+    if !findings.iter().any(is_typed) || !file.source.noteworthy().any(|segment| segment.is_templated()) {
+        return;
+    }
+    let text = file.source.rope().to_string();
+    let conditions = alternatives(&text);
+    let mut variants: FxHashMap<Vec<usize>, Variant> = FxHashMap::default();
+    let mut budget = MAX_BYTES;
+    findings.retain(|finding| {
+        if !is_typed(finding) || conditions.is_empty() || budget < text.len() {
+            return true;
+        }
+        budget = budget.saturating_sub(conditions.len());
+        [Elsewhere::FirstBranch, Elsewhere::LastBranch].into_iter().all(|elsewhere| {
+            let choices = conditions.iter().map(|branches| choose(branches, finding, elsewhere)).collect();
+            let variant = variants.entry(choices).or_insert_with_key(|choices| {
+                budget = budget.saturating_sub(text.len());
+                Variant::new(&text, &conditions, choices)
+            });
+            variant.has(finding, file)
+        })
+    });
+}
+
+/// The branch that is taken in the conditions that do not hold the finding.
+#[derive(Clone, Copy)]
+enum Elsewhere {
+    FirstBranch,
+    LastBranch,
+}
+
+fn choose(branches: &[Span], finding: &Finding, elsewhere: Elsewhere) -> usize {
+    branches.iter().position(|branch| branch.contains(&finding.span.start)).unwrap_or(match elsewhere {
+        Elsewhere::FirstBranch => 0,
+        Elsewhere::LastBranch => branches.len() - 1,
+    })
+}
+
+/// The template with one branch of each condition.
+struct Variant {
+    part: TemplatePart,
+    /// The findings of the segments that were asked about, at their places in the whole template.
+    found: FxHashMap<usize, Vec<Finding>>,
+}
+
+impl Variant {
+    fn new(text: &str, conditions: &[Vec<Span>], choices: &[usize]) -> Self {
+        let mut left_out = Vec::new();
+        for (branches, choice) in conditions.iter().zip(choices) {
+            left_out.extend_from_slice(&branches[..*choice]);
+            left_out.extend_from_slice(&branches[choice + 1..]);
+        }
+        Self { part: TemplatePart::without(text, left_out), found: FxHashMap::default() }
+    }
+
+    fn has(&mut self, finding: &Finding, template: File<'_>) -> bool {
+        let (file, map) = (self.part.file(template), &self.part.map);
+        let Some(index) = map.to_excerpt(finding.span.start).and_then(|offset| file.source.segment_at(offset)) else {
+            return true;
+        };
+        let found = self.found.entry(index).or_insert_with(|| {
+            let context = Context::around(file, index);
+            let findings = Visitor::new(file, &context).check(file.source.segment(index)).findings;
+            findings.into_iter().map(|found| found.moved(|offset| map.to_original(offset))).collect()
+        });
+        found.iter().any(|other| other.span == finding.span && other.severity >= finding.severity)
+    }
+}

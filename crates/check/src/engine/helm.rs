@@ -1,0 +1,161 @@
+//! Walks what a chart's templates print, and calls the rules at both ends: in a template, and in a values file.
+
+use std::collections::BTreeMap;
+
+use yamlens_consumers::chart::{layout, values};
+use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
+use yamlens_deploy::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Uses};
+use yamlens_gotemplate::Output;
+use yamlens_model::file::File;
+use yamlens_model::{Finding, Severity};
+
+use crate::rules::CHECKS;
+use crate::rules::template::{
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_action, broken_reference, flaws, helm_versions,
+    not_followed,
+};
+
+pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
+    match context.profile().chart_part {
+        Some(ChartPart::Template) => in_template(file),
+        Some(ChartPart::Values) => in_values(file, context, Blame::Value),
+        Some(ChartPart::Description) | None => Vec::new(),
+    }
+}
+
+/// Whose faults a values file is marked with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blame {
+    /// Those that no template's own check reports.
+    Value,
+    /// Those that a chart's defaults cause, and that are reported in its templates.
+    Template,
+}
+
+fn in_template(file: File<'_>) -> Vec<Finding> {
+    let open = OpenTemplate::of(file);
+    let followed = open.follow(Interest::Faults, SCALAR_RULES, file);
+    let mut reporter = at_action::Reporter::default();
+    let mut findings = Vec::new();
+    for landing in &followed.landings {
+        let printed = Printed { landing, open: &open, followed: &followed };
+        findings.extend(match &landing.fault {
+            Some(fault) => reporter.finding(&printed, fault).map(|finding| {
+                let value = followed.value_of(landing);
+                helm_versions::eased_if(
+                    value.is_some_and(|value| values::is_in_later_document(value, file.lookup)),
+                    finding,
+                )
+            }),
+            None => CHECKS.printed.iter().find_map(|check| check(&printed)),
+        });
+    }
+    add_flaws(&mut findings, &open, &followed, file);
+    if let Some(chart) = layout::chart_of_template(file) {
+        let around = Surroundings { chart, lookup: file.lookup };
+        let failures = followed.failures.iter();
+        findings.extend(failures.filter_map(|failure| broken_reference::missing_template(failure, &open, &around)));
+        findings.extend(followed.failures.iter().filter_map(|failure| broken_reference::wrong_dot(failure, &open)));
+        for reference in followed.bad_references(&around) {
+            findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
+        }
+    }
+    let problems = open.template.problems.iter().chain(&followed.limit);
+    findings.extend(problems.map(|(span, problem)| not_followed::finding(span.clone(), *problem)));
+
+    // An action may print many things. It keeps its most severe finding, and of those the first.
+    findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity)));
+    findings.dedup_by_key(|finding| finding.span.clone());
+    findings
+}
+
+/// An action that Helm cannot parse is an error, and needs no hint that it was not followed.
+pub(super) fn drop_hints_at_broken_actions(findings: &mut Vec<Finding>) {
+    if let Some(span) = findings.iter().find(|it| it.rule == broken_action::RULE.name).map(|it| it.span.clone()) {
+        findings.retain(|finding| finding.span != span || finding.severity > Severity::Hint);
+    }
+}
+
+/// A scalar that is misread can break its whole line, which is then no second finding.
+fn add_flaws(findings: &mut Vec<Finding>, open: &OpenTemplate, followed: &Followed, file: File<'_>) {
+    let line_of = |finding: &Finding| file.source.rope().byte_to_line(finding.span.start);
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let faulty_lines: Vec<usize> = errors.map(line_of).collect();
+    let of_flaws = followed.flaws.iter().filter_map(|flaw| flaws::at_action(flaw, open, followed));
+    findings.extend(of_flaws.filter(|finding| !faulty_lines.contains(&line_of(finding))));
+}
+
+pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<Finding> {
+    let Some(uses) = layout::chart_for_values(file).and_then(|chart| Uses::of(file, &chart, SCALAR_RULES)) else {
+        return Vec::new();
+    };
+    let mut uses_by_offset: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
+    for used in uses.all() {
+        uses_by_offset.entry(used.value.span.start).or_default().push(used);
+    }
+    uses_by_offset.retain(|_, uses| !uses.iter().all(arrives_unharmed));
+    let of_scalars =
+        uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context, blame));
+    let second_document = values::later_documents(file.source).next().map(|root| root.span().start);
+    let of_flaws = flaws_in_values(&uses, file, blame).into_iter().map(|finding| {
+        helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
+    });
+    let mut findings: Vec<Finding> = of_scalars.chain(of_flaws).collect();
+    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    findings.dedup_by_key(|finding| finding.span.start);
+    findings
+}
+
+pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for traced in uses.templates() {
+        // A template's own check knows the defaults of its chart, and no other values.
+        let usual_blame = if layout::holds_defaults(file, traced.chart()) { Blame::Template } else { Blame::Value };
+        for (flaw, value) in traced.flaws() {
+            let is_blamed = blame == if flaw.blames_value { Blame::Value } else { usual_blame };
+            if is_blamed && uses.is_here(value) {
+                findings.extend(flaws::at_value(flaw, value, &traced, file.source));
+            }
+        }
+        let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
+        for reference in traced.bad_references(blame == Blame::Template, file.lookup) {
+            let is_here = |value: &_| uses.is_here(value);
+            if reference.is_false_as_text() {
+                let is_marked = blame == Blame::Value && reference.value.is_some_and(is_here);
+                findings.extend(is_marked.then(|| flaws::false_as_text(&reference, &traced, file.source)).flatten());
+            // Every file that adds to a mapping would be marked for what the defaults lack.
+            } else if blame == usual_blame && (reference.value.is_some() || blame == Blame::Template) {
+                findings.extend(flaws::reference_at_value(&reference, &traced, &around, is_here, file.source));
+            }
+        }
+    }
+    findings
+}
+
+/// Most values land as they are written, in a field that takes them. No rule has anything to say about those.
+pub(super) fn arrives_unharmed(used: &Use<'_>) -> bool {
+    used.landing.fault.is_none() && !matches!(used.output, Output::Garbled(_)) && used.respelt().is_none()
+}
+
+pub(super) fn check_value(
+    offset: usize,
+    uses: &[Use<'_>],
+    file: File<'_>,
+    context: &Context,
+    blame: Blame,
+) -> Option<Finding> {
+    let node = file.source.leaf_before(offset).filter(|node| node.span().start == offset)?;
+    let mut walker = Walker::new(file, context);
+    let place = walker.go_to(node);
+    let scalar = Scalar::new(node, false, &place, &walker)?;
+    let value = UsedValue { scalar: &scalar, uses, file };
+    let finding = match blame {
+        Blame::Value => {
+            at_value::finding(&value).or_else(|| CHECKS.used_value.iter().find_map(|check| check(&value)))?
+        }
+        Blame::Template => at_value::echo(&value).filter(|_| at_value::finding(&value).is_none())?,
+    };
+    let second_document =
+        values::later_documents(file.source).next().filter(|_| context.profile().chart_part.is_some());
+    Some(helm_versions::eased_if(second_document.is_some_and(|root| root.span().start <= offset), finding))
+}

@@ -1,0 +1,81 @@
+//! Decides which fixes are offered, and which are safe.
+//!
+//! A rule says only whether its fix is the one sensible meaning. The fixes are then tried on a copy of the file, many
+//! at a time, and one is safe if nothing objects to it:
+//!
+//! - `findings`: its finding is gone, and no new one has come;
+//! - `values`: the field gets what the author wrote and takes it, and every other value is as it was;
+//! - `links`: no key is parted from a value that names it;
+//! - [`HOPS`]: the same holds for all that another tool makes of the file.
+
+mod findings;
+mod kustomize;
+mod links;
+mod search;
+mod terraform;
+mod values;
+
+use yamlens_consumers::Context;
+use yamlens_deploy::helm;
+use yamlens_model::Finding;
+use yamlens_model::file::File;
+use yamlens_model::trial::{Objections, Trial};
+
+use crate::engine;
+use crate::rules::template::SCALAR_RULES;
+
+/// How far fixes are proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Not at all, which costs nothing. No fix is called safe, and one may fail to cure its finding.
+    None,
+    /// A fix that is known not to cure its finding is left out. No fix is called safe.
+    Cure,
+    /// The fixes that are called safe are so, alone and together.
+    Safety,
+}
+
+/// A tool that makes other text out of a file.
+struct Hop {
+    takes_in: fn(File<'_>, &Context) -> bool,
+    /// Makes that text before and after the fixes, and objects to what has changed besides their targets.
+    object: fn(Trial<'_>, &Context, &mut Objections),
+}
+
+const HOPS: &[Hop] = &[
+    Hop {
+        takes_in: |_, context| context.profile().chart_part.is_some(),
+        object: |trial, context, objections| helm::effects::object(trial, context, SCALAR_RULES, objections),
+    },
+    Hop { takes_in: kustomize::takes_in, object: kustomize::object },
+    Hop { takes_in: terraform::takes_in, object: terraform::object },
+];
+
+/// The findings that are `wanted`, with their fixes proved.
+pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool) -> Vec<Finding> {
+    let all = engine::findings(file);
+    let mut findings: Vec<Finding> = all.iter().filter(|finding| wanted(finding)).cloned().collect();
+    if proof != Proof::None && findings.iter().any(|finding| !finding.fixes.is_empty()) {
+        links::join(&mut findings, &all, file);
+        let proves_safety = proof == Proof::Safety && !engine::has_broken_setup(file);
+        search::prove(&mut findings, proves_safety, file);
+    } else {
+        findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
+    }
+    findings
+}
+
+pub fn has_hop(file: File<'_>) -> bool {
+    first_context(file).is_some_and(|context| HOPS.iter().any(|hop| (hop.takes_in)(file, &context)))
+}
+
+fn object_in_hops(trial: Trial<'_>, objections: &mut Objections) {
+    let Some(context) = first_context(trial.before) else { return };
+    for hop in HOPS.iter().filter(|hop| (hop.takes_in)(trial.before, &context)) {
+        (hop.object)(trial, &context, objections);
+    }
+}
+
+fn first_context(file: File<'_>) -> Option<std::sync::Arc<Context>> {
+    engine::with_checked_segments(file, |segments| segments.context(0))
+}

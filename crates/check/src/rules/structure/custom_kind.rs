@@ -1,0 +1,85 @@
+//! Finds the slip in a custom resource's `apiVersion` and `kind`, by what the catalogue has.
+//!
+//! The user's cluster may be older or newer than the catalogue, so only what no release would be called is a warning.
+
+use yamlens_model::Severity;
+use yamlens_model::wording::{code, listed};
+use yamlens_schema::catalogue;
+use yamlens_syntax::Node;
+
+use super::spelling::{is_same_word, nearest};
+use super::unknown_kind::{Slip, is_version_name};
+
+/// For two names that no definition has together.
+pub(super) fn slip<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
+    let (api_version, kind_name) = (version.text(), kind.text());
+    let (group, version_name) = api_version.split_once('/').unwrap_or((&api_version, ""));
+    let slip = |at: Node<'a>, severity: Severity, advice: String, cure: Option<String>| {
+        let fact = format!("the bundled catalogue has no kind {} in {}", code(&kind_name), code(&api_version));
+        Some(Slip { at, severity, message: format!("{fact}; {advice}"), cure })
+    };
+    let meant = |at: Node<'a>, name: String| slip(at, Severity::Warning, format!("did you mean `{name}`?"), Some(name));
+    let in_group = |group: &str| likeliest_version(group, version_name, &kind_name);
+
+    let kinds = catalogue::kinds(group);
+    if kinds.is_empty() {
+        let mut near_groups = catalogue::groups().into_iter().filter(|known| is_misspelt_group(group, known));
+        return meant(version, near_groups.find_map(in_group)?);
+    }
+    if let Some(likeliest) = in_group(group) {
+        if !is_version_name(version_name) {
+            return meant(version, likeliest);
+        }
+        let same_kind = kinds.iter().filter(|known| known.kind == kind_name);
+        let versions: Vec<String> = same_kind.map(|known| format!("`{}`", known.version)).collect();
+        let advice = format!("it has it in {}, and your cluster may be older or newer", listed(&versions, "and"));
+        return slip(version, Severity::Hint, advice, None);
+    }
+    if kind_name.ends_with("List") {
+        return None;
+    }
+    let names = kinds.iter().map(|known| known.kind).filter(|known| !is_other_acronym(&kind_name, known));
+    if let Some(name) = nearest(&kind_name, names) {
+        return meant(kind, name.into());
+    }
+    let siblings = catalogue::groups().into_iter().filter(|known| is_of_same_project(group, known));
+    match siblings.filter_map(in_group).collect::<Vec<_>>().as_slice() {
+        [home] => slip(version, Severity::Warning, format!("it is in `{home}`"), Some(home.clone())),
+        _ => slip(kind, Severity::Hint, "is it newer than the catalogue?".into(), None),
+    }
+}
+
+/// The `apiVersion` in which a group has a kind: the one that is most like `version`, or else the most mature.
+fn likeliest_version(group: &str, version: &str, kind: &str) -> Option<String> {
+    let kinds = catalogue::kinds(group);
+    let versions = || kinds.iter().filter(|known| known.kind == kind).map(|known| known.version);
+    let maturity = |name: &&'static str| (!name.contains("alpha"), !name.contains("beta"), *name);
+    let chosen = versions().find(|name| *name == version).or_else(|| nearest(version, versions()));
+    Some(format!("{group}/{}", chosen.or_else(|| versions().max_by_key(maturity))?))
+}
+
+/// Real groups differ by little too, as `ecs.` and `eks.` or `k8s.io` and `x-k8s.io` do. So only a slip in the dots,
+/// or in one long part of the name, counts.
+fn is_misspelt_group(given: &str, known: &str) -> bool {
+    let is_slip = |(given, known): (&str, &str)| {
+        is_same_word(given, known) || (known.len() > 5 && nearest(given, [known]).is_some())
+    };
+    if given.replace('.', "") == known.replace('.', "") {
+        return true;
+    }
+    let has_as_many_parts = given.split('.').count() == known.split('.').count();
+    let mut differing = given.split('.').zip(known.split('.')).filter(|(given, known)| given != known);
+    has_as_many_parts && differing.next().is_some_and(is_slip) && differing.next().is_none()
+}
+
+/// Whether two kinds differ only in their capitals, as `VMAgent` and `VLAgent` do. Both are likely real.
+fn is_other_acronym(given: &str, known: &str) -> bool {
+    let without_capitals = |name: &str| name.replace(|c: char| c.is_ascii_uppercase(), "");
+    given.len() == known.len() && without_capitals(given) == without_capitals(known)
+}
+
+/// As `source.toolkit.fluxcd.io` and `helm.toolkit.fluxcd.io` are. Kubernetes' own domains hold many projects.
+fn is_of_same_project(group: &str, other: &str) -> bool {
+    let Some((_, domain)) = group.split_once('.') else { return false };
+    domain.contains('.') && !domain.contains("k8s") && other.split_once('.').is_some_and(|(_, other)| other == domain)
+}

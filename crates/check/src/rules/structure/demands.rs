@@ -1,0 +1,402 @@
+//! Applies a consumer's [validation table](yamlens_model::validation) to the value that is being visited.
+
+use rustc_hash::FxHashMap;
+use yamlens_model::Finding;
+use yamlens_model::key_filter::KeyFilter;
+use yamlens_model::path::{Path, Step};
+use yamlens_model::quantity;
+use yamlens_model::text_form::TextForm;
+use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
+use yamlens_model::wording::{code, listed};
+use yamlens_syntax::Node;
+
+use super::invalid_value::{self, Complaint};
+use super::judgement::{Authority, Judgement};
+use super::layout::{is_collection, is_left_empty, mark_of};
+use super::missing_field::{self, is_excerpt};
+use super::overview::Overview;
+use super::selection::{Datum, Found, Selected, Selector};
+use super::spelling::nearest;
+use crate::rules::{Visit, through_alias};
+
+/// One demand, at one of the places that its path leads to.
+pub(super) struct Case<'c, 'a> {
+    pub demand: &'static Demand,
+    pub selected: Selected<'a>,
+    /// The steps from the visited value to the selected one.
+    pub trail: &'c [Step<'a>],
+    pub authority: Authority<'a>,
+}
+
+impl Case<'_, '_> {
+    /// " when `type` is `Exact`".
+    pub(super) fn reason(&self) -> String {
+        let described = |condition: &Condition| {
+            let name = code(&condition.path.replace('/', "."));
+            let values: Vec<String> = condition.values.split('|').filter(|value| *value != ABSENT).map(code).collect();
+            match (values.is_empty(), condition.is_negated) {
+                (true, _) if condition.path.ends_with("/1") => Some(" when there are several".to_owned()),
+                (true, true) if !self.demand.path.starts_with(condition.path) => Some(format!(" when {name} is set")),
+                (true, _) => None,
+                (false, true) => Some(format!(" unless {name} is {}", listed(&values, "or"))),
+                (false, false) => Some(format!(" when {name} is {}", listed(&values, "or"))),
+            }
+        };
+        self.demand.conditions.first().and_then(described).unwrap_or_default()
+    }
+}
+
+/// Calls `judge` for each place of each wanted demand whose conditions hold.
+pub(super) fn for_each<'a>(
+    visit: &Visit<'a>,
+    is_wanted: impl Fn(&Requirement) -> bool,
+    mut judge: impl FnMut(Case<'_, 'a>),
+) {
+    let (Some(validation), Some(field)) = (visit.place.validation, &visit.place.field) else { return };
+    let (selector, start) = (Selector::new(visit), Found::at(visit.node));
+    let authority = Authority { field, is_schema: false };
+    let mut demands = validation.demands.iter().filter(|demand| is_wanted(&demand.requirement)).peekable();
+    if demands.peek().is_none() {
+        return;
+    }
+    if is_collection(visit.node) {
+        visit.read_whole(visit.node);
+    }
+    let keys = KeyFilter::of_mapping(visit.node);
+    let demands = demands.filter(|demand| demand.trigger.is_none_or(|trigger| trigger.may_share_a_key(keys)));
+    let mut trail = Vec::new();
+    for demand in demands.filter(|demand| demand.conditions.iter().all(|condition| holds(condition, start, selector))) {
+        selector.select(start, demand.path, &mut trail, &mut |selected, trail| {
+            judge(Case { demand, selected, trail, authority })
+        });
+    }
+}
+
+fn holds<'a>(condition: &Condition, start: Found<'a>, selector: Selector<'a>) -> bool {
+    let value = match selector.select_one(start, condition.path) {
+        Selected::Unknown => return false,
+        Selected::Present(found) if !selector.is_empty(found.node) => match selector.datum(found.node) {
+            Datum::Unknown => return false,
+            Datum::Boolean(flag) => flag.to_string().into(),
+            _ => found.node.text(),
+        },
+        Selected::Present(_) | Selected::Absent { .. } => ABSENT.into(),
+    };
+    if condition.lists(&value) == condition.is_negated {
+        return false;
+    }
+    // A misspelt value has its own finding, and it is not known what was meant to hold.
+    !condition.is_negated || nearest(&value, condition.values.split('|')).is_none()
+}
+
+/// Moves a finding to the alias that has brought its value here.
+pub(super) fn relocated(finding: Finding, found: Found<'_>) -> Finding {
+    match found.alias {
+        Some(alias) => through_alias(finding, alias),
+        None => finding,
+    }
+}
+
+/// The demands on values: their form, their range, and which go together.
+pub(super) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+    let is_about_values = |requirement: &Requirement| {
+        !matches!(requirement, Requirement::Needs(_) | Requirement::Has(_) | Requirement::Among(_))
+    };
+    for_each(visit, is_about_values, |case| {
+        if let Selected::Present(found) = case.selected
+            && let Some(complaint) = complaint(visit, &case, found)
+        {
+            findings.extend(report(visit, &case, found, complaint));
+        }
+    });
+}
+
+fn report<'a>(
+    visit: &Visit<'a>,
+    case: &Case<'_, 'a>,
+    found: Found<'a>,
+    mut complaint: Complaint<'a>,
+) -> Option<Finding> {
+    let steps = [&visit.walker.steps[..], case.trail].concat();
+    let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
+    let Demand { requirement, conditions, .. } = case.demand;
+    let is_about_one_value = matches!(
+        requirement,
+        Requirement::Is(_) | Requirement::KeyIs(_) | Requirement::In(_) | Requirement::Between(..)
+    );
+    if !is_about_one_value || !conditions.is_empty() {
+        // A template's branches seem to stand side by side, and so do two items that a lost dash has joined.
+        let overview = Overview::of(visit, &judgement);
+        let rests_on_absence = |condition: &Condition| condition.is_negated != condition.lists(ABSENT);
+        let needs_all = matches!(requirement, Requirement::Selects(_)) || conditions.iter().any(rests_on_absence);
+        let other_paths = conditions.iter().map(|condition| condition.path).chain(match requirement {
+            Requirement::Selects(labels) => Some(*labels),
+            _ => None,
+        });
+        let is_explained = overview.explains(visit.node, other_paths.flat_map(|path| path.split('/')));
+        let has_all = overview.is_whole && !is_excerpt(&judgement, &overview) && !is_explained;
+        if judgement.is_in_template || overview.has_repeated_keys || (needs_all && !has_all) {
+            return None;
+        }
+    }
+    complaint.demand += &case.reason();
+    let alias = complaint.at.alias;
+    let finding = invalid_value::report(complaint, &judgement, Path(&steps))?;
+    Some(relocated(finding, Found { alias, ..found }))
+}
+
+fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option<Complaint<'a>> {
+    let selector = Selector::new(visit);
+    let text = || match selector.datum(found.node) {
+        Datum::Text(text) if !text.is_empty() => Some(text),
+        _ => None,
+    };
+    match &case.demand.requirement {
+        // Go takes a null for an absent field, but in a list of texts for an empty one.
+        Requirement::Is(form) if is_left_empty(found.node) && !visit.walker.context.templated => {
+            let is_item = case.trail.last()?.key.is_none();
+            misshapen_text(found, "", form).filter(|_| is_item)
+        }
+        Requirement::Is(form) => misshapen_text(found, &text()?, form),
+        Requirement::KeyIs(form) => {
+            let name = case.trail.last().or(visit.walker.steps.last())?.key.as_deref()?;
+            if (form.holds)(name) {
+                return None;
+            }
+            let key = found.key.or_else(|| found.node.as_child()?.key).filter(|key| key.text() == name)?;
+            let is_text = matches!(selector.datum(key), Datum::Text(_));
+            let complaint = misshapen_text(Found { node: key, ..found }, name, form).filter(|_| is_text)?;
+            Some(Complaint { is_key: true, ..complaint })
+        }
+        Requirement::In(words) => {
+            let text = match selector.datum(found.node) {
+                Datum::Boolean(flag) => flag.to_string().into(),
+                _ => text()?,
+            };
+            if words.contains(&&*text) {
+                return None;
+            }
+            let choices: Vec<String> = words.iter().copied().map(code).collect();
+            let meant = nearest(&text, words.iter().copied()).map(str::to_owned);
+            Some(Complaint { meant, ..Complaint::new(found, format!("must be {}", listed(&choices, "or"))) })
+        }
+        Requirement::Between(min, max) => {
+            let number = amount(found.node, selector).filter(|number| number < min || number > max)?;
+            let demand = match (max.is_finite(), min == max) {
+                (true, true) => "cannot be set".to_owned(),
+                (true, false) => format!("must be from {min} to {max}"),
+                (false, _) => format!("must be at least {min}"),
+            };
+            // Text that reads as a number is wrong for another reason, unless it is a quantity.
+            let is_judged = text().is_none() || !max.is_finite();
+            (is_judged && (number.fract() == 0.0 || number < 0.0)).then(|| Complaint::new(found, demand))
+        }
+        Requirement::Forbidden => {
+            let is_set = !selector.is_empty(found.node) && selector.datum(found.node) != Datum::Unknown;
+            is_set.then(|| Complaint::about_entry(found, "cannot be set".into()))
+        }
+        Requirement::AtMostOne(names) => {
+            let mut set = names.iter().filter_map(|name| match selector.get(found, name) {
+                Selected::Present(entry)
+                    if !selector.is_empty(entry.node) && selector.datum(entry.node) != Datum::Unknown =>
+                {
+                    Some((name, entry))
+                }
+                _ => None,
+            });
+            let ((first, one), (second, other)) = (set.next()?, set.next()?);
+            let later = if one.node.id() > other.node.id() { one } else { other };
+            Some(Complaint::about_entry(later, format!("cannot have both {} and {}", code(first), code(second))))
+        }
+        Requirement::NotAbove(path) => above_its_limit(visit, case, found, path),
+        Requirement::Unique(keys) => repeated_item(found, keys, selector),
+        Requirement::Selects(path) => {
+            unmatched_label(found, selector.select_one(Found::at(visit.node), path), selector)
+        }
+        Requirement::Needs(_) | Requirement::Has(_) | Requirement::Among(_) => None,
+    }
+}
+
+fn misshapen_text<'a>(found: Found<'a>, text: &str, form: &TextForm) -> Option<Complaint<'a>> {
+    if (form.holds)(text) {
+        return None;
+    }
+    let tidied = [text.trim().to_owned(), text.trim().to_lowercase().replace(['_', ' '], "-")];
+    let listed_words = form.description.split('`').skip(1).step_by(2).filter(|word| word.len() > 2);
+    let meant =
+        tidied.into_iter().chain(nearest(text, listed_words).map(str::to_owned)).find(|tidy| (form.holds)(tidy));
+    Some(Complaint { meant, ..Complaint::new(found, format!("must be {}", form.description)) })
+}
+
+/// The value of a number or of a quantity.
+fn amount<'a>(node: Node<'a>, selector: Selector<'a>) -> Option<f64> {
+    match selector.datum(node) {
+        Datum::Number(number) => Some(number),
+        Datum::Text(text) => quantity::value(&text),
+        _ => None,
+    }
+}
+
+fn above_its_limit<'a>(
+    visit: &Visit<'a>,
+    case: &Case<'_, 'a>,
+    found: Found<'a>,
+    path: &'static str,
+) -> Option<Complaint<'a>> {
+    let selector = Selector::new(visit);
+    let own = amount(found.node, selector)?;
+    let mut complaint = None;
+    selector.select(Found::at(visit.node), path, &mut Vec::new(), &mut |selected, trail| {
+        let is_counterpart =
+            !path.ends_with('*') || trail.last().map(|step| &step.key) == case.trail.last().map(|step| &step.key);
+        // Quantities are rounded to thousandths, and the two may be written in different units.
+        if let Selected::Present(limit) = selected
+            && is_counterpart
+            && amount(limit.node, selector).is_some_and(|limit| own > limit * (1.0 + 1e-12) + 1e-3 / 2.0)
+        {
+            let demand = format!("must be at most {}, which is {}", Path(trail).shown(), code(&limit.node.text()));
+            complaint = Some(Complaint { other: Some(limit.node), ..Complaint::new(found, demand) });
+        }
+    });
+    complaint
+}
+
+/// The first item of a list that agrees with an earlier one in all of `keys`. A key may have a default after `=`.
+pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Selector<'a>) -> Option<Complaint<'a>> {
+    let items = selector.children(list).filter(|items| items.len() > 1 && selector.datum(list.node) == Datum::List)?;
+    let identity = |item: Found<'a>| {
+        let mut parts = Vec::new();
+        let mut first_value = None;
+        for key in keys {
+            let (name, default) = key.split_once('=').map_or((*key, None), |(name, default)| (name, Some(default)));
+            parts.push(match selector.select_one(item, name) {
+                Selected::Present(value) if matches!(selector.datum(value.node), Datum::Text(_) | Datum::Number(_)) => {
+                    first_value = first_value.or(Some(value));
+                    Some(value.node.text()).filter(|text| !text.is_empty())?
+                }
+                Selected::Absent { .. } => default?.into(),
+                _ => return None,
+            });
+        }
+        Some((parts, first_value?))
+    };
+    let mut seen = FxHashMap::default();
+    items.into_iter().filter_map(identity).find_map(|(parts, value)| {
+        let earlier = seen.insert(parts, value.node)?;
+        let names: Vec<String> = keys.iter().filter_map(|key| key.split('=').next()).map(code).collect();
+        let demand = match keys {
+            ["."] => format!("cannot have {} twice", code(&value.node.text())),
+            _ => format!("cannot have two items with the same {}", listed(&names, "and")),
+        };
+        Some(Complaint { other: Some(earlier), quotes_value: false, ..Complaint::new(value, demand) })
+    })
+}
+
+/// The first entry of a selector that the labels lack.
+fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Selector<'a>) -> Option<Complaint<'a>> {
+    let entries = |mapping: Found<'a>| match selector.datum(mapping.node) {
+        Datum::Mapping => selector.children(mapping),
+        other => (other == Datum::Null).then(Vec::new),
+    };
+    let (labels, place) = match labels {
+        Selected::Present(labels) => (entries(labels)?, Some(labels.node)),
+        // Without a template there is another finding.
+        Selected::Absent { rest, .. } if !rest.starts_with("template") => (Vec::new(), None),
+        _ => return None,
+    };
+    let wanted = entries(wanted)?;
+    let (key_form, value_form) = (TextForm::named("qualified-name")?, TextForm::named("label-value")?);
+    let is_sound = |entry: &Found<'a>| {
+        let is_value = match selector.datum(entry.node) {
+            Datum::Text(text) => text.is_empty() || (value_form.holds)(&text),
+            _ => is_left_empty(entry.node),
+        };
+        is_value && entry.key.is_some_and(|key| (key_form.holds)(&key.text()))
+    };
+    if !wanted.iter().chain(&labels).all(is_sound) {
+        return None;
+    }
+    wanted.into_iter().find_map(|entry| {
+        let name = entry.key?.text();
+        let label = labels.iter().rfind(|label| label.key.is_some_and(|key| key.text() == name));
+        let demand = match label {
+            Some(label) if label.node.text() == entry.node.text() => return None,
+            Some(label) => {
+                format!("must match the pod template's labels, where {} is {}", code(&name), code(&label.node.text()))
+            }
+            None => format!("must match the pod template's labels, which lack {}", code(&name)),
+        };
+        let other = label.map(|label| label.node).or(place);
+        Some(Complaint { other, quotes_value: false, ..Complaint::new(entry, demand) })
+    })
+}
+
+/// The demands that a name refers to something in the same object.
+pub(super) fn check_references(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+    if visit.walker.context.templated {
+        return;
+    }
+    // Every place of one demand refers to the same names.
+    let mut targets: Option<(&Demand, Option<Vec<String>>)> = None;
+    for_each(
+        visit,
+        |requirement| matches!(requirement, Requirement::Among(_)),
+        |case| {
+            let (Selected::Present(found), Requirement::Among(paths)) = (case.selected, &case.demand.requirement)
+            else {
+                return;
+            };
+            if !targets.as_ref().is_some_and(|(demand, _)| std::ptr::eq(*demand, case.demand)) {
+                targets = Some((case.demand, names_at(visit, paths)));
+            }
+            if let Some((_, Some(names))) = &targets {
+                findings.extend(dangling_reference(visit, &case, found, paths, names));
+            }
+        },
+    );
+}
+
+/// `None` if one of them is hidden, or lacking or malformed and so has a finding of its own.
+fn names_at(visit: &Visit<'_>, paths: &[&'static str]) -> Option<Vec<String>> {
+    let (selector, form) = (Selector::new(visit), TextForm::named("dns-subdomain")?);
+    let mut names = Vec::new();
+    for path in paths {
+        selector.select(Found::at(visit.node), path, &mut Vec::new(), &mut |selected, _| match selected {
+            Selected::Present(found) => names.push(match selector.datum(found.node) {
+                Datum::Text(name) if (form.holds)(&name) => Some(name.into_owned()),
+                _ => None,
+            }),
+            Selected::Absent { rest, .. } if rest.contains('*') => {}
+            Selected::Absent { .. } | Selected::Unknown => names.push(None),
+        });
+    }
+    names.into_iter().collect()
+}
+
+fn dangling_reference<'a>(
+    visit: &Visit<'a>,
+    case: &Case<'_, 'a>,
+    found: Found<'a>,
+    paths: &[&str],
+    names: &[String],
+) -> Option<Finding> {
+    let Datum::Text(name) = Selector::new(visit).datum(found.node) else { return None };
+    if name.is_empty() || names.iter().any(|known| *known == name) {
+        return None;
+    }
+    let steps = [&visit.walker.steps[..], case.trail].concat();
+    let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
+    let severity = judgement.severity(judgement.strictness.missing_fields, true)?;
+    let overview = Overview::of(visit, &judgement);
+    let lists: Vec<&str> = paths.iter().filter_map(|path| path.split("/*").next()?.rsplit('/').next()).collect();
+    let is_explained = overview.has_repeated_keys || overview.explains(visit.node, lists.iter().copied());
+    if !overview.is_whole || is_explained || is_excerpt(&judgement, &overview) {
+        return None;
+    }
+    let meant = nearest(&name, names.iter().map(String::as_str));
+    let advice = meant.map_or(String::new(), |meant| format!("; did you mean {}?", code(meant)));
+    let lists = listed(&lists.into_iter().map(code).collect::<Vec<_>>(), "or");
+    let message = format!("nothing in {lists} is named {}{}{advice}", code(&name), judgement.consequence(severity));
+    let finding = Finding::new(missing_field::RULE.name, severity, mark_of(found.node), message);
+    Some(relocated(finding.with_fixes(meant.and_then(|meant| invalid_value::rewrite(found.node, meant))), found))
+}

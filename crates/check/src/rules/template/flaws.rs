@@ -1,0 +1,146 @@
+//! Tells what is wrong with a template's output as a whole: at the action, or at the value.
+
+use yamlens_deploy::helm::{BadReference, Flaw, FlawKind, Followed, OpenTemplate, Surroundings, TracedTemplate};
+use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::wording::code;
+use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_syntax::{Kind, Node, Source};
+
+use super::at_action::fixes_of_literal;
+use super::judging::retold;
+use super::{broken_reference, misprinted};
+use crate::rules::scalar::type_mismatch;
+
+pub(crate) fn at_action(flaw: &Flaw, open: &OpenTemplate, followed: &Followed) -> Option<Finding> {
+    let span = flaw.site.span.clone();
+    let is_sure = flaw.is_sure && open.is_enabled;
+    let mut finding = match &flaw.kind {
+        FlawKind::Misplaced { key, key_column, column } => misprinted::misplaced(key, *key_column, *column, span),
+        FlawKind::InnerQuotes { scalar } => misprinted::inner_quotes(scalar, span, &open.template),
+        FlawKind::Found(_) if flaw.blames_value => return None,
+        FlawKind::Found(found) if flaw.site.is_literal => {
+            retold(found, is_sure, span.clone(), "").with_fixes(fixes_of_literal(found, &span))
+        }
+        FlawKind::Found(found) => retold(found, is_sure, span, "in what this prints, "),
+    };
+    if let Some(value) = flaw.input.and_then(|id| followed.value(id)) {
+        finding = finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value comes from here");
+    }
+    Some(match &flaw.site.inner {
+        Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),
+        None => finding,
+    })
+}
+
+/// `source` is the file that holds `value`.
+pub(crate) fn at_value(
+    flaw: &Flaw,
+    value: &ValueNode,
+    traced: &TracedTemplate<'_>,
+    source: &Source,
+) -> Option<Finding> {
+    let FlawKind::Found(found) = &flaw.kind else { return None };
+    let node = node_of(value, source)?;
+    let is_one_line = !node.span().is_empty() && !node.written().trim_end().contains('\n');
+    let marks_key =
+        flaw.is_about_key || !is_one_line || (!node.written().starts_with(['[', '{']) && has_children(node));
+    let span = if marks_key { key_span(node) } else { node.span() };
+    let verb = if flaw.blames_value { "hands this on as it is" } else { "prints this" };
+    let lead = format!("{} {verb}; ", code(&traced.name()));
+    let fix = fix_of_value(found, flaw, node, &span).filter(|_| flaw.blames_value);
+    let finding = retold(found, flaw.is_sure && traced.is_enabled(), span, &lead).with_fixes(fix);
+    Some(finding.related_to(Some(traced.template().path.to_path_buf()), flaw.site.span.clone(), "it is printed here"))
+}
+
+/// The rule's own respelling, or the other kind of empty collection.
+fn fix_of_value(found: &Finding, flaw: &Flaw, node: Node<'_>, marked: &Span) -> Option<Fix> {
+    if found.rule == type_mismatch::RULE.name {
+        let other = match node.written() {
+            "{}" if found.message.contains("takes a list") => "[]",
+            "[]" if found.message.contains("takes a mapping") => "{}",
+            _ => return None,
+        };
+        return Some(Fix::replace(format!("Write {}", code(other)), node.span(), other));
+    }
+    let fix = found.fixes.first()?;
+    let [edit] = fix.edits.as_slice() else { return None };
+    let is_respelling = edit.span == found.span && (flaw.is_about_key || *marked == node.span());
+    is_respelling.then(|| Fix::replace(fix.title.clone(), marked.clone(), edit.text.clone()))
+}
+
+/// Marks the value that stops a template, or the key that it has likely asked for, if `is_here` holds for that.
+pub(crate) fn reference_at_value(
+    reference: &BadReference<'_>,
+    traced: &TracedTemplate<'_>,
+    chart: &Surroundings<'_>,
+    is_here: impl Fn(&ValueNode) -> bool,
+    source: &Source,
+) -> Option<Finding> {
+    let meant = broken_reference::meant_entry(reference, chart).map(|(_, value)| value);
+    if reference.value.or(meant).is_none() && reference.field.is_none() {
+        return None;
+    }
+    let value = reference.value.or(meant).or(Some(reference.holder)).filter(|value| is_here(value))?;
+    let at_action = broken_reference::bad_value(reference, traced.template(), traced.is_enabled(), chart);
+    let at_action = at_action.or_else(|| unset_by_null(reference, traced))?;
+    let message = format!("in {}, {}", code(&traced.name()), at_action.message.replace("stops here", "stops"));
+    let finding = Finding::new(at_action.rule, at_action.severity, key_span(node_of(value, source)?), message);
+    Some(finding.related_to(Some(traced.template().path.to_path_buf()), at_action.span, "it is asked for here"))
+}
+
+/// A switch that is the text `false`. Under other keys, a chart may test for a text in order to print it.
+pub(crate) fn false_as_text(
+    reference: &BadReference<'_>,
+    traced: &TracedTemplate<'_>,
+    source: &Source,
+) -> Option<Finding> {
+    let is_switch = ["enabled", "enable", "create"].contains(&reference.name) || reference.name.ends_with("Enabled");
+    let node = node_of(reference.value.filter(|_| is_switch)?, source)?;
+    let message = format!("this is text, so {} takes it for true", code(&traced.name()));
+    let finding = Finding::new(type_mismatch::RULE.name, Severity::Warning, node.span(), message);
+    let template = Some(traced.template().path.to_path_buf());
+    let finding = finding.related_to(template, reference.failure.action.clone(), "it is tested here");
+    Some(finding.with_fixes([Fix::replace("Write `false`".to_owned(), node.span(), "false")]))
+}
+
+/// A null in a file of overrides takes a mapping of the defaults away.
+fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> Option<Finding> {
+    let (value, field) = (reference.value?, reference.field?);
+    let is_override = value.file.parent() != Some(traced.chart()) || !value.file.ends_with("values.yaml");
+    let is_certain = is_override && reference.failure.is_sure && traced.is_enabled();
+    let message = format!("{} is null, so it has no {}: Helm stops here", code(&reference.path), code(field));
+    (is_certain && matches!(value.content, Content::Null)).then(|| {
+        Finding::new(broken_reference::RULE.name, Severity::Warning, reference.failure.action.clone(), message)
+    })
+}
+
+fn has_children(node: Node<'_>) -> bool {
+    node.children().next().is_some()
+}
+
+/// Where a loaded value is written.
+fn node_of<'a>(value: &ValueNode, source: &'a Source) -> Option<Node<'a>> {
+    let is_it = |node: &Node<'_>| {
+        let has_same_kind = match value.content {
+            Content::Map(_) => node.kind() == Kind::Mapping,
+            Content::List(_) => node.kind() == Kind::Sequence,
+            _ => matches!(node.kind(), Kind::Scalar(_)),
+        };
+        has_same_kind && node.span().start == value.span.start
+    };
+    // A block list begins with a dash, before its first leaf. An empty collection is the value of the leaf before it.
+    let leaves = [value.span.start, value.span.end.saturating_sub(1)].map(|offset| source.leaf_before(offset));
+    leaves.into_iter().flatten().find_map(|leaf| {
+        let beside = leaf.as_child().map(|entry| entry.value);
+        std::iter::successors(Some(leaf), |node| node.parent()).chain(beside).find(is_it)
+    })
+}
+
+/// The key of a value, or its beginning if it has none.
+fn key_span(node: Node<'_>) -> Span {
+    let first_key = || node.children().next()?.key;
+    match node.as_child().and_then(|entry| entry.key).or_else(first_key) {
+        Some(key) => key.span(),
+        None => node.span().start..node.span().start + node.written().lines().next().unwrap_or_default().len(),
+    }
+}

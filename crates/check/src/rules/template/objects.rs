@@ -1,0 +1,146 @@
+//! Has the structure rules and the syntax rule judge the objects that a template prints.
+
+use std::cell::Cell;
+
+use yamlens_consumers::{Context, Walker};
+use yamlens_deploy::helm::{Slip, Subject};
+use yamlens_gotemplate::HOLE;
+use yamlens_model::file::File;
+use yamlens_model::merge::is_merge_key;
+use yamlens_model::path::is_key;
+use yamlens_model::place::Place;
+use yamlens_model::{Finding, Severity};
+use yamlens_syntax::{Kind, Node, Style};
+
+use crate::rules::scalar::type_mismatch;
+use crate::rules::{CHECKS, Check, Reach, Visit, structure};
+
+/// The errors and warnings in rendered text. A broken document has only its first fault, as in Helm.
+pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
+    let mut reader = ObjectReader { walker: Walker::new(file, context), reach: Cell::default(), slips: Vec::new() };
+    let mut next_segment = 0;
+    while next_segment < file.source.segments().len() {
+        let document = file.source.document_around(next_segment);
+        next_segment = document.end.max(next_segment + 1);
+        let mut segments = document.map(|index| file.source.segment(index));
+        let first_error = segments.clone().find_map(|segment| {
+            let faults = segment.faults().filter(|fault| fault.problem.harms_tree());
+            let mut findings =
+                faults.filter_map(|fault| CHECKS.fault.iter().find_map(|check| check(&fault, segment, context)));
+            findings.find(|finding| finding.severity == Severity::Error)
+        });
+        if let Some(finding) = first_error {
+            reader.slips.push(Slip { finding, subject: Subject::Syntax });
+        } else if let Some(root) = segments.find_map(|segment| segment.root()) {
+            reader.slips.extend(no_object(root).map(|finding| Slip { finding, subject: Subject::Document(root) }));
+            let place = reader.walker.go_to(root);
+            reader.value(root, place);
+        }
+    }
+    reader.slips.retain(|slip| slip.finding.severity > Severity::Hint);
+    reader.slips
+}
+
+/// Helm sends every document that it has printed to the cluster, so each has to say what it is.
+fn no_object(root: Node<'_>) -> Option<Finding> {
+    let (rule, span, message) = match root.kind() {
+        Kind::Mapping => {
+            let first_key = root.children().next()?.key?;
+            let lacking = ["apiVersion", "kind"].into_iter().find(|key| root.get(key).is_none())?;
+            if root.children().any(|entry| entry.key.is_none_or(|key| key.is_opaque() || is_merge_key(key))) {
+                return None;
+            }
+            (
+                structure::MISSING_FIELD,
+                first_key.span(),
+                format!("this document has no `{lacking}`: Helm cannot install it"),
+            )
+        }
+        Kind::Scalar(_) if root.is_opaque() || matches!(root.written(), "" | "null" | "~") => return None,
+        _ => (type_mismatch::RULE.name, root.span(), "this document is no mapping: Helm cannot read it".into()),
+    };
+    Some(Finding::new(rule, Severity::Error, span, message))
+}
+
+/// What is missing is not asked: whoever installs a chart is expected to add to its defaults.
+fn checks() -> impl Iterator<Item = &'static Check> {
+    let rules = structure::RULES.iter().filter(|rule| rule.name != structure::MISSING_FIELD);
+    rules.flat_map(|rule| rule.checks).chain(type_mismatch::RULE.checks)
+}
+
+struct ObjectReader<'a> {
+    walker: Walker<'a>,
+    reach: Cell<Reach>,
+    slips: Vec<Slip<'a>>,
+}
+
+impl<'a> ObjectReader<'a> {
+    fn value(&mut self, node: Node<'a>, place: Place) {
+        match node.kind() {
+            Kind::Alias => {}
+            Kind::Scalar(style) => {
+                if matches!(style, Style::DoubleQuoted | Style::SingleQuoted) && node.written().contains(HOLE) {
+                    self.check_unknown_text(node, &place);
+                }
+                self.check_value(node, &place);
+            }
+            Kind::Mapping | Kind::Sequence => {
+                let place = self.walker.enter(node, place);
+                self.check_value(node, &place);
+                for child in node.children().filter(|_| place.has_field()) {
+                    let depth = self.walker.steps.len();
+                    let inner = self.walker.descend(node, &place, child);
+                    if !inner.merged {
+                        child.key.into_iter().for_each(|key| self.check_key(key, child.value, &place, &inner));
+                        self.value(child.value, inner);
+                    }
+                    self.walker.steps.truncate(depth);
+                }
+            }
+        }
+    }
+
+    /// Whatever is printed between quotes is a string.
+    fn check_unknown_text(&mut self, node: Node<'a>, place: &Place) {
+        let Some(field) = self.walker.expectation(place).filter(|field| !field.accepts.string) else { return };
+        let path = self.walker.path().shown();
+        let message =
+            format!("the quotes make a string, but {path} takes {}: the manifest is rejected", field.described());
+        let finding = Finding::new(type_mismatch::RULE.name, Severity::Error, node.span(), message);
+        self.slips.push(Slip { finding, subject: Subject::Shape(node) });
+    }
+
+    fn check_key(&mut self, key: Node<'a>, value: Node<'a>, outer: &Place, inner: &Place) {
+        let visit = Visit { node: key, place: outer, walker: &self.walker, reach: &self.reach };
+        let finding =
+            checks().find_map(|check| if let Check::Key(check) = check { check(&visit, inner) } else { None });
+        self.slips.extend(finding.map(|finding| Slip { finding, subject: Subject::Key(value) }));
+    }
+
+    fn check_value(&mut self, node: Node<'a>, place: &Place) {
+        if !place.has_field() {
+            return;
+        }
+        let visit = Visit { node, place, walker: &self.walker, reach: &self.reach };
+        let mut findings = Vec::new();
+        for check in checks() {
+            if let Check::Value(check) = check {
+                check(&visit, &mut findings);
+            }
+        }
+        for finding in findings {
+            let subject = self.subject_of(&finding, node);
+            self.slips.push(Slip { finding, subject });
+        }
+    }
+
+    /// A rule that visits a collection may mark any value in it.
+    fn subject_of(&self, finding: &Finding, visited: Node<'a>) -> Subject<'a> {
+        if finding.rule == type_mismatch::RULE.name && !matches!(visited.kind(), Kind::Scalar(_)) {
+            return Subject::Shape(visited);
+        }
+        let leaf = self.walker.file.source.leaf_before(finding.span.start);
+        let marked = leaf.filter(|leaf| leaf.span().start == finding.span.start).unwrap_or(visited);
+        Subject::Content(marked.as_child().filter(|_| is_key(marked)).map_or(marked, |entry| entry.value))
+    }
+}

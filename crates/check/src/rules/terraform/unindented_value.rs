@@ -1,0 +1,53 @@
+use yamlens_deploy::terraform::Spill;
+use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+
+use crate::Rule;
+
+pub(crate) const RULE: Rule = Rule {
+    name: "unindented-value",
+    summary: "A Terraform heredoc or template prints a value of several lines without `indent`.",
+    why: "Only the first line gets the indentation that stands before `${…}`. The others leave their block, so the text is not\n\
+          YAML, which is an error, or its keys land on another level, which is a warning. `indent` keeps the lines in a block,\n\
+          and `jsonencode` puts them on one.",
+    example: [
+        "main.tf",
+        "locals {\n  script = \"cd /srv\\nmake\"\n  config = <<-YAML\n    run: |\n      ${local.script}\n  YAML\n}\n",
+        "locals {\n  script = \"cd /srv\\nmake\"\n  config = <<-YAML\n    run: |\n      ${indent(2, local.script)}\n  YAML\n}\n",
+    ],
+    // The engine calls `report` for each text that a module makes.
+    checks: &[],
+};
+
+/// The finding, in the offsets of the file that holds the hole. `expression` is the text inside the hole.
+pub(crate) fn report(spill: &Spill, expression: &str) -> Finding {
+    let (severity, outcome) = match spill.breaks_syntax {
+        true => (Severity::Error, "what comes out is not YAML"),
+        false => (Severity::Warning, "the later ones leave their place in the YAML"),
+    };
+    let message = format!("this prints several lines, but only the first is indented here, so {outcome}");
+    let span = spill.hole.expression.clone();
+    let fix = match (spill.column, width_in(expression)) {
+        (Some(column), Some(width)) => {
+            let width = span.start + width.start..span.start + width.end;
+            Some(Fix::replace(format!("Indent by {column}"), width, column.to_string()))
+        }
+        (Some(column), None) => Some(wrap(format!("Indent by {column}"), &format!("indent({column}, "), spill)),
+        (None, _) => spill.is_whole_value.then(|| match expression.starts_with("yamlencode(") {
+            true => Fix::replace("Use `jsonencode`", span.start..span.start + "yaml".len(), "json"),
+            false => wrap("Use `jsonencode`".into(), "jsonencode(", spill),
+        }),
+    };
+    Finding::new(RULE.name, severity, spill.hole.site.span.clone(), message).with_fixes(fix)
+}
+
+/// Where the number stands in `indent(2, …)`.
+fn width_in(expression: &str) -> Option<yamlens_model::Span> {
+    let (width, _) = expression.strip_prefix("indent(")?.split_once(',')?;
+    width.parse::<usize>().ok().map(|_| "indent(".len().."indent(".len() + width.len())
+}
+
+fn wrap(title: String, opening: &str, spill: &Spill) -> Fix {
+    let span = &spill.hole.expression;
+    let edits = [(span.start, opening), (span.end, ")")].map(|(at, text)| Edit { span: at..at, text: text.into() });
+    Fix { title, kind: FixKind::Other, safe: false, edits: edits.into() }
+}

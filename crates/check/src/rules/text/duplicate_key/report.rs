@@ -1,0 +1,198 @@
+//! Words the findings for one mapping's repeated keys, and finds the lost `-` or `---` behind them.
+
+use yamlens_consumers::RepeatedKey;
+use yamlens_model::merge::is_merge_key;
+use yamlens_model::wording::{code, listed};
+use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_syntax::{Kind, Node, Source, Style};
+
+use super::{RULE, Repeat};
+use crate::rules::text::lines::{Line, break_like, leading_break, text_from};
+
+/// How many repeated keys a message names.
+const MAX_NAMED: usize = 4;
+
+/// The size in bytes of the largest entry that a fix removes. It also bounds the search for the entry's end.
+const LONGEST_REMOVAL: usize = 4096;
+
+const MAX_COMPARED_NODES: usize = 1000;
+
+pub(super) struct Reporter<'a> {
+    pub source: &'a Source,
+    pub mapping: Node<'a>,
+    pub outcome: RepeatedKey,
+    pub is_template: bool,
+}
+
+impl Reporter<'_> {
+    /// `repeats` are in the order of the text.
+    pub(super) fn report(&self, mut repeats: &[Repeat<'_>]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        while let Some(first) = repeats.first() {
+            // If a separator is lost before the first repeat, these are all that it would cure.
+            let cured = repeats.iter().take_while(|repeat| repeat.earlier.id() < first.key.id()).count();
+            let (run, later) = repeats.split_at(cured);
+            match self.lost_separator(run) {
+                Some(finding) => findings.push(finding),
+                None => findings.extend(run.iter().map(|repeat| self.lone_repeat(repeat))),
+            }
+            repeats = later;
+        }
+        findings
+    }
+
+    fn lost_separator(&self, run: &[Repeat<'_>]) -> Option<Finding> {
+        let first = run.first()?;
+        let opens_mapping = self.mapping.children_here().next()?.key?.text() == first.key.text();
+        let differs = run.iter().any(|repeat| !self.has_same_value(repeat));
+        let (what, separator, fix) = if self.mapping.is_root() {
+            let is_object =
+                run.iter().filter(|repeat| ["apiVersion", "kind", "metadata"].contains(&repeat.key.written())).count()
+                    > 1;
+            let is_document = is_object || (opens_mapping && run.len() > 1 && differs);
+            ("document", "---", self.add_document_marker(first.key).filter(|_| is_document)?)
+        } else {
+            ("item", "-", self.add_dash(first.key).filter(|_| differs && (opens_mapping || run.len() > 1))?)
+        };
+        let mut names: Vec<String> = run.iter().take(MAX_NAMED).map(|repeat| code(&repeat.key.text())).collect();
+        if run.len() > MAX_NAMED {
+            names.push(format!("{} more", run.len() - MAX_NAMED));
+        }
+        let effect = match self.outcome {
+            RepeatedKey::Rejected(tool) => format!("{tool} rejects the file"),
+            RepeatedKey::LastWins(tool) => format!("{tool} keeps the last values, so the {what} above is lost"),
+            RepeatedKey::FirstWins(tool) => format!("{tool} keeps the first values, so this {what} is lost"),
+            RepeatedKey::Unknown => format!("some parsers lose the {what} above, and others reject the file"),
+        };
+        let verb = if run.len() == 1 { "is" } else { "are" };
+        let message = format!(
+            "a `{separator}` seems to be missing here: {} {verb} repeated, and {effect}",
+            listed(&names, "and")
+        );
+        Some(self.finding(first, message).with_fixes([fix]))
+    }
+
+    fn lone_repeat(&self, repeat: &Repeat<'_>) -> Finding {
+        let name = code(&repeat.key.text());
+        let is_same = self.has_same_value(repeat);
+        let lost = |key: Node<'_>, which: &str| match value_of(key) {
+            value if is_one_line_scalar(value) => format!("the {which} value, {}, is lost", code(value.written())),
+            _ => format!("the {which} value is lost"),
+        };
+        let message = match self.outcome {
+            RepeatedKey::Rejected(tool) if is_merge_key(repeat.key) => {
+                format!("{tool} rejects a second `<<` in a mapping: merge a list, as in `<<: [*one, *other]`")
+            }
+            RepeatedKey::Rejected(tool) if repeat.key.text() != repeat.earlier.text() => {
+                format!(
+                    "{name} repeats {}, since {tool} ignores case: it rejects the file",
+                    code(&repeat.earlier.text())
+                )
+            }
+            RepeatedKey::Rejected(tool) => format!("{name} is repeated, so {tool} rejects the file"),
+            _ if is_same => format!("{name} is repeated with the same value, which strict parsers reject: remove one"),
+            RepeatedKey::LastWins(tool) => {
+                format!("{name} is repeated: {tool} keeps the last, so {}", lost(repeat.earlier, "earlier"))
+            }
+            RepeatedKey::FirstWins(tool) => {
+                format!("{name} is repeated: {tool} keeps the first, so {}", lost(repeat.key, "later"))
+            }
+            RepeatedKey::Unknown => {
+                format!("{name} is repeated: {}, or the parser rejects the file", lost(repeat.earlier, "earlier"))
+            }
+        };
+        let finding = self.finding(repeat, message);
+        if is_merge_key(repeat.key) {
+            return finding;
+        }
+        let remove = |title: &str, key: Node<'_>| Some(Fix::replace(title, self.lines_of_entry(key)?, ""));
+        let mut removals =
+            [remove("Remove the earlier entry", repeat.earlier), remove("Remove this entry", repeat.key)];
+        // The fix that keeps today's result comes first.
+        if is_same || matches!(self.outcome, RepeatedKey::FirstWins(_)) {
+            removals.reverse();
+        }
+        let has_removal = removals.iter().any(Option::is_some);
+        let dash = self.add_dash(repeat.key).filter(|_| has_removal && !is_same);
+        finding.with_fixes(removals.into_iter().flatten()).with_fixes(dash)
+    }
+
+    fn has_same_value(&self, repeat: &Repeat<'_>) -> bool {
+        let (one, other) = (value_of(repeat.earlier), value_of(repeat.key));
+        // The tree lacks the lines that a template prints.
+        let is_known = !self.is_template || is_one_line_scalar(one);
+        let mut budget = MAX_COMPARED_NODES;
+        is_known && is_same(one, other, &mut budget)
+    }
+
+    fn finding(&self, repeat: &Repeat<'_>, message: String) -> Finding {
+        let is_rejected = matches!(self.outcome, RepeatedKey::Rejected(_)) && !self.is_template;
+        let severity = if is_rejected { Severity::Error } else { Severity::Warning };
+        Finding::new(RULE.name, severity, repeat.key.span(), message).related_to(
+            None,
+            repeat.earlier.span(),
+            "the earlier key",
+        )
+    }
+
+    /// The line of a key that has only spaces before it.
+    fn own_line(&self, key: Node<'_>) -> Option<Line<'_>> {
+        let line = (!key.in_flow()).then(|| Line::at(self.source, key.span().start))?;
+        (line.trimmed().start == key.span().start).then_some(line)
+    }
+
+    fn add_dash(&self, key: Node<'_>) -> Option<Fix> {
+        let list = self.mapping.parent().filter(|parent| parent.kind() == Kind::Sequence)?;
+        let line = self.own_line(key)?;
+        let column = Some(list.column()).filter(|column| column + 2 <= line.indent())?;
+        Some(Fix::replace("Begin a new item here", line.start + column..line.start + column + 1, "-"))
+    }
+
+    fn add_document_marker(&self, key: Node<'_>) -> Option<Fix> {
+        let line = self.own_line(key)?;
+        let marker = format!("---{}", break_like(self.source, line));
+        Some(Fix::replace("Begin a new document here", line.start..line.start, marker))
+    }
+
+    /// The whole lines of an entry, if it is short and nothing else can depend on them.
+    fn lines_of_entry(&self, key: Node<'_>) -> Option<Span> {
+        let start = self.own_line(key)?.start;
+        let mut last = value_of(key);
+        while matches!(last.kind(), Kind::Mapping | Kind::Sequence) && last.span().is_empty() {
+            last = last.children().take(LONGEST_REMOVAL).last()?.value;
+        }
+        let end = Line::at(self.source, last.span().end).end();
+        let end = end + leading_break(text_from(self.source, end)).len();
+        let text = (end - start < LONGEST_REMOVAL).then(|| self.source.rope().byte_slice(start..end).to_string())?;
+        let has_anchor = text.split(" &").skip(1).any(|name| name.starts_with(char::is_alphanumeric));
+        (!has_anchor && !self.is_template).then_some(start..end)
+    }
+}
+
+/// Whether two values are written alike. Once `budget` nodes have been compared, they are taken to differ.
+fn is_same(one: Node<'_>, other: Node<'_>, budget: &mut usize) -> bool {
+    *budget = budget.saturating_sub(1);
+    if *budget == 0 || one.kind() != other.kind() || one.tag() != other.tag() {
+        return false;
+    }
+    if !matches!(one.kind(), Kind::Mapping | Kind::Sequence) {
+        return one.text() == other.text();
+    }
+    let mut others = other.children();
+    let all_match = one.children().all(|child| {
+        others.next().is_some_and(|other| {
+            child.key.map(Node::text) == other.key.map(Node::text) && is_same(child.value, other.value, budget)
+        })
+    });
+    all_match && others.next().is_none()
+}
+
+fn value_of(key: Node<'_>) -> Node<'_> {
+    key.as_child().map_or(key, |child| child.value)
+}
+
+fn is_one_line_scalar(value: Node<'_>) -> bool {
+    let is_inline =
+        matches!(value.kind(), Kind::Alias | Kind::Scalar(Style::Plain | Style::SingleQuoted | Style::DoubleQuoted));
+    is_inline && !value.written().is_empty() && !value.written().contains('\n')
+}

@@ -1,0 +1,56 @@
+//! Text that is valid YAML, but does not say what its author meant.
+//!
+//! These rules see every entry of every file, so each begins with a test that costs next to nothing. They are
+//! heuristics: each reports only on evidence, which its manual names.
+
+mod cut_by_comment;
+mod duplicate_key;
+mod folded_script;
+mod invalid_json;
+mod joined_item;
+mod lines;
+mod naming;
+mod pasted_character;
+mod shell;
+mod split_by_colon;
+mod swallowed_value;
+mod trailing_newline;
+mod unfolded_line;
+mod unintended_escape;
+mod unquoted_braces;
+mod wrong_unit;
+
+use yamlens_consumers::Context;
+use yamlens_syntax::Fault;
+
+use crate::Rule;
+
+pub(super) const RULES: &[&Rule] = &[
+    &duplicate_key::RULE,
+    &cut_by_comment::RULE,
+    &swallowed_value::RULE,
+    &split_by_colon::RULE,
+    &joined_item::RULE,
+    &invalid_json::RULE,
+    &folded_script::RULE,
+    &unfolded_line::RULE,
+    &trailing_newline::RULE,
+    &pasted_character::RULE,
+    &unintended_escape::RULE,
+    &wrong_unit::RULE,
+    &unquoted_braces::RULE,
+];
+
+/// The rules that name why a value is wrong, where another rule may only see that it is.
+pub(crate) const CAUSES: [&str; 5] = [
+    cut_by_comment::RULE.name,
+    pasted_character::RULE.name,
+    swallowed_value::RULE.name,
+    trailing_newline::RULE.name,
+    unintended_escape::RULE.name,
+];
+
+/// Whether a fault is reported as a syntax error. A rule here may then add a fix to that finding; see [`CAUSES`].
+fn is_syntax_error(fault: &Fault, context: &Context) -> bool {
+    !context.templated && !fault.near_placeholder
+}

@@ -1,0 +1,92 @@
+//! What a file is to Helm, going by its path.
+
+use std::path::{Path, PathBuf};
+
+use yamlens_model::file::File;
+use yamlens_workspace::Lookup;
+
+use super::links::link_of;
+
+pub const CHART_FILE: &str = "Chart.yaml";
+pub const VALUES_FILE: &str = "values.yaml";
+pub const SCHEMA_FILE: &str = "values.schema.json";
+
+pub(super) fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
+    lookup.exists(&folder.join(CHART_FILE))
+}
+
+/// The folder of the chart that has this file among its templates.
+pub fn chart_of_template<'a>(file: File<'a>) -> Option<&'a Path> {
+    // This is asked for every document, and a search of the bytes is much quicker than one of the folders.
+    memchr::memmem::find(file.path?.as_os_str().as_encoded_bytes(), b"templates")?;
+    let template_folders = file.folder()?.ancestors().filter(|folder| folder.ends_with("templates"));
+    template_folders.filter_map(Path::parent).find(|folder| is_chart(folder, file.lookup))
+}
+
+/// Whether Helm makes manifests of a template with this name.
+pub fn is_manifest(name: &str) -> bool {
+    !name.starts_with('_') && !name.ends_with("NOTES.txt")
+}
+
+/// The folder of the chart that this is a values file for, going by its name and place.
+pub fn chart_of_values<'a>(file: File<'a>) -> Option<&'a Path> {
+    chart_of_values_named(file.name(), file.folder()?, file.lookup)
+}
+
+fn chart_of_values_named<'a>(name: &str, folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
+    let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
+    let is_named = has_word_values(stem) && !stem.contains("schema");
+    if is_named && is_chart(folder, lookup) {
+        return Some(folder);
+    }
+    let is_kept_apart = folder.ends_with("values") || (is_named && !folder.ends_with("templates"));
+    folder.parent().filter(|chart| is_kept_apart && is_chart(chart, lookup))
+}
+
+/// The files that override a chart's values, going by their names and places.
+pub fn override_files(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+    let is_for_chart = |path: &PathBuf| {
+        let place = path.file_name().and_then(|name| name.to_str()).zip(path.parent());
+        place.is_some_and(|(name, folder)| chart_of_values_named(name, folder, lookup) == Some(chart))
+    };
+    let defaults = chart.join(VALUES_FILE);
+    lookup.list(chart, true).into_iter().filter(|path| *path != defaults && is_for_chart(path)).collect()
+}
+
+/// Whether a file's name, or that of its folder, has the word `values`.
+pub fn is_named_like_values(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_named = has_word_values(name) || path.parent().is_some_and(|folder| folder.ends_with("values"));
+    is_named && !name.contains("schema")
+}
+
+fn has_word_values(name: &str) -> bool {
+    name.split(['-', '_', '.']).any(|word| word == "values")
+}
+
+/// The chart of a file that is known to hold values. If only a `consumer` setting says so, it is the nearest chart
+/// above the file.
+pub fn chart_for_values(file: File<'_>) -> Option<PathBuf> {
+    let nearest = || file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)).map(Path::to_path_buf);
+    let by_name = || chart_of_values(file).map(Path::to_path_buf);
+    file.extra.chart.clone().or_else(by_name).or_else(|| link_of(file).map_or_else(nearest, |link| link.chart))
+}
+
+pub fn is_chart_file(file: File<'_>) -> bool {
+    file.name() == CHART_FILE
+}
+
+pub fn holds_defaults(file: File<'_>, chart: &Path) -> bool {
+    file.name() == VALUES_FILE && file.folder() == Some(chart)
+}
+
+/// The chart that holds this one under `charts`.
+pub fn parent_chart<'a>(chart: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
+    let charts_folder = chart.parent().filter(|folder| folder.ends_with("charts"))?;
+    charts_folder.parent().filter(|parent| is_chart(parent, lookup))
+}
+
+/// The chart whose values reach this one: itself, or the outermost that holds it.
+pub fn outermost_chart<'a>(chart: &'a Path, lookup: &Lookup<'_>) -> &'a Path {
+    parent_chart(chart, lookup).map_or(chart, |parent| outermost_chart(parent, lookup))
+}

@@ -1,0 +1,136 @@
+//! What is known about one YAML document before any of its scalars is looked at.
+
+use yamlens_model::endings::{is_template, is_terraform_code};
+use yamlens_model::file::File;
+use yamlens_model::{Overrides, Span};
+use yamlens_readers::{Reader, Rewriter};
+use yamlens_syntax::SegmentView;
+
+use super::directive::{file_extra_settings, file_overrides, modelines};
+use super::recognition::{self, Candidate};
+use super::schemas::{self, Schema};
+use super::terraform::links::link_of;
+use super::{Consumer, Profile};
+
+#[derive(Clone)]
+pub struct Context {
+    pub consumer: &'static dyn Consumer,
+    /// Why it is taken for that consumer's: "it has `apiVersion` and `kind`".
+    pub reason: String,
+    /// The other parsers that the user says load it.
+    pub readers: Vec<Reader>,
+    pub emitter: Option<Rewriter>,
+    /// The releases of a tool for which a declared reader or emitter stands, as the end of a message.
+    pub releases: Option<&'static str>,
+    /// A JSON Schema's location as the user wrote it, and what came of it.
+    pub schema: Option<(String, Schema)>,
+    /// A comment names that schema, and not the settings or the consumer.
+    pub schema_is_from_comment: bool,
+    /// It begins with `%YAML 1.2`.
+    pub declares_1_2: bool,
+    /// A `%TAG` directive gives `!!` another meaning.
+    pub redefines_tags: bool,
+    /// It is not YAML until a template engine has run.
+    pub templated: bool,
+    /// A setting says that no template engine runs, so its `{{` is YAML's own.
+    pub is_never_templated: bool,
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        self.profile().name == other.profile().name
+            && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
+            && self.is_never_templated == other.is_never_templated
+            && self.schema_is_from_comment == other.schema_is_from_comment
+            && self.redefines_tags == other.redefines_tags
+            && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
+    }
+}
+
+impl Context {
+    /// Recognises the document made of these segments. `overrides` are the whole file's.
+    pub fn of(file: File<'_>, segments: Span, overrides: &Overrides) -> Self {
+        let first = file.source.segment(segments.start);
+        let mut overrides = overrides.clone();
+        let mut extra = file_extra_settings(file);
+        for directive in modelines(first) {
+            extra.merge(&directive.extra);
+            overrides.merge(&directive.overrides);
+        }
+        let candidate = Candidate { file, root: first.root() };
+        if overrides.schema.as_deref().is_some_and(|location| is_for_another_kind(location, &candidate, first)) {
+            overrides.schema.clone_from(&file.settings.overrides.schema);
+        }
+        let schema_is_from_comment = overrides.schema != file.settings.overrides.schema;
+        let mut readers = overrides.readers.unwrap_or_default();
+        let mut emitter = extra.rewritten_by.or(overrides.rewritten_by.map(Rewriter::from));
+        let mut releases = None;
+        // A setting for a whole folder is not meant for the Terraform code in it.
+        let is_code = file.path.is_some_and(is_terraform_code);
+        let (consumer, reason) = match overrides.consumer.as_deref().filter(|_| !is_code).and_then(recognition::named) {
+            Some(choice) => {
+                // With further tools declared, a finding need not be this one's doing.
+                releases = choice.releases.filter(|_| emitter.is_none() && readers.is_empty());
+                readers.extend(choice.reader.filter(|reader| !readers.contains(reader)));
+                emitter = emitter.or(choice.emitter.map(Rewriter::from));
+                (choice.consumer, format!("a setting says `consumer = \"{}\"`", choice.name))
+            }
+            None => recognition::recognise(&candidate),
+        };
+        let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
+        let is_rendered = file.path.is_some_and(is_template) || link_of(file).is_some_and(|link| link.is_rendered);
+        let is_known_template = file.templated || consumer.profile().templated || is_rendered;
+        let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
+        // A program may well render a file that is embedded in one that is no template.
+        let declared_templated = extra.templated.filter(|templated| *templated || file.nesting == 0);
+        Self {
+            consumer,
+            reason,
+            readers,
+            emitter,
+            releases,
+            schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
+                let schema = schemas::load(&location, file.folder(), file);
+                (location, schema)
+            }),
+            schema_is_from_comment,
+            declares_1_2: declares(["%YAML", "1.2"]),
+            redefines_tags: declares(["%TAG", "!!"]),
+            templated: is_known_template || declared_templated.unwrap_or_else(looks_templated),
+            is_never_templated: !is_known_template && declared_templated == Some(false),
+        }
+    }
+
+    /// Recognises the document that holds a segment.
+    pub fn around(file: File<'_>, segment: usize) -> Self {
+        Self::of(file, file.source.document_around(segment), &file_overrides(file))
+    }
+
+    pub fn profile(&self) -> &'static Profile {
+        self.consumer.profile()
+    }
+
+    /// The readers whose result counts: the consumer's, or else those declared, or else both specifications.
+    pub fn deciding_readers(&self) -> &[Reader] {
+        match (&self.profile().reader, self.readers.as_slice()) {
+            (Some(reader), _) => std::slice::from_ref(reader),
+            (None, []) if self.declares_1_2 => &[Reader::Yaml12],
+            (None, []) => &[Reader::Yaml11, Reader::Yaml12],
+            (None, declared) => declared,
+        }
+    }
+
+    /// The declared readers, with the one that loads the file for the declared emitter.
+    pub fn declared_readers(&self) -> impl Iterator<Item = Reader> {
+        self.readers.iter().copied().chain(self.emitter.map(Rewriter::reader))
+    }
+}
+
+/// Whether a URL is named only above an earlier Kubernetes object. A published schema is for one kind, and the objects
+/// that share a file are seldom of one kind.
+fn is_for_another_kind(location: &str, candidate: &Candidate<'_>, first: SegmentView<'_>) -> bool {
+    location.contains("://")
+        && candidate.has("kind")
+        && candidate.file.source.roots().next() != candidate.root
+        && modelines(first).all(|directive| directive.overrides.schema.is_none())
+}

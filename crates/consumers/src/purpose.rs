@@ -1,0 +1,98 @@
+//! Tells from a file's place in its repository whether it is meant to work, or is kept for another reason.
+
+use std::path::Path;
+
+use yamlens_model::file::File;
+
+use super::workspace::repository_of;
+
+/// What a file is there for. The later ones have the less reason to be right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Use,
+    /// It belongs to an earlier release, and is written for the tools of its day.
+    Record,
+    /// A test uses it. A script may complete it first, or only compare something with it.
+    Test,
+    /// A test reads it as data, so it may well be wrong on purpose.
+    TestData,
+    /// A package manager has put it there, and would undo any change.
+    Installed,
+}
+
+/// Folders that hold nothing but test data, wherever they are.
+const DATA_FOLDERS: [&str; 8] =
+    ["testdata", "test-data", "test_data", "testfiles", "test_files", "__fixtures__", "__snapshots__", ".kyverno-test"];
+
+/// Folders that hold tests, wherever they are.
+const TEST_FOLDERS: [&str; 5] = ["tests", "__tests__", "testing-manifests", ".chainsaw-test", "kuttl"];
+
+/// These folders hold tests too, unless they are one environment among others.
+const TEST_OR_ENVIRONMENT: [&str; 3] = ["test", "testing", "e2e"];
+const OTHER_ENVIRONMENTS: [&str; 8] = ["base", "dev", "development", "live", "prod", "production", "stage", "staging"];
+const HOLDERS_OF_ENVIRONMENTS: [&str; 7] =
+    ["clusters", "env", "environments", "envs", "namespaces", "overlays", "stages"];
+
+/// Among tests, these words in the name of a file or a folder mark data.
+const WORDS_FOR_DATA: &str = "bad broken compare corrupt expected fail failing fixture fixtures golden illegal \
+                              incorrect invalid malformed negative snapshots wrong";
+
+/// Folders with these names keep what is no longer used.
+const RECORD_FOLDERS: [&str; 5] = ["archive", "archived", "deprecated", "legacy", "v1beta1"];
+
+/// Folders of other people's packages.
+const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];
+
+/// What Go, Composer and Bundler leave in `vendor`. Without one, that folder may hold manifests that are deployed.
+const SIGNS_OF_PACKAGES: [&str; 3] = ["modules.txt", "autoload.php", "bundle"];
+
+/// Only the names within the file's Git repository count, since a checkout may lie anywhere.
+pub fn purpose_of(file: File<'_>) -> Purpose {
+    let top = file.host.and_then(Path::parent).and_then(|folder| repository_of(folder, file.lookup));
+    let Some((top, inside)) = top.and_then(|top| Some((top, file.host?.strip_prefix(top).ok()?))) else {
+        return Purpose::Use;
+    };
+    let (mut purpose, mut parent) = (Purpose::Use, top.to_owned());
+    for name in inside.iter().filter_map(|name| name.to_str()) {
+        let names_data = || words_of(name).any(|word| WORDS_FOR_DATA.split(' ').any(|known| known == word));
+        if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && (name == "data" || names_data())) {
+            return Purpose::TestData;
+        } else if holds_packages(name, &parent, file) {
+            return Purpose::Installed;
+        } else if holds_tests(name, &parent, file) {
+            purpose = Purpose::Test;
+        } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
+            purpose = purpose.max(Purpose::Record);
+        }
+        parent.push(name);
+    }
+    purpose
+}
+
+fn holds_packages(name: &str, parent: &Path, file: File<'_>) -> bool {
+    let has = |sign: &&str| file.lookup.exists(&parent.join(name).join(sign));
+    PACKAGE_FOLDERS.contains(&name) || (name == "vendor" && SIGNS_OF_PACKAGES.iter().any(has))
+}
+
+fn holds_tests(name: &str, parent: &Path, file: File<'_>) -> bool {
+    let is_environment = || {
+        HOLDERS_OF_ENVIRONMENTS.iter().any(|holder| parent.ends_with(holder))
+            || OTHER_ENVIRONMENTS.iter().any(|other| file.lookup.exists(&parent.join(other)))
+    };
+    let is_named_so = TEST_FOLDERS.contains(&name)
+        || ["-tests", "_tests"].iter().any(|ending| name.ends_with(ending))
+        || (TEST_OR_ENVIRONMENT.contains(&name) && !is_environment());
+    // Helm installs what is in a chart's `templates/tests`.
+    is_named_so && !parent.ends_with("templates")
+}
+
+fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_ascii_alphabetic())
+}
+
+/// `1.5.0`, `install_v2_0_1.yaml`.
+fn names_release(name: &str) -> bool {
+    let parts: Vec<&str> = name.split(['.', '_', '-']).collect();
+    let is_number = |part: &str| part.trim_start_matches('v').parse::<u8>().is_ok();
+    parts.windows(3).any(|three| three.iter().all(|part| is_number(part)))
+}

@@ -1,0 +1,119 @@
+//! The JSON Schema that a comment, a setting or a consumer names for a file.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+use yamlens_model::file::File;
+use yamlens_schema::Field;
+use yamlens_workspace::{Lookup, Query, joined};
+
+use super::FetchedSchema;
+use super::parsing::parse_schema;
+
+/// A JSON Schema that a file names.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Schema {
+    Loaded(Field),
+    /// It is a URL that was not fetched and that no setting maps to a file, or a path with nothing to count from.
+    Remote,
+    Broken(String),
+}
+
+/// The schema at a URL, or at a path that may be relative to `folder`.
+pub fn load(location: &str, folder: Option<&Path>, file: File<'_>) -> Schema {
+    SchemaRequest::new(location, folder, file)
+        .map_or(Schema::Remote, |request| file.lookup.get(&request).schema.clone())
+}
+
+/// All that decides what a schema means. One schema means different things where its `$ref`s lead to different files.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SchemaRequest {
+    /// An absolute path or a URL, perhaps with a fragment.
+    pub location: String,
+    mapped_urls: Vec<(String, PathBuf)>,
+    pub fetched_folder: Option<PathBuf>,
+}
+
+pub struct Compiled {
+    pub schema: Schema,
+    /// The URLs that it was read from, and that no setting maps.
+    pub fetched_urls: BTreeSet<String>,
+    /// Those that were looked for in vain. A `$ref` may be looked for at two.
+    pub absent_urls: BTreeSet<String>,
+}
+
+impl SchemaRequest {
+    /// `None` for a relative path without a folder.
+    pub fn new(location: &str, folder: Option<&Path>, file: File<'_>) -> Option<Self> {
+        let location = location.strip_prefix("file://").unwrap_or(location);
+        let (document, fragment) = location.split_at(location.find('#').unwrap_or(location.len()));
+        let mapped_urls = file.settings.schema_urls.clone();
+        let location = match local_file(document, folder.unwrap_or(Path::new("")), &mapped_urls) {
+            Some(path) if folder.is_some() || path.is_absolute() => format!("{}{fragment}", path.display()),
+            Some(_) => return None,
+            None => location.to_owned(),
+        };
+        Some(Self { location, mapped_urls, fetched_folder: file.extra.fetched_schemas.clone() })
+    }
+
+    /// The URL of the schema itself, unless it is a local file.
+    pub fn url(&self) -> Option<&str> {
+        self.location.split('#').next().filter(|document| document.contains("://"))
+    }
+
+    /// `None` if the URL was never fetched.
+    fn read_fetched(&self, url: &str, lookup: &Lookup<'_>) -> Option<Result<Json, String>> {
+        let text = lookup.read(&FetchedSchema::path(self.fetched_folder.as_ref()?, url)).ok()?;
+        let damaged = |why| format!("its fetched copy is damaged ({why}); `yamlens schemas fetch` replaces it");
+        Some(FetchedSchema::read(url, &text).map_err(damaged))
+    }
+}
+
+impl Query for SchemaRequest {
+    type Value = Compiled;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Compiled {
+        let (mut fetched_urls, mut absent_urls) = (BTreeSet::new(), BTreeSet::new());
+        let mut is_absent = false;
+        let mut read = |location: &str| {
+            if let Some(path) = local_file(location, Path::new(""), &self.mapped_urls) {
+                return parse_schema(&lookup.read(&path)?);
+            }
+            let copy = self.read_fetched(location, lookup);
+            is_absent |= copy.is_none() && self.url() == Some(location);
+            let urls = if matches!(copy, Some(Ok(_))) { &mut fetched_urls } else { &mut absent_urls };
+            urls.insert(location.to_owned());
+            copy.unwrap_or_else(|| Err("it has not been fetched".into()))
+        };
+        let schema = match yamlens_schema::json_schema(&self.location, &mut read) {
+            Ok(field) => Schema::Loaded(field),
+            Err(_) if is_absent => Schema::Remote,
+            Err(why) => Schema::Broken(why),
+        };
+        Compiled { schema, fetched_urls, absent_urls }
+    }
+}
+
+impl Compiled {
+    /// The URLs for lack of which the schema, or a part of it, is not applied.
+    pub fn missing_urls(&self) -> Vec<&str> {
+        let absent = self.absent_urls.iter().map(String::as_str);
+        match &self.schema {
+            // A URL that the settings map to a file that is not there is also missing, but is not for fetching.
+            Schema::Loaded(field) => absent.filter(|url| field.missing_urls().contains(url)).collect(),
+            Schema::Remote | Schema::Broken(_) => absent.collect(),
+        }
+    }
+}
+
+/// The file that a path or a URL stands for. `None` for a URL that the settings do not map.
+fn local_file(location: &str, folder: &Path, urls: &[(String, PathBuf)]) -> Option<PathBuf> {
+    if !location.contains("://") {
+        return Some(joined(folder, location));
+    }
+    urls.iter().find_map(|(url, path)| match location.strip_prefix(url.as_str())? {
+        "" => Some(path.clone()),
+        rest => url.ends_with('/').then(|| joined(path, rest)),
+    })
+}

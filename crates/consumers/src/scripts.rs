@@ -1,0 +1,32 @@
+//! Tells whether a shell script adds fields to a manifest on its way to the cluster.
+
+use std::path::PathBuf;
+
+use yamlens_model::file::File;
+use yamlens_workspace::{Lookup, Query};
+
+/// The commands that can add a field. `sed` and `envsubst` only fill in what is there.
+const EDITORS: [&str; 4] = ["jq ", "yq ", "kubectl set ", "kubectl patch "];
+
+/// Whether a script beside the file names it, and runs one of those commands.
+pub(super) fn is_completed_by_script(file: File<'_>) -> bool {
+    let Some(folder) = file.folder() else { return false };
+    let is_part_of_name = |c: char| c.is_alphanumeric() || matches!(c, '.' | '-' | '_');
+    let names_file = |script: &String| script.split(|c| !is_part_of_name(c)).any(|word| word == file.name());
+    file.lookup.get(&EditingScripts(folder.into())).iter().any(names_file)
+}
+
+/// The text of each script in a folder that runs one of the [`EDITORS`].
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct EditingScripts(PathBuf);
+
+impl Query for EditingScripts {
+    type Value = Vec<String>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
+        let files = lookup.list(&self.0, false);
+        let scripts = files.iter().filter(|path| path.extension().is_some_and(|ending| ending == "sh"));
+        let texts = scripts.filter_map(|path| lookup.read(path).ok());
+        texts.filter(|text| EDITORS.iter().any(|command| text.contains(command))).collect()
+    }
+}

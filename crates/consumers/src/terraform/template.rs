@@ -1,0 +1,254 @@
+//! Fills in a quoted string, a heredoc or a template file.
+
+use std::sync::Arc;
+
+use hcl_edit::Span as _;
+use hcl_edit::expr::Expression;
+use hcl_edit::template::{Directive, Element, ForTemplateExpr, HeredocTemplate, Interpolation};
+use hcl_edit::template::{StringTemplate, Strip, Template};
+use yamlens_model::Span;
+
+use super::evaluator::{Evaluator, Scope, rounds};
+use super::outputs::Destination;
+use super::text::{Form, Hole, Home, Text};
+use super::value::{Site, Value};
+
+/// A template as a flat list, because `~` and a heredoc's margin take no notice of its nesting.
+enum Token<'a> {
+    /// At most one line. In a quoted string it has no offset, since escapes have changed it.
+    Literal {
+        text: &'a str,
+        offset: Option<usize>,
+    },
+    Hole(&'a Interpolation),
+    /// The numbers are the indices of the tokens that end its branches.
+    If {
+        condition: &'a Expression,
+        first_end: usize,
+        end: usize,
+    },
+    For {
+        head: &'a ForTemplateExpr,
+        end: usize,
+    },
+    End,
+}
+
+#[derive(Default)]
+struct Tokens<'a> {
+    list: Vec<Token<'a>>,
+    /// The last token ends in `~}`.
+    strips_next: bool,
+}
+
+impl<'a> Tokens<'a> {
+    /// `source` is the file's text, unless the elements are those of a quoted string.
+    fn of(elements: impl Iterator<Item = &'a Element>, source: Option<&'a str>) -> Self {
+        let mut tokens = Self::default();
+        elements.for_each(|element| tokens.add(element, source));
+        tokens
+    }
+
+    fn add(&mut self, element: &'a Element, source: Option<&'a str>) {
+        match element {
+            Element::Literal(literal) => match source.zip(literal.span()) {
+                Some((source, Span { mut start, end })) => {
+                    for line in source[start..end].split_inclusive('\n') {
+                        self.add_literal(line, Some(start));
+                        start += line.len();
+                    }
+                }
+                None => self.add_literal(literal, None),
+            },
+            Element::Interpolation(hole) => drop(self.add_mark(Token::Hole(hole), hole.strip)),
+            Element::Directive(directive) => match &**directive {
+                Directive::If(choice) => {
+                    let start = self.add_mark(Token::End, choice.if_expr.strip);
+                    choice.if_expr.template.iter().for_each(|element| self.add(element, source));
+                    let first_end = self.list.len();
+                    if let Some(otherwise) = &choice.else_expr {
+                        self.add_mark(Token::End, otherwise.strip);
+                        otherwise.template.iter().for_each(|element| self.add(element, source));
+                    }
+                    let end = self.add_mark(Token::End, choice.endif_expr.strip);
+                    self.list[start] = Token::If { condition: &choice.if_expr.cond_expr, first_end, end };
+                }
+                Directive::For(repeat) => {
+                    let start = self.add_mark(Token::End, repeat.for_expr.strip);
+                    repeat.for_expr.template.iter().for_each(|element| self.add(element, source));
+                    let end = self.add_mark(Token::End, repeat.endfor_expr.strip);
+                    self.list[start] = Token::For { head: &repeat.for_expr, end };
+                }
+            },
+        }
+    }
+
+    fn add_literal(&mut self, written: &'a str, offset: Option<usize>) {
+        let text = if std::mem::take(&mut self.strips_next) { written.trim_start() } else { written };
+        self.list.push(Token::Literal { text, offset: offset.map(|offset| offset + written.len() - text.len()) });
+    }
+
+    /// Returns the token's index.
+    fn add_mark(&mut self, token: Token<'a>, strip: Strip) -> usize {
+        if let Some(Token::Literal { text, .. }) = self.list.last_mut().filter(|_| strip.strip_start()) {
+            *text = text.trim_end();
+        }
+        self.strips_next = strip.strip_end();
+        self.list.push(token);
+        self.list.len() - 1
+    }
+
+    /// Takes the least indentation off each line that is not blank. It is measured after `~` has done its work.
+    fn remove_margin(&mut self) {
+        let (mut margin, mut starts_line, mut indented) = (usize::MAX, true, Vec::new());
+        for token in &mut self.list {
+            let was_at_start = std::mem::replace(&mut starts_line, false);
+            let Token::Literal { text, offset } = token else {
+                margin = if was_at_start { 0 } else { margin };
+                continue;
+            };
+            starts_line = text.ends_with('\n');
+            if was_at_start && !(starts_line && text.trim_start().is_empty()) {
+                margin = margin.min(text.chars().take_while(|c| c.is_whitespace()).count());
+                indented.push((text, offset));
+            }
+        }
+        for (text, offset) in indented {
+            let length: usize = text.chars().take(margin).map(char::len_utf8).sum();
+            (*text, *offset) = (&text[length..], offset.map(|offset| offset + length));
+        }
+    }
+}
+
+/// One way through a template's conditions.
+#[derive(Default)]
+struct Pass {
+    text: Text,
+    /// It takes the branches that the first pass has left out. A caller who wants those sets the variables, so their
+    /// defaults are unknown.
+    is_second: bool,
+    has_left_out: bool,
+    guesses: usize,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn quoted_template(&mut self, template: &StringTemplate, scope: &Scope<'_>) -> Value {
+        let mut elements = template.iter();
+        match (elements.next(), elements.next()) {
+            (Some(Element::Interpolation(only)), None) => self.evaluate(&only.expr, scope),
+            _ => self.fill(&Tokens::of(template.iter(), None), None, scope),
+        }
+    }
+
+    pub(super) fn heredoc(&mut self, heredoc: &HeredocTemplate, site: Site, scope: &Scope<'_>) -> Value {
+        let mut tokens = Tokens::of(heredoc.template.iter(), Some(scope.text));
+        if scope.text[site.span.start..].starts_with("<<-") {
+            tokens.remove_margin();
+        }
+        self.fill(
+            &tokens,
+            Some(Home { site, form: Form::Heredoc { marker: heredoc.delimiter.as_str().into() } }),
+            scope,
+        )
+    }
+
+    pub(super) fn template_file(&mut self, template: &Template, home: Home, scope: &Scope<'_>) -> Value {
+        self.fill(&Tokens::of(template.iter(), Some(scope.text)), Some(home), scope)
+    }
+
+    fn fill(&mut self, tokens: &Tokens<'_>, home: Option<Home>, scope: &Scope<'_>) -> Value {
+        let mut values = Vec::new();
+        for is_second in [false, true] {
+            let mut pass = Pass { is_second, ..Pass::default() };
+            if self.print(&tokens.list, 0..tokens.list.len(), &mut pass, scope).is_none() {
+                return Value::default();
+            }
+            let guesses = pass.text.guesses + pass.guesses;
+            values.push(Text { home: home.clone(), guesses, ..pass.text }.into());
+            if !pass.has_left_out {
+                break;
+            }
+        }
+        let value = Value::either(values);
+        if home.is_some() {
+            self.outputs.add(&value, &Destination::Unknown);
+        }
+        value
+    }
+
+    /// `None` if the work has run out.
+    fn print(&mut self, tokens: &[Token<'_>], mut part: Span, pass: &mut Pass, scope: &Scope<'_>) -> Option<()> {
+        while let Some(index) = part.next() {
+            let length = pass.text.content.len();
+            match &tokens[index] {
+                Token::Literal { text, offset: Some(offset) } => copy_unescaped(text, *offset, &mut pass.text, scope),
+                Token::Literal { text, offset: None } => pass.text.content += text,
+                Token::Hole(hole) => self.print_hole(hole, pass, scope),
+                Token::If { condition, first_end, end } => {
+                    let condition = self.evaluate(condition, scope);
+                    let branch = if pass.decide(&condition) { index + 1..*first_end } else { *first_end..*end };
+                    self.print(tokens, branch, pass, scope)?;
+                    part.start = *end;
+                }
+                Token::For { head, end } => {
+                    let collection = self.evaluate(&head.collection_expr, scope);
+                    // Only one round of an unknown collection is printed, so that none seems to repeat another.
+                    let count = if collection.elements().is_some() { usize::MAX } else { 1 };
+                    pass.text.has_default |= collection.is_default;
+                    for round in rounds(&collection).into_iter().take(count) {
+                        self.spend(1 + scope.names.len(), || scope.site(&head.collection_expr)).then_some(())?;
+                        let inner = scope.with(head.key_var.as_ref().map(|it| it.as_str()), &head.value_var, round);
+                        self.print(tokens, index + 1..*end, pass, &inner)?;
+                    }
+                    part.start = *end;
+                }
+                Token::End => {}
+            }
+            let site = || Site { file: scope.path.clone(), span: 0..0 };
+            self.spend(1 + (pass.text.content.len() - length) / 8, site).then_some(())?;
+        }
+        Some(())
+    }
+
+    fn print_hole(&mut self, hole: &Interpolation, pass: &mut Pass, scope: &Scope<'_>) {
+        let value = self.evaluate(&hole.expr, scope);
+        let value = if pass.is_second && value.is_default { Value::default() } else { value };
+        let start = pass.text.content.len();
+        pass.text.append(&value.printed().unwrap_or_else(|| Arc::new(unknown(hole, scope))));
+        pass.text.has_default |= value.is_default;
+        let (printed, expression) = (start..pass.text.content.len(), scope.site(&hole.expr).span);
+        pass.text.holes.push(Hole { printed, site: scope.site(hole), expression, value });
+    }
+}
+
+impl Pass {
+    fn decide(&mut self, condition: &Value) -> bool {
+        match condition.truth() {
+            Some(truth) if !condition.is_default => truth,
+            truth => {
+                self.has_left_out = true;
+                self.guesses += usize::from(truth.is_none() || self.is_second);
+                truth.unwrap_or(true) != self.is_second
+            }
+        }
+    }
+}
+
+/// An unknown hole stays as it is written where that is plain, so that messages can quote it.
+fn unknown(hole: &Interpolation, scope: &Scope<'_>) -> Text {
+    let expression = &scope.text[scope.site(&hole.expr).span];
+    let is_plain = expression.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    if is_plain { Text { content: format!("${{{expression}}}"), ..Text::unknown() } } else { Text::unknown() }
+}
+
+/// Copies a run of a heredoc or a template file, in which `$${` and `%%{` lose their first character.
+fn copy_unescaped(run: &str, offset: usize, text: &mut Text, scope: &Scope<'_>) {
+    let mut copied = 0;
+    for (brace, _) in run.match_indices('{') {
+        if run[..brace].ends_with("$$") || run[..brace].ends_with("%%") {
+            text.copy(&run[copied..brace - 2], scope.path, offset + copied);
+            copied = brace - 1;
+        }
+    }
+    text.copy(&run[copied..], scope.path, offset + copied);
+}

@@ -1,0 +1,201 @@
+//! How the API server judges an object's structure, and which files hold whole objects.
+
+use std::sync::LazyLock;
+
+use yamlens_model::extent::segments_of;
+use yamlens_model::file::File;
+use yamlens_model::path::Path;
+use yamlens_model::validation::{Validation, Validations};
+use yamlens_schema::{BuiltInKind, Field, KubernetesRelease, Source};
+use yamlens_syntax::Node;
+
+use super::kubernetes::{is_object, object_around};
+use super::kustomization;
+use crate::kustomize::is_among_picked_files;
+use crate::purpose::{Purpose, purpose_of};
+use crate::scripts::is_completed_by_script;
+use crate::{Grade, Strictness, Structure, schemas};
+
+static VALIDATIONS: LazyLock<Validations> =
+    LazyLock::new(|| Validations::parse(include_str!("kubernetes_validation.txt")));
+
+const JUDGE: &str = "the API server";
+
+/// As a word in a file's name, or as the name of a folder just above it, these say that it holds parts of objects.
+const WORDS_FOR_PARTS: [&str; 12] = [
+    "patch",
+    "overlay",
+    "override",
+    "snippet",
+    "fragment",
+    "partial",
+    "excerpt",
+    "mixin",
+    "assert",
+    "_template",
+    "scaffold",
+    "skeleton",
+];
+
+/// How many of a file's folders are looked at for those words.
+const NAMED_WITHIN: usize = 5;
+
+/// How many of an object's segments are searched for signs that it is a part.
+const SIGNS_WITHIN: usize = 64;
+
+/// An object with one of these annotations configures a tool, and is never sent to a cluster.
+const LOCAL_MARKS: [&str; 2] = ["config.kubernetes.io/local-config", "config.kubernetes.io/function"];
+
+/// How many folders, from a file's own upwards, are searched for a kustomization that may take it in.
+const KUSTOMIZED_WITHIN: usize = 3;
+
+/// The keys by which a strategic merge patch says how it is to be merged.
+const PATCH_DIRECTIVES: [&str; 4] = ["$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"];
+
+pub(super) struct ApiServer;
+
+impl Structure for ApiServer {
+    fn strictness(&self, field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
+        let strict = Strictness { has_excerpts: true, ..Strictness::all(JUDGE, Grade::REJECTED) };
+        let object = object_around(path);
+        if *field == yamlens_schema::kubernetes_object() || object.is_some_and(|object| !is_for_a_cluster(object, file))
+        {
+            // Many tools that are not Kubernetes have an `apiVersion`, a `kind` and a `metadata` of their own.
+            return Strictness {
+                values: Grade::OFF,
+                missing_fields: Grade::OFF,
+                ..Strictness::all(JUDGE, Grade::GUESSED)
+            };
+        }
+        if purpose_of(file) >= Purpose::Test {
+            // A misspelt field is a slip even there, and may keep the test from testing anything.
+            return Strictness {
+                values: Grade::NOTED,
+                missing_fields: Grade::OFF,
+                ..Strictness::all(JUDGE, Grade::SNAPSHOT)
+            };
+        }
+        let is_list = |object: Node<'_>| object.get_text("kind").is_some_and(|kind| kind.ends_with("List"));
+        if path.matches("metadata/*") && object.is_some_and(|object| is_list(object) && object.get("items").is_some()) {
+            // kubectl sends a list's items, and not the list.
+            return Strictness::OFF;
+        }
+        if path.matches("metadata/name") && !self.keeps_identity(file) {
+            return Strictness { values: Grade::OFF, ..strict };
+        }
+        let is_pinned = file.extra.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
+        match field.source() {
+            Source::Kubernetes if is_pinned => strict,
+            source if source.is_snapshot() => {
+                Strictness { shapes: Grade::REJECTED, has_excerpts: true, ..Strictness::all(JUDGE, Grade::SNAPSHOT) }
+            }
+            _ => Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, ..strict },
+        }
+    }
+
+    fn allows_key(&self, path: Path<'_>, _value: Node<'_>, _file: File<'_>) -> bool {
+        PATCH_DIRECTIVES.iter().any(|directive| path.last_key().starts_with(directive))
+    }
+
+    fn is_object(&self, path: Path<'_>) -> bool {
+        is_object(path)
+    }
+
+    fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
+        (file.nesting == 0 || file.extra.is_whole)
+            && !is_named_as_part(file)
+            && !is_near_kustomization(file)
+            && !says_it_is_part(object, file)
+            && (file.extra.is_whole || !(is_among_picked_files(file) || is_completed_by_script(file)))
+    }
+
+    fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
+        if !is_object(path) {
+            return is_structural_schema(path).then(|| VALIDATIONS.get("StructuralSchema"))?;
+        }
+        let (version, kind) = (collection.get_text("apiVersion")?, collection.get_text("kind")?);
+        let is_custom = || version.contains('.') && BuiltInKind::get(&version, &kind).is_none();
+        VALIDATIONS
+            .get(&[&*version, " ", &*kind].concat())
+            .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
+    }
+
+    fn looks_names_up(&self) -> bool {
+        false
+    }
+
+    fn keeps_identity(&self, file: File<'_>) -> bool {
+        !(is_named_as_part(file) && is_near_kustomization(file))
+    }
+
+    fn has_kinds(&self) -> bool {
+        true
+    }
+}
+
+/// Whether a path leads to the schema in a CRD, or on from there to that of a property or an item.
+fn is_structural_schema(path: Path<'_>) -> bool {
+    let [_, _, _, _, schema, inside @ ..] = path.0 else { return false };
+    if !schema.is("openAPIV3Schema") {
+        return false;
+    }
+    let mut inside = inside.iter();
+    while let Some(step) = inside.next() {
+        if !(step.is("items") || (step.is("properties") && inside.next().is_some())) {
+            return false;
+        }
+    }
+    path.0[0].collection.get_text("apiVersion").is_some_and(|version| version == "apiextensions.k8s.io/v1")
+}
+
+fn is_for_a_cluster(object: Node<'_>, file: File<'_>) -> bool {
+    let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
+    let is_local =
+        annotations.is_some_and(|annotations| LOCAL_MARKS.iter().any(|mark| annotations.get(mark).is_some()));
+    !is_local && has_types(object, file)
+}
+
+/// Whether the object is of a built-in kind, or of one whose definition is at hand.
+fn has_types(object: Node<'_>, file: File<'_>) -> bool {
+    match (object.get_text("apiVersion"), object.get_text("kind")) {
+        (Some(version), Some(kind)) => {
+            yamlens_schema::kubernetes(&version, &kind).is_some()
+                || schemas::custom_resource(&version, &kind, file).is_some()
+        }
+        (None, Some(kind)) => yamlens_schema::kubernetes_kind(&kind).is_some(),
+        (_, None) => false,
+    }
+}
+
+fn is_named_as_part(file: File<'_>) -> bool {
+    let is_word_for_parts = |word: &str| {
+        let mut endings = WORDS_FOR_PARTS.iter().filter_map(|known| word.strip_prefix(known));
+        endings.any(|ending| matches!(ending, "" | "s" | "es"))
+    };
+    let folders = file.folder().into_iter().flat_map(|folder| folder.iter().rev().take(NAMED_WITHIN));
+    let name = file.name().to_ascii_lowercase();
+    let words = name.split(|c: char| !c.is_ascii_alphabetic());
+    // Spark and Airflow complete a pod template themselves.
+    let is_pod_template = name.replace(['-', '_'], "").contains("podtemplate");
+    is_pod_template || words.chain(folders.filter_map(|folder| folder.to_str())).any(is_word_for_parts)
+}
+
+fn is_near_kustomization(file: File<'_>) -> bool {
+    let mut folders = file.folder().into_iter().flat_map(|folder| folder.ancestors().take(KUSTOMIZED_WITHIN));
+    folders.any(|folder| kustomization::FILE_NAMES.iter().any(|name| file.lookup.exists(&folder.join(name))))
+}
+
+/// Whether it has a patch's directive, a ytt annotation, or dots that stand for lines that were left out.
+fn says_it_is_part(object: Node<'_>, file: File<'_>) -> bool {
+    let stands_for_more = |line: &str| {
+        let remark = line.trim().trim_start_matches(['#', ' ', '[', '(', '<']);
+        remark.starts_with("...") || remark.starts_with('…')
+    };
+    let is_sign = |line: &str| {
+        let is_document_end = line.trim_end() == "...";
+        line.contains("#@") || line.contains("$patch") || (stands_for_more(line) && !is_document_end)
+    };
+    segments_of(object, file.source)
+        .take(SIGNS_WITHIN)
+        .any(|index| file.source.segment(index).text().lines().any(is_sign))
+}

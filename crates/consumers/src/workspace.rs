@@ -1,0 +1,35 @@
+//! The files around a file: its Git repository, or else what the user has opened or named.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use yamlens_workspace::{Lookup, Query};
+
+pub fn workspace_of(folder: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    repository_of(folder, lookup).map(Path::to_path_buf).or_else(|| lookup.workspace_of(folder))
+}
+
+/// The top of the Git repository that holds a folder.
+pub fn repository_of<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
+    folder.ancestors().find(|above| lookup.exists(&above.join(".git")))
+}
+
+/// The YAML files in a workspace that Git does not ignore, in order.
+pub fn files_in(workspace: &Path, lookup: &Lookup<'_>) -> Arc<Vec<PathBuf>> {
+    lookup.get(&FilesIn(workspace.into()))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FilesIn(PathBuf);
+
+impl Query for FilesIn {
+    type Value = Vec<PathBuf>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+        let is_yaml = |path: &PathBuf| {
+            path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml")
+                || path.ends_with("Kustomization")
+        };
+        lookup.workspace_files(&self.0).into_iter().filter(is_yaml).collect()
+    }
+}

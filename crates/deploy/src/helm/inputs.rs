@@ -1,0 +1,76 @@
+//! `.Values` and `.Chart`: the two trees that a chart's templates read.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use yamlens_consumers::chart::values::{self, with_content};
+use yamlens_gotemplate::{Reads, Selector};
+use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_readers::kubectl_key;
+
+pub(super) const VALUES: &str = "Values";
+pub(super) const CHART: &str = "Chart";
+
+/// The fields of `.Chart`, each with its key in Chart.yaml.
+const CHART_FIELDS: [(&str, &str); 11] = [
+    ("Name", "name"),
+    ("Version", "version"),
+    ("AppVersion", "appVersion"),
+    ("APIVersion", "apiVersion"),
+    ("Description", "description"),
+    ("Home", "home"),
+    ("Icon", "icon"),
+    ("KubeVersion", "kubeVersion"),
+    ("Type", "type"),
+    ("Annotations", "annotations"),
+    ("Keywords", "keywords"),
+];
+
+#[derive(Clone)]
+pub(super) struct Inputs {
+    pub values: Arc<ValueNode>,
+    pub chart: Arc<ValueNode>,
+}
+
+impl Inputs {
+    /// For a template with no chart around it.
+    pub(super) fn empty(path: &Path) -> Self {
+        Self { values: values::empty(path), chart: values::empty(path) }
+    }
+
+    /// The value that each read finds here. The reads may be those of a rendering with other inputs.
+    pub(super) fn resolve(&self, reads: &Reads) -> Vec<Option<&Arc<ValueNode>>> {
+        let mut found: Vec<Option<&Arc<ValueNode>>> = Vec::with_capacity(reads.all().len());
+        for read in reads.all() {
+            let value = match (read.parent, &read.selector) {
+                (None, Selector::Name(root)) if **root == *VALUES => Some(&self.values),
+                (None, _) => Some(&self.chart),
+                (Some(parent), Selector::Name(name)) => found[parent].and_then(|mapping| mapping.get(name)),
+                (Some(parent), Selector::Index(index)) => found[parent].and_then(|list| list.items().get(*index)),
+            };
+            found.push(value);
+        }
+        found
+    }
+}
+
+/// `.Chart`, from the contents of Chart.yaml.
+pub(super) fn chart_metadata(chart_file: &ValueNode) -> Arc<ValueNode> {
+    let unset = || with_content(chart_file, Content::Text("".into()));
+    let entries = CHART_FIELDS.map(|(field, key)| (field.into(), chart_file.get(key).map_or_else(unset, as_text)));
+    with_content(chart_file, Content::Map(entries.into()))
+}
+
+/// Helm makes text of every scalar in these fields.
+fn as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
+    let content = match &value.content {
+        Content::Text(_) | Content::Unknown => return value.clone(),
+        Content::Null => Content::Text("".into()),
+        Content::Bool(_) | Content::Number(_) => {
+            value.spelling.as_deref().and_then(kubectl_key).map_or(Content::Unknown, |text| Content::Text(text.into()))
+        }
+        Content::List(items) => Content::List(items.iter().map(as_text).collect()),
+        Content::Map(entries) => Content::Map(entries.iter().map(|(name, it)| (name.clone(), as_text(it))).collect()),
+    };
+    with_content(value, content)
+}

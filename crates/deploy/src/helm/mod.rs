@@ -1,0 +1,31 @@
+//! Follows a chart's values through its templates to the fields that they land in.
+//!
+//! ```text
+//! release (values for each chart) ─┐                                        ┌→ open_template (from a template)
+//!                                  ├→ rendering (text and its map) → landing ┤
+//! templates (and the named ones) ──┘                                        └→ uses (from a file of values)
+//! ```
+//!
+//! Helm is never run. What is not modelled is unknown, and stands in the text as a hole that no rule looks into.
+
+mod capabilities;
+pub mod effects;
+mod functions;
+mod host;
+mod inputs;
+mod landing;
+mod open_template;
+mod outcome;
+mod read_index;
+mod references;
+mod release;
+mod rendering;
+mod templates;
+mod uses;
+mod whole;
+
+pub use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Slip, Standing, Subject};
+pub use open_template::{Followed, OpenTemplate};
+pub use references::{BadReference, Surroundings};
+pub use uses::{TracedTemplate, Use, Uses};
+pub use whole::{Flaw, FlawKind};

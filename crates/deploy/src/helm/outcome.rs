@@ -1,0 +1,38 @@
+//! What comes of rendering one template in all its branches. The template's check and its values' check share it.
+
+use yamlens_gotemplate::{Failure, Problem, Reads, Template};
+use yamlens_model::Span;
+
+use super::host::Helm;
+use super::landing::{Landing, Landings};
+use super::rendering::{Rendered, render};
+use super::whole::Flaw;
+
+pub struct Outcome {
+    pub landings: Vec<Landing>,
+    pub flaws: Vec<Flaw>,
+    pub failures: Vec<Failure>,
+    /// The first place at which a limit was reached.
+    pub limit: Option<(Span, Problem)>,
+    pub(super) reads: Reads,
+    /// The names of the templates that were asked for, whether or not they exist.
+    pub(super) included: Vec<String>,
+}
+
+impl Outcome {
+    /// `visit` also gets to see each pass.
+    pub(super) fn of(
+        template: &Template,
+        helm: &Helm<'_>,
+        mut landings: Landings<'_>,
+        mut visit: impl FnMut(&Rendered<'_>),
+    ) -> Self {
+        let summary = render(template, helm, |rendered| {
+            landings.add_pass(rendered);
+            visit(rendered);
+        });
+        let (landings, flaws) = landings.finish(&summary.reads);
+        let included = summary.included.into_iter().collect();
+        Self { landings, flaws, failures: summary.failures, limit: summary.limit, reads: summary.reads, included }
+    }
+}

@@ -1,0 +1,58 @@
+//! The YAML inside a literal block: an embedded file, a kustomization's patch, or the values of an Argo application.
+
+use std::path::Path;
+
+use yamlens_consumers::Context;
+use yamlens_consumers::chart::declarations::Layer;
+use yamlens_consumers::chart::given::releases_in;
+use yamlens_model::file::{File, parse_once};
+use yamlens_model::{ExtraSettings, Overrides, Settings};
+use yamlens_syntax::Node;
+use yamlens_workspace::Store;
+
+use super::line::indent_of;
+
+const MAX_NESTING: usize = 4;
+
+/// Hands `inside` the block's lines as a file, with the offset in it and the indentation that they have lost.
+pub(super) fn with_file<T>(
+    block: Node<'_>,
+    offset: usize,
+    outer: File<'_>,
+    context: &Context,
+    inside: impl FnOnce(File<'_>, usize, usize) -> Option<T>,
+) -> Option<T> {
+    let key = block.as_child()?.key.filter(|_| outer.nesting < MAX_NESTING)?.text();
+    let is_this_block = |layer: &Layer<'_>| matches!(layer, Layer::Block(values) if *values == block);
+    let release = releases_in(outer, context).into_iter().find(|release| release.layers.iter().any(is_this_block));
+    let consumer = match &*key {
+        _ if release.is_some() => Some("helm-values"),
+        "patch" if context.profile().reader.is_some() => Some("kubernetes"),
+        name if name.ends_with(".yaml") || name.ends_with(".yml") => None,
+        _ => return None,
+    };
+
+    let (indent, offset_in_block) = (block.block_indent(), offset - block.span().start);
+    let mut lines = block.written().split_inclusive('\n');
+    let (mut text, mut inner_offset, mut start) = (String::new(), None, lines.next()?.len());
+    for line in lines {
+        let margin = indent_of(line).min(indent);
+        if (start + margin..start + line.len()).contains(&offset_in_block) {
+            inner_offset = Some(text.len() + offset_in_block - start - margin);
+        }
+        text += &line[margin..];
+        start += line.len();
+    }
+    let overrides = Overrides { consumer: consumer.map(String::from), ..Overrides::default() };
+    let file = File {
+        source: &parse_once(&text),
+        path: Some(Path::new(&*key)),
+        nesting: outer.nesting + 1,
+        templated: context.templated,
+        settings: &Settings { overrides, ..outer.settings.clone() },
+        extra: &ExtraSettings { chart: release.and_then(|release| release.chart), ..outer.extra.clone() },
+        store: &Store::default(),
+        ..outer
+    };
+    inside(file, inner_offset?, indent)
+}

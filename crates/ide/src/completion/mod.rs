@@ -1,0 +1,193 @@
+//! What could be written at the cursor.
+//!
+//! A half-typed line is seldom YAML. So the line alone tells which word is being typed (`line.rs`), and that word is
+//! replaced with a well-formed one in a copy of the tree (`probe.rs`). Where that word ends up tells the field.
+
+mod actions;
+mod anchors;
+mod chart_description;
+mod embedded;
+mod keys;
+mod kinds;
+mod layout;
+mod line;
+mod probe;
+mod values;
+
+use yamlens_consumers::chart::layout::chart_of_template;
+use yamlens_consumers::{ChartPart, Context};
+use yamlens_model::file::File;
+use yamlens_model::{Edit, Span};
+use yamlens_schema::Field;
+use yamlens_syntax::{Kind, Node, Style};
+use yamlens_workspace::Store;
+
+use self::layout::Layout;
+use self::line::{Role, Word};
+use self::probe::Probe;
+use super::fields::Position;
+
+/// A longer list is narrowed to what fits the typed text, since sending it would take longer than making it.
+const LONGEST_WHOLE_LIST: usize = 200;
+
+const MAX_ITEMS: usize = 1000;
+
+/// A Kubernetes object has few keys at its top.
+const MAX_OBJECT_KEYS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// What each item replaces. It lies in one line, and holds the cursor.
+    pub span: Span,
+    /// The likeliest come first. The editor is left to narrow them to what has been typed.
+    pub items: Vec<Completion>,
+    /// Further typing may bring up others.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// What is inserted, with the file's own line ends and indentation. The cursor belongs at its end.
+    pub text: String,
+    /// One line of plain text. It may be empty.
+    pub detail: String,
+    /// Markdown. It may be empty.
+    pub documentation: String,
+    /// What has to change elsewhere, as the `apiVersion` does for a `kind`.
+    pub other_edit: Option<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Anchor,
+    /// The first lines of a Kubernetes object.
+    Object,
+    /// A field of a template's data, or one of its variables.
+    Variable,
+    NamedTemplate,
+    Function,
+}
+
+impl Completion {
+    fn new(kind: CompletionKind, label: impl Into<String>, text: impl Into<String>) -> Self {
+        let (detail, documentation) = Default::default();
+        Self { label: label.into(), kind, text: text.into(), detail, documentation, other_edit: None }
+    }
+}
+
+impl Completions {
+    fn new(span: Span, typed: &str, mut items: Vec<Completion>) -> Self {
+        // A key may be empty, but a label may not.
+        items.retain(|item| !item.label.is_empty());
+        let is_long = items.len() > LONGEST_WHOLE_LIST;
+        if is_long {
+            items.retain(|item| fits(typed, &item.label));
+            items.truncate(MAX_ITEMS);
+        }
+        Self { span, items, is_incomplete: is_long }
+    }
+}
+
+/// Whether the typed letters come in this order in the label, in either case.
+fn fits(typed: &str, label: &str) -> bool {
+    let mut letters = label.chars();
+    typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+}
+
+pub fn at(file: File<'_>, offset: usize) -> Option<Completions> {
+    if file.source.refusal().is_some() {
+        return None;
+    }
+    if let Some(chart) = chart_of_template(file)
+        && let Some(action) = actions::OpenAction::at(file.source, offset)
+    {
+        return action.completions(chart, file);
+    }
+    let word = Word::at(file.source, offset)?;
+    let probe = Probe::insert(&word, file.source)?;
+    let copy = File { source: &probe.source, store: &Store::default(), ..file };
+    let site = Site { word: &word, layout: &Layout::around(file.source, &word), probe: &probe };
+    let mut completions = Completions::new(word.span.clone(), &word.typed, site.items(copy, probe.offset, 0)?);
+    // An object is offered for a capital letter, so the editor has to ask again after the first.
+    completions.is_incomplete |= word.typed.is_empty() && completions.items.iter().any(|item| item.label == "kind");
+    for item in &mut completions.items {
+        item.text.insert_str(0, word.space_before);
+        item.text += word.space_after;
+    }
+    Some(completions)
+}
+
+/// Where the user is typing, in the file itself.
+struct Site<'a> {
+    word: &'a Word,
+    layout: &'a Layout,
+    probe: &'a Probe,
+}
+
+/// The place of the probe in the copy, which may be that of an embedded file.
+struct Slot<'a> {
+    site: &'a Site<'a>,
+    file: File<'a>,
+    context: &'a Context,
+    probe: Node<'a>,
+    /// The collection that holds the probe, and the position inside it.
+    collection: Node<'a>,
+    position: Position<'a>,
+}
+
+impl Site<'_> {
+    /// `offset` is where the probe begins in `file`, whose lines lack `margin` spaces of the real ones.
+    fn items(&self, file: File<'_>, offset: usize, margin: usize) -> Option<Vec<Completion>> {
+        let context = &Context::around(file, file.source.segment_at(offset)?);
+        let leaf = file.source.leaf_at(offset).filter(|_| context.profile().is_yaml())?;
+        if leaf.kind() == Kind::Scalar(Style::Literal) {
+            let inside = |inner: File<'_>, offset: usize, indent: usize| self.items(inner, offset, margin + indent);
+            return embedded::with_file(leaf, offset, file, context, inside);
+        }
+        if !self.probe.stands_well(leaf, self.word, margin, file.source) {
+            return None;
+        }
+        let collection = leaf.parent()?;
+        let position = Position::inside(collection, root_field(collection, file, context), file, context)?;
+        let slot = Slot { site: self, file, context, probe: leaf, collection, position };
+        Some(match self.word.role {
+            Role::Alias => anchors::aliases(&slot, ""),
+            _ if slot.position.place.opaque => return None,
+            Role::Value => values::of_child(&slot),
+            Role::Key | Role::Start => keys::in_mapping(&slot),
+        })
+    }
+}
+
+/// The types of a document of which too little is written for its consumer to be sure.
+fn root_field(node: Node<'_>, file: File<'_>, context: &Context) -> Option<Field> {
+    let root = std::iter::successors(Some(node), |node| node.parent()).last()?;
+    let has_word = |word: &str| file.name().split(['.', '-', '_']).any(|part| part == word);
+    let is_in_workflows = file.folder().is_some_and(|folder| folder.ends_with(".github/workflows"));
+    let is_unrecognised = context.profile().reader.is_none() && context.schema.is_none();
+    let keys = || root.children().filter_map(|entry| entry.key).map(Node::written);
+    let has_key = |wanted: &str| keys().take(MAX_OBJECT_KEYS).any(|key| key == wanted);
+    let is_object = || {
+        keys().all(|key| ["apiVersion", "kind", "metadata", probe::WORD].contains(&key))
+            || (has_key("metadata") && (has_key("kind") || has_key("apiVersion")))
+    };
+    match file.name() {
+        _ if is_in_workflows => Some(yamlens_schema::github_workflow()),
+        _ if context.profile().chart_part == Some(ChartPart::Description) => chart_description::field(),
+        _ if !is_unrecognised || root.kind() != Kind::Mapping => None,
+        "action.yml" | "action.yaml" => Some(yamlens_schema::github_action()),
+        _ if has_word("compose") => Some(yamlens_schema::compose()),
+        _ if is_object() => {
+            let of_kind = root.get_text("kind").and_then(|kind| yamlens_schema::kubernetes_kind(&kind));
+            Some(of_kind.unwrap_or_else(yamlens_schema::kubernetes_object))
+        }
+        _ => None,
+    }
+}

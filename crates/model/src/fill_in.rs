@@ -1,0 +1,180 @@
+//! Tells text that is there to be filled in, by a person or by a tool such as `sed`, from a value that is wrong.
+//!
+//! A template engine's placeholders (`{{ x }}`, `${X}`) are not the subject here: the syntax crate hides those.
+
+/// The marks that stand before and after a name that a tool replaces.
+const MARKS: [(&str, &str); 8] =
+    [("__", "__"), ("@", "@"), ("%", "%"), ("#{", "}"), ("((", "))"), ("[[", "]]"), ("{", "}"), ("##", "##")];
+
+/// Words that ask for a value, alone or as part of a longer text.
+const REQUESTS: [&str; 9] =
+    ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "redacted", "your", "tbd"];
+
+/// Words that ask for a value together with the word that follows: `change-me`, `REPLACE_WITH_KEY`.
+const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
+    ["base64", "encoded"],
+    ["change", "me"],
+    ["change", "this"],
+    ["replace", "me"],
+    ["replace", "this"],
+    ["replace", "with"],
+    ["fill", "me"],
+    ["fill", "in"],
+    ["set", "me"],
+    ["goes", "here"],
+];
+
+/// Names of things, which in capitals stand for such a thing, alone or between dashes or dots.
+const THINGS: [&str; 24] = [
+    "EXAMPLE",
+    "HOST",
+    "HOSTNAME",
+    "NODE",
+    "NODENAME",
+    "DOMAIN",
+    "CLUSTER",
+    "ENVIRONMENT",
+    "PORT",
+    "REPLICAS",
+    "COUNT",
+    "SIZE",
+    "NUMBER",
+    "NAME",
+    "NAMESPACE",
+    "IMAGE",
+    "VERSION",
+    "VALUE",
+    "PASSWORD",
+    "USERNAME",
+    "SECRET",
+    "TOKEN",
+    "TODO",
+    "FIXME",
+];
+
+/// Whether a value that its field refuses is plainly there to be filled in: `<put base64 here>`, `SERVICE_PORT`.
+///
+/// Where the field's own values look like `ROUND_ROBIN`, ask [`is_marked_for_filling`] instead.
+pub fn is_fill_in(text: &str) -> bool {
+    is_marked_for_filling(text) || is_variable_name(text.trim())
+}
+
+/// Like [`is_fill_in`], but capitals alone are not enough.
+pub fn is_marked_for_filling(text: &str) -> bool {
+    let text = text.trim();
+    // A longer text is a document of its own, which may hold any of these marks.
+    !text.contains('\n')
+        && (has_angle_brackets(text)
+            || has_marked_name(text)
+            || is_blanked(text)
+            || asks(text)
+            || is_any_such_thing(text)
+            || refers_to_secret(text))
+}
+
+/// Whether an entry only holds a place: `foo: bar`, or `EXTRA_VOLUMES: ""` for a script to replace.
+pub fn is_stand_in_entry(key: &str, written_value: &str) -> bool {
+    (key, written_value) == ("foo", "bar") || (is_variable_name(key) && matches!(written_value, "\"\"" | "''"))
+}
+
+/// A reference that a tool exchanges for a secret: `vault:secret/data/db#password`, `op://shop/db/password`.
+fn refers_to_secret(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(scheme, rest)| {
+        let is_for_secrets =
+            matches!(scheme, "op" | "vault") || scheme.starts_with("ref+") || scheme.ends_with("-secret");
+        is_for_secrets && !rest.is_empty() && !text.contains(' ')
+    })
+}
+
+/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `wipe-HOSTNAME`, which have such a name inside.
+fn is_variable_name(text: &str) -> bool {
+    let is_capitals = |word: &str| word.bytes().filter(u8::is_ascii_uppercase).count() >= 2;
+    let mut runs = text.split(|c: char| !(c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'));
+    let has_long_name = runs.any(|run| run.split('_').filter(|word| is_capitals(word)).count() >= 2);
+    // URL-safe base64 has such runs by chance, among its small letters.
+    let is_scrambled = text.len() > 40 && !text.contains([' ', '/', '.', ':']) && text.contains(char::is_lowercase);
+    let has_thing = text.split(['-', '.']).any(|part| THINGS.contains(&part));
+    (has_thing || has_long_name) && !is_scrambled && !text.contains('\n')
+}
+
+/// `<password>`, `<size>Gi`, `<path:secret/app#user>`.
+fn has_angle_brackets(text: &str) -> bool {
+    let mut opened = text.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
+    opened.any(|(inside, _)| inside.trim_start().starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '.')))
+}
+
+/// `__PORT__`, `@project.version@`, `((port))`.
+fn has_marked_name(text: &str) -> bool {
+    MARKS.iter().any(|(opening, closing)| {
+        // Trying only the first few keeps a long run of marks from taking long.
+        let rests = text.match_indices(opening).take(4).map(|(at, _)| &text[at + opening.len()..]);
+        rests.filter_map(|rest| rest.split_once(closing)).any(|(name, _)| is_name(name.trim()))
+    })
+}
+
+/// `@project.version@` and `%%PORT%%`, whose first mark cannot begin bare text.
+pub fn begins_with_marked_name(text: &str) -> bool {
+    // `%Y-%m-%d` is a format, and needs its quotes.
+    let is_closed_name = |(name, rest): (&str, &str)| is_name(name) && !rest.starts_with(char::is_alphanumeric);
+    let opens_name = |mark: char| text.trim_start_matches(mark).split_once(mark).is_some_and(is_closed_name);
+    ['@', '%'].into_iter().any(|mark| text.starts_with(mark) && opens_name(mark))
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
+}
+
+/// `_`, `xxxx`, `***`, `???`, and text that trails off, as `LS0tLS1...` does.
+fn is_blanked(text: &str) -> bool {
+    let is_blank = |c: char| matches!(c, 'x' | 'X' | '*' | '?' | '.' | '-');
+    let is_all_blanks = text.len() >= 3 && text.chars().all(is_blank);
+    // Kustomize's users write `name: _` where a transformer sets the name.
+    text == "_" || is_all_blanks || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
+}
+
+/// `CHANGEME`, `your-token`, `base64 key goes here`.
+fn asks(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.iter().any(|word| REQUESTS.contains(word))
+        || words.windows(2).any(|pair| TWO_WORD_REQUESTS.iter().any(|request| request == pair))
+        || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"] | [_, .., "in" | "as", "base64"])
+}
+
+/// `someSecretName`, `SomeHost`.
+fn is_any_such_thing(text: &str) -> bool {
+    let thing = text.strip_prefix("some").or_else(|| text.strip_prefix("Some"));
+    thing.is_some_and(|thing| thing.starts_with(char::is_uppercase) && thing.chars().all(char::is_alphanumeric))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_fill_in, is_marked_for_filling};
+
+    #[test]
+    fn marks_and_requests_are_fill_in_text() {
+        let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
+                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
+                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName";
+        for text in texts.split('|') {
+            assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_in_capitals_is_fill_in_text_but_not_marked() {
+        for text in ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "wipe-HOSTNAME", "ROUND_ROBIN"] {
+            assert!(is_fill_in(text) && !is_marked_for_filling(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn wrong_values_are_not() {
+        let texts = "|8080|NO|TRUE|HTTP|TCP|1GB|512MB|50%|1_000|hunter2|p@ssword|my_port|a@b.example|>=1 <2|<1.2>|x|\
+                     {\"a\": 1}|10%-20%|here|Something|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
+        for text in texts.split('|') {
+            assert!(!is_fill_in(text), "{text}");
+        }
+    }
+}

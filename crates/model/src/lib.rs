@@ -1,0 +1,35 @@
+//! The words that all other layers share. Nothing here knows of a consumer or a rule.
+
+pub mod baseline;
+pub mod endings;
+pub mod expectation;
+pub mod extent;
+pub mod file;
+pub mod fill_in;
+pub mod finding;
+pub mod fingerprint;
+pub mod fixes;
+pub mod floats;
+pub mod key_filter;
+pub mod merge;
+pub mod path;
+pub mod place;
+pub mod precedence;
+pub mod quantity;
+pub mod quoting;
+pub mod repeated_keys;
+pub mod settings;
+pub mod source_map;
+mod template_input;
+pub mod text_form;
+pub mod trial;
+pub mod validation;
+pub mod value_form;
+pub mod value_tree;
+pub mod wording;
+
+pub use finding::{Edit, Finding, Fix, FixKind, Related, Severity};
+pub use fingerprint::Fingerprint;
+pub use fixes::FixPolicy;
+pub use settings::{ExtraSettings, Overrides, Settings, unknown_name};
+pub use yamlens_syntax::Span;

@@ -1,0 +1,81 @@
+//! What users can say about a file, in `yamlens.toml` or in a comment.
+
+use std::path::PathBuf;
+
+use yamlens_readers::{Emitter, Reader, Rewriter};
+use yamlens_schema::KubernetesRelease;
+
+use crate::Severity;
+use crate::wording::code;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// Rule names with their level; `None` turns a rule off.
+    pub levels: Vec<(String, Option<Severity>)>,
+    pub overrides: Overrides,
+    /// Files with further custom resource definitions.
+    pub crd_files: Vec<PathBuf>,
+    /// URLs of schemas, or their beginnings, with the local file or folder that stands for each.
+    pub schema_urls: Vec<(String, PathBuf)>,
+}
+
+/// What is said of the tools that read a file, instead of being detected.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// One of `consumer_names`.
+    pub consumer: Option<String>,
+    pub readers: Option<Vec<Reader>>,
+    pub rewritten_by: Option<Emitter>,
+    /// A URL, or a path that is absolute or relative to the checked file.
+    pub schema: Option<String>,
+}
+
+impl Overrides {
+    /// Takes whatever `later` says.
+    pub fn merge(&mut self, later: &Self) {
+        self.consumer = later.consumer.clone().or(self.consumer.take());
+        self.readers = later.readers.clone().or(self.readers.take());
+        self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
+        self.schema = later.schema.clone().or(self.schema.take());
+    }
+}
+
+/// Further settings. Programs build [`Settings`] and [`Overrides`] field by field, so those two can never grow.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ExtraSettings {
+    /// Whether a template engine fills the file in before YAML is read. `None` leaves that to be detected.
+    pub templated: Option<bool>,
+    /// The release of the clusters that the manifests are for. `None` allows for any.
+    pub kubernetes_version: Option<KubernetesRelease>,
+    /// Like [`Overrides::rewritten_by`], which it overrules, and with more to choose from.
+    pub rewritten_by: Option<Rewriter>,
+    /// The folder that holds the copies of schemas that are named by URL.
+    pub fetched_schemas: Option<PathBuf>,
+    /// The folder of the chart that gets the file's values, as an absolute path.
+    pub chart: Option<PathBuf>,
+    /// A text that was made from another goes to its consumer as it is, and is no mere part.
+    pub is_whole: bool,
+}
+
+impl ExtraSettings {
+    /// Takes whatever `later` says.
+    pub fn merge(&mut self, later: &Self) {
+        self.kubernetes_version = later.kubernetes_version.or(self.kubernetes_version);
+        self.fetched_schemas = later.fetched_schemas.clone().or(self.fetched_schemas.take());
+        self.chart = later.chart.clone().or(self.chart.take());
+        self.templated = later.templated.or(self.templated);
+        self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
+    }
+}
+
+/// Says that `given` is no known `what`, and suggests the nearest name or lists them all.
+pub fn unknown_name<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let lower: String = given.chars().take(64).flat_map(char::to_lowercase).collect();
+    let closeness = |name: &str| strsim::jaro_winkler(&lower, name);
+    let nearest = known.iter().copied().max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
+    match nearest.filter(|name| closeness(name) > 0.75) {
+        Some(name) => format!("unknown {what} {}; did you mean `{name}`?", code(given)),
+        None => format!("unknown {what} {}; expected one of {}", code(given), known.join(", ")),
+    }
+}
