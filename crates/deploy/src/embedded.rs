@@ -8,7 +8,7 @@ use yamlens_model::{ExtraSettings, Finding, Overrides, Settings, Span};
 use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::Store;
 
-use super::scalar_text::ScalarText;
+use yamlens_model::scalar_text::ScalarText;
 
 const MAX_NESTING: usize = 4;
 

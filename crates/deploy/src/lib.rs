@@ -4,9 +4,9 @@
 
 pub mod derived;
 pub mod embedded;
-pub mod flux;
 pub mod helm;
-pub mod kustomize;
-mod scalar_text;
+pub mod patching;
+pub mod rendered;
 pub mod template_parts;
 pub mod terraform;
+pub mod variables;

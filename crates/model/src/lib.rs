@@ -18,14 +18,14 @@ pub mod precedence;
 pub mod quantity;
 pub mod quoting;
 pub mod repeated_keys;
+pub mod scalar_text;
 pub mod settings;
 pub mod source_map;
-mod template_input;
 pub mod text_form;
 pub mod trial;
 pub mod validation;
+pub mod value;
 pub mod value_form;
-pub mod value_tree;
 pub mod wording;
 
 pub use finding::{Edit, Finding, Fix, FixKind, Related, Severity};

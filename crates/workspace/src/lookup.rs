@@ -20,6 +20,11 @@ pub trait Query: Key {
     type Value: Send + Sync + 'static;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Self::Value;
+
+    /// Whether a new answer is as good as the old one. If so, what was worked out from the old one is kept.
+    fn is_unchanged(_old: &Self::Value, _new: &Self::Value) -> bool {
+        false
+    }
 }
 
 /// One piece of work's way to the project.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use yamlens_deploy::derived::Derived;
-use yamlens_deploy::flux::declarations::Kustomization;
-use yamlens_deploy::flux::filling::{Filling, Outcome, filling, substituted_scalars};
-use yamlens_deploy::flux::variables::{Variables, variables_for, variables_for_own_patches};
+use yamlens_deploy::variables::declarations::Kustomization;
+use yamlens_deploy::variables::filling::{Filling, Outcome, filling, substituted_scalars};
+use yamlens_deploy::variables::variables::{Variables, variables_for, variables_for_own_patches};
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Severity, Span};
 use yamlens_syntax::{Node, Source};

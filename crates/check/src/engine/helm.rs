@@ -91,7 +91,7 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
     };
     let mut uses_by_offset: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
     for used in uses.all() {
-        uses_by_offset.entry(used.value.span.start).or_default().push(used);
+        uses_by_offset.entry(used.value.origin.span.start).or_default().push(used);
     }
     uses_by_offset.retain(|_, uses| !uses.iter().all(arrives_unharmed));
     let of_scalars =

@@ -5,11 +5,11 @@ use yamlens_consumers::Context;
 use yamlens_consumers::directive::directives;
 use yamlens_consumers::kustomize::{MAX_SEARCHED_BYTES, Role, role};
 use yamlens_deploy::derived::Derived;
-use yamlens_deploy::flux::mentions_switch;
-use yamlens_deploy::kustomize::MAX_DEPTH;
-use yamlens_deploy::kustomize::patched_text::{Arrival, PatchedText};
-use yamlens_deploy::kustomize::patches::{PatchText, Patches};
-use yamlens_deploy::kustomize::tree::is_broken;
+use yamlens_deploy::patching::MAX_DEPTH;
+use yamlens_deploy::patching::patched_text::{Arrival, PatchedText};
+use yamlens_deploy::patching::patches::{PatchText, Patches};
+use yamlens_deploy::patching::tree::is_broken;
+use yamlens_deploy::variables::mentions_switch;
 use yamlens_model::file::{File, parse_once};
 use yamlens_model::{Finding, FixKind, Severity, Span};
 

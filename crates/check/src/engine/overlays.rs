@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 
 use yamlens_deploy::derived::Derived;
-use yamlens_deploy::kustomize::Object;
-use yamlens_deploy::kustomize::patched_text::PatchedText;
-use yamlens_deploy::kustomize::successors::Overlays;
-use yamlens_deploy::kustomize::tree::Tree;
+use yamlens_deploy::patching::Object;
+use yamlens_deploy::patching::patched_text::PatchedText;
+use yamlens_deploy::patching::successors::Overlays;
+use yamlens_deploy::patching::tree::Tree;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::Source;

@@ -51,8 +51,8 @@ fn follow(declaration: &Declaration<'_>, path: &Path, chart: &Path, file: File<'
 
     let uses = Uses::of_overrides(&values, chart, SCALAR_RULES, file);
     let mut uses_by_offset: BTreeMap<usize, Vec<Use<'_>>> = BTreeMap::new();
-    for used in uses.all().filter(|used| !used.value.span.is_empty()) {
-        uses_by_offset.entry(used.value.span.start).or_default().push(used);
+    for used in uses.all().filter(|used| !used.value.origin.span.is_empty()) {
+        uses_by_offset.entry(used.value.origin.span.start).or_default().push(used);
     }
     uses_by_offset.retain(|_, uses| !uses.iter().all(arrives_unharmed));
     for (offset, uses) in &uses_by_offset {

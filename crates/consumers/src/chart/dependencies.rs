@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_model::Span;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query, is_archive};
 
 use super::helmignore::is_ignored;
@@ -35,7 +35,7 @@ pub struct Import {
 }
 
 impl Import {
-    fn of(item: &ValueNode) -> Option<Self> {
+    fn of(item: &Value) -> Option<Self> {
         Some(match values::printed(item) {
             Some(name) => Self { child: format!("exports.{name}"), parent: ".".into() },
             None => Self { child: text(item, "child")?, parent: text(item, "parent")? },
@@ -66,7 +66,7 @@ impl Dependencies {
     }
 
     /// `entry` is its item in the parent's `dependencies`.
-    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&ValueNode>, is_presumed: bool) {
+    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&Value>, is_presumed: bool) {
         let name: Arc<str> = entry.and_then(|entry| text(entry, "alias")).as_deref().unwrap_or(chart_name).into();
         let condition = entry.and_then(|entry| text(entry, "condition"));
         let conditions = condition.iter().flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()).collect();
@@ -112,7 +112,7 @@ impl Query for UnfollowedKeys {
 }
 
 /// The items of a chart's `dependencies`.
-fn listed_entries(chart: &Path, lookup: &Lookup<'_>) -> Vec<Arc<ValueNode>> {
+fn listed_entries(chart: &Path, lookup: &Lookup<'_>) -> Vec<Arc<Value>> {
     let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
     files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items()).cloned().collect()
 }
@@ -136,7 +136,7 @@ impl Query for MissingKeys {
     }
 }
 
-fn text(mapping: &ValueNode, key: &str) -> Option<String> {
+fn text(mapping: &Value, key: &str) -> Option<String> {
     values::printed(mapping.get(key)?)
 }
 
@@ -149,7 +149,7 @@ impl Query for DependenciesOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Dependencies {
         let chart = &self.0;
         let listed = listed_entries(chart, lookup);
-        let mut entries_by_chart: FxHashMap<String, Vec<&ValueNode>> = FxHashMap::default();
+        let mut entries_by_chart: FxHashMap<String, Vec<&Value>> = FxHashMap::default();
         for entry in &listed {
             if let Some(name) = text(entry, "name") {
                 entries_by_chart.entry(name).or_default().push(entry);
@@ -159,7 +159,7 @@ impl Query for DependenciesOf {
         let mut dependencies = Dependencies::default();
         for folder in lookup.get(&SubchartFolders(chart.clone())).iter() {
             let Some(name) = text(&values::in_file(folder.join(CHART_FILE), lookup), "name") else { continue };
-            let is_presumed = |entry: &ValueNode| !is_inside(folder, chart) && nearby::local_path(entry).is_none();
+            let is_presumed = |entry: &Value| !is_inside(folder, chart) && nearby::local_path(entry).is_none();
             match entries_by_chart.get(&name) {
                 Some(entries) => {
                     entries.iter().for_each(|entry| dependencies.add(folder, &name, Some(entry), is_presumed(entry)));

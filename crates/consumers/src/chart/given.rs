@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_model::file::File;
-use yamlens_model::value_tree::{Content, KeyNames, Loader, ValueNode};
-use yamlens_readers::{Reader, Value};
+use yamlens_model::value::{Content, KeyNames, Loader, Origin, Reason, Value};
+use yamlens_readers::{Reader, Value as Reading};
 use yamlens_syntax::{Kind, Node};
+use yamlens_workspace::FileId;
 
 use super::declarations::{Declaration, Layer, declared_in};
 use super::layout;
 use super::parameters::Parameter;
-use super::values::{self, MAX_ALIASED_VALUES, overridden, with_content};
+use super::values::{self, overridden};
 use crate::{ChartPart, Context};
 
 /// A mapping of values.
@@ -73,8 +74,8 @@ impl<'a> Declaration<'a> {
     }
 
     /// Its layers as one mapping, but for a block, which is checked as a file of its own.
-    pub fn values(&self, path: &Path, reader: Reader, file: File<'_>) -> Arc<ValueNode> {
-        let mut loader = Loader::new(path, self.reader.unwrap_or(reader), KeyNames::AsKubectl, MAX_ALIASED_VALUES);
+    pub fn values(&self, path: &Path, reader: Reader, file: File<'_>) -> Arc<Value> {
+        let mut loader = Loader::new(FileId::new(path), self.reader.unwrap_or(reader), KeyNames::AsKubectl);
         let empty = values::empty(path);
         let layers = self.layers.iter().filter_map(|layer| match layer {
             Layer::File(other) => Some(values::in_file(other.clone(), file.lookup)),
@@ -83,7 +84,7 @@ impl<'a> Declaration<'a> {
             Layer::Parameter { item, is_text } => nested(&Parameter::of(*item, *is_text)?, &empty),
         });
         let merged = layers.fold(empty.clone(), |earlier, later| overridden(&earlier, &later));
-        with_content(&empty, merged.content.clone())
+        empty.with_content(merged.content.clone())
     }
 }
 
@@ -94,15 +95,11 @@ pub fn has_variable(text: &str) -> bool {
 
 /// A value with a variable is followed as the text that it is now, and nothing is reported about it. As an unknown,
 /// it would hide all the values around it from a chart that asks for its type.
-fn with_variables_as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
+fn with_variables_as_text(value: &Arc<Value>) -> Arc<Value> {
     let content = match &value.content {
-        Content::Unknown => match value.spelling.as_deref().filter(|text| has_variable(text)) {
+        Content::Unknown(_) => match value.spelling.as_deref().filter(|text| has_variable(text)) {
             Some(text) => {
-                return Arc::new(ValueNode {
-                    content: Content::Text(text.into()),
-                    spelling: None,
-                    ..(**value).clone()
-                });
+                return Arc::new(Value { content: Content::Text(text.into()), spelling: None, ..(**value).clone() });
             }
             None => return value.clone(),
         },
@@ -112,24 +109,24 @@ fn with_variables_as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
         }
         _ => return value.clone(),
     };
-    with_content(value, content)
+    value.with_content(content)
 }
 
 /// A parameter's value under all its keys. One that sets an item of a list makes that list unknown.
-fn nested(parameter: &Parameter<'_>, empty: &ValueNode) -> Option<Arc<ValueNode>> {
+fn nested(parameter: &Parameter<'_>, empty: &Value) -> Option<Arc<Value>> {
     if parameter.keys.len() > yamlens_syntax::MAX_DEPTH {
         return None;
     }
     let content = match parameter.value {
-        Some(Value::Str) => Content::Text(parameter.node.text().into()),
-        Some(Value::Bool(truth)) => Content::Bool(truth),
-        Some(Value::Number(number)) => Content::Number(number),
-        Some(Value::Null) => Content::Null,
-        _ => Content::Unknown,
+        Some(Reading::Str) => Content::Text(parameter.node.text().into()),
+        Some(Reading::Bool(truth)) => Content::Bool(truth),
+        Some(Reading::Number(number)) => Content::Number(number),
+        Some(Reading::Null) => Content::Null,
+        _ => Content::Unknown(Reason::Placeholder),
     };
-    let leaf = Arc::new(ValueNode { content, span: parameter.node.span(), ..empty.clone() });
+    let leaf = Value::new(content, Origin::new(empty.origin.file, parameter.node.span()));
     Some(parameter.keys.iter().rev().fold(leaf, |inner, key| match key {
-        Some(key) => with_content(empty, Content::Map([(Arc::<str>::from(key.as_str()), inner)].into())),
-        None => with_content(empty, Content::Unknown),
+        Some(key) => empty.with_content(Content::Map([(Arc::<str>::from(key.as_str()), inner)].into())),
+        None => empty.with_content(Content::Unknown(Reason::NotModelled("a parameter for an item of a list"))),
     }))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, archive_around, joined};
 
 use super::layout::{CHART_FILE, is_chart};
@@ -14,7 +14,7 @@ const LIBRARY_FOLDERS: [&str; 5] = ["", "library", "libs", "charts", "charts/lib
 const MAX_LEVELS_UP: usize = 3;
 
 /// The folder of the chart that an item of `dependencies` stands for.
-pub(super) fn folder_of(entry: &ValueNode, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+pub(super) fn folder_of(entry: &Value, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
     // A packed chart has all its dependencies with it.
     if archive_around(chart).is_some() {
         return None;
@@ -26,13 +26,13 @@ pub(super) fn folder_of(entry: &ValueNode, chart: &Path, lookup: &Lookup<'_>) ->
 }
 
 /// The path in a `repository` such as `file://../common`.
-pub(super) fn local_path(entry: &ValueNode) -> Option<String> {
+pub(super) fn local_path(entry: &Value) -> Option<String> {
     Some(values::printed(entry.get("repository")?)?.strip_prefix("file://")?.to_owned())
 }
 
 /// A library chart of the wanted name and version. A repository that publishes one installs it from its registry.
-fn published_library(entry: &ValueNode, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    let text = |mapping: &ValueNode, key: &str| values::printed(mapping.get(key)?);
+fn published_library(entry: &Value, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    let text = |mapping: &Value, key: &str| values::printed(mapping.get(key)?);
     let (name, range) = (text(entry, "name").filter(|name| !name.contains(['/', '\\']))?, text(entry, "version")?);
     let top = repository_of(chart, lookup);
     let is_inside = |folder: &&Path| top.is_none_or(|top| folder.starts_with(top));

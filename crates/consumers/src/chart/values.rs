@@ -4,17 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_model::file::parse_once;
-use yamlens_model::value_tree::{Content, Entries, KeyNames, Loader, ValueNode};
+use yamlens_model::value::{Content, Entries, KeyNames, Loader, Origin, Value};
 use yamlens_readers::{Reader, go_float};
 use yamlens_syntax::{Kind, Node, Source};
-use yamlens_workspace::{Lookup, Query};
-
-/// Aliases may add this many values to a file, which stops an alias bomb.
-pub(super) const MAX_ALIASED_VALUES: usize = 50_000;
+use yamlens_workspace::{FileId, Lookup, Query};
 
 /// The values in a text. Each of its documents overrides those before it.
-pub fn load(source: &Source, path: &Path) -> Arc<ValueNode> {
-    let mut loader = Loader::new(path, Reader::Kubectl, KeyNames::AsKubectl, MAX_ALIASED_VALUES);
+pub fn load(source: &Source, path: &Path) -> Arc<Value> {
+    let mut loader = Loader::new(FileId::new(path), Reader::Kubectl, KeyNames::AsKubectl);
     let mappings = source.roots().filter(|root| root.kind() == Kind::Mapping && source.refusal().is_none());
     let documents = mappings.map(|root| loader.load(root));
     documents.reduce(|earlier, later| overridden(&earlier, &later)).unwrap_or_else(|| empty(path))
@@ -26,12 +23,12 @@ pub fn later_documents(source: &Source) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// Whether a value is written in one of the [`later_documents`] of its file.
-pub fn is_in_later_document(value: &ValueNode, lookup: &Lookup<'_>) -> bool {
-    lookup.get(&SecondDocumentIn(value.file.clone())).is_some_and(|start| start <= value.span.start)
+pub fn is_in_later_document(value: &Value, lookup: &Lookup<'_>) -> bool {
+    lookup.get(&SecondDocumentIn(value.origin.file)).is_some_and(|start| start <= value.origin.span.start)
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct SecondDocumentIn(Arc<Path>);
+struct SecondDocumentIn(FileId);
 
 impl Query for SecondDocumentIn {
     type Value = Option<usize>;
@@ -41,12 +38,12 @@ impl Query for SecondDocumentIn {
     }
 }
 
-pub fn empty(path: &Path) -> Arc<ValueNode> {
-    Arc::new(ValueNode { content: Content::Map(Entries::new()), file: path.into(), span: 0..0, spelling: None })
+pub fn empty(path: &Path) -> Arc<Value> {
+    Value::new(Content::Map(Entries::new()), Origin::new(FileId::new(path), 0..0))
 }
 
 /// The values in a file. One that is missing is empty.
-pub fn in_file(path: PathBuf, lookup: &Lookup<'_>) -> Arc<ValueNode> {
+pub fn in_file(path: PathBuf, lookup: &Lookup<'_>) -> Arc<Value> {
     Arc::clone(&lookup.get(&ValuesIn(path)))
 }
 
@@ -54,15 +51,15 @@ pub fn in_file(path: PathBuf, lookup: &Lookup<'_>) -> Arc<ValueNode> {
 struct ValuesIn(PathBuf);
 
 impl Query for ValuesIn {
-    type Value = Arc<ValueNode>;
+    type Value = Arc<Value>;
 
-    fn compute(&self, lookup: &Lookup<'_>) -> Arc<ValueNode> {
+    fn compute(&self, lookup: &Lookup<'_>) -> Arc<Value> {
         load(&parse_once(&lookup.read(&self.0).unwrap_or_default()), &self.0)
     }
 }
 
 /// Mappings are merged, and all else replaces the default. What is not overridden is shared, not copied.
-pub fn overridden(defaults: &ValueNode, overrides: &Arc<ValueNode>) -> Arc<ValueNode> {
+pub fn overridden(defaults: &Value, overrides: &Arc<Value>) -> Arc<Value> {
     let (Some(default_entries), Some(overriding_entries)) = (defaults.entries(), overrides.entries()) else {
         return overrides.clone();
     };
@@ -71,21 +68,11 @@ pub fn overridden(defaults: &ValueNode, overrides: &Arc<ValueNode>) -> Arc<Value
         let merged = default_entries.get(name).map_or_else(|| value.clone(), |default| overridden(default, value));
         entries.insert(name.clone(), merged);
     }
-    with_content(overrides, Content::Map(entries))
-}
-
-/// Another value that is written in the same place.
-pub fn with_content(value: &ValueNode, content: Content) -> Arc<ValueNode> {
-    Arc::new(ValueNode {
-        content,
-        file: value.file.clone(),
-        span: value.span.clone(),
-        spelling: value.spelling.clone(),
-    })
+    overrides.with_content(Content::Map(entries))
 }
 
 /// What Go prints for a scalar.
-pub fn printed(value: &ValueNode) -> Option<String> {
+pub fn printed(value: &Value) -> Option<String> {
     match &value.content {
         Content::Bool(truth) => Some(truth.to_string()),
         Content::Number(number) => Some(go_float(*number)),

@@ -4,15 +4,19 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 use yamlens_model::file::parse_once;
-use yamlens_model::value_tree::{KeyNames, Loader};
+use yamlens_model::value::{KeyNames, Loader};
 use yamlens_readers::Reader;
 use yamlens_syntax::Node;
+use yamlens_workspace::FileId;
 
-/// Aliases may add this many values to a schema, which stops an alias bomb.
+/// A schema repeats its parts far more than other documents do.
 const MAX_ALIASED_VALUES: usize = 1_000_000;
 
 pub(super) fn to_json(node: Node<'_>, reader: Reader) -> Json {
-    Loader::new(Path::new(""), reader, KeyNames::AsWritten, MAX_ALIASED_VALUES).load(node).to_json()
+    Loader::new(FileId::new(Path::new("")), reader, KeyNames::AsWritten)
+        .with_alias_budget(MAX_ALIASED_VALUES)
+        .load(node)
+        .to_json()
 }
 
 /// Reads a schema that is written in JSON or in YAML.

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_consumers::chart::values::{self, with_content};
+use yamlens_consumers::chart::values;
 use yamlens_gotemplate::{Reads, Selector};
-use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::value::{Content, Reason, Value};
 use yamlens_readers::kubectl_key;
 
 pub(super) const VALUES: &str = "Values";
@@ -28,8 +28,8 @@ const CHART_FIELDS: [(&str, &str); 11] = [
 
 #[derive(Clone)]
 pub(super) struct Inputs {
-    pub values: Arc<ValueNode>,
-    pub chart: Arc<ValueNode>,
+    pub values: Arc<Value>,
+    pub chart: Arc<Value>,
 }
 
 impl Inputs {
@@ -39,8 +39,8 @@ impl Inputs {
     }
 
     /// The value that each read finds here. The reads may be those of a rendering with other inputs.
-    pub(super) fn resolve(&self, reads: &Reads) -> Vec<Option<&Arc<ValueNode>>> {
-        let mut found: Vec<Option<&Arc<ValueNode>>> = Vec::with_capacity(reads.all().len());
+    pub(super) fn resolve(&self, reads: &Reads) -> Vec<Option<&Arc<Value>>> {
+        let mut found: Vec<Option<&Arc<Value>>> = Vec::with_capacity(reads.all().len());
         for read in reads.all() {
             let value = match (read.parent, &read.selector) {
                 (None, Selector::Name(root)) if **root == *VALUES => Some(&self.values),
@@ -55,22 +55,24 @@ impl Inputs {
 }
 
 /// `.Chart`, from the contents of Chart.yaml.
-pub(super) fn chart_metadata(chart_file: &ValueNode) -> Arc<ValueNode> {
-    let unset = || with_content(chart_file, Content::Text("".into()));
+pub(super) fn chart_metadata(chart_file: &Value) -> Arc<Value> {
+    let unset = || chart_file.with_content(Content::Text("".into()));
     let entries = CHART_FIELDS.map(|(field, key)| (field.into(), chart_file.get(key).map_or_else(unset, as_text)));
-    with_content(chart_file, Content::Map(entries.into()))
+    chart_file.with_content(Content::Map(entries.into()))
 }
 
 /// Helm makes text of every scalar in these fields.
-fn as_text(value: &Arc<ValueNode>) -> Arc<ValueNode> {
+fn as_text(value: &Arc<Value>) -> Arc<Value> {
     let content = match &value.content {
-        Content::Text(_) | Content::Unknown => return value.clone(),
+        Content::Text(_) | Content::Unknown(_) => return value.clone(),
         Content::Null => Content::Text("".into()),
-        Content::Bool(_) | Content::Number(_) => {
-            value.spelling.as_deref().and_then(kubectl_key).map_or(Content::Unknown, |text| Content::Text(text.into()))
-        }
+        Content::Bool(_) | Content::Number(_) => value
+            .spelling
+            .as_deref()
+            .and_then(kubectl_key)
+            .map_or(Content::Unknown(Reason::Broken), |text| Content::Text(text.into())),
         Content::List(items) => Content::List(items.iter().map(as_text).collect()),
         Content::Map(entries) => Content::Map(entries.iter().map(|(name, it)| (name.clone(), as_text(it))).collect()),
     };
-    with_content(value, content)
+    value.with_content(content)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use yamlens_consumers::chart::layout;
 use yamlens_gotemplate::{Template, ValueId};
 use yamlens_model::file::File;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 
 use super::host::Helm;
 use super::inputs::Inputs;
@@ -36,7 +36,7 @@ pub struct Followed {
     /// With [`Interest::Actions`], what each action printed first, by the offset at which the action ends.
     pub outputs: BTreeMap<usize, String>,
     /// What each of the reads found.
-    values: Vec<Option<Arc<ValueNode>>>,
+    values: Vec<Option<Arc<Value>>>,
 }
 
 impl Deref for Followed {
@@ -109,11 +109,11 @@ impl OpenTemplate {
 
 impl Followed {
     /// The value that a landing was made from, unless it is missing.
-    pub fn value_of(&self, landing: &Landing) -> Option<&ValueNode> {
+    pub fn value_of(&self, landing: &Landing) -> Option<&Value> {
         self.value(landing.input?.0)
     }
 
-    pub fn value(&self, id: ValueId) -> Option<&ValueNode> {
+    pub fn value(&self, id: ValueId) -> Option<&Value> {
         self.values[self.reads.position(id)?].as_deref()
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use yamlens_gotemplate::{Input, Reads, ValueId};
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 
 use super::inputs::VALUES;
 
@@ -16,7 +16,7 @@ use super::inputs::VALUES;
 type Index = FxHashMap<ValueId, Vec<usize>>;
 
 pub(super) struct ReadIndex {
-    defaults: Arc<ValueNode>,
+    defaults: Arc<Value>,
     /// Those that read a value, or that list a collection, which is filed under its shape.
     reading: Index,
     /// Those in which a value lands.
@@ -24,7 +24,7 @@ pub(super) struct ReadIndex {
 }
 
 impl ReadIndex {
-    pub(super) fn new(defaults: Arc<ValueNode>) -> Self {
+    pub(super) fn new(defaults: Arc<Value>) -> Self {
         Self { defaults, reading: Index::default(), printing: Index::default() }
     }
 
@@ -46,14 +46,14 @@ impl ReadIndex {
     }
 
     /// The positions of the templates that may print something of what `values` has in place of the defaults.
-    pub(super) fn reached_by(&self, values: &ValueNode) -> BTreeSet<usize> {
+    pub(super) fn reached_by(&self, values: &Value) -> BTreeSet<usize> {
         let mut reached = BTreeSet::new();
         self.compare(ValueId::root(VALUES), &self.defaults, values, &mut reached);
         reached
     }
 
     /// Adds the templates to which it matters that `value` stands in place of `default`.
-    fn compare(&self, id: ValueId, default: &ValueNode, value: &ValueNode, reached: &mut BTreeSet<usize>) {
+    fn compare(&self, id: ValueId, default: &Value, value: &Value, reached: &mut BTreeSet<usize>) {
         let listed_in = |index: &Index, id: ValueId| index.get(&id).cloned().unwrap_or_default();
         let (Some(default_entries), Some(entries)) = (default.entries(), value.entries()) else {
             return reached.extend(listed_in(&self.reading, id));

@@ -7,7 +7,7 @@ use yamlens_consumers::chart::dependencies::{Dependencies, SubchartFolders, miss
 use yamlens_consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
 use yamlens_consumers::chart::values;
 use yamlens_gotemplate::{Failure, FailureKind, Reads, Selector, ValueId};
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
 use super::inputs::VALUES;
@@ -24,9 +24,9 @@ pub struct BadReference<'a> {
     /// Its last key. An item of a list has an empty one.
     pub name: &'a str,
     /// What stands there, if anything does.
-    pub value: Option<&'a ValueNode>,
+    pub value: Option<&'a Value>,
     /// The mapping in which it was looked for.
-    pub holder: &'a ValueNode,
+    pub holder: &'a Value,
     /// The field that was then taken of it, which stops Helm.
     pub field: Option<&'a str>,
     /// The function that was then given it, and the type that this function takes.
@@ -44,7 +44,7 @@ impl BadReference<'_> {
 pub(super) fn bad_references<'a>(
     failures: impl Iterator<Item = &'a Failure>,
     reads: &'a Reads,
-    value_at: impl Fn(usize) -> Option<&'a ValueNode>,
+    value_at: impl Fn(usize) -> Option<&'a Value>,
     chart: &Path,
     lookup: &Lookup<'_>,
 ) -> Vec<BadReference<'a>> {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use yamlens_consumers::chart::dependencies::{Dependencies, Dependency, Import};
 use yamlens_consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
-use yamlens_consumers::chart::values::{self, overridden, with_content};
-use yamlens_model::value_tree::{Content, Entries, ValueNode};
+use yamlens_consumers::chart::values::{self, overridden};
+use yamlens_model::value::{Content, Entries, Reason, Value};
 use yamlens_workspace::{Lookup, Query};
 
 use super::inputs::{Inputs, chart_metadata};
@@ -27,7 +27,7 @@ pub(super) struct Instance {
     pub route: Route,
     pub inputs: Inputs,
     /// Its values before those of its subcharts were added to them.
-    own_values: Arc<ValueNode>,
+    own_values: Arc<Value>,
     /// In the order of its dependencies.
     subcharts: Vec<Arc<Instance>>,
     /// How many instances it is, with all that are below it.
@@ -78,21 +78,21 @@ impl Query for Standalone {
 /// Where an instance will be, before it is installed.
 struct Placement {
     route: Route,
-    own_values: Arc<ValueNode>,
+    own_values: Arc<Value>,
     is_enabled: bool,
 }
 
 pub(super) struct Installer<'a> {
     lookup: &'a Lookup<'a>,
     /// An edited copy of a values.yaml or a Chart.yaml. It stands in for the file that it names.
-    edited: Option<&'a Arc<ValueNode>>,
+    edited: Option<&'a Arc<Value>>,
     instance_count: usize,
     /// How many subcharts values were imported from.
     import_count: Cell<usize>,
 }
 
 impl<'a> Installer<'a> {
-    pub(super) fn new(lookup: &'a Lookup<'a>, edited: Option<&'a Arc<ValueNode>>) -> Self {
+    pub(super) fn new(lookup: &'a Lookup<'a>, edited: Option<&'a Arc<Value>>) -> Self {
         Self { lookup, edited, instance_count: 0, import_count: Cell::new(0) }
     }
 
@@ -107,7 +107,7 @@ impl<'a> Installer<'a> {
     }
 
     /// A [`Standalone`] chart with values given as by `-f`. Subcharts that they do not reach are shared with it.
-    pub(super) fn with_overrides(&mut self, standalone: &Instance, overrides: &Arc<ValueNode>) -> Installed {
+    pub(super) fn with_overrides(&mut self, standalone: &Instance, overrides: &Arc<Value>) -> Installed {
         let own_values = overridden(&standalone.own_values, overrides);
         let instance = self.install(standalone.folder.clone(), Route::new(), own_values, Some(standalone));
         Installed { instance: Arc::new(instance), is_enabled: true }
@@ -141,15 +141,15 @@ impl<'a> Installer<'a> {
         all
     }
 
-    fn read(&self, path: PathBuf) -> Arc<ValueNode> {
+    fn read(&self, path: PathBuf) -> Arc<Value> {
         match self.edited {
-            Some(edited) if *edited.file == *path => edited.clone(),
+            Some(edited) if *edited.origin.file == *path => edited.clone(),
             _ => values::in_file(path, self.lookup),
         }
     }
 
     /// A chart's values.yaml, over what it imports from its subcharts. Values given with `-f` are never imported.
-    fn defaults(&self, chart: &Path) -> Arc<ValueNode> {
+    fn defaults(&self, chart: &Path) -> Arc<Value> {
         let own = self.read(chart.join(VALUES_FILE));
         let mut defaults = own.clone();
         for dependency in Dependencies::of(chart, self.lookup).all.iter().filter(|it| !it.imports.is_empty()) {
@@ -186,7 +186,7 @@ impl<'a> Installer<'a> {
         &mut self,
         folder: Arc<Path>,
         route: Route,
-        own_values: Arc<ValueNode>,
+        own_values: Arc<Value>,
         base: Option<&Instance>,
     ) -> Instance {
         self.lookup.stop_if_cancelled();
@@ -219,11 +219,11 @@ impl<'a> Installer<'a> {
     }
 
     /// A subchart's defaults, under its parent's entry for it and its parent's `global`.
-    fn values_for(&self, dependency: &Dependency, parent_values: &ValueNode) -> Arc<ValueNode> {
+    fn values_for(&self, dependency: &Dependency, parent_values: &Value) -> Arc<Value> {
         let mapping_under = |key: &str| parent_values.get(key).filter(|value| value.entries().is_some());
         let mut handed_down = match mapping_under(&dependency.name) {
             Some(entry) => entry.clone(),
-            None => with_content(parent_values, Content::Map(Entries::new())),
+            None => parent_values.with_content(Content::Map(Entries::new())),
         };
         if let Some(global) = mapping_under("global") {
             let global = handed_down.get("global").map_or_else(|| global.clone(), |own| overridden(own, global));
@@ -234,7 +234,7 @@ impl<'a> Installer<'a> {
     }
 
     /// Whether the `condition` of the dependency at `index` holds, or else any of its tags.
-    fn is_switched_on(&self, index: usize, dependencies: &Dependencies, parent_values: &Arc<ValueNode>) -> bool {
+    fn is_switched_on(&self, index: usize, dependencies: &Dependencies, parent_values: &Arc<Value>) -> bool {
         let dependency = &dependencies.all[index];
         let switch = |path: &str| self.switch_at(path, parent_values, dependencies, index);
         let by_condition = dependency.conditions.iter().find_map(|path| switch(path));
@@ -246,7 +246,7 @@ impl<'a> Installer<'a> {
     fn switch_at(
         &self,
         path: &str,
-        values: &Arc<ValueNode>,
+        values: &Arc<Value>,
         dependencies: &Dependencies,
         last_index: usize,
     ) -> Option<bool> {
@@ -265,36 +265,33 @@ impl<'a> Installer<'a> {
 }
 
 /// The mapping that is imported from a subchart's values, in its place among the parent's.
-fn imported(import: &Import, values: &Arc<ValueNode>) -> Option<Arc<ValueNode>> {
+fn imported(import: &Import, values: &Arc<Value>) -> Option<Arc<Value>> {
     let mapping = import.child.split('.').try_fold(values, |mapping, key| mapping.get(key))?;
     mapping.entries()?;
     let keys = import.parent.rsplit('.').filter(|key| !key.is_empty()).take(yamlens_syntax::MAX_DEPTH);
-    Some(keys.fold(mapping.clone(), |inner, key| with_content(mapping, Content::Map([(key.into(), inner)].into()))))
+    Some(keys.fold(mapping.clone(), |inner, key| mapping.with_content(Content::Map([(key.into(), inner)].into()))))
 }
 
 /// Whether two sets of a parent's values give a subchart the very same nodes.
-fn hand_down_the_same(one: &ValueNode, other: &ValueNode, dependency: &Dependency) -> bool {
+fn hand_down_the_same(one: &Value, other: &Value, dependency: &Dependency) -> bool {
     [&*dependency.name, "global"].iter().all(|key| one.get(key).map(Arc::as_ptr) == other.get(key).map(Arc::as_ptr))
 }
 
 /// A mapping with some entries set.
-fn with_entries(
-    mapping: &Arc<ValueNode>,
-    added: impl ExactSizeIterator<Item = (Arc<str>, Arc<ValueNode>)>,
-) -> Arc<ValueNode> {
+fn with_entries(mapping: &Arc<Value>, added: impl ExactSizeIterator<Item = (Arc<str>, Arc<Value>)>) -> Arc<Value> {
     if added.len() == 0 {
         return mapping.clone();
     }
     let mut entries = mapping.entries().cloned().unwrap_or_default();
     entries.extend(added);
-    with_content(mapping, Content::Map(entries))
+    mapping.with_content(Content::Map(entries))
 }
 
 /// Whether a parent's null takes a subchart's default away depends on Helm's version, and on the other files given.
-fn with_nulls_unknown(handed_down: &Arc<ValueNode>, default: &ValueNode) -> Arc<ValueNode> {
+fn with_nulls_unknown(handed_down: &Arc<Value>, default: &Value) -> Arc<Value> {
     match (&handed_down.content, &default.content) {
         (Content::Null, Content::Null) => handed_down.clone(),
-        (Content::Null, _) => with_content(handed_down, Content::Unknown),
+        (Content::Null, _) => handed_down.with_content(Content::Unknown(Reason::NotModelled("a null for a subchart"))),
         (Content::Map(entries), Content::Map(defaults)) => {
             let mut entries = entries.clone();
             for (name, value) in &mut entries {
@@ -302,7 +299,7 @@ fn with_nulls_unknown(handed_down: &Arc<ValueNode>, default: &ValueNode) -> Arc<
                     *value = with_nulls_unknown(value, default);
                 }
             }
-            with_content(handed_down, Content::Map(entries))
+            handed_down.with_content(Content::Map(entries))
         }
         _ => handed_down.clone(),
     }

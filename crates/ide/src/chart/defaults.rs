@@ -13,7 +13,7 @@ use yamlens_consumers::schemas::{self, Schema};
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::{File, parse_once};
 use yamlens_model::merge;
-use yamlens_model::value_tree::Content;
+use yamlens_model::value::Content;
 use yamlens_readers::Reader;
 use yamlens_schema::Accepts;
 use yamlens_syntax::{Kind, Node, Source};

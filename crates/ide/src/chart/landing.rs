@@ -9,8 +9,9 @@ use std::sync::Arc;
 use yamlens_check::rules::template::SCALAR_RULES;
 use yamlens_deploy::helm::{Standing, Use, Uses};
 use yamlens_model::file::File;
-use yamlens_model::value_tree::{Content, Entries, ValueNode};
+use yamlens_model::value::{Content, Entries, Origin, Value};
 use yamlens_schema::Field;
+use yamlens_workspace::FileId;
 
 use super::{Key, ValuePath};
 use crate::fields::Facts;
@@ -36,7 +37,7 @@ impl ValuePath {
             return Vec::new();
         }
         let origin: Arc<Path> = Path::new(MARKER).into();
-        let node = |content| Arc::new(ValueNode { content, file: origin.clone(), span: 0..1, spelling: None });
+        let node = |content| Value::new(content, Origin::new(FileId::new(&origin), 0..1));
         let overrides =
             self.keys.iter().rev().fold(node(Content::Text(MARKER.into())), |inner, key| match key.name() {
                 Some(name) => node(Content::Map(Entries::from([(name.into(), inner)]))),

@@ -11,9 +11,9 @@ use yamlens_deploy::helm::{Cure, Followed, Landing, OpenTemplate, Standing, Use,
 use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::Severity;
 use yamlens_model::file::File;
-use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::{code, described, whole_code};
-use yamlens_readers::Value;
+use yamlens_readers::Value as Reading;
 use yamlens_syntax::Kind;
 
 use super::all_actions;
@@ -133,8 +133,12 @@ fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
 fn from_value_to_field(landing: &Landing, followed: &Followed, file: File<'_>) -> String {
     let mut sentences = String::new();
     if let Some((name, value)) = followed.name_of(landing).zip(followed.value_of(landing)) {
-        let file_name = value.file.file_name().unwrap_or_default().to_string_lossy();
-        let place = markdown::link(&code(&file_name), &value.file, line_at(&value.file, value.span.start, file));
+        let file_name = value.origin.file.file_name().unwrap_or_default().to_string_lossy();
+        let place = markdown::link(
+            &code(&file_name),
+            &value.origin.file,
+            line_at(&value.origin.file, value.origin.span.start, file),
+        );
         _ = write!(sentences, "{} is {} in {place}. ", whole_code(&name), content(value));
     }
     sentences.extend(reading(landing).map(|sentence| sentence + " "));
@@ -144,7 +148,7 @@ fn from_value_to_field(landing: &Landing, followed: &Followed, file: File<'_>) -
 /// "kubectl reads **the number 6**."
 fn reading(landing: &Landing) -> Option<String> {
     let reading = landing.reading.as_ref()?;
-    let is_about_piece = landing.standing == Standing::Whole || *reading == Value::Str;
+    let is_about_piece = landing.standing == Standing::Whole || *reading == Reading::Str;
     let subject = if is_about_piece { "" } else { "the whole value as " };
     Some(format!("kubectl reads {subject}**{}**.", described(reading)))
 }
@@ -168,10 +172,10 @@ fn where_value_lands(file: File<'_>, chart: &Path, offset: usize) -> Option<Stri
     let node = file.source.leaf_at(offset)?.as_child()?.value.resolved()?;
     let (path, span) = (file.path?, node.span());
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
-    let is_hovered = |value: &ValueNode| {
-        value.span == span
+    let is_hovered = |value: &Value| {
+        value.origin.span == span
             && matches!(value.content, Content::Map(_) | Content::List(_)) == is_collection
-            && *value.file == *path
+            && *value.origin.file == *path
     };
     let uses = Uses::of(file, chart, SCALAR_RULES)?.refreshed(is_hovered, file);
     let mut found: Vec<Use<'_>> = uses.within(is_hovered).collect();
@@ -216,12 +220,12 @@ fn field(landing: &Landing) -> String {
     text
 }
 
-fn content(value: &ValueNode) -> String {
+fn content(value: &Value) -> String {
     match &value.content {
-        Content::Unknown => "unknown".into(),
+        Content::Unknown(_) => "unknown".into(),
         Content::Null => "null".into(),
-        Content::Bool(truth) => described(&Value::Bool(*truth)),
-        Content::Number(number) => described(&Value::Number(*number)),
+        Content::Bool(truth) => described(&Reading::Bool(*truth)),
+        Content::Number(number) => described(&Reading::Number(*number)),
         Content::Text(text) => format!("the string {}", code(text)),
         Content::List(_) => "a list".into(),
         Content::Map(_) => "a mapping".into(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use yamlens_deploy::helm::{Followed, Landing, Standing};
 use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::file::File;
-use yamlens_model::value_tree::Content;
+use yamlens_model::value::Content;
 use yamlens_model::wording::{shown_value, type_word};
 use yamlens_readers::Value;
 

@@ -7,7 +7,7 @@ use yamlens_consumers::ChartPart;
 use yamlens_consumers::chart::layout::{self, CHART_FILE};
 use yamlens_deploy::helm::Uses;
 use yamlens_model::file::File;
-use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::value::{Content, Value};
 use yamlens_syntax::{Kind, Node};
 
 use super::{Cursor, Location, Name};
@@ -87,8 +87,9 @@ fn printed_values(cursor: Cursor<'_>) -> Option<Name> {
     let mut name = Name::default();
     for landing in followed.landings.iter().filter(|landing| landing.site.span.contains(&cursor.offset)) {
         name.span = landing.site.span.clone();
-        name.declarations
-            .extend(followed.value_of(landing).map(|value| Location::new(&value.file, value.span.clone())));
+        name.declarations.extend(
+            followed.value_of(landing).map(|value| Location::new(&value.origin.file, value.origin.span.clone())),
+        );
     }
     Some(name)
 }
@@ -151,8 +152,8 @@ fn add_landings(uses: &mut Vec<Location>, leaf: Node<'_>, chart: &Path, cursor: 
     let node = leaf.as_child()?.value.resolved()?;
     let is_values_file = cursor.context.profile().chart_part == Some(ChartPart::Values);
     let is_collection = matches!(node.kind(), Kind::Mapping | Kind::Sequence);
-    let is_meant = |value: &ValueNode| {
-        value.span == node.span() && matches!(value.content, Content::Map(_) | Content::List(_)) == is_collection
+    let is_meant = |value: &Value| {
+        value.origin.span == node.span() && matches!(value.content, Content::Map(_) | Content::List(_)) == is_collection
     };
     let all = is_values_file.then(|| Uses::of(cursor.file, chart, SCALAR_RULES))??;
     let named = uses.len();

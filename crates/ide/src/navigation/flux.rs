@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use yamlens_consumers::ChartPart;
 use yamlens_consumers::kustomize::FILE_NAMES;
-use yamlens_deploy::flux::{builders, substitution};
+use yamlens_deploy::variables::{builders, substitution};
 use yamlens_model::Span;
 use yamlens_model::file::{File, parse_once};
 use yamlens_syntax::{Node, Source};

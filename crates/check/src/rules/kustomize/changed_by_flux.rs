@@ -2,12 +2,12 @@ use std::cell::LazyCell;
 
 use yamlens_consumers::Context;
 use yamlens_consumers::kustomize::{MAX_SEARCHED_BYTES, Role, role};
-use yamlens_deploy::flux::filling::{Filling, Outcome, substituted_scalars};
-use yamlens_deploy::flux::mentions_switch;
-use yamlens_deploy::flux::substitution::{Operator, Reference, references};
-use yamlens_deploy::flux::variables::{Variables, may_have_hidden_variables, variables_for};
-use yamlens_deploy::kustomize::patches::Patches;
-use yamlens_deploy::kustomize::tree::{Leaf, Tree};
+use yamlens_deploy::patching::patches::Patches;
+use yamlens_deploy::patching::tree::{Leaf, Tree};
+use yamlens_deploy::variables::filling::{Filling, Outcome, substituted_scalars};
+use yamlens_deploy::variables::mentions_switch;
+use yamlens_deploy::variables::substitution::{Operator, Reference, references};
+use yamlens_deploy::variables::variables::{Variables, may_have_hidden_variables, variables_for};
 use yamlens_model::file::File;
 use yamlens_model::wording::{code, whole_code};
 use yamlens_model::{Finding, Fix, FixKind, Severity};

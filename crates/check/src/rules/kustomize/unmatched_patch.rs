@@ -1,10 +1,10 @@
 use std::path::Path;
 
 use yamlens_consumers::Context;
-use yamlens_deploy::flux::builders;
-use yamlens_deploy::kustomize::patches::Patches;
-use yamlens_deploy::kustomize::tree::Tree;
-use yamlens_deploy::kustomize::{Use, operations};
+use yamlens_deploy::patching::patches::Patches;
+use yamlens_deploy::patching::tree::Tree;
+use yamlens_deploy::patching::{Use, operations};
+use yamlens_deploy::variables::builders;
 use yamlens_model::file::File;
 use yamlens_model::wording::{code, whole_code};
 use yamlens_model::{Finding, Severity};

@@ -7,7 +7,7 @@ use yamlens_consumers::{ChartPart, Context};
 use yamlens_deploy::helm::{BadReference, OpenTemplate, Surroundings};
 use yamlens_gotemplate::{Failure, FailureKind, Template};
 use yamlens_model::file::File;
-use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
@@ -122,10 +122,7 @@ pub(crate) fn wrong_dot(failure: &Failure, open: &OpenTemplate) -> Option<Findin
 }
 
 /// The entry that a missing value was likely meant to be: one of nearly its name, for which nothing else asks.
-pub(super) fn meant_entry<'a>(
-    reference: &BadReference<'a>,
-    chart: &Surroundings<'_>,
-) -> Option<(&'a str, &'a ValueNode)> {
+pub(super) fn meant_entry<'a>(reference: &BadReference<'a>, chart: &Surroundings<'_>) -> Option<(&'a str, &'a Value)> {
     let entries = reference.holder.entries().filter(|_| reference.value.is_none())?;
     let name = nearest(reference.name, entries.keys().map(|key| &**key))?;
     let value = entries.get(name)?;
@@ -176,18 +173,14 @@ pub(crate) fn bad_value(
     });
     let mut finding = Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix);
     if let Some(value) = value.or(meant.map(|(_, value)| value)) {
-        finding = finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value is here");
+        finding =
+            finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), "the value is here");
     }
     Some(linked(finding, failure))
 }
 
 /// A value of a type that a function does not take.
-fn refused(
-    (function, wanted): (&str, &str),
-    value: &ValueNode,
-    reference: &BadReference<'_>,
-    is_sure: bool,
-) -> Finding {
+fn refused((function, wanted): (&str, &str), value: &Value, reference: &BadReference<'_>, is_sure: bool) -> Finding {
     let given = match value.content {
         Content::Bool(_) => "a boolean",
         Content::Number(_) if wanted == "an integer" => "a float, like every number in a values file",
@@ -199,5 +192,5 @@ fn refused(
     let (severity, outcome) = stopping(is_sure);
     let message = format!("{} is {given}, but {} needs {wanted}: {outcome}", code(&reference.path), code(function));
     let finding = Finding::new(type_mismatch::RULE.name, severity, reference.failure.action.clone(), message);
-    finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value is here")
+    finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), "the value is here")
 }

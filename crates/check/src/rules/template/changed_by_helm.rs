@@ -2,7 +2,7 @@ use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
 use yamlens_deploy::helm::{Landing, Standing, Use, Uses};
 use yamlens_gotemplate::Output;
 use yamlens_model::file::File;
-use yamlens_model::value_tree::Content;
+use yamlens_model::value::Content;
 use yamlens_model::wording::{code, described};
 use yamlens_model::{Finding, Severity};
 use yamlens_readers::kubectl_key;
@@ -86,7 +86,7 @@ fn check_chart_file(file: File<'_>, context: &Context) -> Vec<Finding> {
     let chart = file.folder().filter(|_| !findings.is_empty());
     let uses = chart.and_then(|chart| Uses::of(file, chart, SCALAR_RULES));
     for used in uses.iter().flat_map(|uses| uses.all()) {
-        if let Ok(index) = findings.binary_search_by_key(&used.value.span.start, |finding| finding.span.start) {
+        if let Ok(index) = findings.binary_search_by_key(&used.value.origin.span.start, |finding| finding.span.start) {
             link_to_use(&mut findings[index], &used);
         }
     }

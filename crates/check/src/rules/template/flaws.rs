@@ -1,7 +1,7 @@
 //! Tells what is wrong with a template's output as a whole: at the action, or at the value.
 
 use yamlens_deploy::helm::{BadReference, Flaw, FlawKind, Followed, OpenTemplate, Surroundings, TracedTemplate};
-use yamlens_model::value_tree::{Content, ValueNode};
+use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity, Span};
 use yamlens_syntax::{Kind, Node, Source};
@@ -24,7 +24,11 @@ pub(crate) fn at_action(flaw: &Flaw, open: &OpenTemplate, followed: &Followed) -
         FlawKind::Found(found) => retold(found, is_sure, span, "in what this prints, "),
     };
     if let Some(value) = flaw.input.and_then(|id| followed.value(id)) {
-        finding = finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value comes from here");
+        finding = finding.related_to(
+            Some(value.origin.file.to_path_buf()),
+            value.origin.span.clone(),
+            "the value comes from here",
+        );
     }
     Some(match &flaw.site.inner {
         Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),
@@ -33,12 +37,7 @@ pub(crate) fn at_action(flaw: &Flaw, open: &OpenTemplate, followed: &Followed) -
 }
 
 /// `source` is the file that holds `value`.
-pub(crate) fn at_value(
-    flaw: &Flaw,
-    value: &ValueNode,
-    traced: &TracedTemplate<'_>,
-    source: &Source,
-) -> Option<Finding> {
+pub(crate) fn at_value(flaw: &Flaw, value: &Value, traced: &TracedTemplate<'_>, source: &Source) -> Option<Finding> {
     let FlawKind::Found(found) = &flaw.kind else { return None };
     let node = node_of(value, source)?;
     let is_one_line = !node.span().is_empty() && !node.written().trim_end().contains('\n');
@@ -73,7 +72,7 @@ pub(crate) fn reference_at_value(
     reference: &BadReference<'_>,
     traced: &TracedTemplate<'_>,
     chart: &Surroundings<'_>,
-    is_here: impl Fn(&ValueNode) -> bool,
+    is_here: impl Fn(&Value) -> bool,
     source: &Source,
 ) -> Option<Finding> {
     let meant = broken_reference::meant_entry(reference, chart).map(|(_, value)| value);
@@ -106,7 +105,7 @@ pub(crate) fn false_as_text(
 /// A null in a file of overrides takes a mapping of the defaults away.
 fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> Option<Finding> {
     let (value, field) = (reference.value?, reference.field?);
-    let is_override = value.file.parent() != Some(traced.chart()) || !value.file.ends_with("values.yaml");
+    let is_override = value.origin.file.parent() != Some(traced.chart()) || !value.origin.file.ends_with("values.yaml");
     let is_certain = is_override && reference.failure.is_sure && traced.is_enabled();
     let message = format!("{} is null, so it has no {}: Helm stops here", code(&reference.path), code(field));
     (is_certain && matches!(value.content, Content::Null)).then(|| {
@@ -119,17 +118,18 @@ fn has_children(node: Node<'_>) -> bool {
 }
 
 /// Where a loaded value is written.
-fn node_of<'a>(value: &ValueNode, source: &'a Source) -> Option<Node<'a>> {
+fn node_of<'a>(value: &Value, source: &'a Source) -> Option<Node<'a>> {
     let is_it = |node: &Node<'_>| {
         let has_same_kind = match value.content {
             Content::Map(_) => node.kind() == Kind::Mapping,
             Content::List(_) => node.kind() == Kind::Sequence,
             _ => matches!(node.kind(), Kind::Scalar(_)),
         };
-        has_same_kind && node.span().start == value.span.start
+        has_same_kind && node.span().start == value.origin.span.start
     };
     // A block list begins with a dash, before its first leaf. An empty collection is the value of the leaf before it.
-    let leaves = [value.span.start, value.span.end.saturating_sub(1)].map(|offset| source.leaf_before(offset));
+    let leaves =
+        [value.origin.span.start, value.origin.span.end.saturating_sub(1)].map(|offset| source.leaf_before(offset));
     leaves.into_iter().flatten().find_map(|leaf| {
         let beside = leaf.as_child().map(|entry| entry.value);
         std::iter::successors(Some(leaf), |node| node.parent()).chain(beside).find(is_it)

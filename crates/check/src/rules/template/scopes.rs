@@ -23,8 +23,11 @@ impl Printed<'_> {
     /// Links a finding to the value and to the named template that it comes from.
     pub(super) fn linked(&self, mut finding: Finding) -> Finding {
         if let Some(value) = self.followed.value_of(self.landing) {
-            finding =
-                finding.related_to(Some(value.file.to_path_buf()), value.span.clone(), "the value comes from here");
+            finding = finding.related_to(
+                Some(value.origin.file.to_path_buf()),
+                value.origin.span.clone(),
+                "the value comes from here",
+            );
         }
         match &self.landing.site.inner {
             Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),

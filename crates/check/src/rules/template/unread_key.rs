@@ -7,7 +7,7 @@ use yamlens_consumers::chart::layout::holds_defaults;
 use yamlens_deploy::helm::effects::ChartKeys;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity};
 use yamlens_syntax::{Kind, Node};
@@ -58,7 +58,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// `defaults` are the chart's for this mapping, and `above` those for the one that holds it.
-    fn visit(&mut self, mapping: Node<'_>, defaults: &Arc<ValueNode>, above: Option<&ValueNode>) {
+    fn visit(&mut self, mapping: Node<'_>, defaults: &Arc<Value>, above: Option<&Value>) {
         // Where the chart has no keys of its own, users choose them.
         if mapping.kind() != Kind::Mapping || defaults.entries().is_none_or(|entries| entries.is_empty()) {
             return;
@@ -96,7 +96,7 @@ impl Search<'_> {
         Some(Finding::new(RULE.name, Severity::Warning, key.span(), message).with_fixes([fix]))
     }
 
-    fn misplaced(&self, key: Node<'_>, defaults: &ValueNode, above: Option<&ValueNode>) -> Option<Finding> {
+    fn misplaced(&self, key: Node<'_>, defaults: &Value, above: Option<&Value>) -> Option<Finding> {
         let name = key.text();
         let holders = defaults.entries()?.iter().filter(|(_, inner)| inner.get(&name).is_some());
         let mut homes: Vec<Vec<String>> =

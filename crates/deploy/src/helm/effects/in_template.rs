@@ -6,8 +6,8 @@ use yamlens_model::Span;
 use yamlens_model::file::parse_once;
 use yamlens_model::source_map::Piece;
 use yamlens_model::trial::{Change, Objections, Side};
-use yamlens_model::value_tree::{Content, ValueNode};
-use yamlens_readers::{Reader, Value};
+use yamlens_model::value::{Content, Value};
+use yamlens_readers::{Reader, Value as Reading};
 use yamlens_syntax::{Node, definitions, has_placeholder};
 
 use super::Inquiry;
@@ -54,7 +54,7 @@ struct Comparison<'a> {
 /// The values that a rendering has read.
 struct ReadValues<'a> {
     reads: &'a Reads,
-    values: Vec<Option<&'a std::sync::Arc<ValueNode>>>,
+    values: Vec<Option<&'a std::sync::Arc<Value>>>,
 }
 
 impl Comparison<'_> {
@@ -148,7 +148,7 @@ fn arrives_as_written(
             Output::Garbled(_) => false,
             _ if has_placeholder(printed) => false,
             // Helm has read `0644` as 420, which is meant only where it is a mode.
-            _ if arrival.new != Value::Str => arrival.is_file_mode() || spelling.is_none_or(is_read_alike),
+            _ if arrival.new != Reading::Str => arrival.is_file_mode() || spelling.is_none_or(is_read_alike),
             Output::Carried => is_spelt(printed),
             Output::Printed if spelling.is_some() => {
                 value.and_then(|it| values::printed(it)).is_some_and(|it| is_spelt(&it))
@@ -166,7 +166,7 @@ fn is_read_alike(spelling: &str) -> bool {
     by_helm.as_f64().is_none() || by_helm.same_as(&Reader::Yaml12.read(spelling))
 }
 
-fn is_unset(value: &ValueNode) -> bool {
+fn is_unset(value: &Value) -> bool {
     match &value.content {
         Content::Null => true,
         Content::Text(text) => text.is_empty(),

@@ -9,8 +9,8 @@ use yamlens_gotemplate::{Audit, Output, Summary, Template, ValueId};
 use yamlens_model::Span;
 use yamlens_model::file::parse_once;
 use yamlens_model::trial::{Change, Objections, Trial};
-use yamlens_model::value_tree::ValueNode;
-use yamlens_readers::Value;
+use yamlens_model::value::Value;
+use yamlens_readers::Value as Reading;
 use yamlens_syntax::Node;
 
 use super::Inquiry;
@@ -87,19 +87,14 @@ struct Reached<'a> {
 impl<'a> Reached<'a> {
     fn in_instance(instance: &Instance, path: &Path, targets: &'a FxHashMap<Span, Target>) -> Self {
         let mut reached = Self::default();
-        let target_at = |value: &ValueNode| targets.get(&value.span).filter(|_| *value.file == *path);
+        let target_at = |value: &Value| targets.get(&value.origin.span).filter(|_| *value.origin.file == *path);
         reached.add(&instance.inputs.values, &mut vec![ValueId::root(VALUES)], &target_at);
         reached.add(&instance.inputs.chart, &mut vec![ValueId::root(CHART)], &target_at);
         reached
     }
 
     /// `trail` leads from a root to `value`.
-    fn add(
-        &mut self,
-        value: &ValueNode,
-        trail: &mut Vec<ValueId>,
-        target_at: &dyn Fn(&ValueNode) -> Option<&'a Target>,
-    ) {
+    fn add(&mut self, value: &Value, trail: &mut Vec<ValueId>, target_at: &dyn Fn(&Value) -> Option<&'a Target>) {
         let id = trail[trail.len() - 1];
         if let Some(target) = target_at(value) {
             self.targets.insert(id, target);
@@ -249,7 +244,7 @@ impl PrintedTarget<'_> {
             Output::Carried => is_whole && is_cured,
             Output::Printed if is_whole && arrival.is_file_mode() => is_cured,
             Output::Printed => {
-                self.text == self.target.written && arrival.new == Value::Str && (is_cured || is_in_block)
+                self.text == self.target.written && arrival.new == Reading::Str && (is_cured || is_in_block)
             }
             Output::Garbled(_) | Output::Converted | Output::Unknown => false,
         }

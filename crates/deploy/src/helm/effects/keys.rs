@@ -10,7 +10,7 @@ use memchr::memmem;
 use yamlens_consumers::chart::dependencies::{Dependencies, missing_keys};
 use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE};
 use yamlens_gotemplate::ValueId;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
 use super::baseline::{Baseline, BaselineOf};
@@ -31,7 +31,7 @@ impl<'a> ChartKeys<'a> {
     }
 
     /// With those of its subcharts.
-    pub fn defaults(&self) -> Arc<ValueNode> {
+    pub fn defaults(&self) -> Arc<Value> {
         self.lookup.get(&Standalone(self.chart.into())).inputs.values.clone()
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_consumers::chart::layout;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
 use crate::helm::release::{Installed, Installer, Standalone};
@@ -25,9 +25,9 @@ impl Release {
 
     /// Its instances, with `edited` in place of the file that it names. If that is the file of overrides, the
     /// subcharts that it does not reach are left out.
-    pub(super) fn install_with(&self, edited: &Arc<ValueNode>, lookup: &Lookup<'_>) -> Vec<Installed> {
+    pub(super) fn install_with(&self, edited: &Arc<Value>, lookup: &Lookup<'_>) -> Vec<Installed> {
         let mut installer = Installer::new(lookup, Some(edited));
-        if self.overrides.as_deref() != Some(&*edited.file) {
+        if self.overrides.as_deref() != Some(&*edited.origin.file) {
             return installer.release(&self.top, self.overrides.as_deref());
         }
         let standalone = lookup.get(&Standalone(self.top.clone()));

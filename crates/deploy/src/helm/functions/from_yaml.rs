@@ -3,7 +3,7 @@
 use yamlens_gotemplate::{Data, Mark, Output, Runtime, Text, Value};
 use yamlens_model::file::parse_once;
 use yamlens_model::merge::is_merge_key;
-use yamlens_model::value_tree::{Content, KeyNames};
+use yamlens_model::value::{Content, KeyNames};
 use yamlens_readers::Reader;
 use yamlens_syntax::{Kind, Node, Style};
 
@@ -59,7 +59,7 @@ fn scalar<'a>(node: Node<'_>, style: Style, text: &Text<'a>) -> Value<'a> {
         Content::Bool(truth) => Data::Bool(truth),
         Content::Number(number) => Data::Float(number),
         Content::Text(string) => Text::new(&*string).made_from(origin, Output::Printed).into(),
-        Content::Unknown | Content::List(_) | Content::Map(_) => Data::Unknown,
+        Content::Unknown(_) | Content::List(_) | Content::Map(_) => Data::Unknown,
     };
     Value { data, origin, is_derived: !matches!(input, Some((_, Output::Carried))) }
 }

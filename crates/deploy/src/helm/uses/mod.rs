@@ -25,7 +25,7 @@ use super::release::{Installed, Installer, Instance, Standalone};
 use super::templates::Templates;
 use yamlens_consumers::chart::{layout, values};
 use yamlens_model::file::File;
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 
 pub struct Uses {
     /// The file that the values stand in.
@@ -66,8 +66,8 @@ impl Role {
 }
 
 /// Adds the ids of all that a file has written at or below a value.
-fn add_values_from(path: &Path, id: ValueId, value: &ValueNode, ids: &mut FxHashSet<ValueId>) {
-    if value.file.as_os_str() == path.as_os_str() {
+fn add_values_from(path: &Path, id: ValueId, value: &Value, ids: &mut FxHashSet<ValueId>) {
+    if value.origin.file.as_os_str() == path.as_os_str() {
         ids.insert(id);
     }
     for (name, entry) in value.entries().into_iter().flatten() {
@@ -80,7 +80,7 @@ fn add_values_from(path: &Path, id: ValueId, value: &ValueNode, ids: &mut FxHash
 
 /// One landing of a value.
 pub struct Use<'a> {
-    pub value: &'a ValueNode,
+    pub value: &'a Value,
     pub output: Output,
     pub landing: &'a Landing,
     pub template: &'a Template,
@@ -105,7 +105,7 @@ impl Uses {
     }
 
     /// `edited` stands in for the chart's own file of that name.
-    fn of_defaults(edited: &Arc<ValueNode>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
+    fn of_defaults(edited: &Arc<Value>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
         let role = Role::Defaults;
         let top = layout::outermost_chart(chart, file.lookup);
         let tracer = Tracer { top: top.into(), criteria: Criteria::new(judge, file.settings) };
@@ -120,11 +120,11 @@ impl Uses {
                 traced.push((installed, traces));
             }
         }
-        Self { path: edited.file.clone(), role, tracer, traced }
+        Self { path: edited.origin.file.path().into(), role, tracer, traced }
     }
 
     /// The chart is installed on its own with `overrides`, which may be any mapping in `file`.
-    pub fn of_overrides(overrides: &Arc<ValueNode>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
+    pub fn of_overrides(overrides: &Arc<Value>, chart: &Path, judge: Judge, file: File<'_>) -> Self {
         let role = Role::Overrides;
         let tracer = Tracer { top: chart.into(), criteria: Criteria::new(judge, file.settings) };
         let standalone = file.lookup.get(&Standalone(chart.into()));
@@ -136,11 +136,11 @@ impl Uses {
             let readers = file.lookup.get(&ReadersOf(tracer.clone(), instance.route.clone()));
             let reached = readers.iter().flat_map(|readers| readers.reached_by(&instance.inputs.values));
             let wanted = reached.map(|default| Wanted { template: &default.template, candidate: Some(default) });
-            let need = role.need(Freshness::Verdicts, instance, &overrides.file);
+            let need = role.need(Freshness::Verdicts, instance, &overrides.origin.file);
             let traces = tracer.traces(instance, wanted, need, role.store(file), file.lookup);
             traced.push((installed, traces));
         }
-        Self { path: overrides.file.clone(), role, tracer, traced }
+        Self { path: overrides.origin.file.path().into(), role, tracer, traced }
     }
 
     /// The templates that the values may reach.
@@ -151,8 +151,8 @@ impl Uses {
     }
 
     /// Whether a value is written in the file that these are the uses of.
-    pub fn is_here(&self, value: &ValueNode) -> bool {
-        value.file.as_os_str() == self.path.as_os_str() && value.span != (0..0)
+    pub fn is_here(&self, value: &Value) -> bool {
+        value.origin.file.as_os_str() == self.path.as_os_str() && value.origin.span != (0..0)
     }
 
     pub fn all(&self) -> impl Iterator<Item = Use<'_>> {
@@ -160,14 +160,14 @@ impl Uses {
     }
 
     /// The uses of the values that pass a test, and of all that is inside those.
-    pub fn within(&self, is_meant: impl Fn(&ValueNode) -> bool + Copy) -> impl Iterator<Item = Use<'_>> {
+    pub fn within(&self, is_meant: impl Fn(&Value) -> bool + Copy) -> impl Iterator<Item = Use<'_>> {
         self.traced.iter().flat_map(move |(installed, traces)| {
             traces.iter().flat_map(move |trace| self.in_trace(trace, installed, is_meant))
         })
     }
 
     /// Only the templates that print such a value, with the texts of their landings brought up to date.
-    pub fn refreshed(&self, is_meant: impl Fn(&ValueNode) -> bool + Copy, file: File<'_>) -> Self {
+    pub fn refreshed(&self, is_meant: impl Fn(&Value) -> bool + Copy, file: File<'_>) -> Self {
         let mut traced = Vec::new();
         for (installed, traces) in &self.traced {
             let printing = traces.iter().filter(|trace| self.in_trace(trace, installed, is_meant).next().is_some());
@@ -184,14 +184,14 @@ impl Uses {
         &'a self,
         trace: &'a Trace,
         installed: &'a Installed,
-        is_meant: impl Fn(&ValueNode) -> bool,
+        is_meant: impl Fn(&Value) -> bool,
     ) -> impl Iterator<Item = Use<'a>> {
         // A trace knows values only by their paths. Where they are written is looked up afresh.
         let values = installed.instance.inputs.resolve(&trace.reads);
         trace.landings.iter().filter_map(move |landing| {
             let (id, output) = landing.input?;
             let position = trace.reads.position(id)?;
-            let value = values[position].filter(|value| value.file.as_os_str() == self.path.as_os_str())?;
+            let value = values[position].filter(|value| value.origin.file.as_os_str() == self.path.as_os_str())?;
             let mut upwards = std::iter::successors(Some(position), |position| trace.reads.all()[*position].parent);
             let is_wanted = upwards.any(|position| values[position].is_some_and(|value| is_meant(value)));
             is_wanted.then_some(Use { value, output, landing, template: &trace.template, installed })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
 use super::trace::Trace;
@@ -41,7 +41,7 @@ impl Query for ReadersOf {
 
 impl Readers {
     /// The default traces of the templates that may print something of what `values` has in place of the defaults.
-    pub(super) fn reached_by(&self, values: &Arc<ValueNode>) -> impl Iterator<Item = &Arc<Trace>> {
+    pub(super) fn reached_by(&self, values: &Arc<Value>) -> impl Iterator<Item = &Arc<Trace>> {
         self.index.reached_by(values).into_iter().map(|position| &self.traces[position])
     }
 }

@@ -12,8 +12,8 @@ use yamlens_consumers::chart::values;
 use yamlens_gotemplate::{Input, Output, Read, Template, ValueId};
 use yamlens_model::Severity;
 use yamlens_model::expectation::Expectation;
-use yamlens_model::value_tree::{Content, ValueNode};
-use yamlens_readers::{Reader, Value};
+use yamlens_model::value::{Content, Value};
+use yamlens_readers::{Reader, Value as Reading};
 use yamlens_schema::Format;
 
 use crate::helm::host::{Helm, RELEASE_NAME};
@@ -213,7 +213,7 @@ enum Seen {
 }
 
 impl Seen {
-    fn of(value: Option<&Arc<ValueNode>>, read: &Read) -> Self {
+    fn of(value: Option<&Arc<Value>>, read: &Read) -> Self {
         let Some(value) = value else { return Self::Missing };
         let collection = |is_list: bool, children: usize| Self::Collection {
             is_list,
@@ -221,7 +221,7 @@ impl Seen {
             listed_children: read.is_listed.then_some(children),
         };
         match &value.content {
-            Content::Unknown => Self::Unknown,
+            Content::Unknown(_) => Self::Unknown,
             Content::Null => Self::Null,
             Content::Bool(truth) => Self::Bool(*truth),
             Content::Number(number) => Self::Number(number.to_bits()),
@@ -252,7 +252,7 @@ impl Seen {
             && text.bytes().any(|byte| byte.is_ascii_alphabetic());
         // Templates trim a dash from the end of a name.
         let word = text.trim_end_matches('-');
-        let is_text = |scalar: &str| Reader::Kubectl.read(scalar) == Value::Str;
+        let is_text = |scalar: &str| Reader::Kubectl.read(scalar) == Reading::Str;
         let could_continue_number = word.starts_with(['e', 'E', 'x', 'X', 'o', 'O', 'b', 'B']);
         has_plain_characters
             && !RELEASE_NAME.contains(word)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use yamlens_gotemplate::{FailureKind, Template};
-use yamlens_model::value_tree::ValueNode;
+use yamlens_model::value::Value;
 use yamlens_workspace::Lookup;
 
 use super::trace::Trace;
@@ -38,7 +38,7 @@ impl<'a> TracedTemplate<'a> {
     }
 
     /// The flaws that are about a value, each with that value.
-    pub fn flaws(&self) -> Vec<(&'a Flaw, &'a ValueNode)> {
+    pub fn flaws(&self) -> Vec<(&'a Flaw, &'a Value)> {
         if self.trace.flaws.is_empty() {
             return Vec::new();
         }

@@ -15,9 +15,9 @@ use yamlens_workspace::Lookup;
 use super::build::{Build, BuildOf};
 use super::outcome::{Origin, Outcome, Use};
 use super::tree::{Tree, is_broken};
-use crate::flux::declarations::Kustomization;
-use crate::flux::mentions_switch;
-use crate::scalar_text::ScalarText;
+use crate::variables::declarations::Kustomization;
+use crate::variables::mentions_switch;
+use yamlens_model::scalar_text::ScalarText;
 
 /// With how many kustomizations a patch or a component is judged.
 const MAX_LISTERS: usize = 32;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use yamlens_gotemplate::{Input, InputKind};
 
-use crate::value_tree::{Content, ValueNode};
+use crate::value::{Content, Value};
 
-impl Input for ValueNode {
+impl Input for Value {
     fn kind(&self) -> InputKind<'_> {
         match &self.content {
-            Content::Unknown => InputKind::Unknown,
+            Content::Unknown(_) => InputKind::Unknown,
             Content::Null => InputKind::Null,
             Content::Bool(truth) => InputKind::Bool(*truth),
             Content::Number(number) => InputKind::Number(*number),

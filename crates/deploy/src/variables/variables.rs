@@ -13,8 +13,8 @@ use yamlens_workspace::Lookup;
 
 use super::declarations::{ConfigMap, Declarations, Kustomization, Search, entries_of};
 use super::reach::{Builder, builder, builders, likely_declarations, mentions_switch};
-use crate::kustomize::selector::{Match, selects_document};
-use crate::kustomize::tree::{Leaf, Tree};
+use crate::patching::selector::{Match, selects_document};
+use crate::patching::tree::{Leaf, Tree};
 
 /// The variables with which one Flux Kustomization builds a file.
 #[derive(Default)]

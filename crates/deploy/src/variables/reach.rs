@@ -9,8 +9,8 @@ use yamlens_consumers::workspace::workspace_of;
 use yamlens_workspace::{Lookup, Query, joined};
 
 use super::declarations::{Declarations, Kustomization, Search};
-use crate::kustomize::listing::kustomization_in;
-use crate::kustomize::tree::Tree;
+use crate::patching::listing::kustomization_in;
+use crate::patching::tree::Tree;
 
 /// The label or annotation with which an object is kept from substitution.
 pub const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";

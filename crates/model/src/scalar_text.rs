@@ -1,14 +1,14 @@
 //! The content of a scalar that holds a text of its own, with the way back through margins, escapes and folds.
 
-use yamlens_model::source_map::{Excerpt, SourceMap};
-use yamlens_model::{Finding, Fix, FixKind};
+use crate::source_map::{Excerpt, SourceMap};
+use crate::{Finding, Fix, FixKind};
 use yamlens_syntax::{Kind, Node, Style};
 
 pub struct ScalarText {
     pub text: String,
     /// Its origins count from the start of the scalar, so it holds wherever the scalar moves.
     pub map: SourceMap<usize>,
-    style: Style,
+    pub style: Style,
 }
 
 impl ScalarText {

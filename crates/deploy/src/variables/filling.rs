@@ -7,7 +7,7 @@ use yamlens_syntax::{Kind, Node, Source, Style};
 use super::SWITCH;
 use super::substitution::filled;
 use super::variables::Variables;
-use crate::kustomize::tree::is_broken;
+use crate::patching::tree::is_broken;
 
 /// What comes of one scalar.
 pub struct Filling {

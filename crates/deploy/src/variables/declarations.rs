@@ -10,7 +10,7 @@ use yamlens_model::file::parse_once;
 use yamlens_syntax::Node;
 use yamlens_workspace::{Lookup, Query};
 
-use crate::kustomize::tree::{Leaf, Tree, is_broken};
+use crate::patching::tree::{Leaf, Tree, is_broken};
 
 /// A workspace with more YAML files is searched only in the likely places.
 const MAX_FILES: usize = 5_000;

@@ -16,7 +16,7 @@ use super::object::Object;
 use super::operations::Operation;
 use super::outcome::Use;
 use super::tree::{Leaf, Quotes, Tree};
-use crate::flux::builders;
+use crate::variables::builders;
 
 /// More kustomizations above a file are not looked at.
 const MAX_ABOVE: usize = 256;

@@ -1,0 +1,97 @@
+//! What a tool makes of its files: objects, and what is not known about them.
+//!
+//! Every tool returns a [`Rendered`]. Checks, hovers, `yamlens render` and the proof of fixes all take one.
+
+mod failure;
+mod kustomize_failure;
+
+use std::sync::Arc;
+
+use yamlens_model::value::{FileRange, Reason, Value};
+
+pub use failure::{Cause, Failure};
+pub use kustomize_failure::KustomizeFailure;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rendered {
+    /// In the order in which the tool prints them.
+    pub objects: Vec<Object>,
+    /// What patches would put into objects that are not at hand. Each has a `kind`, and an `apiVersion` if that is
+    /// known. They are judged as parts of objects, and never printed.
+    pub fragments: Vec<Arc<Value>>,
+    /// What could not be worked out. With any of these, there may be further objects.
+    pub gaps: Vec<Gap>,
+    /// What makes the real tool give up. The rest is worked out as if that step had been left out.
+    pub failures: Vec<Failure>,
+    /// What each `target` of a patch has selected, each time that it was applied.
+    pub selections: Vec<Selection>,
+}
+
+/// An object as it goes to the cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// Each scalar has the type that kubectl finds when it reads the tool's output.
+    pub value: Arc<Value>,
+    /// A step that is not known may have changed it anywhere, so it is not judged as a whole.
+    pub doubt: Option<Reason>,
+}
+
+/// A part of a deployment that is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    /// The entry that names it.
+    pub at: FileRange,
+    /// What it is, as the subject of a sentence: "the resource `https://example.com/base`".
+    pub subject: String,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    /// The `target` key.
+    pub at: FileRange,
+    /// It certainly selects no object here.
+    pub is_empty: bool,
+    /// It has a `name`. A target without one may be an offer to whichever objects there are.
+    pub has_name: bool,
+    /// It is written in a component.
+    pub is_in_component: bool,
+}
+
+impl Object {
+    pub fn new(value: Arc<Value>) -> Self {
+        Self { value, doubt: None }
+    }
+
+    pub fn api_version(&self) -> &str {
+        self.value.text_at("apiVersion").unwrap_or_default()
+    }
+
+    /// The core group is empty.
+    pub fn group(&self) -> &str {
+        self.api_version().rsplit_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn kind(&self) -> &str {
+        self.value.text_at("kind").unwrap_or_default()
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.value.text_at("metadata/name")
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.value.text_at("metadata/namespace")
+    }
+}
+
+impl Rendered {
+    /// Adds all that another step has made.
+    pub fn extend(&mut self, other: &Self) {
+        self.objects.extend_from_slice(&other.objects);
+        self.fragments.extend_from_slice(&other.fragments);
+        self.gaps.extend_from_slice(&other.gaps);
+        self.failures.extend_from_slice(&other.failures);
+        self.selections.extend_from_slice(&other.selections);
+    }
+}

@@ -1,0 +1,108 @@
+//! Data on its way from a file into a deployed object. Each part of it knows where it is written.
+//!
+//! A [`Loader`] makes a [`Value`] of a parsed document. Tools then make new values that share what they leave alone.
+//! What cannot be known is [`Content::Unknown`], with its [`Reason`].
+
+mod load;
+mod origin;
+mod reason;
+mod template_input;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+pub use load::{KeyNames, Loader};
+pub use origin::{FileRange, Origin, Step, Substitution};
+pub use reason::Reason;
+
+pub type Entries = BTreeMap<Arc<str>, Arc<Value>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    pub content: Content,
+    pub origin: Origin,
+    /// The text of a scalar that the reader took for a number or a boolean, or whose value is unknown.
+    pub spelling: Option<Box<str>>,
+    /// It is a scalar in quotes or in a block. Kustomize hands that on to a value that replaces it.
+    pub is_quoted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Unknown(Reason),
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Arc<str>),
+    List(Vec<Arc<Value>>),
+    Map(Entries),
+}
+
+impl Value {
+    pub fn new(content: Content, origin: Origin) -> Arc<Self> {
+        Arc::new(Self { content, origin, spelling: None, is_quoted: false })
+    }
+
+    /// Another value that is written in the same place.
+    pub fn with_content(&self, content: Content) -> Arc<Self> {
+        Arc::new(Self { content, origin: self.origin.clone(), spelling: self.spelling.clone(), ..*self })
+    }
+
+    pub fn entries(&self) -> Option<&Entries> {
+        match &self.content {
+            Content::Map(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Arc<Self>> {
+        self.entries()?.get(key)
+    }
+
+    /// The value at keys that are joined by `/`. A null counts as absent.
+    pub fn at(&self, keys: &str) -> Option<&Arc<Self>> {
+        let mut keys = keys.split('/');
+        let first = self.get(keys.next()?)?;
+        keys.try_fold(first, |mapping, key| mapping.get(key)).filter(|value| value.content != Content::Null)
+    }
+
+    pub fn items(&self) -> &[Arc<Self>] {
+        match &self.content {
+            Content::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn items_at(&self, keys: &str) -> &[Arc<Self>] {
+        self.at(keys).map_or(&[], |list| list.items())
+    }
+
+    /// A known scalar's text. That of a number or a boolean is its spelling.
+    pub fn text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            Content::Bool(_) | Content::Number(_) => self.spelling.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn text_at(&self, keys: &str) -> Option<&str> {
+        self.at(keys)?.text()
+    }
+
+    /// The same values without their origins. A scalar whose value is unknown is the text that stands there.
+    pub fn to_json(&self) -> Json {
+        match &self.content {
+            Content::Unknown(_) => self.spelling.as_deref().map_or(Json::Null, Json::from),
+            Content::Null => Json::Null,
+            Content::Bool(truth) => (*truth).into(),
+            Content::Number(number) if number.fract() == 0.0 => (*number as i64).into(),
+            Content::Number(number) => (*number).into(),
+            Content::Text(text) => (**text).into(),
+            Content::List(items) => items.iter().map(|item| item.to_json()).collect(),
+            Content::Map(entries) => entries.iter().map(|(key, value)| (&**key, value.to_json())).collect(),
+        }
+    }
+}
