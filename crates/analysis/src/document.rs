@@ -10,10 +10,10 @@ use yamlens_check::{Proof, engine, proof};
 use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
 use yamlens_ide::{Status, Typing};
+use yamlens_model::Span;
 use yamlens_model::file::File;
 use yamlens_model::fixes;
 use yamlens_model::{Edit, Finding, Fix, FixPolicy, Settings};
-use yamlens_model::{ExtraSettings, Span};
 use yamlens_syntax::Refusal;
 use yamlens_syntax::Source;
 use yamlens_workspace::Snapshot;
@@ -38,7 +38,6 @@ pub struct Document {
     mode: Mode,
     path: Option<PathBuf>,
     settings: Arc<Settings>,
-    extra: Arc<ExtraSettings>,
     baseline: Arc<[yamlens_model::Fingerprint]>,
     project: Arc<Project>,
     snapshot: Option<Snapshot>,
@@ -56,7 +55,6 @@ impl Document {
             mode,
             path,
             settings,
-            extra: Arc::default(),
             baseline: Arc::default(),
             project,
             snapshot: None,
@@ -83,11 +81,6 @@ impl Document {
 
     pub fn set_settings(&mut self, settings: Arc<Settings>) {
         self.settings = settings;
-        self.invalidate();
-    }
-
-    pub fn set_extra_settings(&mut self, extra: Arc<ExtraSettings>) {
-        self.extra = extra;
         self.invalidate();
     }
 
@@ -246,7 +239,7 @@ impl Document {
 
     fn with_text(&self, text: &str) -> Self {
         let document = Self::new(text, self.path.clone(), self.settings.clone(), self.project.clone(), Mode::Batch);
-        Self { extra: self.extra.clone(), baseline: self.baseline.clone(), snapshot: self.snapshot.clone(), ..document }
+        Self { baseline: self.baseline.clone(), snapshot: self.snapshot.clone(), ..document }
     }
 
     /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.
@@ -267,7 +260,6 @@ impl Document {
             nesting: 0,
             templated: false,
             settings: &self.settings,
-            extra: &self.extra,
             lookup: &lookup,
             store: &self.store,
         });

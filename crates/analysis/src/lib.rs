@@ -21,7 +21,7 @@ pub use yamlens_model::finding::{Edit, Finding, Fix, FixKind, Related, Severity}
 pub use yamlens_model::fingerprint::Fingerprint;
 pub use yamlens_model::fixes::FixPolicy;
 pub use yamlens_model::quoting::can_stand_bare;
-pub use yamlens_model::settings::{ExtraSettings, Overrides, Settings, unknown_name};
+pub use yamlens_model::settings::{Overrides, Settings, unknown_name};
 pub use yamlens_model::wording::printable;
 pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};

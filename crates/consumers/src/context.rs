@@ -3,10 +3,10 @@
 use yamlens_model::endings::{is_template, is_terraform_code};
 use yamlens_model::file::File;
 use yamlens_model::{Overrides, Span};
-use yamlens_readers::{Reader, Rewriter};
+use yamlens_readers::{Emitter, Reader};
 use yamlens_syntax::SegmentView;
 
-use super::directive::{file_extra_settings, file_overrides, modelines};
+use super::directive::{file_overrides, modelines};
 use super::recognition::{self, Candidate};
 use super::schemas::{self, Schema};
 use super::terraform::links::link_of;
@@ -19,7 +19,9 @@ pub struct Context {
     pub reason: String,
     /// The other parsers that the user says load it.
     pub readers: Vec<Reader>,
-    pub emitter: Option<Rewriter>,
+    pub emitter: Option<Emitter>,
+    /// What messages call the consumer's parser, where its own name would blame a tool that never sees the text.
+    pub reader_name: Option<&'static str>,
     /// The releases of a tool for which a declared reader or emitter stands, as the end of a message.
     pub releases: Option<&'static str>,
     /// A JSON Schema's location as the user wrote it, and what came of it.
@@ -42,6 +44,7 @@ impl PartialEq for Context {
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
             && self.is_never_templated == other.is_never_templated
             && self.schema_is_from_comment == other.schema_is_from_comment
+            && self.reader_name == other.reader_name
             && self.redefines_tags == other.redefines_tags
             && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
@@ -52,9 +55,7 @@ impl Context {
     pub fn of(file: File<'_>, segments: Span, overrides: &Overrides) -> Self {
         let first = file.source.segment(segments.start);
         let mut overrides = overrides.clone();
-        let mut extra = file_extra_settings(file);
         for directive in modelines(first) {
-            extra.merge(&directive.extra);
             overrides.merge(&directive.overrides);
         }
         let candidate = Candidate { file, root: first.root() };
@@ -63,7 +64,7 @@ impl Context {
         }
         let schema_is_from_comment = overrides.schema != file.settings.overrides.schema;
         let mut readers = overrides.readers.unwrap_or_default();
-        let mut emitter = extra.rewritten_by.or(overrides.rewritten_by.map(Rewriter::from));
+        let mut emitter = overrides.rewritten_by;
         let mut releases = None;
         // A setting for a whole folder is not meant for the Terraform code in it.
         let is_code = file.path.is_some_and(is_terraform_code);
@@ -72,7 +73,7 @@ impl Context {
                 // With further tools declared, a finding need not be this one's doing.
                 releases = choice.releases.filter(|_| emitter.is_none() && readers.is_empty());
                 readers.extend(choice.reader.filter(|reader| !readers.contains(reader)));
-                emitter = emitter.or(choice.emitter.map(Rewriter::from));
+                emitter = emitter.or(choice.emitter);
                 (choice.consumer, format!("a setting says `consumer = \"{}\"`", choice.name))
             }
             None => recognition::recognise(&candidate),
@@ -82,12 +83,13 @@ impl Context {
         let is_known_template = file.templated || consumer.profile().templated || is_rendered;
         let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
         // A program may well render a file that is embedded in one that is no template.
-        let declared_templated = extra.templated.filter(|templated| *templated || file.nesting == 0);
+        let declared_templated = overrides.templated.filter(|templated| *templated || file.nesting == 0);
         Self {
             consumer,
             reason,
             readers,
             emitter,
+            reader_name: file.settings.reader_name.or(consumer.profile().reader_name),
             releases,
             schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
                 let schema = schemas::load(&location, file.folder(), file);
@@ -122,7 +124,7 @@ impl Context {
 
     /// The declared readers, with the one that loads the file for the declared emitter.
     pub fn declared_readers(&self) -> impl Iterator<Item = Reader> {
-        self.readers.iter().copied().chain(self.emitter.map(Rewriter::reader))
+        self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))
     }
 }
 

@@ -1,8 +1,8 @@
 //! `# yamlens:` comments, and the `# yaml-language-server:` comment that names a schema.
 
 use yamlens_model::file::File;
-use yamlens_model::{ExtraSettings, Overrides, Span, unknown_name};
-use yamlens_readers::{Reader, Rewriter};
+use yamlens_model::{Overrides, Span, unknown_name};
+use yamlens_readers::{Emitter, Reader};
 use yamlens_syntax::SegmentView;
 
 use super::{Profile, Syntax, consumer_names, flink_lines};
@@ -14,7 +14,6 @@ const WORDS: [&str; 7] = ["ignore", "ignore-file", "consumer", "readers", "rewri
 pub struct Directive {
     pub span: Span,
     pub overrides: Overrides,
-    pub extra: ExtraSettings,
     pub ignores: Vec<Ignore>,
     /// What makes no sense in it, and why.
     pub mistakes: Vec<(Span, String)>,
@@ -90,16 +89,16 @@ impl Directive {
                     }
                     self.overrides.readers = Some(names.filter_map(Reader::from_name).collect());
                 }
-                "rewritten-by" => match Rewriter::from_name(argument) {
-                    Some(emitter) => self.extra.rewritten_by = Some(emitter),
+                "rewritten-by" => match Emitter::from_name(argument) {
+                    Some(emitter) => self.overrides.rewritten_by = Some(emitter),
                     None => self.mistake(
                         comment,
                         argument,
-                        unknown_name("emitter", argument, Rewriter::ALL.iter().map(|e| e.name())),
+                        unknown_name("emitter", argument, Emitter::ALL.iter().map(|e| e.name())),
                     ),
                 },
                 "templated" => match argument.parse() {
-                    Ok(templated) => self.extra.templated = Some(templated),
+                    Ok(templated) => self.overrides.templated = Some(templated),
                     Err(_) => return self.mistake(comment, name, "write `templated=true` or `templated=false`".into()),
                 },
                 "schema" => self.overrides.schema = Some(argument.into()),
@@ -147,13 +146,4 @@ pub fn file_overrides(file: File<'_>) -> Overrides {
         overrides.merge(&directive.overrides);
     }
     overrides
-}
-
-/// Like [`file_overrides`], for the further settings.
-pub fn file_extra_settings(file: File<'_>) -> ExtraSettings {
-    let mut extra = file.extra.clone();
-    for directive in file.source.segments().take(1).flat_map(modelines) {
-        extra.merge(&directive.extra);
-    }
-    extra
 }

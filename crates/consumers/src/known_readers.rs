@@ -18,7 +18,9 @@ impl Context {
 
     /// What a message calls a reader.
     pub fn name_of(&self, reader: Reader) -> &'static str {
-        let profile = self.profile();
-        profile.reader_name.filter(|_| profile.reader == Some(reader)).unwrap_or(reader.label())
+        match self.reader_name {
+            Some(name) if self.profile().reader == Some(reader) => name,
+            _ => reader.label(),
+        }
     }
 }

@@ -7,7 +7,7 @@ use yamlens_model::file::File;
 use yamlens_model::path::Path;
 use yamlens_model::place::Place;
 use yamlens_model::wording::reads;
-use yamlens_readers::{Reader, Rewriter, Value};
+use yamlens_readers::{Emitter, Reader, Value};
 use yamlens_syntax::{Kind, Node, Style};
 
 use super::Walker;
@@ -86,7 +86,7 @@ impl<'a> Scalar<'a> {
             let is_date = self.text.len() == "2031-05-04".len() && self.read(*reader) == Value::Timestamp;
             is_date && matches!(reader, Reader::Psych | Reader::PyYaml)
         };
-        let loader = self.context.emitter.map(Rewriter::reader).filter(|reader| !restores(reader));
+        let loader = self.context.emitter.map(Emitter::reader).filter(|reader| !restores(reader));
         self.context.readers.iter().copied().chain(loader)
     }
 

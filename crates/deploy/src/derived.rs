@@ -1,25 +1,22 @@
 //! A text that a hop has made, set up to be checked as a file.
 
+use yamlens_model::Settings;
 use yamlens_model::file::File;
-use yamlens_model::{ExtraSettings, Overrides, Settings};
 use yamlens_syntax::Source;
 use yamlens_workspace::Store;
 
 pub struct Derived {
     source: Source,
     settings: Settings,
-    extra: ExtraSettings,
     store: Store,
 }
 
 impl Derived {
     /// It has the host's settings, without what they say of the host's own readers.
     pub fn new(text: &str, consumer: &str, host: File<'_>) -> Self {
-        let overrides = Overrides { consumer: Some(consumer.into()), ..Overrides::default() };
         Self {
             source: yamlens_consumers::parse(text, true),
-            settings: Settings { overrides, ..host.settings.clone() },
-            extra: ExtraSettings { is_whole: false, ..host.extra.clone() },
+            settings: host.settings.for_derived_text(Some(consumer)),
             store: Store::default(),
         }
     }
@@ -27,12 +24,18 @@ impl Derived {
     /// An object that goes to the API server with nothing more merged in.
     pub fn whole_object(text: &str, host: File<'_>) -> Self {
         let mut derived = Self::new(text, "kubernetes", host);
-        derived.extra.is_whole = true;
+        derived.settings.is_whole = true;
         derived
     }
 
+    /// Has messages say "Kustomize reads" or the like, where they would name the consumer's own parser.
+    pub fn read_by(mut self, reader_name: &'static str) -> Self {
+        self.settings.reader_name = Some(reader_name);
+        self
+    }
+
     pub fn file<'a>(&'a self, host: File<'a>) -> File<'a> {
-        let Self { source, settings, extra, store } = self;
-        File { source, path: None, nesting: host.nesting + 1, settings, extra, store, ..host }
+        let Self { source, settings, store } = self;
+        File { source, path: None, nesting: host.nesting + 1, settings, store, ..host }
     }
 }

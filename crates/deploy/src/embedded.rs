@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use yamlens_consumers::{Context, Walker};
 use yamlens_model::file::File;
-use yamlens_model::{ExtraSettings, Finding, Overrides, Settings, Span};
+use yamlens_model::{Finding, Settings, Span};
 use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::Store;
 
@@ -17,7 +17,6 @@ pub struct Embedded {
     source: Source,
     content: ScalarText,
     settings: Settings,
-    extra: ExtraSettings,
     templated: bool,
     store: Store,
 }
@@ -49,23 +48,19 @@ impl Embedded {
             file.store.text_changed();
             return Some(Self { content, ..file });
         }
-        // What is said of the outer file's readers does not hold for this one.
-        let settings = Settings { overrides: Overrides::default(), ..walker.file.settings.clone() };
+        let settings = walker.file.settings.for_derived_text(None);
         let source = yamlens_consumers::parse(&content.text, false);
-        let extra = ExtraSettings { chart: None, is_whole: false, ..walker.file.extra.clone() };
-        Some(Self { name: name.into(), source, content, settings, extra, templated, store: Store::default() })
+        Some(Self { name: name.into(), source, content, settings, templated, store: Store::default() })
     }
 
     /// The values for a chart in a literal block of `outer`.
     pub fn of_values(block: Node<'_>, chart: Option<PathBuf>, outer: File<'_>, context: &Context) -> Option<Self> {
         let content = Some(ScalarText::of(block)).filter(|content| !content.text.is_empty())?;
-        let overrides = Overrides { consumer: Some("helm-values".into()), ..Overrides::default() };
         Some(Self {
             name: "values.yaml".into(),
             source: yamlens_consumers::parse(&content.text, false),
             content,
-            settings: Settings { overrides, ..outer.settings.clone() },
-            extra: ExtraSettings { chart, ..outer.extra.clone() },
+            settings: Settings { chart, ..outer.settings.for_derived_text(Some("helm-values")) },
             templated: context.templated,
             store: Store::default(),
         })
@@ -78,7 +73,6 @@ impl Embedded {
             nesting: outer.nesting + 1,
             templated: self.templated,
             settings: &self.settings,
-            extra: &self.extra,
             store: &self.store,
             ..outer
         }

@@ -10,7 +10,7 @@ use yamlens_consumers::terraform::text::{Form, Hole, Text};
 use yamlens_consumers::terraform::value::Site;
 use yamlens_model::endings::{is_terraform_code, is_yaml_file};
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::{ExtraSettings, Overrides, Settings, Span};
+use yamlens_model::{Overrides, Settings, Span};
 use yamlens_syntax::{Kind, Source, Style};
 use yamlens_workspace::Store;
 
@@ -34,7 +34,6 @@ pub struct Rendering {
     name: PathBuf,
     source: Source,
     settings: Settings,
-    extra: ExtraSettings,
     store: Store,
 }
 
@@ -103,22 +102,23 @@ impl Rendering {
 
         // What is said of a template's readers holds for what it prints. What is said of the code does not.
         let is_template = text.file().is_some_and(|template| is_own(template));
-        let mut overrides = if is_template { host.settings.overrides.clone() } else { Overrides::default() };
-        let mut extra = ExtraSettings { chart: None, templated: None, ..host.extra.clone() };
-        overrides.schema = None;
+        let mut settings = host.settings.for_derived_text(None);
+        if is_template {
+            settings.overrides = Overrides { schema: None, ..host.settings.overrides.clone() };
+        }
+        settings.overrides.templated = None;
         match &output.destination {
-            Destination::Decoded => drop(overrides.consumer.get_or_insert("terraform".into())),
-            Destination::Manifest => extra.is_whole = true,
+            Destination::Decoded => drop(settings.overrides.consumer.get_or_insert("terraform".into())),
+            Destination::Manifest => settings.is_whole = true,
             Destination::Values { chart } => {
-                overrides.consumer.get_or_insert("helm-values".into());
-                extra.chart.clone_from(chart);
+                settings.overrides.consumer.get_or_insert("helm-values".into());
+                settings.chart.clone_from(chart);
             }
             Destination::File(_) | Destination::Unknown => {}
         }
-        let (source, settings) =
-            (yamlens_consumers::parse(&text.content, false), Settings { overrides, ..host.settings.clone() });
+        let source = yamlens_consumers::parse(&text.content, false);
         let (output, store) = (index, Store::default());
-        Some(Self { output, text, spills, is_told_at_call, name: name.into(), source, settings, extra, store })
+        Some(Self { output, text, spills, is_told_at_call, name: name.into(), source, settings, store })
     }
 
     pub fn file<'a>(&'a self, host: File<'a>) -> File<'a> {
@@ -128,7 +128,6 @@ impl Rendering {
             nesting: host.nesting + 1,
             templated: false,
             settings: &self.settings,
-            extra: &self.extra,
             store: &self.store,
             ..host
         }

@@ -198,7 +198,7 @@ fn about_quotes(scalar: &Scalar<'_>, own: &[Reader]) -> Option<String> {
         return quoted.then(|| "The quotes are not needed: every reader takes the bare text for a string.".into());
     };
     let dropping: Vec<&str> =
-        Emitter::ALL.iter().filter(|emitter| !emitter.quotes(text)).map(|emitter| emitter.label()).collect();
+        Emitter::LIBRARIES.iter().filter(|emitter| !emitter.quotes(text)).map(|emitter| emitter.label()).collect();
     let mut sentences = Vec::new();
     if quoted {
         let bare = misreader.read(text);

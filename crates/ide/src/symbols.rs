@@ -30,7 +30,6 @@ const KIND_WITHIN: usize = 16;
 const NAMING_KEYS: [&str; 7] = ["name", "id", "key", "alert", "uses", "path", "host"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     /// `Deployment/shop`, or a key. It is never blank.
     pub name: String,
@@ -44,7 +43,6 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SymbolKind {
     /// A Kubernetes object.
     Object,

@@ -14,7 +14,6 @@ use yamlens_workspace::Project;
 
 /// What is known of the types of one document, or of one item of a `List`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Typing {
     /// The label of its consumer: "Kubernetes".
     pub consumer: &'static str,
@@ -40,7 +39,6 @@ pub struct NamedSchema(SchemaRequest);
 
 /// How much of a [`NamedSchema`] is at hand.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SchemaState {
     /// The URLs whose fetched copies it is read from.
     pub fetched_urls: Vec<String>,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use yamlens_syntax::{Options, Source};
 use yamlens_workspace::{Key, Lookup, Store};
 
-use crate::{ExtraSettings, Settings};
+use crate::Settings;
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {
@@ -20,7 +20,6 @@ pub struct File<'a> {
     /// It is embedded in a template.
     pub templated: bool,
     pub settings: &'a Settings,
-    pub extra: &'a ExtraSettings,
     pub lookup: &'a Lookup<'a>,
     /// The results that rest on this text, its path and its settings.
     pub store: &'a Store,

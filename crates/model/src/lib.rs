@@ -31,5 +31,5 @@ pub mod wording;
 pub use finding::{Edit, Finding, Fix, FixKind, Related, Severity};
 pub use fingerprint::Fingerprint;
 pub use fixes::FixPolicy;
-pub use settings::{ExtraSettings, Overrides, Settings, unknown_name};
+pub use settings::{Overrides, Settings, unknown_name};
 pub use yamlens_syntax::Span;

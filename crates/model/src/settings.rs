@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use yamlens_readers::{Emitter, Reader, Rewriter};
+use yamlens_readers::{Emitter, Reader};
 use yamlens_schema::KubernetesRelease;
 
 use crate::Severity;
 use crate::wording::code;
 
+/// All that is set for one file from outside its text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     /// Rule names with their level; `None` turns a rule off.
@@ -17,9 +18,32 @@ pub struct Settings {
     pub crd_files: Vec<PathBuf>,
     /// URLs of schemas, or their beginnings, with the local file or folder that stands for each.
     pub schema_urls: Vec<(String, PathBuf)>,
+    /// The folder that holds the copies of schemas that are named by URL.
+    pub fetched_schemas: Option<PathBuf>,
+    /// The release of the clusters that the manifests are for. `None` allows for any.
+    pub kubernetes_version: Option<KubernetesRelease>,
+    /// The folder of the chart that gets the file's values, as an absolute path.
+    pub chart: Option<PathBuf>,
+    /// A derived text goes to its consumer as it is, with nothing more merged in.
+    pub is_whole: bool,
+    /// What messages call the consumer's parser in a derived text: "Kustomize" instead of "kubectl".
+    pub reader_name: Option<&'static str>,
 }
 
-/// What is said of the tools that read a file, instead of being detected.
+impl Settings {
+    /// The settings for a text that is made from this file or embedded in it. What is said of the tools that read
+    /// this file does not hold for that text. With no `consumer`, one is detected.
+    pub fn for_derived_text(&self, consumer: Option<&str>) -> Self {
+        let overrides = Overrides {
+            consumer: consumer.map(String::from),
+            templated: self.overrides.templated,
+            ..Overrides::default()
+        };
+        Self { overrides, chart: None, is_whole: false, reader_name: None, ..self.clone() }
+    }
+}
+
+/// What is said of the tools that read a file, instead of being detected. A comment in the file can say these too.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     /// One of `consumer_names`.
@@ -28,6 +52,8 @@ pub struct Overrides {
     pub rewritten_by: Option<Emitter>,
     /// A URL, or a path that is absolute or relative to the checked file.
     pub schema: Option<String>,
+    /// Whether a template engine fills the file in before YAML is read.
+    pub templated: Option<bool>,
 }
 
 impl Overrides {
@@ -37,34 +63,7 @@ impl Overrides {
         self.readers = later.readers.clone().or(self.readers.take());
         self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
         self.schema = later.schema.clone().or(self.schema.take());
-    }
-}
-
-/// Further settings. Programs build [`Settings`] and [`Overrides`] field by field, so those two can never grow.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ExtraSettings {
-    /// Whether a template engine fills the file in before YAML is read. `None` leaves that to be detected.
-    pub templated: Option<bool>,
-    /// The release of the clusters that the manifests are for. `None` allows for any.
-    pub kubernetes_version: Option<KubernetesRelease>,
-    /// Like [`Overrides::rewritten_by`], which it overrules, and with more to choose from.
-    pub rewritten_by: Option<Rewriter>,
-    /// The folder that holds the copies of schemas that are named by URL.
-    pub fetched_schemas: Option<PathBuf>,
-    /// The folder of the chart that gets the file's values, as an absolute path.
-    pub chart: Option<PathBuf>,
-    /// A text that was made from another goes to its consumer as it is, and is no mere part.
-    pub is_whole: bool,
-}
-
-impl ExtraSettings {
-    /// Takes whatever `later` says.
-    pub fn merge(&mut self, later: &Self) {
-        self.kubernetes_version = later.kubernetes_version.or(self.kubernetes_version);
-        self.fetched_schemas = later.fetched_schemas.clone().or(self.fetched_schemas.take());
-        self.chart = later.chart.clone().or(self.chart.take());
         self.templated = later.templated.or(self.templated);
-        self.rewritten_by = later.rewritten_by.or(self.rewritten_by);
     }
 }
 

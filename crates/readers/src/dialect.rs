@@ -13,7 +13,6 @@ pub enum MergeOrder {
 
 /// Syntax that some parsers take and others reject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Construct {
     /// On an empty line, or before a value or a key.
     Tab,

@@ -20,7 +20,7 @@ mod readers;
 mod value;
 
 pub use dialect::{Construct, JsonStream, MergeOrder};
-pub use emitters::{Emitter, Rewriter};
+pub use emitters::Emitter;
 pub use hosts::go::go_float;
 pub use integer::Integer;
 pub use ordinary::is_ordinary;

@@ -21,7 +21,6 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// One version of a kind in the catalogue.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Kind {
     pub group: &'static str,
     pub version: &'static str,

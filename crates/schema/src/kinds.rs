@@ -33,7 +33,6 @@ impl fmt::Display for KubernetesRelease {
 
 /// One version of a built-in kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct BuiltInKind {
     pub api_version: &'static str,
     pub kind: &'static str,

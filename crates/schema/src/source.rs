@@ -4,7 +4,6 @@ use std::fmt;
 
 /// Where a field's types come from. It prints as a phrase, such as "the CRD widgets.example.com".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Source {
     Kubernetes,
     Kustomize,

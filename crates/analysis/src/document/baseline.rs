@@ -12,7 +12,6 @@ use super::Document;
 
 /// What a baseline does to one document.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Baselined {
     /// The findings that it hides. Their fixes are not proved.
     pub findings: Vec<Finding>,

@@ -27,7 +27,6 @@ mod overlays;
 mod plain;
 mod purpose;
 mod recorded;
-mod released;
 mod reuse;
 mod structure;
 mod syntax;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_analysis::{ExtraSettings, Mode};
+use yamlens_analysis::{Mode, Settings};
 
 use crate::common::{Fixture, ROOT, SAFE, check};
 
@@ -163,9 +163,8 @@ fn the_schema_judges_inline_values_and_parameters() {
 fn a_setting_links_any_file() {
     let mut document = with_chart("--- prod.yaml\nlimit: 4000000").open(0, Mode::Batch);
     assert_eq!(document.findings().len(), 0);
-    let mut extra = ExtraSettings::default();
-    extra.chart = Some(Path::new(ROOT).join("charts/shop"));
-    document.set_extra_settings(Arc::new(extra));
+    let chart = Some(Path::new(ROOT).join("charts/shop"));
+    document.set_settings(Arc::new(Settings { chart, ..Settings::default() }));
     assert_eq!(document.findings().iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["changed-by-helm"]);
 }
 

@@ -93,7 +93,7 @@ pub(super) fn allow_for_the_unseen(findings: &mut [Finding], file: File<'_>, con
         return;
     }
     let is_linked = context.profile().chart_part == Some(ChartPart::Values)
-        && file.extra.chart.is_none()
+        && file.settings.chart.is_none()
         && layout::chart_of_values(file).is_none()
         && links::link_of(file).is_some();
     let releases = releases_in(file, context);

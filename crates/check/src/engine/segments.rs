@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use yamlens_consumers::Context;
-use yamlens_consumers::directive::{file_extra_settings, file_overrides};
+use yamlens_consumers::directive::file_overrides;
 use yamlens_deploy::embedded::Embedded;
 use yamlens_model::file::File;
-use yamlens_model::{ExtraSettings, Finding, Overrides, Span};
+use yamlens_model::{Finding, Overrides, Span};
 use yamlens_syntax::{Node, SegmentView, Source};
 
 use super::visitor::{Checked, Visitor};
@@ -28,7 +28,6 @@ pub fn inherit_results(original: File<'_>, copy: File<'_>) {
     let inherited = with_checked_segments(original, |segments| CheckedSegments {
         slots: segments.slots.iter().map(Slot::copied).collect(),
         overrides: segments.overrides.clone(),
-        extra: segments.extra.clone(),
         // The segments with an embedded file have to be checked again, wherever the edit is.
         pending: segments
             .results()
@@ -45,7 +44,6 @@ pub struct CheckedSegments {
     slots: Vec<Slot>,
     /// What the top of the file says, which holds for all its documents.
     overrides: Overrides,
-    extra: ExtraSettings,
     /// The segments whose documents are still to be gone through. Some are left if a refresh was cancelled.
     pending: Option<Span>,
     /// The embedded files of the segments that edits have replaced, until their successors are checked.
@@ -110,9 +108,9 @@ impl CheckedSegments {
     }
 
     fn refresh(&mut self, file: File<'_>) {
-        let (overrides, extra) = (file_overrides(file), file_extra_settings(file));
-        if file.source.refusal().is_some() || overrides != self.overrides || extra != self.extra {
-            *self = Self { overrides, extra, ..Self::default() };
+        let overrides = file_overrides(file);
+        if file.source.refusal().is_some() || overrides != self.overrides {
+            *self = Self { overrides, ..Self::default() };
         }
         if file.source.refusal().is_none() {
             self.replace_edited_slots(file.source);

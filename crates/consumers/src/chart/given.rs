@@ -54,7 +54,7 @@ pub fn releases_in<'a>(file: File<'a>, context: &Context) -> Vec<Declaration<'a>
         return Vec::new();
     }
     let mut declarations = declared_in(file.source, path, file.lookup);
-    if let Some(chart) = &file.extra.chart {
+    if let Some(chart) = &file.settings.chart {
         declarations.iter_mut().for_each(|declaration| declaration.chart = Some(chart.clone()));
     }
     declarations

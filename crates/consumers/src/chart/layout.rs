@@ -69,7 +69,7 @@ fn has_word_values(name: &str) -> bool {
 pub fn chart_for_values(file: File<'_>) -> Option<PathBuf> {
     let nearest = || file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)).map(Path::to_path_buf);
     let by_name = || chart_of_values(file).map(Path::to_path_buf);
-    file.extra.chart.clone().or_else(by_name).or_else(|| link_of(file).map_or_else(nearest, |link| link.chart))
+    file.settings.chart.clone().or_else(by_name).or_else(|| link_of(file).map_or_else(nearest, |link| link.chart))
 }
 
 pub fn is_chart_file(file: File<'_>) -> bool {

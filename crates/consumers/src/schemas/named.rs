@@ -54,7 +54,7 @@ impl SchemaRequest {
             Some(_) => return None,
             None => location.to_owned(),
         };
-        Some(Self { location, mapped_urls, fetched_folder: file.extra.fetched_schemas.clone() })
+        Some(Self { location, mapped_urls, fetched_folder: file.settings.fetched_schemas.clone() })
     }
 
     /// The URL of the schema itself, unless it is a local file.

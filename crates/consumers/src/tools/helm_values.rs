@@ -42,7 +42,7 @@ impl Consumer for HelmValues {
             if file.nesting > 0 || layout::is_chart_file(file) || is_object() {
                 return None;
             }
-            let is_set = file.extra.chart.is_some() && !declarations::is_declaring_file(file.name());
+            let is_set = file.settings.chart.is_some() && !declarations::is_declaring_file(file.name());
             let by_setting = is_set.then(|| "a setting names its chart".into());
             let by_module =
                 || terraform::links::link_of(file)?.is_values.then(|| "a module gives it to a chart".into());

@@ -83,7 +83,7 @@ impl Structure for ApiServer {
         if path.matches("metadata/name") && !self.keeps_identity(file) {
             return Strictness { values: Grade::OFF, ..strict };
         }
-        let is_pinned = file.extra.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
+        let is_pinned = file.settings.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
         match field.source() {
             Source::Kubernetes if is_pinned => strict,
             source if source.is_snapshot() => {
@@ -102,11 +102,11 @@ impl Structure for ApiServer {
     }
 
     fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
-        (file.nesting == 0 || file.extra.is_whole)
+        (file.nesting == 0 || file.settings.is_whole)
             && !is_named_as_part(file)
             && !is_near_kustomization(file)
             && !says_it_is_part(object, file)
-            && (file.extra.is_whole || !(is_among_picked_files(file) || is_completed_by_script(file)))
+            && (file.settings.is_whole || !(is_among_picked_files(file) || is_completed_by_script(file)))
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {

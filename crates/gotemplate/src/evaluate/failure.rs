@@ -27,7 +27,6 @@ pub struct Failure {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FailureKind {
     /// The template's own body asks for an input that does not exist. Go takes it for nil, and goes on.
     MissingInput(ValueId),

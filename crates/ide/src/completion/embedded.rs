@@ -5,8 +5,8 @@ use std::path::Path;
 use yamlens_consumers::Context;
 use yamlens_consumers::chart::declarations::Layer;
 use yamlens_consumers::chart::given::releases_in;
+use yamlens_model::Settings;
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::{ExtraSettings, Overrides, Settings};
 use yamlens_syntax::Node;
 use yamlens_workspace::Store;
 
@@ -43,14 +43,15 @@ pub(super) fn with_file<T>(
         text += &line[margin..];
         start += line.len();
     }
-    let overrides = Overrides { consumer: consumer.map(String::from), ..Overrides::default() };
     let file = File {
         source: &parse_once(&text),
         path: Some(Path::new(&*key)),
         nesting: outer.nesting + 1,
         templated: context.templated,
-        settings: &Settings { overrides, ..outer.settings.clone() },
-        extra: &ExtraSettings { chart: release.and_then(|release| release.chart), ..outer.extra.clone() },
+        settings: &Settings {
+            chart: release.and_then(|release| release.chart),
+            ..outer.settings.for_derived_text(consumer)
+        },
         store: &Store::default(),
         ..outer
     };

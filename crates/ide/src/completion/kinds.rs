@@ -68,7 +68,7 @@ static BUILT_IN: LazyLock<Vec<BuiltInKind>> = LazyLock::new(|| {
 
 /// The versions of kinds that pass a test, the best first.
 fn known(file: File<'_>, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Known> {
-    let release = file.extra.kubernetes_version.unwrap_or(KubernetesRelease::NEWEST);
+    let release = file.settings.kubernetes_version.unwrap_or(KubernetesRelease::NEWEST);
     let served = BUILT_IN.iter().filter(|it| it.is_in(release) && is_wanted(it.api_version, it.kind));
     let mut known: Vec<Known> = served
         .map(|it| Known { api_version: it.api_version.into(), kind: it.kind.into(), origin: Origin::BuiltIn })

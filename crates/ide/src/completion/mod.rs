@@ -36,7 +36,6 @@ const MAX_ITEMS: usize = 1000;
 const MAX_OBJECT_KEYS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completions {
     /// What each item replaces. It lies in one line, and holds the cursor.
     pub span: Span,
@@ -47,7 +46,6 @@ pub struct Completions {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
@@ -62,7 +60,6 @@ pub struct Completion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CompletionKind {
     Key,
     Value,

@@ -23,7 +23,6 @@ use yamlens_model::file::File;
 pub type WorkspaceFiles<'a> = &'a dyn Fn() -> Vec<PathBuf>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Location {
     /// `None` is the document itself.
     pub path: Option<PathBuf>,
@@ -32,7 +31,6 @@ pub struct Location {
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Definitions {
     /// The name at the cursor.
     pub origin: Span,

@@ -3,39 +3,41 @@
 mod js_yaml_4;
 mod psych;
 mod pyyaml;
-mod rewriter;
 
 use crate::Reader;
-pub use rewriter::Rewriter;
 
-/// A model of one serialiser.
+/// A model of what loads a file and writes it again: a serialiser, or a tool with its own set-up of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Emitter {
     Psych,
     PyYaml,
     JsYaml4,
+    /// The template writer of `aws cloudformation package`, in aws-cli 1.46.
+    AwsCli,
 }
 
 impl Emitter {
-    pub const ALL: &[Emitter] = &[Self::Psych, Self::PyYaml, Self::JsYaml4];
+    pub const ALL: &[Emitter] = &[Self::Psych, Self::PyYaml, Self::JsYaml4, Self::AwsCli];
+    /// The serialisers themselves, without the tools that are built on one.
+    pub const LIBRARIES: &[Emitter] = &[Self::Psych, Self::PyYaml, Self::JsYaml4];
 
     /// The parser that loads for it.
     pub fn reader(self) -> Reader {
         match self {
             Self::Psych => Reader::Psych,
-            Self::PyYaml => Reader::PyYaml,
+            Self::PyYaml | Self::AwsCli => Reader::PyYaml,
             Self::JsYaml4 => Reader::JsYaml4,
         }
     }
 
     /// Its name in configuration and JSON.
     pub fn name(self) -> &'static str {
-        self.reader().name()
+        if self == Self::AwsCli { "aws-cli" } else { self.reader().name() }
     }
 
     /// Its name in prose.
     pub fn label(self) -> &'static str {
-        self.reader().label()
+        if self == Self::AwsCli { "aws-cli" } else { self.reader().label() }
     }
 
     pub fn from_name(name: &str) -> Option<Emitter> {
@@ -49,6 +51,8 @@ impl Emitter {
                 Self::Psych => psych::quotes(text),
                 Self::PyYaml => pyyaml::quotes(text),
                 Self::JsYaml4 => js_yaml_4::quotes(text),
+                // It leaves PyYAML's `allow_unicode` off, so other scripts are escaped in double quotes.
+                Self::AwsCli => pyyaml::quotes(text) || !text.is_ascii(),
             }
     }
 }

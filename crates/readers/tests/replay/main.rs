@@ -5,7 +5,7 @@ mod table;
 use std::fs;
 
 use table::{Column, DITTO, Question, Table};
-use yamlens_readers::{Reader, Rewriter};
+use yamlens_readers::{Emitter, Reader};
 
 fn recording(question: Question) -> String {
     let path = format!("{}/../../tests/recordings/{}.tsv", env!("CARGO_MANIFEST_DIR"), question.name());
@@ -52,7 +52,7 @@ fn the_model_of_aws_cli_agrees_with_every_recorded_answer() {
     assert!(recording.lines().count() >= 100);
     for (string, style) in recording.lines().map(|row| row.split_once('\t').unwrap()) {
         let string: String = serde_json::from_str(string).unwrap();
-        assert_eq!(Rewriter::AwsCli.quotes(&string), style == "quoted", "{string:?}");
+        assert_eq!(Emitter::AwsCli.quotes(&string), style == "quoted", "{string:?}");
     }
 }
 

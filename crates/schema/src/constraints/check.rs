@@ -36,7 +36,6 @@ pub enum Verdict {
 
 /// The constraint that a scalar breaks. It prints as the end of a sentence, such as "must be at least 1".
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Violation {
     /// It is none of these values.
     NotOneOf(Vec<Value>),

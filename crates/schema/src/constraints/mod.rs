@@ -12,7 +12,6 @@ pub use pattern::Pattern;
 
 /// What a field asks of a value beyond its type. But for `values`, each part applies to one type of value only.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Constraints {
     /// A scalar must be one of these, from `enum` or `const`. They say nothing of null, or of a collection.
     pub values: Option<Vec<Value>>,

@@ -13,7 +13,6 @@ use crate::constraints::{Constraints, Scalar, Verdict};
 
 /// A key that a mapping's schema names.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Property<'a> {
     pub name: &'a str,
     pub field: Field,

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
-use yamlens_readers::Rewriter;
+use yamlens_readers::Emitter;
 
 use super::scalars::Scalars;
 use super::table::Question;
@@ -23,7 +23,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mut agreed = 0;
     for (string, style) in strings.iter().zip(&styles) {
         recording += &format!("{}\t{style}\n", serde_json::to_string(string)?);
-        if Rewriter::AwsCli.quotes(string) == (style == "quoted") {
+        if Emitter::AwsCli.quotes(string) == (style == "quoted") {
             agreed += 1;
         } else {
             println!("  {string:?} is really {style}");

@@ -103,7 +103,7 @@ fn programs(question: Question) -> Vec<Reader> {
         Question::Plain | Question::Tagged => runnable.collect(),
         // Terraform looks at the style under every tag.
         Question::TaggedQuoted => runnable.filter(|&reader| reader != Reader::Terraform).collect(),
-        Question::Quotes => Emitter::ALL.iter().map(|emitter| emitter.reader()).collect(),
+        Question::Quotes => Emitter::LIBRARIES.iter().map(|emitter| emitter.reader()).collect(),
         Question::Key => vec![Reader::Kubectl],
         Question::GoFloat => vec![Reader::GoYamlV2],
     }

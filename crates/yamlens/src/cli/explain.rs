@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context, Result};
 use serde_json::{Map, Value as Json, json};
 use yamlens_analysis::{can_stand_bare, outcomes, printable};
-use yamlens_readers::{Reader, Rewriter, Value};
+use yamlens_readers::{Emitter, Reader, Value};
 
 use crate::disk::text_file::TextFile;
 
@@ -95,14 +95,14 @@ fn as_json(scalar: &Typed<'_>) -> Json {
         let value = scalar.read(*reader);
         (reader.name().to_owned(), json!({ "type": value.type_name(), "value": value.text(&scalar.text) }))
     };
-    let style = |emitter: &Rewriter| {
+    let style = |emitter: &Emitter| {
         (emitter.name().to_owned(), json!(if emitter.quotes(&scalar.text) { "quoted" } else { "plain" }))
     };
     json!({
         "scalar": scalar.written,
         "is_scalar": scalar.is_scalar(),
         "readers": Reader::ALL.iter().map(reading).collect::<Map<_, _>>(),
-        "emitters": Rewriter::ALL.iter().map(style).collect::<Map<_, _>>(),
+        "emitters": Emitter::ALL.iter().map(style).collect::<Map<_, _>>(),
     })
 }
 
@@ -118,7 +118,7 @@ fn as_table(scalar: &Typed<'_>) -> String {
     }
     if Reader::ALL.iter().any(|reader| reader.read(&scalar.text) != Value::Str) {
         for (label, quotes) in [("quotes dropped by", false), ("quotes kept by", true)] {
-            let emitters = Rewriter::ALL.iter().filter(|emitter| emitter.quotes(&scalar.text) == quotes);
+            let emitters = Emitter::ALL.iter().filter(|emitter| emitter.quotes(&scalar.text) == quotes);
             rows.push((label.into(), emitters.map(|emitter| emitter.label()).collect()));
         }
     }

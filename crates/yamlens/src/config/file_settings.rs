@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use yamlens_analysis::{Document, ExtraSettings, Fingerprint, Mode, Project, Settings};
+use yamlens_analysis::{Document, Fingerprint, Mode, Project, Settings};
 
 use crate::disk::paths::absolute;
 
@@ -14,7 +14,6 @@ pub(crate) const CACHE_VARIABLE: &str = "YAMLENS_CACHE_DIR";
 #[derive(Debug, PartialEq)]
 pub(crate) struct FileSettings {
     pub(super) settings: Arc<Settings>,
-    pub(super) extra: Arc<ExtraSettings>,
     /// The file's entries in the baseline.
     pub(crate) baseline: Arc<[Fingerprint]>,
     /// The settings or the baseline do not load, and defaults stand in for them. Nothing is fixed automatically then.
@@ -24,9 +23,8 @@ pub(crate) struct FileSettings {
 /// Those of a file with no `yamlens.toml`.
 impl Default for FileSettings {
     fn default() -> Self {
-        let mut extra = ExtraSettings::default();
-        extra.fetched_schemas = cached_schemas();
-        Self { settings: Arc::default(), extra: Arc::new(extra), baseline: Arc::default(), is_broken: false }
+        let settings = Settings { fetched_schemas: cached_schemas(), ..Settings::default() };
+        Self { settings: Arc::new(settings), baseline: Arc::default(), is_broken: false }
     }
 }
 
@@ -56,7 +54,6 @@ impl FileSettings {
 
     pub(crate) fn apply_to(&self, document: &mut Document) {
         document.set_settings(self.settings.clone());
-        document.set_extra_settings(self.extra.clone());
         document.set_baseline(self.baseline.clone());
     }
 }

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 use yamlens_analysis::{RULES, consumer_names, unknown_name};
-use yamlens_readers::{Reader, Rewriter};
+use yamlens_readers::{Emitter, Reader};
 
 /// Settings for yamlens. The nearest such file above a YAML file applies to it.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ names! {
     Levels: "level" = ["off", "hint", "warning", "error"];
     Consumers: "consumer" = consumer_names();
     Readers: "reader" = Reader::ALL.iter().map(|reader| reader.name());
-    Emitters: "emitter" = Rewriter::ALL.iter().map(|emitter| emitter.name());
+    Emitters: "emitter" = Emitter::ALL.iter().map(|emitter| emitter.name());
 }
 
 /// One of a set of names.

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::Spanned;
-use yamlens_analysis::{ExtraSettings, KubernetesRelease, Overrides, Settings, Severity, Span, printable};
-use yamlens_readers::{Reader, Rewriter};
+use yamlens_analysis::{KubernetesRelease, Overrides, Settings, Severity, Span, printable};
+use yamlens_readers::{Emitter, Reader};
 
 use crate::disk::Disk;
 use crate::disk::paths::absolute;
@@ -46,7 +46,6 @@ pub(crate) struct Config {
     pub baseline: Option<LoadedBaseline>,
     exclude: Patterns,
     settings: Settings,
-    extra: ExtraSettings,
     sections: Vec<Section>,
 }
 
@@ -58,7 +57,8 @@ struct Section {
     patterns: Patterns,
     levels: Levels,
     overrides: Overrides,
-    extra: ExtraSettings,
+    kubernetes_version: Option<KubernetesRelease>,
+    chart: Option<PathBuf>,
 }
 
 impl Config {
@@ -85,14 +85,13 @@ impl Config {
         }
         let settings = Settings {
             levels: levels(file.rules),
-            overrides: Overrides::default(),
             crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
             // Reversed, so that a URL comes before any shorter one that it begins with.
             schema_urls: file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name))).collect(),
+            kubernetes_version: file.kubernetes_version.map(release).transpose()?,
+            fetched_schemas: file.fetched_schemas.map(|name| local(&name)).or_else(file_settings::cached_schemas),
+            ..Settings::default()
         };
-        let mut extra = ExtraSettings::default();
-        extra.kubernetes_version = file.kubernetes_version.map(release).transpose()?;
-        extra.fetched_schemas = file.fetched_schemas.map(|name| local(&name)).or_else(file_settings::cached_schemas);
         let mut sections = Vec::new();
         for section in file.files {
             let overrides = Overrides {
@@ -100,36 +99,41 @@ impl Config {
                 readers: section
                     .readers
                     .map(|names| names.iter().filter_map(|name| Reader::from_name(&name.0)).collect()),
-                rewritten_by: None,
+                rewritten_by: section.rewritten_by.and_then(|name| Emitter::from_name(&name.0)),
+                templated: section.templated,
                 schema: section
                     .schema
                     .map(|name| if name.contains("://") { name } else { local(&name).display().to_string() }),
             };
-            let mut extra = ExtraSettings::default();
-            extra.templated = section.templated;
-            extra.chart = section.chart.map(|name| chart(local(name.get_ref()), &name, disk)).transpose()?;
-            extra.rewritten_by = section.rewritten_by.and_then(|name| Rewriter::from_name(&name.0));
-            extra.kubernetes_version = section.kubernetes_version.map(release).transpose()?;
+            let chart = section.chart.map(|name| chart(local(name.get_ref()), &name, disk)).transpose()?;
+            let kubernetes_version = section.kubernetes_version.map(release).transpose()?;
             let levels = levels(section.rules.unwrap_or_default());
-            sections.push(Section { patterns: patterns(&section.patterns, &bases)?, levels, overrides, extra });
+            sections.push(Section {
+                patterns: patterns(&section.patterns, &bases)?,
+                levels,
+                overrides,
+                kubernetes_version,
+                chart,
+            });
         }
         if let Some(name) = file.baseline.as_ref().filter(|name| local(name.get_ref()).is_dir()) {
             return Err((name.span(), "expected the name of a file, and this is a folder".into()));
         }
         let baseline = file.baseline.map(|name| BaselineFile::load(&local(name.get_ref()), disk));
-        Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, extra, sections })
+        Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, sections })
     }
 
     pub(crate) fn settings_for(&self, path: &Path) -> FileSettings {
-        let (mut settings, mut extra) = (self.settings.clone(), self.extra.clone());
+        let mut settings = self.settings.clone();
         for section in self.sections.iter().filter(|section| section.patterns.matches(path, false)) {
             settings.levels.splice(..0, section.levels.iter().cloned());
             settings.overrides.merge(&section.overrides);
-            extra.merge(&section.extra);
+            settings.kubernetes_version = section.kubernetes_version.or(settings.kubernetes_version);
+            settings.chart = section.chart.clone().or(settings.chart);
         }
         let baseline = self.baseline.iter().flatten().map(|file| file.entries_for(path)).next().unwrap_or_default();
         let is_broken = matches!(self.baseline, Some(Err(_)));
-        FileSettings { settings: Arc::new(settings), extra: Arc::new(extra), baseline, is_broken }
+        FileSettings { settings: Arc::new(settings), baseline, is_broken }
     }
 }
 

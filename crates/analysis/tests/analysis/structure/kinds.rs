@@ -1,4 +1,4 @@
-use yamlens_analysis::{ExtraSettings, KubernetesRelease, Mode};
+use yamlens_analysis::{KubernetesRelease, Mode, Settings};
 
 use super::object;
 use crate::common::{Fixture, check, check_unsafe_fix};
@@ -55,9 +55,8 @@ fn a_removal_depends_on_the_pinned_release() {
     let found = |version: &str, release: &str| {
         let mut document =
             Fixture::new(&format!("apiVersion: {version}\nkind: PodDisruptionBudget")).open(0, Mode::Batch);
-        let mut extra = ExtraSettings::default();
-        extra.kubernetes_version = KubernetesRelease::parse(release);
-        document.set_extra_settings(extra.into());
+        let kubernetes_version = KubernetesRelease::parse(release);
+        document.set_settings(Settings { kubernetes_version, ..Settings::default() }.into());
         document
             .findings()
             .iter()

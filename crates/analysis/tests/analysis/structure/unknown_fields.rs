@@ -1,4 +1,4 @@
-use yamlens_analysis::{ExtraSettings, KubernetesRelease, Mode, Severity};
+use yamlens_analysis::{KubernetesRelease, Mode, Settings, Severity};
 
 use super::{object, pod};
 use crate::common::{Fixture, check, check_unsafe_fix};
@@ -79,9 +79,8 @@ fn a_strange_field_may_be_newer_unless_the_release_is_pinned() {
         flavour: mild
         ^^^^^^^ warning unknown-field: though a newer release may have it"));
     fixture.check();
-    let (mut document, mut extra) = (fixture.open(0, Mode::Editor), ExtraSettings::default());
-    extra.kubernetes_version = KubernetesRelease::parse("1.34");
-    document.set_extra_settings(extra.into());
+    let settings = Settings { kubernetes_version: KubernetesRelease::parse("1.34"), ..Settings::default() };
+    let mut document = fixture.with(settings).open(0, Mode::Editor);
     assert_eq!(document.findings()[0].severity, Severity::Error);
 }
 

@@ -1,5 +1,5 @@
 use yamlens_consumers::directive::Directive;
-use yamlens_model::{ExtraSettings, Finding, Overrides, Severity, unknown_name};
+use yamlens_model::{Finding, Overrides, Severity, unknown_name};
 
 use super::Setup;
 use crate::rules::Check;
@@ -33,5 +33,4 @@ fn check(setup: &Setup<'_>) -> Vec<Finding> {
 /// A schema may be named for yaml-language-server, which takes it anywhere.
 fn has_own_settings(comment: &Directive) -> bool {
     (Overrides { schema: None, ..comment.overrides.clone() }) != Overrides::default()
-        || comment.extra != ExtraSettings::default()
 }

@@ -96,7 +96,7 @@ fn report_lack(visit: &Visit<'_>, name: &'static str, judgement: &Judgement<'_>)
 
 /// A built-in version that the user's release lacks, or that the newest one does.
 fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Option<Slip<'a>> {
-    let pinned = visit.walker.file.extra.kubernetes_version;
+    let pinned = visit.walker.file.settings.kubernetes_version;
     let release = pinned.unwrap_or(KubernetesRelease::NEWEST);
     if known.is_in(release) {
         return None;

@@ -177,7 +177,7 @@ fn is_in_template_project(file: File<'_>) -> bool {
 /// out, so they are no entries.
 fn check_lines(file: File<'_>, _first_context: &Context) -> Vec<Finding> {
     let source = file.source;
-    let may_be_declared = file.extra.templated == Some(false)
+    let may_be_declared = file.settings.overrides.templated == Some(false)
         || source
             .noteworthy()
             .flat_map(SegmentView::directives)

@@ -22,7 +22,7 @@ use super::whole::{Flaw, Flaws};
 use yamlens_consumers::Context;
 use yamlens_model::expectation::Expectation;
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::{ExtraSettings, Overrides, Settings, Span};
+use yamlens_model::{Overrides, Settings, Span};
 
 /// A piece of a template's output, in its field.
 pub struct Landing {
@@ -120,7 +120,6 @@ pub(super) fn as_manifest<T>(
         nesting: 1,
         templated: true,
         settings,
-        extra: &ExtraSettings::default(),
         lookup,
         store: &Store::default(),
     };
