@@ -10,14 +10,14 @@ mod document;
 
 pub use document::{Baselined, Document, Mode};
 pub use yamlens_check::Proof;
-pub use yamlens_check::{RULES, Rule};
+pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
 pub use yamlens_ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
 pub use yamlens_ide::{Symbol, SymbolKind, objects_in};
 pub use yamlens_model::baseline::{Baseline, BaselineError};
 pub use yamlens_model::endings::{is_terraform_code, is_yaml_file};
-pub use yamlens_model::finding::{Edit, Finding, Fix, FixKind, Related, Severity};
+pub use yamlens_model::finding::{Edit, Finding, Fix, FixKind, Related, RelatedKind, Severity};
 pub use yamlens_model::fingerprint::Fingerprint;
 pub use yamlens_model::fixes::FixPolicy;
 pub use yamlens_model::quoting::can_stand_bare;

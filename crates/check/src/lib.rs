@@ -5,4 +5,4 @@ pub mod proof;
 pub mod rules;
 
 pub use proof::Proof;
-pub use rules::{RULES, Rule};
+pub use rules::{RULES, Rule, Trait};

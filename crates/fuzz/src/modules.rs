@@ -52,5 +52,5 @@ fn check(input: &str) {
     let findings = neighbours::check(input, &PATHS, &[]);
     // A text is YAML only by where it goes, or by how it begins.
     let may_hold_yaml = ["<<", "yaml", "yml", "values", "file", "\\"].iter().any(|sign| input.contains(sign));
-    assert!(may_hold_yaml || findings[..2].iter().flatten().all(|finding| finding.severity == Severity::Hint));
+    assert!(may_hold_yaml || findings[..2].iter().flatten().all(|finding| finding.severity() == Severity::Hint));
 }

@@ -65,5 +65,5 @@ fn check(input: &str) {
 }
 
 fn errors_in(document: &mut Document) -> usize {
-    document.findings().iter().filter(|finding| finding.severity == Severity::Error).count()
+    document.findings().iter().filter(|finding| finding.severity() == Severity::Error).count()
 }

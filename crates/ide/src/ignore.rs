@@ -32,7 +32,7 @@ pub fn ignore_edit(findings: &[Finding], file: File<'_>) -> Option<Edit> {
         |kind: Kind| context.profile().is_yaml() && matches!(kind, Kind::Scalar(Style::Literal | Style::Folded));
     let block = source.leaf_at(offset).filter(|leaf| is_block(leaf.kind()) && offset < leaf.span().end);
     let line = Line::at(block.map_or(offset, |block| block.span().start), source);
-    let is_broken = |finding: &Finding| finding.rule == syntax_error::RULE.name || finding.span.end > line.end;
+    let is_broken = |finding: &Finding| syntax_error::RULE.reported(finding) || finding.span.end > line.end;
     let goes_above = block.is_none() && findings.iter().any(is_broken);
     extension(&rules, &line, &ignores::all_directives(file, &context), source)
         .or_else(|| yaml_comment(&rules, &line, goes_above, source))

@@ -17,12 +17,12 @@ pub struct FixPolicy {
 impl FixPolicy {
     /// Whether it may choose a fix of a finding that is not yet proved.
     pub fn may_choose(self, finding: &Finding) -> bool {
-        finding.severity >= self.min_severity && finding.fixes.iter().any(|fix| fix.safe || self.allow_unsafe)
+        finding.severity() >= self.min_severity && finding.fixes.iter().any(|fix| fix.safe || self.allow_unsafe)
     }
 
     /// The fix that this policy applies to a finding.
     pub fn choose(self, finding: &Finding) -> Option<&Fix> {
-        let is_allowed = |fix: &&Fix| finding.severity >= self.min_severity && (fix.safe || self.allow_unsafe);
+        let is_allowed = |fix: &&Fix| finding.severity() >= self.min_severity && (fix.safe || self.allow_unsafe);
         finding.fixes.first().filter(is_allowed).filter(|fix| !needs_author(finding, fix))
     }
 }

@@ -28,7 +28,7 @@ pub mod value;
 pub mod value_form;
 pub mod wording;
 
-pub use finding::{Edit, Finding, Fix, FixKind, Related, Severity};
+pub use finding::{Advice, Caveat, Consequence, Edit, Finding, Fix, FixKind, LeadIn, Related, RelatedKind, Severity};
 pub use fingerprint::Fingerprint;
 pub use fixes::FixPolicy;
 pub use settings::{Overrides, Settings, unknown_name};

@@ -10,7 +10,7 @@ fn severity(text: &str) -> Severity {
     let findings = Fixture::new(text).findings(0);
     assert_eq!(findings.len(), 1, "{text}: {findings:?}");
     assert!(findings[0].fixes.iter().any(|fix| fix.title.starts_with("Quote this")), "{text}");
-    findings[0].severity
+    findings[0].severity()
 }
 
 #[track_caller]
@@ -119,7 +119,7 @@ fn a_parser_that_does_not_read_the_file_is_not_named() {
         let findings = Fixture::new(&format!("# yamlens: {head}\n{values}")).findings(0);
         assert!(findings.len() >= 8, "{head}: {findings:?}");
         for finding in findings {
-            assert!(!finding.message.contains("YAML 1."), "{head}: {}", finding.message);
+            assert!(!finding.message().contains("YAML 1."), "{head}: {}", finding.message());
         }
     }
 }
@@ -148,7 +148,7 @@ fn an_edit_far_up_a_list_changes_the_evidence_for_its_last_item() {
     let mut document = Fixture::of_file("app.yaml", &text).open(0, Mode::Editor);
     let mut severities_after = |end: usize, first: &str| {
         document.edit(2..end, first);
-        document.findings().iter().map(|finding| finding.severity).collect::<Vec<_>>()
+        document.findings().iter().map(|finding| finding.severity()).collect::<Vec<_>>()
     };
     assert_eq!(severities_after(7, "first"), [Severity::Warning]);
     assert_eq!(severities_after(7, "12345"), [Severity::Hint]);

@@ -275,8 +275,8 @@ fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_men
     };
     let findings = fixture("").findings(0);
     assert_eq!(findings.len(), 1, "{findings:?}");
-    assert_eq!((findings[0].rule, findings[0].severity.name()), ("missing-field", "warning"));
-    assert!(findings[0].message.starts_with("with this patch, "), "{findings:?}");
+    assert_eq!((findings[0].rule, findings[0].severity().name()), ("missing-field", "warning"));
+    assert!(findings[0].message().starts_with("with this patch, "), "{findings:?}");
     assert_eq!(fixture(", {path: image.yaml}").findings(0), []);
 }
 

@@ -6,7 +6,7 @@ use crate::common::Fixture;
 fn findings(path: &str, text: &str, others: &[&str]) -> Vec<String> {
     let others: String = others.iter().map(|other| format!("--- {other}\n")).collect();
     let fixture = Fixture::new(&format!("--- {path}\n{text}\n{others}--- .git/HEAD\n"));
-    fixture.findings(0).iter().map(|finding| format!("{} {}", finding.severity.name(), finding.rule)).collect()
+    fixture.findings(0).iter().map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
 }
 
 const NO_IMAGE: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a";
@@ -45,8 +45,8 @@ fn an_environment_named_test_is_no_test() {
 #[test]
 fn names_outside_a_repository_do_not_count() {
     let outside = Fixture::new("--- testdata/project/a.yaml\na: \"b\n--- testdata/project/.git/HEAD\n");
-    assert_eq!(outside.findings(0)[0].severity.name(), "error");
-    assert_eq!(Fixture::new("--- testdata/a.yaml\na: \"b\n").findings(0)[0].severity.name(), "error");
+    assert_eq!(outside.findings(0)[0].severity().name(), "error");
+    assert_eq!(Fixture::new("--- testdata/a.yaml\na: \"b\n").findings(0)[0].severity().name(), "error");
 }
 
 #[test]

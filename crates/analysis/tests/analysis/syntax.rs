@@ -117,7 +117,7 @@ fn an_invisible_character_is_named() {
     let messages = |text: &str| {
         let findings =
             Fixture::of_file("a.yaml", &format!("apiVersion: shop.test/v1\nkind: Cart\n{text}\n")).findings(0);
-        findings.iter().map(|finding| finding.message.clone()).collect::<Vec<_>>()
+        findings.iter().map(|finding| finding.message()).collect::<Vec<_>>()
     };
     for (text, cause) in [
         ("a: b\u{feff}", "U+FEFF"),
@@ -139,7 +139,7 @@ fn what_real_parsers_accept_is_no_error() {
     let severities = |text: &str| {
         let findings = Fixture::of_file("a.yaml", text).findings(0);
         let syntax_errors = findings.iter().filter(|finding| finding.rule == "syntax-error");
-        syntax_errors.map(|finding| finding.severity).collect::<Vec<_>>()
+        syntax_errors.map(|finding| finding.severity()).collect::<Vec<_>>()
     };
     for (text, expected) in [
         ("a:\n|\n  b", &[Hint][..]),

@@ -217,7 +217,7 @@ fn a_value_of_several_lines_needs_indent() {
     let module =
         |labels: &str| format!("--- main.tf\nlocals {{\n  a = <<-YAML\n    labels:\n      ${{{labels}}}\n  YAML\n}}");
     let (wrong, right) = (module("yamlencode({ a = 1, b = 2 })"), module("indent(2, yamlencode({ a = 1, b = 2 }))"));
-    assert_eq!(Fixture::new(&wrong).findings(0)[0].severity.name(), "warning");
+    assert_eq!(Fixture::new(&wrong).findings(0)[0].severity().name(), "warning");
     check_unsafe_fix(&wrong, &right);
 }
 

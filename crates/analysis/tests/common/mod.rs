@@ -220,8 +220,8 @@ impl File {
             line: before.matches('\n').count(),
             column: before.chars().rev().take_while(|c| *c != '\n').count(),
             width: self.text[finding.span.clone()].chars().take_while(|c| !matches!(c, '\r' | '\n')).count().max(1),
-            label: format!("{} {}", finding.severity.name(), finding.rule),
-            message: finding.message.clone(),
+            label: format!("{} {}", finding.severity().name(), finding.rule),
+            message: finding.message(),
         }
     }
 

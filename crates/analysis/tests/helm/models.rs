@@ -54,7 +54,7 @@ fn to_yaml_pretty_gives_a_large_number_an_exponent() {
 }
 
 fn severities(template: &str, values: &str, file: usize) -> Vec<Severity> {
-    chart_of(template, values).findings(file).iter().map(|finding| finding.severity).collect()
+    chart_of(template, values).findings(file).iter().map(|finding| finding.severity()).collect()
 }
 
 #[test]

@@ -225,7 +225,7 @@ fn an_edit_to_a_number_renders_only_the_template_whose_fault_is_told() {
     assert_eq!(chart.rendered_for(&mut values), ["Part0", "Part1", "Part2"]);
     chart.type_in(&mut values, "values.yaml", "12", "123");
     assert_eq!(chart.rendered_for(&mut values), ["Part0"]);
-    assert!(values.broken_templates()[0].message.contains("`123`"));
+    assert!(values.broken_templates()[0].message().contains("`123`"));
     chart.type_in(&mut values, "values.yaml", "123", "1234567");
     assert_eq!(chart.rendered_for(&mut values), ["Part0", "Part1", "Part2"], "Go prints this with an exponent");
     chart.type_in(&mut values, "values.yaml", "1234567", "12345678");

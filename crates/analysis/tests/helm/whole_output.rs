@@ -7,7 +7,7 @@ fn marks(template: &str, values: &str, file: usize) -> Vec<String> {
     let chart = chart_of(template, values);
     let text = &chart.files[file].text;
     let findings = chart.findings(file).into_iter().filter(|finding| finding.rule != "unquoted-action");
-    findings.map(|it| format!("{} {} {}", it.severity.name(), it.rule, &text[it.span])).collect()
+    findings.map(|it| format!("{} {} {}", it.severity().name(), it.rule, &text[it.span])).collect()
 }
 
 const POD: &str =

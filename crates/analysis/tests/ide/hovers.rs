@@ -46,6 +46,6 @@ fn related_places_name_the_chart_of_their_template() {
     };
     let chart = "--- shop/values.yaml\nglobal: {weeks: 6}\n--- shop/Chart.yaml\nname: shop";
     let mut values = files(&[chart, &subchart("api"), &subchart("web")]).open(0, Mode::Editor);
-    let messages: Vec<String> = values.findings()[0].related.iter().map(|related| related.message.clone()).collect();
+    let messages: Vec<String> = values.findings()[0].related.iter().map(|related| related.message()).collect();
     assert_eq!(messages, ["api", "web"].map(|name| format!("it lands in `data.weeks` in `{name}/templates/a.yaml`")));
 }

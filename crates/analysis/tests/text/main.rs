@@ -15,7 +15,7 @@ use crate::common::{Fixture, UNSAFE};
 /// The rules of a file's errors and warnings.
 fn flagged(name: &str, text: &str) -> Vec<&'static str> {
     let findings = Fixture::of_file(name, text).findings(0);
-    findings.iter().filter(|finding| finding.severity > Severity::Hint).map(|finding| finding.rule).collect()
+    findings.iter().filter(|finding| finding.severity() > Severity::Hint).map(|finding| finding.rule).collect()
 }
 
 /// Each slip gets this rule's finding alone, and its fix gives the second text, with either line end.

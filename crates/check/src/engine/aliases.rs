@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 use yamlens_consumers::{Scalar, Walker};
 use yamlens_model::place::Place;
-use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, FixKind, LeadIn, RelatedKind, Severity};
 use yamlens_syntax::{Node, NodeId};
 
 use crate::rules::scalar::first_finding;
@@ -62,8 +61,9 @@ pub(super) fn moved_to_alias(
     let mut home = Walker::new(walker.file, walker.context);
     let place = home.go_to(value);
     let at_home = Scalar::new(value, false, &place, &home);
-    let is_reported_at_home = at_home.as_ref().and_then(first_finding).is_some_and(|own| own.severity > Severity::Hint);
-    if finding.severity == Severity::Hint || (is_reported_at_home && finding.severity < Severity::Error) {
+    let is_reported_at_home =
+        at_home.as_ref().and_then(first_finding).is_some_and(|own| own.severity() > Severity::Hint);
+    if finding.severity() == Severity::Hint || (is_reported_at_home && finding.severity() < Severity::Error) {
         return None;
     }
     if is_reported_at_home {
@@ -78,7 +78,7 @@ pub(super) fn moved_to_alias(
         let may_be_quoted = own_field.is_none_or(|field| field.accepts.string && !field.is_numeric());
         finding.fixes.retain(|fix| may_be_quoted && fix.kind == FixKind::Quote);
     }
-    finding.message = format!("through {}, {}", code(alias.written()), finding.message);
+    finding.lead_ins.push(LeadIn::Alias(alias.written().into()));
     finding.span = alias.span();
-    Some(finding.related_to(None, value.span(), "the value comes from here"))
+    Some(finding.related_to(None, value.span(), RelatedKind::ValueSource))
 }

@@ -26,7 +26,7 @@ impl Pairing {
 
         let mut candidates: Vec<&Finding> =
             findings.iter().filter(|finding| rules.binary_search(&finding.rule).is_ok()).collect();
-        candidates.sort_by_key(|finding| Reverse(finding.severity));
+        candidates.sort_by_key(|finding| Reverse(finding.severity()));
         let mut fingerprinter = Fingerprinter::new(file.source);
         let mut accepted = Vec::new();
         for finding in candidates {

@@ -9,17 +9,13 @@ use yamlens_model::{Finding, Span};
 use yamlens_syntax::alternatives;
 
 use super::visitor::Visitor;
-use crate::rules::scalar::{decimal_file_mode, lost_text, quoted_port, type_mismatch};
+use crate::Trait;
 
 /// How much text is parsed again for one file. Findings past that are kept as they are.
 const MAX_BYTES: usize = 8 << 20;
 
-/// The rules whose findings rest on a field's type.
-const TYPED: [&str; 4] =
-    [type_mismatch::RULE.name, quoted_port::RULE.name, decimal_file_mode::RULE.name, lost_text::RULE.name];
-
 pub(super) fn drop_misplaced(findings: &mut Vec<Finding>, file: File<'_>) {
-    let is_typed = |finding: &Finding| TYPED.contains(&finding.rule);
+    let is_typed = |finding: &Finding| Trait::NeedsFieldType.holds_for(finding);
     if !findings.iter().any(is_typed) || !file.source.noteworthy().any(|segment| segment.is_templated()) {
         return;
     }
@@ -84,6 +80,6 @@ impl Variant {
             let findings = Visitor::new(file, &context).check(file.source.segment(index)).findings;
             findings.into_iter().map(|found| found.moved(|offset| map.to_original(offset))).collect()
         });
-        found.iter().any(|other| other.span == finding.span && other.severity >= finding.severity)
+        found.iter().any(|other| other.span == finding.span && other.severity() >= finding.severity())
     }
 }

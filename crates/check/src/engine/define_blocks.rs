@@ -8,7 +8,7 @@ use yamlens_syntax::{Kind, definitions};
 
 use super::branches;
 use super::visitor::Visitor;
-use crate::rules::syntax::{not_checked, syntax_error};
+use crate::Trait;
 
 pub(super) fn findings(template: File<'_>, template_context: &Context) -> Vec<Finding> {
     if !template.source.noteworthy().any(|segment| segment.is_templated() && segment.text().contains("define")) {
@@ -34,10 +34,8 @@ fn check_body(body: File<'_>, context: &Context) -> Vec<Finding> {
         body.source.segments().flat_map(|segment| visitor.check(segment).findings).collect();
     // Where a fragment will stand is not known here, so nothing is certain to be rejected.
     let is_object = ["apiVersion", "kind", "metadata"].iter().all(|key| root.get(key).is_some());
-    findings.retain(|finding| {
-        let is_about_syntax = [not_checked::RULE.name, syntax_error::RULE.name].contains(&finding.rule);
-        !is_about_syntax && (is_object || finding.severity < Severity::Error)
-    });
+    findings
+        .retain(|finding| !Trait::Parsing.holds_for(finding) && (is_object || finding.severity() < Severity::Error));
     branches::drop_misplaced(&mut findings, body);
     findings
 }

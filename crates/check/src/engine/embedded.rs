@@ -2,8 +2,7 @@
 
 use yamlens_consumers::Walker;
 use yamlens_deploy::embedded::Embedded;
-use yamlens_model::wording::code;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding};
 use yamlens_syntax::Node;
 
 use super::with_checked_segments;
@@ -16,14 +15,10 @@ pub(super) fn findings(embedded: &Embedded, block: Node<'_>, walker: &Walker<'_>
     let mut findings: Vec<Finding> = super::findings(file).iter().cloned().chain(refused).collect();
 
     // The outer consumer takes any text, and who reads this one is a guess, unless its name says that it is Flink.
-    let is_guess = with_checked_segments(file, |all| all.context(0)).is_none_or(|inner| inner.profile().is_yaml());
-    for finding in findings.iter_mut().filter(|it| it.severity > Severity::Hint && !it.message.contains(WHOSE)) {
-        if is_guess {
-            finding.severity = Severity::Warning;
-        }
-        finding.message += &format!("{WHOSE} {}, which is only text to the file around it", code(file.name()));
+    let context = with_checked_segments(file, |all| all.context(0));
+    let is_reader_known = context.is_some_and(|inner| !inner.profile().is_yaml());
+    for finding in &mut findings {
+        finding.add_caveat(Caveat::Embedded { name: file.name().into(), is_reader_known });
     }
     findings.into_iter().map(|finding| embedded.placed(finding, block)).collect()
 }
-
-const WHOSE: &str = ". The fault is in the embedded";

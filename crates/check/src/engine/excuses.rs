@@ -2,17 +2,16 @@
 
 use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding, Severity};
 
 pub(super) fn excuse(findings: &mut [Finding], file: File<'_>) {
-    let mut failing = findings.iter_mut().filter(|finding| finding.severity > Severity::Hint).peekable();
-    let reason = match failing.peek().map(|_| purpose_of(file)) {
-        Some(Purpose::TestData) => " (in test data, this may be on purpose)",
-        Some(Purpose::Installed) => " (this file belongs to an installed package)",
-        _ => return,
-    };
-    for finding in failing {
-        finding.severity = Severity::Hint;
-        finding.message += reason;
+    if findings.iter().all(|finding| finding.severity() == Severity::Hint) {
+        return;
     }
+    let caveat = match purpose_of(file) {
+        Purpose::TestData => Caveat::TestData,
+        Purpose::Installed => Caveat::InstalledPackage,
+        Purpose::Use | Purpose::Record | Purpose::Test => return,
+    };
+    findings.iter_mut().for_each(|finding| finding.add_caveat(caveat.clone()));
 }

@@ -35,7 +35,7 @@ pub(super) fn findings(source: &Source, holder: Option<&Arc<Kustomization>>, fil
             findings.extend(judge(source, &filled, variables, file));
         }
     }
-    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
     findings.dedup_by_key(|finding| finding.span.start);
     findings
 }
@@ -52,11 +52,11 @@ fn judge(source: &Source, filled: &[(Node<'_>, Filling)], variables: &Variables,
     }
     text += &written[copied..];
 
-    let all = super::findings(Derived::new(&text, "kubernetes", file).file(file));
+    let all = super::findings(Derived::new(&text, "kubernetes", file).read_by("it").file(file));
     let report = |((scalar, filling), place): (&(Node<'_>, Filling), &Span)| {
         // What is wrong inside a text of several lines is told where it is written.
         let is_about_it = |it: &&Finding| place.contains(&it.span.start) && !filling.text.contains('\n');
-        let judged = all.iter().filter(is_about_it).find(|finding| finding.severity > Severity::Hint);
+        let judged = all.iter().filter(is_about_it).find(|finding| finding.severity() > Severity::Hint);
         report_filling(*scalar, filling, judged, variables)
     };
     filled.iter().zip(&places).filter_map(report).collect()

@@ -64,22 +64,22 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     findings.extend(problems.map(|(span, problem)| not_followed::finding(span.clone(), *problem)));
 
     // An action may print many things. It keeps its most severe finding, and of those the first.
-    findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity)));
+    findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity())));
     findings.dedup_by_key(|finding| finding.span.clone());
     findings
 }
 
 /// An action that Helm cannot parse is an error, and needs no hint that it was not followed.
 pub(super) fn drop_hints_at_broken_actions(findings: &mut Vec<Finding>) {
-    if let Some(span) = findings.iter().find(|it| it.rule == broken_action::RULE.name).map(|it| it.span.clone()) {
-        findings.retain(|finding| finding.span != span || finding.severity > Severity::Hint);
+    if let Some(span) = findings.iter().find(|it| broken_action::RULE.reported(it)).map(|it| it.span.clone()) {
+        findings.retain(|finding| finding.span != span || finding.severity() > Severity::Hint);
     }
 }
 
 /// A scalar that is misread can break its whole line, which is then no second finding.
 fn add_flaws(findings: &mut Vec<Finding>, open: &OpenTemplate, followed: &Followed, file: File<'_>) {
     let line_of = |finding: &Finding| file.source.rope().byte_to_line(finding.span.start);
-    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let errors = findings.iter().filter(|finding| finding.severity() == Severity::Error);
     let faulty_lines: Vec<usize> = errors.map(line_of).collect();
     let of_flaws = followed.flaws.iter().filter_map(|flaw| flaws::at_action(flaw, open, followed));
     findings.extend(of_flaws.filter(|finding| !faulty_lines.contains(&line_of(finding))));
@@ -101,7 +101,7 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
         helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
     });
     let mut findings: Vec<Finding> = of_scalars.chain(of_flaws).collect();
-    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
     findings.dedup_by_key(|finding| finding.span.start);
     findings
 }

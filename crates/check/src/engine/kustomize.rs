@@ -11,7 +11,7 @@ use yamlens_deploy::patching::patches::{PatchText, Patches};
 use yamlens_deploy::patching::tree::is_broken;
 use yamlens_deploy::variables::mentions_switch;
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::{Finding, FixKind, Severity, Span};
+use yamlens_model::{Advice, Caveat, Finding, FixKind, Severity, Span};
 
 use super::{flux, ignores, overlays};
 use crate::rules::kustomize::{is_about_fields, is_unknown_field, unmatched_patch};
@@ -45,7 +45,7 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
     }
     for text in patches.texts() {
         let mut verdict = judge(text, &patches, file);
-        let is_marked = |findings: &[Finding]| findings.iter().any(|finding| finding.severity > Severity::Hint);
+        let is_marked = |findings: &[Finding]| findings.iter().any(|finding| finding.severity() > Severity::Hint);
         // A slip in one field, such as a misspelt `image`, is the likelier cause of what its object lacks.
         if !is_marked(&verdict.findings) && (text.inline.is_some() || !is_marked(findings)) {
             verdict.findings.extend(judge_whole_targets(text, &patches, file));
@@ -56,7 +56,7 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
                 let inner = derived.file(file);
                 if is_broken(&inline.source) {
                     let own = super::findings(inner);
-                    verdict.findings.extend(own.iter().filter(|it| it.rule == syntax_error::RULE.name).cloned());
+                    verdict.findings.extend(own.iter().filter(|it| syntax_error::RULE.reported(it)).cloned());
                 }
                 let directives = directives(inner, context.profile());
                 ignores::drop_ignored(&mut verdict.findings, &directives, &inline.source);
@@ -107,8 +107,8 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
                     let is_rewritten =
                         patched.own_map == Some("annotations") || (patched.own_map.is_some() && holder.is_some());
                     if may_be_another_kind || is_rewritten {
-                        finding.severity = finding.severity.min(Severity::Warning);
-                        finding.message = finding.message.replace(": the API server rejects this", "");
+                        finding.consequence = None;
+                        finding.add_caveat(Caveat::UnseenInput);
                     }
                     verdict.findings.push(finding);
                 }
@@ -116,7 +116,7 @@ fn judge(text: &PatchText, patches: &Patches, file: File<'_>) -> Verdict {
         }
     }
     // One mistake gives one finding, however many objects it reaches.
-    verdict.findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    verdict.findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
     verdict.findings.dedup_by_key(|finding| finding.span.start);
     verdict
 }
@@ -134,7 +134,7 @@ fn judge_whole_targets(text: &PatchText, patches: &Patches, file: File<'_>) -> V
 }
 
 fn findings_in(patched: &PatchedText, host: File<'_>) -> Vec<Finding> {
-    let findings = super::findings(Derived::new(&patched.text, patched.consumer, host).file(host));
+    let findings = super::findings(Derived::new(&patched.text, patched.consumer, host).read_by("Kustomize").file(host));
     findings
         .iter()
         .filter(|finding| is_about_fields(finding))
@@ -149,32 +149,23 @@ fn filled_led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> 
 
 /// The finding at its place in the patch. `None` if it is about something that the patch does not say.
 fn led_back(finding: &Finding, patched: &PatchedText) -> Option<Finding> {
-    let is_shape = finding.rule == type_mismatch::RULE.name;
+    let is_shape = type_mismatch::RULE.reported(finding);
     // A list or a mapping has no piece of its own, so its first key or scalar stands for it, or else the key above it.
     let near = || patched.map.pieces_in(&finding.span).first().or(patched.map.piece_at(finding.span.start));
     let piece = patched.map.piece_around(&finding.span).or_else(|| near().filter(|_| is_shape))?;
-    // A JSON patch has become JSON before Kustomize's own parser sees it.
-    if finding.message.contains(", but Kustomize as ") {
-        return None;
-    }
-    let message = finding.message.replace("kubectl reads", "Kustomize reads");
-    let mut moved = Finding::new(finding.rule, finding.severity, piece.origin.span.clone(), message);
+    let mut moved = finding.copied_to(piece.origin.span.clone());
     match piece.origin.arrival {
         Arrival::Step => return is_unknown_field(finding).then_some(moved),
         Arrival::LastStep => return (is_unknown_field(finding) || is_shape).then_some(moved),
         Arrival::Quoted => {
-            moved.message = format!(
-                "Kustomize gives this value the quotes of the one that it replaces, and {}. Remove the quotes there, \
-                 or use a JSON patch",
-                moved.message
-            );
-            return (finding.severity > Severity::Hint).then_some(moved);
+            moved.statement.insert_str(0, "Kustomize gives this value the quotes of the one that it replaces, and ");
+            moved.advice.push(Advice::Sentence("Remove the quotes there, or use a JSON patch".into()));
+            return (finding.severity() > Severity::Hint).then_some(moved);
         }
         Arrival::MaybeQuoted => {
             let quotes_cure_it = finding.fixes.iter().any(|fix| fix.kind == FixKind::Quote);
-            if finding.rule == type_mismatch::RULE.name && finding.severity == Severity::Error && quotes_cure_it {
-                moved.severity = Severity::Warning;
-                moved.message += ", unless the value that it replaces is quoted";
+            if type_mismatch::RULE.reported(finding) && finding.severity() == Severity::Error && quotes_cure_it {
+                moved.add_caveat(Caveat::MayInheritQuotes);
             }
         }
         Arrival::AsWritten => {}

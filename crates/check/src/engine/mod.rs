@@ -97,9 +97,9 @@ pub fn broken_templates(file: File<'_>) -> Vec<Finding> {
 
 /// A line of a template that is found to be broken once it is rendered has been checked after all.
 fn drop_checked_as_rendered(findings: &mut Vec<Finding>, of_rendered: &[Finding]) {
-    for broken in of_rendered.iter().filter(|finding| finding.rule == syntax_error::RULE.name) {
+    for broken in of_rendered.iter().filter(|finding| syntax_error::RULE.reported(finding)) {
         let overlaps = |span: &Span| span.start < broken.span.end && broken.span.start < span.end;
-        findings.retain(|finding| finding.rule != not_checked::RULE.name || !overlaps(&finding.span));
+        findings.retain(|finding| !not_checked::RULE.reported(finding) || !overlaps(&finding.span));
     }
 }
 
@@ -113,21 +113,21 @@ pub fn has_broken_setup(file: File<'_>) -> bool {
     with_checked_segments(file, |segments| {
         let Some(context) = segments.context(0) else { return false };
         let findings = check_setup(file, segments, &ignores::all_directives(file, &context));
-        findings.iter().any(|finding| finding.severity > Severity::Hint)
+        findings.iter().any(|finding| finding.severity() > Severity::Hint)
     })
 }
 
 /// Drops each finding that has a rival at its span, if `wins` holds for the rival's severity against its own.
 fn drop_outranked(findings: &mut Vec<Finding>, rivals: &[Finding], wins: fn(&Severity, &Severity) -> bool) {
-    let rivals: FxHashMap<&Span, Severity> = rivals.iter().map(|rival| (&rival.span, rival.severity)).collect();
-    findings.retain(|finding| !rivals.get(&finding.span).is_some_and(|rival| wins(rival, &finding.severity)));
+    let rivals: FxHashMap<&Span, Severity> = rivals.iter().map(|rival| (&rival.span, rival.severity())).collect();
+    findings.retain(|finding| !rivals.get(&finding.span).is_some_and(|rival| wins(rival, &finding.severity())));
 }
 
 /// A level of `None` turns a rule off.
 fn apply_levels(findings: &mut Vec<Finding>, levels: &[(String, Option<Severity>)]) {
     findings.retain_mut(|finding| match levels.iter().find(|(rule, _)| rule == finding.rule) {
         Some((_, Some(level))) => {
-            finding.severity = *level;
+            finding.level = Some(*level);
             true
         }
         Some((_, None)) => false,

@@ -8,27 +8,23 @@ use yamlens_deploy::patching::patched_text::PatchedText;
 use yamlens_deploy::patching::successors::Overlays;
 use yamlens_deploy::patching::tree::Tree;
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding, LeadIn, Severity};
 use yamlens_syntax::Source;
 
+use crate::Trait;
 use crate::rules::kustomize::is_about_fields;
-
-/// The rules that can speak of several fields together.
-const RULES_OF_THE_WHOLE: [&str; 2] = ["missing-field", "invalid-value"];
 
 /// Makes a warning of an error in a value that never arrives. `source` is the file's text, or that of a patch in it.
 pub(super) fn ease_replaced(findings: &mut [Finding], source: &Source, file: File<'_>) {
     let Some(path) = file.path.filter(|_| file.folder().is_some()) else { return };
     let overlays = LazyCell::new(|| Overlays::above(path, file.lookup));
-    for finding in findings.iter_mut().filter(|it| it.severity == Severity::Error && is_about_fields(it)) {
+    for finding in findings.iter_mut().filter(|it| it.severity() == Severity::Error && is_about_fields(it)) {
         // An entry or a collection goes or stays with the first scalar in it.
         let leaf = finding.span.clone().find_map(|offset| source.leaf_at(offset));
         let value = leaf.and_then(|leaf| Some(leaf.as_child()?.value));
         let scalar = std::iter::successors(value, |node| Some(node.children().next()?.value)).last();
         if scalar.is_some_and(|scalar| overlays.all_replace(scalar, file.lookup)) {
-            finding.severity = Severity::Warning;
-            finding.message += if finding.message.ends_with('?') { "" } else { "." };
-            finding.message += " Today a patch replaces it in every overlay";
+            finding.add_caveat(Caveat::ReplacedInEveryOverlay);
         }
     }
 }
@@ -42,7 +38,7 @@ pub(super) fn faults_caused(patch: &Tree, target: &Object, file: File<'_>) -> Ve
     if faults.is_empty() {
         return faults;
     }
-    let has = |others: &[Finding], fault: &Finding| others.iter().any(|other| other.message == fault.message);
+    let has = |others: &[Finding], fault: &Finding| others.iter().any(|other| other.has_same_claim(fault));
     let faults_of = |object: &Object| PatchedText::of_object(object).map(|text| faults_in(&text, file));
     let Some(earlier) = faults_of(target) else { return Vec::new() };
     faults.retain(|fault| !has(&earlier, fault));
@@ -57,14 +53,13 @@ pub(super) fn faults_caused(patch: &Tree, target: &Object, file: File<'_>) -> Ve
     let report = |fault: Finding| {
         let nearest = own_pieces().min_by_key(|piece| piece.span.start.abs_diff(fault.span.start))?;
         // An overlay in another repository may still complete the object.
-        let message = format!("with this patch, {}", fault.message);
-        Some(Finding::new(fault.rule, Severity::Warning, nearest.origin.span.clone(), message))
+        Some(fault.copied_to(nearest.origin.span.clone()).with_lead_in(LeadIn::Patch).with_caveat(Caveat::UnseenInput))
     };
     faults.into_iter().filter_map(report).collect()
 }
 
 fn faults_in(object: &PatchedText, host: File<'_>) -> Vec<Finding> {
     let findings = super::findings(Derived::whole_object(&object.text, host).file(host));
-    let is_fault = |it: &&Finding| it.severity == Severity::Error && RULES_OF_THE_WHOLE.contains(&it.rule);
+    let is_fault = |it: &&Finding| it.severity() == Severity::Error && Trait::NeedsWholeObject.holds_for(it);
     findings.iter().filter(is_fault).cloned().collect()
 }

@@ -11,15 +11,14 @@ use yamlens_consumers::{ChartPart, Context};
 use yamlens_deploy::embedded::Embedded;
 use yamlens_deploy::helm::{Use, Uses};
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding};
 use yamlens_syntax::{Kind, Node, NodeId};
 use yamlens_workspace::archive_around;
 
 use super::helm::{Blame, arrives_unharmed, check_value, flaws_in_values};
+use crate::Trait;
+use crate::rules::structure::unknown_field;
 use crate::rules::template::{SCALAR_RULES, declared_values};
-
-/// The rules that judge a value by its chart.
-const RULES_OF_CHARTS: [&str; 4] = ["type-mismatch", "unknown-field", "missing-field", "invalid-value"];
 
 /// The findings about the values in the file's declarations. `check` gives those of a whole file.
 pub(super) fn findings(file: File<'_>, context: &Context, check: fn(File<'_>) -> Vec<Finding>) -> Vec<Finding> {
@@ -76,7 +75,7 @@ fn follow(declaration: &Declaration<'_>, path: &Path, chart: &Path, file: File<'
 fn is_filled_in_later(finding: &Finding, file: File<'_>) -> bool {
     let entry = file.source.leaf_before(finding.span.start).and_then(Node::as_child);
     let value = entry.and_then(|entry| entry.value.resolved()).filter(|value| matches!(value.kind(), Kind::Scalar(_)));
-    finding.rule != "unknown-field" && value.is_some_and(|value| has_variable(value.written()))
+    !unknown_field::RULE.reported(finding) && value.is_some_and(|value| has_variable(value.written()))
 }
 
 fn inline_nodes<'a>(declaration: &Declaration<'a>) -> impl Iterator<Item = Node<'a>> {
@@ -116,7 +115,7 @@ pub(super) fn allow_for_the_unseen(findings: &mut [Finding], file: File<'_>, con
 fn ease(finding: &mut Finding) {
     finding.fixes.iter_mut().for_each(|fix| fix.safe = false);
     let leads_into_chart = finding.related.iter().any(|related| related.path.is_some());
-    if leads_into_chart || RULES_OF_CHARTS.contains(&finding.rule) {
-        finding.severity = finding.severity.min(Severity::Warning);
+    if leads_into_chart || Trait::ComparesWithSchema.holds_for(finding) {
+        finding.add_caveat(Caveat::UnseenInput);
     }
 }

@@ -12,22 +12,13 @@ use yamlens_consumers::terraform::value::Site;
 use yamlens_deploy::terraform::{Rendering, Renderings};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::file::File;
-use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Related, Severity, Span};
+use yamlens_model::{Caveat, Edit, Finding, Fix, FixKind, LeadIn, Related, RelatedKind, Severity, Span};
 use yamlens_syntax::{Kind, Style};
 
 use super::ignores;
-use crate::rules::syntax::{not_checked, syntax_error};
+use crate::Trait;
+use crate::rules::syntax::not_checked;
 use crate::rules::terraform::{encoded_for_flink, unindented_value, yamldecode};
-
-/// What these rules say of a template is said better of the text that it prints.
-const RULES_OF_LAYOUT: [&str; 3] = [syntax_error::RULE.name, not_checked::RULE.name, "duplicate-key"];
-
-/// These may only be right if all of a text's conditions were rightly guessed.
-const RULES_OF_THE_WHOLE: [&str; 3] = [syntax_error::RULE.name, "duplicate-key", "missing-field"];
-
-/// Links a finding that is told at a call to its place in the template.
-const PRINTED_HERE: &str = "the template prints it here";
 
 /// Corrects and completes the findings that a file has on its own.
 pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Context) {
@@ -44,16 +35,16 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
         found.extend(checker.findings_in(rendering));
     }
     // One mistake gives one finding, however often its line is printed.
-    found.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity)));
+    found.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
     let mut seen = FxHashSet::default();
     let place_in_template =
-        |finding: &Finding| finding.related.first().filter(|it| it.message == PRINTED_HERE).map(|it| it.span.start);
+        |finding: &Finding| finding.related_place(&RelatedKind::PrintedByTemplate).map(|it| it.span.start);
     found.retain(|finding| seen.insert((finding.span.start, finding.rule, place_in_template(finding))));
     checker.drop_ignored_heredocs(&mut found, context);
 
     let is_printed = |rendering: &Rendering| rendering.text.copies.pieces().iter().any(|it| *it.origin.0 == *path);
     if renderings.texts.iter().any(is_printed) {
-        findings.retain(|finding| !RULES_OF_LAYOUT.contains(&finding.rule));
+        findings.retain(|finding| !Trait::Layout.holds_for(finding));
     }
     super::drop_outranked(&mut found, findings, Severity::ge);
     super::drop_outranked(findings, &found, Severity::gt);
@@ -73,9 +64,9 @@ impl Checker<'_> {
         *site.file == *self.path
     }
 
-    fn related(&self, site: &Site, message: &str) -> Related {
+    fn related(&self, site: &Site, kind: RelatedKind) -> Related {
         let path = (!self.is_here(site)).then(|| site.file.to_path_buf());
-        Related { path, span: site.span.clone(), message: message.into() }
+        Related { path, span: site.span.clone(), kind }
     }
 
     fn unfollowed(&self) -> Vec<Finding> {
@@ -114,9 +105,9 @@ impl Checker<'_> {
         let refusal = inner.source.refusal().map(|(why, at)| not_checked::report(at..at, &why.to_string()));
         let is_whole_text_sure = rendering.text.guesses <= 1 && rendering.spills.is_empty();
         for finding in super::findings(inner).iter().chain(&refusal) {
-            let is_about_setup = finding.rule.starts_with("schema-") || finding.rule == "invalid-directive";
-            let is_part = finding.rule == "missing-field" && *destination != Destination::Manifest;
-            let is_unsure = !is_whole_text_sure && RULES_OF_THE_WHOLE.contains(&finding.rule);
+            let is_about_setup = Trait::Setup.holds_for(finding);
+            let is_part = Trait::Absence.holds_for(finding) && *destination != Destination::Manifest;
+            let is_unsure = !is_whole_text_sure && Trait::NeedsWholeText.holds_for(finding);
             if !is_about_setup && !is_part && !is_unsure && !encoded.iter().any(|it| it.contains(&finding.span.start)) {
                 findings.extend(self.led_back(finding, rendering));
             }
@@ -136,26 +127,26 @@ impl Checker<'_> {
 
     fn led_back(&self, finding: &Finding, rendering: &Rendering) -> Option<Finding> {
         let site = rendering.site_of(&finding.span).or_else(|| self.renderings.expression_of(rendering).cloned())?;
-        let mut moved = Finding::new(finding.rule, finding.severity, site.span.clone(), finding.message.clone());
+        let mut moved = finding.copied_to(site.span.clone());
         for related in &finding.related {
             moved.related.extend(match related.path {
                 Some(_) => Some(related.clone()),
-                None => rendering.site_of(&related.span).map(|site| self.related(&site, &related.message)),
+                None => rendering.site_of(&related.span).map(|site| self.related(&site, related.kind.clone())),
             });
         }
         let is_copied = rendering.copied_from(&finding.span).is_some_and(|copied| copied == site);
         let hole = rendering.text.hole_in(&finding.span).filter(|_| !is_copied);
         if let Some(hole) = hole {
             // Where a value lands harmlessly, its spelling is none of the author's business.
-            if finding.severity == Severity::Hint && finding.rule != not_checked::RULE.name {
+            if finding.severity() == Severity::Hint && !not_checked::RULE.reported(finding) {
                 return None;
             }
             self.add_origin(&mut moved, hole);
-        } else if rendering.text.has_default && RULES_OF_THE_WHOLE.contains(&finding.rule) {
+        } else if rendering.text.has_default && Trait::NeedsWholeText.holds_for(finding) {
             let is_upset =
                 |hole: &Hole| hole.value.is_default && rendering.text.content[hole.printed.clone()].contains('\n');
             if rendering.text.holes.iter().any(is_upset) {
-                moved.severity = moved.severity.min(Severity::Warning);
+                moved.add_caveat(Caveat::UnseenInput);
             }
         }
         moved.fixes.extend(finding.fixes.iter().filter_map(|fix| self.fix_led_back(fix, rendering)));
@@ -166,10 +157,9 @@ impl Checker<'_> {
     fn add_origin(&self, finding: &mut Finding, hole: &Hole) {
         let origin = hole.value.written_at.as_ref().filter(|_| hole.value.printed().is_some());
         let is_elsewhere = |site: &&Site| site.file != hole.site.file || !hole.site.span.contains(&site.span.start);
-        finding.related.extend(origin.filter(is_elsewhere).map(|site| self.related(site, "the value is written here")));
-        if hole.value.is_default && finding.severity > Severity::Hint {
-            finding.severity = Severity::Warning;
-            finding.message += ", unless the variable's default is replaced";
+        finding.related.extend(origin.filter(is_elsewhere).map(|site| self.related(site, RelatedKind::Expression)));
+        if hole.value.is_default {
+            finding.add_caveat(Caveat::VariableDefault);
         }
     }
 
@@ -180,10 +170,10 @@ impl Checker<'_> {
             return self.is_here(site).then_some(finding);
         }
         // A template that is checked by itself has the findings that need no values.
-        let is_wanted = (needs_values || !is_yaml_file(&site.file)) && finding.severity > Severity::Hint;
+        let is_wanted = (needs_values || !is_yaml_file(&site.file)) && finding.severity() > Severity::Hint;
         let call = self.renderings.expression_of(rendering).filter(|call| is_wanted && self.is_here(call))?;
-        finding.message = format!("in {}: {}", code(&site.file.file_name()?.to_string_lossy()), finding.message);
-        finding.related.insert(0, self.related(site, PRINTED_HERE));
+        finding.lead_ins.push(LeadIn::TemplateFile(site.file.file_name()?.to_string_lossy().into_owned()));
+        finding.related.insert(0, self.related(site, RelatedKind::PrintedByTemplate));
         let first_line = self.written[call.span.clone()].lines().next().unwrap_or_default();
         Some(Finding { span: call.span.start..call.span.start + first_line.len(), fixes: Vec::new(), ..finding })
     }
@@ -219,7 +209,7 @@ impl Checker<'_> {
         let heredocs = homes.filter(|home| matches!(home.form, Form::Heredoc { .. }) && self.is_here(&home.site));
         for heredoc in heredocs.filter(|_| !directives.is_empty()).map(|home| &home.site.span) {
             findings.retain(|finding| {
-                let mut at_start = vec![Finding::new(finding.rule, finding.severity, heredoc.clone(), String::new())];
+                let mut at_start = vec![finding.copied_to(heredoc.clone())];
                 if heredoc.contains(&finding.span.start) {
                     ignores::drop_ignored(&mut at_start, &directives, self.file.source);
                 }

@@ -17,9 +17,9 @@ pub(super) fn uncured<'a>(trial: Trial<'_>, targets: impl Iterator<Item = (usize
         // A collection may have several findings of one rule, such as one for each field that it lacks.
         let is_rewritten = !trial.changes_at(&finding.span, Side::Before).is_empty();
         at_start.filter(|other| other.span == span).any(|other| {
-            let is_as_bad =
-                other.severity == Severity::Error || (other.rule == finding.rule && other.severity >= finding.severity);
-            (is_rewritten && is_as_bad) || (other.rule == finding.rule && other.message == finding.message)
+            let is_as_bad = other.severity() == Severity::Error
+                || (other.rule == finding.rule && other.severity() >= finding.severity());
+            (is_rewritten && is_as_bad) || other.has_same_claim(finding)
         })
     };
     targets.filter(|(_, finding)| stays(finding)).map(|(number, _)| number).collect()
@@ -29,10 +29,10 @@ pub(super) fn uncured<'a>(trial: Trial<'_>, targets: impl Iterator<Item = (usize
 pub(super) fn object_to_new(trial: Trial<'_>, objections: &mut Objections) {
     let before = engine::findings(trial.before);
     let known: FxHashMap<(&str, usize), Severity> =
-        before.iter().map(|finding| ((finding.rule, trial.moved(&finding.span).start), finding.severity)).collect();
+        before.iter().map(|finding| ((finding.rule, trial.moved(&finding.span).start), finding.severity())).collect();
     for finding in engine::findings(trial.after).iter() {
-        let counts = finding.severity > Severity::Hint || finding.rule == not_checked::RULE.name;
-        let is_known = known.get(&(finding.rule, finding.span.start)).is_some_and(|old| *old >= finding.severity);
+        let counts = finding.severity() > Severity::Hint || not_checked::RULE.reported(finding);
+        let is_known = known.get(&(finding.rule, finding.span.start)).is_some_and(|old| *old >= finding.severity());
         if counts && !is_known {
             objections.blame_changes(trial.changes_at(&finding.span, Side::After));
         }

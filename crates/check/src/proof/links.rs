@@ -54,7 +54,7 @@ pub(super) fn join(findings: &mut [Finding], all: &[Finding], file: File<'_>) {
         let edits: Vec<Edit> = fixes.iter().filter(|_| is_whole).flat_map(|fix| fix.edits.iter().cloned()).collect();
         // Only one finding has it as a safe fix, so that no two safe fixes overlap.
         let sure_findings = own_findings.iter().filter(|finding| quote_fix(finding).is_some_and(|fix| fix.safe));
-        let leader = sure_findings.max_by_key(|finding| finding.severity).map(|finding| finding.span.start);
+        let leader = sure_findings.max_by_key(|finding| finding.severity()).map(|finding| finding.span.start);
 
         for member in &group.members {
             let Some(finding) = position_at(*member, findings).map(|position| &mut findings[position]) else {

@@ -12,9 +12,13 @@ pub mod syntax;
 pub mod template;
 pub(crate) mod terraform;
 pub(crate) mod text;
+mod traits;
 
-pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit, WRITTEN_HERE, through_alias};
+use yamlens_model::Finding;
+
+pub(crate) use scope::{CHECKS, Check, Entry, Reach, Visit, through_alias};
 pub(crate) use setup::Setup;
+pub use traits::Trait;
 
 /// A scalar gets the finding of the first rule that has one, so the most specific come first.
 const GROUPS: &[&[&Rule]] = &[
@@ -39,12 +43,22 @@ pub struct Rule {
     why: &'static str,
     /// The name of the file in the examples, a text that breaks the rule, and one that does not. Tests run both.
     pub example: [&'static str; 3],
+    traits: &'static [Trait],
     checks: &'static [Check],
 }
 
 impl Rule {
     pub fn named(name: &str) -> Option<&'static Self> {
         RULES.iter().copied().find(|rule| rule.name == name)
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+
+    /// Whether a finding is one of this rule's.
+    pub fn reported(&self, finding: &Finding) -> bool {
+        finding.rule == self.name
     }
 
     /// What goes wrong and why, in Markdown.

@@ -11,8 +11,7 @@ use yamlens_model::extent::segments_of;
 use yamlens_model::file::File;
 use yamlens_model::place::Place;
 use yamlens_model::repeated_keys::repeated_keys;
-use yamlens_model::wording::code;
-use yamlens_model::{Finding, Span};
+use yamlens_model::{Finding, LeadIn, RelatedKind, Span};
 use yamlens_readers::is_ordinary;
 use yamlens_syntax::{Child, Fault, Kind, Node, SegmentView, Style};
 
@@ -163,14 +162,10 @@ impl<'a> Visit<'a> {
     }
 }
 
-/// Links a finding at an alias to the text that the alias has brought there.
-pub(crate) const WRITTEN_HERE: &str = "it is written here";
-
 /// Moves a finding to the alias that brings its text to the wrong place. That text may be right where it stands.
 pub(crate) fn through_alias(finding: Finding, alias: Node<'_>) -> Finding {
-    let message = format!("through {}, {}", code(alias.written()), finding.message);
-    let moved = Finding::new(finding.rule, finding.severity, alias.span(), message);
-    moved.related_to(None, finding.span, WRITTEN_HERE)
+    let moved = finding.copied_to(alias.span()).with_lead_in(LeadIn::Alias(alias.written().into()));
+    moved.related_to(None, finding.span, RelatedKind::AliasedText)
 }
 
 /// An entry of a mapping or an item of a list, where it is written. The walker stands at its value.

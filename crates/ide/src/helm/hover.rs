@@ -155,10 +155,10 @@ fn reading(landing: &Landing) -> Option<String> {
 
 /// The sentences that tell a broken landing from a sound one, after a space.
 fn verdict(landing: &Landing) -> String {
-    let Some(fault) = landing.fault.as_ref().filter(|fault| fault.finding.severity > Severity::Hint) else {
+    let Some(fault) = landing.fault.as_ref().filter(|fault| fault.finding.severity() > Severity::Hint) else {
         return String::new();
     };
-    let is_certain = landing.is_sure && fault.finding.severity == Severity::Error;
+    let is_certain = landing.is_sure && fault.finding.severity() == Severity::Error;
     let cure = match fault.cure {
         Some(Cure::Quote) => " It has to arrive in quotes.",
         Some(Cure::Unquote) => " It has to arrive without quotes.",

@@ -110,8 +110,8 @@ fn check_originals(originals: &Originals, answers: &[Answer]) -> Result<()> {
     for (index, (text, (verdict, reason))) in originals.documents.iter().zip(answers).enumerate() {
         faults.extend((*verdict != Verdict::Accepted).then(|| format!("document {index} is rejected: {reason}")));
         let mut document = originals.open(text);
-        let marks = document.findings().iter().filter(|finding| finding.severity > Severity::Hint);
-        faults.extend(marks.map(|finding| format!("document {index} has a finding: {}", finding.message)));
+        let marks = document.findings().iter().filter(|finding| finding.severity() > Severity::Hint);
+        faults.extend(marks.map(|finding| format!("document {index} has a finding: {}", finding.message())));
     }
     ensure!(faults.is_empty(), "before any slip is made:\n{}", faults.join("\n"));
     Ok(())

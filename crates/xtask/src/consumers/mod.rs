@@ -78,7 +78,7 @@ fn check_fixes(tool: Tool, trials: &[Trial], samples: &BTreeMap<String, Sample>)
     for trial in trials {
         let (mut sample, file) = (trial.slip.applied(samples), trial.slip.file.clone());
         let Some((mut fixed, _)) = sample.open(&file).fixed(policy) else { continue };
-        let is_quiet = fixed.findings().iter().all(|finding| finding.severity == Severity::Hint);
+        let is_quiet = fixed.findings().iter().all(|finding| finding.severity() == Severity::Hint);
         if is_quiet || trial.rejection.is_none() {
             sample.0.insert(file.clone(), fixed.rope().to_string());
             fixed_trials.push(trial);

@@ -39,10 +39,10 @@ pub(super) fn run(folder: &Path) -> Result<()> {
         let Some(status) = document.status(0).filter(|status| status.consumer.starts_with("helm")) else { continue };
         let is_skipped = document.findings().iter().any(|finding| finding.rule == "not-checked");
         for finding in
-            document.findings().iter().filter(|it| it.severity == Severity::Error || it.rule == "not-checked")
+            document.findings().iter().filter(|it| it.severity() == Severity::Error || it.rule == "not-checked")
         {
             let line = 1 + text[..finding.span.start].matches('\n').count();
-            println!("{}:{line}: {}", path.display(), finding.message);
+            println!("{}:{line}: {}", path.display(), finding.message());
         }
         if status.consumer == "helm" {
             (templates, complete) = (templates + 1, complete + usize::from(!is_skipped));

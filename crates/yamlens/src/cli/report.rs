@@ -103,14 +103,14 @@ impl Report {
         };
         let related = |related: &yamlens_analysis::Related| {
             let (path, rope) = related.path.as_deref().map_or_else(|| (path.into(), rope.clone()), &mut *other);
-            Related { path, region: Region::of(&related.span, &rope), message: related.message.clone() }
+            Related { path, region: Region::of(&related.span, &rope), message: related.message() }
         };
         Self {
             path: path.into(),
             region: Region::of(&finding.span, rope),
-            severity: finding.severity,
+            severity: finding.severity(),
             rule: finding.rule,
-            message: finding.message.clone(),
+            message: finding.message(),
             fixes: finding.fixes.iter().map(fix).collect(),
             related: finding.related.iter().map(related).collect(),
             is_fixable: FixPolicy { min_severity: Severity::Hint, allow_unsafe: true }.choose(finding).is_some(),

@@ -108,17 +108,17 @@ impl<'a> Converter<'a> {
 
     pub(super) fn diagnostic(&mut self, finding: Finding) -> Diagnostic {
         let context = self.context;
-        let related = finding.related.into_iter().filter_map(|related| {
-            let (uri, text) = match related.path {
+        let related = finding.related.iter().filter_map(|related| {
+            let (uri, text) = match &related.path {
                 Some(path) => {
-                    let uri = Url::from_file_path(&path).ok()?;
-                    (uri, &*self.others.entry(path).or_insert_with_key(|path| context.other_text(path)))
+                    let uri = Url::from_file_path(path).ok()?;
+                    (uri, &*self.others.entry(path.clone()).or_insert_with_key(|path| context.other_text(path)))
                 }
                 None => (context.uri.clone(), &context.text),
             };
             Some(DiagnosticRelatedInformation {
                 location: Location::new(uri, context.encoding.range(&related.span, text)),
-                message: related.message,
+                message: related.message(),
             })
         });
         let related: Vec<_> = related.collect();
@@ -128,7 +128,7 @@ impl<'a> Converter<'a> {
             code: Some(NumberOrString::String(finding.rule.into())),
             code_description: link.map(|href| CodeDescription { href }),
             related_information: (!related.is_empty()).then_some(related),
-            ..bare(context.encoding.range(&finding.span, &context.text), finding.severity, finding.message)
+            ..bare(context.encoding.range(&finding.span, &context.text), finding.severity(), finding.message())
         }
     }
 }

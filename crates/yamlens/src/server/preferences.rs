@@ -5,12 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value as Json};
 use tower_lsp::lsp_types::Url;
-use yamlens_analysis::{Finding, InlayLevel, Severity};
+use yamlens_analysis::{Finding, InlayLevel, Severity, Trait};
 
 use crate::config::severity_named;
-
-/// What a server that checks against schemas reports too.
-const STRUCTURE_RULES: [&str; 4] = ["unknown-field", "missing-field", "invalid-value", "unknown-kind"];
 
 /// The settings that apply to one file.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +39,7 @@ impl Default for Preferences {
 
 impl Preferences {
     pub(super) fn shows(&self, finding: &Finding) -> bool {
-        finding.severity >= self.min_severity && (self.structure_findings || !STRUCTURE_RULES.contains(&finding.rule))
+        finding.severity() >= self.min_severity && (self.structure_findings || !Trait::Structure.holds_for(finding))
     }
 
     /// Tells whether there is such a setting. The error lists the values that it takes.

@@ -33,7 +33,7 @@ fn the_samples_have_no_error_or_warning() {
         for (name, sample) in recording::samples(tool) {
             for file in sample.0.keys() {
                 let mut findings = sample.open(file).findings().to_vec();
-                findings.retain(|finding| finding.severity > yamlens_analysis::Severity::Hint);
+                findings.retain(|finding| finding.severity() > yamlens_analysis::Severity::Hint);
                 assert_eq!(findings, [], "{name}/{file}");
             }
         }

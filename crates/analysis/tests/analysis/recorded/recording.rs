@@ -129,14 +129,14 @@ pub(crate) fn score(trials: &[Trial], samples: &BTreeMap<String, Sample>) -> Sco
     let mut score = Score::default();
     for Trial { slip, rejection } in trials {
         let mut document = slip.applied(samples).open(&slip.file);
-        let worst = document.findings().iter().max_by_key(|finding| finding.severity);
+        let worst = document.findings().iter().max_by_key(|finding| finding.severity());
         match (rejection, worst) {
-            (Some(_), Some(finding)) if finding.severity >= Severity::Warning => score.marked += 1,
+            (Some(_), Some(finding)) if finding.severity() >= Severity::Warning => score.marked += 1,
             (Some(reason), _) => score.missed.push(format!("{slip}: {reason}")),
             (None, worst) => {
                 score.accepted += 1;
-                let error = worst.filter(|finding| finding.severity == Severity::Error);
-                score.false_errors.extend(error.map(|error| format!("{slip}: {}", error.message)));
+                let error = worst.filter(|finding| finding.severity() == Severity::Error);
+                score.false_errors.extend(error.map(|error| format!("{slip}: {}", error.message())));
             }
         }
     }

@@ -60,7 +60,7 @@ fn a_removal_depends_on_the_pinned_release() {
         document
             .findings()
             .iter()
-            .map(|finding| format!("{}: {}", finding.severity.name(), finding.message))
+            .map(|finding| format!("{}: {}", finding.severity().name(), finding.message()))
             .collect::<String>()
     };
     let removal = "`policy/v1beta1` PodDisruptionBudget was removed in Kubernetes 1.25; use `policy/v1`";

@@ -127,7 +127,7 @@ pub(crate) fn tally(trials: &[Trial], originals: &Originals) -> BTreeMap<Verdict
     let mut tallies: BTreeMap<Verdict, Tally> = BTreeMap::new();
     for Trial { slip, verdict, reason } in trials {
         let mut document = originals.open(&originals.with(slip));
-        let marks: Vec<_> = document.findings().iter().filter(|finding| finding.severity > Severity::Hint).collect();
+        let marks: Vec<_> = document.findings().iter().filter(|finding| finding.severity() > Severity::Hint).collect();
         let described = |words: &str| {
             let before = originals.documents[slip.document].lines().nth(slip.line).unwrap_or_default();
             let after = slip.inserted.first().map_or("", String::as_str);
@@ -145,14 +145,15 @@ pub(crate) fn tally(trials: &[Trial], originals: &Originals) -> BTreeMap<Verdict
             let is_for_the_next_tool = |message: &str| {
                 originals.file_name == "kustomization.yaml" && message.contains("the API server rejects")
             };
-            let error =
-                marks.iter().find(|found| found.severity == Severity::Error && !is_for_the_next_tool(&found.message));
-            tally.wrong.extend(error.map(|error| described(&error.message)));
+            let error = marks
+                .iter()
+                .find(|found| found.severity() == Severity::Error && !is_for_the_next_tool(&found.message()));
+            tally.wrong.extend(error.map(|error| described(&error.message())));
         } else if marks.is_empty() {
             tally.wrong.push(described(reason));
         }
         if marks.len() > 1 {
-            let messages: Vec<&str> = marks.iter().map(|finding| finding.message.as_str()).collect();
+            let messages: Vec<String> = marks.iter().map(|finding| finding.message()).collect();
             tally.cascades.push(described(&messages.join(" | ")));
         }
     }

@@ -81,7 +81,7 @@ fn a_strange_field_may_be_newer_unless_the_release_is_pinned() {
     fixture.check();
     let settings = Settings { kubernetes_version: KubernetesRelease::parse("1.34"), ..Settings::default() };
     let mut document = fixture.with(settings).open(0, Mode::Editor);
-    assert_eq!(document.findings()[0].severity, Severity::Error);
+    assert_eq!(document.findings()[0].severity(), Severity::Error);
 }
 
 #[test]

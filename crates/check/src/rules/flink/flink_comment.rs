@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "Flink drops everything from the first `#` of a line, even inside a word or between quotes, and there is no escape.\n\
           Choose another value, pass this one with `-D`, or move to `config.yaml`.",
     example: ["flink-conf.yaml", "pipeline.name: nightly#rollup\n", "pipeline.name: nightly-rollup\n"],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

@@ -16,6 +16,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "A setting is one line with a colon and a space in it. `key:value`, list items, and values folded over several lines\n\
           (as `yamlencode` folds long ones) are lost. A key without a value is dropped too, which is only a hint.",
     example: ["flink-conf.yaml", "parallelism.default:4\n", "parallelism.default: 4\n"],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

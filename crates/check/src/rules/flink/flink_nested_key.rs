@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "Flink drops the parent's line and ignores indentation, so it reads the child without its parent. Write the whole\n\
           dotted key on one line, or move to `config.yaml`, which does nest.",
     example: ["flink-conf.yaml", "parallelism:\n  default: 4\n", "parallelism.default: 4\n"],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

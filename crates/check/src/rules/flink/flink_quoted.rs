@@ -16,6 +16,7 @@ pub(crate) const RULE: Rule = Rule {
           heard of and silently ignores. Terraform's `yamlencode` quotes every key: build the lines with `join` instead, or\n\
           use `config.yaml`. Flink's start scripts do strip double quotes from `env.java.opts`, so that is only a hint.",
     example: ["flink-conf.yaml", "\"parallelism.default\": 4\n", "parallelism.default: 4\n"],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

@@ -10,7 +10,7 @@ use yamlens_deploy::variables::substitution::{Operator, Reference, references};
 use yamlens_deploy::variables::variables::{Variables, may_have_hidden_variables, variables_for};
 use yamlens_model::file::File;
 use yamlens_model::wording::{code, whole_code};
-use yamlens_model::{Finding, Fix, FixKind, Severity};
+use yamlens_model::{Finding, Fix, FixKind, RelatedKind, Severity};
 use yamlens_syntax::Node;
 use yamlens_workspace::joined;
 
@@ -31,6 +31,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  path: ./\n  postBuild: {substitute: {ZONE: north}}\n---\napiVersion: v1\nkind: ConfigMap\ndata:\n  greet.sh: echo $${1} from ${ZONE}\n",
     ],
     // The engine calls `report_filling` for what comes of the variables that are known.
+    traits: &[],
     checks: &[Check::File(check)],
 };
 
@@ -93,7 +94,7 @@ impl Judge<'_> {
                 objections.min_by_key(|((severity, _), _)| std::cmp::Reverse(*severity))?;
             let finding =
                 Finding::new(RULE.name, severity, entry.span.clone(), format!("in {}, {message}", code(name)));
-            Some(finding.related_to(Some(path), span, "it stands here"))
+            Some(finding.related_to(Some(path), span, RelatedKind::Occurrence))
         };
         entries.filter_map(report).collect()
     }
@@ -147,7 +148,7 @@ pub(crate) fn report_filling(
         (Outcome::Cut, _) => (Severity::Warning, "its `#` starts a comment".into(), true),
         (Outcome::Value(_), Some(found)) => {
             let quotes_cure_it = found.fixes.iter().any(|fix| fix.kind == FixKind::Quote);
-            (found.severity, found.message.replace("kubectl reads", "it reads"), quotes_cure_it)
+            (found.severity(), found.message(), quotes_cure_it)
         }
         (Outcome::Value(_), None) => return None,
     };
@@ -175,7 +176,7 @@ pub(crate) fn report_filling(
     let mut finding = Finding::new(RULE.name, severity, scalar.span(), message).with_fixes(fix);
     for variable in used.into_iter().flatten() {
         if let Some(span) = &variable.span {
-            finding = finding.related_to(Some(variable.file.clone()), span.clone(), "the variable is set here");
+            finding = finding.related_to(Some(variable.file.clone()), span.clone(), RelatedKind::Variable);
         }
     }
     Some(finding)

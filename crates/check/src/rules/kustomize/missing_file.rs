@@ -28,6 +28,7 @@ pub(super) const RULE: Rule = Rule {
         "resources:\n  - install.yaml\n",
         "resources:\n  - https://example.com/install.yaml\n",
     ],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

@@ -6,15 +6,16 @@ pub(crate) mod unmatched_patch;
 
 use yamlens_model::Finding;
 
-use super::{Rule, scalar, structure};
+use super::{Rule, structure};
+use crate::Trait;
 
 pub(super) const RULES: &[&Rule] = &[&missing_file::RULE, &unmatched_patch::RULE, &changed_by_flux::RULE];
 
 /// Whether a finding is about what a field gets, and not about how the text is laid out.
 pub(crate) fn is_about_fields(finding: &Finding) -> bool {
-    scalar::RULES.iter().chain(structure::RULES).any(|rule| rule.name == finding.rule)
+    Trait::JudgesFields.holds_for(finding)
 }
 
 pub(crate) fn is_unknown_field(finding: &Finding) -> bool {
-    finding.rule == "unknown-field"
+    structure::unknown_field::RULE.reported(finding)
 }

@@ -25,6 +25,7 @@ pub(super) const RULE: Rule = Rule {
         "configMapGenerator:\n  - name: settings\npatches:\n  - target: {name: settings}\n    patch: |\n      - {op: add, path: /immutable, value: true}\n",
     ],
     // The engine calls `in_patch` along with the other rules that judge a patch.
+    traits: &[],
     checks: &[Check::File(check_targets)],
 };
 
@@ -51,16 +52,13 @@ pub(crate) fn in_patch(patch: &Tree, used: &Use) -> Option<Finding> {
         let (kind, version) = (code(patch.text_of("kind")?), code(patch.text_of("apiVersion")?));
         let folder = used.built.as_deref().and_then(|folder| folder.file_name()).unwrap_or_default();
         let folder = code(&folder.to_string_lossy());
-        let message = format!(
-            "the kustomization in {folder} has no {kind} of {version} named {}: Kustomize rejects this",
-            code(&name.text)
-        );
-        return Some(Finding::new(RULE.name, Severity::Error, name.span.clone(), message));
+        let message = format!("the kustomization in {folder} has no {kind} of {version} named {}", code(&name.text));
+        return Some(Finding::new(RULE.name, Severity::Error, name.span.clone(), message).rejected_by("Kustomize"));
     }
     used.targets.iter().find_map(|target| {
         let dead_end = operations::apply(patch, &mut target.clone())?;
         let (kind, name, missing) = (code(&target.kind), code(&target.names[0]), whole_code(&dead_end.missing));
-        let message = format!("the {kind} named {name} has no {missing}: Kustomize rejects this");
-        Some(Finding::new(RULE.name, Severity::Error, dead_end.span, message))
+        let message = format!("the {kind} named {name} has no {missing}");
+        Some(Finding::new(RULE.name, Severity::Error, dead_end.span, message).rejected_by("Kustomize"))
     })
 }

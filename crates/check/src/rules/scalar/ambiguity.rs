@@ -75,9 +75,11 @@ fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm
     }
     let is_reader_known = context.is_reader_known();
     if is_reader_known && *value == Value::Str {
-        let second =
-            context.profile().second_reader.filter(|(reader, _)| scalar.wants_string() && reads_otherwise(reader));
-        return second.map(|(reader, name)| Harm::OtherReader(reader, name));
+        let (reader, name) = context.profile().second_reader?;
+        // A text that this very tool has made is not read by it again.
+        let is_read_again = context.reader_name != Some(name);
+        return (is_read_again && scalar.wants_string() && reads_otherwise(&reader))
+            .then_some(Harm::OtherReader(reader, name));
     }
     // Few parsers follow YAML 1.1 in making a boolean of a lone `y`, which is nearly always a coordinate's name.
     if !is_reader_known && scalar.wants_string() && Spelling::of(&scalar.text) == Spelling::Letter {

@@ -1,8 +1,8 @@
 use yamlens_readers::Value;
 
 use super::ambiguity;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "ambiguous-number",
@@ -12,5 +12,6 @@ pub(crate) const RULE: Rule = Rule {
           patterns by chance. A file mode in octal is only a hint, and so is a number as programmers write it, such as\n\
           `1e-5` or `1_000`, unless its field, its key or its list shows that text was meant.",
     example: ["app.yaml", "postcode: 01234\n", "postcode: \"01234\"\n"],
+    traits: &[Trait::JudgesFields],
     checks: &[Check::Scalar(|scalar| ambiguity::report_if(&RULE, scalar, |value: &Value| value.as_f64().is_some()))],
 };

@@ -1,8 +1,8 @@
 use yamlens_readers::Value;
 
 use super::ambiguity;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "ambiguous-timestamp",
@@ -11,5 +11,6 @@ pub(crate) const RULE: Rule = Rule {
           them passes on a date object, or the date in another format. This is a warning where the field, the key\n\
           (`version`) or the list shows that text was meant, and otherwise a hint.",
     example: ["app.yaml", "api_version: 2024-06-01\n", "api_version: \"2024-06-01\"\n"],
+    traits: &[Trait::JudgesFields],
     checks: &[Check::Scalar(|scalar| ambiguity::report_if(&RULE, scalar, |value| *value == Value::Timestamp))],
 };

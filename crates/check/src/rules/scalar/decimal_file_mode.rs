@@ -2,12 +2,12 @@ use yamlens_consumers::Scalar;
 use yamlens_model::expectation::{Meaning, Otherwise};
 use yamlens_model::quoting::double_quoted;
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, FixKind, Severity};
+use yamlens_model::{Consequence, Finding, Fix, FixKind, Severity};
 use yamlens_schema::Format;
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "decimal-file-mode",
@@ -19,6 +19,7 @@ pub(crate) const RULE: Rule = Rule {
         "- hosts: all\n  tasks:\n    - file:\n        mode: 644\n",
         "- hosts: all\n  tasks:\n    - file:\n        mode: \"0644\"\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::NeedsFieldType],
     checks: &[Check::Scalar(check)],
 };
 
@@ -47,12 +48,11 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let (severity, consequence) = match expectation.otherwise {
         // The limit is that of a pod's volumes. Other fields of that name take the special bits too.
         Otherwise::RejectedBy(who) if decimal > 0o777 && expectation.accepts.format == Format::Int32 => {
-            (Severity::Error, format!(": {who} rejects this"))
+            (Severity::Error, Some(Consequence::RejectedBy(who)))
         }
-        _ => (Severity::Warning, String::new()),
+        _ => (Severity::Warning, None),
     };
-    let message =
-        format!("{} is a decimal number, so it means the mode 0{decimal:o} and not 0{text}{consequence}", code(text));
+    let message = format!("{} is a decimal number, so it means the mode 0{decimal:o} and not 0{text}", code(text));
     let (meant, safe) = (format!("0{text}"), decimal > 0o777);
     let fixes = if expectation.accepts.string {
         let quoted = double_quoted(if text.len() == 4 { text } else { &meant });
@@ -68,5 +68,5 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
                 .map(|fix| explained(fix, "the same mode in decimal, as JSON has it")),
         ]
     };
-    Some(scalar.report(&RULE, severity, message).with_fixes(fixes.into_iter().flatten()))
+    Some(scalar.report(&RULE, severity, message).with_consequence(consequence).with_fixes(fixes.into_iter().flatten()))
 }

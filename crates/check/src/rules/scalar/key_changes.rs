@@ -3,16 +3,16 @@ use yamlens_consumers::Context;
 use yamlens_consumers::Scalar;
 use yamlens_consumers::{Idiom, Keys};
 use yamlens_model::wording::{code, described};
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Finding, RelatedKind, Severity};
 use yamlens_readers::{Reader, Value, kubectl_key};
 use yamlens_syntax::{Kind, Node, NodeId, Style};
 
 use super::evidence::Spelling;
 use super::reporting::Reporting;
 use super::{ambiguity, first_finding};
-use crate::Rule;
 use crate::rules::Check;
 use crate::rules::Entry;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "key-changes",
@@ -21,6 +21,7 @@ pub(crate) const RULE: Rule = Rule {
           key and one of their values is lost. It rejects a null key, and Kustomize and Compose any key that is not a string.\n\
           Where the parser is unknown, a key such as `on` or `y` is only a hint.",
     example: ["app.yaml", "releases:\n  1.10: old\n", "releases:\n  \"1.10\": old\n"],
+    traits: &[Trait::JudgesFields],
     checks: &[Check::Scalar(check), Check::Entry(check_collision)],
 };
 
@@ -108,7 +109,7 @@ fn is_printed(key: &Scalar<'_>) -> bool {
 fn check_collision(entry: &Entry<'_>) -> Option<Finding> {
     let key = entry.unusual_key()?;
     let change = first_finding(&key);
-    if !change.as_ref().map_or_else(|| is_printed(&key), |finding| finding.rule == RULE.name) {
+    if !change.as_ref().map_or_else(|| is_printed(&key), |finding| RULE.reported(finding)) {
         return None;
     }
     let (file, mapping) = (entry.walker.file, entry.whole_collection());
@@ -125,8 +126,8 @@ fn check_collision(entry: &Entry<'_>) -> Option<Finding> {
     // Hardly any parser makes booleans of lone letters.
     let is_letter = |text: &str| Spelling::of(text) == Spelling::Letter;
     if key.context.is_reader_known() || !(is_letter(&key.text) || is_letter(&other.text())) {
-        finding.severity = finding.severity.max(Severity::Warning);
+        finding.harm = finding.harm.max(Severity::Warning);
     }
-    finding.message += &format!(" and collides with {}: one of the two values is lost", code(other.written()));
-    Some(finding.related_to(None, other.span(), "the other key"))
+    finding.statement += &format!(" and collides with {}: one of the two values is lost", code(other.written()));
+    Some(finding.related_to(None, other.span(), RelatedKind::OtherKey))
 }

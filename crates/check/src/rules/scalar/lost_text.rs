@@ -8,8 +8,8 @@ use yamlens_readers::Value;
 use super::ambiguity;
 use super::evidence::{Evidence, KeyWords, Spelling};
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "lost-text",
@@ -19,6 +19,7 @@ pub(crate) const RULE: Rule = Rule {
           trailing zero is reported only under a key that names text, such as a version or an id: `price: 2.50` is\n\
           fine. `month: 01` is only a hint, and so is `version: 1.0` where the parser is unknown.",
     example: ["app.yaml", "python-version: 3.10\n", "python-version: \"3.10\"\n"],
+    traits: &[Trait::JudgesFields, Trait::NeedsFieldType],
     checks: &[Check::Scalar(check)],
 };
 

@@ -4,8 +4,8 @@ use yamlens_model::{Finding, Fix, Severity};
 use yamlens_readers::{Reader, Value};
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "misleading-tag",
@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
           does not know and keeps the value as a string; most other parsers refuse the file. An application's own tag,\n\
           such as `!include`, is reported only where the consumer is known not to have any.",
     example: ["app.yaml", "pin: !!string 4711\n", "pin: \"4711\"\n"],
+    traits: &[Trait::JudgesFields],
     checks: &[Check::Scalar(check)],
 };
 

@@ -18,9 +18,10 @@ pub(crate) mod type_mismatch;
 mod unsupported_yaml;
 
 use yamlens_consumers::Scalar;
-use yamlens_model::Finding;
+use yamlens_model::{Advice, Finding};
 
 use super::{CHECKS, Rule};
+use crate::Trait;
 
 /// The most specific come first.
 pub(super) const RULES: &[&Rule] = &[
@@ -41,10 +42,11 @@ pub(super) const RULES: &[&Rule] = &[
 
 /// A scalar's one finding: that of the first rule that has any.
 pub(crate) fn first_finding(scalar: &Scalar<'_>) -> Option<Finding> {
-    let mut finding = CHECKS.scalar.iter().find_map(|check| check(scalar))?;
-    let blames_declared_tool = [quotes_lost::RULE.name, reader_mismatch::RULE.name].contains(&finding.rule);
-    if let Some(releases) = scalar.context.releases.filter(|_| blames_declared_tool) {
-        finding.message += &format!(". {releases}");
+    let finding = CHECKS.scalar.iter().find_map(|check| check(scalar))?;
+    match scalar.context.releases {
+        Some(releases) if Trait::BlamesDeclaredTool.holds_for(&finding) => {
+            Some(finding.with_advice(Advice::Sentence(releases.into())))
+        }
+        _ => Some(finding),
     }
-    Some(finding)
 }

@@ -4,8 +4,8 @@ use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "quoted-port",
@@ -17,6 +17,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: Service\nspec:\n  ports:\n    - targetPort: \"8080\"\n",
         "apiVersion: v1\nkind: Service\nspec:\n  ports:\n    - targetPort: 8080\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::NeedsFieldType],
     checks: &[Check::Scalar(check)],
 };
 
@@ -28,10 +29,12 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     } else {
         "a percentage, which needs a `%`"
     };
-    let message = format!(
-        "{} is a string, so {} takes it for {taken_for}: the API server rejects this",
-        code(&scalar.written()),
-        scalar.path.shown()
-    );
-    Some(scalar.report(&RULE, Severity::Error, message).with_fixes(scalar.write(&number.to_string(), true)))
+    let message =
+        format!("{} is a string, so {} takes it for {taken_for}", code(&scalar.written()), scalar.path.shown());
+    Some(
+        scalar
+            .report(&RULE, Severity::Error, message)
+            .rejected_by("the API server")
+            .with_fixes(scalar.write(&number.to_string(), true)),
+    )
 }

@@ -5,8 +5,8 @@ use yamlens_readers::Value;
 use yamlens_schema::Format;
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "quotes-lost",
@@ -21,6 +21,7 @@ pub(crate) const RULE: Rule = Rule {
         "# yamlens: consumer=krane\napiVersion: v1\nkind: ConfigMap\ndata:\n  commit: \"1e3\"\n",
         "# yamlens: consumer=krane\napiVersion: v1\nkind: ConfigMap\ndata:\n  commit: git-1e3\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::BlamesDeclaredTool],
     checks: &[Check::Scalar(check)],
 };
 

@@ -5,8 +5,8 @@ use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "reader-mismatch",
@@ -19,6 +19,7 @@ pub(crate) const RULE: Rule = Rule {
         "# yamlens: readers=psych\nports: 8080,8443\n",
         "# yamlens: readers=psych\nports: \"8080,8443\"\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::BlamesDeclaredTool],
     checks: &[Check::Scalar(check)],
 };
 

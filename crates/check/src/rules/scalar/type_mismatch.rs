@@ -4,16 +4,16 @@ use yamlens_model::expectation::{Expectation, Meaning, Otherwise};
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::quoting::portable_spelling;
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, Severity};
+use yamlens_model::{Consequence, Finding, Fix, Severity};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 use yamlens_syntax::{Kind, Style, has_placeholder};
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::Check;
 use crate::rules::Visit;
 use crate::rules::structure::shape;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "type-mismatch",
@@ -28,6 +28,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: \"NO\"\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::NeedsFieldType, Trait::ComparesWithSchema],
     checks: &[Check::Scalar(check), Check::Value(check_shape)],
 };
 
@@ -47,8 +48,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     }
     let expectation = scalar.expectation?;
     let (severity, consequence) = match expectation.otherwise {
-        Otherwise::RejectedBy(who) => (Severity::Error, format!(": {who} rejects this")),
-        Otherwise::Doubtful => (Severity::Warning, String::new()),
+        Otherwise::RejectedBy(who) => (Severity::Error, Some(Consequence::RejectedBy(who))),
+        Otherwise::Doubtful => (Severity::Warning, None),
         Otherwise::Converted | Otherwise::KeptAsWritten => return None,
     };
     // Where the reader is unknown, a value that either specification gets right is only ambiguous.
@@ -67,8 +68,13 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         Format::Int32 | Format::IntOrString if is_whole => "a 32-bit integer".into(),
         _ => expectation.described(),
     };
-    let message = format!("{}, but {} takes {takes}{consequence}", scalar.as_read_by(reader), scalar.path.shown());
-    let finding = scalar.report(&RULE, severity, message).with_fixes(fix(scalar, expectation, reader, &value));
+    let message = format!("{}, but {} takes {takes}", scalar.as_read_by(reader), scalar.path.shown());
+    let finding = scalar.report(&RULE, severity, message).with_consequence(consequence).with_fixes(fix(
+        scalar,
+        expectation,
+        reader,
+        &value,
+    ));
     Some(shape::with_slip_named(finding, scalar))
 }
 
@@ -100,9 +106,8 @@ fn check_brackets(&Visit { node: collection, place, walker, .. }: &Visit<'_>) ->
         return None;
     };
     let (kind, path) = (if is_list { "list" } else { "mapping" }, walker.path().shown());
-    let message =
-        format!("{} is a {kind} unless it is quoted, but {path} takes a string: {who} rejects this", code(written));
-    Some(Finding::new(RULE.name, Severity::Error, collection.span(), message))
+    let message = format!("{} is a {kind} unless it is quoted, but {path} takes a string", code(written));
+    Some(Finding::new(RULE.name, Severity::Error, collection.span(), message).rejected_by(who))
 }
 
 fn takes_text(scalar: &Scalar<'_>) -> bool {

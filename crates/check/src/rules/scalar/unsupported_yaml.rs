@@ -4,8 +4,8 @@ use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 
 use super::reporting::Reporting;
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "unsupported-yaml",
@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
           keys, and only 32 bits for a number that begins with `0x`. This is an error where the file is rejected, and a\n\
           warning where it only comes to mean something else.",
     example: [".gitlab-ci.yml", "variables:\n  RELEASED: 2031-05-04\n", "variables:\n  RELEASED: \"2031-05-04\"\n"],
+    traits: &[Trait::JudgesFields],
     checks: &[Check::Scalar(check), Check::Entry(check_merge)],
 };
 

@@ -2,6 +2,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::{Finding, Overrides, Severity, unknown_name};
 
 use super::Setup;
+use crate::Trait;
 use crate::rules::Check;
 use crate::{RULES, Rule};
 
@@ -10,6 +11,7 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A `# yamlens:` comment has an unknown name in it, or stands where it has no effect.",
     why: "A misspelt reader or rule would otherwise leave the file less checked than you think.",
     example: ["app.yaml", "# yamlens: readers=psyc\nname: shop\n", "# yamlens: readers=psych\nname: shop\n"],
+    traits: &[Trait::Setup],
     checks: &[Check::Setup(check)],
 };
 

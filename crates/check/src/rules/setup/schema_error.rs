@@ -3,8 +3,8 @@ use yamlens_model::{Finding, Severity};
 
 use super::Setup;
 use super::schema_naming::SchemaNaming;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "schema-error",
@@ -12,6 +12,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "The file is still checked, but without the schema's types. A path in a comment is relative to the file, and one in\n\
           `yamlens.toml` to that file. A URL that has not been fetched is no error: see `schema-not-fetched`.",
     example: ["app.yaml", "# yaml-language-server: $schema=missing.json\nname: shop\n", "name: shop\n"],
+    traits: &[Trait::Setup],
     checks: &[Check::Setup(check)],
 };
 

@@ -5,8 +5,8 @@ use yamlens_model::wording::whole_code;
 use yamlens_model::{Finding, Severity};
 
 use super::Setup;
-use crate::Rule;
 use crate::rules::Check;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "schema-not-fetched",
@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
           them, or `[schemas]` in `yamlens.toml` maps the URL to a local file. This is not reported where yamlens has\n\
           the document's types anyway.",
     example: ["app.yaml", "# yaml-language-server: $schema=https://example.com/app.json\nname: shop\n", "name: shop\n"],
+    traits: &[Trait::Setup],
     checks: &[Check::Setup(check)],
 };
 

@@ -394,9 +394,8 @@ fn dangling_reference<'a>(
         return None;
     }
     let meant = nearest(&name, names.iter().map(String::as_str));
-    let advice = meant.map_or(String::new(), |meant| format!("; did you mean {}?", code(meant)));
     let lists = listed(&lists.into_iter().map(code).collect::<Vec<_>>(), "or");
-    let message = format!("nothing in {lists} is named {}{}{advice}", code(&name), judgement.consequence(severity));
-    let finding = Finding::new(missing_field::RULE.name, severity, mark_of(found.node), message);
+    let message = format!("nothing in {lists} is named {}", code(&name));
+    let finding = judgement.finding(missing_field::RULE.name, severity, mark_of(found.node), message).suggesting(meant);
     Some(relocated(finding.with_fixes(meant.and_then(|meant| invalid_value::rewrite(found.node, meant))), found))
 }

@@ -5,7 +5,7 @@ use yamlens_model::path::Path;
 use yamlens_model::place::Place;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::wording::{code, printable};
-use yamlens_model::{Finding, Fix, Severity};
+use yamlens_model::{Advice, Finding, Fix, RelatedKind, Severity};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::{Count, Scalar, Source, Verdict, Violation};
 use yamlens_syntax::{Kind, Node, Style};
@@ -16,9 +16,9 @@ use super::layout::{is_collection, mark_of};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selector};
 use super::spelling::{is_same_word, nearest};
-use crate::Rule;
 use crate::rules::scalar::type_mismatch;
 use crate::rules::{Check, Visit};
+use crate::{Rule, Trait};
 
 pub(super) const RULE: Rule = Rule {
     name: "invalid-value",
@@ -31,6 +31,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: Service\nspec:\n  type: Nodeport\n",
         "apiVersion: v1\nkind: Service\nspec:\n  type: NodePort\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::Structure, Trait::ComparesWithSchema, Trait::NeedsWholeObject],
     checks: &[
         Check::Value(check),
         Check::Value(demands::check_values),
@@ -87,17 +88,17 @@ pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: 
     // `ROUND_ROBIN` for `RoundRobin` is a slip, but `MY_APP` for `my-app` is a blank.
     let is_misspelt_word = demand.contains("be `") && meant.as_ref().is_some_and(|meant| is_same_word(meant, &text));
     if quotes_value && (is_marked_for_filling(&text) || (is_fill_in(&text) && !is_misspelt_word)) {
-        return Some(Finding::new(RULE.name, Severity::Hint, mark_of(node), format!("{fact}{FILL_IN}")));
+        return Some(
+            Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(Advice::Clause(FILL_IN.into())),
+        );
     }
-    let advice = meant.as_ref().map_or(String::new(), |meant| format!("; did you mean {}?", code(meant)));
-    let message = format!("{fact}{}{advice}", judgement.consequence(severity));
     let is_taken = |name: &String| is_key && node.parent().and_then(|mapping| mapping.get_within(256, name)).is_some();
-    let fix = meant.filter(|meant| !is_taken(meant)).and_then(|meant| rewrite(node, &meant));
+    let fix = meant.as_ref().filter(|meant| !is_taken(meant)).and_then(|meant| rewrite(node, meant));
     // An item that is left empty has nothing to underline.
     let span = Some(mark_of(node)).filter(|span| !span.is_empty()).or_else(|| Some(mark_of(node.parent()?)))?;
-    let finding = Finding::new(RULE.name, severity, span, message).with_fixes(fix);
+    let finding = judgement.finding(RULE.name, severity, span, fact).suggesting(meant.as_deref()).with_fixes(fix);
     Some(match other {
-        Some(other) => finding.related_to(None, mark_of(other), "it conflicts with this"),
+        Some(other) => finding.related_to(None, mark_of(other), RelatedKind::Conflict),
         None => finding,
     })
 }

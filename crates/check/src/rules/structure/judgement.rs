@@ -7,7 +7,7 @@ use yamlens_model::extent::segments_of;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::place::Place;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
-use yamlens_model::{Severity, Span};
+use yamlens_model::{Consequence, Finding, Severity, Span};
 use yamlens_schema::Field;
 use yamlens_syntax::{Kind, Node, Problem};
 
@@ -92,19 +92,20 @@ impl<'a> Judgement<'a> {
         Some(if self.is_in_template { severity.min(Severity::Warning) } else { severity })
     }
 
-    /// ": the API server rejects this", in words as sure as the severity.
-    pub(super) fn consequence(&self, severity: Severity) -> String {
+    /// A finding that says who rejects this, in words as sure as the severity.
+    pub(super) fn finding(&self, rule: &'static str, severity: Severity, span: Span, statement: String) -> Finding {
         let judge = self.strictness.judge;
-        match severity {
-            Severity::Error => format!(": {judge} rejects this"),
-            Severity::Warning if self.is_in_template => format!(": {judge} rejects this if it is rendered"),
-            Severity::Warning | Severity::Hint => String::new(),
-        }
+        let consequence = match severity {
+            Severity::Error => Some(Consequence::RejectedBy(judge)),
+            Severity::Warning if self.is_in_template => Some(Consequence::RejectedIfRenderedBy(judge)),
+            Severity::Warning | Severity::Hint => None,
+        };
+        Finding::new(rule, severity, span, statement).with_consequence(consequence)
     }
 }
 
 /// Said of text that is plainly there to be filled in, which is only a hint.
-pub(super) const FILL_IN: &str = "; it looks like text that is yet to be filled in";
+pub(super) const FILL_IN: &str = "it looks like text that is yet to be filled in";
 
 fn entries_named<'a>(mapping: Node<'a>, name: &str) -> impl Iterator<Item = Node<'a>> {
     let entries = mapping.children().take(MAX_WALKED_ENTRIES);

@@ -2,7 +2,7 @@ use yamlens_consumers::ChartPart;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::validation::Requirement;
 use yamlens_model::wording::{code, listed};
-use yamlens_model::{Finding, Fix, Severity};
+use yamlens_model::{Advice, Finding, Fix, Severity};
 use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node};
 
@@ -11,10 +11,10 @@ use super::judgement::{Authority, Judgement};
 use super::layout::{is_block, mark_of, text_before};
 use super::overview::Overview;
 use super::selection::{Datum, Found, MAX_ITEMS, Selected, Selector};
-use crate::Rule;
 use crate::rules::{Check, Visit};
+use crate::{Rule, Trait};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "missing-field",
     summary: "A required field is not there, or a name refers to nothing in its object.",
     why: "A container needs an image, and a mount needs its volume. This is only reported where the object is whole:\n\
@@ -24,6 +24,14 @@ pub(super) const RULE: Rule = Rule {
         "app.yaml",
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n    - port: 80\n",
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n      port: 80\n",
+    ],
+    traits: &[
+        Trait::JudgesFields,
+        Trait::Structure,
+        Trait::ComparesWithSchema,
+        Trait::NeedsWholeObject,
+        Trait::Absence,
+        Trait::NeedsWholeText,
     ],
     checks: &[
         Check::Value(check),
@@ -164,19 +172,14 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
     let lower_half = below.or(above.map(|_| holder.node));
     let severity = severity_of_gap(&judgement, &overview, lower_half.is_some())?;
     let finding = match lower_half {
-        Some(lower) => report_stray_dash(visit, lower, severity, format!("{fact}{}", judgement.consequence(severity))),
+        Some(lower) => with_stray_dash(judgement.finding(RULE.name, severity, mark_of(lower), fact), lower, visit),
         None if is_excerpt(&judgement, &overview) => Finding::new(
             RULE.name,
             severity,
             mark_of(holder.node),
             format!("{fact}, which is fine in a patch or an excerpt"),
         ),
-        None => Finding::new(
-            RULE.name,
-            severity,
-            mark_of(holder.node),
-            format!("{fact}{}", judgement.consequence(severity)),
-        ),
+        None => judgement.finding(RULE.name, severity, mark_of(holder.node), fact),
     };
     Some(relocated(finding, *holder))
 }
@@ -233,11 +236,10 @@ fn lacks_what_is_in<'a>(visit: &Visit<'a>, item: Node<'a>, other: Node<'a>) -> b
     gaps.iter().flat_map(|gap| &gap.names).any(|name| other.get(name).is_some())
 }
 
-fn report_stray_dash(visit: &Visit<'_>, lower_half: Node<'_>, severity: Severity, fact: String) -> Finding {
-    let (start, mark) = (lower_half.span().start, mark_of(lower_half));
+fn with_stray_dash(finding: Finding, lower_half: Node<'_>, visit: &Visit<'_>) -> Finding {
+    let start = lower_half.span().start;
     let before = text_before(start, visit.walker.file.source.rope());
     let dash = start - before.trim_start().len();
     let fix = (before.trim() == "-").then(|| Fix::replace("Remove the dash", dash..dash + 1, " "));
-    Finding::new(RULE.name, severity, mark, format!("{fact}; the dash on this line cuts one item in two"))
-        .with_fixes(fix)
+    finding.with_advice(Advice::Clause("the dash on this line cuts one item in two".into())).with_fixes(fix)
 }

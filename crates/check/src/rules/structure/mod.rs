@@ -8,7 +8,7 @@ mod home;
 mod invalid_value;
 mod judgement;
 mod layout;
-mod missing_field;
+pub(crate) mod missing_field;
 mod overview;
 mod references;
 mod resource_type;
@@ -16,12 +16,10 @@ mod selection;
 pub(crate) mod shape;
 pub(crate) mod spelling;
 mod template_lines;
-mod unknown_field;
+pub(crate) mod unknown_field;
 mod unknown_kind;
 
 use super::Rule;
-
-pub(crate) const MISSING_FIELD: &str = missing_field::RULE.name;
 
 pub(crate) const RULES: &[&Rule] =
     &[&unknown_field::RULE, &invalid_value::RULE, &missing_field::RULE, &unknown_kind::RULE];

@@ -45,11 +45,14 @@ fn undefined_name(visit: &Visit<'_>, is_key: bool) -> Option<Finding> {
     let names: Vec<_> = defined.iter().map(|key| key.text()).collect();
     let meant = nearest(name, names.iter().map(|name| &**name));
     let severity = reference.grade.severity(meant.is_some())?;
-    let advice = meant.map_or(String::new(), |meant| format!("; did you mean {}?", code(meant)));
-    let consequence = judgement.consequence(severity);
-    let message = format!("nothing in {} is named {}{consequence}{advice}", code(reference.section), code(name));
+    let message = format!("nothing in {} is named {}", code(reference.section), code(name));
     let fix = meant.and_then(|meant| rewrite(visit.node, &text.replacen(name, meant, 1)));
-    Some(Finding::new(missing_field::RULE.name, severity, mark_of(visit.node), message).with_fixes(fix))
+    Some(
+        judgement
+            .finding(missing_field::RULE.name, severity, mark_of(visit.node), message)
+            .suggesting(meant)
+            .with_fixes(fix),
+    )
 }
 
 /// A misspelt section has a finding of its own.
@@ -70,6 +73,6 @@ fn misplaced_variable(visit: &Visit<'_>) -> Option<Finding> {
     let structure = walker.context.profile().structure;
     let (severity, reason) = structure.objection_to_variable(authority.field, walker.path(), node, walker.file)?;
     let judgement = Judgement::of(visit, &walker.steps, node, authority)?;
-    let message = format!("{} {reason}{}", walker.path().shown(), judgement.consequence(severity));
-    Some(Finding::new(invalid_value::RULE.name, severity, mark_of(node), message))
+    let message = format!("{} {reason}", walker.path().shown());
+    Some(judgement.finding(invalid_value::RULE.name, severity, mark_of(node), message))
 }

@@ -1,7 +1,7 @@
 //! The part of `unknown-kind` that is about the `Type` of a CloudFormation resource.
 
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Consequence, Finding, Severity};
 
 use super::invalid_value::rewrite;
 use super::layout::mark_of;
@@ -35,11 +35,11 @@ fn check_type(visit: &Visit<'_>) -> Option<Finding> {
     // A new service may differ from an old one by a letter, as PCS does from ECS.
     let service = |text: &str| text.split(':').filter(|part| !part.is_empty()).nth(1).unwrap_or_default().to_owned();
     let (severity, consequence) = match is_same_word(&service(&name), &service(meant)) && name.starts_with("AWS:") {
-        true => (Severity::Error, ": CloudFormation rejects this"),
-        false => (Severity::Warning, ""),
+        true => (Severity::Error, Some(Consequence::RejectedBy("CloudFormation"))),
+        false => (Severity::Warning, None),
     };
-    let message = format!("{fact}{consequence}; did you mean {}?", code(meant));
-    Some(Finding::new(RULE.name, severity, mark_of(visit.node), message).with_fixes(rewrite(visit.node, meant)))
+    let finding = Finding::new(RULE.name, severity, mark_of(visit.node), fact).with_consequence(consequence);
+    Some(finding.suggesting(Some(meant)).with_fixes(rewrite(visit.node, meant)))
 }
 
 fn last_part(name: &str) -> &str {

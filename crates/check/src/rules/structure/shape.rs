@@ -6,7 +6,7 @@ use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::fill_in::{is_fill_in, is_stand_in_entry};
 use yamlens_model::path::Path;
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
@@ -68,7 +68,7 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
     let slip = match node.kind() {
         _ if is_blank_to_fill(node) => {
             severity = Severity::Hint;
-            Some(Slip::new(&FILL_IN[2..], "", None))
+            Some(Slip::new(FILL_IN, "", None))
         }
         Kind::Mapping if accepts.sequence => {
             lost_dash(node, authority.field, rope).or_else(|| unquoted_text(node, rope).filter(|_| accepts.string))
@@ -77,14 +77,11 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
         _ if accepts.string => unquoted_text(node, rope).or_else(|| lost_bar(node, walker.path(), rope)),
         _ => None,
     };
-    let (advice, fix) = slip.map_or((String::new(), None), |slip| (format!("; {}", slip.advice), slip.fix));
-    let message = format!(
-        "{} takes {takes}, but this is {kind}{}{advice}",
-        walker.path().shown(),
-        judgement.consequence(severity)
-    );
+    let (advice, fix) = slip.map_or((None, None), |slip| (Some(Advice::Clause(slip.advice)), slip.fix));
+    let message = format!("{} takes {takes}, but this is {kind}", walker.path().shown());
     let span = one_line_entry(node, rope).unwrap_or_else(|| mark_of(node));
-    Some(Finding::new(rule, severity, span, message).with_fixes(fix.filter(|_| !judgement.is_in_template)))
+    let finding = Finding { expected: Some(accepts), ..judgement.finding(rule, severity, span, message) };
+    Some(finding.with_advice(advice).with_fixes(fix.filter(|_| !judgement.is_in_template)))
 }
 
 fn kind_of(collection: Node<'_>) -> &'static str {
@@ -217,7 +214,7 @@ pub(crate) fn with_slip_named(mut finding: Finding, scalar: &Scalar<'_>) -> Find
     } else {
         return finding;
     };
-    finding.message += &format!("; {}", slip.advice);
+    finding.advice.push(Advice::Clause(slip.advice));
     finding.fixes.splice(..0, slip.fix);
     finding
 }

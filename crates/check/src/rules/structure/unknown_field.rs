@@ -7,7 +7,7 @@ use yamlens_model::place::Place;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
 use yamlens_schema::{Child as Answer, Field};
 use yamlens_syntax::{Child, Kind, Node, Problem, has_placeholder};
 
@@ -15,10 +15,10 @@ use super::home::{self, Home, Level};
 use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
 use super::layout::{begins_line, end_of, is_block, is_left_empty, move_lines, shift_lines, whole_lines};
 use super::spelling::{is_same_word, nearest};
-use crate::Rule;
 use crate::rules::{Check, Visit};
+use crate::{Rule, Trait};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "unknown-field",
     summary: "The mapping has no field of this name.",
     why: "A misspelt or wrongly indented key is rejected, or dropped with all that stands under it. The finding names the\n\
@@ -29,6 +29,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  lables:\n    app: shop\n",
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  labels:\n    app: shop\n",
     ],
+    traits: &[Trait::JudgesFields, Trait::Structure, Trait::ComparesWithSchema],
     checks: &[Check::Key(check)],
 };
 
@@ -83,33 +84,30 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
 
     let holder = Path(&walker.steps[..walker.steps.len() - 1]).shown();
     let fact = format!("{holder} has no field {}", code(&name));
-    let report = |severity: Severity, advice: String| {
-        let message = format!("{fact}{advice}");
-        Finding::new(RULE.name, severity, key.span(), message)
-    };
+    let report = |severity: Severity| judgement.finding(RULE.name, severity, key.span(), fact.clone());
     if let Some(meant) = meant {
         // No branch and no other version makes a misspelling right.
         let severity = grade.evident?;
         let rename = mapping.get_within(MAX_WALKED_ENTRIES, meant).is_none().then(|| rename(key, meant));
-        let advice = format!("{}; did you mean {}?", judgement.consequence(severity), code(meant));
-        return Some(report(severity, advice).with_fixes(rename));
+        return Some(report(severity).suggesting(Some(meant)).with_fixes(rename));
     }
     if let Some(home) = home {
         let severity = judgement.severity(grade, true)?;
-        let advice = format!("{}; it belongs {}", judgement.consequence(severity), home.described());
+        let advice = Advice::Clause(format!("it belongs {}", home.described()));
         let fix = neighbours.moved_to(&home, walker.file).filter(|_| !judgement.is_in_template);
-        return Some(report(severity, advice).with_fixes(fix));
+        return Some(report(severity).with_advice(advice).with_fixes(fix));
     }
     if is_marked_for_filling(&name) || is_stand_in_entry(&name, entry.value.written()) {
-        return judgement.severity(grade, false).map(|_| report(Severity::Hint, FILL_IN.into()));
+        judgement.severity(grade, false)?;
+        return Some(report(Severity::Hint).with_advice(Advice::Clause(FILL_IN.into())));
     }
     let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);
     let severity = judgement.severity(grade, is_evident)?;
-    let advice = match grade.severity(is_evident) < grade.evident {
-        true => format!(" in {}, though a newer release may have it", authority.field.source()),
-        false => judgement.consequence(severity),
-    };
-    Some(report(severity, advice))
+    if grade.severity(is_evident) < grade.evident {
+        let statement = format!("{fact} in {}, though a newer release may have it", authority.field.source());
+        return Some(Finding::new(RULE.name, severity, key.span(), statement));
+    }
+    Some(report(severity))
 }
 
 /// Whether a newer release could have added a field of this name.

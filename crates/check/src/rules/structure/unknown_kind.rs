@@ -12,8 +12,8 @@ use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
 use super::{custom_kind, missing_field, unknown_field};
-use crate::Rule;
 use crate::rules::{Check, Visit};
+use crate::{Rule, Trait};
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-kind",
@@ -22,6 +22,7 @@ pub(super) const RULE: Rule = Rule {
           the cluster may be older. With `kubernetes-version` in `yamlens.toml`, a version that this release lacks is\n\
           an error, and one that it has is not reported. A CloudFormation type that is no near miss may be new, and is a hint.",
     example: ["app.yaml", "apiVersion: v1\nkind: Deployment\n", "apiVersion: apps/v1\nkind: Deployment\n"],
+    traits: &[Trait::JudgesFields, Trait::Structure],
     checks: &[Check::Value(check), Check::Value(super::resource_type::check)],
 };
 
@@ -82,16 +83,19 @@ fn report_lack(visit: &Visit<'_>, name: &'static str, judgement: &Judgement<'_>)
     }
     let mut keys = object.children().take(32).filter_map(|entry| entry.key);
     if let Some(key) = keys.find(|key| nearest(&key.text(), [name]).is_some()) {
-        let message = format!("the document has no field {}; did you mean `{name}`?", code(&key.text()));
-        let finding = Finding::new(unknown_field::RULE.name, Severity::Error, key.span(), message);
+        let message = format!("the document has no field {}", code(&key.text()));
+        let finding =
+            Finding::new(unknown_field::RULE.name, Severity::Error, key.span(), message).suggesting(Some(name));
         return Some(finding.with_fixes([unknown_field::rename(key, name)]));
     }
     let overview = Overview::of(visit, judgement);
     // A key that is indented too far has its own finding, but an object with no `kind` has no known fields.
     let is_reported = name == "apiVersion" && overview.explains(object, [name].into_iter());
     let is_own_slip = overview.is_whole && !is_reported;
-    let message = format!("the object lacks `{name}`: kubectl rejects this");
-    is_own_slip.then(|| Finding::new(missing_field::RULE.name, Severity::Error, mark_of(object), message))
+    let message = format!("the object lacks `{name}`");
+    is_own_slip.then(|| {
+        Finding::new(missing_field::RULE.name, Severity::Error, mark_of(object), message).rejected_by("kubectl")
+    })
 }
 
 /// A built-in version that the user's release lacks, or that the newest one does.

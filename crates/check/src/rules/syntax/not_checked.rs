@@ -1,6 +1,6 @@
 use yamlens_model::{Finding, Severity, Span};
 
-use crate::Rule;
+use crate::{Rule, Trait};
 
 pub const RULE: Rule = Rule {
     name: "not-checked",
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
           The hint is there, and counted in the summary line, so that nothing is skipped in silence.",
     example: ["app.yaml", "name: shop\n{{ .prefix }}-extra\n", "name: shop\n{{ .prefix }}-extra: true\n"],
     // Whoever has to skip something says so through `report`.
+    traits: &[Trait::Parsing, Trait::Layout],
     checks: &[],
 };
 

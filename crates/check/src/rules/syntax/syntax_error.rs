@@ -5,9 +5,9 @@ use yamlens_readers::{Construct, JsonStream, Reader};
 use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_tolerated_tag, is_unicode_break};
 
 use super::not_checked;
-use crate::Rule;
 use crate::rules::Check;
 use crate::rules::{Entry, Visit};
+use crate::{Rule, Trait};
 
 pub const RULE: Rule = Rule {
     name: "syntax-error",
@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
           real parsers, such as `[cat, -]`, is only a hint. What the specification allows is an error where the consumer's\n\
           parser is known to reject it: kubectl takes no tab on an empty line, no `[http://host?query]` and no `%YAML`.",
     example: ["app.yaml", "name: shop\nreplicas\n", "name: shop\nreplicas: 2\n"],
+    traits: &[Trait::Parsing, Trait::Layout, Trait::NeedsWholeText],
     checks: &[
         Check::Fault(check_fault),
         Check::Entry(check_merge),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use yamlens_deploy::helm::{Cure, Fault};
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, Span};
+use yamlens_model::{Finding, Fix, LeadIn, Span};
 
 use super::judging::{blames_value, retold};
 use super::scopes::Printed;
@@ -37,23 +37,23 @@ impl Reporter {
         // An action that prints nothing today is a part of the scalar all the same.
         let touches_action = text[..span.start].ends_with("}}") || text[span.end..].starts_with("{{");
         let finding = if landing.site.is_literal && touches_action {
-            retold(&fault.finding, is_sure, span, "")
+            retold(&fault.finding, is_sure, span, None)
         } else if landing.site.is_literal {
-            retold(&fault.finding, is_sure, span.clone(), "").with_fixes(fixes_of_literal(&fault.finding, &span))
+            retold(&fault.finding, is_sure, span.clone(), None).with_fixes(fixes_of_literal(&fault.finding, &span))
         } else {
-            retold(&fault.finding, is_sure, span, &lead(printed)).with_fixes(fix_of_action(printed, fault))
+            retold(&fault.finding, is_sure, span, Some(lead_in(printed))).with_fixes(fix_of_action(printed, fault))
         };
         Some(printed.linked(finding))
     }
 }
 
 /// The words before the rule's own message.
-fn lead(printed: &Printed<'_>) -> String {
+fn lead_in(printed: &Printed<'_>) -> LeadIn {
     let text = &printed.landing.text;
     match printed.followed.name_of(printed.landing) {
-        Some(name) if text.is_empty() => format!("{} is empty; ", code(&name)),
-        Some(name) => format!("{} is printed as {}; ", code(&name), code(text)),
-        None => "in what this prints, ".into(),
+        Some(name) if text.is_empty() => LeadIn::Step(format!("{} is empty", code(&name))),
+        Some(name) => LeadIn::Step(format!("{} is printed as {}", code(&name), code(text))),
+        None => LeadIn::Output,
     }
 }
 

@@ -3,7 +3,7 @@
 use yamlens_consumers::chart::layout::holds_defaults;
 use yamlens_deploy::helm::{Cure, Fault, Use};
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_model::{Advice, Finding, Fix, LeadIn, Severity, Span};
 
 use super::judging::{blames_value, retold};
 use super::misprinted;
@@ -44,21 +44,19 @@ fn marked_span(value: &UsedValue<'_>) -> Span {
 /// The template has to change, so there is no fix here.
 fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
     let printed = if used.landing.text.is_empty() { "nothing".into() } else { code(&used.landing.text) };
-    let lead = format!("{} prints this as {printed}; ", code(&used.template_name()));
-    let mut finding = retold(&fault.finding, used.is_sure(), marked_span(value), &lead);
-    finding.message += match fault.cure {
-        Some(Cure::Quote) => " (the action needs `| quote`)",
-        Some(Cure::Unquote) => " (the action must not quote it)",
-        None => "",
-    };
-    finding
+    let lead_in = LeadIn::Step(format!("{} prints this as {printed}", code(&used.template_name())));
+    let advice = fault.cure.map(|cure| match cure {
+        Cure::Quote => Advice::Aside("the action needs `| quote`"),
+        Cure::Unquote => Advice::Aside("the action must not quote it"),
+    });
+    retold(&fault.finding, used.is_sure(), marked_span(value), Some(lead_in)).with_advice(advice)
 }
 
 fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Option<Finding> {
     let scalar = value.scalar;
     // Helm prints an octal mode in decimal, which is what a warning about a decimal mode would then be about.
     let is_octal = scalar.is_guessed() && scalar.text.starts_with('0');
-    if is_octal && fault.finding.severity < Severity::Error {
+    if is_octal && fault.finding.severity() < Severity::Error {
         return None;
     }
     let rendered_fixes = &fault.finding.fixes;
@@ -70,6 +68,6 @@ fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Option<Fin
     } else {
         Vec::new()
     };
-    let lead = format!("{} hands this on as it is; ", code(&used.template_name()));
-    Some(retold(&fault.finding, used.is_sure(), marked_span(value), &lead).with_fixes(fixes))
+    let lead_in = LeadIn::Step(format!("{} hands this on as it is", code(&used.template_name())));
+    Some(retold(&fault.finding, used.is_sure(), marked_span(value), Some(lead_in)).with_fixes(fixes))
 }

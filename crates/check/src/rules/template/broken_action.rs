@@ -21,6 +21,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  zone: {{ .Values.time-zone | quote }}\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  zone: {{ index .Values \"time-zone\" | quote }}\n",
     ],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

@@ -9,7 +9,7 @@ use yamlens_gotemplate::{Failure, FailureKind, Template};
 use yamlens_model::file::File;
 use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_model::{Caveat, Consequence, Finding, Fix, RelatedKind, Severity, Span};
 
 use crate::Rule;
 use crate::rules::Check;
@@ -26,6 +26,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  region: {{ .Values.region | qoute }}\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  region: {{ .Values.region | quote }}\n",
     ],
+    traits: &[],
     checks: &[Check::File(check_functions)],
 };
 
@@ -54,15 +55,11 @@ fn check_functions(file: File<'_>, context: &Context) -> Vec<Finding> {
             return None;
         }
         let severity = if is_certain { Severity::Error } else { Severity::Warning };
-        let message = format!("Helm has no function {}{}", code(name), suggestion(meant));
+        let message = format!("Helm has no function {}", code(name));
         let fix = meant.and_then(|meant| rename(name, meant, &action.span, template));
-        Some(Finding::new(RULE.name, severity, action.span.clone(), message).with_fixes(fix))
+        Some(Finding::new(RULE.name, severity, action.span.clone(), message).suggesting(meant).with_fixes(fix))
     });
     findings.collect()
-}
-
-fn suggestion(meant: Option<&str>) -> String {
-    meant.map_or(String::new(), |meant| format!("; did you mean {}?", code(meant)))
 }
 
 /// The fix that respells a name, if the action has it only once.
@@ -72,16 +69,16 @@ fn rename(name: &str, meant: &str, action: &Span, template: &Template) -> Option
     places.next().is_none().then(|| Fix::replace(format!("Write {}", code(meant)), start..start + name.len(), meant))
 }
 
-fn stopping(is_sure: bool) -> (Severity, &'static str) {
-    match is_sure {
-        true => (Severity::Error, "Helm stops here"),
-        false => (Severity::Warning, "Helm stops here once that part of the chart is rendered"),
-    }
+/// A finding at an action that stops Helm. `is_sure` says that today's values reach the action.
+fn stopping(rule: &Rule, failure: &Failure, statement: String, is_sure: bool) -> Finding {
+    Finding::new(rule.name, Severity::Error, failure.action.clone(), statement)
+        .with_consequence(Consequence::HelmStops)
+        .with_caveat((!is_sure).then_some(Caveat::NotRendered))
 }
 
 fn linked(finding: Finding, failure: &Failure) -> Finding {
     match &failure.inner {
-        Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is asked for here"),
+        Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), RelatedKind::Asked),
         None => finding,
     }
 }
@@ -92,33 +89,33 @@ pub(crate) fn missing_template(failure: &Failure, open: &OpenTemplate, chart: &S
     if !chart.has_all_templates() {
         // A subchart that is not at hand is unlikely to define what is nearly one of this chart's own names.
         let meant = meant.filter(|meant| chart.is_own_name(name) && chart.is_own_name(meant))?;
-        let message = format!("this chart has no template {}{}", code(name), suggestion(Some(meant)));
+        let message = format!("this chart has no template {}", code(name));
         let fix = rename(name, meant, &failure.action, &open.template);
         let finding = Finding::new(RULE.name, Severity::Warning, failure.action.clone(), message);
-        return Some(linked(finding.with_fixes(fix), failure));
+        return Some(linked(finding.suggesting(Some(meant)).with_fixes(fix), failure));
     }
     // A chart may leave it to the one that includes it to define a template for an optional feature.
     if meant.is_none() && !failure.is_sure && failure.inner.is_some() {
         return None;
     }
-    let (severity, outcome) = stopping(failure.is_sure && open.is_enabled);
-    let message = format!("no template is named {}: {outcome}{}", code(name), suggestion(meant));
+    let is_sure = failure.is_sure && open.is_enabled;
+    let message = format!("no template is named {}", code(name));
     let fix = meant.and_then(|meant| rename(name, meant, &failure.action, &open.template));
-    Some(linked(Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix), failure))
+    Some(linked(stopping(&RULE, failure, message, is_sure).suggesting(meant).with_fixes(fix), failure))
 }
 
 /// `.Values` and its like, where the dot is no longer the top of the template.
 pub(crate) fn wrong_dot(failure: &Failure, open: &OpenTemplate) -> Option<Finding> {
     let FailureKind::NotTheTop(name) = &failure.kind else { return None };
-    let (severity, outcome) = stopping(failure.is_sure && open.is_enabled);
+    let is_sure = failure.is_sure && open.is_enabled;
     let (written, meant) = (format!(".{name}"), format!("$.{name}"));
     if failure.inner.is_some() {
-        let message = format!("the named template needs {}, which what it is given lacks: {outcome}", code(&written));
-        return Some(linked(Finding::new(RULE.name, severity, failure.action.clone(), message), failure));
+        let message = format!("the named template needs {}, which what it is given lacks", code(&written));
+        return Some(linked(stopping(&RULE, failure, message, is_sure), failure));
     }
-    let message = format!("the dot has no {} here: {outcome}{}", code(&written), suggestion(Some(&meant)));
+    let message = format!("the dot has no {} here", code(&written));
     let fix = rename(&written, &meant, &failure.action, &open.template);
-    Some(Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix))
+    Some(stopping(&RULE, failure, message, is_sure).suggesting(Some(&meant)).with_fixes(fix))
 }
 
 /// The entry that a missing value was likely meant to be: one of nearly its name, for which nothing else asks.
@@ -149,32 +146,29 @@ pub(crate) fn bad_value(
         return Some(linked(refused(refusal, value, reference, is_sure), failure));
     }
     let meant = meant_entry(reference, chart);
-    let advice = suggestion(meant.map(|(name, _)| name));
-    let (severity, message) = match (field, value) {
-        (None, _) => meant.map(|_| (Severity::Warning, format!("{} does not exist{advice}", code(path))))?,
-        (Some(field), None) if meant.is_some() => {
-            let (severity, outcome) = stopping(is_sure);
-            (severity, format!("{} does not exist, so it has no {}: {outcome}{advice}", code(path), code(field)))
+    let lacks = |field: &str, why: &str| {
+        stopping(&RULE, failure, format!("{} {why}, so it has no {}", code(path), code(field)), is_sure)
+    };
+    let finding = match (field, value) {
+        (None, _) if meant.is_some() => {
+            Finding::new(RULE.name, Severity::Warning, failure.action.clone(), format!("{} does not exist", code(path)))
         }
+        (None, _) => return None,
+        (Some(field), None) if meant.is_some() => lacks(field, "does not exist"),
         // Whoever switches a branch on also gives it its values.
         _ if !is_sure => return None,
-        (Some(field), Some(value)) if !matches!(value.content, Content::Null) => {
-            (Severity::Error, format!("{} is no mapping, so it has no {}: Helm stops here", code(path), code(field)))
-        }
+        (Some(field), Some(value)) if !matches!(value.content, Content::Null) => lacks(field, "is no mapping"),
         _ if chart.may_be_given_elsewhere(path) => return None,
-        (Some(field), _) => {
-            let outcome = "Helm stops here unless it is given a value";
-            (Severity::Warning, format!("{} is not set, so it has no {}: {outcome}", code(path), code(field)))
-        }
+        (Some(field), _) => lacks(field, "is not set").with_caveat(Caveat::ValueMayBeGiven),
     };
     let fix = meant.and_then(|(meant, _)| {
         let is_field_name = meant.chars().all(|c| c.is_alphanumeric() || c == '_');
         rename(reference.name, meant, &failure.action, template).filter(|_| is_field_name)
     });
-    let mut finding = Finding::new(RULE.name, severity, failure.action.clone(), message).with_fixes(fix);
+    let mut finding = finding.suggesting(meant.map(|(name, _)| name)).with_fixes(fix);
     if let Some(value) = value.or(meant.map(|(_, value)| value)) {
         finding =
-            finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), "the value is here");
+            finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), RelatedKind::Value);
     }
     Some(linked(finding, failure))
 }
@@ -189,8 +183,7 @@ fn refused((function, wanted): (&str, &str), value: &Value, reference: &BadRefer
         Content::Map(_) => "a mapping",
         _ => "text",
     };
-    let (severity, outcome) = stopping(is_sure);
-    let message = format!("{} is {given}, but {} needs {wanted}: {outcome}", code(&reference.path), code(function));
-    let finding = Finding::new(type_mismatch::RULE.name, severity, reference.failure.action.clone(), message);
-    finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), "the value is here")
+    let message = format!("{} is {given}, but {} needs {wanted}", code(&reference.path), code(function));
+    let finding = stopping(&type_mismatch::RULE, reference.failure, message, is_sure);
+    finding.related_to(Some(value.origin.file.to_path_buf()), value.origin.span.clone(), RelatedKind::Value)
 }

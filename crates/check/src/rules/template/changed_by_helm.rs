@@ -22,6 +22,7 @@ pub(super) const RULE: Rule = Rule {
           `quote`, and `printf` makes `%!d(float64=80)` of `80`. This is reported where the value ends up as text. In\n\
           Chart.yaml, `4.20` becomes `4.2` in any case.",
     example: ["Chart.yaml", "name: shop\nappVersion: 4.20\n", "name: shop\nappVersion: \"4.20\"\n"],
+    traits: &[],
     checks: &[Check::UsedValue(check_value), Check::File(check_chart_file)],
 };
 

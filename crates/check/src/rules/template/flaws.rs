@@ -3,7 +3,7 @@
 use yamlens_deploy::helm::{BadReference, Flaw, FlawKind, Followed, OpenTemplate, Surroundings, TracedTemplate};
 use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_model::{Consequence, Finding, Fix, LeadIn, RelatedKind, Severity, Span};
 use yamlens_syntax::{Kind, Node, Source};
 
 use super::at_action::fixes_of_literal;
@@ -19,19 +19,19 @@ pub(crate) fn at_action(flaw: &Flaw, open: &OpenTemplate, followed: &Followed) -
         FlawKind::InnerQuotes { scalar } => misprinted::inner_quotes(scalar, span, &open.template),
         FlawKind::Found(_) if flaw.blames_value => return None,
         FlawKind::Found(found) if flaw.site.is_literal => {
-            retold(found, is_sure, span.clone(), "").with_fixes(fixes_of_literal(found, &span))
+            retold(found, is_sure, span.clone(), None).with_fixes(fixes_of_literal(found, &span))
         }
-        FlawKind::Found(found) => retold(found, is_sure, span, "in what this prints, "),
+        FlawKind::Found(found) => retold(found, is_sure, span, Some(LeadIn::Output)),
     };
     if let Some(value) = flaw.input.and_then(|id| followed.value(id)) {
         finding = finding.related_to(
             Some(value.origin.file.to_path_buf()),
             value.origin.span.clone(),
-            "the value comes from here",
+            RelatedKind::ValueSource,
         );
     }
     Some(match &flaw.site.inner {
-        Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),
+        Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), RelatedKind::Printed),
         None => finding,
     })
 }
@@ -45,18 +45,19 @@ pub(crate) fn at_value(flaw: &Flaw, value: &Value, traced: &TracedTemplate<'_>, 
         flaw.is_about_key || !is_one_line || (!node.written().starts_with(['[', '{']) && has_children(node));
     let span = if marks_key { key_span(node) } else { node.span() };
     let verb = if flaw.blames_value { "hands this on as it is" } else { "prints this" };
-    let lead = format!("{} {verb}; ", code(&traced.name()));
+    let lead_in = LeadIn::Step(format!("{} {verb}", code(&traced.name())));
     let fix = fix_of_value(found, flaw, node, &span).filter(|_| flaw.blames_value);
-    let finding = retold(found, flaw.is_sure && traced.is_enabled(), span, &lead).with_fixes(fix);
-    Some(finding.related_to(Some(traced.template().path.to_path_buf()), flaw.site.span.clone(), "it is printed here"))
+    let finding = retold(found, flaw.is_sure && traced.is_enabled(), span, Some(lead_in)).with_fixes(fix);
+    Some(finding.related_to(Some(traced.template().path.to_path_buf()), flaw.site.span.clone(), RelatedKind::Printed))
 }
 
 /// The rule's own respelling, or the other kind of empty collection.
 fn fix_of_value(found: &Finding, flaw: &Flaw, node: Node<'_>, marked: &Span) -> Option<Fix> {
-    if found.rule == type_mismatch::RULE.name {
+    if type_mismatch::RULE.reported(found) {
+        let expected = found.expected?;
         let other = match node.written() {
-            "{}" if found.message.contains("takes a list") => "[]",
-            "[]" if found.message.contains("takes a mapping") => "{}",
+            "{}" if expected.sequence => "[]",
+            "[]" if expected.mapping => "{}",
             _ => return None,
         };
         return Some(Fix::replace(format!("Write {}", code(other)), node.span(), other));
@@ -82,9 +83,9 @@ pub(crate) fn reference_at_value(
     let value = reference.value.or(meant).or(Some(reference.holder)).filter(|value| is_here(value))?;
     let at_action = broken_reference::bad_value(reference, traced.template(), traced.is_enabled(), chart);
     let at_action = at_action.or_else(|| unset_by_null(reference, traced))?;
-    let message = format!("in {}, {}", code(&traced.name()), at_action.message.replace("stops here", "stops"));
-    let finding = Finding::new(at_action.rule, at_action.severity, key_span(node_of(value, source)?), message);
-    Some(finding.related_to(Some(traced.template().path.to_path_buf()), at_action.span, "it is asked for here"))
+    let finding =
+        at_action.copied_to(key_span(node_of(value, source)?)).with_lead_in(LeadIn::ChartTemplate(traced.name()));
+    Some(finding.related_to(Some(traced.template().path.to_path_buf()), at_action.span, RelatedKind::Asked))
 }
 
 /// A switch that is the text `false`. Under other keys, a chart may test for a text in order to print it.
@@ -98,7 +99,7 @@ pub(crate) fn false_as_text(
     let message = format!("this is text, so {} takes it for true", code(&traced.name()));
     let finding = Finding::new(type_mismatch::RULE.name, Severity::Warning, node.span(), message);
     let template = Some(traced.template().path.to_path_buf());
-    let finding = finding.related_to(template, reference.failure.action.clone(), "it is tested here");
+    let finding = finding.related_to(template, reference.failure.action.clone(), RelatedKind::Tested);
     Some(finding.with_fixes([Fix::replace("Write `false`".to_owned(), node.span(), "false")]))
 }
 
@@ -107,9 +108,10 @@ fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> O
     let (value, field) = (reference.value?, reference.field?);
     let is_override = value.origin.file.parent() != Some(traced.chart()) || !value.origin.file.ends_with("values.yaml");
     let is_certain = is_override && reference.failure.is_sure && traced.is_enabled();
-    let message = format!("{} is null, so it has no {}: Helm stops here", code(&reference.path), code(field));
+    let message = format!("{} is null, so it has no {}", code(&reference.path), code(field));
     (is_certain && matches!(value.content, Content::Null)).then(|| {
         Finding::new(broken_reference::RULE.name, Severity::Warning, reference.failure.action.clone(), message)
+            .with_consequence(Consequence::HelmStops)
     })
 }
 

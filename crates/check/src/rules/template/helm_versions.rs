@@ -2,7 +2,7 @@ use yamlens_consumers::chart::{layout, values};
 use yamlens_consumers::schemas::Schema;
 use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding, Severity};
 use yamlens_readers::Value;
 use yamlens_schema::Accepts;
 use yamlens_syntax::Node;
@@ -21,14 +21,14 @@ pub(super) const RULE: Rule = Rule {
         "# yamlens: consumer=helm-values\nreplicas: 1\n---\nregion: north\n",
         "# yamlens: consumer=helm-values\nreplicas: 1\nregion: north\n",
     ],
+    traits: &[],
     checks: &[Check::File(check_documents), Check::File(check_nulls)],
 };
 
 /// Makes a warning of an error that rests on a value which only Helm 4 reads.
 pub(crate) fn eased_if(is_in_later_document: bool, mut finding: Finding) -> Finding {
-    if is_in_later_document && finding.severity == Severity::Error {
-        finding.severity = Severity::Warning;
-        finding.message += " under Helm 4. Helm 3 does not read the document that holds the value";
+    if is_in_later_document && finding.severity() == Severity::Error {
+        finding.add_caveat(Caveat::OnlyHelm4);
     }
     finding
 }

@@ -4,7 +4,7 @@ use yamlens_consumers::Scalar;
 use yamlens_deploy::helm::{BareText, Cure, Fault, Judge, Landing, Standing};
 use yamlens_gotemplate::Output;
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Fix, FixKind, Severity, Span};
+use yamlens_model::{Caveat, Finding, Fix, FixKind, LeadIn, Severity, Span};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Style};
 
@@ -16,12 +16,12 @@ pub const SCALAR_RULES: Judge =
     Judge { name: "scalar rules", bare_text: fault_of_bare_text, scalar: fault_of_scalar, objects: objects::slips };
 
 fn is_about_file_mode(finding: &Finding) -> bool {
-    finding.rule == decimal_file_mode::RULE.name
+    decimal_file_mode::RULE.reported(finding)
 }
 
 /// What the scalar rules say, if that is more than a matter of how it is spelt in text that nobody reads.
 fn fault_of_scalar(scalar: &Scalar<'_>) -> Option<Fault> {
-    let finding = first_finding(scalar).filter(|it| it.severity == Severity::Error || is_about_file_mode(it))?;
+    let finding = first_finding(scalar).filter(|it| it.severity() == Severity::Error || is_about_file_mode(it))?;
     let unquoted = Reader::Kubectl.read(&scalar.text);
     let fits_unquoted =
         unquoted != Value::Str && scalar.expectation.is_some_and(|it| it.admits(&unquoted, &scalar.text));
@@ -88,15 +88,6 @@ pub(super) fn blames_value(landing: &Landing, fault: &Fault) -> bool {
 }
 
 /// A fault as it is reported at either end. Outside the branches that the values choose, it is only a warning.
-pub(super) fn retold(found: &Finding, is_sure: bool, span: Span, lead: &str) -> Finding {
-    let Finding { rule, severity, message, .. } = found;
-    if is_sure {
-        Finding::new(rule, *severity, span, format!("{lead}{message}"))
-    } else {
-        // The condition goes with the outcome, before any advice.
-        let outcome_end = message.find("rejects this; ").map_or(message.len(), |at| at + "rejects this".len());
-        let (outcome, advice) = message.split_at(outcome_end);
-        let message = format!("{lead}{outcome} once that part of the chart is rendered{advice}");
-        Finding::new(rule, Severity::Warning, span, message)
-    }
+pub(super) fn retold(found: &Finding, is_sure: bool, span: Span, lead_in: Option<LeadIn>) -> Finding {
+    found.copied_to(span).with_lead_in(lead_in).with_caveat((!is_sure).then_some(Caveat::NotRendered))
 }

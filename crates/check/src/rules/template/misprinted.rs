@@ -20,6 +20,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" }}\n",
     ],
     // It is reported on rendered text, by `judging` and `flaws`.
+    traits: &[],
     checks: &[],
 };
 
@@ -45,7 +46,7 @@ pub(super) fn unset_ending() -> Finding {
 
 /// Whether a fault is that of [`unset_ending`].
 pub(super) fn is_unset_ending(landing: &Landing, fault: &Fault) -> bool {
-    landing.text.is_empty() && fault.finding.rule == RULE.name
+    landing.text.is_empty() && RULE.reported(&fault.finding)
 }
 
 /// The finding for a bare string of which YAML drops all or a part.

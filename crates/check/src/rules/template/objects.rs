@@ -12,6 +12,7 @@ use yamlens_model::place::Place;
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::{Kind, Node, Style};
 
+use crate::Trait;
 use crate::rules::scalar::type_mismatch;
 use crate::rules::{CHECKS, Check, Reach, Visit, structure};
 
@@ -27,7 +28,7 @@ pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
             let faults = segment.faults().filter(|fault| fault.problem.harms_tree());
             let mut findings =
                 faults.filter_map(|fault| CHECKS.fault.iter().find_map(|check| check(&fault, segment, context)));
-            findings.find(|finding| finding.severity == Severity::Error)
+            findings.find(|finding| finding.severity() == Severity::Error)
         });
         if let Some(finding) = first_error {
             reader.slips.push(Slip { finding, subject: Subject::Syntax });
@@ -37,7 +38,7 @@ pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
             reader.value(root, place);
         }
     }
-    reader.slips.retain(|slip| slip.finding.severity > Severity::Hint);
+    reader.slips.retain(|slip| slip.finding.severity() > Severity::Hint);
     reader.slips
 }
 
@@ -51,7 +52,7 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
                 return None;
             }
             (
-                structure::MISSING_FIELD,
+                structure::missing_field::RULE.name,
                 first_key.span(),
                 format!("this document has no `{lacking}`: Helm cannot install it"),
             )
@@ -64,7 +65,7 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
 
 /// What is missing is not asked: whoever installs a chart is expected to add to its defaults.
 fn checks() -> impl Iterator<Item = &'static Check> {
-    let rules = structure::RULES.iter().filter(|rule| rule.name != structure::MISSING_FIELD);
+    let rules = structure::RULES.iter().filter(|rule| !rule.has(Trait::Absence));
     rules.flat_map(|rule| rule.checks).chain(type_mismatch::RULE.checks)
 }
 
@@ -136,7 +137,7 @@ impl<'a> ObjectReader<'a> {
 
     /// A rule that visits a collection may mark any value in it.
     fn subject_of(&self, finding: &Finding, visited: Node<'a>) -> Subject<'a> {
-        if finding.rule == type_mismatch::RULE.name && !matches!(visited.kind(), Kind::Scalar(_)) {
+        if type_mismatch::RULE.reported(finding) && !matches!(visited.kind(), Kind::Scalar(_)) {
             return Subject::Shape(visited);
         }
         let leaf = self.walker.file.source.leaf_before(finding.span.start);

@@ -5,8 +5,7 @@ use yamlens_deploy::helm::{Followed, Landing, OpenTemplate, Standing, Use};
 use yamlens_gotemplate::Output;
 use yamlens_model::expectation::Expectation;
 use yamlens_model::file::File;
-use yamlens_model::wording::code;
-use yamlens_model::{Finding, Related, Severity};
+use yamlens_model::{Finding, Related, RelatedKind, Severity};
 
 const MAX_LINKS: usize = 8;
 /// Several uses may have one link, to the same named template.
@@ -26,11 +25,11 @@ impl Printed<'_> {
             finding = finding.related_to(
                 Some(value.origin.file.to_path_buf()),
                 value.origin.span.clone(),
-                "the value comes from here",
+                RelatedKind::ValueSource,
             );
         }
         match &self.landing.site.inner {
-            Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), "it is printed here"),
+            Some((path, span)) => finding.related_to(Some(path.to_path_buf()), span.clone(), RelatedKind::Printed),
             None => finding,
         }
     }
@@ -48,11 +47,11 @@ impl UsedValue<'_> {
     pub(super) fn worst(&self, check: impl Fn(&Use<'_>) -> Option<Finding>) -> Option<Finding> {
         // A chart's name has hundreds of uses. Those that can give an error are asked first.
         let (certain, others): (Vec<_>, Vec<_>) = self.uses.iter().partition(|used| {
-            used.is_sure() && used.landing.fault.as_ref().is_some_and(|it| it.finding.severity == Severity::Error)
+            used.is_sure() && used.landing.fault.as_ref().is_some_and(|it| it.finding.severity() == Severity::Error)
         });
         let found = certain.into_iter().chain(others).filter_map(|used| Some((used, check(used)?)));
         let mut findings: Vec<_> = found.take(MAX_ASKED_USES).collect();
-        findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
+        findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity()));
         let mut worst = findings.first()?.1.clone();
         for (used, _) in &findings {
             link_to_use(&mut worst, used);
@@ -78,11 +77,10 @@ impl UsedValue<'_> {
 pub(super) fn link_to_use(finding: &mut Finding, used: &Use<'_>) {
     let site = &used.landing.site;
     let (path, span) = site.inner.clone().unwrap_or((used.template.path.clone(), site.span.clone()));
-    // An editor shows only the file's name, which many charts share.
     let within_charts = used.chart().parent().and_then(|charts| path.strip_prefix(charts).ok());
-    let place = within_charts.map_or("here".into(), |name| format!("in {}", code(&name.to_string_lossy())));
-    let message = format!("it lands in {} {place}", used.landing.field);
-    let related = Related { path: Some(path.to_path_buf()), span, message };
+    let template = within_charts.map(|name| name.to_string_lossy().into_owned());
+    let kind = RelatedKind::Landing { field: used.landing.field.to_string(), template };
+    let related = Related { path: Some(path.to_path_buf()), span, kind };
     if finding.related.len() < MAX_LINKS && !finding.related.contains(&related) {
         finding.related.push(related);
     }

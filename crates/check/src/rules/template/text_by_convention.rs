@@ -19,6 +19,7 @@ pub(super) const RULE: Rule = Rule {
           Every number in values becomes a float, so the image tag `20240115` is printed as `2.0240115e+07`. Where many\n\
           charts quote the value themselves, this is a hint. With the chart at hand, its templates decide instead.",
     example: ["values.yaml", "podAnnotations:\n  scrape: true\n", "podAnnotations:\n  scrape: \"true\"\n"],
+    traits: &[],
     checks: &[Check::File(check_mappings), Check::File(check_parameters)],
 };
 

@@ -19,6 +19,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  region: {{ .Values.region }}\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  region: {{ .Values.region | quote }}\n",
     ],
+    traits: &[],
     checks: &[Check::Printed(check)],
 };
 

@@ -22,6 +22,7 @@ pub(super) const RULE: Rule = Rule {
     why: "Helm passes over a value that no template asks for. This is reported in values that override a chart's own, where\n\
           the chart reads a key that is spelt nearly the same, or the same key one level up or down.",
     example: ["values-prod.yaml", "automount: false\n", "autoMount: false\n"],
+    traits: &[],
     checks: &[Check::File(check)],
 };
 

@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
         "locals {\n  script = \"cd /srv\\nmake\"\n  config = <<-YAML\n    run: |\n      ${indent(2, local.script)}\n  YAML\n}\n",
     ],
     // The engine calls `report` for each text that a module makes.
+    traits: &[],
     checks: &[],
 };
 

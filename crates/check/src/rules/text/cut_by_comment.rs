@@ -5,8 +5,8 @@ use yamlens_syntax::{Kind, Style};
 use super::lines::{first_line, is_multiline, text_from};
 use super::naming::Name;
 use super::shell::Nesting;
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "cut-by-comment",
@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
           it: it closes a quote or a bracket that the value opens, or it is a number in a sentence, a colour, a chat channel,\n\
           a link within a page, or a password.",
     example: ["app.yaml", "note: build #42 failed\n", "note: \"build #42 failed\"\n"],
+    traits: &[Trait::Cause],
     checks: &[Check::Entry(check)],
 };
 

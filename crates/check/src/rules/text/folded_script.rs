@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
           arguments of the first, a `#` line comments out what follows, and a `\\` at the end of a line escapes that space.\n\
           It is reported where a shell runs the value, or it begins with `#!`.",
     example: ["app.yaml", "run:\n  mkdir out\n  make all\n", "run: |\n  mkdir out\n  make all\n"],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

@@ -17,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
         "flags.json: |\n  {\"fast\": true \"quiet\": false}\n",
         "flags.json: |\n  {\"fast\": true, \"quiet\": false}\n",
     ],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

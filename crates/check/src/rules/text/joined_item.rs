@@ -12,6 +12,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "A bare value goes on over every line that is indented further, even one that begins with a dash. A sentence that\n\
           was wrapped just before a dash is not reported.",
     example: ["app.yaml", "args:\n  - --fast\n    - --quiet\n", "args:\n  - --fast\n  - --quiet\n"],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

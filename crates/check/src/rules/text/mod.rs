@@ -41,16 +41,7 @@ pub(super) const RULES: &[&Rule] = &[
     &unquoted_braces::RULE,
 ];
 
-/// The rules that name why a value is wrong, where another rule may only see that it is.
-pub(crate) const CAUSES: [&str; 5] = [
-    cut_by_comment::RULE.name,
-    pasted_character::RULE.name,
-    swallowed_value::RULE.name,
-    trailing_newline::RULE.name,
-    unintended_escape::RULE.name,
-];
-
-/// Whether a fault is reported as a syntax error. A rule here may then add a fix to that finding; see [`CAUSES`].
+/// Whether a fault is reported as a syntax error. A rule here may then add a fix to that finding; see [`Trait::Cause`](crate::Trait::Cause).
 fn is_syntax_error(fault: &Fault, context: &Context) -> bool {
     !context.templated && !fault.near_placeholder
 }

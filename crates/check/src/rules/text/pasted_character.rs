@@ -9,8 +9,8 @@ use super::is_syntax_error;
 use super::lines::{Line, is_multiline, lines_of};
 use super::naming::Name;
 use super::shell::{self, Nesting};
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "pasted-character",
@@ -19,6 +19,7 @@ pub(crate) const RULE: Rule = Rule {
           become a part of the text. They are reported around a key or a value, inside a single word, and in commands.\n\
           Sentences are left alone.",
     example: ["app.yaml", "scrape: “true”\n", "scrape: \"true\"\n"],
+    traits: &[Trait::Cause],
     checks: &[Check::Entry(check_key), Check::Entry(check_value), Check::Fault(check_fault)],
 };
 
@@ -61,7 +62,7 @@ fn check_value(entry: &Entry<'_>) -> Option<Finding> {
         if let Some(finding) = in_quotes.or_else(|| invisible(value).filter(|_| !is_sentence)) {
             // In a data file's list of names, it is shown and does no harm.
             let is_datum = !is_setting && entry.child.key.is_none() && value.text().starts_with(char::is_uppercase);
-            return Some(if is_datum { Finding { severity: Severity::Hint, ..finding } } else { finding });
+            return Some(if is_datum { Finding { harm: Severity::Hint, ..finding } } else { finding });
         }
     }
     if is_command { in_command(value, entry) } else { None }

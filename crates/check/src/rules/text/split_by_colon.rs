@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
           stands between quotes, or the item is a command in a list of commands. Where the field is known to take only\n\
           text, this is a [type mismatch](#type-mismatch).",
     example: ["app.yaml", "runcmd:\n  - echo \"stage: ready\"\n", "runcmd:\n  - 'echo \"stage: ready\"'\n"],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

@@ -7,8 +7,8 @@ use yamlens_syntax::{Fault, Kind, Node, Problem, SegmentView, Source, Style};
 use super::is_syntax_error;
 use super::lines::Line;
 use super::naming::Name;
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "swallowed-value",
@@ -17,6 +17,7 @@ pub(crate) const RULE: Rule = Rule {
           no alias uses the anchor, and the key names a secret or the word is spelled as no tag or anchor is. A value that\n\
           begins with `*` is an alias without an anchor, which is a [syntax error](#syntax-error).",
     example: ["app.yaml", "password: !x7Lq\n", "password: \"!x7Lq\"\n"],
+    traits: &[Trait::Cause],
     checks: &[Check::Entry(check), Check::Fault(check_broken_tag)],
 };
 

@@ -4,8 +4,8 @@ use yamlens_syntax::{Kind, Style};
 
 use super::lines::lines_of;
 use super::naming::Name;
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "trailing-newline",
@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
           is another one. It is reported for a single word whose key names such a thing, or that is an environment variable\n\
           or a label. Files, certificates and sentences are left alone.",
     example: ["app.yaml", "password: |\n  hunter2\n", "password: |-\n  hunter2\n"],
+    traits: &[Trait::Cause],
     checks: &[Check::Entry(check)],
 };
 

@@ -13,6 +13,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "`>` joins only the lines at its margin. A line that is indented further keeps its line breaks, so the command runs\n\
           without its options, and the shell then tries to run those. It is reported where a shell runs the value.",
     example: ["app.yaml", "run: >\n  exporter\n    --port=9302\n", "run: >\n  exporter\n  --port=9302\n"],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

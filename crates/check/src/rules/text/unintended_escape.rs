@@ -5,8 +5,8 @@ use yamlens_syntax::{Fault, Kind, Problem, SegmentView, Style};
 use super::is_syntax_error;
 use super::lines::{Line, is_multiline};
 use super::naming::Name;
-use crate::Rule;
 use crate::rules::{Check, Entry};
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "unintended-escape",
@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
           reported in Windows paths and account names, and for `\\b` at the edge of a word. A backslash that begins no escape\n\
           at all is a [syntax error](#syntax-error).",
     example: ["app.yaml", "folder: \"C:\\temp\"\n", "folder: 'C:\\temp'\n"],
+    traits: &[Trait::Cause],
     checks: &[Check::Entry(check), Check::Fault(check_bad_escape)],
 };
 

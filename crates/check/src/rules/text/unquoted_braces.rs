@@ -22,6 +22,7 @@ pub(crate) const RULE: Rule = Rule {
         "- hosts: all\n  vars:\n    greeting: {{ word }} there\n",
         "- hosts: all\n  vars:\n    greeting: \"{{ word }} there\"\n",
     ],
+    traits: &[],
     checks: &[Check::Entry(check_key), Check::Entry(check_value), Check::File(check_lines)],
 };
 

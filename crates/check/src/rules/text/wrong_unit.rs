@@ -12,6 +12,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "To Docker and Java `512m` is 512 mebibytes, but to Kubernetes `m` means a thousandth, so it is half a byte. The other\n\
           way round, `cpu: 500Mi` asks for half a billion cores. The API server accepts both.",
     example: ["app.yaml", "resources:\n  limits:\n    memory: 512m\n", "resources:\n  limits:\n    memory: 512Mi\n"],
+    traits: &[],
     checks: &[Check::Entry(check)],
 };
 

@@ -125,7 +125,7 @@ impl Trace {
                 input: landing.input?.0,
                 output: landing.output(),
                 rule: finding.rule,
-                is_error: finding.severity == Severity::Error,
+                is_error: finding.severity() == Severity::Error,
                 is_sure: landing.is_sure,
                 is_whole: landing.standing == Standing::Whole,
             })
@@ -136,7 +136,7 @@ impl Trace {
                 input: flaw.input?,
                 output: None,
                 rule: finding.rule,
-                is_error: finding.severity == Severity::Error,
+                is_error: finding.severity() == Severity::Error,
                 is_sure: flaw.is_sure,
                 is_whole: flaw.blames_value,
             })

@@ -81,7 +81,7 @@ pub(super) fn flaw_of(Slip { finding, subject }: Slip<'_>, rendered: &Rendered<'
     let site = site_of(&marked, &searched, rendered)?;
     // The template's own text is checked in every branch as it is written.
     let is_checked_as_written = site.is_literal && !matches!(subject, Subject::Syntax);
-    if !is_sure && (is_checked_as_written || finding.severity < Severity::Error) {
+    if !is_sure && (is_checked_as_written || finding.severity() < Severity::Error) {
         return None;
     }
     // A key that a named template has left out is not seen by the footing.

@@ -111,7 +111,7 @@ fn with_ignores(folder: &Path, chart: &Chart, tally: &mut Tally) -> Result<Texts
         *text = document.rope().to_string();
         for finding in document.findings_with(Proof::None, |_| true) {
             tally.ignores_not_honoured += 1;
-            println!("--- NOT IGNORED: {}\n{text}", finding.message);
+            println!("--- NOT IGNORED: {}\n{text}", finding.message());
         }
     }
     Ok(texts)

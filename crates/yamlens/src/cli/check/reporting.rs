@@ -61,7 +61,7 @@ impl Run<'_> {
 
     pub(super) fn report(&self, document: &mut Document, file: &TextFile, path: &Path, checked: &mut Checked) {
         let is_writing = matches!(self.baselines, Baselines::Writing(_));
-        let is_shown = |finding: &Finding| finding.severity >= self.arguments.min_severity;
+        let is_shown = |finding: &Finding| finding.severity() >= self.arguments.min_severity;
         let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
         // A template that is checked in this run has the finding itself.
         let is_only_here =

@@ -13,8 +13,8 @@ use yamlens_model::{Finding, Span};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Child, Kind, Node, Problem, Source, Style};
 
-use crate::Rule;
 use crate::rules::{Check, Visit};
+use crate::{Rule, Trait};
 use conditions::Branches;
 use report::Reporter;
 
@@ -31,6 +31,7 @@ pub(crate) const RULE: Rule = Rule {
         "env:\n  - name: MODE\n    value: fast\n    name: ZONE\n    value: north\n",
         "env:\n  - name: MODE\n    value: fast\n  - name: ZONE\n    value: north\n",
     ],
+    traits: &[Trait::Layout, Trait::NeedsWholeText],
     checks: &[Check::Mapping(check)],
 };
 

@@ -3,7 +3,7 @@
 use yamlens_consumers::RepeatedKey;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::wording::{code, listed};
-use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_model::{Finding, Fix, RelatedKind, Severity, Span};
 use yamlens_syntax::{Kind, Node, Source, Style};
 
 use super::{RULE, Repeat};
@@ -131,7 +131,7 @@ impl Reporter<'_> {
         Finding::new(RULE.name, severity, repeat.key.span(), message).related_to(
             None,
             repeat.earlier.span(),
-            "the earlier key",
+            RelatedKind::EarlierKey,
         )
     }
 

@@ -1,0 +1,66 @@
+//! Reasons to doubt that a finding does the harm that its rule saw.
+
+use super::Severity;
+use super::message::append_sentence;
+use crate::wording::code;
+
+/// Each sets a limit to the severity, and most say so in the message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    /// A test reads the file, so it may be wrong on purpose.
+    TestData,
+    /// A package manager has put the file there.
+    InstalledPackage,
+    /// It is in a file of this name that is only text to the file around it.
+    Embedded { name: String, is_reader_known: bool },
+    /// A patch replaces the value in every overlay.
+    ReplacedInEveryOverlay,
+    /// A patch's value takes on the quotes of the one that it replaces, and that one cannot be seen.
+    MayInheritQuotes,
+    /// It rests on the default of a Terraform variable.
+    VariableDefault,
+    /// What is deployed may have values or a revision that cannot be seen. The message does not mention it.
+    UnseenInput,
+    /// It is in a part of a chart that today's values do not render.
+    NotRendered,
+    /// It rests on a value that the chart leaves to whoever installs it.
+    ValueMayBeGiven,
+    /// It rests on a later document of a values file, which Helm 3 does not read.
+    OnlyHelm4,
+}
+
+impl Caveat {
+    pub(super) fn max_severity(&self) -> Severity {
+        match self {
+            Self::TestData | Self::InstalledPackage => Severity::Hint,
+            Self::Embedded { is_reader_known: true, .. } => Severity::Error,
+            _ => Severity::Warning,
+        }
+    }
+
+    /// Whether its words are a condition of the consequence, and so stand before any advice.
+    pub(super) fn is_condition(&self) -> bool {
+        matches!(self, Self::NotRendered | Self::ValueMayBeGiven)
+    }
+
+    pub(super) fn append_to(&self, message: &mut String) {
+        match self {
+            Self::TestData => *message += " (in test data, this may be on purpose)",
+            Self::InstalledPackage => *message += " (this file belongs to an installed package)",
+            Self::Embedded { name, .. } => {
+                let file = code(name);
+                append_sentence(
+                    message,
+                    &format!("The fault is in the embedded {file}, which is only text to the file around it"),
+                );
+            }
+            Self::ReplacedInEveryOverlay => append_sentence(message, "Today a patch replaces it in every overlay"),
+            Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
+            Self::VariableDefault => *message += ", unless the variable's default is replaced",
+            Self::UnseenInput => {}
+            Self::NotRendered => *message += " once that part of the chart is rendered",
+            Self::ValueMayBeGiven => *message += " unless it is given a value",
+            Self::OnlyHelm4 => *message += " under Helm 4. Helm 3 does not read the document that holds the value",
+        }
+    }
+}

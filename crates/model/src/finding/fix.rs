@@ -1,0 +1,37 @@
+//! The edits that a finding offers.
+
+use crate::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub kind: FixKind,
+    /// It is the one sensible meaning, and is shown to change nothing else. A rule sets it to say
+    /// the first, and the proof takes it back where it cannot show the second.
+    pub safe: bool,
+    /// In order, and without overlaps.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixKind {
+    /// Puts quotes around a scalar.
+    Quote,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Fix {
+    pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self { title: title.into(), kind: FixKind::Other, safe: false, edits: vec![Edit { span, text: text.into() }] }
+    }
+
+    pub fn safe_if(self, safe: bool) -> Self {
+        Self { safe, ..self }
+    }
+}
