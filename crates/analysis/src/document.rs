@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ropey::Rope;
-use yamlens_check::{Proof, engine, proof};
+use yamlens_check::{Proof, engine, fix};
 use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
 use yamlens_ide::{Status, Typing};
@@ -142,7 +142,7 @@ impl Document {
     /// Whether its fixes are proved against other files. Fix such documents one after the other, and tell the project
     /// of each change, so that the next proof sees it.
     pub fn shares_effects(&self) -> bool {
-        self.run(proof::has_hop).0
+        self.run(fix::has_hop).0
     }
 
     /// Does work that begins with the findings, and keeps what it rests on.

@@ -1,8 +1,9 @@
 //! Judges files and what they render: the rules, the engine that calls them, and the proof of fixes.
 
 pub mod engine;
-pub mod proof;
+pub mod fix;
+pub mod report;
 pub mod rules;
 
-pub use proof::Proof;
+pub use fix::Proof;
 pub use rules::{RULES, Rule, Trait};

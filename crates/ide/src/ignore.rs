@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use yamlens_check::engine::{self, ignores};
+use yamlens_check::engine;
+use yamlens_check::report::ignores;
 use yamlens_check::rules::syntax::syntax_error;
 use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use yamlens_check::engine::{self, baseline};
-use yamlens_check::{Proof, proof};
+use yamlens_check::engine;
+use yamlens_check::report::baseline;
+use yamlens_check::{Proof, fix};
 use yamlens_model::file::File;
 use yamlens_model::fingerprint::Fingerprinter;
 use yamlens_model::{Finding, Fingerprint};
@@ -55,7 +56,7 @@ pub(super) fn new_findings(
     wanted: &dyn Fn(&Finding) -> bool,
 ) -> Vec<Finding> {
     let pairing = baseline::pairing(file, entries);
-    proof::findings(file, proof, &|finding| wanted(finding) && !pairing.accepts(finding))
+    fix::findings(file, proof, &|finding| wanted(finding) && !pairing.accepts(finding))
 }
 
 pub(super) fn newly_broken_templates(file: File<'_>, entries: &[Fingerprint]) -> Vec<Finding> {

@@ -13,7 +13,8 @@ use yamlens_deploy::variables::mentions_switch;
 use yamlens_model::file::{File, parse_once};
 use yamlens_model::{Advice, Caveat, Finding, FixKind, Severity, Span};
 
-use super::{flux, ignores, overlays};
+use super::{flux, overlays};
+use crate::report::ignores;
 use crate::rules::kustomize::{is_about_fields, is_unknown_field, unmatched_patch};
 use crate::rules::scalar::type_mismatch;
 use crate::rules::syntax::{not_checked, syntax_error};

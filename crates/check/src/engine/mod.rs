@@ -1,18 +1,12 @@
 //! Runs the rules over a file, and keeps their findings from one edit to the next.
 
 mod aliases;
-pub mod baseline;
 mod branches;
-mod build_marks;
-mod causes;
 mod define_blocks;
 mod embedded;
-mod excuses;
 mod flux;
 mod helm;
-pub mod ignores;
 mod kustomize;
-mod overlaps;
 mod overlays;
 mod releases;
 mod segments;
@@ -27,6 +21,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
+use crate::report::{build_marks, causes, excuses, ignores, overlaps};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};

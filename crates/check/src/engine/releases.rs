@@ -17,7 +17,7 @@ use yamlens_workspace::archive_around;
 
 use super::helm::{Blame, arrives_unharmed, check_value, flaws_in_values};
 use crate::Trait;
-use crate::rules::structure::unknown_field;
+use crate::rules::object::unknown_field;
 use crate::rules::template::{SCALAR_RULES, declared_values};
 
 /// The findings about the values in the file's declarations. `check` gives those of a whole file.

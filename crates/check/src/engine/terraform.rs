@@ -15,8 +15,8 @@ use yamlens_model::file::File;
 use yamlens_model::{Caveat, Edit, Finding, Fix, FixKind, LeadIn, Related, RelatedKind, Severity, Span};
 use yamlens_syntax::{Kind, Style};
 
-use super::ignores;
 use crate::Trait;
+use crate::report::ignores;
 use crate::rules::syntax::not_checked;
 use crate::rules::terraform::{encoded_for_flink, unindented_value, yamldecode};
 

@@ -4,10 +4,10 @@
 
 mod flink;
 pub(crate) mod kustomize;
+pub(crate) mod object;
 pub(crate) mod scalar;
 mod scope;
 mod setup;
-pub(crate) mod structure;
 pub mod syntax;
 pub mod template;
 pub(crate) mod terraform;
@@ -23,7 +23,7 @@ pub use traits::Trait;
 /// A scalar gets the finding of the first rule that has one, so the most specific come first.
 const GROUPS: &[&[&Rule]] = &[
     scalar::RULES,
-    structure::RULES,
+    object::RULES,
     text::RULES,
     template::RULES,
     flink::RULES,

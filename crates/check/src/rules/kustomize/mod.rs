@@ -6,7 +6,7 @@ pub(crate) mod unmatched_patch;
 
 use yamlens_model::Finding;
 
-use super::{Rule, structure};
+use super::{Rule, object};
 use crate::Trait;
 
 pub(super) const RULES: &[&Rule] = &[&missing_file::RULE, &unmatched_patch::RULE, &changed_by_flux::RULE];
@@ -17,5 +17,5 @@ pub(crate) fn is_about_fields(finding: &Finding) -> bool {
 }
 
 pub(crate) fn is_unknown_field(finding: &Finding) -> bool {
-    structure::unknown_field::RULE.reported(finding)
+    object::unknown_field::RULE.reported(finding)
 }

@@ -12,7 +12,7 @@ use yamlens_syntax::{Kind, Style, has_placeholder};
 use super::reporting::Reporting;
 use crate::rules::Check;
 use crate::rules::Visit;
-use crate::rules::structure::shape;
+use crate::rules::object::shape;
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {

@@ -13,8 +13,8 @@ use yamlens_model::{Caveat, Consequence, Finding, Fix, RelatedKind, Severity, Sp
 
 use crate::Rule;
 use crate::rules::Check;
+use crate::rules::object::spelling::nearest;
 use crate::rules::scalar::type_mismatch;
-use crate::rules::structure::spelling::nearest;
 
 pub(super) const RULE: Rule = Rule {
     name: "broken-reference",

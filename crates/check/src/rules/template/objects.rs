@@ -14,7 +14,7 @@ use yamlens_syntax::{Kind, Node, Style};
 
 use crate::Trait;
 use crate::rules::scalar::type_mismatch;
-use crate::rules::{CHECKS, Check, Reach, Visit, structure};
+use crate::rules::{CHECKS, Check, Reach, Visit, object};
 
 /// The errors and warnings in rendered text. A broken document has only its first fault, as in Helm.
 pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
@@ -52,7 +52,7 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
                 return None;
             }
             (
-                structure::missing_field::RULE.name,
+                object::missing_field::RULE.name,
                 first_key.span(),
                 format!("this document has no `{lacking}`: Helm cannot install it"),
             )
@@ -65,7 +65,7 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
 
 /// What is missing is not asked: whoever installs a chart is expected to add to its defaults.
 fn checks() -> impl Iterator<Item = &'static Check> {
-    let rules = structure::RULES.iter().filter(|rule| !rule.has(Trait::Absence));
+    let rules = object::RULES.iter().filter(|rule| !rule.has(Trait::Absence));
     rules.flat_map(|rule| rule.checks).chain(type_mismatch::RULE.checks)
 }
 

@@ -14,7 +14,7 @@ use yamlens_syntax::{Kind, Node};
 
 use crate::Rule;
 use crate::rules::Check;
-use crate::rules::structure::spelling::nearest;
+use crate::rules::object::spelling::nearest;
 
 pub(super) const RULE: Rule = Rule {
     name: "unread-key",

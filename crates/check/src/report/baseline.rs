@@ -58,10 +58,10 @@ pub fn pairing(file: File<'_>, entries: &[Fingerprint]) -> Arc<Pairing> {
     if entries.is_empty() {
         return Arc::default();
     }
-    file.cached(&OwnPairing, |file| Pairing::of(&super::findings(file), entries, file))
+    file.cached(&OwnPairing, |file| Pairing::of(&crate::engine::findings(file), entries, file))
 }
 
-/// The pairing of [`super::broken_templates`] with the entries that the file's own findings leave.
+/// The pairing of [`crate::engine::broken_templates`] with the entries that the file's own findings leave.
 pub fn pairing_of_marks(marks: &[Finding], file: File<'_>, entries: &[Fingerprint]) -> Pairing {
     Pairing::of(marks, &pairing(file, entries).unused, file)
 }

@@ -4,7 +4,7 @@ use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_model::file::File;
 use yamlens_model::{Caveat, Finding, Severity};
 
-pub(super) fn excuse(findings: &mut [Finding], file: File<'_>) {
+pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
     if findings.iter().all(|finding| finding.severity() == Severity::Hint) {
         return;
     }

@@ -83,7 +83,7 @@ fn last_line_of_block(line: usize, source: &Source) -> Option<usize> {
     (is_block && rope.byte_to_line(leaf.span().start) == line).then(|| rope.byte_to_line(leaf.span().end - 1))
 }
 
-pub(super) fn drop_ignored(findings: &mut Vec<Finding>, directives: &[Directive], source: &Source) {
+pub(crate) fn drop_ignored(findings: &mut Vec<Finding>, directives: &[Directive], source: &Source) {
     let silences =
         |ignore: &Ignore, rule: &str| ignore.rules.is_empty() || ignore.rules.iter().any(|(name, _)| name == rule);
     for ignore in directives.iter().flat_map(|directive| &directive.ignores).filter(|ignore| ignore.whole_file) {

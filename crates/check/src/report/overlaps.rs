@@ -6,7 +6,7 @@ use yamlens_model::{Finding, RelatedKind, Severity, Span};
 use crate::Trait;
 use crate::rules::scalar::type_mismatch;
 
-pub(super) fn drop_repeats(findings: &mut Vec<Finding>) {
+pub(crate) fn drop_repeats(findings: &mut Vec<Finding>) {
     if findings.len() > 1 {
         drop_those_reported_at_home(findings);
         drop_the_weaker_at_each_span(findings);

@@ -6,7 +6,7 @@ use crate::Trait;
 use crate::rules::syntax::syntax_error;
 
 /// The joined finding keeps the rule and severity of the effect, and has the cause's fixes.
-pub(super) fn join_with_effects(findings: &mut Vec<Finding>) {
+pub(crate) fn join_with_effects(findings: &mut Vec<Finding>) {
     let is_cause = |finding: &Finding| Trait::Cause.holds_for(finding);
     if !findings.iter().any(is_cause) {
         return;

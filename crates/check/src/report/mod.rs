@@ -1,0 +1,9 @@
+//! Turns what the rules have found into what users see: one finding for each mistake, without those that are
+//! ignored or in the baseline.
+
+pub mod baseline;
+pub(crate) mod build_marks;
+pub(crate) mod causes;
+pub(crate) mod excuses;
+pub mod ignores;
+pub(crate) mod overlaps;
