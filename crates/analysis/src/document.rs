@@ -2,7 +2,7 @@
 
 mod baseline;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ropey::Rope;
@@ -93,16 +93,6 @@ impl Document {
     /// The other files that the latest findings rest on; see [`Project::is_current`].
     pub fn basis(&self) -> Option<Arc<Basis>> {
         self.basis.clone()
-    }
-
-    /// Whether the findings were worked out from this other file.
-    pub fn depends_on(&self, path: &Path) -> bool {
-        self.basis.as_ref().is_some_and(|basis| basis.includes(path))
-    }
-
-    /// Whether they were worked out from this file's text, and not only from its being there.
-    pub fn depends_on_text(&self, path: &Path) -> bool {
-        self.basis.as_ref().is_some_and(|basis| basis.includes_text(path))
     }
 
     /// Has everything checked again, without parsing it again. A change that the project was told of needs no such call.
@@ -242,7 +232,7 @@ impl Document {
         Self { baseline: self.baseline.clone(), snapshot: self.snapshot.clone(), ..document }
     }
 
-    /// Answers a question of the editor's. The findings come first, so that [`Self::depends_on`] covers the answer.
+    /// Answers a question of the editor's. The findings come first, so that [`Self::basis`] covers the answer.
     fn consult<T>(&mut self, ask: impl FnOnce(File<'_>) -> T) -> T {
         self.check(engine::findings);
         self.run(ask).0

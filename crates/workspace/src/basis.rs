@@ -1,104 +1,144 @@
 //! What a result was worked out from, and whether that has changed since.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::changes::{Changes, Revision};
+use crate::changes::Revision;
+use crate::query::{AnswerId, AnyQuery};
+use crate::{FileId, Lookup};
 
 /// What was asked about a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Access {
-    /// Whether it is there, or what is in the folder. Typing changes neither.
+    /// Only whether it is there, with the answer.
+    Exists(bool),
+    /// What is at it or below it. Typing does not change that.
     Presence,
     Text,
 }
 
-/// All that one piece of work has read.
-#[derive(Clone, Debug, Default)]
+/// A query that was asked, and the answer that it gave.
+#[derive(Clone)]
+pub(crate) struct Dependency {
+    pub query: Arc<dyn AnyQuery>,
+    pub answer: AnswerId,
+}
+
+/// All that one piece of work has read so far.
+#[derive(Default)]
 pub(crate) struct Reads {
-    paths: FxHashMap<Arc<Path>, Access>,
-    /// The bases of the stored results that it used, by address. Sharing them keeps a chart's many files cheap.
-    results: FxHashMap<usize, Arc<Basis>>,
+    files: FxHashMap<FileId, Access>,
+    /// In the order in which they were first asked.
+    dependencies: Vec<Dependency>,
+    answers: FxHashSet<AnswerId>,
 }
 
 impl Reads {
-    pub(crate) fn add_path(&mut self, path: &Path, access: Access) {
-        match self.paths.get_mut(path) {
-            Some(known) => *known = access.max(*known),
-            None => _ = self.paths.insert(path.into(), access),
+    pub(crate) fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.dependencies.is_empty()
+    }
+
+    pub(crate) fn add_file(&mut self, file: FileId, access: Access) {
+        let known = self.files.entry(file).or_insert(access);
+        if *known != access {
+            *known = access.max(*known).max(Access::Presence);
         }
     }
 
-    /// Takes over what a short-lived result has read. Holding on to its basis would pile up one for each edit.
-    pub(crate) fn add_all(&mut self, other: &Self) {
-        other.paths.iter().for_each(|(path, access)| self.add_path(path, *access));
-        other.results.values().for_each(|basis| self.add_result(basis));
+    pub(crate) fn add_dependency(&mut self, dependency: Dependency) {
+        if self.answers.insert(dependency.answer) {
+            self.dependencies.push(dependency);
+        }
     }
 
-    pub(crate) fn add_result(&mut self, basis: &Arc<Basis>) {
-        self.results.entry(Arc::as_ptr(basis).addr()).or_insert_with(|| basis.clone());
+    /// Takes over what a result has read that is no query's, and so cannot be worked out again by itself.
+    pub(crate) fn add_all(&mut self, basis: &Basis) {
+        for (file, access) in &basis.files {
+            self.add_file(*file, *access);
+        }
+        for dependency in &basis.dependencies {
+            if !self.answers.contains(&dependency.answer) {
+                self.add_dependency(dependency.clone());
+            }
+        }
     }
 }
 
-/// The files that a result was worked out from, as they were at one revision.
-#[derive(Debug)]
+/// The files that a result has read itself, and the queries that it has asked. See [`Lookup::holds`].
+///
+/// It points to those queries and not to their bases, so it keeps no earlier result alive.
 pub struct Basis {
-    pub(crate) reads: Reads,
-    pub(crate) revision: Revision,
-    /// The last answer of [`Self::last_change`], which results that share this basis need not work out again.
-    last_look: Mutex<Option<Look>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Look {
-    at: Revision,
-    last_change: Revision,
+    files: Box<[(FileId, Access)]>,
+    dependencies: Box<[Dependency]>,
+    /// The latest revision at which it is known to hold.
+    verified: AtomicU64,
+    /// Another such revision, so that work on two snapshots does not have it validated by turns.
+    also_verified: AtomicU64,
 }
 
 impl Basis {
     pub(crate) fn new(reads: Reads, revision: Revision) -> Arc<Self> {
-        Arc::new(Self { reads, revision, last_look: Mutex::default() })
+        Arc::new(Self {
+            files: reads.files.into_iter().collect(),
+            dependencies: reads.dependencies.into(),
+            verified: revision.into(),
+            also_verified: revision.into(),
+        })
     }
 
-    /// Whether it matters that this file or folder appears, goes or is replaced.
-    pub fn includes(&self, path: &Path) -> bool {
-        self.reads.paths.keys().any(|read| path.starts_with(read) || read.starts_with(path))
-            || self.reads.results.values().any(|used| used.includes(path))
+    pub(crate) fn last_verified(&self) -> Revision {
+        self.verified.load(Ordering::Relaxed)
     }
 
-    /// Whether an edit to this file matters.
-    pub fn includes_text(&self, path: &Path) -> bool {
-        self.reads.paths.get(path) == Some(&Access::Text)
-            || self.reads.results.values().any(|used| used.includes_text(path))
+    pub(crate) fn is_verified_at(&self, revision: Revision) -> bool {
+        self.last_verified() == revision || self.also_verified.load(Ordering::Relaxed) == revision
     }
 
-    /// Whether the files were the same at another revision, earlier or later.
-    pub(crate) fn holds_at(&self, revision: Revision, changes: &Changes) -> bool {
-        self.last_change(changes) <= self.revision.min(revision)
-    }
-
-    /// The revision at which any of the files last changed.
-    fn last_change(&self, changes: &Changes) -> Revision {
-        let mut last_look = self.last_look.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(look) = last_look.filter(|look| look.at == changes.latest) {
-            return look.last_change;
+    /// The queries are brought up to date in the order in which they were asked, and only until one has a new answer.
+    /// So none is computed that the work would no longer ask.
+    pub(crate) fn holds(&self, lookup: &Lookup<'_>) -> bool {
+        let revision = lookup.snapshot.revision;
+        if self.is_verified_at(revision) {
+            return true;
         }
-        let entries_may_differ = last_look.is_none_or(|look| changes.has_entries_after(look.at));
-        let mut last_change = last_look.map_or(0, |look| look.last_change).max(changes.of_everything());
-        for (path, access) in &self.reads.paths {
-            if *access == Access::Text {
-                last_change = last_change.max(changes.of_text(path));
+        let has_same_answer = |used: &Dependency| used.query.answer_id(lookup) == Some(used.answer);
+        if !self.has_same_files(lookup) || !self.dependencies.iter().all(has_same_answer) {
+            return false;
+        }
+        let before = self.verified.fetch_max(revision, Ordering::Relaxed);
+        self.also_verified.store(before.min(revision), Ordering::Relaxed);
+        true
+    }
+
+    /// Only the last change to each file is known, so for an old snapshot this may say no where nothing differs.
+    fn has_same_files(&self, lookup: &Lookup<'_>) -> bool {
+        let since = self.last_verified().min(lookup.snapshot.revision);
+        let mut state = lookup.project.state();
+        if state.changes.has_everything_changed(since) {
+            return false;
+        }
+        for &(file, access) in &self.files {
+            if access == Access::Text && state.changes.has_text_changed(file, since) {
+                return false;
             }
-            if entries_may_differ {
-                last_change = last_change.max(changes.of_entry(path));
+            if state.changes.has_entry_changed(file, since) {
+                // An edit must not wait for the disk.
+                drop(state);
+                if !matches!(access, Access::Exists(existed) if existed == lookup.is_there(&file)) {
+                    return false;
+                }
+                state = lookup.project.state();
             }
         }
-        for used in self.reads.results.values() {
-            last_change = last_change.max(used.last_change(changes));
-        }
-        *last_look = Some(Look { at: changes.latest, last_change });
-        last_change
+        true
+    }
+}
+
+impl fmt::Debug for Basis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Basis({} files, {} queries)", self.files.len(), self.dependencies.len())
     }
 }

@@ -1,8 +1,8 @@
 //! When each file last changed.
 
-use std::path::{Path, PathBuf};
-
 use rustc_hash::FxHashMap;
+
+use crate::FileId;
 
 /// Counts the changes that a project has been told of.
 pub(crate) type Revision = u64;
@@ -13,26 +13,26 @@ pub(crate) struct Changes {
     /// When every file last counted as changed.
     everything: Revision,
     /// Edits, which leave a file where it is.
-    texts: FxHashMap<PathBuf, Revision>,
+    texts: FxHashMap<FileId, Revision>,
     /// Files and folders that have appeared, gone or been replaced, with all that is in them.
-    entries: FxHashMap<PathBuf, Revision>,
+    entries: FxHashMap<FileId, Revision>,
     /// The folders that hold those entries.
-    holders: FxHashMap<PathBuf, Revision>,
+    holders: FxHashMap<FileId, Revision>,
     last_entry: Revision,
 }
 
 impl Changes {
-    pub(crate) fn note_edit(&mut self, path: &Path) {
+    pub(crate) fn note_edit(&mut self, file: FileId) {
         self.latest += 1;
-        self.texts.insert(path.into(), self.latest);
+        self.texts.insert(file, self.latest);
     }
 
-    pub(crate) fn note_entry(&mut self, path: &Path) {
+    pub(crate) fn note_entry(&mut self, file: FileId) {
         self.latest += 1;
         self.last_entry = self.latest;
-        self.entries.insert(path.into(), self.latest);
-        for folder in path.ancestors().skip(1) {
-            self.holders.insert(folder.into(), self.latest);
+        self.entries.insert(file, self.latest);
+        for folder in file.ancestor_ids().skip(1) {
+            self.holders.insert(folder, self.latest);
         }
     }
 
@@ -41,23 +41,21 @@ impl Changes {
         *self = Self { latest, everything: latest, ..Self::default() };
     }
 
-    pub(crate) fn of_everything(&self) -> Revision {
-        self.everything
+    pub(crate) fn has_everything_changed(&self, since: Revision) -> bool {
+        self.everything > since
     }
 
-    /// The last edit of a file's text.
-    pub(crate) fn of_text(&self, path: &Path) -> Revision {
-        self.texts.get(path).copied().unwrap_or(0)
+    pub(crate) fn has_text_changed(&self, file: FileId, since: Revision) -> bool {
+        self.texts.get(&file).is_some_and(|edited| *edited > since)
     }
 
-    /// The last time that something appeared or went at, above or below a path.
-    pub(crate) fn of_entry(&self, path: &Path) -> Revision {
-        let at_or_above = path.ancestors().filter_map(|ancestor| self.entries.get(ancestor));
-        at_or_above.chain(self.holders.get(path)).copied().max().unwrap_or(0)
-    }
-
-    /// Whether anything but edits has happened after a revision. While the user types, nothing has.
-    pub(crate) fn has_entries_after(&self, revision: Revision) -> bool {
-        self.last_entry > revision
+    /// Whether something has appeared or gone at, above or below a path.
+    pub(crate) fn has_entry_changed(&self, file: FileId, since: Revision) -> bool {
+        // While the user types, nothing has.
+        if self.last_entry <= since {
+            return false;
+        }
+        let at_or_above = file.ancestor_ids().filter_map(|ancestor| self.entries.get(&ancestor));
+        at_or_above.chain(self.holders.get(&file)).any(|changed| *changed > since)
     }
 }

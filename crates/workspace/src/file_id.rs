@@ -15,22 +15,41 @@ use crate::store::lock;
 ///
 /// Ids are shared by the whole process and never freed, so make them only for paths, not for any text.
 #[derive(Clone, Copy)]
-pub struct FileId(&'static PathBuf);
+pub struct FileId(&'static Interned);
+
+struct Interned {
+    path: PathBuf,
+    parent: Option<FileId>,
+}
 
 impl FileId {
     pub fn new(path: &Path) -> Self {
         static IDS: LazyLock<Mutex<FxHashMap<&'static Path, FileId>>> = LazyLock::new(Mutex::default);
-        let mut ids = lock(&IDS);
+        Self::intern(path, &mut lock(&IDS))
+    }
+
+    fn intern(path: &Path, ids: &mut FxHashMap<&'static Path, Self>) -> Self {
         if let Some(id) = ids.get(path) {
             return *id;
         }
-        let id = Self(Box::leak(Box::new(path.to_owned())));
-        ids.insert(id.path(), id);
-        id
+        let unknown: Vec<&Path> = path.ancestors().take_while(|above| !ids.contains_key(above)).collect();
+        let mut last = path.ancestors().nth(unknown.len()).map(|known| ids[known]);
+        for path in unknown.into_iter().rev() {
+            // `a/b/` and `a/./b` are equal to `a/b`, and the first to come must not decide how all are spelt.
+            let id = Self(Box::leak(Box::new(Interned { path: path.components().collect(), parent: last })));
+            ids.insert(id.path(), id);
+            last = Some(id);
+        }
+        last.expect("a path is its own first ancestor")
     }
 
     pub fn path(self) -> &'static Path {
-        self.0
+        &self.0.path
+    }
+
+    /// Itself and the folders above it.
+    pub(crate) fn ancestor_ids(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |id| id.0.parent)
     }
 }
 
@@ -38,7 +57,7 @@ impl Deref for FileId {
     type Target = Path;
 
     fn deref(&self) -> &Path {
-        self.0
+        self.path()
     }
 }
 
@@ -59,7 +78,7 @@ impl Hash for FileId {
 /// By path, so that results do not depend on which file was seen first.
 impl Ord for FileId {
     fn cmp(&self, other: &Self) -> Ordering {
-        if self == other { Ordering::Equal } else { self.0.cmp(other.0) }
+        if self == other { Ordering::Equal } else { self.path().cmp(other.path()) }
     }
 }
 
@@ -71,6 +90,6 @@ impl PartialOrd for FileId {
 
 impl fmt::Debug for FileId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
+        self.path().fmt(formatter)
     }
 }

@@ -1,4 +1,4 @@
-//! Reads files and stored results on a snapshot, and notes what was read.
+//! Reads files on a snapshot, and notes what was read.
 
 use std::cell::RefCell;
 use std::ops::Bound;
@@ -9,34 +9,33 @@ use yamlens_schema::{CustomResources, Field};
 
 use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
-use crate::store::{OnEdit, Stored, lock};
-use crate::{Basis, Cancelled, DEFINITIONS, Key, Project, Snapshot, Store};
+use crate::claim::Frame;
+use crate::{Basis, DEFINITIONS, FileId, Project, Query, Snapshot, Store};
 
-/// A question about files, whose answer all documents share.
-///
-/// `compute` sees nothing but the key and the files, so a result cannot depend on who asked first. It must not ask
-/// for its own key, directly or by way of other queries.
-pub trait Query: Key {
-    type Value: Send + Sync + 'static;
-
-    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value;
-
-    /// Whether a new answer is as good as the old one. If so, what was worked out from the old one is kept.
-    fn is_unchanged(_old: &Self::Value, _new: &Self::Value) -> bool {
-        false
-    }
-}
-
-/// One piece of work's way to the project.
+/// One piece of work's way to the project. It reads files, and asks for stored results with [`Self::get`].
 pub struct Lookup<'a> {
-    project: &'a Project,
-    snapshot: &'a Snapshot,
-    reads: RefCell<Reads>,
+    pub(crate) project: &'a Project,
+    pub(crate) snapshot: &'a Snapshot,
+    /// The stored result that is being worked out through it, if any.
+    pub(crate) frame: Option<&'a Frame<'a>>,
+    pub(crate) reads: RefCell<Reads>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(project: &'a Project, snapshot: &'a Snapshot) -> Self {
-        Self { project, snapshot, reads: RefCell::default() }
+        Self { project, snapshot, frame: None, reads: RefCell::default() }
+    }
+
+    /// A lookup for the work on a stored result.
+    pub(crate) fn within(&self, frame: &'a Frame<'a>) -> Self {
+        Self { frame: Some(frame), ..Self::new(self.project, self.snapshot) }
+    }
+
+    /// Whether a result with this basis would come out the same on this snapshot.
+    ///
+    /// To tell, it may compute queries whose files have changed. So it can take long, be cancelled or panic.
+    pub fn holds(&self, basis: &Basis) -> bool {
+        basis.holds(self)
     }
 
     /// All that was read through it.
@@ -71,7 +70,12 @@ impl<'a> Lookup<'a> {
         if let Some(exists) = self.in_archive(path, |texts| packed_under(path, texts).next().is_some()) {
             return exists;
         }
-        self.note(path, Access::Presence);
+        let exists = self.is_there(path);
+        self.note(path, Access::Exists(exists));
+        exists
+    }
+
+    pub(crate) fn is_there(&self, path: &Path) -> bool {
         self.snapshot.buffers.contains_key(path) || self.project.files.exists(path)
     }
 
@@ -82,17 +86,19 @@ impl<'a> Lookup<'a> {
         if let Some(files) = packed {
             return files;
         }
-        self.with_buffers(self.project.files.list(folder, deep), folder, deep)
+        self.get(&Listing { folder: FileId::new(folder), deep }).to_vec()
     }
 
     /// See [`Files::workspace_of`](crate::Files::workspace_of).
     pub fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        // No such file exists, so only a change at or above the folder touches it, as when a workspace is opened.
+        self.note(&folder.join("<workspace>"), Access::Presence);
         self.project.files.workspace_of(folder)
     }
 
     /// Like a deep [`Self::list`], for YAML files and without those that Git ignores.
     pub fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
-        self.with_buffers(self.project.files.workspace_files(top), top, true)
+        self.get(&WorkspaceFiles(FileId::new(top))).to_vec()
     }
 
     fn with_buffers(&self, mut files: Vec<PathBuf>, folder: &Path, deep: bool) -> Vec<PathBuf> {
@@ -126,69 +132,13 @@ impl<'a> Lookup<'a> {
         self.project.files.defined_kinds()
     }
 
-    /// The answer to a query. It is computed once, and again only after a file that it read has changed.
-    pub fn get<Q: Query>(&self, query: &Q) -> Arc<Q::Value> {
-        self.get_in(self.shared_store(), query, |lookup| query.compute(lookup))
-    }
-
-    /// The project's store, for a result that [`Self::get`] cannot express.
+    /// The project's store, for a result of [`Self::update`] that documents share.
     pub fn shared_store(&self) -> &'a Store {
         &self.project.store
     }
 
-    /// Like [`Self::get`], for a result that also rests on the text that owns `store`.
-    pub fn get_in<K: Key, V: Send + Sync + 'static>(
-        &self,
-        store: &Store,
-        key: &K,
-        compute: impl FnOnce(&Lookup<'_>) -> V,
-    ) -> Arc<V> {
-        let slot = store.slot::<K, Arc<V>>(key, OnEdit::Drop);
-        let mut slot = lock(&slot);
-        let stored = match &mut *slot {
-            Some(stored) if self.project.holds_for(self.snapshot, &stored.basis) => stored,
-            stale => {
-                self.stop_if_cancelled();
-                let inner = Lookup::new(self.project, self.snapshot);
-                let value = Arc::new(compute(&inner));
-                stale.insert(Stored { value, basis: inner.into_basis() })
-            }
-        };
-        if std::ptr::eq(store, self.shared_store()) {
-            self.reads.borrow_mut().add_result(&stored.basis);
-        } else {
-            self.reads.borrow_mut().add_all(&stored.basis.reads);
-        }
-        stored.value.clone()
-    }
-
-    /// Hands `work` a result that is brought up to date piece by piece, and so outlasts edits to the text that owns
-    /// `store`. It starts from its default again when any file that was read for it has changed.
-    ///
-    /// If `work` is cancelled, the result is kept as it stands, so `work` must never leave it half-changed.
-    pub fn update<K: Key, V: Default + Send + 'static, T>(
-        &self,
-        store: &Store,
-        key: &K,
-        work: impl FnOnce(&Lookup<'_>, &mut V) -> T,
-    ) -> T {
-        let slot = store.slot::<K, V>(key, OnEdit::Keep);
-        let mut slot = lock(&slot);
-        let (mut value, reads) = match slot.take() {
-            Some(stored) if self.project.holds_for(self.snapshot, &stored.basis) => {
-                (stored.value, stored.basis.reads.clone())
-            }
-            _ => Default::default(),
-        };
-        let inner = Lookup { project: self.project, snapshot: self.snapshot, reads: RefCell::new(reads) };
-        let answer = Cancelled::catch(|| work(&inner, &mut value));
-        let stored = slot.insert(Stored { value, basis: inner.into_basis() });
-        self.reads.borrow_mut().add_all(&stored.basis.reads);
-        answer.unwrap_or_else(|cancelled| cancelled.resume())
-    }
-
     fn note(&self, path: &Path, access: Access) {
-        self.reads.borrow_mut().add_path(path, access);
+        self.reads.borrow_mut().add_file(FileId::new(path), access);
     }
 }
 
@@ -196,6 +146,44 @@ impl<'a> Lookup<'a> {
 fn packed_under<'a>(path: &'a Path, texts: &'a Texts) -> impl Iterator<Item = &'a PathBuf> {
     let from_path = texts.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
     from_path.map(|(packed, _)| packed).take_while(move |packed| packed.starts_with(path))
+}
+
+/// A listing is a query, so that a file that is replaced leaves valid what has only listed its folder.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Listing {
+    folder: FileId,
+    deep: bool,
+}
+
+impl Query for Listing {
+    type Value = Vec<PathBuf>;
+
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+        lookup.with_buffers(lookup.project.files.list(&self.folder, self.deep), &self.folder, self.deep)
+    }
+
+    fn is_unchanged(old: &Vec<PathBuf>, new: &Vec<PathBuf>) -> bool {
+        old == new
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct WorkspaceFiles(FileId);
+
+impl Query for WorkspaceFiles {
+    type Value = Vec<PathBuf>;
+
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+        lookup.with_buffers(lookup.project.files.workspace_files(&self.0), &self.0, true)
+    }
+
+    fn is_unchanged(old: &Vec<PathBuf>, new: &Vec<PathBuf>) -> bool {
+        old == new
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

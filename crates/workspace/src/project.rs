@@ -7,11 +7,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use ropey::Rope;
 
 use crate::changes::{Changes, Revision};
-use crate::{Basis, Cancellation, Files, Store};
-
-/// A stale result is replaced when it is next asked for. Those that nobody asks for are dropped after this many
-/// changes.
-const CHANGES_BETWEEN_SWEEPS: Revision = 256;
+use crate::claim::Waiters;
+use crate::{Basis, Cancellation, FileId, Files, Lookup, Store};
 
 /// The texts of the files that are open in an editor. They stand in for those on disk.
 pub(crate) type Buffers = BTreeMap<Arc<Path>, Rope>;
@@ -20,12 +17,13 @@ pub(crate) type Buffers = BTreeMap<Arc<Path>, Rope>;
 pub struct Project {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) store: Store,
+    pub(crate) waiters: Waiters,
     state: Arc<RwLock<State>>,
 }
 
 #[derive(Default)]
-struct State {
-    changes: Changes,
+pub(crate) struct State {
+    pub changes: Changes,
     buffers: Arc<Buffers>,
 }
 
@@ -35,6 +33,7 @@ pub struct Snapshot {
     pub(crate) revision: Revision,
     pub(crate) buffers: Arc<Buffers>,
     pub(crate) cancellation: Cancellation,
+    pub(crate) is_background: bool,
 }
 
 impl Snapshot {
@@ -42,16 +41,26 @@ impl Snapshot {
     pub fn cancelled_by(self, cancellation: Cancellation) -> Self {
         Self { cancellation, ..self }
     }
+
+    /// The same snapshot, for work that no keystroke waits for. [`Project::trim`] frees what only such work has used.
+    pub fn in_background(self) -> Self {
+        Self { is_background: true, ..self }
+    }
 }
 
 impl Project {
     pub fn new(files: Arc<dyn Files>) -> Self {
-        Self { files, store: Store::default(), state: Arc::default() }
+        Self { files, store: Store::default(), waiters: Waiters::default(), state: Arc::default() }
     }
 
     /// The same files, buffers and changes, with results of its own that go when it is dropped.
     pub fn with_empty_store(&self) -> Self {
-        Self { files: self.files.clone(), store: Store::default(), state: self.state.clone() }
+        Self {
+            files: self.files.clone(),
+            store: Store::default(),
+            waiters: Waiters::default(),
+            state: self.state.clone(),
+        }
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -60,14 +69,15 @@ impl Project {
             revision: state.changes.latest,
             buffers: state.buffers.clone(),
             cancellation: Cancellation::default(),
+            is_background: false,
         }
     }
 
     /// Gives a file the text that it has in an editor, whether or not it is on disk.
     pub fn set_buffer(&self, path: &Path, text: Rope) {
         self.change(|state| match Arc::make_mut(&mut state.buffers).insert(path.into(), text) {
-            Some(_) => state.changes.note_edit(path),
-            None => state.changes.note_entry(path),
+            Some(_) => state.changes.note_edit(FileId::new(path)),
+            None => state.changes.note_entry(FileId::new(path)),
         });
     }
 
@@ -75,7 +85,7 @@ impl Project {
     pub fn remove_buffer(&self, path: &Path) {
         self.change(|state| {
             Arc::make_mut(&mut state.buffers).remove(path);
-            state.changes.note_entry(path);
+            state.changes.note_entry(FileId::new(path));
         });
     }
 
@@ -88,7 +98,7 @@ impl Project {
                 Some(text) => buffers.insert(path.into(), text),
                 None => buffers.remove(path),
             };
-            state.changes.note_edit(path);
+            state.changes.note_edit(FileId::new(path));
         });
     }
 
@@ -99,12 +109,12 @@ impl Project {
 
     /// Forgets what was worked out from a file or folder that has changed, appeared or gone.
     pub fn forget(&self, path: &Path) {
-        self.change(|state| state.changes.note_entry(path));
+        self.change(|state| state.changes.note_entry(FileId::new(path)));
     }
 
     /// Forgets what was worked out from the text of a file that has been edited.
     pub fn forget_text(&self, path: &Path) {
-        self.change(|state| state.changes.note_edit(path));
+        self.change(|state| state.changes.note_edit(FileId::new(path)));
     }
 
     pub fn forget_all(&self) {
@@ -112,29 +122,23 @@ impl Project {
         self.store.clear();
     }
 
-    /// Whether a result with this basis would come out the same now.
+    /// [`Lookup::holds`], for the files as they are now.
     pub fn is_current(&self, basis: &Basis) -> bool {
-        let changes = &self.state().changes;
-        basis.holds_at(changes.latest, changes)
+        Lookup::new(self, &self.snapshot()).holds(basis)
     }
 
-    /// Whether a result with this basis would come out the same on a snapshot.
-    pub(crate) fn holds_for(&self, snapshot: &Snapshot, basis: &Basis) -> bool {
-        basis.revision == snapshot.revision || basis.holds_at(snapshot.revision, &self.state().changes)
+    /// Frees the values that have not been asked for since the last call, nor lately by work in the foreground. What
+    /// rests on them stays valid, and they are computed again when they are next asked for.
+    pub fn trim(&self) {
+        let now = self.state().changes.latest;
+        self.store.trim(now);
     }
 
-    fn state(&self) -> RwLockReadGuard<'_, State> {
+    pub(crate) fn state(&self) -> RwLockReadGuard<'_, State> {
         self.state.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn change(&self, apply: impl FnOnce(&mut State)) {
-        let revision = {
-            let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
-            apply(&mut state);
-            state.changes.latest
-        };
-        if revision.is_multiple_of(CHANGES_BETWEEN_SWEEPS) {
-            self.store.retain(&|basis| self.is_current(basis));
-        }
+        apply(&mut self.state.write().unwrap_or_else(PoisonError::into_inner));
     }
 }

@@ -1,12 +1,19 @@
-//! Results by typed key, each with its basis.
+//! Holds results by typed key, and lets go of those that nobody uses.
 
-use std::any::{Any, TypeId};
-use std::hash::Hash;
+use std::any::{Any, TypeId, type_name};
+use std::borrow::Borrow;
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Basis;
+use crate::changes::Revision;
+use crate::claim::{Cycle, Frame, Gate};
+use crate::{Lookup, Snapshot};
+
+/// What work in the foreground has used is kept for this many changes, so that a keystroke finds it.
+const CHANGES_TO_KEEP_FOR: Revision = 2048;
 
 /// Names a result. Its type says which kind of result, and its fields hold all that the result depends on, apart from
 /// files.
@@ -20,69 +27,138 @@ pub struct Store {
     tables: Mutex<FxHashMap<TypeId, Box<dyn AnyTable>>>,
 }
 
-/// What becomes of a result when the text that owns its store is edited.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum OnEdit {
-    Drop,
-    /// It is brought up to date when it is next used.
-    Keep,
+/// What is stored under a key.
+pub(crate) trait Content: Default + Send + 'static {
+    /// Whether it stays when the text that owns its store is edited.
+    const OUTLASTS_EDITS: bool = false;
+
+    /// Frees what is not worth its memory.
+    fn trim(&mut self, _is_in_use: bool) {}
 }
 
-pub(crate) struct Stored<V> {
-    pub value: V,
-    pub basis: Arc<Basis>,
+/// The place of one result. The content is locked only for moments: the gate says who is working on it.
+pub(crate) struct Slot<K, C> {
+    pub key: K,
+    pub content: Mutex<C>,
+    gate: Gate,
+    is_used_since_trim: AtomicBool,
+    kept_until: AtomicU64,
 }
 
-/// The place of one result. It is locked while the result is worked out, so that no two threads do the same work.
-pub(crate) type Slot<V> = Arc<Mutex<Option<Stored<V>>>>;
-
-struct Table<K, V> {
-    on_edit: OnEdit,
-    slots: FxHashMap<K, Slot<V>>,
-}
-
-trait AnyTable: Any + Send {
-    fn on_edit(&self) -> OnEdit;
-    fn retain(&mut self, keep: &dyn Fn(&Basis) -> bool);
-}
-
-impl<K: Key, V: Send + 'static> AnyTable for Table<K, V> {
-    fn on_edit(&self) -> OnEdit {
-        self.on_edit
+impl<K, C> Slot<K, C> {
+    /// Begins work on the result, after waiting for any other thread that is at it.
+    pub(crate) fn enter<'a>(&'a self, lookup: &Lookup<'a>) -> Result<Frame<'a>, Cycle> {
+        Frame::enter(&self.gate, type_name::<K>(), lookup)
     }
 
-    fn retain(&mut self, keep: &dyn Fn(&Basis) -> bool) {
-        // A slot that some thread holds is being worked on, and must not be waited for.
-        let is_in_use = |slot: &Slot<V>| Arc::strong_count(slot) > 1;
-        self.slots.retain(|_, slot| is_in_use(slot) || lock(slot).as_ref().is_some_and(|stored| keep(&stored.basis)));
+    pub(crate) fn note_use(&self, snapshot: &Snapshot) {
+        self.is_used_since_trim.store(true, Relaxed);
+        if !snapshot.is_background {
+            self.kept_until.store(snapshot.revision + CHANGES_TO_KEEP_FOR, Relaxed);
+        }
+    }
+
+    fn is_in_use(&self, now: Revision) -> bool {
+        self.is_used_since_trim.load(Relaxed) || now < self.kept_until.load(Relaxed)
+    }
+}
+
+trait AnySlot {
+    fn trim(&self, now: Revision);
+}
+
+impl<K, C: Content> AnySlot for Slot<K, C> {
+    fn trim(&self, now: Revision) {
+        lock(&self.content).trim(self.is_in_use(now));
+        self.is_used_since_trim.store(false, Relaxed);
+    }
+}
+
+/// A slot that a set finds by its key.
+struct Entry<K, C>(Arc<Slot<K, C>>);
+
+impl<K, C> Borrow<K> for Entry<K, C> {
+    fn borrow(&self) -> &K {
+        &self.0.key
+    }
+}
+
+impl<K: Hash, C> Hash for Entry<K, C> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.key.hash(state);
+    }
+}
+
+impl<K: Eq, C> PartialEq for Entry<K, C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.key == other.0.key
+    }
+}
+
+impl<K: Eq, C> Eq for Entry<K, C> {}
+
+struct Table<K, C: Content>(FxHashSet<Entry<K, C>>);
+
+trait AnyTable: Any + Send {
+    fn outlasts_edits(&self) -> bool;
+
+    /// Adds all slots to `slots`, and gives up those that are not in use and that no basis points to.
+    fn hand_over(&mut self, slots: &mut Vec<Arc<dyn AnySlot>>, now: Revision);
+}
+
+impl<K: Key, C: Content> AnyTable for Table<K, C> {
+    fn outlasts_edits(&self) -> bool {
+        C::OUTLASTS_EDITS
+    }
+
+    fn hand_over(&mut self, slots: &mut Vec<Arc<dyn AnySlot>>, now: Revision) {
+        self.0.retain(|Entry(slot)| {
+            let stays = Arc::strong_count(slot) > 1 || slot.is_in_use(now);
+            slots.push(slot.clone());
+            stays
+        });
+    }
+}
+
+impl<K, C: Content> Drop for Table<K, C> {
+    /// Results of different revisions may point to each other's slots, and would keep each other alive.
+    fn drop(&mut self) {
+        for Entry(slot) in &self.0 {
+            *lock(&slot.content) = C::default();
+        }
     }
 }
 
 impl Store {
     /// Drops what was worked out from the text that owns this store, but for what [`Lookup::update`] keeps.
-    ///
-    /// [`Lookup::update`]: crate::Lookup::update
     pub fn text_changed(&mut self) {
-        lock(&self.tables).retain(|_, table| table.on_edit() == OnEdit::Keep);
+        lock(&self.tables).retain(|_, table| table.outlasts_edits());
     }
 
     pub(crate) fn clear(&self) {
-        lock(&self.tables).clear();
+        let tables = std::mem::take(&mut *lock(&self.tables));
+        drop(tables);
     }
 
-    pub(crate) fn retain(&self, keep: &dyn Fn(&Basis) -> bool) {
-        lock(&self.tables).values_mut().for_each(|table| table.retain(keep));
+    pub(crate) fn trim(&self, now: Revision) {
+        let mut slots = Vec::new();
+        lock(&self.tables).values_mut().for_each(|table| table.hand_over(&mut slots, now));
+        // Freeing takes a while, so it is done when others can use the store again.
+        slots.into_iter().for_each(|slot| slot.trim(now));
     }
 
-    pub(crate) fn slot<K: Key, V: Send + 'static>(&self, key: &K, on_edit: OnEdit) -> Slot<V> {
+    pub(crate) fn slot<K: Key, C: Content>(&self, key: &K) -> Arc<Slot<K, C>> {
         let mut tables = lock(&self.tables);
-        let new_table = || Box::new(Table::<K, V> { on_edit, slots: FxHashMap::default() }) as Box<dyn AnyTable>;
-        let table: &mut dyn Any = &mut **tables.entry(TypeId::of::<Table<K, V>>()).or_insert_with(new_table);
-        let slots = &mut table.downcast_mut::<Table<K, V>>().expect("tables are filed by their type").slots;
-        match slots.get(key) {
-            Some(slot) => slot.clone(),
-            None => slots.entry(key.clone()).or_default().clone(),
+        let new_table = || Box::new(Table::<K, C>(FxHashSet::default())) as Box<dyn AnyTable>;
+        let table: &mut dyn Any = &mut **tables.entry(TypeId::of::<Table<K, C>>()).or_insert_with(new_table);
+        let Table(slots) = table.downcast_mut::<Table<K, C>>().expect("tables are filed by their type");
+        if let Some(Entry(slot)) = slots.get(key) {
+            return slot.clone();
         }
+        let (content, gate, is_used_since_trim, kept_until) = Default::default();
+        let slot = Arc::new(Slot { key: key.clone(), content, gate, is_used_since_trim, kept_until });
+        slots.insert(Entry(slot.clone()));
+        slot
     }
 }
 

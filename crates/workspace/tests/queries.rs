@@ -74,7 +74,7 @@ fn only_what_read_a_changed_file_is_computed_again() {
     for (changed, wanted) in [("/x/y/a", 1), ("/x/y/new", 0), ("/x", 2)] {
         let before = folder(&project, &project.snapshot());
         project.forget(Path::new(changed));
-        assert!(!Arc::ptr_eq(&before, &folder(&project, &project.snapshot())), "{changed}");
+        assert_eq!(Arc::ptr_eq(&before, &folder(&project, &project.snapshot())), wanted == 0, "{changed}");
         assert_eq!(reads(), wanted, "{changed}");
     }
     project.forget_all();
@@ -100,14 +100,15 @@ fn a_snapshot_keeps_its_buffers_and_never_spoils_a_later_one() {
 #[test]
 fn a_basis_tells_which_changes_matter() {
     let (project, _) = project();
-    let snapshot = project.snapshot();
+    let snapshot = project.snapshot().in_background();
     let lookup = Lookup::new(&project, &snapshot);
     lookup.get(&Folder("/x/y"));
     let basis = lookup.into_basis();
-    assert!(basis.includes(Path::new("/x/y/new")) && basis.includes(Path::new("/x")));
-    assert!(!basis.includes(Path::new("/x/z")) && !basis.includes_text(Path::new("/x/y/new")));
-    // Enough changes to have stale results swept out.
-    (0..600).for_each(|_| project.forget_text(Path::new("/x/z")));
+    project.forget_text(Path::new("/x/z"));
+    project.forget(Path::new("/x/y/not-listed"));
+    // The second frees the values.
+    project.trim();
+    project.trim();
     assert!(project.is_current(&basis));
     project.forget_text(Path::new("/x/y/b"));
     assert!(!project.is_current(&basis));

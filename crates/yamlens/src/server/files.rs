@@ -56,6 +56,7 @@ impl Files for ServedFiles {
     }
 
     fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
+        self.are_definitions_used.store(true, Ordering::Relaxed);
         lock(&self.definitions).kinds()
     }
 }

@@ -127,10 +127,9 @@ impl Session {
         }
     }
 
-    /// Whether any open document has asked for a custom resource's type, or a closed file may have.
+    /// Whether any file has asked for a custom resource's type.
     pub(in crate::server) fn needs_definitions(&self) -> bool {
-        (!self.closed.files.is_empty() && self.files.are_definitions_used.load(Ordering::Relaxed))
-            || self.documents.values().flat_map(|open| &open.basis).any(|basis| basis.includes(Path::new(DEFINITIONS)))
+        self.files.are_definitions_used.load(Ordering::Relaxed)
     }
 
     pub(in crate::server) fn definitions_changed(&mut self) {
