@@ -34,11 +34,13 @@ pub(crate) struct Reads {
     /// In the order in which they were first asked.
     dependencies: Vec<Dependency>,
     answers: FxHashSet<AnswerId>,
+    /// It has read more than is listed here.
+    pub is_untraced: bool,
 }
 
 impl Reads {
     pub(crate) fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.dependencies.is_empty()
+        self.files.is_empty() && self.dependencies.is_empty() && !self.is_untraced
     }
 
     pub(crate) fn add_file(&mut self, file: FileId, access: Access) {
@@ -56,6 +58,7 @@ impl Reads {
 
     /// Takes over what a result has read that is no query's, and so cannot be worked out again by itself.
     pub(crate) fn add_all(&mut self, basis: &Basis) {
+        self.is_untraced |= basis.is_untraced;
         for (file, access) in &basis.files {
             self.add_file(*file, *access);
         }
@@ -71,8 +74,11 @@ impl Reads {
 ///
 /// It points to those queries and not to their bases, so it keeps no earlier result alive.
 pub struct Basis {
-    files: Box<[(FileId, Access)]>,
-    dependencies: Box<[Dependency]>,
+    pub(crate) files: Box<[(FileId, Access)]>,
+    pub(crate) dependencies: Box<[Dependency]>,
+    pub(crate) is_untraced: bool,
+    /// The id of the trial in which it was made. It holds nowhere else.
+    trial: Option<u64>,
     /// The latest revision at which it is known to hold.
     verified: AtomicU64,
     /// Another such revision, so that work on two snapshots does not have it validated by turns.
@@ -80,10 +86,13 @@ pub struct Basis {
 }
 
 impl Basis {
-    pub(crate) fn new(reads: Reads, revision: Revision) -> Arc<Self> {
+    pub(crate) fn new(reads: Reads, lookup: &Lookup<'_>) -> Arc<Self> {
+        let revision = lookup.snapshot.revision;
         Arc::new(Self {
             files: reads.files.into_iter().collect(),
             dependencies: reads.dependencies.into(),
+            is_untraced: reads.is_untraced,
+            trial: lookup.trial.map(|trial| trial.id),
             verified: revision.into(),
             also_verified: revision.into(),
         })
@@ -97,15 +106,23 @@ impl Basis {
         self.last_verified() == revision || self.also_verified.load(Ordering::Relaxed) == revision
     }
 
+    pub(crate) fn holds(&self, lookup: &Lookup<'_>) -> bool {
+        match (self.trial, lookup.trial) {
+            (None, None) => self.validate(lookup),
+            (None, Some(trial)) => self.validate(&lookup.real()) && trial.keeps(self, lookup),
+            (Some(id), trial) => trial.is_some_and(|trial| trial.id == id),
+        }
+    }
+
     /// The queries are brought up to date in the order in which they were asked, and only until one has a new answer.
     /// So none is computed that the work would no longer ask.
-    pub(crate) fn holds(&self, lookup: &Lookup<'_>) -> bool {
+    fn validate(&self, lookup: &Lookup<'_>) -> bool {
         let revision = lookup.snapshot.revision;
         if self.is_verified_at(revision) {
             return true;
         }
         let has_same_answer = |used: &Dependency| used.query.answer_id(lookup) == Some(used.answer);
-        if !self.has_same_files(lookup) || !self.dependencies.iter().all(has_same_answer) {
+        if self.is_untraced || !self.has_same_files(lookup) || !self.dependencies.iter().all(has_same_answer) {
             return false;
         }
         let before = self.verified.fetch_max(revision, Ordering::Relaxed);

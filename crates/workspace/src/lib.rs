@@ -18,6 +18,7 @@ mod project;
 mod query;
 mod store;
 mod text_results;
+mod what_if;
 
 pub use archive::{archive_around, is_archive};
 pub use basis::Basis;

@@ -10,6 +10,7 @@ use yamlens_schema::{CustomResources, Field};
 use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
 use crate::claim::Frame;
+use crate::what_if::Trial;
 use crate::{Basis, DEFINITIONS, FileId, Project, Query, Snapshot, Store};
 
 /// One piece of work's way to the project. It reads files, and asks for stored results with [`Self::get`].
@@ -18,17 +19,18 @@ pub struct Lookup<'a> {
     pub(crate) snapshot: &'a Snapshot,
     /// The stored result that is being worked out through it, if any.
     pub(crate) frame: Option<&'a Frame<'a>>,
+    pub(crate) trial: Option<&'a Trial<'a>>,
     pub(crate) reads: RefCell<Reads>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(project: &'a Project, snapshot: &'a Snapshot) -> Self {
-        Self { project, snapshot, frame: None, reads: RefCell::default() }
+        Self { project, snapshot, frame: None, trial: None, reads: RefCell::default() }
     }
 
     /// A lookup for the work on a stored result.
     pub(crate) fn within(&self, frame: &'a Frame<'a>) -> Self {
-        Self { frame: Some(frame), ..Self::new(self.project, self.snapshot) }
+        Self { frame: Some(frame), trial: self.trial, ..Self::new(self.project, self.snapshot) }
     }
 
     /// Whether a result with this basis would come out the same on this snapshot.
@@ -40,7 +42,7 @@ impl<'a> Lookup<'a> {
 
     /// All that was read through it.
     pub fn into_basis(self) -> Arc<Basis> {
-        Basis::new(self.reads.into_inner(), self.snapshot.revision)
+        Basis::new(self.reads.take(), &self)
     }
 
     /// Long work calls this now and then. It unwinds if the work is no longer wanted.
@@ -134,7 +136,7 @@ impl<'a> Lookup<'a> {
 
     /// The project's store, for a result of [`Self::update`] that documents share.
     pub fn shared_store(&self) -> &'a Store {
-        &self.project.store
+        self.trial.map_or(&self.project.store, |trial| &trial.store)
     }
 
     fn note(&self, path: &Path, access: Access) {

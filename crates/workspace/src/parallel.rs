@@ -38,14 +38,14 @@ impl Drop for SpareCore {
 impl Lookup<'_> {
     /// What [`Self::get`] gives for each query, in their order.
     pub fn get_all<Q: Query>(&self, queries: &[Q]) -> Vec<Arc<Q::Value>> {
-        let Self { project, snapshot, frame, .. } = *self;
+        let Self { project, snapshot, frame, trial, .. } = *self;
         let answers: Vec<OnceLock<_>> = queries.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         // Returns whether there may be more to do.
         let answer_next = || {
             let index = next.fetch_add(1, Relaxed);
             let Some(query) = queries.get(index) else { return false };
-            let lookup = Lookup { project, snapshot, frame, reads: Default::default() };
+            let lookup = Lookup { project, snapshot, frame, trial, reads: Default::default() };
             match catch_unwind(AssertUnwindSafe(|| lookup.ask(query))) {
                 Ok(answer) => answers[index].set(answer).is_ok(),
                 Err(payload) => {

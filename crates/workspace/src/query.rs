@@ -11,6 +11,7 @@ use crate::basis::Dependency;
 use crate::changes::Revision;
 use crate::claim::Cycle;
 use crate::store::{Content, Slot, lock};
+use crate::what_if::Trial;
 use crate::{Basis, Key, Lookup};
 
 /// A question about files, whose answer all documents share.
@@ -43,14 +44,21 @@ impl AnswerId {
     }
 }
 
-struct Answer<V> {
+pub(crate) struct Answer<V> {
     id: AnswerId,
     /// `None` once it has been freed. The rest is enough to validate what rests on it.
     value: Option<Arc<V>>,
-    basis: Arc<Basis>,
+    pub basis: Arc<Basis>,
     /// The value was freed and computed again under the same id. A file may have changed in between without our having
     /// heard yet, so being equal to this value does not show that a new one is equal to the first.
     is_restored: bool,
+}
+
+impl<V> Answer<V> {
+    /// Whether it can stand for a value that has just been computed.
+    pub(crate) fn is_same_as<Q: Query<Value = V>>(&self, new: &V) -> bool {
+        !self.is_restored && self.value.as_ref().is_some_and(|old| Q::is_unchanged(old, new))
+    }
 }
 
 impl<V> Clone for Answer<V> {
@@ -102,6 +110,9 @@ impl<Q: Query> Answers<Q> {
 pub(crate) trait AnyQuery: Send + Sync {
     /// Brings the answer up to date. `None` if it is being worked out further up the stack.
     fn answer_id(&self, lookup: &Lookup<'_>) -> Option<AnswerId>;
+
+    /// Whether this is the query's answer for the real files, and for those of a trial too.
+    fn is_kept_by(&self, trial: &Trial<'_>, id: AnswerId, lookup: &Lookup<'_>) -> bool;
 }
 
 impl<Q: Query> AnyQuery for Slot<Q, Answers<Q>> {
@@ -109,13 +120,24 @@ impl<Q: Query> AnyQuery for Slot<Q, Answers<Q>> {
         if let Some(answer) = lock(&self.content).verified_at(lookup.snapshot.revision) {
             return Some(answer.id);
         }
-        let frame = self.enter(lookup).ok()?;
-        let inner = lookup.within(&frame);
-        Some(self.valid_answer(&inner).unwrap_or_else(|| self.compute(inner, None)).id)
+        Some(self.refreshed(lookup)?.id)
+    }
+
+    fn is_kept_by(&self, trial: &Trial<'_>, id: AnswerId, lookup: &Lookup<'_>) -> bool {
+        let verified = lock(&self.content).verified_at(lookup.snapshot.revision).cloned();
+        let real = verified.or_else(|| self.refreshed(&lookup.real()));
+        real.is_some_and(|real| real.id == id && trial.gives_same(&self.key, &real, lookup))
     }
 }
 
 impl<Q: Query> Slot<Q, Answers<Q>> {
+    /// An up-to-date answer, which may lack its value.
+    fn refreshed(&self, lookup: &Lookup<'_>) -> Option<Answer<Q::Value>> {
+        let frame = self.enter(lookup).ok()?;
+        let inner = lookup.within(&frame);
+        Some(self.valid_answer(&inner).unwrap_or_else(|| self.compute(inner, None)))
+    }
+
     /// An up-to-date answer that has its value.
     fn answer(&self, lookup: &Lookup<'_>) -> Result<(AnswerId, Arc<Q::Value>), Cycle> {
         if let Some(Answer { id, value: Some(value), .. }) = lock(&self.content).verified_at(lookup.snapshot.revision) {
@@ -144,10 +166,9 @@ impl<Q: Query> Slot<Q, Answers<Q>> {
         let value = self.key.compute(&lookup);
         let basis = lookup.into_basis();
         let latest = lock(&self.content).latest.clone();
-        let is_same = |old: &Answer<_>| old.value.as_ref().is_some_and(|old| Q::is_unchanged(old, &value));
         let answer = match (freed, &latest) {
             (Some(id), _) => Answer { id, value: Some(Arc::new(value)), basis, is_restored: true },
-            (None, Some(old)) if !old.is_restored && is_same(old) => Answer { basis, ..old.clone() },
+            (None, Some(old)) if old.is_same_as::<Q>(&value) => Answer { basis, ..old.clone() },
             (None, _) => Answer { id: AnswerId::new(), value: Some(Arc::new(value)), basis, is_restored: false },
         };
         self.note_use(snapshot);
@@ -168,7 +189,11 @@ impl Lookup<'_> {
     pub(crate) fn ask<Q: Query>(&self, query: &Q) -> (Arc<Q::Value>, Dependency) {
         let slot = self.project.store.slot::<Q, Answers<Q>>(query);
         slot.note_use(self.snapshot);
-        let (answer, value) = slot.answer(self).unwrap_or_else(|cycle| panic!("{cycle}"));
-        (value, Dependency { query: slot, answer })
+        let (answer, value) = slot.answer(&self.real()).unwrap_or_else(|cycle| panic!("{cycle}"));
+        let dependency = Dependency { query: slot, answer };
+        match self.trial {
+            Some(trial) if !trial.keeps_answer(&dependency, self) => (trial.recomputed(query, self), dependency),
+            _ => (value, dependency),
+        }
     }
 }

@@ -89,7 +89,7 @@ impl Lookup<'_> {
                 let mut reads = Reads::default();
                 reads.add_all(&earlier);
                 reads.add_all(&inner.into_basis());
-                Basis::new(reads, self.snapshot.revision)
+                Basis::new(reads, self)
             }
         };
         self.reads.borrow_mut().add_all(&basis);

@@ -9,7 +9,7 @@ use std::thread;
 
 use fastrand::Rng;
 use yamlens_schema::Field;
-use yamlens_workspace::{Basis, Cancellation, Cancelled, Files, Lookup, Project, Query, Snapshot, Store};
+use yamlens_workspace::{Basis, Cancellation, Cancelled, FileId, Files, Lookup, Project, Query, Snapshot, Store};
 
 #[derive(Default)]
 struct Disk {
@@ -184,6 +184,26 @@ fn trimming_frees_values_and_keeps_what_rests_on_them_valid() {
     assert!(!project.is_current(&basis));
 }
 
+#[test]
+fn a_trial_computes_only_what_its_texts_reach_and_leaves_no_trace() {
+    let (project, disk) = project_of(&[("a", "1 b"), ("b", "2 3"), ("c", "d")]);
+    let real = get(&project, &AllSums);
+    let snapshot = project.snapshot();
+    let lookup = Lookup::new(&project, &snapshot);
+    let texts = |name: &str, text: &str| [(FileId::new(&path(name)), text.into())];
+    let sums = |lookup: &Lookup<'_>| lookup.get(&AllSums);
+    assert!(Arc::ptr_eq(&real, &lookup.with_texts(&texts("b", "5"), sums)));
+    assert_eq!(*lookup.with_texts(&texts("b", "7"), sums), [8, 7, 1]);
+    assert_eq!(disk.reads.load(Ordering::Relaxed), 3);
+    let nested = lookup.with_texts(&texts("b", "7"), |lookup| lookup.with_texts(&texts("d", "b 2"), sums));
+    assert_eq!(*nested, [8, 7, 9, 9]);
+    assert!(Arc::ptr_eq(&real, &get(&project, &AllSums)));
+
+    let basis = lookup.into_basis();
+    project.forget_text(&path("c"));
+    assert!(!project.is_current(&basis));
+}
+
 fn panic_message<T>(work: impl FnOnce() -> T) -> String {
     *catch_unwind(AssertUnwindSafe(work)).err().expect("it panics").downcast::<String>().unwrap()
 }
@@ -290,7 +310,7 @@ fn random_text(index: usize, rng: &mut Rng) -> String {
 
 #[test]
 fn any_series_of_changes_gives_the_results_of_a_fresh_store() {
-    for seed in 0..60 {
+    for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);
         let (project, disk) = project_of(&[]);
         let store = Store::default();
@@ -332,6 +352,15 @@ fn any_series_of_changes_gives_the_results_of_a_fresh_store() {
                 assert!(rng.u8(0..8) > 0 || !project.is_current(basis) || *sums == expected, "{seed}, {step}");
             }
             snapshots.push((project.snapshot().in_background(), expected));
+
+            if rng.u8(0..3) == 0 {
+                let (file, text) = (path(&format!("f{index}")), random_text(index, &mut rng));
+                fresh.set_buffer(&file, text.as_str().into());
+                let sums = |lookup: &Lookup<'_>| lookup.get_in(&store, &(), |lookup| lookup.get(&AllSums).to_vec());
+                let texts = [(FileId::new(&file), text.into())];
+                let tried = Lookup::new(&project, &project.snapshot()).with_texts(&texts, sums);
+                assert_eq!(tried, get(&fresh, &AllSums), "{seed}, {step}");
+            }
 
             let switch = Cancellation::default();
             *disk.cancel_at.lock().unwrap() = Some((disk.reads.load(Ordering::Relaxed) + index, switch.clone()));
