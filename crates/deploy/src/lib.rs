@@ -5,6 +5,7 @@
 pub mod derived;
 pub mod embedded;
 pub mod helm;
+pub mod kustomize;
 pub mod patching;
 pub mod rendered;
 pub mod template_parts;

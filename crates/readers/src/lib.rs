@@ -21,7 +21,7 @@ mod value;
 
 pub use dialect::{Construct, JsonStream, MergeOrder};
 pub use emitters::Emitter;
-pub use hosts::go::go_float;
+pub use hosts::go::{go_float, go_timestamp_text};
 pub use integer::Integer;
 pub use ordinary::is_ordinary;
 pub use readers::Reader;

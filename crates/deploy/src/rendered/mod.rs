@@ -10,7 +10,7 @@ use std::sync::Arc;
 use yamlens_model::value::{FileRange, Reason, Value};
 
 pub use failure::{Cause, Failure};
-pub use kustomize_failure::KustomizeFailure;
+pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rendered {
@@ -54,6 +54,8 @@ pub struct Selection {
     pub is_empty: bool,
     /// It has a `name`. A target without one may be an offer to whichever objects there are.
     pub has_name: bool,
+    /// It has an `annotationSelector`. An annotation is a switch, which no object need have turned on yet.
+    pub has_annotation_selector: bool,
     /// It is written in a component.
     pub is_in_component: bool,
 }

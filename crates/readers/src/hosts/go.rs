@@ -51,6 +51,17 @@ pub(crate) fn timestamp(text: &str) -> Option<Timestamp<'_>> {
     Timestamp::parse(text).filter(|stamp| stamp.is_real_date() && stamp.time.as_ref().is_none_or(fits_layout))
 }
 
+/// What Go writes into JSON for a scalar that go-yaml reads as a timestamp: `2031-4-17` is `2031-04-17T00:00:00Z`.
+pub fn go_timestamp_text(text: &str) -> Option<String> {
+    let stamp = timestamp(text)?;
+    let date = format!("{}-{:0>2}-{:0>2}", stamp.year, stamp.month, stamp.day);
+    let Some(time) = stamp.time else { return Some(format!("{date}T00:00:00Z")) };
+    let nanoseconds = time.fraction.get(1..time.fraction.len().min(10)).unwrap_or_default().trim_end_matches('0');
+    let point = if nanoseconds.is_empty() { "" } else { "." };
+    let zone = if matches!(time.zone, "" | "+00:00" | "-00:00") { "Z" } else { time.zone };
+    Some(format!("{date}T{:0>2}:{:0>2}:{:0>2}{point}{nanoseconds}{zone}", time.hour, time.minute, time.second))
+}
+
 fn fits_layout(time: &Time) -> bool {
     let is_full = |offset: Offset| offset.hours.len() == 2 && offset.minutes.is_some_and(|minutes| minutes.len() == 2);
     let zone_fits = match time.separator {

@@ -1,0 +1,363 @@
+//! Runs the steps of a kustomization in Kustomize's order, and notes what fails or cannot be known.
+
+use std::sync::Arc;
+
+use yamlens_consumers::kustomize::FILE_NAMES;
+use yamlens_model::value::{Content, FileRange, Reason, Value};
+use yamlens_model::wording::whole_code;
+use yamlens_syntax::has_placeholder;
+use yamlens_workspace::{FileId, Lookup, Query, joined};
+
+use super::configuration::Configuration;
+use super::documents::{Documents, documents};
+use super::edit::{self, written};
+use super::fields::Fields;
+use super::listing::{file_in, is_remote, kustomization_in};
+use super::names::{Affix, NamespaceOptions};
+use super::nesting::{Nesting, nesting};
+use super::output::rewritten;
+use super::resources::{Resource, Resources};
+use crate::rendered::{Cause, Failure, Gap, KustomizeFailure, ObjectId, Rendered, WantedBy};
+
+/// How many objects one build may have.
+const MAX_OBJECTS: usize = 50_000;
+
+/// What a kustomization hands to the one that lists it. Hashes, references and variables are left to the top one.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct State {
+    pub resources: Resources,
+    pub configuration: Configuration,
+    /// All of the result but its objects.
+    pub notes: Rendered,
+    /// There may be further objects, or other names for these, so it is no failure if one is not found.
+    pub is_open: bool,
+}
+
+pub(super) struct Builder<'a> {
+    pub state: State,
+    /// The folder of the kustomization or component that is running.
+    pub folder: FileId,
+    /// The folder of the kustomization that has the objects.
+    pub owner: FileId,
+    pub is_in_component: bool,
+    pub lookup: &'a Lookup<'a>,
+}
+
+/// The state after the kustomization in a folder.
+pub(super) fn base(folder: FileId, lookup: &Lookup<'_>) -> Arc<State> {
+    lookup.get(&Base(folder))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Base(FileId);
+
+impl Query for Base {
+    type Value = State;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> State {
+        let mut builder = Builder::new(State::default(), self.0, lookup);
+        // A component works on the objects of whoever lists it.
+        builder.state.is_open = is_component(self.0, lookup) == Some(true);
+        builder.is_in_component = builder.state.is_open;
+        builder.run_folder();
+        builder.state
+    }
+}
+
+/// `None` if that cannot be told.
+fn is_component(folder: FileId, lookup: &Lookup<'_>) -> Option<bool> {
+    let kustomization = kustomization_in(folder, lookup).filter(|it| it.entries().is_some())?;
+    Some(kustomization.text_field("kind") == "Component")
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(state: State, folder: FileId, lookup: &'a Lookup<'a>) -> Self {
+        Self { state, folder, owner: folder, is_in_component: false, lookup }
+    }
+
+    fn run_folder(&mut self) {
+        let Some(file) = file_in(self.folder, self.lookup) else { return };
+        let start = FileRange { file, span: 0..0 };
+        if FILE_NAMES.iter().filter(|name| self.lookup.exists(&self.folder.join(name))).count() > 1 {
+            self.fail(start.clone(), KustomizeFailure::SeveralKustomizations);
+        }
+        let documents = documents(file, self.lookup);
+        match documents.values.first() {
+            Some(kustomization) => {
+                self.note_malformation(&documents);
+                self.run(kustomization);
+            }
+            None => {
+                self.fail(start, KustomizeFailure::EmptyKustomization);
+                self.state.is_open = true;
+            }
+        }
+    }
+
+    pub(super) fn run(&mut self, kustomization: &Value) {
+        for entry in ["resources", "bases"].into_iter().flat_map(|list| kustomization.list_field(list)) {
+            self.add_resource(entry);
+        }
+        for entry in kustomization.list_field("components") {
+            self.add_component(entry);
+        }
+        for entry in kustomization.list_field("patchesStrategicMerge") {
+            self.apply_strategic_merge_entry(entry);
+        }
+        for entry in kustomization.list_field("patches") {
+            self.apply_patch_entry(entry);
+        }
+        let specs = self.state.configuration.clone();
+        if let Some(namespace) = kustomization.field("namespace") {
+            self.set_namespace(namespace, &specs.namespace, NamespaceOptions::default());
+        }
+        if let Some(prefix) = kustomization.field("namePrefix") {
+            self.add_affix(Affix::Prefix, prefix, &specs.name_prefix);
+        }
+        if let Some(suffix) = kustomization.field("nameSuffix") {
+            self.add_affix(Affix::Suffix, suffix, &specs.name_suffix);
+        }
+        for entry in kustomization.list_field("patchesJson6902") {
+            self.apply_json_patch_entry(entry);
+        }
+    }
+
+    pub(super) fn add_resource(&mut self, entry: &Value) {
+        self.lookup.stop_if_cancelled();
+        let path = match self.locate(entry, written(entry)) {
+            Ok(path) => path,
+            Err(reason) => return self.skip(entry, "resource", reason),
+        };
+        let documents = documents(path, self.lookup);
+        if documents.is_readable {
+            return self.add_documents(&documents, entry);
+        }
+        if self.lookup.list(&path, false) == [path.path()] {
+            return self.skip(entry, "resource", Reason::Broken);
+        }
+        if let Err(reason) = self.check_folder(entry, path) {
+            return self.skip(entry, "resource", reason);
+        }
+        if is_component(path, self.lookup) == Some(true) {
+            self.fail_at(entry, KustomizeFailure::ComponentAsResource { written: written(entry).into() });
+            return self.skip(entry, "resource", Reason::Broken);
+        }
+        let base = base(path, self.lookup);
+        if self.state.resources.len() + base.resources.len() > MAX_OBJECTS {
+            return self.skip(entry, "resource", Reason::TooLarge);
+        }
+        self.state.is_open |= base.is_open;
+        self.state.notes.extend(&base.notes);
+        self.state.configuration.merge(&base.configuration);
+        for (_, resource) in base.resources.iter() {
+            self.add(resource.clone(), entry);
+        }
+    }
+
+    pub(super) fn add_documents(&mut self, documents: &Documents, entry: &Value) {
+        if self.state.resources.len() + documents.values.len() > MAX_OBJECTS {
+            return self.skip(entry, "resource", Reason::TooLarge);
+        }
+        self.note_malformation(documents);
+        for object in unpack_lists(&documents.values) {
+            match self.check_object(&object) {
+                Ok(()) => self.add(Resource::new(object), entry),
+                Err(reason) => self.skip(entry, "resource", reason),
+            }
+        }
+    }
+
+    /// Kustomize wants a kind and a name in every object, and in every strategic merge patch.
+    pub(super) fn check_object(&mut self, object: &Value) -> Result<(), Reason> {
+        let head = [Some(object), object.get("kind").map(|it| &**it), object.get("metadata").map(|it| &**it)];
+        if let Some(reason) = head.into_iter().flatten().find_map(edit::reason) {
+            return Err(reason);
+        }
+        let id = ObjectId::of(object);
+        if id.kind.is_empty() {
+            self.fail_at(object, KustomizeFailure::MissingField("kind"));
+        } else if id.name.is_empty() && !id.kind.ends_with("List") {
+            let at = object.get("metadata").map_or(object.origin.range(), |metadata| metadata.origin.key_range());
+            self.fail(at, KustomizeFailure::MissingField("metadata.name"));
+        } else {
+            return Ok(());
+        }
+        Err(Reason::Broken)
+    }
+
+    /// `entry` is what brings it in.
+    pub(super) fn add(&mut self, resource: Resource, entry: &Value) {
+        let name = resource.value.at("metadata/name");
+        self.state.is_open |= name.is_some_and(|name| edit::reason(name).is_some());
+        let twin = self.state.resources.with_id(&resource.id).next().map(|(_, twin)| twin);
+        let Some(twin) = twin.filter(|twin| twin.doubt.is_none() && resource.doubt.is_none()) else {
+            return self.state.resources.push(resource);
+        };
+        // Where one file has both, the cure is in that file.
+        let [first, second] = [twin, &resource].map(|it| it.value.at("metadata/name").unwrap_or(&it.value));
+        let [first, second] = [first.origin.range(), second.origin.range()];
+        let is_in_one_file = first.file == second.file && first != second;
+        let at = if is_in_one_file { second } else { entry.origin.range() };
+        if !self.state.notes.failures.last().is_some_and(|last| last.at == at) {
+            self.fail(at, KustomizeFailure::DuplicateObject { object: resource.id, first });
+        }
+    }
+
+    /// Reports a step that has given an object the identity of another.
+    pub(super) fn check_unique(&mut self, index: usize, step: &Value) {
+        let resource = &self.state.resources[index];
+        let twin = self.state.resources.with_id(&resource.id).find(|(other, it)| *other != index && it.doubt.is_none());
+        let Some((_, twin)) = twin.filter(|_| resource.doubt.is_none()) else { return };
+        let first = twin.value.origin.range();
+        self.fail_at(step, KustomizeFailure::DuplicateObject { object: resource.id.clone(), first });
+        self.state.resources.delete(index);
+    }
+
+    fn add_component(&mut self, entry: &Value) {
+        let found = self.locate(entry, written(entry));
+        let folder = match found.and_then(|path| self.check_folder(entry, path).map(|()| path)) {
+            Ok(folder) => folder,
+            Err(reason) => return self.lose_track(entry, "component", reason),
+        };
+        if is_component(folder, self.lookup) == Some(false) {
+            self.fail_at(entry, KustomizeFailure::NotAComponent { written: written(entry).into() });
+            return self.lose_track(entry, "component", Reason::Broken);
+        }
+        let outer = (self.folder, self.is_in_component);
+        (self.folder, self.is_in_component) = (folder, true);
+        self.run_folder();
+        (self.folder, self.is_in_component) = outer;
+    }
+
+    fn check_folder(&mut self, entry: &Value, folder: FileId) -> Result<(), Reason> {
+        if file_in(folder, self.lookup).is_none() {
+            self.fail_at(entry, KustomizeFailure::NoKustomization { written: written(entry).into() });
+            return Err(Reason::Broken);
+        }
+        match nesting(folder, self.lookup) {
+            Nesting::Sound => return Ok(()),
+            Nesting::Cycle(at) => self.fail(at, KustomizeFailure::Cycle),
+            Nesting::TooLarge => {}
+        }
+        Err(Reason::TooLarge)
+    }
+
+    /// The file or folder at `path`, which `entry` gives.
+    pub(super) fn locate(&mut self, entry: &Value, path: &str) -> Result<FileId, Reason> {
+        if let Some(reason) = edit::reason(entry) {
+            return Err(reason);
+        }
+        let full = joined(&self.folder, path);
+        if path.is_empty() || edit::is_null(entry) {
+            self.fail_at(entry, KustomizeFailure::InvalidValue { written: path.into(), expected: "a path" });
+            Err(Reason::Broken)
+        } else if self.lookup.exists(&full) {
+            Ok(FileId::new(&full))
+        } else if is_remote(path) {
+            Err(Reason::Remote)
+        } else if has_placeholder(path) {
+            Err(Reason::Placeholder)
+        } else {
+            self.fail_at(entry, KustomizeFailure::MissingFile { written: path.into(), path: full });
+            Err(Reason::Missing)
+        }
+    }
+
+    /// Like [`Self::locate`], where a folder will not do.
+    pub(super) fn locate_file(&mut self, entry: &Value, path: &str) -> Result<FileId, Reason> {
+        let file = self.locate(entry, path)?;
+        if self.lookup.list(&file, false).iter().any(|inner| inner != file.path()) {
+            self.fail_at(entry, KustomizeFailure::NotAFile { written: path.into() });
+            return Err(Reason::Broken);
+        }
+        Ok(file)
+    }
+
+    pub(super) fn note_malformation(&mut self, documents: &Documents) {
+        if let Some((at, malformation)) = &documents.malformation {
+            self.fail(at.clone(), KustomizeFailure::Malformed(*malformation));
+        }
+    }
+
+    pub(super) fn fail(&mut self, at: FileRange, failure: KustomizeFailure) {
+        self.state.notes.failures.push(Failure { at, cause: Cause::Kustomize(failure) });
+    }
+
+    pub(super) fn fail_at(&mut self, value: &Value, failure: KustomizeFailure) {
+        self.fail(value.origin.range(), failure);
+    }
+
+    /// A step has failed on an object. That is only reported if nothing unknown has been done to the object.
+    pub(super) fn fail_on(&mut self, index: usize, at: FileRange, failure: KustomizeFailure) {
+        if self.state.resources[index].doubt.is_none() {
+            self.fail(at, failure);
+            self.doubt(index, Reason::Broken);
+        }
+    }
+
+    /// Nothing has been found for `wanted`. Returns why it may be there all the same, or else reports it.
+    pub(super) fn fail_to_find(&mut self, at: &Value, wanted_by: WantedBy, wanted: ObjectId) -> Option<Reason> {
+        if self.state.is_open {
+            return Some(self.state.notes.gaps.first().map_or(Reason::Missing, |gap| gap.reason));
+        }
+        // A script may fill in a placeholder before Kustomize runs.
+        let is_vague = |id: &ObjectId| has_placeholder(&id.name) || has_placeholder(&id.namespace);
+        let is_of_kind = |resource: &Resource| wanted.kind.is_empty() || resource.id.kind == wanted.kind;
+        let candidates = self.state.resources.iter().filter(|(_, it)| is_of_kind(it));
+        let candidates: Vec<usize> =
+            candidates.filter(|(_, it)| is_vague(&it.id) || is_vague(&wanted)).map(|(index, _)| index).collect();
+        if !candidates.is_empty() {
+            candidates.into_iter().for_each(|index| self.doubt(index, Reason::Placeholder));
+            self.note_gap(at, "name", Reason::Placeholder);
+            return Some(Reason::Placeholder);
+        }
+        let near = self.state.resources.named(&wanted.name).find(|(_, it)| is_of_kind(it));
+        let near = near.map(|(_, resource)| Box::new(resource.id.clone()));
+        self.fail_at(at, KustomizeFailure::NoObject { wanted_by, wanted, near, folder: self.owner });
+        None
+    }
+
+    pub(super) fn doubt(&mut self, index: usize, reason: Reason) {
+        self.state.resources[index].doubt.get_or_insert(reason);
+    }
+
+    /// `noun` says what `entry` is.
+    pub(super) fn note_gap(&mut self, entry: &Value, noun: &str, reason: Reason) {
+        let subject = match written(entry) {
+            name if name.is_empty() || name.contains('\n') => format!("a {noun}"),
+            name => format!("the {noun} {}", whole_code(name)),
+        };
+        self.state.notes.gaps.push(Gap { at: entry.origin.range(), subject, reason });
+    }
+
+    /// An entry adds objects that are not known.
+    pub(super) fn skip(&mut self, entry: &Value, noun: &str, reason: Reason) {
+        self.note_gap(entry, noun, reason);
+        self.state.is_open = true;
+    }
+
+    /// An entry may have changed any object in any way.
+    pub(super) fn lose_track(&mut self, entry: &Value, noun: &str, reason: Reason) {
+        self.skip(entry, noun, reason);
+        self.state.resources.indices().into_iter().for_each(|index| self.doubt(index, reason));
+    }
+}
+
+/// The objects among a file's documents. The items of a `List` come after the others.
+pub(super) fn unpack_lists(documents: &[Arc<Value>]) -> Vec<Arc<Value>> {
+    let mut waiting = std::collections::VecDeque::from(documents.to_vec());
+    let mut objects = Vec::new();
+    while let Some(document) = waiting.pop_front() {
+        let kind = document.text_at("kind").unwrap_or_default();
+        // Only a file that is one plain list is unpacked without being written as JSON.
+        let is_wrapper = documents.len() == 1 && matches!(kind, "List" | "ResourceList");
+        match document.get("items").filter(|_| kind.ends_with("List")) {
+            Some(items) if edit::reason(items).is_some() => objects.push(items.clone()),
+            Some(items) if is_wrapper => waiting.extend(items.items().iter().cloned()),
+            Some(items) => waiting.extend(items.items().iter().map(rewritten)),
+            None if edit::is_empty(&document) || matches!(document.content, Content::Null) => {}
+            None => objects.push(document),
+        }
+    }
+    objects
+}

@@ -1,0 +1,171 @@
+//! Reads files, and texts inside scalars, as Kustomize does.
+
+use std::sync::Arc;
+
+use yamlens_model::file::parse_once;
+use yamlens_model::scalar_text::ScalarText;
+use yamlens_model::value::{Content, FileRange, KeyNames, Loader, Origin, Reason, Value};
+use yamlens_readers::{Reader, Value as Reading};
+use yamlens_syntax::{Node, Source, Style};
+use yamlens_workspace::{FileId, Lookup, Query};
+
+use super::edit::{self, map_scalars};
+use crate::rendered::Malformation;
+
+/// The documents of a text.
+#[derive(Debug, Default, PartialEq)]
+pub struct Documents {
+    /// Those that are not empty. A text that does not parse has a single unknown one. A bare date is text that has a
+    /// `spelling`.
+    pub values: Vec<Arc<Value>>,
+    /// The file is there, and is text.
+    pub is_readable: bool,
+    /// The first thing in it that Kustomize refuses.
+    pub(super) malformation: Option<(FileRange, Malformation)>,
+}
+
+/// Kustomize has two parsers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Parser {
+    /// go-yaml v3, for objects and strategic merge patches.
+    Objects,
+    /// go-yaml v2, whose result is turned into JSON, for JSON patches.
+    Json,
+}
+
+pub fn documents(file: FileId, lookup: &Lookup<'_>) -> Arc<Documents> {
+    in_file(file, Parser::Objects, lookup)
+}
+
+pub(super) fn in_file(file: FileId, parser: Parser, lookup: &Lookup<'_>) -> Arc<Documents> {
+    lookup.get(&InFile(file, parser))
+}
+
+/// The documents in the text of a scalar, such as an inline patch.
+pub(super) fn in_scalar(scalar: &Value, parser: Parser, lookup: &Lookup<'_>) -> Documents {
+    let (file, text) = (scalar.origin.file, scalar.text().unwrap_or_default());
+    if let Some(holder) = holder_of(scalar, lookup) {
+        let place = Place { file, holder: Some((&holder, scalar.origin.span.start)) };
+        return place.load(&holder.text, parser);
+    }
+    // The text is not the one that is written there, so all of it is led back to the scalar as a whole.
+    let mut documents = Place { file, holder: None }.load(text, parser);
+    let mut origin = Origin::new(file, scalar.origin.span.clone());
+    origin.inside = Some(Style::Plain);
+    documents.values = documents.values.iter().map(|value| edit::relocated(value, &origin)).collect();
+    documents.malformation = documents.malformation.map(|(_, malformation)| (origin.range(), malformation));
+    documents
+}
+
+/// The way from a scalar's text to its file. `None` if a tool has changed the text since.
+pub(super) fn holder_of(scalar: &Value, lookup: &Lookup<'_>) -> Option<ScalarText> {
+    let source = lookup.get(&Parsed(scalar.origin.file));
+    let node = Option::as_ref(&source)?.leaf_at(scalar.origin.span.start)?;
+    let holder = ScalarText::of(node);
+    let is_as_written = node.span() == scalar.origin.span && node.text() == edit::written(scalar);
+    is_as_written.then_some(holder)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct InFile(FileId, Parser);
+
+impl Query for InFile {
+    type Value = Documents;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Documents {
+        match lookup.read(&self.0) {
+            Ok(text) => Place { file: self.0, holder: None }.load(&text, self.1),
+            Err(_) => Documents::default(),
+        }
+    }
+
+    fn is_unchanged(old: &Documents, new: &Documents) -> bool {
+        old == new
+    }
+}
+
+/// The syntax tree of a file that has texts inside its scalars.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Parsed(FileId);
+
+impl Query for Parsed {
+    type Value = Option<Source>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Option<Source> {
+        Some(parse_once(&lookup.read(&self.0).ok()?))
+    }
+}
+
+/// Where a text is written.
+struct Place<'a> {
+    file: FileId,
+    holder: Option<(&'a ScalarText, usize)>,
+}
+
+impl Place<'_> {
+    fn load(&self, text: &str, parser: Parser) -> Documents {
+        let source = parse_once(text);
+        if let Some(broken) = self.broken(&source) {
+            return broken;
+        }
+        let mut loader = match parser {
+            Parser::Objects => Loader::new(self.file, Reader::GoYamlV3, KeyNames::AsWritten),
+            Parser::Json => Loader::new(self.file, Reader::Kubectl, KeyNames::AsKubectl),
+        };
+        if let Some((holder, start)) = self.holder {
+            loader = loader.inside(holder, start);
+        }
+        let mut documents = Documents { is_readable: true, ..Documents::default() };
+        for root in source.roots() {
+            let mut value = loader.load(root);
+            merge_repeated_annotations(&mut value, root, &mut loader);
+            let value = map_scalars(&value, &mut known_as_text).unwrap_or(value);
+            if !edit::is_empty(&value) || matches!(value.content, Content::List(_)) {
+                documents.values.push(value);
+            }
+        }
+        documents
+    }
+
+    fn broken(&self, source: &Source) -> Option<Documents> {
+        let fault = source.segments().flat_map(|segment| segment.faults()).find(|fault| fault.problem.harms_tree());
+        let (reason, at) = match (source.refusal(), fault) {
+            (Some(_), _) => (Reason::TooLarge, self.range(0..0)),
+            (None, Some(fault)) if fault.near_placeholder => (Reason::Placeholder, self.range(fault.span)),
+            (None, Some(fault)) => (Reason::Broken, self.range(fault.span)),
+            (None, None) => return None,
+        };
+        let unknown = Value::new(Content::Unknown(reason), Origin::new(at.file, at.span.clone()));
+        let malformation = (reason == Reason::Broken).then_some((at, Malformation::Syntax));
+        Some(Documents { values: vec![unknown], is_readable: true, malformation })
+    }
+
+    fn range(&self, span: yamlens_model::Span) -> FileRange {
+        let in_file = |offset| self.holder.map_or(offset, |(holder, start)| start + holder.map.to_original(offset));
+        FileRange { file: self.file, span: in_file(span.start)..in_file(span.end) }
+    }
+}
+
+/// Kustomize takes an object's first `annotations` out and writes them back, and so into the second.
+fn merge_repeated_annotations(object: &mut Arc<Value>, root: Node<'_>, loader: &mut Loader<'_>) {
+    let entries = root.get("metadata").into_iter().flat_map(Node::children);
+    let mut annotations = entries.filter(|entry| entry.key.is_some_and(|key| key.text() == "annotations"));
+    let (Some(first), Some(_)) = (annotations.next(), annotations.next()) else { return };
+    for (key, value) in loader.load(first.value).entries().into_iter().flatten() {
+        edit::set(object, &["metadata", "annotations", key], value.clone());
+    }
+}
+
+/// The loader leaves some scalars unknown that Kustomize takes as they stand.
+fn known_as_text(scalar: &Arc<Value>) -> Option<Arc<Value>> {
+    let Content::Unknown(reason) = scalar.content else { return None };
+    let text = scalar.spelling.as_deref()?;
+    if Reader::GoYamlV3.read(text) == Reading::Timestamp {
+        return Some(scalar.with_content(Content::Text(text.into())));
+    }
+    let is_template = text.starts_with(['{', '%']) || ["{{", "{%", "<%"].iter().any(|opener| text.contains(opener));
+    if reason != Reason::Placeholder || is_template {
+        return None;
+    }
+    Some(edit::text(text, &scalar.origin))
+}
