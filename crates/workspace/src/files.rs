@@ -4,8 +4,13 @@ use std::path::{Component, Path, PathBuf};
 
 use yamlens_schema::{CustomResources, Field};
 
+use crate::RemoteChart;
+
 /// Stands, among the paths that a result depends on, for the workspace's custom resource definitions.
 pub const DEFINITIONS: &str = "<definitions>";
+
+/// Stands, among those paths, for the fetched charts and the settings that say where they are.
+pub const FETCHED_CHARTS: &str = "<fetched charts>";
 
 /// The analysis's only way to the world. Paths are absolute.
 pub trait Files: Send + Sync {
@@ -30,6 +35,11 @@ pub trait Files: Send + Sync {
     /// The YAML files of a repository or a workspace. It may leave out those that Git ignores, and give others too.
     fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
         self.list(top, true)
+    }
+
+    /// The archive or the folder that holds a remote chart, for a release or a dependency that `file` declares.
+    fn fetched_copy(&self, _chart: &RemoteChart, _file: &Path) -> Option<PathBuf> {
+        None
     }
 
     /// The definitions in a file, if they can be had without holding its whole text. A cluster's dump may be huge.

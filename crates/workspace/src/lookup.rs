@@ -11,7 +11,7 @@ use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
 use crate::claim::Frame;
 use crate::what_if::Trial;
-use crate::{Basis, DEFINITIONS, FileId, Project, Query, Snapshot, Store};
+use crate::{Basis, DEFINITIONS, FETCHED_CHARTS, FileId, Project, Query, RemoteChart, Snapshot, Store};
 
 /// One piece of work's way to the project. It reads files, and asks for stored results with [`Self::get`].
 pub struct Lookup<'a> {
@@ -117,6 +117,12 @@ impl<'a> Lookup<'a> {
     pub fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
         self.note(path, Access::Text);
         if self.snapshot.buffers.contains_key(path) { None } else { self.project.files.stream_definitions(path) }
+    }
+
+    /// See [`Files::fetched_copy`](crate::Files::fetched_copy).
+    pub fn fetched_copy(&self, chart: &RemoteChart, file: &Path) -> Option<FileId> {
+        self.note(Path::new(FETCHED_CHARTS), Access::Presence);
+        self.project.files.fetched_copy(chart, file).map(|copy| FileId::new(&copy))
     }
 
     /// The type of a resource in `file`, if the workspace has its definition. An unsaved buffer has no path.
