@@ -15,6 +15,7 @@ mod independence;
 mod limits;
 mod options;
 mod project;
+mod real_tools;
 mod schema_server;
 mod schemas;
 mod schemas_fetch;

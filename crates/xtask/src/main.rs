@@ -11,6 +11,7 @@ mod fuzz;
 mod helm;
 mod install;
 mod parsers;
+mod recordings;
 mod survey;
 mod tables;
 mod tools;

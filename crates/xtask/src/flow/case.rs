@@ -55,12 +55,6 @@ impl Case {
         }
         Ok(())
     }
-
-    /// The case with its files as they now are in a folder.
-    pub(super) fn read_back(&self, folder: &Path) -> Result<Self> {
-        let read = |name: &String| Ok((name.clone(), fs::read_to_string(folder.join(name))?));
-        Ok(Self { files: self.files.keys().map(read).collect::<Result<_>>()?, ..self.clone() })
-    }
 }
 
 pub(super) fn pick<T: Copy>(rng: &mut fastrand::Rng, choices: &[T]) -> T {

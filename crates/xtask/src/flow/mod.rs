@@ -9,13 +9,13 @@ mod quoting;
 mod real;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
 use self::case::Case;
-use self::real::{Judges, Verdict};
+use self::real::Judges;
+use crate::recordings::{self, Part, Recording, Texts, Verdict};
 use crate::survey::report::{Finding, Report, Severity};
 use crate::tools;
 
@@ -25,17 +25,20 @@ const GOAL: f64 = 0.97;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Decides the cases [default: a fresh one]
-    #[arg(long)]
+    #[arg(long, default_value_if("record", "true", "3"))]
     seed: Option<u64>,
     /// How many overlays to generate
-    #[arg(long, default_value_t = 2000)]
+    #[arg(long, default_value_t = 2000, default_value_if("record", "true", "200"))]
     overlays: usize,
     /// How many Terraform modules to generate
-    #[arg(long, default_value_t = 500)]
+    #[arg(long, default_value_t = 500, default_value_if("record", "true", "100"))]
     modules: usize,
     /// Leave the cases in this folder, with the tools' verdicts, which a later run uses again
     #[arg(long, value_name = "FOLDER")]
     keep: Option<PathBuf>,
+    /// Write a smaller run to tests/recordings, where `cargo test` replays it
+    #[arg(long)]
+    record: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -43,7 +46,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let folder = args.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
     let mut judges = Judges::install(args.keep.as_ref().map(|folder| folder.join("verdicts.json")))?;
-    quoting::compare(&mut judges)?;
+    if !args.record {
+        quoting::compare(&mut judges)?;
+    }
 
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let overlays: fn(&mut Rng) -> Case = overlays::generate;
@@ -56,7 +61,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             println!("seed {seed}: {count} {name}");
             let (verdicts, folder) = (judges.verdicts(&cases)?, folder.join(format!("{name}-{seed}-{count}")));
             let trial = Trial { yamlens: &yamlens, folder, cases, verdicts };
-            is_met &= trial.compare_findings()? & trial.compare_fixes(&mut judges)?;
+            let (finds_enough, fixes) = (trial.compare_findings()?, trial.compare_fixes(&mut judges)?);
+            // So few cases say little about the share. The replay lists each miss instead.
+            is_met &= (finds_enough || args.record) && fixes.are_safe_ones_harmless;
+            if args.record {
+                recordings::write_with_misses(name, &trial.recordings(name, fixes.harmless_edits), &yamlens)?;
+            }
         }
     }
     ensure!(is_met, "short of the goal: {:.0}% of the faults marked, no false error, no harm by --fix", 100.0 * GOAL);
@@ -69,6 +79,12 @@ struct Trial<'a> {
     folder: PathBuf,
     cases: Vec<Case>,
     verdicts: Vec<Verdict>,
+}
+
+struct Fixes {
+    are_safe_ones_harmless: bool,
+    /// For each case, the edits that have made it no worse.
+    harmless_edits: Vec<Vec<Vec<String>>>,
 }
 
 impl Trial<'_> {
@@ -115,37 +131,47 @@ impl Trial<'_> {
         Ok(share >= GOAL && false_errors == 0)
     }
 
-    /// Returns whether no safe fix has made a case worse.
-    fn compare_fixes(&self, judges: &mut Judges) -> Result<bool> {
-        let mut is_harmless = true;
+    fn compare_fixes(&self, judges: &mut Judges) -> Result<Fixes> {
+        let mut fixes = Fixes { are_safe_ones_harmless: true, harmless_edits: vec![Vec::new(); self.cases.len()] };
         for flags in [&["--fix"][..], &["--fix", "--unsafe-fixes"]] {
-            let (numbers, fixed) = self.fixed(flags)?;
+            let (numbers, fixed) = self.fixed(flags);
             let (name, mut accepted, mut harmed) = (flags.join(" "), 0, 0);
-            for (number, after) in numbers.iter().zip(judges.verdicts(&fixed)?) {
+            for ((number, case), after) in numbers.iter().zip(&fixed).zip(judges.verdicts(&fixed)?) {
                 let before = &self.verdicts[*number];
                 accepted += usize::from(after == Verdict::Accepted);
-                harmed += usize::from(!matches!(before, Verdict::Rejected(_)) && after > *before);
+                if !matches!(before, Verdict::Rejected(_)) {
+                    if after > *before {
+                        harmed += 1;
+                    } else {
+                        fixes.harmless_edits[*number].push(Part::All.edits(&self.cases[*number].files, &case.files));
+                    }
+                }
                 if after != Verdict::Accepted {
                     println!("  after {name}: {number}: {after:?}");
                 }
             }
             println!("{name} changed {}: {accepted} are then accepted, {harmed} are worse", numbers.len());
-            is_harmless &= harmed == 0 || flags.len() > 1;
+            fixes.are_safe_ones_harmless &= harmed == 0 || flags.len() > 1;
         }
-        Ok(is_harmless)
+        Ok(fixes)
     }
 
     /// The numbers of the cases that `check` changes with these flags, and what it makes of them.
-    fn fixed(&self, flags: &[&str]) -> Result<(Vec<usize>, Vec<Case>)> {
-        let copy = tempfile::tempdir()?;
-        self.write_cases(copy.path())?;
-        let done = Command::new(self.yamlens).arg("check").args(flags).arg(".").current_dir(&copy).output()?;
-        ensure!(matches!(done.status.code(), Some(0 | 1)), "{}", String::from_utf8_lossy(&done.stderr));
-        let mut changed = Vec::new();
-        for (number, case) in self.cases.iter().enumerate() {
-            let fixed = case.read_back(&copy.path().join(number.to_string()))?;
-            changed.extend((fixed.files != case.files).then_some((number, fixed)));
+    fn fixed(&self, flags: &[&str]) -> (Vec<usize>, Vec<Case>) {
+        let repositories: Vec<&Texts> = self.cases.iter().map(|case| &case.files).collect();
+        let pairs = self.cases.iter().zip(recordings::check(self.yamlens, &repositories, flags)).enumerate();
+        let changed = pairs.filter(|(_, (case, fixed))| fixed.files != case.files);
+        changed.map(|(number, (case, fixed))| (number, Case { files: fixed.files, ..case.clone() })).unzip()
+    }
+
+    fn recordings(&self, kind: &str, harmless_edits: Vec<Vec<Vec<String>>>) -> Vec<Recording> {
+        let mut all = Vec::new();
+        for (number, mut harmless_edits) in harmless_edits.into_iter().enumerate() {
+            harmless_edits.dedup();
+            let (name, verdict) = (format!("{kind}-{number}"), Some(self.verdicts[number].clone()));
+            let cases = vec![recordings::Case { name: name.clone(), part: Part::All, verdict, harmless_edits }];
+            all.push(Recording { name, files: self.cases[number].files.clone(), cases });
         }
-        Ok(changed.into_iter().unzip())
+        all
     }
 }

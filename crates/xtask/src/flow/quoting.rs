@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use super::case::{Case, FLUX_FILE, Pipeline};
 use super::objects::Tree;
 use super::overlays::flux_kustomization;
-use super::real::{Judges, Verdict};
+use super::real::Judges;
+use crate::recordings::Verdict;
 
 /// A spelling, the variable's value, and whether docs/flow.md says that it helps.
 const SPELLINGS: [(&str, &str, bool); 8] = [

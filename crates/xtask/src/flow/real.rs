@@ -6,19 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::case::{Case, FLUX_FILE, Pipeline, RESOURCES_FILE};
+use crate::recordings::{Verdict, rejected};
 use crate::{api_server, tools};
-
-/// In order, from the best to the worst.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Verdict {
-    Accepted,
-    /// Every tool took it, but what was meant did not arrive.
-    Changed,
-    Rejected(String),
-}
 
 /// What a tool has printed, or why it has failed.
 type Output = Result<String, String>;
@@ -66,7 +57,7 @@ impl Judges {
         let top = scratch.path();
         case.write(top)?;
         let build = |folder: &str| run(command(&self.kustomize, top).args(["build", folder]), "");
-        match &case.pipeline {
+        let output = match &case.pipeline {
             Pipeline::Kustomize { folder } => build(folder),
             Pipeline::Envsubst { folder, variables } => match build(folder)? {
                 Ok(built) => run(command(&self.flux, top).arg("envsubst").envs(variables.iter().cloned()), &built),
@@ -78,7 +69,8 @@ impl Judges {
             }
             Pipeline::Manifest | Pipeline::Flink => self.evaluate("local.text", top),
             Pipeline::Tofu(expression) => self.evaluate(expression, top),
-        }
+        };
+        Ok(output?.map_err(|reason| reason.replace(&*top.to_string_lossy(), ".")))
     }
 
     fn evaluate(&self, expression: &str, module: &Path) -> Result<Output> {
@@ -126,11 +118,11 @@ fn refusals(documents: BTreeSet<&str>) -> Result<BTreeMap<&str, String>> {
 fn verdict(case: &Case, output: &Output, refusals: &BTreeMap<&str, String>) -> Verdict {
     let text = match output {
         Ok(text) => text,
-        Err(reason) => return Verdict::Rejected(reason.clone()),
+        Err(reason) => return rejected(reason),
     };
     let is_lost = case.meant.as_ref().is_some_and(|meant| !text.contains(meant));
     match documents(text).find_map(|document| refusals.get(document)) {
-        Some(reason) => Verdict::Rejected(reason.clone()),
+        Some(reason) => rejected(reason),
         None if is_lost && matches!(case.pipeline, Pipeline::Flink) => Verdict::Rejected("no line has the key".into()),
         None if is_lost => Verdict::Changed,
         None => Verdict::Accepted,

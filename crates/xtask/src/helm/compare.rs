@@ -1,14 +1,15 @@
-//! Renders a generated chart, and sets the two verdicts on each probe side by side.
+//! Sets the findings on each probe of generated charts beside the verdict of Helm and an API server.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::ops::Range;
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use anyhow::Result;
 
-use super::generate::{Chart, OVERRIDES, Probe};
+use super::generate::{self, Chart, OVERRIDES, Probe};
+use super::render::{Output, render};
+use crate::api_server;
+use crate::recordings::{self, Case, Checked, Finding, Part, Recording, Texts, Verdict, rejected};
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -22,135 +23,126 @@ pub(super) struct Tally {
     pub broken: usize,
 }
 
-pub(super) struct Judge {
-    pub helm: PathBuf,
-    pub yamlens: PathBuf,
-    pub tally: Tally,
+/// What Helm makes of a chart's probes with one set of values.
+struct Run {
+    before: BTreeMap<String, Output>,
+    after_fixes: BTreeMap<String, Output>,
 }
 
-#[derive(Deserialize)]
-struct Report {
+/// One chart, with all that was made of it.
+struct Trial {
+    name: String,
+    chart: Chart,
     findings: Vec<Finding>,
+    fixed_files: Texts,
+    by_default: Run,
+    overridden: Run,
 }
 
-#[derive(Deserialize)]
-struct Finding {
-    path: String,
-    line: usize,
-    severity: String,
-    rule: String,
-    message: String,
+/// Why the API server refuses each manifest that it does.
+type Refusals = BTreeMap<String, String>;
+
+pub(super) fn run(helm: &Path, yamlens: &Path, seeds: Range<u64>) -> Result<(Tally, Vec<Recording>)> {
+    let trials: Vec<Trial> = seeds.map(|seed| Trial::run(helm, yamlens, seed)).collect::<Result<_>>()?;
+    let refusals = refusals(&trials)?;
+    let (mut tally, mut recordings) = (Tally::default(), Vec::new());
+    for trial in trials {
+        let mut cases = Vec::new();
+        for probe in &trial.chart.probes {
+            let (name, key) = (format!("{}/{}", trial.name, probe.name), probe.name.clone());
+            let part =
+                Part::Template { path: probe.template.clone(), key: key.clone(), except: vec![OVERRIDES.into()] };
+            cases.extend(trial.compare(name.clone(), part, probe, &trial.by_default, &refusals, &mut tally));
+            if probe.is_overridden {
+                let (name, part) = (format!("{name}-overridden"), Part::Value { path: OVERRIDES.into(), key });
+                cases.extend(trial.compare(name, part, probe, &trial.overridden, &refusals, &mut tally));
+            }
+        }
+        recordings.push(Recording { name: trial.name, files: trial.chart.files, cases });
+    }
+    Ok((tally, recordings))
 }
 
-/// What became of the probes, by name.
-#[derive(Default)]
-struct Rendered {
-    /// Helm could not read its own output, or yamlens finds an error in it.
-    rejected: BTreeSet<String>,
-    /// A function refused its argument, so there is no output to judge.
-    failed: BTreeSet<String>,
-    texts: BTreeMap<String, String>,
+fn refusals(trials: &[Trial]) -> Result<Refusals> {
+    let runs = trials.iter().flat_map(|trial| [&trial.by_default, &trial.overridden]);
+    let mut manifests = BTreeSet::new();
+    for output in runs.flat_map(|run| run.before.values().chain(run.after_fixes.values())) {
+        if let Output::Manifest(text) = output {
+            manifests.insert(text.clone());
+        }
+    }
+    let manifests: Vec<String> = manifests.into_iter().collect();
+    let reasons = api_server::rejections(&manifests)?;
+    Ok(manifests.into_iter().zip(reasons).filter_map(|(text, why)| Some((text, why?))).collect())
 }
 
-impl Finding {
-    fn concerns(&self, probe: &Probe, chart: &Chart) -> bool {
-        let line = chart.files.get(&self.path).and_then(|text| text.lines().nth(self.line - 1)).unwrap_or_default();
-        self.path == probe.template || line.trim_start().starts_with(&format!("{}:", probe.name))
+fn verdict(output: &Output, refusals: &Refusals) -> Option<Verdict> {
+    match output {
+        Output::Manifest(text) => Some(refusals.get(text).map_or(Verdict::Accepted, |why| rejected(why))),
+        Output::NotYaml => Some(rejected("Helm's output is not YAML")),
+        Output::Failed => None,
     }
 }
 
-impl Judge {
-    pub(super) fn compare(&mut self, seed: u64, chart: &Chart) -> Result<()> {
-        let scratch = tempfile::tempdir()?;
-        let folder = scratch.path().join("top");
-        for (name, text) in &chart.files {
-            fs::create_dir_all(folder.join(name).parent().context("a file has a folder")?)?;
-            fs::write(folder.join(name), text)?;
-        }
-        let findings = self.check(&folder, &[])?;
-        let (by_default, overridden) = (self.render(&folder, chart, false)?, self.render(&folder, chart, true)?);
-        self.check(&folder, &["--fix"])?;
-        let fixed = self.render(&folder, chart, false)?;
+impl Trial {
+    fn run(helm: &Path, yamlens: &Path, seed: u64) -> Result<Self> {
+        let chart = generate::chart(seed);
+        let check = |flags: &[&str]| -> Checked { recordings::check(yamlens, &[&chart.files], flags).remove(0) };
+        let (findings, fixed_files) = (check(&[]).findings, check(&["--fix"]).files);
+        let run = |flags: &[&str]| -> Result<Run> {
+            let before = render(helm, &chart.files, &chart.probes, flags)?;
+            Ok(Run { before, after_fixes: render(helm, &fixed_files, &chart.probes, flags)? })
+        };
+        let (by_default, overridden) = (run(&[])?, run(&["-f", OVERRIDES])?);
+        Ok(Self { name: format!("charts-{seed}"), chart, findings, fixed_files, by_default, overridden })
+    }
 
-        for probe in &chart.probes {
-            let tell = |what: &str| println!("--- {what}, seed {seed}: {}", probe.description);
-            let runs = [(&by_default, false)].into_iter().chain(probe.is_overridden.then_some((&overridden, true)));
-            for (rendered, with_overrides) in runs.filter(|(rendered, _)| !rendered.failed.contains(&probe.name)) {
-                let own =
-                    findings.iter().filter(|it| it.concerns(probe, chart) && (it.path == OVERRIDES) == with_overrides);
-                let is_rejected = rendered.rejected.contains(&probe.name);
-                let is_reported = own.clone().any(|finding| finding.severity == "error");
-                self.tally.verdicts += 1;
-                self.tally.rejected += usize::from(is_rejected);
-                self.tally.found += usize::from(is_rejected && is_reported);
-                self.tally.false_errors += usize::from(is_reported && !is_rejected);
-                if is_rejected != is_reported {
-                    tell(if is_rejected { "missed" } else { "FALSE ERROR" });
+    /// `None` if there is no output to judge.
+    fn compare(
+        &self,
+        name: String,
+        part: Part,
+        probe: &Probe,
+        run: &Run,
+        refusals: &Refusals,
+        tally: &mut Tally,
+    ) -> Option<Case> {
+        let before = verdict(&run.before[&probe.name], refusals)?;
+        let tell = |what: &str| println!("--- {what}: {name}, {before:?}: {}", probe.description);
+        let own: Vec<&Finding> = self.findings.iter().filter(|it| part.has_finding(it, &self.chart.files)).collect();
+        tally.verdicts += 1;
+        if before != Verdict::Accepted {
+            tally.rejected += 1;
+            tally.found += usize::from(!own.is_empty());
+            if own.is_empty() {
+                tell("missed");
+            }
+        } else if own.iter().any(|finding| finding.severity == "error") {
+            tally.false_errors += 1;
+            tell("FALSE ERROR");
+        }
+
+        // What a changed value is said to become must be in the output, unless it was cut, encoded or left out.
+        let is_verbatim =
+            !["b64enc", "trunc", "replace", "if ", "with "].iter().any(|it| probe.description.contains(it));
+        if is_verbatim && let Output::Manifest(output) = &run.before[&probe.name] {
+            for finding in own.iter().filter(|finding| finding.rule == "changed-by-helm") {
+                tally.changes += 1;
+                if !finding.message.split('`').skip(3).step_by(2).take(2).any(|text| output.contains(text)) {
+                    tally.false_changes += 1;
+                    tell(&format!("FALSE CHANGE ({})", finding.message));
                 }
-                // What a changed value is said to become must be in the output, unless it was cut, encoded or left out.
-                let is_verbatim =
-                    !["b64enc", "trunc", "replace", "if ", "with "].iter().any(|it| probe.description.contains(it));
-                let output = rendered.texts.get(&probe.name).filter(|_| is_verbatim);
-                for (finding, output) in own.filter(|finding| finding.rule == "changed-by-helm").zip(output) {
-                    let is_there =
-                        finding.message.split('`').skip(3).step_by(2).take(2).any(|text| output.contains(text));
-                    self.tally.changes += 1;
-                    self.tally.false_changes += usize::from(!is_there);
-                    if !is_there {
-                        tell(&format!("FALSE CHANGE ({})", finding.message));
-                    }
-                }
-            }
-            let is_fine = |run: &Rendered| !run.rejected.contains(&probe.name) && !run.failed.contains(&probe.name);
-            self.tally.cured += usize::from(!is_fine(&by_default) && is_fine(&fixed));
-            if is_fine(&by_default) && !is_fine(&fixed) {
-                self.tally.broken += 1;
-                tell("BROKEN BY A FIX");
             }
         }
-        Ok(())
-    }
 
-    fn check(&self, folder: &Path, options: &[&str]) -> Result<Vec<Finding>> {
-        let done = Command::new(&self.yamlens)
-            .args(["check", "--format", "json"])
-            .args(options)
-            .current_dir(folder)
-            .output()?;
-        ensure!(matches!(done.status.code(), Some(0 | 1)), "yamlens failed: {}", String::from_utf8_lossy(&done.stderr));
-        Ok(serde_json::from_slice::<Report>(&done.stdout)?.findings)
-    }
-
-    /// Helm stops at the first template that fails, so each such one is set aside for the next try.
-    fn render(&self, folder: &Path, chart: &Chart, with_overrides: bool) -> Result<Rendered> {
-        let (output, mut rendered, mut set_aside) = (tempfile::tempdir()?, Rendered::default(), Vec::new());
-        loop {
-            let mut helm = Command::new(&self.helm);
-            helm.args(["template", ".", "--output-dir"]).arg(output.path()).current_dir(folder);
-            let done = helm.args(if with_overrides { &["-f", OVERRIDES][..] } else { &[] }).output()?;
-            if done.status.success() {
-                break;
-            }
-            let error = String::from_utf8_lossy(&done.stderr);
-            let probe = chart.probes.iter().find(|probe| error.contains(&format!("/{}.yaml", probe.name)));
-            let probe = probe.with_context(|| format!("helm failed: {error}"))?;
-            let list = if error.contains("YAML parse error") { &mut rendered.rejected } else { &mut rendered.failed };
-            list.insert(probe.name.clone());
-            let path = folder.join(&probe.template);
-            set_aside.push((fs::read(&path)?, path.clone()));
-            fs::remove_file(path)?;
+        let mut harmless_edits = Vec::new();
+        if verdict(&run.after_fixes[&probe.name], refusals) == Some(Verdict::Accepted) {
+            tally.cured += usize::from(before != Verdict::Accepted);
+            harmless_edits.push(part.edits(&self.chart.files, &self.fixed_files));
+        } else if before == Verdict::Accepted {
+            tally.broken += 1;
+            tell("BROKEN BY A FIX");
         }
-        set_aside.into_iter().try_for_each(|(text, path)| fs::write(path, text))?;
-
-        let manifests = tempfile::tempdir()?;
-        for probe in &chart.probes {
-            if let Ok(text) = fs::read_to_string(output.path().join("top").join(&probe.template)) {
-                fs::write(manifests.path().join(format!("{}.yaml", probe.name)), &text)?;
-                rendered.texts.insert(probe.name.clone(), text);
-            }
-        }
-        let errors = self.check(manifests.path(), &[])?.into_iter().filter(|finding| finding.severity == "error");
-        rendered.rejected.extend(errors.map(|finding| finding.path.replace(".yaml", "")));
-        Ok(rendered)
+        Some(Case { name, part, verdict: Some(before), harmless_edits })
     }
 }

@@ -37,22 +37,34 @@ const SCALARS: &[&str] = &[
 const HELPERS: &str = "{{- define \"same\" -}}\n{{ . }}\n{{- end }}\n{{/* Takes a dict. */}}\n\
                        {{ define \"named\" }}{{ include \"same\" .it }}{{ end }}\n";
 
-const POD: &str = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - name: main\n";
+const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n    - name: main\n      image: web\n";
 
-/// The text before an entry, and the entry's column and key.
+const DEPLOYMENT_SPEC: &str = "spec:\n  selector: {matchLabels: {app: web} }\n  template:\n    metadata: {labels: {app: web} }\n    \
+                               spec: {containers: [{name: main, image: web}]}";
+
+const CRON_JOB_SPEC: &str = "spec:\n  schedule: \"@daily\"\n  jobTemplate:\n    spec:\n      template:\n        \
+                             spec: {restartPolicy: Never, containers: [{name: main, image: web}]}";
+
+/// The text before an entry, and the entry's column and key. Without the entry, the API server takes each object.
 const FIELDS: &[(&str, &str, usize, &str)] = &[
-    ("apiVersion: v1\nkind: ConfigMap\n", "data:", 2, "setting"),
-    ("apiVersion: v1\nkind: Secret\n", "data:", 2, "token"),
-    ("apiVersion: v1\nkind: Service\n", "metadata:\n  annotations:", 4, "note"),
-    ("apiVersion: v1\nkind: Service\n", "spec:\n  ports:\n    - name: web", 6, "targetPort"),
-    ("apiVersion: apps/v1\nkind: Deployment\n", "spec:", 2, "replicas"),
-    ("apiVersion: {{ \"batch/v1\" }}\nkind: {{ \"CronJob\" }}\n", "spec:", 2, "schedule"),
+    ("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\n", "data:", 2, "setting"),
+    ("apiVersion: v1\nkind: Secret\nmetadata: {name: web}\n", "data:", 2, "token"),
+    (
+        "apiVersion: v1\nkind: Service\nspec: {ports: [{port: 80}]}\n",
+        "metadata:\n  name: web\n  annotations:",
+        4,
+        "note",
+    ),
+    ("apiVersion: v1\nkind: Service\nmetadata: {name: web}\n", "spec:\n  ports:\n    - port: 80", 6, "targetPort"),
+    ("apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n", DEPLOYMENT_SPEC, 2, "replicas"),
+    ("apiVersion: {{ \"batch/v1\" }}\nkind: {{ \"CronJob\" }}\nmetadata: {name: web}\n", CRON_JOB_SPEC, 2, "suspend"),
     (POD, "      env:\n        - name: SETTING", 10, "value"),
     (POD, "      resources:\n        limits:", 10, "memory"),
     (POD, "  nodeSelector:", 4, "disk"),
     (POD, "  securityContext:", 4, "runAsUser"),
     (POD, "  securityContext:", 4, "runAsNonRoot"),
-    (POD, "  volumes:\n    - secret:", 8, "defaultMode"),
+    (POD, "  volumes:\n    - name: keys\n      secret:\n        secretName: keys", 8, "defaultMode"),
 ];
 
 /// What stands before and after the entry, and the expression for the value. `#` is the path to the probe's values.
@@ -165,6 +177,8 @@ fn manifest(
     (head, parents, column, key): (&str, &str, usize, &str),
 ) -> String {
     let path = format!("{prefix}{name}");
+    // No two objects of a release may have the same name.
+    let [head, parents] = [head, parents].map(|text| text.replace("name: web", &format!("name: {name}")));
     let entry = |rng: &mut Rng, column: usize| {
         let (before, after, value) = pick(rng, ROUTES);
         let scalar = pick(rng, SCALARS).replace(".Chart", "$.Chart").replace('@', value);

@@ -4,13 +4,14 @@ mod compare;
 mod fixes;
 mod generate;
 mod real;
+mod render;
 mod survey;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::tools;
+use crate::{recordings, tools};
 
 const LEAST_FOUND: f64 = 0.95;
 const OLDER_HELM: &str = "3.19";
@@ -18,7 +19,7 @@ const OLDER_HELM: &str = "3.19";
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// How many charts to compare verdicts on
-    #[arg(long, default_value_t = 100)]
+    #[arg(long, default_value_t = 100, default_value_if("record", "true", "6"))]
     charts: u64,
     /// The first chart's seed. The others follow it
     #[arg(long, default_value_t = 1)]
@@ -34,9 +35,12 @@ pub(crate) struct Args {
     slips: usize,
     /// Write those slips and their verdicts to a JSON file
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    save_slips: Option<PathBuf>,
+    /// Write a smaller run to tests/recordings, where `cargo test` replays it
+    #[arg(long, conflicts_with_all = ["survey", "mutate"])]
+    record: bool,
     /// How many values to try fixes and ignores on
-    #[arg(long, default_value_t = 5000)]
+    #[arg(long, default_value_t = 5000, default_value_if("record", "true", "100"))]
     tries: usize,
     /// The version of Helm
     #[arg(long, default_value = "4.2")]
@@ -50,13 +54,16 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let (helm, yamlens) = (install_helm(&args.helm)?, tools::yamlens()?);
     if !args.mutate.is_empty() {
         let programs = real::Programs { helms: [helm, install_helm(OLDER_HELM)?], yamlens };
-        return real::run(&programs, &args.mutate, args.slips, args.seed, args.record.as_deref());
+        return real::run(&programs, &args.mutate, args.slips, args.seed, args.save_slips.as_deref());
     }
     if args.tries > 0 {
-        fixes::run(&helm, &yamlens, args.tries, args.seed)?;
+        let recorded = fixes::run(&helm, &yamlens, args.tries, args.seed)?;
+        if args.record {
+            recordings::write("chart-fixes", &recorded)?;
+        }
     }
     if args.charts > 0 {
-        compare_verdicts(helm, yamlens, args)?;
+        compare_verdicts(&helm, &yamlens, args)?;
     }
     Ok(())
 }
@@ -65,18 +72,18 @@ fn install_helm(version: &str) -> Result<PathBuf> {
     Ok(tools::conda(&format!("helm-{version}"), &[&format!("kubernetes-helm={version}")])?.join("bin/helm"))
 }
 
-fn compare_verdicts(helm: PathBuf, yamlens: PathBuf, args: &Args) -> Result<()> {
-    let mut judge = compare::Judge { helm, yamlens, tally: compare::Tally::default() };
-    for seed in args.seed..args.seed + args.charts {
-        judge.compare(seed, &generate::chart(seed))?;
+fn compare_verdicts(helm: &Path, yamlens: &Path, args: &Args) -> Result<()> {
+    let (tally, recorded) = compare::run(helm, yamlens, args.seed..args.seed + args.charts)?;
+    if args.record {
+        recordings::write_with_misses("charts", &recorded, yamlens)?;
     }
-    let compare::Tally { verdicts, rejected, found, false_errors, changes, false_changes, cured, broken } = judge.tally;
+    let compare::Tally { verdicts, rejected, found, false_errors, changes, false_changes, cured, broken } = tally;
     let share = found as f64 / rejected as f64;
     println!("{} charts, {verdicts} verdicts", args.charts);
-    println!("rejected: {rejected}, found: {found} ({:.1}%), false errors: {false_errors}", 100.0 * share);
+    println!("rejected: {rejected}, marked: {found} ({:.1}%), false errors: {false_errors}", 100.0 * share);
     println!("changed values reported: {changes}, not borne out: {false_changes}");
     println!("cured by --fix: {cured}, broken by it: {broken}");
     ensure!(false_errors + false_changes + broken == 0, "yamlens was wrong about a chart");
-    ensure!(share >= LEAST_FOUND, "too few of the rejected values were found");
+    ensure!(share >= LEAST_FOUND || args.record, "too few of the rejected values were found");
     Ok(())
 }

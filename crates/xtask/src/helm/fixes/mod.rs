@@ -1,9 +1,8 @@
 //! Has real Helm render generated charts before and after `--fix`, and after ignores, under every values file.
 
 mod generate;
-mod render;
+pub(super) mod render;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -16,10 +15,9 @@ use yamlens_analysis::{Document, Mode, Project, Proof};
 use self::generate::{BYSTANDERS, Chart, Target, Try, Type, VALUES_FILES};
 use self::render::{Output, render};
 use super::survey::Disk;
+use crate::recordings::{Case, Part, Recording, Texts};
 
 const TRIES_IN_A_CHART: usize = 100;
-
-type Texts = BTreeMap<String, String>;
 
 #[derive(Default)]
 struct Tally {
@@ -32,11 +30,11 @@ struct Tally {
     harmed_by_ignores: usize,
 }
 
-pub(super) fn run(helm: &Path, yamlens: &Path, try_count: usize, first_seed: u64) -> Result<()> {
-    let mut tally = Tally::default();
+pub(super) fn run(helm: &Path, yamlens: &Path, try_count: usize, first_seed: u64) -> Result<Vec<Recording>> {
+    let (mut tally, mut recordings) = (Tally::default(), Vec::new());
     let chart_count = try_count.div_ceil(TRIES_IN_A_CHART);
     for seed in (first_seed..).take(chart_count) {
-        try_chart(helm, yamlens, seed, &mut tally)?;
+        recordings.push(try_chart(helm, yamlens, seed, &mut tally)?);
     }
     let Tally {
         fixes,
@@ -55,10 +53,10 @@ pub(super) fn run(helm: &Path, yamlens: &Path, try_count: usize, first_seed: u64
     );
     ensure!(harmed_by_fixes + ignores_not_honoured + harmed_by_ignores == 0, "a fix or an ignore did harm");
     ensure!(changed_by_fixes > 0 && ignores > 0, "nothing was fixed or ignored");
-    Ok(())
+    Ok(recordings)
 }
 
-fn try_chart(helm: &Path, yamlens: &Path, seed: u64, tally: &mut Tally) -> Result<()> {
+fn try_chart(helm: &Path, yamlens: &Path, seed: u64, tally: &mut Tally) -> Result<Recording> {
     let chart = generate::chart(seed, TRIES_IN_A_CHART);
     let scratch = tempfile::tempdir()?;
     render::write(scratch.path(), &chart.files)?;
@@ -68,6 +66,7 @@ fn try_chart(helm: &Path, yamlens: &Path, seed: u64, tally: &mut Tally) -> Resul
     let ignored = render(helm, &ignored_texts, &chart.tries)?;
     let fixed = render(helm, &fixed_texts, &chart.tries)?;
 
+    let (name, mut cases) = (format!("chart-fixes-{seed}"), Vec::new());
     for (index, attempt) in chart.tries.iter().enumerate() {
         let mut files = 0..VALUES_FILES.len();
         tally.changed_by_fixes += usize::from(files.clone().any(|file| before[file][index] != fixed[file][index]));
@@ -81,8 +80,12 @@ fn try_chart(helm: &Path, yamlens: &Path, seed: u64, tally: &mut Tally) -> Resul
             let (old, new) = (description(attempt, &chart.files), description(attempt, &fixed_texts));
             println!("--- HARMED BY A FIX, seed {seed}, under {}:\n{old}became:\n{new}", VALUES_FILES[file]);
         }
+        // A run in which a fix does harm fails before it is recorded.
+        let part = Part::Template { path: attempt.template(), key: attempt.name.clone(), except: Vec::new() };
+        let harmless_edits = vec![part.edits(&chart.files, &fixed_texts)];
+        cases.push(Case { name: format!("{name}/{}", attempt.name), part, verdict: None, harmless_edits });
     }
-    Ok(())
+    Ok(Recording { name, files: chart.files, cases })
 }
 
 fn description(attempt: &Try, texts: &Texts) -> String {

@@ -48,7 +48,7 @@ pub(super) fn render(helm: &Path, files: &BTreeMap<String, String>, tries: &[Try
     VALUES_FILES.iter().map(outputs_under).collect()
 }
 
-pub(super) fn write(folder: &Path, files: &BTreeMap<String, String>) -> Result<()> {
+pub(crate) fn write(folder: &Path, files: &BTreeMap<String, String>) -> Result<()> {
     for (name, text) in files {
         fs::create_dir_all(folder.join(name).parent().context("a file has a folder")?)?;
         fs::write(folder.join(name), text)?;
