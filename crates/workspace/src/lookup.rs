@@ -62,6 +62,11 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// Has the result rest on a file's text, for work that looks at the file in some other way than by reading it.
+    pub fn depend_on_text(&self, path: &Path) {
+        self.note(path, Access::Text);
+    }
+
     /// Asks about the files of the archive that a path leads into, if it does.
     fn in_archive<T>(&self, path: &Path, ask: impl FnOnce(&Texts) -> T) -> Option<T> {
         let unpacked = self.get(&Unpacked(archive_around(path)?.into()));

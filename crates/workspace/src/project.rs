@@ -18,7 +18,7 @@ pub struct Project {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) store: Store,
     pub(crate) waiters: Waiters,
-    state: Arc<RwLock<State>>,
+    state: RwLock<State>,
 }
 
 #[derive(Default)]
@@ -50,17 +50,7 @@ impl Snapshot {
 
 impl Project {
     pub fn new(files: Arc<dyn Files>) -> Self {
-        Self { files, store: Store::default(), waiters: Waiters::default(), state: Arc::default() }
-    }
-
-    /// The same files, buffers and changes, with results of its own that go when it is dropped.
-    pub fn with_empty_store(&self) -> Self {
-        Self {
-            files: self.files.clone(),
-            store: Store::default(),
-            waiters: Waiters::default(),
-            state: self.state.clone(),
-        }
+        Self { files, store: Store::default(), waiters: Waiters::default(), state: RwLock::default() }
     }
 
     pub fn snapshot(&self) -> Snapshot {

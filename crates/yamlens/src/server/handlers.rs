@@ -242,6 +242,7 @@ impl LanguageServer for Backend {
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
         let previous = params.previous_result_id.and_then(|id| id.parse().ok());
+        Session::validated(&self.session, &params.text_document.uri).await;
         let (result_id, is_unchanged) = match self.session().documents.get(&params.text_document.uri) {
             Some(open) => (Some(open.revision.to_string()), previous.is_some_and(|at| open.is_unchanged_since(at))),
             None => (None, false),

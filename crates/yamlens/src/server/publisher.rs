@@ -16,18 +16,22 @@ use crate::locks::lock;
 pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedReceiver<Event>) {
     let mut shown_errors = Vec::new();
     while let Some(event) = events.recv().await {
-        match event {
-            Event::Checked(checked) => {
-                let accepted = lock(&shared).accept_check(checked);
-                if let Some(push) = accepted {
-                    client.publish_diagnostics(push.uri, push.diagnostics, push.version).await;
+        let push = match event {
+            Event::Checked(checked) => lock(&shared).accept_check(checked),
+            Event::Validated(validated) => lock(&shared).accept_validation(validated),
+            Event::Flush(done) => {
+                let session = lock(&shared);
+                if session.closed.has_untold_files() {
+                    _ = session.events.send(Event::Flush(done));
+                } else {
+                    _ = done.send(());
                 }
+                None
             }
-            Event::Flush(done) if lock(&shared).closed.has_untold_files() => {
-                _ = lock(&shared).events.send(Event::Flush(done));
-            }
-            Event::Flush(done) => _ = done.send(()),
-            Event::Unsent => {}
+            Event::Unsent => None,
+        };
+        if let Some(push) = push {
+            client.publish_diagnostics(push.uri, push.diagnostics, push.version).await;
         }
         let (abilities, closed, refresh, errors) = {
             let mut session = lock(&shared);

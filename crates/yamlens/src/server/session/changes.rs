@@ -21,13 +21,15 @@ impl Session {
         for path in paths {
             let is_dependency = self.watcher.release_dependencies(&path);
             settings_are_stale |= self.configs.forget_if_affected_by(&path);
-            // An open file's text comes from the editor, so saving it changes nothing.
-            if is_dependency && self.project.buffer(&path).is_none() {
+            let place = self.place_to_index(&path);
+            // An open file's text comes from the editor, so saving it changes nothing. A listing of the workspace
+            // makes no dependency of each folder, but rests on all that is indexed.
+            if (is_dependency || place.is_some()) && self.project.buffer(&path).is_none() {
                 tracing::debug!(path = %path.display(), "a dependency has changed");
                 self.project.forget(&path);
                 results_are_stale = true;
             }
-            if let Some(place) = self.place_to_index(&path) {
+            if let Some(place) = place {
                 self.index_place(place.into());
             }
         }
@@ -35,7 +37,7 @@ impl Session {
             self.reload_settings();
         }
         if results_are_stale {
-            self.check_stale_documents();
+            self.project_changed();
         }
     }
 
@@ -86,7 +88,7 @@ impl Session {
     fn folder_changed(&mut self, folder: PathBuf) {
         lock(&self.files.folders).clone_from(&self.folders);
         self.project.forget(&folder);
-        self.check_stale_documents();
+        self.project_changed();
         self.index_place(folder);
     }
 
@@ -134,6 +136,6 @@ impl Session {
 
     pub(in crate::server) fn definitions_changed(&mut self) {
         self.project.forget(Path::new(DEFINITIONS));
-        self.check_stale_documents();
+        self.project_changed();
     }
 }

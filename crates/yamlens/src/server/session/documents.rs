@@ -4,11 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ropey::Rope;
-use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
-use yamlens_workspace::{Basis, Cancellation};
+use tower_lsp::lsp_types::{
+    Diagnostic, PublishDiagnosticsParams, TextDocumentContentChangeEvent, TextDocumentItem, Url,
+};
+use yamlens_workspace::Cancellation;
 
-use super::{Revision, Session};
+use super::validation::KnownBasis;
+use super::{Generation, Revision, Session};
 use crate::config::{self, ConfigError, FileSettings};
+use crate::server::diagnostics;
 use crate::server::pool::Priority;
 use crate::server::preferences::Preferences;
 use crate::server::queue::Queue;
@@ -27,11 +31,14 @@ pub(in crate::server) struct Open {
     pub(super) language: String,
     pub(super) settings: Arc<FileSettings>,
     pub(super) queue: Queue,
-    /// What the findings of this revision rest on, once they are known. It is always current.
-    pub(super) basis: Option<Arc<Basis>>,
-    /// Stops the latest check.
+    /// What the findings of this revision rest on, once they are known.
+    pub(super) basis: Option<KnownBasis>,
+    /// Stops the check and the validations of this revision.
     pub(super) check: Cancellation,
-    pub(super) marks: Marks,
+    /// The diagnostics of a check during which other files have changed. They wait for its basis to be validated.
+    pub(super) unpushed: Option<Vec<Diagnostic>>,
+    /// When the diagnostics that the client shows were last known to be right. `None` if no other file matters to them.
+    pub(super) marks_hold_at: Option<Generation>,
     /// The version that diagnostics were last pushed for, and their digest.
     pub(super) last_push: Option<(i32, u64)>,
     /// Whether the text has changed since `defines_resources` was worked out.
@@ -39,18 +46,25 @@ pub(in crate::server) struct Open {
     pub(super) defines_resources: bool,
 }
 
-/// The diagnostics that have been pushed for a document.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Marks {
-    NoneYet,
-    Current,
-    StaleSince(Revision),
-}
-
 impl Open {
-    /// Whether diagnostics that were worked out at this revision still hold.
+    /// Whether diagnostics that were worked out at this revision still hold. Ask after [`Session::validated`].
     pub(in crate::server) fn is_unchanged_since(&self, revision: Revision) -> bool {
         self.revision == revision && self.basis.is_some()
+    }
+
+    pub(super) fn is_validated_at(&self, generation: Generation) -> bool {
+        self.basis.as_ref().is_some_and(|known| known.holds_at == generation)
+    }
+
+    /// The diagnostics that wait to be pushed, unless the client has them already.
+    pub(super) fn take_push(&mut self, uri: &Url) -> Option<PublishDiagnosticsParams> {
+        let diagnostics = self.unpushed.take()?;
+        // Most changes to other files make no difference, and an editor redraws at every push.
+        let push = Some((self.version, diagnostics::digest(&diagnostics)));
+        if std::mem::replace(&mut self.last_push, push) == push {
+            return None;
+        }
+        Some(PublishDiagnosticsParams { uri: uri.clone(), diagnostics, version: Some(self.version) })
     }
 }
 
@@ -74,7 +88,8 @@ impl Session {
             queue: Queue::default(),
             basis: None,
             check: Cancellation::default(),
-            marks: Marks::NoneYet,
+            unpushed: None,
+            marks_hold_at: None,
             last_push: None,
             is_edited: true,
             defines_resources: false,
@@ -110,12 +125,12 @@ impl Session {
         } else {
             self.project.remove_buffer(&closed.name);
         }
-        self.check_stale_documents();
+        self.project_changed();
         // What is on disk may be other than what was in the editor.
         self.unindexed.buffers.remove(&closed.name);
         self.index_place(closed.name);
         if !self.abilities.pulls_diagnostics {
-            self.unsent.closed.push((uri.clone(), self.revision));
+            self.unsent.closed.push((uri.clone(), self.generation));
         }
         self.unsent.config_errors = true;
         self.wake_publisher();
@@ -128,8 +143,10 @@ impl Session {
         } else {
             self.project.set_buffer(&open.name, open.text.clone());
         }
+        // Its old basis is not worth validating.
+        self.start_revision(uri);
+        self.project_changed();
         self.check(uri, Priority::Foreground);
-        self.check_stale_documents();
     }
 
     /// What is wrong with the settings of the open documents, the workspace folders and the closed files.
@@ -148,9 +165,8 @@ impl Session {
     /// Closing discards a text that other marks may rest on. Those that were stale by then are replaced first, so a
     /// client that sees the clearing has seen all its effects. A document that is still being opened holds up nothing.
     pub(in crate::server) fn take_closed(&mut self) -> Vec<Url> {
-        let is_due = |closed_at: Revision| {
-            !self.documents.values().any(|open| matches!(open.marks, Marks::StaleSince(since) if since <= closed_at))
-        };
+        let oldest_marks = self.documents.values().filter_map(|open| open.marks_hold_at).min();
+        let is_due = |closed_at: Generation| oldest_marks.is_none_or(|oldest| oldest >= closed_at);
         self.unsent.closed.extract_if(.., |(_, closed_at)| is_due(*closed_at)).map(|(uri, _)| uri).collect()
     }
 }

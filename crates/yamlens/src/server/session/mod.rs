@@ -3,6 +3,7 @@
 mod changes;
 mod closed;
 mod documents;
+mod validation;
 mod work;
 
 use std::collections::{BTreeSet, HashMap};
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc::UnboundedSender;
-use tokio::sync::{Notify, oneshot};
+use tokio::sync::{Notify, oneshot, watch};
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::Project;
 
@@ -22,6 +23,7 @@ use super::watcher::Watcher;
 use crate::config::Configs;
 use crate::disk::Disk;
 use closed::Closed;
+use validation::Validated;
 
 pub(super) use closed::Epoch;
 pub(super) use documents::Open;
@@ -32,9 +34,13 @@ pub(super) type Shared = Arc<Mutex<Session>>;
 /// Counts the times that the diagnostics of any document may have changed.
 pub(super) type Revision = u64;
 
+/// Counts the times that the project's files have changed.
+type Generation = u64;
+
 /// What the publisher waits for.
 pub(super) enum Event {
     Checked(Checked),
+    Validated(Validated),
     /// There is something in [`Unsent`].
     Unsent,
     /// To be answered when all diagnostics that are known by now have been pushed.
@@ -49,7 +55,7 @@ pub(super) struct Unsent {
     /// The mistakes in the open documents' settings may be others than before.
     pub config_errors: bool,
     /// Closed documents whose marks are to be cleared, and when each was closed.
-    closed: Vec<(Url, Revision)>,
+    closed: Vec<(Url, Generation)>,
 }
 
 /// Where the indexer has yet to look for definitions.
@@ -84,6 +90,9 @@ pub(super) struct Session {
     editor_settings: Arc<EditorSettings>,
     pool: Pool,
     revision: Revision,
+    generation: Generation,
+    /// Is told whenever a document's basis has been validated or given up.
+    validations: watch::Sender<()>,
 }
 
 impl Session {
@@ -113,6 +122,8 @@ impl Session {
             events,
             pool: Pool::new(),
             revision: 0,
+            generation: 0,
+            validations: watch::Sender::default(),
         }
     }
 

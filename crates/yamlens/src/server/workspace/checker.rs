@@ -1,4 +1,4 @@
-//! The task that keeps the diagnostics of closed files up to date. It takes one core at most.
+//! The task that keeps the diagnostics of closed files up to date. It takes one file at a time.
 
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use crate::server::session::Shared;
 /// The edited document goes first, and a burst of changes is looked at once.
 const HEAD_START: Duration = Duration::from_millis(30);
 
-/// What the files share is kept for the next keystroke, but no longer than this.
+/// After this long without a change, what the last changes have not needed is freed.
 const PAUSE_IN_TYPING: Duration = Duration::from_secs(3);
 
 /// A later round shows no progress if it ends sooner.
@@ -29,8 +29,8 @@ pub(in crate::server) async fn run(client: Client, shared: Shared) {
     let mut is_first = true;
     loop {
         if timeout(PAUSE_IN_TYPING, wake.notified()).await.is_err() {
-            let store = results.take_store();
-            spawn_blocking(move || drop(store));
+            let project = lock(&shared).project.clone();
+            spawn_blocking(move || project.trim());
             wake.notified().await;
         }
         sleep(HEAD_START).await;
@@ -61,7 +61,7 @@ async fn check_stale_files(client: &Client, shared: &Shared, mut results: Result
         if let Some(progress) = &mut progress {
             progress.report(done, done + step.left).await;
         }
-        if step.left == 0 {
+        if step.is_last {
             lock(shared).finish_closed_files(epoch);
             break;
         }

@@ -120,13 +120,14 @@ fn fix_until_settled(workspace: &Workspace, buffers: &Buffers, switch: &Cancella
     for _ in 0..MAX_ROUNDS {
         let mut rewritten = Vec::new();
         for ((path, setup), basis) in files.iter().zip(&mut bases) {
-            if switch.is_cancelled() || basis.as_ref().is_some_and(|basis| project.is_current(basis)) {
-                continue;
-            }
-            // A file that yamlens fails on is left as it is, and has a diagnostic that says so.
-            let Ok(Some(fixed)) = catch_unwind(AssertUnwindSafe(|| fix(workspace, path, setup, basis))) else {
-                continue;
+            let mut fix_if_stale = || {
+                if switch.is_cancelled() || basis.as_ref().is_some_and(|basis| project.is_current(basis)) {
+                    return None;
+                }
+                fix(workspace, path, setup, basis)
             };
+            // A file that yamlens fails on is left as it is, and has a diagnostic that says so.
+            let Ok(Some(fixed)) = catch_unwind(AssertUnwindSafe(&mut fix_if_stale)) else { continue };
             rewritten.push((path, fixed.after.clone()));
             let total = all.entry(path.into()).or_insert(Fixed { after: Rope::new(), fixes: 0, ..fixed });
             (total.after, total.fixes) = (fixed.after, total.fixes + fixed.fixes);
@@ -134,7 +135,7 @@ fn fix_until_settled(workspace: &Workspace, buffers: &Buffers, switch: &Cancella
         if rewritten.is_empty() {
             break;
         }
-        rewritten.into_iter().for_each(|(path, text)| project.set_buffer(path, text));
+        rewritten.into_iter().for_each(|(path, text)| project.set_buffer_of_saved_file(path, Some(text)));
     }
     all
 }
@@ -149,7 +150,7 @@ fn fix(workspace: &Workspace, path: &Path, setup: &Setup, basis: &mut Option<Arc
     let (fixed, fixes) = outcome?;
     // Other fixes wait for the end of the round, since each would have all that lists the file worked out again.
     if document.shares_effects() {
-        workspace.project.set_buffer(path, fixed.rope().clone());
+        workspace.project.set_buffer_of_saved_file(path, Some(fixed.rope().clone()));
     }
     Some(Fixed { before: context.text, after: fixed.rope().clone(), fixes })
 }

@@ -39,6 +39,10 @@ pub(in crate::server) async fn answer(shared: &Shared, params: &WorkspaceDiagnos
 }
 
 async fn items(shared: &Shared, previous: &[PreviousResultId]) -> Vec<Item> {
+    let open: Vec<Url> = lock(shared).documents.keys().cloned().collect();
+    for uri in &open {
+        Session::validated(shared, uri).await;
+    }
     // Clients spell a file's URI in different ways.
     let mut known: HashMap<PathBuf, &PreviousResultId> =
         previous.iter().filter_map(|previous| Some((previous.uri.to_file_path().ok()?, previous))).collect();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tower_lsp::lsp_types::Diagnostic;
-use yamlens_analysis::{Basis, Finding, Project, Severity};
+use yamlens_analysis::{Basis, Finding, Severity};
 use yamlens_workspace::Lookup;
 
 use super::{MAX_MEGABYTES, Setup, Workspace, is_too_large};
@@ -18,23 +18,26 @@ use crate::server::view::View;
 /// A step takes up no further file after this long.
 const STEP: Duration = Duration::from_millis(20);
 
-/// What files share, such as a chart's parsed templates, is dropped after this many, so that it cannot pile up.
-const FILES_FOR_A_STORE: usize = 500;
+/// The store is trimmed after this many checks, so that what files share, such as parsed templates, cannot pile up.
+const CHECKS_BETWEEN_TRIMS: usize = 500;
 
 #[derive(Default)]
 pub(super) struct Results {
-    /// The workspace that `files` and `queue` were worked out for.
+    /// The workspace that `files` and the queues were worked out for.
     planned: Option<Workspace>,
     files: BTreeMap<Arc<Path>, Known>,
-    queue: VecDeque<Arc<Path>>,
-    /// The project with a store of its own, so that an open document never waits for a result that is in the making.
-    store: Option<Arc<Project>>,
-    files_in_store: usize,
+    /// The files whose results the last changes may have touched.
+    unvalidated: VecDeque<Arc<Path>>,
+    /// The files that have no result.
+    unchecked: VecDeque<Arc<Path>>,
+    /// Where validation has got to. It goes on from there, so that steady typing cannot starve the last files.
+    last_validated: Option<Arc<Path>>,
+    checks_since_trim: usize,
 }
 
 struct Known {
     setup: Setup,
-    /// Those of the file's own text and of its findings. None before its first check.
+    /// Those of the file's own text and of its findings. None if it is to be checked.
     bases: Vec<Arc<Basis>>,
 }
 
@@ -44,12 +47,14 @@ pub(super) struct Step {
     pub files: Vec<(PathBuf, Vec<Diagnostic>)>,
     /// All the mistakes in the files' settings, if these have been read again.
     pub config_errors: Option<Vec<Arc<ConfigError>>>,
-    /// How many files are still to be checked.
+    /// How many files are known to need a check.
     pub left: usize,
+    /// Whether all results are up to date.
+    pub is_last: bool,
 }
 
 impl Results {
-    /// Checks the next few files whose results are stale or missing.
+    /// Validates and checks the next few files. What the last change has touched goes before what was never checked.
     pub(super) fn step(&mut self, workspace: Workspace) -> Step {
         let mut step = Step::default();
         let before = self.planned.replace(workspace.clone());
@@ -57,32 +62,31 @@ impl Results {
             self.choose_files(&workspace, &mut step);
         }
         if before.is_none_or(|before| before.epoch != workspace.epoch) || step.config_errors.is_some() {
-            self.queue_stale_files(&workspace.project);
+            self.queue_files();
         }
-        let started = Instant::now();
-        while started.elapsed() < STEP
-            && let Some(path) = self.queue.pop_front()
-        {
-            let workspace = Workspace { project: self.next_store(&workspace.project), ..workspace.clone() };
+        let (started, project) = (Instant::now(), &workspace.project);
+        let snapshot = project.snapshot().in_background();
+        let lookup = Lookup::new(project, &snapshot);
+        while started.elapsed() < STEP {
+            let path = match self.unvalidated.pop_front() {
+                Some(path) => self.last_validated.insert(path).clone(),
+                None if let Some(path) = self.unchecked.pop_front() => path,
+                None => break,
+            };
             let Some(known) = self.files.get_mut(&path) else { continue };
+            if project.buffer(&path).is_some() || known.holds(&lookup) {
+                continue;
+            }
             let diagnostics;
             (diagnostics, known.bases) = check(&workspace, &path, &known.setup);
             step.files.push((path.to_path_buf(), diagnostics));
+            self.checks_since_trim += 1;
+            if self.checks_since_trim == CHECKS_BETWEEN_TRIMS {
+                self.checks_since_trim = 0;
+                project.trim();
+            }
         }
-        Step { left: self.queue.len(), ..step }
-    }
-
-    pub(super) fn take_store(&mut self) -> Option<Arc<Project>> {
-        self.files_in_store = 0;
-        self.store.take()
-    }
-
-    fn next_store(&mut self, project: &Project) -> Arc<Project> {
-        if self.files_in_store >= FILES_FOR_A_STORE {
-            self.take_store();
-        }
-        self.files_in_store += 1;
-        self.store.get_or_insert_with(|| Arc::new(project.with_empty_store())).clone()
+        Step { left: self.unchecked.len(), is_last: self.unchecked.is_empty() && self.unvalidated.is_empty(), ..step }
     }
 
     /// A result is kept if its file still has the same settings.
@@ -111,12 +115,23 @@ impl Results {
         step.config_errors = Some(errors.into_values().collect());
     }
 
-    /// What the last change has touched goes before what was never checked.
-    fn queue_stale_files(&mut self, project: &Project) {
-        let stale = self.files.iter().filter(|(_, known)| known.bases.iter().any(|basis| !project.is_current(basis)));
-        let unchecked = self.files.iter().filter(|(_, known)| known.bases.is_empty());
-        let closed = stale.chain(unchecked).map(|(path, _)| path).filter(|path| project.buffer(path).is_none());
-        self.queue = closed.cloned().collect();
+    fn queue_files(&mut self) {
+        self.unvalidated.clear();
+        self.unchecked.clear();
+        for (path, known) in &self.files {
+            let queue = if known.bases.is_empty() { &mut self.unchecked } else { &mut self.unvalidated };
+            queue.push_back(path.clone());
+        }
+        let done = self.unvalidated.partition_point(|path| Some(path) <= self.last_validated.as_ref());
+        self.unvalidated.rotate_left(done);
+    }
+}
+
+impl Known {
+    /// After a panic the file is checked again, and that tells the user.
+    fn holds(&self, lookup: &Lookup<'_>) -> bool {
+        let validate = || self.bases.iter().all(|basis| lookup.holds(basis));
+        !self.bases.is_empty() && catch_unwind(AssertUnwindSafe(validate)).unwrap_or(false)
     }
 }
 
@@ -127,10 +142,11 @@ fn has_same_files_and_settings(a: &Workspace, b: &Workspace) -> bool {
 }
 
 fn check(workspace: &Workspace, path: &Path, setup: &Setup) -> (Vec<Diagnostic>, Vec<Arc<Basis>>) {
-    let snapshot = workspace.project.snapshot();
+    let snapshot = workspace.project.snapshot().in_background();
     let lookup = Lookup::new(&workspace.project, &snapshot);
     let mut bases = Vec::new();
     let mut diagnose = || {
+        lookup.depend_on_text(path);
         if !lookup.exists(path) {
             return Vec::new();
         }
@@ -153,7 +169,10 @@ fn check(workspace: &Workspace, path: &Path, setup: &Setup) -> (Vec<Diagnostic>,
         bases.extend(document.basis());
         diagnostics
     };
-    let diagnostics = catch_unwind(AssertUnwindSafe(&mut diagnose)).unwrap_or_else(|_| diagnostics::of_panic());
+    // The cause may lie in any other file, so with no basis it is tried again after the next change.
+    let Ok(diagnostics) = catch_unwind(AssertUnwindSafe(&mut diagnose)) else {
+        return (diagnostics::of_panic(), Vec::new());
+    };
     bases.push(lookup.into_basis());
     (diagnostics, bases)
 }
