@@ -4,7 +4,9 @@
   # `language: rust` cannot install from a workspace that has no root package.
   language: script
   entry: .ci/pre-commit-hook
-  files: \.ya?ml(\.erb)?$
+  # The files that `yamlens check` takes from a folder.
+  files: &files '(?i:\.ya?ml(\.(erb|gotmpl|j2|tftpl|tmpl))?)$|(^|/)(Kustomization|[^./][^/]*\.(tf|tofu)|templates/(.*/)?_[^/]*\.tpl)$'
+  exclude: &exclude '(^|/)(\.terraform/|\.terragrunt-cache/|\.[#_][^/]*$)'
   require_serial: true
 
 - id: yamlens-system
@@ -12,7 +14,8 @@
   description: Finds YAML values that are not read as they were meant. Runs the yamlens on PATH.
   language: system
   entry: yamlens check
-  files: \.ya?ml(\.erb)?$
+  files: *files
+  exclude: *exclude
   require_serial: true
 
 - id: yamlens-prebuilt
@@ -21,5 +24,6 @@
   # `language: python` installs only from the top of a repository, or from an index.
   language: script
   entry: .ci/pre-commit-hook-prebuilt
-  files: \.ya?ml(\.erb)?$
+  files: *files
+  exclude: *exclude
   require_serial: true

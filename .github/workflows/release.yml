@@ -28,7 +28,7 @@ jobs:
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
-      YAMLENS: target/${{ matrix.target }}/release/yamlens${{ matrix.suffix }}
+      YAMLENS: target/${{ matrix.target }}/dist/yamlens${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v5
         with:

@@ -108,7 +108,9 @@ fn a_pipe_or_device_in_place_of_settings_a_schema_or_definitions_is_named() {
         check(&[("a.yaml", BROKEN)], "yamlens.toml").assert_fails(&["yamlens.toml", "not a regular file"]);
         check(&[("a.yaml", BROKEN), ("yamlens.toml", "crds = [\"c.yaml\"]")], "c.yaml").assert_fails(&["`c.yaml`"]);
         let ran = check(&[("a.yaml", "# yaml-language-server: $schema=s.json\na: 1\n")], "s.json");
-        assert!(ran.status == Some(1) && ran.out.contains("not a regular file"), "{ran:?}");
+        // The device is outside the workspace, so that schema is merely unknown.
+        let said = if make == "mkfifo" { "not a regular file" } else { "1 document without types" };
+        assert!(ran.out.contains(said), "{ran:?}");
     }
 }
 

@@ -234,3 +234,21 @@ fn a_write_that_fails_leaves_the_old_baseline_whole() {
     assert!(listing.lines().any(|line| line.starts_with("-rw-r--r--") && line.ends_with("new.json")), "{listing}");
     assert!(!listing.contains(".tmp"), "{listing}");
 }
+
+#[test]
+fn a_damaged_baseline_is_replaced_only_by_a_run_over_all_that_it_covers() {
+    let project = Project::with(&[("a.yaml", BROKEN), ("b.yaml", BROKEN)]);
+    project.run("check --write-baseline known.json");
+    let sound = project.read("known.json");
+    let merged = sound.replacen("[\n", "[\n<<<<<<< ours\n=======\n>>>>>>> theirs\n", 1);
+    let cut_off = &sound[..sound.find("b.yaml").unwrap()];
+    for (damaged, enough) in [(merged.as_str(), "a.yaml b.yaml"), (&merged, "."), (cut_off, ".")] {
+        project.write("known.json", damaged);
+        for too_few in ["a.yaml", "--exclude b.yaml"] {
+            project.run(&format!("check --write-baseline known.json {too_few}")).assert_fails(&["left as it is"]);
+            assert_eq!(project.read("known.json"), damaged);
+        }
+        assert_eq!(project.run(&format!("check --write-baseline known.json {enough}")).status, Some(0));
+        assert_eq!(project.read("known.json"), sound);
+    }
+}

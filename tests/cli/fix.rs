@@ -74,6 +74,39 @@ fn standard_input_comes_back_fixed_or_as_it_was() {
     assert_eq!(refused.out, "a: \0");
 }
 
+#[test]
+fn lines_that_are_saved_during_a_fix_are_kept() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    let project = Project::with(&[("a.yaml", &[BROKEN; 50].join("---\n"))]);
+    let mut command = project.command(crate::project::PROGRAM);
+    let mut run = command.args(["check", "--fix"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut file, mut saved) = (std::fs::File::options().append(true).open(project.path("a.yaml")).unwrap(), 0);
+    while run.try_wait().unwrap().is_none() {
+        file.write_all(b"# saved\n").unwrap();
+        saved += 1;
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    // A busy machine may let an attempt through between two saves. Those after it go to the file that it replaced.
+    let (text, said) = (project.read("a.yaml"), String::from_utf8(run.wait_with_output().unwrap().stderr).unwrap());
+    if text.contains("\"NO\"") {
+        assert!(said.contains("a.yaml changed while it was being fixed, so it was checked again"), "{said}");
+    } else {
+        assert!(said.contains("so the file is unchanged: something else keeps changing it"), "{said}");
+        assert_eq!(text.matches("# saved").count(), saved);
+    }
+}
+
+#[test]
+fn empty_input_is_no_clean_bill() {
+    let project = Project::with(&[]);
+    for format in ["text", "concise", "github", "gitlab", "sarif", "json"] {
+        let said = format!("{:?}", project.pipe("\n", &format!("check --format {format} -")));
+        assert!(said.contains("Standard input was empty") && !said.contains("no findings"), "{said}");
+    }
+}
+
 #[cfg(unix)]
 mod on_unix {
     use std::fs::{self, Permissions};
@@ -92,6 +125,15 @@ mod on_unix {
         assert!(project.path("link.yaml").is_symlink());
         let mode = project.path("target.txt").metadata().unwrap().mode() & 0o777;
         assert_eq!((project.read("target.txt"), mode), (mended(), 0o750));
+    }
+
+    #[test]
+    fn a_diff_passes_no_escape_character_on_unless_it_goes_to_a_file() {
+        let project = Project::with(&[("a.yaml", &BROKEN.replace("data:", "data: # \u{1b}[2J\u{9b}"))]);
+        let ran = project.run("check --diff");
+        assert!(ran.out.contains("# \\u{1b}[2J\\u{9b}\n") && ran.err.contains("send it to a file"), "{ran:?}");
+        project.shell("\"$0\" check --diff > fixes.patch");
+        assert!(project.read("fixes.patch").contains("# \u{1b}[2J\u{9b}\n"));
     }
 
     #[test]

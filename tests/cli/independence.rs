@@ -30,14 +30,12 @@ fn two_folders_can_map_one_schema_url_to_different_files() {
 }
 
 #[test]
-fn a_file_sees_the_definitions_of_its_own_repository_or_configured_folder_only() {
-    for marker in [".git/HEAD", "yamlens.toml"] {
-        let project = Project::with(&[("a/crds/crd.yaml", CRD), ("a/apps/w.yaml", WIDGET), ("b/w.yaml", WIDGET)]);
-        ["a", "b"].iter().for_each(|folder| project.write(&format!("{folder}/{marker}"), ""));
-        assert_eq!(project.findings("b"), NONE);
-        for paths in ["a/apps/w.yaml", "a/apps b", "b a", "."] {
-            assert_eq!(project.findings(paths), [refused("a/apps/w.yaml")], "{paths}");
-        }
+fn a_file_sees_the_definitions_of_its_own_repository_only() {
+    let project = Project::with(&[("a/crds/crd.yaml", CRD), ("a/apps/w.yaml", WIDGET), ("b/w.yaml", WIDGET)]);
+    ["a", "b"].iter().for_each(|folder| project.write(&format!("{folder}/.git/HEAD"), ""));
+    assert_eq!(project.findings("b"), NONE);
+    for paths in ["a/apps/w.yaml", "a/apps b", "b a", "."] {
+        assert_eq!(project.findings(paths), [refused("a/apps/w.yaml")], "{paths}");
     }
 }
 
@@ -68,8 +66,14 @@ fn an_ignored_or_piped_file_sees_its_own_definitions_and_lends_them_to_no_other(
 }
 
 #[test]
-fn files_in_no_repository_share_the_definitions_that_are_checked() {
-    let project = Project::with(&[("crd.yaml", CRD), ("w.yaml", WIDGET)]);
-    assert_eq!(project.findings("w.yaml"), NONE);
-    assert_eq!(project.findings("w.yaml crd.yaml"), [refused("w.yaml")]);
+fn without_git_the_workspace_is_the_working_directory_or_what_is_named() {
+    let project = Project::with(&[("a/crds/crd.yaml", CRD), ("a/apps/w.yaml", WIDGET), ("b/README", "")]);
+    assert_eq!(project.findings("a/apps/w.yaml"), [refused("a/apps/w.yaml")]);
+    let from_elsewhere = |paths: &str| project.run_in("b", &format!("check --format json {paths}")).findings();
+    assert_eq!(from_elsewhere("../a/apps"), NONE);
+    for paths in ["../a", "../a/apps ../a/crds", "../a/apps/w.yaml ../a/crds/crd.yaml"] {
+        assert_eq!(from_elsewhere(paths), [refused("../a/apps/w.yaml")], "{paths}");
+    }
+    project.write("a/yamlens.toml", "");
+    assert_eq!(from_elsewhere("../a/apps"), [refused("../a/apps/w.yaml")]);
 }

@@ -10,6 +10,7 @@ mod extreme_inputs;
 mod fix;
 mod formats;
 mod generated_docs;
+mod hooks;
 mod independence;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -19,3 +20,5 @@ mod real_tools;
 mod schema_server;
 mod schemas;
 mod schemas_fetch;
+#[cfg(unix)]
+mod workspace;

@@ -52,12 +52,18 @@ impl Project {
             .current_dir(self.0.path())
             .env_remove("NO_COLOR")
             .env_remove("CLICOLOR_FORCE")
-            .env_remove("CI_PROJECT_DIR");
+            .env_remove("CI_PROJECT_DIR")
+            .env_remove("GITHUB_WORKSPACE");
         command
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Ran {
         self.pipe("", arguments)
+    }
+
+    /// Runs in one of the project's folders.
+    pub(crate) fn run_in(&self, folder: &str, arguments: &str) -> Ran {
+        Ran::of(self.command(PROGRAM).current_dir(self.path(folder)).args(arguments.split(' ')), "")
     }
 
     pub(crate) fn pipe(&self, input: &str, arguments: &str) -> Ran {

@@ -171,3 +171,38 @@ fn references_without_end_are_given_up() {
     setup.run("schemas fetch").assert_fails(&["20 deep"]);
     assert_eq!(setup.server.take_requests().len(), 20);
 }
+
+#[test]
+fn a_socks_proxy_is_used_and_a_broken_one_stops_the_fetch() {
+    use std::io::Read;
+
+    let (setup, other) = (Setup::new(), SchemaServer::start());
+    setup.name_schema(&other.url("/app.json").replace("http:", "https:"));
+    let fetch_through = |proxy: &str| {
+        let mut command = setup.project.command(PROGRAM);
+        setup.server.confine(&mut command).env_remove("HTTPS_PROXY").env("ALL_PROXY", proxy);
+        Ran::of(command.env("YAMLENS_CACHE_DIR", "cache").args(["schemas", "fetch", "--timeout", "5"]), "")
+    };
+    let socks = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = socks.local_addr().unwrap();
+    let (sender, greeting) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut stream, mut version) = (socks.accept().unwrap().0, [0]);
+        stream.read_exact(&mut version).unwrap();
+        sender.send(version).unwrap();
+    });
+    fetch_through(&format!("socks5://{address}")).assert_fails(&["/app.json: "]);
+    assert_eq!(greeting.try_recv(), Ok([5]));
+    fetch_through(&format!("gopher://{address}")).assert_fails(&["ALL_PROXY names no proxy"]);
+}
+
+#[test]
+fn a_project_cannot_have_copies_written_outside_it() {
+    let setup = Setup::new();
+    setup.server.serve("/app.json", TEXT_PIN);
+    setup.project.write("shop/.git/HEAD", "");
+    setup.project.write("shop/app.yaml", setup.project.read("app.yaml"));
+    setup.project.write("shop/yamlens.toml", "fetched-schemas = \"../elsewhere\"");
+    setup.run("schemas fetch shop").assert_fails(&["leads out of the workspace"]);
+    assert!(!setup.project.path("elsewhere").exists());
+}

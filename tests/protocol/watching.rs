@@ -30,6 +30,7 @@ fn report(editor: &mut Editor, changes: &[(&str, u8)]) {
 }
 
 fn with_app(mut editor: Editor) -> Editor {
+    editor.write(".git/HEAD", "");
     editor.open("app/a.yaml", APP);
     editor.assert_pushed("app/a.yaml", &REFUSED);
     editor
@@ -40,7 +41,7 @@ fn await_schema_error(editor: &mut Editor) {
 }
 
 #[test]
-fn a_dependency_outside_the_workspace_is_followed_in_every_kind_of_client() {
+fn a_dependency_outside_the_opened_folder_is_followed_in_every_kind_of_client() {
     for (capabilities, has_folder) in [(json!({}), false), (json!({}), true), (watching(), false), (watching(), true)] {
         let mut editor = with_app(Editor::start(
             &[(SCHEMA, STRICT)],

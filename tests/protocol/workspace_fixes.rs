@@ -75,7 +75,35 @@ fn a_linked_file_is_edited_once_and_a_read_only_one_not_at_all() {
 
 #[test]
 fn a_workspace_without_safe_fixes_says_so() {
-    let mut editor = Editor::with(applying(), &[("a.yaml", "home: NO\n"), ("b/yamlens.toml", "["), ("b/a.yaml", SHOP)]);
+    let mut editor = Editor::with(applying(), &[("a.yaml", "home: NO\n")]);
     assert_eq!(fix_workspace(&mut editor), json!({ "applied": false, "fixes": 0, "files": 0 }));
     editor.client.wait_for(|message| message["params"]["message"] == "yamlens has no safe fixes for this workspace.");
+}
+
+#[test]
+fn broken_settings_say_what_is_paused() {
+    let mut editor = Editor::with(applying(), &[("yamlens.toml", "\nexclud = []"), ("a.yaml", SHOP)]);
+    let message = editor.next("window/showMessage")["message"].to_string();
+    assert!(message.contains("line 2") && message.contains("paused automatic fixes and the checking of closed files"));
+    let paused = "yamlens.toml has a mistake on line 2, so fixes are paused for 1 file.";
+    assert_eq!(fix_workspace(&mut editor), json!({ "applied": false, "fixes": 0, "files": 0, "paused": paused }));
+    editor.client.wait_for(|message| message["params"]["message"] == paused);
+    editor.open("a.yaml", SHOP);
+    let status = editor.request_at("yamlens/status", "a.yaml", (0, 0));
+    assert_eq!(status["paused"], "yamlens.toml has a mistake on line 2");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_opened_folder_is_read_or_edited() {
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  tier: {{ .Values.tier }}\n";
+    let files = [("other.yaml", SHOP), ("numbers.yaml", "tier: 12\n"), CHART[0], ("chart/templates/a.yaml", template)];
+    let mut editor = Editor::start(&files, |editor| {
+        std::os::unix::fs::symlink("../other.yaml", editor.path("chart/linked.yaml")).unwrap();
+        std::os::unix::fs::symlink("../numbers.yaml", editor.path("chart/values.yaml")).unwrap();
+        json!({ "capabilities": applying(), "rootUri": editor.uri("chart") })
+    });
+    assert_eq!(fix_workspace(&mut editor), json!({ "applied": false, "fixes": 0, "files": 0 }));
+    editor.open("chart/templates/a.yaml", template);
+    editor.assert_pushed("chart/templates/a.yaml", &[]);
 }

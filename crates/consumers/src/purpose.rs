@@ -1,10 +1,8 @@
-//! Tells from a file's place in its repository whether it is meant to work, or is kept for another reason.
+//! Tells from a file's place in its workspace whether it is meant to work, or is kept for another reason.
 
 use std::path::Path;
 
 use yamlens_model::file::File;
-
-use super::workspace::repository_of;
 
 /// What a file is there for. The later ones have the less reason to be right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,10 +44,10 @@ const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-pa
 /// What Go, Composer and Bundler leave in `vendor`. Without one, that folder may hold manifests that are deployed.
 const SIGNS_OF_PACKAGES: [&str; 3] = ["modules.txt", "autoload.php", "bundle"];
 
-/// Only the names within the file's Git repository count, since a checkout may lie anywhere.
+/// Only the names within the file's workspace count, since a checkout may lie anywhere.
 pub fn purpose_of(file: File<'_>) -> Purpose {
-    let top = file.host.and_then(Path::parent).and_then(|folder| repository_of(folder, file.lookup));
-    let Some((top, inside)) = top.and_then(|top| Some((top, file.host?.strip_prefix(top).ok()?))) else {
+    let top = file.host.and_then(Path::parent).and_then(|folder| file.lookup.workspace_of(folder));
+    let Some((top, inside)) = top.as_deref().and_then(|top| Some((top, file.host?.strip_prefix(top).ok()?))) else {
         return Purpose::Use;
     };
     let (mut purpose, mut parent) = (Purpose::Use, top.to_owned());

@@ -5,13 +5,9 @@ use std::sync::Arc;
 
 use yamlens_workspace::{Lookup, Query};
 
+/// See [`Lookup::workspace_of`].
 pub fn workspace_of(folder: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    repository_of(folder, lookup).map(Path::to_path_buf).or_else(|| lookup.workspace_of(folder))
-}
-
-/// The top of the Git repository that holds a folder.
-pub fn repository_of<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
-    folder.ancestors().find(|above| lookup.exists(&above.join(".git")))
+    lookup.workspace_of(folder)
 }
 
 /// The YAML files in a workspace that Git does not ignore, in order.

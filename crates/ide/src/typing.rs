@@ -76,6 +76,7 @@ impl NamedSchema {
             missing_urls: compiled.missing_urls().into_iter().map(str::to_owned).collect(),
             problem: match &compiled.schema {
                 Schema::Broken(why) => Some(why.clone()),
+                Schema::Outside => Some("it is, or refers to, a file outside the workspace".into()),
                 Schema::Loaded(_) | Schema::Remote => None,
             },
         }

@@ -13,9 +13,23 @@ pub const DEFINITIONS: &str = "<definitions>";
 pub const FETCHED_CHARTS: &str = "<fetched charts>";
 
 /// The analysis's only way to the world. Paths are absolute.
+///
+/// What [is outside](Self::is_outside) the workspace cannot be read or listed, and does not exist. Only
+/// [`Self::read_named`] and [`Self::stream_definitions`] reach it.
 pub trait Files: Send + Sync {
     /// A file's text, or a sentence that says why it cannot be had.
     fn read(&self, path: &Path) -> Result<String, String>;
+
+    /// Like [`Self::read`], for a schema that the user's settings name, wherever it is. The caller must not quote a
+    /// text that turns out to be something else.
+    fn read_named(&self, path: &Path) -> Result<String, String> {
+        self.read(path)
+    }
+
+    /// Whether a path leads out of the workspace, by `..` or through a link. Nothing is known of what is there.
+    fn is_outside(&self, _path: &Path) -> bool {
+        false
+    }
 
     /// The bytes of a packed chart. `None` if they cannot be had, or are more than `most_bytes`.
     fn read_bytes(&self, _path: &Path, _most_bytes: u64) -> Option<Vec<u8>> {
@@ -27,7 +41,8 @@ pub trait Files: Send + Sync {
     /// The files in a folder and, if `deep`, in those below it.
     fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf>;
 
-    /// The top of the workspace that holds a folder, for a folder that is in no Git repository.
+    /// The top of the workspace that holds a folder, for a folder that is in no Git repository. The analysis asks
+    /// [`Lookup::workspace_of`](crate::Lookup::workspace_of).
     fn workspace_of(&self, _folder: &Path) -> Option<PathBuf> {
         None
     }

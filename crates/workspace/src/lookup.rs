@@ -96,11 +96,26 @@ impl<'a> Lookup<'a> {
         self.get(&Listing { folder: FileId::new(folder), deep }).to_vec()
     }
 
-    /// See [`Files::workspace_of`](crate::Files::workspace_of).
+    /// The top of the workspace that holds a folder: its Git repository, or else the working directory if that holds
+    /// it, or else the folder that was named or opened. No result may depend on which of the three it is.
     pub fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        if let Some(repository) = folder.ancestors().find(|above| self.exists(&above.join(".git"))) {
+            return Some(repository.into());
+        }
         // No such file exists, so only a change at or above the folder touches it, as when a workspace is opened.
         self.note(&folder.join("<workspace>"), Access::Presence);
         self.project.files.workspace_of(folder)
+    }
+
+    /// See [`Files::is_outside`](crate::Files::is_outside). Ask this before reporting that a file is missing.
+    pub fn is_outside(&self, path: &Path) -> bool {
+        self.note(path, Access::Presence);
+        !self.snapshot.buffers.contains_key(path) && self.project.files.is_outside(path)
+    }
+
+    /// See [`Files::read_named`](crate::Files::read_named).
+    pub fn read_named(&self, path: &Path) -> Result<String, String> {
+        self.read(path).or_else(|_| self.project.files.read_named(path))
     }
 
     /// Like a deep [`Self::list`], for YAML files and without those that Git ignores.

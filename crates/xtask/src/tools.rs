@@ -123,12 +123,23 @@ pub(crate) fn tofu(folder: &Path, expression: &str) -> Result<Vec<String>> {
     Ok(serde_json::from_str(&quoted_json)?)
 }
 
-/// The release binary: `$YAMLENS`, or a fresh build.
+/// The program to test: `$YAMLENS`, or a fresh build.
 pub(crate) fn yamlens() -> Result<PathBuf> {
+    yamlens_with_profile("release")
+}
+
+/// The program as it is packaged and timed: `$YAMLENS`, or a fresh build.
+pub(crate) fn packaged_yamlens() -> Result<PathBuf> {
+    yamlens_with_profile("dist")
+}
+
+fn yamlens_with_profile(profile: &str) -> Result<PathBuf> {
     if let Some(binary) = env::var_os("YAMLENS") {
         return Ok(fs::canonicalize(binary)?);
     }
-    run(Command::new(env!("CARGO")).args(["build", "--release", "--locked", "-p", "yamlens"]).current_dir(root()))?;
+    run(Command::new(env!("CARGO"))
+        .args(["build", "--profile", profile, "--locked", "-p", "yamlens"])
+        .current_dir(root()))?;
     let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    Ok(target.join("release").join(format!("yamlens{}", env::consts::EXE_SUFFIX)))
+    Ok(target.join(profile).join(format!("yamlens{}", env::consts::EXE_SUFFIX)))
 }

@@ -8,7 +8,9 @@ use ignore::{DirEntry, WalkBuilder};
 use yamlens_analysis::is_terraform_code;
 
 use crate::config::Configs;
+use crate::disk::Workspaces;
 use crate::disk::paths::has_any_under;
+use crate::disk::workspaces::repository_of;
 
 /// These hold a repository's history, and the modules that Terraform has downloaded.
 const FOREIGN_FOLDERS: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
@@ -26,7 +28,8 @@ pub(crate) fn is_checked(path: &Path) -> bool {
     is_yaml(path) || is_terraform_code(path) || is_helm_helper(path)
 }
 
-/// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out.
+/// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out. Links
+/// that lead out of the workspace are among the files, so that the caller can count them.
 pub(crate) fn checked_files(
     folder: &Path,
     configs: &Arc<Configs>,
@@ -38,16 +41,18 @@ pub(crate) fn checked_files(
     })
 }
 
-/// A folder's [`checked_files`] without the Terraform code and the helpers of charts.
+/// A folder's [`checked_files`] without the Terraform code, the helpers of charts and the links that lead out.
 pub(crate) fn yaml_files(
     folder: &Path,
     configs: &Arc<Configs>,
 ) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    checked_files(folder, configs).filter(|found| found.as_deref().map_or(true, is_yaml))
+    let workspaces = configs.workspaces.clone();
+    let is_wanted = move |path: &Path| is_yaml(path) && !workspaces.is_link_out(path);
+    checked_files(folder, configs).filter(move |found| found.as_deref().map_or(true, &is_wanted))
 }
 
-/// Those of a folder's [`checked_files`] that are at or below one of `places`. `enter` is called with each folder before
-/// it is read.
+/// Those of a folder's [`checked_files`] that are at or below one of `places`, without the links that lead out. `enter`
+/// is called with each folder before it is read.
 pub(crate) fn checked_files_at(
     places: &Arc<BTreeSet<PathBuf>>,
     folder: &Path,
@@ -62,7 +67,7 @@ pub(crate) fn checked_files_at(
         for entry in walk(folder, configs, is_on_the_way).flatten() {
             if is_folder(&entry) || entry.depth() == 0 {
                 enter(entry.path());
-            } else {
+            } else if !configs.workspaces.is_link_out(entry.path()) {
                 files.push(entry.into_path());
             }
         }
@@ -75,6 +80,7 @@ fn walk(
     configs: &Arc<Configs>,
     is_on_the_way: impl Fn(&Path) -> bool + Send + Sync + 'static,
 ) -> ignore::Walk {
+    let mut builder = as_git_would(folder, &configs.workspaces);
     let configs = configs.clone();
     let is_wanted = move |entry: &DirEntry| {
         !FOREIGN_FOLDERS.iter().any(|name| entry.file_name() == *name)
@@ -82,7 +88,15 @@ fn walk(
             && (is_folder(entry) || is_checked_file(entry))
             && !configs.excludes(entry.path(), is_folder(entry))
     };
-    WalkBuilder::new(folder).hidden(false).ignore(false).require_git(false).filter_entry(is_wanted).build()
+    builder.filter_entry(is_wanted).build()
+}
+
+/// A walk that heeds the workspace's `.gitignore` files, with or without a repository, and none above its top.
+pub(crate) fn as_git_would(folder: &Path, workspaces: &Workspaces) -> WalkBuilder {
+    let is_top = workspaces.top_of(folder).is_none_or(|top| top == folder);
+    let mut builder = WalkBuilder::new(folder);
+    builder.hidden(false).ignore(false).require_git(repository_of(folder).is_some()).parents(!is_top);
+    builder
 }
 
 fn is_folder(entry: &DirEntry) -> bool {

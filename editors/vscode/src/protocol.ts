@@ -34,6 +34,8 @@ export interface Status {
   readers: string[];
   configFile: string | null;
   excluded: boolean;
+  /** Why the settings do not load, if they do not. */
+  paused: string | null;
 }
 
 export const documentStatus = new RequestType<TextDocumentPositionParams, Status | null, void>("yamlens/status");

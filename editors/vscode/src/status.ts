@@ -53,5 +53,6 @@ function describe(status: Status): string {
     `yamlens checks this document as ${status.consumerLabel}: ${withoutBackticks(status.reason)}`,
     ...(status.readers.length > 0 ? [`Readers: ${status.readers.join(", ")}`] : []),
     `Settings: ${settings}`,
+    ...(status.paused ? [`${status.paused}, so automatic fixes and the checking of closed files are paused.`] : []),
   ].join("\n");
 }

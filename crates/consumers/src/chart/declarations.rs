@@ -7,7 +7,6 @@ use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::{Lookup, joined};
 
 use super::layout::is_chart;
-use crate::workspace::repository_of;
 
 /// A manifest has few keys at its top, and each keystroke looks through them again.
 const KIND_WITHIN: usize = 16;
@@ -145,10 +144,11 @@ impl Site<'_> {
         Declaration { chart: chart.filter(|chart| is_chart(chart, self.lookup)), layers, reader }
     }
 
-    /// What is at a path that counts from the top of the repository. Where git does not tell which folder that is,
-    /// it is the nearest that has the path.
+    /// What is at a path that counts from the top of the repository. The workspace may hold several checkouts, so
+    /// failing its top, it is the nearest folder that has the path.
     fn in_repository(&self, relative: &str) -> Option<PathBuf> {
-        let top = repository_of(self.folder, self.lookup);
+        let top = self.lookup.workspace_of(self.folder);
+        let top = top.as_deref();
         let is_inside = |folder: &&Path| top.is_none_or(|top| folder.starts_with(top));
         let names_something = relative.contains(char::is_alphanumeric);
         let nearer = self.folder.ancestors().take_while(is_inside).filter(|_| names_something);

@@ -12,9 +12,8 @@ use yamlens_workspace::{Lookup, Query};
 
 use super::declarations::{KUSTOMIZATION_FILES, Layer, declared_in, is_declaring_file};
 use super::layout::is_named_like_values;
-use crate::workspace::repository_of;
 
-/// How many folders above a file are looked in, unless it is named like values and is in a repository.
+/// How many folders above a file are looked in, unless it is named like values and is in a workspace.
 const MAX_LEVELS_UP: usize = 4;
 
 const HELMFILES: [&str; 2] = ["helmfile.yaml", "helmfile.yml"];
@@ -41,8 +40,8 @@ pub fn link_of(file: File<'_>) -> Option<Link> {
         return None;
     }
     let is_named = is_named_like_values(path);
-    let top = is_named.then(|| repository_of(folder, lookup)).flatten();
-    let levels = top.map_or(MAX_LEVELS_UP, |top| folder.ancestors().take_while(|it| it.starts_with(top)).count());
+    let top = if is_named { lookup.workspace_of(folder) } else { None };
+    let levels = top.map_or(MAX_LEVELS_UP, |top| folder.ancestors().take_while(|it| it.starts_with(&top)).count());
 
     let mut charts: Vec<Option<PathBuf>> = Vec::new();
     for above in folder.ancestors().take(levels) {
@@ -89,9 +88,9 @@ impl Query for ManifestsAround {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
         let mut paths = lookup.list(&self.0, false);
-        let is_in_repository = repository_of(&self.0, lookup).is_some();
+        let is_in_workspace = lookup.workspace_of(&self.0).is_some();
         paths.extend(FOLDERS.iter().flat_map(|name| lookup.list(&self.0.join(name), false)));
-        paths.extend(DEEP_FOLDERS.iter().flat_map(|name| lookup.list(&self.0.join(name), is_in_repository)));
+        paths.extend(DEEP_FOLDERS.iter().flat_map(|name| lookup.list(&self.0.join(name), is_in_workspace)));
         let is_yaml = |path: &Path| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
         paths.retain(|path| is_yaml(path) && !is_named_like_values(path));
         paths

@@ -7,7 +7,6 @@ use yamlens_workspace::{Lookup, archive_around, joined};
 
 use super::layout::{CHART_FILE, is_chart};
 use super::values;
-use crate::workspace::repository_of;
 
 /// Where a repository keeps its library charts, seen from a folder above the chart that uses one.
 const LIBRARY_FOLDERS: [&str; 5] = ["", "library", "libs", "charts", "charts/library"];
@@ -34,8 +33,8 @@ pub(super) fn local_path(entry: &Value) -> Option<String> {
 fn published_library(entry: &Value, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
     let text = |mapping: &Value, key: &str| values::printed(mapping.get(key)?);
     let (name, range) = (text(entry, "name").filter(|name| !name.contains(['/', '\\']))?, text(entry, "version")?);
-    let top = repository_of(chart, lookup);
-    let is_inside = |folder: &&Path| top.is_none_or(|top| folder.starts_with(top));
+    let top = lookup.workspace_of(chart);
+    let is_inside = |folder: &&Path| top.as_ref().is_none_or(|top| folder.starts_with(top));
     let above = chart.ancestors().skip(1).take(MAX_LEVELS_UP).take_while(is_inside);
     let mut folders = above.flat_map(|folder| LIBRARY_FOLDERS.map(|inner| folder.join(inner).join(&name)));
     folders.find(|folder| {

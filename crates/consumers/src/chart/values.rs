@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_model::file::parse_once;
-use yamlens_model::value::{Content, Entries, KeyNames, Loader, Origin, Value};
+use yamlens_model::value::{Content, Entries, KeyNames, Loader, Origin, Reason, Value};
 use yamlens_readers::{Reader, go_float};
 use yamlens_syntax::{Kind, Node, Source};
 use yamlens_workspace::{FileId, Lookup, Query};
@@ -42,7 +42,7 @@ pub fn empty(path: &Path) -> Arc<Value> {
     Value::new(Content::Map(Entries::new()), Origin::new(FileId::new(path), 0..0))
 }
 
-/// The values in a file. One that is missing is empty.
+/// The values in a file. One that is missing is empty, and one outside the workspace unknown.
 pub fn in_file(path: PathBuf, lookup: &Lookup<'_>) -> Arc<Value> {
     Arc::clone(&lookup.get(&ValuesIn(path)))
 }
@@ -54,7 +54,11 @@ impl Query for ValuesIn {
     type Value = Arc<Value>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Arc<Value> {
-        load(&parse_once(&lookup.read(&self.0).unwrap_or_default()), &self.0)
+        match lookup.read(&self.0) {
+            Ok(text) => load(&parse_once(&text), &self.0),
+            Err(_) if lookup.is_outside(&self.0) => empty(&self.0).with_content(Content::Unknown(Reason::Missing)),
+            Err(_) => empty(&self.0),
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Schema {
     Loaded(Field),
     /// It is a URL that was not fetched and that no setting maps to a file, or a path with nothing to count from.
     Remote,
+    /// It is a file outside the workspace, and the settings do not name it.
+    Outside,
     Broken(String),
 }
 
@@ -31,6 +33,8 @@ pub fn load(location: &str, folder: Option<&Path>, file: File<'_>) -> Schema {
 pub struct SchemaRequest {
     /// An absolute path or a URL, perhaps with a fragment.
     pub location: String,
+    /// The settings name it, so it may be anywhere. Any other file may name only what is in the workspace.
+    is_from_settings: bool,
     mapped_urls: Vec<(String, PathBuf)>,
     pub fetched_folder: Option<PathBuf>,
 }
@@ -46,6 +50,7 @@ pub struct Compiled {
 impl SchemaRequest {
     /// `None` for a relative path without a folder.
     pub fn new(location: &str, folder: Option<&Path>, file: File<'_>) -> Option<Self> {
+        let is_from_settings = file.settings.overrides.schema.as_deref() == Some(location);
         let location = location.strip_prefix("file://").unwrap_or(location);
         let (document, fragment) = location.split_at(location.find('#').unwrap_or(location.len()));
         let mapped_urls = file.settings.schema_urls.clone();
@@ -54,7 +59,7 @@ impl SchemaRequest {
             Some(_) => return None,
             None => location.to_owned(),
         };
-        Some(Self { location, mapped_urls, fetched_folder: file.settings.fetched_schemas.clone() })
+        Some(Self { location, is_from_settings, mapped_urls, fetched_folder: file.settings.fetched_schemas.clone() })
     }
 
     /// The URL of the schema itself, unless it is a local file.
@@ -62,9 +67,22 @@ impl SchemaRequest {
         self.location.split('#').next().filter(|document| document.contains("://"))
     }
 
+    /// The schema's own file, unless it is behind a URL.
+    fn file(&self) -> Option<&Path> {
+        self.location.split('#').next().filter(|document| !document.contains("://")).map(Path::new)
+    }
+
+    /// Whether the settings have led to a file: they map a URL to it, or name it, or name a schema outside the
+    /// workspace that refers to it.
+    fn is_named(&self, path: &Path, lookup: &Lookup<'_>) -> bool {
+        let is_mapped = |path: &Path| self.mapped_urls.iter().any(|(_, mapped)| path.starts_with(mapped));
+        let is_named_root = |root: &Path| (self.is_from_settings || is_mapped(root)) && lookup.is_outside(root);
+        is_mapped(path) || self.file().is_some_and(is_named_root)
+    }
+
     /// `None` if the URL was never fetched.
     fn read_fetched(&self, url: &str, lookup: &Lookup<'_>) -> Option<Result<Json, String>> {
-        let text = lookup.read(&FetchedSchema::path(self.fetched_folder.as_ref()?, url)).ok()?;
+        let text = lookup.read_named(&FetchedSchema::path(self.fetched_folder.as_ref()?, url)).ok()?;
         let damaged = |why| format!("its fetched copy is damaged ({why}); `yamlens schemas fetch` replaces it");
         Some(FetchedSchema::read(url, &text).map_err(damaged))
     }
@@ -75,9 +93,13 @@ impl Query for SchemaRequest {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Compiled {
         let (mut fetched_urls, mut absent_urls) = (BTreeSet::new(), BTreeSet::new());
-        let mut is_absent = false;
+        let (mut is_absent, mut is_outside) = (false, false);
         let mut read = |location: &str| {
             if let Some(path) = local_file(location, Path::new(""), &self.mapped_urls) {
+                if self.is_named(&path, lookup) {
+                    return parse_schema(&lookup.read_named(&path)?);
+                }
+                is_outside |= lookup.is_outside(&path);
                 return parse_schema(&lookup.read(&path)?);
             }
             let copy = self.read_fetched(location, lookup);
@@ -89,6 +111,7 @@ impl Query for SchemaRequest {
         let schema = match yamlens_schema::json_schema(&self.location, &mut read) {
             Ok(field) => Schema::Loaded(field),
             Err(_) if is_absent => Schema::Remote,
+            Err(_) if is_outside => Schema::Outside,
             Err(why) => Schema::Broken(why),
         };
         Compiled { schema, fetched_urls, absent_urls }
@@ -102,7 +125,7 @@ impl Compiled {
         match &self.schema {
             // A URL that the settings map to a file that is not there is also missing, but is not for fetching.
             Schema::Loaded(field) => absent.filter(|url| field.missing_urls().contains(url)).collect(),
-            Schema::Remote | Schema::Broken(_) => absent.collect(),
+            Schema::Remote | Schema::Outside | Schema::Broken(_) => absent.collect(),
         }
     }
 }

@@ -51,11 +51,12 @@ impl Query for ReadAround {
     type Value = FxHashMap<PathBuf, Link>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
-        let top = self.folder.ancestors().position(|folder| lookup.exists(&folder.join(".git")));
+        let workspace = lookup.workspace_of(&self.folder);
+        let top = self.folder.ancestors().position(|folder| Some(folder) == workspace.as_deref());
         let levels = top.map_or(MAX_LEVELS_UP, |top| MAX_LEVELS_UP.min(top + 1));
         let mut links = Self::Value::default();
         for (level, module) in self.folder.ancestors().take(levels).enumerate() {
-            // Outside a repository, a folder above may be a home folder, whose changes are none of our business.
+            // Outside a workspace, a folder above may be a home folder, whose changes are none of our business.
             if level == 0 || top.is_some() || self.is_likely || lookup.exists(&module.join("main.tf")) {
                 self.add_links(module, &mut links, lookup);
             }

@@ -56,7 +56,7 @@ fn uses_vocabulary(node: Node<'_>, levels: usize) -> bool {
         })
 }
 
-/// The folders with a description that may use the files in this one. The search ends at the top of the repository.
+/// The folders with a description that may use the files in this one. The search ends at the top of the workspace.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct DescriptionsNear(PathBuf);
 
@@ -64,11 +64,11 @@ impl Query for DescriptionsNear {
     type Value = Vec<PathBuf>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
-        let mut folders = Vec::new();
+        let (top, mut folders) = (lookup.workspace_of(&self.0), Vec::new());
         for folder in self.0.ancestors().take(MAX_LEVELS_UP).filter(|folder| folder.parent().is_some()) {
             folders.push(folder.to_owned());
             folders.extend(USUAL_FOLDERS.iter().map(|name| folder.join(name)).filter(|path| lookup.exists(path)));
-            if lookup.exists(&folder.join(".git")) {
+            if Some(folder) == top.as_deref() {
                 break;
             }
         }

@@ -153,7 +153,9 @@ impl Query for IsAllAtHand {
     fn compute(&self, lookup: &Lookup<'_>) -> bool {
         let is_readable =
             |folder: &Arc<Path>| lookup.exists(&folder.join(CHART_FILE)) && *lookup.get(&Self(folder.clone()));
+        let templates = self.0.join("templates");
         missing_keys(&self.0, lookup).is_empty()
+            && !lookup.list(&templates, true).iter().any(|template| lookup.is_outside(template))
             && !Dependencies::of(&self.0, lookup).all.iter().any(|dependency| dependency.is_presumed)
             && lookup.get(&SubchartFolders(self.0.to_path_buf())).iter().all(is_readable)
     }

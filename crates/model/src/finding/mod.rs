@@ -54,6 +54,9 @@ pub struct Finding {
     pub level: Option<Severity>,
     /// What the field takes, in a finding about a list or a mapping that it refuses.
     pub expected: Option<Accepts>,
+    /// It is about a value that lands in a Secret or comes from one, so `check` does not print that value. This need
+    /// not be set where the marked text or a related place can be told to be secret from its own file.
+    pub is_secret: bool,
     /// The preferred fix comes first.
     pub fixes: Vec<Fix>,
     pub related: Vec<Related>,
@@ -72,6 +75,7 @@ impl Finding {
             caveats: Vec::new(),
             level: None,
             expected: None,
+            is_secret: false,
             fixes: Vec::new(),
             related: Vec::new(),
         }
@@ -119,6 +123,11 @@ impl Finding {
             self.add_caveat(caveat);
         }
         self
+    }
+
+    /// See [`Self::is_secret`].
+    pub fn secret_if(self, is_secret: bool) -> Self {
+        Self { is_secret: self.is_secret || is_secret, ..self }
     }
 
     pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {

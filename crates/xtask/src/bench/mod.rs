@@ -106,7 +106,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     // yaml-language-server's patterns match no file in a folder whose name begins with a dot.
     let folder = tempfile::Builder::new().prefix("yamlens-bench").tempdir()?;
     let bench = Bench {
-        yamlens: tools::yamlens()?,
+        yamlens: tools::packaged_yamlens()?,
         ryl: python.join("ryl"),
         yamllint: (!args.quick).then(|| python.join("yamllint")),
         kubernetes_validate: (!args.quick).then(|| python.join("kubernetes-validate")),

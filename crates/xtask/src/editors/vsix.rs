@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use crate::tools;
 
 pub(crate) fn run() -> Result<()> {
-    let package = build(&tools::yamlens()?)?;
+    let package = build(&tools::packaged_yamlens()?)?;
     println!("Install it with: code --install-extension {}", package.display());
     Ok(())
 }

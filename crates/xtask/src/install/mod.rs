@@ -54,6 +54,6 @@ fn target() -> PathBuf {
 fn with_cheap_builds(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
     command.env("CARGO_TARGET_DIR", target()).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-    command.env("CARGO_PROFILE_RELEASE_LTO", "off");
+    command.env("CARGO_PROFILE_DIST_LTO", "off").env("CARGO_PROFILE_DIST_CODEGEN_UNITS", "16");
     command
 }

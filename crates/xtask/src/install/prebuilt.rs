@@ -12,7 +12,7 @@ use super::{action, sarif, target, wheel, with_cheap_builds};
 use crate::tools;
 
 pub(super) fn check(python_tools: &Path) -> Result<()> {
-    let release = target().join("dist");
+    let release = target().join("packages");
     let wheel = wheel::build(with_cheap_builds("bash"), &release)?;
 
     let with_pip = pip_install(&wheel, python_tools)?;

@@ -16,12 +16,15 @@ pub(crate) fn run() -> Result<()> {
     Ok(())
 }
 
-/// Fills the folder anew, and returns the wheel's path.
+/// Replaces the packages in the folder, and returns the wheel's path.
 pub(super) fn build(mut bash: Command, folder: &Path) -> Result<PathBuf> {
     let packages: Vec<&str> = REQUIREMENTS.lines().filter(|line| !line.starts_with('#')).collect();
     let builders = tools::pip("wheel", &packages)?.join("bin");
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
+    // Cargo keeps the builds of the `dist` profile in `target/dist` too, so only the earlier packages go.
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with("yamlens-") {
+            fs::remove_file(entry.path())?;
+        }
     }
     tools::run(bash.arg(tools::root().join(".ci/dist")).arg(folder).env("PATH", tools::path_with(&builders)?))?;
     let mut files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use yamlens_analysis::{Baseline, BaselineError, Fingerprint};
 
 use super::report::Failure;
 use super::selection::{UNNAMED_INPUT, shown};
 use crate::config::{BaselineFile, Configs, LoadedBaseline};
 use crate::disk::text_file::{self, TextFile};
-use crate::disk::{Disk, paths};
+use crate::disk::{Disk, Workspaces, paths};
 
 #[derive(clap::Args)]
 #[group(id = "baselines")]
@@ -33,16 +33,18 @@ pub(super) enum Baselines {
     Configured,
     Given(Arc<BaselineFile>),
     Ignored,
-    /// Nothing is hidden. This has what the file held before the run.
-    Writing(BaselineFile),
+    /// Nothing is hidden. This has the file's absolute path.
+    Writing(PathBuf),
 }
 
 impl Baselines {
     pub(super) fn of(arguments: &Arguments, cwd: &Path) -> Result<Self> {
         if let Some(path) = &arguments.write_baseline {
             let path = paths::absolute(cwd, path);
-            let baseline = earlier(&path).with_context(|| format!("{} is left as it is", shown(cwd, &path)))?;
-            return Ok(Self::Writing(BaselineFile { path, baseline }));
+            let workspaces = Workspaces::of_run(cwd, &[path.with_file_name("")]);
+            ensure!(!workspaces.is_link_out(&path), "{} links to a file outside the workspace", shown(cwd, &path));
+            earlier(&path).with_context(|| format!("{} is left as it is", shown(cwd, &path)))?;
+            return Ok(Self::Writing(path));
         }
         match &arguments.baseline {
             _ if arguments.no_baseline => Ok(Self::Ignored),
@@ -76,18 +78,48 @@ impl Baselines {
     }
 }
 
-/// What a file that is to be written holds now. Anything but a baseline is refused: the user may have forgotten to name
-/// one, so that a file to check was taken for it.
-fn earlier(path: &Path) -> Result<Baseline> {
-    if !path.exists() {
-        return Ok(Baseline::default());
+/// What a file that is to be written holds.
+enum Earlier {
+    Sound(Baseline),
+    /// With its text.
+    Damaged(String),
+}
+
+/// Anything but a baseline is refused: the user may have forgotten to name one, so that a file to check was taken for it.
+fn earlier(path: &Path) -> Result<Earlier> {
+    let text = if path.exists() { TextFile::open_regular(path)?.text } else { String::new() };
+    if text.trim().is_empty() {
+        return Ok(Earlier::Sound(Baseline::default()));
     }
-    match Baseline::parse(&TextFile::open_regular(path)?.text) {
-        Ok(baseline) => Ok(baseline),
-        Err(BaselineError::Damaged { .. }) => Ok(Baseline::default()),
+    match Baseline::parse(&text) {
+        Ok(baseline) => Ok(Earlier::Sound(baseline)),
+        Err(BaselineError::Damaged { .. }) => Ok(Earlier::Damaged(text)),
         Err(fault @ BaselineError::Foreign) => bail!("{fault}; delete it, or name another file"),
         Err(fault) => Err(fault.into()),
     }
+}
+
+/// Fails unless the run has covered all that a damaged baseline does. Its entries cannot be trusted or kept.
+fn ensure_covered(damaged: &BaselineFile, text: &str, checked: &HashSet<String>, folders: &[PathBuf]) -> Result<()> {
+    let is_searched = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+    let is_covered =
+        |name: &String| checked.contains(name) || is_gone(damaged, name) || is_searched(&damaged.file_named(name));
+    let advice = "it is damaged, and is left as it is; mend it, or write it again from all the files that it covers";
+    if let Some(name) = names_in_damaged(text).find(|name| !is_covered(name)) {
+        bail!("{advice}, such as {name}");
+    }
+    // A merge leaves every entry legible. Other damage may have taken the entries of any file.
+    let is_only_merged = text.lines().any(|line| line.starts_with("<<<<<<<")) && text.trim_end().ends_with('}');
+    ensure!(is_only_merged || is_searched(&damaged.path), "{advice}, by checking the whole folder that holds it");
+    Ok(())
+}
+
+/// The paths of the entries that can still be made out.
+fn names_in_damaged(text: &str) -> impl Iterator<Item = String> {
+    text.split("\"path\"").skip(1).filter_map(|after_key| {
+        let value = after_key.trim_start().strip_prefix(':')?;
+        serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
+    })
 }
 
 fn is_gone(file: &BaselineFile, name: &str) -> bool {
@@ -96,7 +128,18 @@ fn is_gone(file: &BaselineFile, name: &str) -> bool {
 }
 
 /// Replaces the entries of the files that were checked, drops those of files that are gone, and keeps the others.
-pub(super) fn write(earlier: &BaselineFile, checked: Vec<(&Path, Vec<Fingerprint>)>) -> Result<()> {
+/// The run has checked all that there is to check in `whole_folders`.
+pub(super) fn write(path: &Path, checked: Vec<(&Path, Vec<Fingerprint>)>, whole_folders: &[PathBuf]) -> Result<()> {
+    let mut file = BaselineFile { path: path.into(), baseline: Baseline::default() };
+    // It is read only now, since another run or a merge may have changed it while the files were checked.
+    match earlier(path)? {
+        Earlier::Sound(baseline) => file.baseline = baseline,
+        Earlier::Damaged(text) => {
+            let names = checked.iter().map(|(path, _)| file.name_of(path)).collect();
+            ensure_covered(&file, &text, &names, whole_folders)?;
+        }
+    }
+    let earlier = &file;
     let mut baseline = earlier.baseline.clone();
     for (name, _) in earlier.baseline.files().filter(|(name, _)| is_gone(earlier, name)) {
         baseline.set(name.into(), Vec::new());

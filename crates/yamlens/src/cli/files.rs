@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use ropey::Rope;
 use yamlens_analysis::{CustomResources, Field, Files};
 
-use crate::config::{self, Configs};
+use crate::config::Configs;
 use crate::definitions::{self, Mentions};
-use crate::disk::Disk;
+use crate::disk::{BoundedDisk, Disk};
 use crate::locks::lock;
 use crate::walk;
 
 pub(super) struct CheckedFiles {
-    disk: Disk,
+    disk: BoundedDisk,
     configs: Arc<Configs>,
     /// The files that the run checks, in order.
     checked: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub(super) struct CheckedFiles {
 /// Where definitions are looked for. None is looked for until a resource needs one.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Scope {
-    /// A git repository, or else the folder of a `yamlens.toml`.
+    /// A whole workspace.
     Folder(PathBuf),
     /// The files of this run, for a file that is in no such folder.
     CheckedFiles,
@@ -52,16 +52,16 @@ struct Search {
 
 impl CheckedFiles {
     pub(super) fn new(checked: Vec<PathBuf>, piped: Option<Rope>, configs: Arc<Configs>) -> Self {
-        let (disk, scope_of_folder, searches, parsed) = Default::default();
+        let disk = BoundedDisk { unbounded: Disk::default(), workspaces: configs.workspaces.clone() };
+        let (scope_of_folder, searches, parsed) = Default::default();
         Self { disk, configs, checked, piped, scope_of_folder, searches, parsed }
     }
 
     fn scope_of(&self, file: &Path) -> Scope {
         let folder = file.parent().unwrap_or(file);
         self.scope_of_folder.get(folder.into(), || {
-            let nearest_with = |name: &str| folder.ancestors().find(|above| above.join(name).exists());
-            let top = nearest_with(".git").or_else(|| nearest_with(config::FILE_NAME));
-            top.map_or(Scope::CheckedFiles, |top| Scope::Folder(top.into()))
+            let top = self.disk.workspaces.top_of(folder).filter(|top| self.disk.workspaces.is_searchable(top));
+            top.map_or(Scope::CheckedFiles, Scope::Folder)
         })
     }
 
@@ -103,7 +103,7 @@ impl CheckedFiles {
 
     fn mentions_in(&self, file: &Path) -> Mentions {
         match self.piped_as(file) {
-            _ if definitions::is_test_data(file) => Mentions::default(),
+            _ if definitions::is_test_data(file, &self.disk.workspaces) => Mentions::default(),
             Some(_) => Mentions { has_hidden_kind: true, ..Mentions::default() },
             None => definitions::mentioned_in(file),
         }
@@ -120,6 +120,14 @@ impl Files for CheckedFiles {
         self.disk.read(path)
     }
 
+    fn read_named(&self, path: &Path) -> Result<String, String> {
+        self.disk.unbounded.read(path)
+    }
+
+    fn is_outside(&self, path: &Path) -> bool {
+        self.disk.is_outside(path)
+    }
+
     fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
         self.disk.read_bytes(path, most_bytes)
     }
@@ -133,22 +141,14 @@ impl Files for CheckedFiles {
     }
 
     fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
-        match self.scope_of(&folder.join(config::FILE_NAME)) {
-            Scope::Folder(top) => Some(top),
-            // They are in order, so what holds the first and the last holds all.
-            _ => {
-                let (first, last) = self.checked.first().zip(self.checked.last())?;
-                let top = first.ancestors().skip(1).find(|above| last.starts_with(above))?;
-                folder.starts_with(top).then(|| top.into())
-            }
-        }
+        self.disk.workspaces.top_of(folder)
     }
 
     fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
-        match self.scope_of(&top.join(config::FILE_NAME)) {
-            Scope::Folder(_) => self.disk.list_tracked(top),
-            _ => self.checked.clone(),
+        if self.disk.workspaces.is_searchable(top) {
+            return self.disk.list_tracked(top);
         }
+        self.checked.iter().filter(|file| file.starts_with(top)).cloned().collect()
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {

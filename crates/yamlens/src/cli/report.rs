@@ -175,6 +175,9 @@ pub(super) struct Summary {
     pub baselined: usize,
     /// Entries of a baseline that hide nothing, for files that were checked or are gone.
     pub stale: usize,
+    /// Standard input held nothing, as when the command before the pipe has failed.
+    #[serde(rename = "empty_input")]
+    pub is_input_empty: bool,
 }
 
 /// All that a run found.
@@ -182,6 +185,8 @@ pub(super) struct Summary {
 pub(super) struct Results {
     pub findings: Vec<Report>,
     pub failures: Vec<Failure>,
+    /// Sentences about what the run has passed over or done again. They fail nothing.
+    pub notes: Vec<String>,
     pub summary: Summary,
     pub untyped: Vec<Untyped>,
     #[serde(skip_serializing_if = "Option::is_none")]

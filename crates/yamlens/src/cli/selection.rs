@@ -8,7 +8,7 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::report::Failure;
 use crate::config::Configs;
-use crate::disk::paths;
+use crate::disk::{Workspaces, paths};
 use crate::walk;
 
 /// The name of standard input, unless the user gives it one.
@@ -27,11 +27,16 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// The settings as they are written.
-    pub(super) fn configs(&self, cwd: &Path) -> Result<Arc<Configs>> {
-        let Some(file) = &self.config else { return Ok(Arc::default()) };
-        let configs = Configs::only(&paths::absolute(cwd, file), cwd);
+    /// The settings as they are written, for a run over the `given` paths.
+    pub(super) fn configs(&self, cwd: &Path, given: &[PathBuf]) -> Result<Arc<Configs>> {
+        let workspaces = Arc::new(Workspaces::of_run(cwd, given));
+        let Some(file) = &self.config else { return Ok(Arc::new(Configs::new(workspaces))) };
+        let configs = Configs::only(&paths::absolute(cwd, file), cwd, workspaces);
         configs.map(Arc::new).map_err(|broken| anyhow!("{}", Failure::of_settings(&broken, cwd)))
+    }
+
+    pub(super) fn has_exclusions(&self) -> bool {
+        !self.exclude.is_empty()
     }
 
     /// The settings that choose the files. What only `--exclude` leaves out is still read for its definitions, so the
@@ -48,14 +53,18 @@ pub(super) fn shown(cwd: &Path, path: &Path) -> String {
     paths::relative(cwd, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// The files to check, in order. One that is named is checked whatever its ending, unless the settings exclude it.
-pub(super) fn collect(
-    given: &[PathBuf],
-    cwd: &Path,
-    configs: &Arc<Configs>,
-    failures: &mut Vec<Failure>,
-) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+#[derive(Default)]
+pub(super) struct Collected {
+    /// In order.
+    pub files: Vec<PathBuf>,
+    /// The links that are passed over, since they lead out of the workspace.
+    pub links_out: Vec<PathBuf>,
+    pub failures: Vec<Failure>,
+}
+
+/// The files to check. One that is named is checked whatever its ending, unless the settings exclude it.
+pub(super) fn collect(given: &[PathBuf], cwd: &Path, configs: &Arc<Configs>) -> Collected {
+    let Collected { mut files, mut links_out, mut failures } = Collected::default();
     for path in given {
         if !path.is_dir() {
             files.extend((!configs.excludes(path, false)).then(|| path.clone()));
@@ -63,12 +72,15 @@ pub(super) fn collect(
         }
         for found in walk::checked_files(path, configs) {
             match found {
+                Ok(file) if configs.workspaces.is_link_out(&file) => links_out.push(file),
                 Ok(file) => files.push(file),
                 Err(error) => failures.push(Failure { path: shown(cwd, &path.join("")), message: error.to_string() }),
             }
         }
     }
-    files.sort();
-    files.dedup();
-    files
+    for paths in [&mut files, &mut links_out] {
+        paths.sort();
+        paths.dedup();
+    }
+    Collected { files, links_out, failures }
 }

@@ -8,7 +8,7 @@ use yamlens_analysis::{Baseline, BaselineError, Fingerprint, printable};
 
 use super::ConfigError;
 use crate::disk::Disk;
-use crate::disk::paths::{absolute, relative};
+use crate::disk::paths::{absolute, relative, resolved};
 
 pub(crate) struct BaselineFile {
     /// Absolute.
@@ -59,8 +59,4 @@ impl BaselineFile {
     fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
-}
-
-fn resolved(folder: &Path) -> PathBuf {
-    folder.canonicalize().unwrap_or_else(|_| folder.into())
 }

@@ -29,7 +29,7 @@ impl Default for FileSettings {
 }
 
 /// Where fetched schemas are kept, unless the project has a folder for them.
-pub(super) fn cached_schemas() -> Option<PathBuf> {
+pub(crate) fn cached_schemas() -> Option<PathBuf> {
     static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
         let cache = match env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()) {
             Some(folder) => absolute(&env::current_dir().ok()?, Path::new(&folder)),

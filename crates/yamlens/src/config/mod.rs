@@ -18,7 +18,7 @@ use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
 
 pub(crate) use baseline_file::{BaselineFile, LoadedBaseline};
-pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings};
+pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings, cached_schemas};
 pub(crate) use nearest::Configs;
 use patterns::Patterns;
 
@@ -38,6 +38,25 @@ pub(crate) struct ConfigError {
     pub text: String,
     pub span: Span,
     pub message: String,
+}
+
+impl ConfigError {
+    pub(crate) fn is_of_baseline(&self) -> bool {
+        !self.path.ends_with(FILE_NAME)
+    }
+
+    /// A sentence without its full stop, and with none of the user's text.
+    pub(crate) fn summary(&self) -> String {
+        if self.is_of_baseline() {
+            return "The baseline that yamlens.toml names does not load".into();
+        }
+        match self.text.get(..self.span.start) {
+            Some(before) if !self.text.is_empty() => {
+                format!("yamlens.toml has a mistake on line {}", before.split('\n').count())
+            }
+            _ => "yamlens.toml cannot be read".into(),
+        }
+    }
 }
 
 pub(crate) struct Config {
@@ -121,6 +140,10 @@ impl Config {
         }
         let baseline = file.baseline.map(|name| BaselineFile::load(&local(name.get_ref()), disk));
         Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, sections })
+    }
+
+    fn charts(&self) -> impl Iterator<Item = &Path> {
+        self.sections.iter().filter_map(|section| section.chart.as_deref())
     }
 
     pub(crate) fn settings_for(&self, path: &Path) -> FileSettings {

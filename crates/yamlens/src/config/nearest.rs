@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::{Config, ConfigError, FILE_NAME, Patterns};
-use crate::disk::Disk;
 use crate::disk::paths::{absolute, has_any_under};
+use crate::disk::{Disk, Workspaces};
 use crate::locks::lock;
 
 pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
@@ -14,6 +14,8 @@ pub(crate) type Found = Option<Result<Arc<Config>, Arc<ConfigError>>>;
 /// The nearest `yamlens.toml` of each folder that was asked about.
 #[derive(Default)]
 pub(crate) struct Configs {
+    /// They learn of the charts that the settings name.
+    pub workspaces: Arc<Workspaces>,
     by_folder: Mutex<HashMap<PathBuf, Found>>,
     /// It applies to every file, and no other is looked for.
     only: Option<Arc<Config>>,
@@ -30,21 +32,31 @@ struct Exclusions {
 }
 
 impl Configs {
+    pub(crate) fn new(workspaces: Arc<Workspaces>) -> Self {
+        Self { workspaces, ..Self::default() }
+    }
+
     /// Settings that can follow changes to files, through [`Self::forget_if_affected_by`].
-    pub(crate) fn tracking(disk: Disk) -> Self {
+    pub(crate) fn tracking(disk: Disk, workspaces: Arc<Workspaces>) -> Self {
         let consulted: Arc<Mutex<BTreeSet<PathBuf>>> = Arc::default();
         let noted = consulted.clone();
         let disk = Disk::observed_by(move |path| {
             lock(&noted).insert(path.into());
             disk.announce(path);
         });
-        Self { disk, consulted, ..Self::default() }
+        Self { disk, consulted, ..Self::new(workspaces) }
     }
 
     /// One file of settings for all files.
-    pub(crate) fn only(file: &Path, cwd: &Path) -> Result<Self, ConfigError> {
+    pub(crate) fn only(file: &Path, cwd: &Path, workspaces: Arc<Workspaces>) -> Result<Self, ConfigError> {
         let config = Config::load(file, Some(cwd), &Disk::default())?;
-        Ok(Self { only: Some(Arc::new(config)), ..Self::default() })
+        config.charts().for_each(|chart| workspaces.admit_chart(chart));
+        Ok(Self { only: Some(Arc::new(config)), ..Self::new(workspaces) })
+    }
+
+    /// Whether the command line has named the settings.
+    pub(crate) fn is_given(&self) -> bool {
+        self.only.is_some()
     }
 
     /// The same settings with more left out. Outside `cwd`, the patterns start from the `given` folders.
@@ -53,7 +65,8 @@ impl Configs {
         let bases: Vec<PathBuf> = [cwd.into()].into_iter().chain(folders).collect();
         let patterns = Patterns::new(lines.iter().map(String::as_str), &bases).map_err(|(_, error)| error)?;
         let paths = lines.iter().map(|line| absolute(cwd, Path::new(line))).collect();
-        Ok(Self { only: self.only.clone(), also_excluded: Some(Exclusions { patterns, paths }), ..Self::default() })
+        let also_excluded = Some(Exclusions { patterns, paths });
+        Ok(Self { only: self.only.clone(), also_excluded, ..Self::new(self.workspaces.clone()) })
     }
 
     /// The one that applies to a file or folder, whose path is absolute.
@@ -67,11 +80,23 @@ impl Configs {
         }
         let file = folder.join(FILE_NAME);
         let found = match self.disk.exists(&file) {
-            true => Some(Config::load(&file, None, &self.disk).map(Arc::new).map_err(Arc::new)),
+            true => Some(self.load(&file).map(Arc::new).map_err(Arc::new)),
             false => self.above(folder),
         };
         lock(&self.by_folder).insert(folder.into(), found.clone());
         found
+    }
+
+    fn load(&self, file: &Path) -> Result<Config, ConfigError> {
+        // Settings above the workspace are the user's own. A link in it may be anybody's.
+        let is_in_workspace = file.parent().is_some_and(|folder| !self.workspaces.is_outside(folder));
+        if is_in_workspace && file.is_file() && self.workspaces.is_link_out(file) {
+            let message = "it is a link that leads out of the workspace; name that file with --config".into();
+            return Err(ConfigError { path: file.into(), text: String::new(), span: 0..0, message });
+        }
+        let config = Config::load(file, None, &self.disk)?;
+        config.charts().for_each(|chart| self.workspaces.admit_chart(chart));
+        Ok(config)
     }
 
     /// What is wrong with a file's settings, or with the baseline that they name.

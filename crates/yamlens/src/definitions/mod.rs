@@ -15,6 +15,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use ropey::Rope;
 use yamlens_analysis::{CustomResources, MAX_SIZE, custom_resources};
 
+use crate::disk::Workspaces;
 use crate::locks::lock;
 
 pub(crate) use index::Index;
@@ -34,11 +35,11 @@ pub(crate) fn mentioned_in(path: &Path) -> Mentions {
     open(path).and_then(|(file, size)| mentions::in_stream(as_utf8(file), size).ok()).unwrap_or_default()
 }
 
-/// Whether a file is in a repository's `testdata`. The definitions there are old or cut down, and type nothing.
-pub(crate) fn is_test_data(path: &Path) -> bool {
-    let is_top = |folder: &Path| folder.join(".git").exists();
+/// Whether a file is in its workspace's `testdata`. The definitions there are old or cut down, and type nothing.
+pub(crate) fn is_test_data(path: &Path, workspaces: &Workspaces) -> bool {
     let Some(data_folder) = path.ancestors().find(|folder| folder.ends_with("testdata")) else { return false };
-    path.ancestors().find(|folder| is_top(folder)).is_some_and(|top| data_folder.starts_with(top) && data_folder != top)
+    let top = path.parent().and_then(|folder| workspaces.top_of(folder));
+    top.is_some_and(|top| data_folder.starts_with(&top) && data_folder != top)
 }
 
 /// A file and its size.

@@ -1,14 +1,16 @@
 //! Reads the file system.
 
+mod bounded;
 pub(crate) mod paths;
 pub(crate) mod text_file;
+pub(crate) mod workspaces;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use ignore::WalkBuilder;
-
+pub(crate) use bounded::BoundedDisk;
 use text_file::TextFile;
+pub(crate) use workspaces::Workspaces;
 
 type Observer = dyn Fn(&Path) + Send + Sync;
 
@@ -53,31 +55,5 @@ impl Disk {
     pub(crate) fn is_file(&self, path: &Path) -> bool {
         self.announce(path);
         path.is_file()
-    }
-
-    /// The regular files below a folder that Git does not ignore.
-    pub(crate) fn list_tracked(&self, top: &Path) -> Vec<PathBuf> {
-        self.announce(top);
-        let mut walk = WalkBuilder::new(top);
-        walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        let is_file =
-            |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file();
-        walk.build().flatten().filter(is_file).map(ignore::DirEntry::into_path).collect()
-    }
-
-    /// The regular files in a folder and, if `deep`, in those below it, in order.
-    pub(crate) fn list(&self, folder: &Path, deep: bool) -> Vec<PathBuf> {
-        self.announce(folder);
-        let walk = WalkBuilder::new(folder).standard_filters(false).max_depth((!deep).then_some(1)).build();
-        let mut files = Vec::new();
-        for path in walk.flatten().map(ignore::DirEntry::into_path) {
-            if path.is_file() {
-                files.push(path);
-            } else if deep {
-                self.announce(&path);
-            }
-        }
-        files.sort();
-        files
     }
 }

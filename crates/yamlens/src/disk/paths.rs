@@ -41,3 +41,19 @@ pub(crate) fn has_any_under(set: &BTreeSet<PathBuf>, path: &Path) -> bool {
     let mut from_path = set.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
     from_path.next().is_some_and(|first| first.starts_with(path))
 }
+
+/// The path with its links resolved, as far as it exists.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    for above in path.ancestors() {
+        if let (Ok(real), Ok(rest)) = (above.canonicalize(), path.strip_prefix(above)) {
+            return absolute(&real, rest);
+        }
+    }
+    path.into()
+}
+
+/// The deepest folder that is, or lies above, each of these.
+pub(crate) fn common_ancestor(folders: &[PathBuf]) -> Option<PathBuf> {
+    let holds_all = |above: &&Path| folders.iter().all(|folder| folder.starts_with(above));
+    folders.first()?.ancestors().find(holds_all).map(Path::to_path_buf)
+}

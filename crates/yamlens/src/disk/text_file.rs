@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use tempfile::NamedTempFile;
 use yamlens_analysis::{MAX_SIZE, Refusal};
 
 pub(crate) struct TextFile {
@@ -13,6 +14,18 @@ pub(crate) struct TextFile {
     /// The encoding that a byte order mark announced. Without one, the file is UTF-8.
     marked: Option<&'static Encoding>,
 }
+
+/// The file no longer holds what was read from it.
+#[derive(Debug)]
+pub(crate) struct ChangedMeanwhile;
+
+impl std::fmt::Display for ChangedMeanwhile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("something else keeps changing it")
+    }
+}
+
+impl std::error::Error for ChangedMeanwhile {}
 
 impl TextFile {
     /// For a file that the user has not named. Opening a pipe or a device might never end.
@@ -42,6 +55,18 @@ impl TextFile {
         if self.marked == Some(UTF_8) { format!("\u{feff}{text}") } else { text.into() }
     }
 
+    /// Gives the file that this was read from another text, or fails with [`ChangedMeanwhile`].
+    pub(crate) fn replace(&self, path: &Path, text: &str) -> Result<()> {
+        let bytes = self.encode(text);
+        let (new, target) = write_beside(path, &bytes)?;
+        // This comes last, after the slow flush, so that only the renaming lies between the look and the change.
+        let current = fs::read(&target)?;
+        // A file with two names may just have got the same fixes under the other.
+        ensure!(current == self.encode(&self.text) || current == bytes, ChangedMeanwhile);
+        new.persist(target)?;
+        Ok(())
+    }
+
     /// Another text in this file's encoding.
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
@@ -62,10 +87,12 @@ pub(crate) fn read_bytes(input: impl Read, expected_size: usize) -> Result<Vec<u
     Ok(bytes)
 }
 
-/// Like [`replace`], for a file that may not be there yet.
+/// Makes or replaces a file, whatever it holds.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.exists() {
-        return replace(path, bytes);
+        let (new, target) = write_beside(path, bytes)?;
+        new.persist(target)?;
+        return Ok(());
     }
     let folder = path.parent().context("it has no folder")?;
     fs::create_dir_all(folder)?;
@@ -78,8 +105,9 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Leaves the file wholly old or wholly new, whatever happens. Of a symlink, the target is replaced.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+/// A temporary file that is ready to replace another, and the path of that one: of a symlink, its target. Renaming
+/// leaves the file wholly old or wholly new, whatever happens.
+fn write_beside(path: &Path, bytes: &[u8]) -> Result<(NamedTempFile, PathBuf)> {
     let target = fs::canonicalize(path)?;
     let metadata = fs::metadata(&target)?;
     ensure!(metadata.is_file(), "it is not a regular file");
@@ -95,6 +123,22 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     new.as_file().set_permissions(metadata.permissions())?;
     new.as_file().sync_all()?;
-    new.persist(target)?;
-    Ok(())
+    Ok((new, target))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_has_changed_since_it_was_read_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.yaml");
+        fs::write(&path, "a: 1\n").unwrap();
+        let file = TextFile::open(&path).unwrap();
+        fs::write(&path, "a: 2\n").unwrap();
+        assert!(file.replace(&path, "a: '1'\n").unwrap_err().is::<ChangedMeanwhile>());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "a: 2\n");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

@@ -7,13 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use yamlens_analysis::{CustomResources, Field, Files};
 
 use crate::definitions::{self, Index};
-use crate::disk::Disk;
+use crate::disk::BoundedDisk;
 use crate::locks::lock;
 
 pub(super) struct ServedFiles {
-    pub disk: Disk,
-    /// The workspace folders.
-    pub folders: Mutex<Vec<PathBuf>>,
+    pub disk: BoundedDisk,
     /// Those of the workspace folders and the open documents, as far as they have been indexed.
     pub definitions: Mutex<Index>,
     /// Whether any file has ever asked for one.
@@ -23,6 +21,14 @@ pub(super) struct ServedFiles {
 impl Files for ServedFiles {
     fn read(&self, path: &Path) -> Result<String, String> {
         self.disk.read(path)
+    }
+
+    fn read_named(&self, path: &Path) -> Result<String, String> {
+        self.disk.unbounded.read(path)
+    }
+
+    fn is_outside(&self, path: &Path) -> bool {
+        self.disk.is_outside(path)
     }
 
     fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
@@ -38,15 +44,15 @@ impl Files for ServedFiles {
     }
 
     fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
-        lock(&self.folders).iter().filter(|top| folder.starts_with(top)).min().cloned()
+        self.disk.workspaces.top_of(folder)
     }
 
     fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
-        self.disk.list_tracked(top)
+        if self.disk.workspaces.is_searchable(top) { self.disk.list_tracked(top) } else { self.disk.list(top, false) }
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {
-        self.disk.announce(path);
+        self.disk.unbounded.announce(path);
         Some(definitions::in_file(path))
     }
 

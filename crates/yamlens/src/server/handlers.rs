@@ -104,14 +104,16 @@ impl Backend {
 
     /// `yamlens/status`: who the document at a position is taken to be for.
     pub(super) async fn status(&self, StatusParams { text_document, position }: StatusParams) -> Result<Option<Json>> {
-        let config_file = {
+        let (config_file, broken) = {
             let session = self.session();
             let path = session.documents.get(&text_document.uri).and_then(|open| open.path.as_deref());
             let found = path.and_then(|path| session.configs.above(path));
-            found.map(|found| found.map_or_else(|error| error.path.clone(), |config| config.path.clone()))
+            let file = found.map(|found| found.map_or_else(|error| error.path.clone(), |config| config.path.clone()));
+            (file, path.and_then(|path| session.configs.error_above(path)))
         };
         let position = position.unwrap_or_default();
-        let status = self.ask(&text_document, move |view| status::at(view, position, config_file.as_deref()));
+        let status =
+            self.ask(&text_document, move |view| status::at(view, position, config_file.as_deref(), broken.as_deref()));
         Ok(status.await?.flatten())
     }
 

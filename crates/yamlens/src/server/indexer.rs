@@ -12,6 +12,7 @@ use yamlens_analysis::{CustomResources, is_terraform_code};
 
 use super::progress::Progress;
 use super::session::Shared;
+use crate::config::Configs;
 use crate::locks::lock;
 use crate::{definitions, walk};
 
@@ -57,14 +58,15 @@ pub(super) async fn run(client: Client, shared: Shared) {
 
 /// The workspace's files at these places. If the client does not watch the folders on the way, the server does.
 async fn find_files(shared: &Shared, places: &Arc<BTreeSet<PathBuf>>) -> BTreeSet<PathBuf> {
-    let (folders, watcher, client_watches) = {
+    let (folders, workspaces, watcher, client_watches) = {
         let session = lock(shared);
-        (session.folders.clone(), session.watcher.clone(), session.abilities.watches_files)
+        let workspaces = session.configs.workspaces.clone();
+        (session.folders.clone(), workspaces, session.watcher.clone(), session.abilities.watches_files)
     };
     let places = places.clone();
     let find = move || {
         // Not the session's settings, which would make a dependency of each folder's yamlens.toml.
-        let configs = Arc::default();
+        let configs = Arc::new(Configs::new(workspaces));
         let mut files = BTreeSet::new();
         for top in &folders {
             let enter = |folder: &Path| {
@@ -83,10 +85,10 @@ async fn index(shared: &Shared, files: &[PathBuf]) {
     let (files, project) = (files.to_vec(), lock(shared).project.clone());
     let buffers: Arc<HashMap<PathBuf, Rope>> =
         Arc::new(files.iter().filter_map(|file| Some((file.clone(), project.buffer(file)?))).collect());
-    let texts = buffers.clone();
+    let (texts, workspaces) = (buffers.clone(), lock(shared).configs.workspaces.clone());
     let read = move || -> Vec<(PathBuf, CustomResources)> {
         let find = |file: &Path| match texts.get(file) {
-            _ if definitions::is_test_data(file) => CustomResources::default(),
+            _ if definitions::is_test_data(file, &workspaces) => CustomResources::default(),
             Some(text) => definitions::in_buffer(text),
             None => definitions::in_file(file),
         };

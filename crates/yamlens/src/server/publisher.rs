@@ -80,13 +80,17 @@ async fn show_config_errors(
     for error in errors.iter().filter(|error| !shown.contains(error)) {
         let Ok(uri) = Url::from_file_path(&error.path) else { continue };
         let diagnostic = diagnostics::of_config(error, encoding);
-        let line = diagnostic.range.start.line + 1;
         client.publish_diagnostics(uri, vec![diagnostic], None).await;
         // Editors make links of what looks like one in a message, so the user's text stays in the diagnostic.
-        let message = match error.path.ends_with(crate::config::FILE_NAME) {
-            true => format!("yamlens.toml has a mistake on line {line}, so yamlens is using its default settings."),
-            false => "The baseline that yamlens.toml names does not load, so yamlens is showing all findings.".into(),
+        let open_files = match error.is_of_baseline() {
+            false => "Open files are checked with the default settings.",
+            true => "Open files are showing all findings.",
         };
+        let message = format!(
+            "{}. Until that is mended, yamlens has paused automatic fixes and the checking of closed files there. \
+             {open_files}",
+            error.summary()
+        );
         client.show_message(MessageType::ERROR, message).await;
     }
 }

@@ -6,11 +6,13 @@ use serde_json::{Value as Json, json};
 use tower_lsp::lsp_types::Position;
 
 use super::view::View;
+use crate::config::ConfigError;
 
 pub(super) fn at(
     View { document, context }: &mut View<'_>,
     position: Position,
     config_file: Option<&Path>,
+    broken_settings: Option<&ConfigError>,
 ) -> Option<Json> {
     let status = document.status(context.encoding.offset(position, &context.text))?;
     let deciding: Vec<&str> = status.deciding_readers.iter().map(|reader| reader.label()).collect();
@@ -21,6 +23,10 @@ pub(super) fn at(
             readers.push(reader.name());
         }
     }
+    let mut summary = if context.excluded { "Excluded".into() } else { summary(status.label, &deciding) };
+    if broken_settings.is_some() {
+        summary += " · fixes paused";
+    }
     Some(json!({
         "consumer": status.consumer,
         "consumerLabel": status.label,
@@ -28,9 +34,10 @@ pub(super) fn at(
         "reader": readers.first().unwrap_or(&"lines"),
         "readerLabel": reader_label,
         "readers": readers,
-        "summary": if context.excluded { "Excluded".into() } else { summary(status.label, &deciding) },
+        "summary": summary,
         "configFile": config_file.map(|path| path.display().to_string()),
         "excluded": context.excluded,
+        "paused": broken_settings.map(ConfigError::summary),
     }))
 }
 

@@ -41,7 +41,8 @@ fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     let report = |(entry, written): (&Leaf, &str)| {
         let path = joined(folder, written);
         let is_placeholder = has_placeholder(written) || written.contains('$') || is_fill_in(written);
-        if is_placeholder || file.lookup.exists(&path) || is_kept_out_of_git(&path, file.lookup) {
+        let is_unknown = is_placeholder || file.lookup.is_outside(&path);
+        if is_unknown || file.lookup.exists(&path) || is_kept_out_of_git(&path, file.lookup) {
             return None;
         }
         let (severity, outcome) = match source_of(&path, folder, file.lookup) {

@@ -1,3 +1,4 @@
+use yamlens_consumers::schemas::Schema;
 use yamlens_model::wording::{printable, whole_code};
 use yamlens_model::{Finding, Severity};
 
@@ -18,6 +19,13 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(setup: &Setup<'_>) -> Vec<Finding> {
     let report = |naming: SchemaNaming| {
+        if matches!(naming.context.schema, Some((_, Schema::Outside))) {
+            let message = format!(
+                "the schema {} is not used: it is, or refers to, a file outside the workspace; name that in `yamlens.toml`",
+                whole_code(&naming.location)
+            );
+            return Some(Finding::new(RULE.name, Severity::Hint, naming.span, message));
+        }
         let (location, why) = (whole_code(&naming.location), printable(naming.problem()?));
         let message = format!("the schema {location} is not used: {why}");
         Some(Finding::new(RULE.name, Severity::Warning, naming.span, message))

@@ -21,11 +21,11 @@ use super::baselines::Baselines;
 use super::files::CheckedFiles;
 use super::output::{self, Purpose};
 use super::report::{Report, Results};
-use super::selection::{UNNAMED_INPUT, collect, shown};
+use super::selection::{Collected, UNNAMED_INPUT, collect, shown};
 use super::statistics;
 use crate::config::{self, ConfigError, Configs, FileSettings};
 use crate::disk::paths;
-use crate::disk::text_file::{self, TextFile};
+use crate::disk::text_file::{ChangedMeanwhile, TextFile};
 
 pub(super) use arguments::Arguments;
 
@@ -34,6 +34,9 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 /// How often `--fix` goes over the files again.
 const MAX_ROUNDS: usize = 10;
+
+/// How often `--fix` starts again on a file that somebody else keeps saving.
+const MAX_ATTEMPTS: usize = 3;
 
 /// What came of one file.
 #[derive(Default)]
@@ -52,6 +55,8 @@ struct Checked {
     output: Vec<u8>,
     /// It has fixes that must wait until no other file is being fixed.
     waits_its_turn: bool,
+    /// Somebody else saved it between its reading and the writing of its fixes.
+    was_saved_meanwhile: bool,
     write_failure: Option<anyhow::Error>,
 }
 
@@ -65,6 +70,10 @@ enum Turn {
 struct Run<'a> {
     arguments: &'a Arguments,
     cwd: PathBuf,
+    /// The folder that the paths of findings start from.
+    paths_from: PathBuf,
+    /// The files and folders on the command line.
+    given: Vec<PathBuf>,
     files: HashSet<PathBuf>,
     /// Standard input, if that is what is checked.
     piped: Option<Vec<u8>>,
@@ -81,37 +90,49 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         || (arguments.stdin_filename.is_some() && arguments.paths == [Path::new(".")]);
     ensure!(!piped || arguments.paths.len() == 1, "`-` cannot be checked together with other paths");
     ensure!(piped || arguments.stdin_filename.is_none(), "--stdin-filename goes with `-`");
-    let configs = arguments.selection.configs(&cwd)?;
     let baselines = Baselines::of(&arguments.baselines, &cwd)?;
-    let mut results = Results::default();
     let given: Vec<PathBuf> = match piped {
         true => vec![paths::absolute(&cwd, arguments.stdin_filename.as_deref().unwrap_or(Path::new(UNNAMED_INPUT)))],
         false => arguments.paths.iter().map(|path| paths::absolute(&cwd, path)).collect(),
     };
+    let configs = arguments.selection.configs(&cwd, &given)?;
     let selecting = arguments.selection.narrowed(&configs, &cwd, &given)?;
-    let files = if piped { given.clone() } else { collect(&given, &cwd, &selecting, &mut results.failures) };
+    let Collected { files, links_out, failures } = match piped {
+        true => Collected { files: given.clone(), ..Collected::default() },
+        false => collect(&given, &cwd, &selecting),
+    };
+    let mut results = Results { failures, ..Results::default() };
+    results.summary.not_checked = links_out.len();
+    for link in &links_out {
+        results
+            .notes
+            .push(format!("{} links to a file outside the workspace; name it to check it.", shown(&cwd, link)));
+    }
     let skips_input = piped && selecting.excludes(&given[0], false);
     let piped = piped.then(super::standard_input).transpose()?;
     // Text that cannot be decoded is reported when it is checked.
     let piped_text = piped.as_deref().and_then(|bytes| TextFile::decode(bytes).ok()).map(|file| Rope::from(file.text));
+    results.summary.is_input_empty = piped_text.as_ref().is_some_and(|text| text.chars().all(char::is_whitespace));
     let checked_files = CheckedFiles::new(files.clone(), piped_text.clone(), configs.clone());
     let project = Arc::new(Project::new(Arc::new(checked_files)));
     if let Some(text) = piped_text {
         project.set_buffer(&given[0], text);
     }
     let file_set = files.iter().cloned().collect();
-    let run = Run { arguments, cwd, files: file_set, piped, skips_input, configs, baselines, project };
+    let paths_from = arguments.format.base_of_paths(&cwd, &given);
+    let run =
+        Run { arguments, cwd, paths_from, given, files: file_set, piped, skips_input, configs, baselines, project };
 
     let output = run.gather(&files, &mut results);
     // A folder's baseline counts even if no file is left in it.
-    let in_folders = given.iter().filter(|path| path.is_dir()).map(|folder| folder.join(config::FILE_NAME));
+    let in_folders = run.given.iter().filter(|path| path.is_dir()).map(|folder| folder.join(config::FILE_NAME));
     let places: Vec<PathBuf> = in_folders.chain(files).collect();
     results.summary.stale += run.baselines.entries_of_gone_files(&places, &run.configs);
     results.statistics = arguments.statistics.then(|| statistics::tally(&results.findings));
     let purpose = Purpose::of(arguments.diff, run.piped.is_some() && arguments.fix);
     // As a filter, yamlens gives back what it could not fix, or even read.
     let unchanged = run.piped.filter(|_| purpose == Purpose::FixedText && output.is_empty());
-    super::print(&unchanged.unwrap_or(output))?;
+    results.notes.extend(output::write_text(&unchanged.unwrap_or(output), purpose)?);
     output::write(&results, arguments.format, purpose)?;
     let is_faulty = results.findings.iter().any(|report| report.severity >= arguments.fail_on);
     Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
@@ -142,6 +163,7 @@ impl Run<'_> {
             for pair in latest.iter_mut().zip(earlier) {
                 if let (Ok(checked), Ok(earlier)) = pair {
                     checked.fixed += earlier.fixed;
+                    checked.was_saved_meanwhile |= earlier.was_saved_meanwhile;
                 }
             }
         }
@@ -181,7 +203,20 @@ impl Run<'_> {
 
     fn check_caught(&self, path: &Path, turn: Turn) -> Result<Checked> {
         let crashed = |_| Err(anyhow!("yamlens failed on this file, which is a bug in yamlens"));
-        catch_unwind(AssertUnwindSafe(|| self.check(path, turn))).unwrap_or_else(crashed)
+        catch_unwind(AssertUnwindSafe(|| self.check_latest(path, turn))).unwrap_or_else(crashed)
+    }
+
+    /// Starts again if the file is saved while its fixes are worked out.
+    fn check_latest(&self, path: &Path, turn: Turn) -> Result<Checked> {
+        let mut checked = self.check(path, turn)?;
+        for _ in 1..MAX_ATTEMPTS {
+            if !checked.write_failure.as_ref().is_some_and(|error| error.is::<ChangedMeanwhile>()) {
+                break;
+            }
+            self.project.forget_text(path);
+            checked = Checked { was_saved_meanwhile: true, ..self.check(path, turn)? };
+        }
+        Ok(checked)
     }
 
     fn check(&self, path: &Path, turn: Turn) -> Result<Checked> {
@@ -210,7 +245,7 @@ impl Run<'_> {
             } else if self.piped.is_some() {
                 (checked.output, checked.fixed, document) = (file.encode(&text), count, fixed);
             } else {
-                match text_file::replace(path, &file.encode(&text)) {
+                match file.replace(path, &text) {
                     Ok(()) => {
                         self.project.forget_text(path);
                         (checked.fixed, checked.is_rewritten, document) = (count, true, fixed);

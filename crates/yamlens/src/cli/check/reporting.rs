@@ -10,6 +10,7 @@ use yamlens_analysis::{Document, Finding, Proof, printable};
 use super::{Checked, Run};
 use crate::cli::baselines::{self, Baselines};
 use crate::cli::report::{Failure, Report, Results};
+use crate::cli::selection::shown;
 use crate::cli::tracking::Tracking;
 use crate::cli::untyped;
 use crate::disk::Disk;
@@ -31,6 +32,12 @@ impl Run<'_> {
                     results.summary.fixed += checked.fixed;
                     results.summary.baselined += checked.baselined;
                     results.summary.stale += checked.stale;
+                    if checked.was_saved_meanwhile && checked.write_failure.is_none() {
+                        let path = self.shown(path);
+                        results
+                            .notes
+                            .push(format!("{path} changed while it was being fixed, so it was checked again."));
+                    }
                     results.findings.extend(checked.reports);
                     results.failures.extend(checked.write_failure.map(failure));
                     untyped_documents.extend(checked.untyped);
@@ -43,8 +50,10 @@ impl Run<'_> {
         if let Baselines::Writing(earlier) = &self.baselines
             && !has_only_failed
         {
-            let path = self.shown(&earlier.path);
-            match baselines::write(earlier, new_entries) {
+            let path = self.shown(earlier);
+            let is_complete = results.failures.is_empty() && !self.arguments.selection.has_exclusions();
+            let whole_folders = if is_complete { &self.given[..] } else { &[] };
+            match baselines::write(earlier, new_entries, whole_folders) {
                 Ok(()) => _ = writeln!(std::io::stderr(), "The baseline is in {}.", printable(&path)),
                 Err(error) => {
                     results.summary.baselined = 0;
@@ -92,15 +101,15 @@ impl Run<'_> {
     }
 
     fn reports(&self, findings: &[Finding], document: &Document, file: &TextFile, path: &Path) -> Vec<Report> {
-        let (rope, shown) = (document.rope(), self.shown(path));
+        let (rope, own_path) = (document.rope(), shown(&self.paths_from, path));
         let mut others: HashMap<PathBuf, Rope> = HashMap::new();
         let mut other = |path: &Path| {
             let on_disk = || Disk::default().read(path).unwrap_or_default().into();
             let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
-            (self.shown(path), rope.clone())
+            (shown(&self.paths_from, path), rope.clone())
         };
         let mut reports: Vec<Report> =
-            findings.iter().map(|finding| Report::new(finding, &shown, rope, &mut other)).collect();
+            findings.iter().map(|finding| Report::new(finding, &own_path, rope, &mut other)).collect();
         if self.arguments.format.tracks_findings() && !reports.is_empty() {
             let lines = reports.iter().map(|report| report.region.line);
             let text = file.for_patch(&rope.to_string());

@@ -2,16 +2,21 @@
 
 mod github;
 mod gitlab;
+mod patch;
 mod sarif;
 mod text;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use similar::TextDiff;
 use yamlens_analysis::printable;
 
 use super::report::Results;
+use crate::disk::paths::common_ancestor;
+use crate::disk::workspaces::repository_of;
+
+pub(super) use patch::{diff, write_text};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -33,6 +38,27 @@ pub(super) enum Format {
 impl Format {
     pub(super) fn tracks_findings(self) -> bool {
         matches!(self, Self::Gitlab | Self::Sarif)
+    }
+
+    /// The folder that paths start from in a run over the `given` paths. GitHub and GitLab want the top of the
+    /// repository, wherever the job has gone since it began.
+    pub(super) fn base_of_paths(self, cwd: &Path, given: &[PathBuf]) -> PathBuf {
+        let variable = match self {
+            Self::Github | Self::Sarif => "GITHUB_WORKSPACE",
+            Self::Gitlab => "CI_PROJECT_DIR",
+            Self::Text | Self::Concise | Self::Json => return cwd.into(),
+        };
+        let checked = common_ancestor(given).unwrap_or_else(|| cwd.into());
+        let checkout = std::env::var_os(variable).and_then(|top| PathBuf::from(top).canonicalize().ok());
+        let Some(checkout) = checkout.filter(|checkout| checked.starts_with(checkout)) else {
+            return repository_of(&checked).unwrap_or(cwd).into();
+        };
+        // A job on GitHub may check the repository out into a subfolder. A repository inside that one is a submodule.
+        let within = checked.ancestors().take_while(|above| above.starts_with(&checkout));
+        match within.filter(|above| above.join(".git").exists()).last() {
+            Some(repository) if self != Self::Gitlab => repository.into(),
+            _ => checkout,
+        }
     }
 }
 
@@ -80,6 +106,13 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
             (format!("{log:#}\n"), Some(table.unwrap_or_default() + &omissions))
         }
     };
+    for note in &results.notes {
+        _ = writeln!(io::stderr(), "note: {}", printable(note));
+    }
+    let has_summary = purpose == Purpose::Diff || matches!(format, Format::Text | Format::Concise | Format::Github);
+    if results.summary.is_input_empty && !has_summary {
+        _ = write!(io::stderr(), "{}", text::EMPTY_INPUT);
+    }
     for failure in &results.failures {
         super::complain(&failure.to_string());
     }
@@ -89,16 +122,4 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
         _ => super::unless_closed(anstream::stderr().write_all(text.as_bytes())),
     }?;
     super::unless_closed(io::stderr().write_all(aside.unwrap_or_default().as_bytes()))
-}
-
-/// A patch, exact if it goes to a file or a pipe, and harmless at a terminal.
-pub(super) fn diff(path: &str, old: &str, new: &str) -> Vec<u8> {
-    let path = printable(path);
-    let patch =
-        TextDiff::from_lines(old, new).unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
-    if io::stdout().is_terminal() {
-        patch.lines().flat_map(|line| format!("{}\n", printable(line)).into_bytes()).collect()
-    } else {
-        patch.into()
-    }
 }

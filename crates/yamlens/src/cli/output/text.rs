@@ -11,6 +11,9 @@ use crate::cli::untyped::{Need, Untyped};
 /// How many kinds without types are named.
 const MAX_NAMED_KINDS: usize = 3;
 
+pub(super) const EMPTY_INPUT: &str =
+    "Standard input was empty, so nothing was checked. Did the command before the pipe fail?\n";
+
 pub(super) fn findings(results: &Results, coloured: bool) -> String {
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     let render = |report: &Report| renderer.render(&[group(report)]) + "\n\n";
@@ -101,6 +104,9 @@ fn described(Untyped { subject, documents }: &Untyped) -> String {
 /// One line.
 pub(super) fn summary(results: &Results, is_diff: bool) -> String {
     let summary = &results.summary;
+    if summary.is_input_empty {
+        return EMPTY_INPUT.into();
+    }
     let counts = [(summary.errors, "error"), (summary.warnings, "warning"), (summary.hints, "hint")];
     let mut parts: Vec<String> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();

@@ -10,6 +10,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 use url::{Host, Url};
 
+use super::proxy;
 use crate::disk::text_file::TextFile;
 
 const LARGEST_MEBIBYTES: u64 = 20;
@@ -68,8 +69,9 @@ impl Downloader {
         let time_left = deadline.checked_duration_since(Instant::now()).ok_or_else(|| self.too_slow())?;
         let request = self.agent.get(url.as_str()).config().timeout_global(Some(time_left));
         // Plain http never leaves this machine, not even for a proxy.
-        let request = if url.scheme() == "http" { request.proxy(None) } else { request };
-        request.build().call().map_err(|error| match error {
+        let variable = |name: &str| Some(std::env::var_os(name)?.to_string_lossy().into_owned());
+        let proxy = if url.scheme() == "http" { None } else { proxy::for_url(url, variable)? };
+        request.proxy(proxy).build().call().map_err(|error| match error {
             ureq::Error::Timeout(_) => self.too_slow(),
             other => anyhow!("{other}"),
         })

@@ -16,7 +16,7 @@ use yamlens_analysis::{FetchedSchema, NamedSchema, printable};
 use super::Survey;
 use super::download::{Downloader, is_on_this_machine};
 use crate::cli::{complain, print};
-use crate::config::CACHE_VARIABLE;
+use crate::config::{CACHE_VARIABLE, Configs, cached_schemas};
 use crate::disk::text_file;
 
 const PARALLEL_DOWNLOADS: usize = 6;
@@ -59,7 +59,8 @@ pub(super) fn run(survey: &Survey, only_missing: bool, timeout_seconds: u64) -> 
         );
         progress.inc_length(batch.len() as u64);
         let fetch = |(wanted, referrer): (Wanted, Option<String>)| {
-            let outcome = fetch_one(&wanted, referrer.as_deref(), &downloader);
+            let outcome = ensure_writable(&wanted, &survey.configs)
+                .and_then(|()| fetch_one(&wanted, referrer.as_deref(), &downloader));
             progress.inc(1);
             // A log has no bar.
             if outcome.is_ok() && !io::stderr().is_terminal() {
@@ -102,6 +103,16 @@ impl Wanted {
     fn path(&self) -> PathBuf {
         FetchedSchema::path(&self.folder, &self.url)
     }
+}
+
+/// A project's own settings may name a folder for the copies, but none outside the workspace.
+fn ensure_writable(wanted: &Wanted, configs: &Configs) -> Result<()> {
+    let is_users_choice = configs.is_given() || cached_schemas().is_some_and(|cache| cache == wanted.folder);
+    ensure!(
+        is_users_choice || !configs.workspaces.is_outside(&wanted.path().with_file_name("")),
+        "`fetched-schemas` leads out of the workspace; name such a folder in {CACHE_VARIABLE}"
+    );
+    Ok(())
 }
 
 fn fetch_one(wanted: &Wanted, referrer: Option<&str>, downloader: &Downloader) -> Result<Change> {

@@ -3,6 +3,7 @@
 mod download;
 mod fetch;
 mod list;
+mod proxy;
 mod survey;
 
 use std::path::PathBuf;

@@ -10,13 +10,14 @@ use yamlens_analysis::{Mode, NamedSchema, Project, Typing};
 
 use crate::cli::files::CheckedFiles;
 use crate::cli::report::Failure;
-use crate::cli::selection::{self, collect, shown};
+use crate::cli::selection::{self, Collected, collect, shown};
 use crate::config::{Configs, FileSettings};
 use crate::disk::paths;
 use crate::disk::text_file::TextFile;
 
 pub(super) struct Survey {
     pub cwd: PathBuf,
+    pub configs: Arc<Configs>,
     pub project: Arc<Project>,
     /// How many documents have each typing.
     pub typings: BTreeMap<Typing, usize>,
@@ -27,10 +28,10 @@ impl Survey {
     pub(super) fn of(given: &[PathBuf], settings: &selection::Arguments) -> Result<Self> {
         let cwd = std::env::current_dir().context("cannot tell the working directory")?;
         let given: Vec<PathBuf> = given.iter().map(|path| paths::absolute(&cwd, path)).collect();
-        let (configs, mut failures) = (settings.configs(&cwd)?, Vec::new());
-        let files = collect(&given, &cwd, &settings.narrowed(&configs, &cwd, &given)?, &mut failures);
+        let configs = settings.configs(&cwd, &given)?;
+        let Collected { files, failures, .. } = collect(&given, &cwd, &settings.narrowed(&configs, &cwd, &given)?);
         let project = Arc::new(Project::new(Arc::new(CheckedFiles::new(files.clone(), None, configs.clone()))));
-        let mut survey = Self { cwd, project, typings: BTreeMap::new(), failures };
+        let mut survey = Self { cwd, configs: configs.clone(), project, typings: BTreeMap::new(), failures };
 
         let results: Vec<_> = files.par_iter().map(|path| survey.read(path, &configs)).collect();
         for result in results {

@@ -42,7 +42,8 @@ impl Session {
     }
 
     fn reload_settings(&mut self) {
-        self.configs = Arc::new(Configs::tracking(self.files.disk.clone()));
+        let disk = &self.files.disk;
+        self.configs = Arc::new(Configs::tracking(disk.unbounded.clone(), disk.workspaces.clone()));
         self.closed.look_again();
         for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
             let (settings, excluded) = settings_of(&self.configs, self.documents[&uri].path.as_deref());
@@ -86,10 +87,19 @@ impl Session {
 
     /// Outside a Git repository, the workspace folder decides where a file's kustomizations are looked for.
     fn folder_changed(&mut self, folder: PathBuf) {
-        lock(&self.files.folders).clone_from(&self.folders);
+        self.update_workspaces();
         self.project.forget(&folder);
         self.project_changed();
         self.index_place(folder);
+    }
+
+    /// The workspaces are those of the editor's folders and of the open documents.
+    pub(super) fn update_workspaces(&mut self) {
+        let documents = self.documents.values().filter_map(|open| open.path.clone());
+        let named: Vec<PathBuf> = self.folders.iter().cloned().chain(documents).collect();
+        for place in self.files.disk.workspaces.set(&self.folders, &named) {
+            self.project.forget(&place);
+        }
     }
 
     /// Where a change on disk may have changed the workspace's files or definitions.

@@ -95,6 +95,7 @@ impl Session {
             defines_resources: false,
         };
         self.documents.insert(uri.clone(), open);
+        self.update_workspaces();
         self.text_changed(&uri);
         self.unsent.config_errors = true;
         self.wake_publisher();
@@ -119,8 +120,9 @@ impl Session {
     pub(in crate::server) fn close(&mut self, uri: &Url) {
         let Some(closed) = self.documents.remove(uri) else { return };
         closed.check.cancel();
+        self.update_workspaces();
         closed.queue.finish(&self.pool);
-        if self.closed.files.contains(&closed.name) && self.files.disk.is_file(&closed.name) {
+        if self.closed.files.contains(&closed.name) && self.files.disk.unbounded.is_file(&closed.name) {
             self.project.set_buffer_of_saved_file(&closed.name, None);
         } else {
             self.project.remove_buffer(&closed.name);

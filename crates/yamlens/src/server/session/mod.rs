@@ -21,7 +21,7 @@ use super::pool::Pool;
 use super::preferences::EditorSettings;
 use super::watcher::Watcher;
 use crate::config::Configs;
-use crate::disk::Disk;
+use crate::disk::{BoundedDisk, Disk, Workspaces};
 use closed::Closed;
 use validation::Validated;
 
@@ -99,9 +99,9 @@ impl Session {
     pub(super) fn new(watcher: Arc<Watcher>, events: UnboundedSender<Event>) -> Self {
         let observer = watcher.clone();
         let disk = Disk::observed_by(move |path| observer.watch_dependency(path));
+        let workspaces = Arc::new(Workspaces::default());
         let files = Arc::new(ServedFiles {
-            disk: disk.clone(),
-            folders: Mutex::default(),
+            disk: BoundedDisk { unbounded: disk.clone(), workspaces: workspaces.clone() },
             definitions: Mutex::default(),
             are_definitions_used: false.into(),
         });
@@ -112,7 +112,7 @@ impl Session {
             documents: HashMap::new(),
             folders: Vec::new(),
             closed: Closed::default(),
-            configs: Arc::new(Configs::tracking(disk)),
+            configs: Arc::new(Configs::tracking(disk, workspaces)),
             project: Arc::new(Project::new(files.clone())),
             files,
             watcher,

@@ -54,6 +54,7 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
         (Workspace { project, ..session.workspace() }, Arc::new(buffers_of(&session)))
     };
     let (abilities, cancellation) = (workspace.abilities, CancelOnDrop(Cancellation::default()));
+    let paused = paused(&workspace);
     let (open, switch) = (buffers.clone(), cancellation.0.clone());
     let work = spawn_blocking(move || as_edits(&fix_until_settled(&workspace, &open, &switch), &workspace, &open));
     let found = work.await.map_err(|_| jsonrpc::Error::internal_error())?;
@@ -67,8 +68,14 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
     let mut result = json!({ "applied": false, "fixes": fixes, "files": files.len() });
     let amount = format!("{} in {}", counted(fixes, "safe fix", "safe fixes"), counted(files.len(), "file", "files"));
     let edit = edits::of_files(files, abilities);
+    if let Some(message) = &paused {
+        result["paused"] = message.as_str().into();
+        client.show_message(MessageType::WARNING, message).await;
+    }
     if fixes == 0 {
-        client.show_message(MessageType::INFO, "yamlens has no safe fixes for this workspace.").await;
+        if paused.is_none() {
+            client.show_message(MessageType::INFO, "yamlens has no safe fixes for this workspace.").await;
+        }
     } else if !abilities.applies_edits {
         result["edit"] = json!(edit);
     } else if edits::apply(client, Some("Apply all safe yamlens fixes"), edit).await? {
@@ -78,6 +85,13 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
         client.show_message(MessageType::WARNING, format!("The editor did not apply the {amount}.")).await;
     }
     Ok(result)
+}
+
+/// Says how many files are not fixed because their settings are broken, if any are.
+fn paused(workspace: &Workspace) -> Option<String> {
+    let errors: Vec<_> = workspace.files.iter().filter_map(|path| workspace.configs.error_above(path)).collect();
+    let (why, files) = (errors.first()?.summary(), counted(errors.len(), "file", "files"));
+    Some(format!("{why}, so fixes are paused for {files}."))
 }
 
 fn counted(count: usize, one: &str, many: &str) -> String {

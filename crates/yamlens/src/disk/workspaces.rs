@@ -1,0 +1,141 @@
+//! Which folders a run or an editor session may look into.
+//!
+//! A file may name any path, and a link may lead anywhere. Neither gets anything read or written that is outside the
+//! workspaces of the paths that the user has named or opened.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use super::paths::{common_ancestor, resolved};
+use crate::config;
+
+/// Why a path that leads out of the workspace cannot be read.
+pub(crate) const OUTSIDE: &str = "it is outside the workspace";
+
+#[derive(Default)]
+pub(crate) struct Workspaces(RwLock<State>);
+
+#[derive(Default)]
+struct State {
+    /// The workspaces that the user has pointed at as a whole, as their paths are written.
+    tops: BTreeSet<PathBuf>,
+    /// The folder that holds the named paths that share no other workspace. It is not searched.
+    loose_top: Option<PathBuf>,
+    /// The files and folders that may be read, with links resolved.
+    readable: BTreeSet<PathBuf>,
+    /// The charts that settings name, with links resolved.
+    charts: BTreeSet<PathBuf>,
+}
+
+impl Workspaces {
+    /// Those of the paths on a command line.
+    pub(crate) fn of_run(cwd: &Path, given: &[PathBuf]) -> Self {
+        let workspaces = Self::default();
+        workspaces.set(&[cwd.into()], given);
+        workspaces
+    }
+
+    /// Replaces the workspaces with those of the `named` files and folders. Outside a Git repository, the outermost
+    /// of the `opened` folders that holds a path is its workspace. Returns the places that have come in or gone out.
+    pub(crate) fn set(&self, opened: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
+        let (mut tops, mut readable, mut loose) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let mut seen_folders = BTreeSet::new();
+        for path in named {
+            readable.insert(resolved(path));
+            let is_folder = path.is_dir();
+            let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
+            if !seen_folders.insert((folder, is_folder)) {
+                continue;
+            }
+            if let Some(top) = whole_workspace(folder, opened) {
+                tops.insert(top.to_owned());
+                continue;
+            }
+            loose.push(folder.to_owned());
+            if is_folder {
+                tops.insert(folder.to_owned());
+            } else if !is_too_wide(folder) {
+                readable.insert(resolved(folder));
+            }
+        }
+        readable.extend(tops.iter().map(|top| resolved(top)));
+        let readable = outermost(readable);
+
+        let mut state = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let changed = state.readable.symmetric_difference(&readable).cloned().collect();
+        (state.tops, state.readable, state.loose_top) = (tops, readable, common_ancestor(&loose));
+        changed
+    }
+
+    /// Lets the files of a chart that settings name be read, wherever it is.
+    pub(crate) fn admit_chart(&self, chart: &Path) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).charts.insert(resolved(chart));
+    }
+
+    /// The top of the workspace that holds a folder. `None` if the user has named nothing around it.
+    pub(crate) fn top_of(&self, folder: &Path) -> Option<PathBuf> {
+        if let Some(repository) = repository_of(folder) {
+            return Some(repository.into());
+        }
+        let state = self.state();
+        let loose_top = state.loose_top.iter().filter(|top| !is_too_wide(top));
+        state.tops.iter().chain(loose_top).filter(|top| folder.starts_with(top)).min().cloned()
+    }
+
+    /// Whether all files below the top of a workspace may be searched. If not, only the named ones belong to it.
+    pub(crate) fn is_searchable(&self, top: &Path) -> bool {
+        self.state().tops.iter().any(|whole| top.starts_with(whole))
+    }
+
+    /// Whether a path leads out of the workspaces, by `..` or through a link. It need not exist.
+    pub(crate) fn is_outside(&self, path: &Path) -> bool {
+        let (real, state) = (resolved(path), self.state());
+        // In CI, `.git/config` holds the job's token.
+        let is_of_git = real.parent().is_some_and(|folder| folder.iter().any(|name| name == ".git"));
+        let is_in_chart = |folder: &Path| state.charts.contains(folder) && folder.is_dir();
+        is_of_git || !real.ancestors().any(|above| state.readable.contains(above) || is_in_chart(above))
+    }
+
+    /// Whether settings name this file as a packed chart. It may be unpacked, but not read as text.
+    pub(crate) fn is_named_chart(&self, path: &Path) -> bool {
+        self.state().charts.contains(&resolved(path))
+    }
+
+    /// Whether a path is a link that leads out of the workspaces.
+    pub(crate) fn is_link_out(&self, path: &Path) -> bool {
+        path.is_symlink() && self.is_outside(path)
+    }
+
+    fn state(&self) -> RwLockReadGuard<'_, State> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The top of the Git repository that holds a folder.
+pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
+/// The Git repository of a folder, or else the opened folder that holds it. A chart, and the folder of the folder's
+/// settings, are never cut in two.
+fn whole_workspace<'a>(folder: &'a Path, opened: &'a [PathBuf]) -> Option<&'a Path> {
+    if let Some(repository) = repository_of(folder) {
+        return Some(repository);
+    }
+    let opened = opened.iter().map(PathBuf::as_path).filter(|top| folder.starts_with(top));
+    let charts = folder.ancestors().filter(|above| above.join("Chart.yaml").is_file());
+    let of_settings = folder.ancestors().find(|above| above.join(config::FILE_NAME).is_file());
+    opened.chain(charts).chain(of_settings).filter(|top| !is_too_wide(top)).min()
+}
+
+/// Programs start in these folders by default, so being there says nothing about a project.
+fn is_too_wide(folder: &Path) -> bool {
+    folder.parent().is_none() || dirs::home_dir().is_some_and(|home| home == folder)
+}
+
+/// Leaves out the paths that lie below another.
+fn outermost(paths: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let is_outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|above| paths.contains(above));
+    paths.iter().filter(is_outermost).cloned().collect()
+}
