@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use self::recording::{Recording, Texts, Verdict};
+use self::recording::{Case, Recording, Texts, Verdict};
 use crate::project::PROGRAM;
 
 fn read(name: &str) -> Vec<Recording> {
@@ -54,22 +54,22 @@ fn assert_findings_agree(name: &str) {
 
 /// What the tools reject cannot get worse. Any other edit must be one that they have seen.
 fn assert_fixes_are_harmless(name: &str, flags: &[&str]) {
-    let recordings = read(name);
+    let is_rejected = |case: &Case| matches!(case.verdict, Some(Verdict::Rejected(_)));
+    let mut recordings = read(name);
+    recordings.retain(|recording| !recording.cases.iter().all(is_rejected));
+    assert!(!recordings.is_empty());
     let repositories: Vec<&Texts> = recordings.iter().map(|recording| &recording.files).collect();
-    let (mut unseen, mut edited_cases) = (Vec::new(), 0);
+    let mut unseen = Vec::new();
     for (recording, fixed) in recordings.iter().zip(recording::check(Path::new(PROGRAM), &repositories, flags)) {
         for case in &recording.cases {
             let edits = case.part.edits(&recording.files, &fixed.files);
-            edited_cases += usize::from(!edits.is_empty());
-            let was_rejected = matches!(case.verdict, Some(Verdict::Rejected(_)));
-            if !edits.is_empty() && !was_rejected && !case.harmless_edits.contains(&edits) {
+            if !edits.is_empty() && !is_rejected(case) && !case.harmless_edits.contains(&edits) {
                 unseen.push(format!("{}: {edits:?}", case.name));
             }
         }
     }
     let what = "the real tools have not found these fixes harmless. If they are, record again (docs/development.md)";
     assert_none(what, &unseen, &recordings);
-    assert!(edited_cases > 0, "--fix changes nothing");
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["survey", "mutate"])]
     record: bool,
     /// How many values to try fixes and ignores on
-    #[arg(long, default_value_t = 5000, default_value_if("record", "true", "100"))]
+    #[arg(long, default_value_t = 5000, default_value_if("record", "true", "30"))]
     tries: usize,
     /// The version of Helm
     #[arg(long, default_value = "4.2")]

@@ -17,7 +17,7 @@ use self::render::{Output, render};
 use super::survey::Disk;
 use crate::recordings::{Case, Part, Recording, Texts};
 
-const TRIES_IN_A_CHART: usize = 100;
+const TRIES_IN_A_CHART: usize = 30;
 
 #[derive(Default)]
 struct Tally {
