@@ -3,19 +3,22 @@
 mod baseline;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ropey::Rope;
 use yamlens_check::{Proof, engine, fix};
+use yamlens_deploy::graph::{self, Deployment};
 use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
 use yamlens_ide::{Status, Typing};
 use yamlens_model::Span;
 use yamlens_model::file::File;
 use yamlens_model::fixes;
+use yamlens_model::usage::Usage;
 use yamlens_model::{Edit, Finding, Fix, FixPolicy, Settings};
 use yamlens_syntax::Refusal;
 use yamlens_syntax::Source;
+use yamlens_workspace::FileId;
 use yamlens_workspace::Snapshot;
 use yamlens_workspace::{Basis, Project};
 use yamlens_workspace::{Lookup, Store};
@@ -42,6 +45,8 @@ pub struct Document {
     project: Arc<Project>,
     snapshot: Option<Snapshot>,
     store: Store,
+    /// What deployments did with the file when the results in the store were worked out.
+    usage: Mutex<Arc<Usage>>,
     /// The findings that were last asked for, and the other files that they rest on.
     findings: Arc<Vec<Finding>>,
     basis: Option<Arc<Basis>>,
@@ -59,6 +64,7 @@ impl Document {
             project,
             snapshot: None,
             store: Store::default(),
+            usage: Mutex::default(),
             findings: Arc::default(),
             basis: None,
         }
@@ -133,6 +139,30 @@ impl Document {
     /// of each change, so that the next proof sees it.
     pub fn shares_effects(&self) -> bool {
         self.run(fix::has_hop).0
+    }
+
+    /// The deployments that read the file, each with whether it is only known in part.
+    pub fn deployments(&self) -> Vec<(Deployment, bool)> {
+        let Some(path) = &self.path else { return Vec::new() };
+        let list = |file: File<'_>| {
+            let users = graph::users_of(FileId::new(path), file.lookup);
+            let deployments = users.iter().map(|user| &user.deployment).filter(|deployment| deployment.transforms());
+            deployments.map(|it| (it.clone(), graph::rendered(it, file.lookup).is_partial())).collect()
+        };
+        self.run(list).0
+    }
+
+    /// Completes [`Proof::SafetyInFile`] for the findings of several documents of one project.
+    pub fn prove_together(documents: &mut [(&Self, &mut [Finding])]) {
+        let Some(project) = documents.first().map(|(document, _)| document.project.clone()) else { return };
+        let mut proposals = Vec::new();
+        for (document, findings) in documents {
+            if let Some(path) = &document.path {
+                let (text, settings) = (document.rope(), &*document.settings);
+                proposals.push(fix::Proposal { file: FileId::new(path), text, settings, findings });
+            }
+        }
+        fix::prove_in_deployments(&mut proposals, &Lookup::new(&project, &project.snapshot()));
     }
 
     /// Does work that begins with the findings, and keeps what it rests on.
@@ -243,6 +273,7 @@ impl Document {
         let snapshot = self.snapshot.clone().unwrap_or_else(|| self.project.snapshot());
         let lookup = Lookup::new(&self.project, &snapshot);
         let path = self.path.as_deref();
+        let usage = self.usage(&lookup);
         let answer = work(File {
             source: &self.source,
             path,
@@ -250,9 +281,19 @@ impl Document {
             nesting: 0,
             templated: false,
             settings: &self.settings,
+            usage: &usage,
             lookup: &lookup,
             store: &self.store,
         });
         (answer, lookup.into_basis())
+    }
+
+    /// It decides how the file is read, so nothing that was worked out under another usage is kept.
+    fn usage(&self, lookup: &Lookup<'_>) -> Arc<Usage> {
+        let usage = self.path.as_deref().map(|path| graph::usage(FileId::new(path), lookup)).unwrap_or_default();
+        if std::mem::replace(&mut *self.usage.lock().unwrap_or_else(PoisonError::into_inner), usage.clone()) != usage {
+            self.store.clear();
+        }
+        usage
     }
 }

@@ -10,8 +10,10 @@ mod document;
 
 pub use document::{Baselined, Document, Mode};
 pub use yamlens_check::Proof;
+pub use yamlens_check::rules::build::failure_finding;
 pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
+pub use yamlens_deploy::graph::Deployment;
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
 pub use yamlens_ide::{Hover, InlayHint, InlayLevel, NamedSchema, Outcome, SchemaState, Status, Typing, outcomes};
 pub use yamlens_ide::{Symbol, SymbolKind, objects_in};

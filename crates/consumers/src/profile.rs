@@ -37,6 +37,8 @@ pub struct Profile {
     pub repeated_key: Option<RepeatedKey>,
     /// It takes a second `<<` in a mapping for a repeated key, where others merge both.
     pub rejects_second_merge: bool,
+    /// An object that has `metadata.annotations` twice gets the entries of both.
+    pub merges_repeated_annotations: bool,
     pub braces: Braces,
     /// It takes a lone backslash out of a command before a shell sees it.
     pub drops_lone_backslash: bool,
@@ -136,6 +138,7 @@ impl Profile {
             keys_ignore_case: false,
             repeated_key: None,
             rejects_second_merge: false,
+            merges_repeated_annotations: false,
             braces: Braces::Unknown,
             drops_lone_backslash: false,
             structure: &Unjudged,

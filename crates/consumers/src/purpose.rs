@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use yamlens_model::file::File;
+use yamlens_workspace::Lookup;
 
 /// What a file is there for. The later ones have the less reason to be right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,10 +45,18 @@ const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-pa
 /// What Go, Composer and Bundler leave in `vendor`. Without one, that folder may hold manifests that are deployed.
 const SIGNS_OF_PACKAGES: [&str; 3] = ["modules.txt", "autoload.php", "bundle"];
 
-/// Only the names within the file's workspace count, since a checkout may lie anywhere.
+/// What a deployment in use reads is meant to work, wherever it lies.
 pub fn purpose_of(file: File<'_>) -> Purpose {
-    let top = file.host.and_then(Path::parent).and_then(|folder| file.lookup.workspace_of(folder));
-    let Some((top, inside)) = top.as_deref().and_then(|top| Some((top, file.host?.strip_prefix(top).ok()?))) else {
+    match file.host.map_or(Purpose::Use, |path| purpose_at(path, file.lookup)) {
+        purpose if file.usage.is_live && purpose != Purpose::Installed => Purpose::Use,
+        purpose => purpose,
+    }
+}
+
+/// What a path says by itself. Only the names within its workspace count, since that may lie anywhere.
+pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
+    let top = path.parent().and_then(|folder| lookup.workspace_of(folder));
+    let Some((top, inside)) = top.as_deref().and_then(|top| Some((top, path.strip_prefix(top).ok()?))) else {
         return Purpose::Use;
     };
     let (mut purpose, mut parent) = (Purpose::Use, top.to_owned());
@@ -55,9 +64,9 @@ pub fn purpose_of(file: File<'_>) -> Purpose {
         let names_data = || words_of(name).any(|word| WORDS_FOR_DATA.split(' ').any(|known| known == word));
         if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && (name == "data" || names_data())) {
             return Purpose::TestData;
-        } else if holds_packages(name, &parent, file) {
+        } else if holds_packages(name, &parent, lookup) {
             return Purpose::Installed;
-        } else if holds_tests(name, &parent, file) {
+        } else if holds_tests(name, &parent, lookup) {
             purpose = Purpose::Test;
         } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
             purpose = purpose.max(Purpose::Record);
@@ -67,15 +76,15 @@ pub fn purpose_of(file: File<'_>) -> Purpose {
     purpose
 }
 
-fn holds_packages(name: &str, parent: &Path, file: File<'_>) -> bool {
-    let has = |sign: &&str| file.lookup.exists(&parent.join(name).join(sign));
+fn holds_packages(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {
+    let has = |sign: &&str| lookup.exists(&parent.join(name).join(sign));
     PACKAGE_FOLDERS.contains(&name) || (name == "vendor" && SIGNS_OF_PACKAGES.iter().any(has))
 }
 
-fn holds_tests(name: &str, parent: &Path, file: File<'_>) -> bool {
+fn holds_tests(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {
     let is_environment = || {
         HOLDERS_OF_ENVIRONMENTS.iter().any(|holder| parent.ends_with(holder))
-            || OTHER_ENVIRONMENTS.iter().any(|other| file.lookup.exists(&parent.join(other)))
+            || OTHER_ENVIRONMENTS.iter().any(|other| lookup.exists(&parent.join(other)))
     };
     let is_named_so = TEST_FOLDERS.contains(&name)
         || ["-tests", "_tests"].iter().any(|ending| name.ends_with(ending))

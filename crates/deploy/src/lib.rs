@@ -1,13 +1,17 @@
-//! Hops: each turns what is written into the text that a later tool reads, with a source map that leads back.
+//! Works out what each deployment of a workspace renders. It judges nothing.
 //!
-//! A hop judges nothing. The engine runs the usual rules on what comes out.
+//! Start at [`graph`], which finds the deployments through the [`index`], and has each tool's folder make a
+//! [`rendered::Rendered`] of one.
 
 pub mod derived;
 pub mod embedded;
+pub mod flux;
+pub mod graph;
 pub mod helm;
+pub mod index;
 pub mod kustomize;
-pub mod patching;
+pub mod manifest;
 pub mod rendered;
 pub mod template_parts;
 pub mod terraform;
-pub mod variables;
+pub mod tool;

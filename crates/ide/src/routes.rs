@@ -1,22 +1,14 @@
-//! The paragraphs of a hover that tell where Kustomize and Flux take a scalar, and what it is in the end.
+//! The paragraphs of a hover that tell where deployments take a scalar, and what it is in the end.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use yamlens_consumers::Context;
-use yamlens_consumers::kustomize::{Role, role};
-use yamlens_deploy::patching::patched_text::{Arrival, PatchedText};
-use yamlens_deploy::patching::patches::Patches;
-use yamlens_deploy::patching::successors::{Effect, Overlays, Successor};
-use yamlens_deploy::patching::tree::{Leaf, Quotes};
-use yamlens_deploy::variables::filling::{Filling, Outcome, filling, is_substituted};
-use yamlens_deploy::variables::substitution::references;
-use yamlens_deploy::variables::variables::{Variables, variables_for};
-use yamlens_model::Span;
+use yamlens_deploy::graph::{self, Deployment, users_of};
+use yamlens_deploy::rendered::Object;
 use yamlens_model::file::File;
-use yamlens_model::path::is_key;
-use yamlens_model::wording::{code, described};
-use yamlens_readers::{Reader, Value};
-use yamlens_syntax::Node;
+use yamlens_model::usage::Role;
+use yamlens_model::value::{Content, Origin, Step, Substitution, Value, VariableSource, VariableUse};
+use yamlens_model::wording::code;
+use yamlens_workspace::FileId;
 
 use super::Hover;
 
@@ -24,21 +16,23 @@ use super::Hover;
 const MAX_ROUTES: usize = 5;
 
 pub(super) fn add_to(hover: &mut Hover, file: File<'_>, offset: usize) {
-    let Some(scalar) = file.source.leaf_at(offset).filter(|leaf| !is_key(*leaf) && file.folder().is_some()) else {
-        return;
-    };
-    let context = Context::around(file, 0);
-    if matches!(role(file, &context), Role::Other) {
+    let Some(path) = file.path.filter(|_| !file.usage().roles.is_empty()) else { return };
+    if file.source.leaf_at(offset).is_none_or(|leaf| leaf.is_key()) {
         return;
     }
-    let mut routes = of_patch(file, &context, offset);
-    if context.profile().name == "kustomize" {
-        routes.extend(through_overlays(scalar, file));
+    let cursor = Cursor { file: FileId::new(path), offset, is_patch: file.usage().has(Role::Patch) };
+    let mut routes: Vec<String> = Vec::new();
+    for user in users_of(cursor.file, file.lookup).iter().filter(|user| user.deployment.transforms()) {
+        let rendered = graph::rendered(&user.deployment, file.lookup);
+        let fragments = rendered.fragments.iter().cloned().map(Object::new);
+        for object in rendered.objects.iter().cloned().chain(fragments) {
+            for route in object.value.descendants().filter_map(|value| cursor.route(value, &object, &user.deployment)) {
+                if !routes.contains(&route) {
+                    routes.push(route);
+                }
+            }
+        }
     }
-    if scalar.written().contains("${") && is_substituted(scalar) && !scalar.text().contains('\n') {
-        routes.extend(variables_for(file).iter().filter_map(|variables| through_flux(scalar, variables)));
-    }
-    routes.dedup();
     for route in routes.iter().take(MAX_ROUTES) {
         hover.markdown += &format!("\n\nRoute: {route}");
     }
@@ -47,110 +41,79 @@ pub(super) fn add_to(hover: &mut Hover, file: File<'_>, offset: usize) {
     }
 }
 
+struct Cursor {
+    file: FileId,
+    offset: usize,
+    is_patch: bool,
+}
+
+impl Cursor {
+    fn is_at(&self, value: &Value) -> bool {
+        let Origin { file, span, .. } = &value.origin;
+        let is_scalar = !matches!(value.content, Content::List(_) | Content::Map(_));
+        is_scalar && *file == self.file && (span.start..=span.end).contains(&self.offset)
+    }
+
+    fn is_replaced_by(&self, value: &Value) -> bool {
+        value
+            .origin
+            .steps()
+            .any(|step| matches!(step, Step::Replaced(old) if self.is_at(old) || self.is_replaced_by(old)))
+    }
+
+    /// `None` if the value has nothing to do with the cursor, or simply is what is written there.
+    fn route(&self, value: &Arc<Value>, object: &Object, deployment: &Deployment) -> Option<String> {
+        if !self.is_at(value) {
+            let route = || {
+                format!("this file → {}, where a patch replaces it with {}.", deployment.described(), described(value))
+            };
+            return self.is_replaced_by(value).then(route);
+        }
+        let (deployment, end) = (deployment.described(), described(value));
+        let name = object.name().map(|name| format!(" {}", code(name))).unwrap_or_default();
+        let object = format!("the {}{name}", code(object.kind()));
+        let mut why = "";
+        for step in value.origin.steps() {
+            match step {
+                Step::Substituted(substitution) => return through_flux(substitution, value),
+                Step::Copied(_) => return Some(format!("this file → {deployment}, which copies it into {object}.")),
+                Step::Respelt(_) => return Some(format!("this file → {deployment}, which prints it as {end}.")),
+                Step::InheritedQuotes => why = ", with the quotes of the value that it replaces",
+                Step::MayInheritQuotes => why = ", or a string if the value that it replaces is quoted",
+                _ => {}
+            }
+        }
+        let is_patch = self.is_patch || value.origin.inside.is_some();
+        is_patch.then(|| format!("this patch → {deployment} → {object}. It ends as {end}{why}."))
+    }
+}
+
 /// "the number 8080", or "the string `web`".
-fn final_value(text: &str, is_bare: bool, reader: Reader) -> String {
-    match if is_bare { reader.read(text) } else { Value::Str } {
-        Value::Str => format!("the string {}", code(text)),
-        value => described(&value),
+fn described(value: &Value) -> String {
+    match &value.content {
+        Content::Unknown(_) => "a value that is not known".into(),
+        Content::Null => "null".into(),
+        Content::Bool(truth) => format!("the boolean {truth}"),
+        Content::Number(_) => format!("the number {}", value.to_json()),
+        Content::Text(text) => format!("the string {}", code(text)),
+        Content::List(_) => "a list".into(),
+        Content::Map(_) => "a mapping".into(),
     }
 }
 
-/// A folder's last two names, which tell `overlays/prod` from `clusters/prod`.
-fn kustomization(folder: Option<&Path>) -> String {
-    let names: Vec<_> = folder.into_iter().flat_map(|folder| folder.iter().rev().take(2)).collect();
-    let names: Vec<_> = names.into_iter().rev().map(|name| name.to_string_lossy()).collect();
-    if names.is_empty() { "Kustomize".into() } else { format!("Kustomize in {}", code(&names.join("/"))) }
-}
-
-fn of_patch(file: File<'_>, context: &Context, offset: usize) -> Vec<String> {
-    let (patches, mut routes) = (Patches::of(file, context), Vec::new());
-    for text in patches.texts() {
-        let is_here = |span: &Span| (text.to_file(span.start)..=text.to_file(span.end)).contains(&offset);
-        for (patch, used) in patches.uses(text) {
-            for target in &used.targets {
-                for patched in PatchedText::of(patch, target, used.has_text_labels) {
-                    let is_value = |end: usize| !patched.text[end..].starts_with(':');
-                    let mut pieces = patched.map.pieces().iter();
-                    let Some(piece) = pieces.find(|it| is_here(&it.origin.span) && is_value(it.span.end)) else {
-                        continue;
-                    };
-                    let spelling = &patched.text[piece.span.clone()];
-                    let quoted: Option<String> =
-                        spelling.starts_with('"').then(|| serde_json::from_str(spelling).ok()).flatten();
-                    let value = final_value(quoted.as_deref().unwrap_or(spelling), quoted.is_none(), Reader::GoYamlV3);
-                    let why = match piece.origin.arrival {
-                        Arrival::Quoted => ", with the quotes of the value that it replaces",
-                        Arrival::MaybeQuoted => ", or a string if the value that it replaces is quoted",
-                        Arrival::AsWritten | Arrival::Step | Arrival::LastStep => "",
-                    };
-                    let name =
-                        Some(&target.names[0]).filter(|name| !name.is_empty()).map(|name| format!(" {}", code(name)));
-                    let object = format!("the {}{}", code(&target.kind), name.unwrap_or_default());
-                    let builder = kustomization(used.built.as_deref());
-                    routes.push(format!("this patch → {builder} → {object}. It ends as {value}{why}."));
-                }
-            }
-        }
+fn through_flux(substitution: &Substitution, value: &Value) -> Option<String> {
+    let source = |VariableUse { name, source, .. }: &VariableUse| match source {
+        VariableSource::Substitute => format!("{} from `substitute`", code(name)),
+        VariableSource::ConfigMap(holder) => format!("{} from the ConfigMap {}", code(name), code(holder)),
+        VariableSource::Secret(holder) => format!("{} from the Secret {}", code(name), code(holder)),
+        VariableSource::Unseen => format!("{} from a source that is not at hand", code(name)),
+        VariableSource::Default | VariableSource::Unset => format!("no {}", code(name)),
+    };
+    if substitution.variables.is_empty() || substitution.before.contains('\n') {
+        return None;
     }
-    routes
-}
-
-fn through_overlays(scalar: Node<'_>, file: File<'_>) -> Vec<String> {
-    let Some(path) = file.path else { return Vec::new() };
-    let keeps_quotes = Leaf::of(scalar).is_some_and(|leaf| leaf.quotes == Quotes::Quoted);
-    let successors = Overlays::above(path, file.lookup).successors(scalar);
-    let sure = successors.iter().filter(|successor| successor.is_sure);
-    let route = |successor: &Successor| {
-        let value = match &successor.effect {
-            Effect::Merged(leaf) | Effect::Set(leaf)
-                if leaf.quotes == Quotes::Bare && leaf.read_bare() == Value::Null =>
-            {
-                return None;
-            }
-            Effect::Merged(leaf) => {
-                final_value(&leaf.text, leaf.quotes == Quotes::Bare && !keeps_quotes, Reader::GoYamlV3)
-            }
-            Effect::Set(leaf) => final_value(&leaf.text, leaf.quotes == Quotes::Bare, Reader::Kubectl),
-            Effect::Dropped | Effect::Read => return None,
-        };
-        Some(format!(
-            "this file → {}, where a patch replaces it with {value}.",
-            kustomization(successor.built.as_deref())
-        ))
-    };
-    sure.filter_map(route).collect()
-}
-
-fn through_flux(scalar: Node<'_>, variables: &Variables) -> Option<String> {
-    let text = scalar.text();
-    let source = |name: &str| match variables.values.get(name).map(|variable| &variable.config_map) {
-        Some(Some(config_map)) => format!("{} from the ConfigMap {}", code(name), code(config_map)),
-        Some(None) => format!("{} from `substitute`", code(name)),
-        None if variables.has_unseen => format!("{} from a source that is not at hand", code(name)),
-        None => format!("no {}", code(name)),
-    };
-    let mut sources: Vec<String> =
-        references(&text).iter().filter(|it| it.name != "quote").map(|it| source(it.name)).collect();
+    let mut sources: Vec<String> = substitution.variables.iter().map(source).collect();
     sources.dedup();
-    let end = match filling(scalar, variables) {
-        None => "What it ends as is not known.".into(),
-        Some(Filling { outcome: Outcome::NotYaml, text, .. }) => {
-            format!("It ends as {}, which is not YAML.", code(&text))
-        }
-        Some(Filling { outcome: Outcome::Cut, text, .. }) => format!("It ends as {}, cut at its `#`.", code(&text)),
-        Some(Filling { outcome: Outcome::Value(spelling), .. }) if spelling.starts_with(['[', '{']) => {
-            format!("It ends as the collection {}.", code(&spelling))
-        }
-        Some(Filling { outcome: Outcome::Value(spelling), .. }) => {
-            let quoted: Option<String> = serde_json::from_str(&spelling).ok();
-            format!(
-                "It ends as {}.",
-                final_value(quoted.as_deref().unwrap_or(&spelling), quoted.is_none(), Reader::Kubectl)
-            )
-        }
-    };
-    let builder = code(&variables.kustomization);
-    (!sources.is_empty()).then(|| {
-        format!("this file → Kustomize → the Flux Kustomization {builder}, with {}. {end}", sources.join(", "))
-    })
+    let (by, sources, end) = (code(&substitution.by), sources.join(", "), described(value));
+    Some(format!("this file → Kustomize → the Flux Kustomization {by}, with {sources}. It ends as {end}."))
 }

@@ -5,6 +5,9 @@ use std::path::Path;
 /// After `.yaml` or `.yml`, one of these names the engine that fills the file in.
 const TEMPLATE_ENDINGS: [&str; 4] = [".tftpl", ".gotmpl", ".j2", ".tmpl"];
 
+/// The names under which Kustomize looks for a kustomization, in its order.
+pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
 const YAML_ENDINGS: [&str; 4] = [".yaml", ".yml", ".yaml.erb", ".yml.erb"];
 
 /// Whether a file's name says that it is YAML, or a template for YAML.

@@ -7,6 +7,7 @@ use yamlens_syntax::{Options, Source};
 use yamlens_workspace::{Key, Lookup, Store};
 
 use crate::Settings;
+use crate::usage::Usage;
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {
@@ -20,6 +21,8 @@ pub struct File<'a> {
     /// It is embedded in a template.
     pub templated: bool,
     pub settings: &'a Settings,
+    /// That of the file on disk. Most code wants [`Self::usage`].
+    pub usage: &'a Usage,
     pub lookup: &'a Lookup<'a>,
     /// The results that rest on this text, its path and its settings.
     pub store: &'a Store,
@@ -28,6 +31,11 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     pub fn name(&self) -> &'a str {
         self.path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    /// What deployments do with this very text.
+    pub fn usage(&self) -> &'a Usage {
+        if self.nesting == 0 { self.usage } else { Usage::NONE }
     }
 
     /// The folder on disk that holds the file.

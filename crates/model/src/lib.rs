@@ -23,6 +23,7 @@ pub mod settings;
 pub mod source_map;
 pub mod text_form;
 pub mod trial;
+pub mod usage;
 pub mod validation;
 pub mod value;
 pub mod value_form;

@@ -135,7 +135,7 @@ impl Store {
         lock(&self.tables).retain(|_, table| table.outlasts_edits());
     }
 
-    pub(crate) fn clear(&self) {
+    pub fn clear(&self) {
         let tables = std::mem::take(&mut *lock(&self.tables));
         drop(tables);
     }

@@ -3,11 +3,10 @@
 mod aliases;
 mod branches;
 mod define_blocks;
+pub mod deployed;
 mod embedded;
-mod flux;
 mod helm;
-mod kustomize;
-mod overlays;
+pub mod inline_patches;
 mod releases;
 mod segments;
 mod terraform;
@@ -44,7 +43,6 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
         overlaps::drop_repeats(&mut findings);
         branches::drop_misplaced(&mut findings, file);
         findings.extend(define_blocks::findings(file, &context));
-        kustomize::amend(&mut findings, file, &context);
     }
 
     // One finding for each scalar: the more severe one, or else the one that knows the other files.
@@ -58,6 +56,8 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     findings.extend(whole_file);
     releases::allow_for_the_unseen(&mut findings, file, &context);
     terraform::amend(&mut findings, file, &context);
+    deployed::merge(&mut findings, file);
+    inline_patches::amend(&mut findings, file, &context);
 
     // What was made from the file hands its findings on to it.
     if file.nesting == 0 {

@@ -6,10 +6,12 @@
 //! - `findings`: its finding is gone, and no new one has come;
 //! - `values`: the field gets what the author wrote and takes it, and every other value is as it was;
 //! - `links`: no key is parted from a value that names it;
-//! - [`HOPS`]: the same holds for all that another tool makes of the file.
+//! - [`HOPS`]: the same holds for all that another tool makes of the file;
+//! - `deployments`: and for every deployment that reads it, built again with the fixes.
 
+mod deployments;
+mod differences;
 mod findings;
-mod kustomize;
 mod links;
 mod search;
 mod terraform;
@@ -20,9 +22,11 @@ use yamlens_deploy::helm;
 use yamlens_model::Finding;
 use yamlens_model::file::File;
 use yamlens_model::trial::{Objections, Trial};
+use yamlens_workspace::FileId;
 
 use crate::engine;
 use crate::rules::template::SCALAR_RULES;
+pub use deployments::{Proposal, prove_in_deployments};
 
 /// How far fixes are proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,9 @@ pub enum Proof {
     Cure,
     /// The fixes that are called safe are so, alone and together.
     Safety,
+    /// The part of [`Self::Safety`] that needs no deployment built again. The caller has to go on with
+    /// [`prove_in_deployments`], which builds a deployment far fewer times if it is given all its files at once.
+    SafetyInFile,
 }
 
 /// A tool that makes other text out of a file.
@@ -47,7 +54,6 @@ const HOPS: &[Hop] = &[
         takes_in: |_, context| context.profile().chart_part.is_some(),
         object: |trial, context, objections| helm::effects::object(trial, context, SCALAR_RULES, objections),
     },
-    Hop { takes_in: kustomize::takes_in, object: kustomize::object },
     Hop { takes_in: terraform::takes_in, object: terraform::object },
 ];
 
@@ -57,8 +63,13 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
     let mut findings: Vec<Finding> = all.iter().filter(|finding| wanted(finding)).cloned().collect();
     if proof != Proof::None && findings.iter().any(|finding| !finding.fixes.is_empty()) {
         links::join(&mut findings, &all, file);
-        let proves_safety = proof == Proof::Safety && !engine::has_broken_setup(file);
+        let proves_safety = proof != Proof::Cure && !engine::has_broken_setup(file);
         search::prove(&mut findings, proves_safety, file);
+        if let Some(path) = file.path.filter(|_| proof != Proof::SafetyInFile && !file.usage().roles.is_empty()) {
+            let (text, settings) = (file.source.rope(), file.settings);
+            let proposal = Proposal { file: FileId::new(path), text, settings, findings: &mut findings };
+            prove_in_deployments(&mut [proposal], file.lookup);
+        }
     } else {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
@@ -66,7 +77,8 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
 }
 
 pub fn has_hop(file: File<'_>) -> bool {
-    first_context(file).is_some_and(|context| HOPS.iter().any(|hop| (hop.takes_in)(file, &context)))
+    !file.usage().roles.is_empty()
+        || first_context(file).is_some_and(|context| HOPS.iter().any(|hop| (hop.takes_in)(file, &context)))
 }
 
 fn object_in_hops(trial: Trial<'_>, objections: &mut Objections) {

@@ -8,7 +8,7 @@ use yamlens_model::{Edit, Finding, Fix};
 use yamlens_workspace::Store;
 
 use super::{findings, object_in_hops, values};
-use crate::engine;
+use crate::engine::{self, deployed::Deployed};
 
 /// The trials for the safety of one file's fixes. Those that are not proved by then are unsafe.
 const MAX_SAFETY_TRIALS: usize = 24;
@@ -115,11 +115,16 @@ impl Search<'_> {
     fn attempt(&mut self, fixes: &[usize], proves_safety: bool) -> Objections {
         self.file.lookup.stop_if_cancelled();
         self.tried.extend(fixes);
-        let (text, changes) = self.edited(fixes);
+        let (text, changes) = edited(&self.text, fixes.iter().map(|number| (*number, self.candidates[*number].fix)));
         let (mut source, store) = (self.file.source.clone(), Store::default());
         source.update(&text);
         let after = File { source: &source, store: &store, ..self.file };
         engine::inherit_results(self.file, after);
+        // The deployments are built again in a trial of their own.
+        let mut deployed = Deployed::clone(&Deployed::of(self.file));
+        deployed.forget(&fixes.iter().map(|number| self.candidates[*number].finding.span.clone()).collect::<Vec<_>>());
+        changes.iter().rev().for_each(|change| deployed.note_edit(change.before.clone(), change.after.len()));
+        deployed.stand_in_for(after);
         let trial = Trial { before: self.file, after, changes: &changes };
         let mut objections = Objections::default();
         if source.refusal().is_some() {
@@ -141,20 +146,18 @@ impl Search<'_> {
         }
         objections
     }
+}
 
-    fn edited(&self, fixes: &[usize]) -> (String, Vec<Change>) {
-        let edits_of =
-            |number: &usize| self.candidates[*number].fix.edits.iter().cloned().zip(std::iter::repeat(*number));
-        let mut numbered: Vec<(Edit, usize)> = fixes.iter().flat_map(edits_of).collect();
-        numbered.sort_by_key(|(edit, _)| edit.span.start);
-
-        let mut changes: Vec<Change> = Vec::with_capacity(numbered.len());
-        for (edit, fix) in &numbered {
-            let start =
-                changes.last().map_or(edit.span.start, |last| last.after.end + edit.span.start - last.before.end);
-            changes.push(Change { fix: *fix, before: edit.span.clone(), after: start..start + edit.text.len() });
-        }
-        let edits: Vec<Edit> = numbered.into_iter().map(|(edit, _)| edit).collect();
-        (apply(&self.text, &edits), changes)
+/// A text with some fixes applied, each of which has a number.
+pub(super) fn edited<'a>(text: &str, fixes: impl Iterator<Item = (usize, &'a Fix)>) -> (String, Vec<Change>) {
+    let edits_of = |(number, fix): (usize, &'a Fix)| fix.edits.iter().cloned().zip(std::iter::repeat(number));
+    let mut numbered: Vec<(Edit, usize)> = fixes.flat_map(edits_of).collect();
+    numbered.sort_by_key(|(edit, _)| edit.span.start);
+    let mut changes: Vec<Change> = Vec::with_capacity(numbered.len());
+    for (edit, fix) in &numbered {
+        let start = changes.last().map_or(edit.span.start, |last| last.after.end + edit.span.start - last.before.end);
+        changes.push(Change { fix: *fix, before: edit.span.clone(), after: start..start + edit.text.len() });
     }
+    let edits: Vec<Edit> = numbered.into_iter().map(|(edit, _)| edit).collect();
+    (apply(text, &edits), changes)
 }

@@ -186,7 +186,7 @@ impl<'a> Surroundings<'a> {
         // A template may print an alias that cannot be seen here.
         let is_repeated =
             |node: Node<'_>| self.aliased.contains(&node.id()) || (context.templated && node.anchor().is_some());
-        let holds_patch = super::kustomize::holds_patch(leaf, self.file);
+        let holds_patch = !self.file.usage().roles.is_empty() && engine::inline_patches::is_patch(leaf);
         Touched {
             span,
             position,

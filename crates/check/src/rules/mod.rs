@@ -2,8 +2,8 @@
 //!
 //! A rule states the scopes that it looks at. The engine does the walking, and calls it.
 
+pub mod build;
 mod flink;
-pub(crate) mod kustomize;
 pub(crate) mod object;
 pub(crate) mod scalar;
 mod scope;
@@ -27,7 +27,7 @@ const GROUPS: &[&[&Rule]] = &[
     text::RULES,
     template::RULES,
     flink::RULES,
-    kustomize::RULES,
+    build::RULES,
     terraform::RULES,
     syntax::RULES,
     setup::RULES,

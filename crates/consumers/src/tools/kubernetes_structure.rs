@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::extent::segments_of;
 use yamlens_model::file::File;
 use yamlens_model::path::Path;
+use yamlens_model::usage::Role;
 use yamlens_model::validation::{Validation, Validations};
 use yamlens_schema::{BuiltInKind, Field, KubernetesRelease, Source};
 use yamlens_syntax::Node;
 
 use super::kubernetes::{is_object, object_around};
-use super::kustomization;
-use crate::kustomize::is_among_picked_files;
 use crate::purpose::{Purpose, purpose_of};
 use crate::scripts::is_completed_by_script;
 use crate::{Grade, Strictness, Structure, schemas};
@@ -56,7 +56,8 @@ pub(super) struct ApiServer;
 
 impl Structure for ApiServer {
     fn strictness(&self, field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
-        let strict = Strictness { has_excerpts: true, ..Strictness::all(JUDGE, Grade::REJECTED) };
+        let has_excerpts = !is_deployed_as_it_is(file);
+        let strict = Strictness { has_excerpts, ..Strictness::all(JUDGE, Grade::REJECTED) };
         let object = object_around(path);
         if *field == yamlens_schema::kubernetes_object() || object.is_some_and(|object| !is_for_a_cluster(object, file))
         {
@@ -87,7 +88,7 @@ impl Structure for ApiServer {
         match field.source() {
             Source::Kubernetes if is_pinned => strict,
             source if source.is_snapshot() => {
-                Strictness { shapes: Grade::REJECTED, has_excerpts: true, ..Strictness::all(JUDGE, Grade::SNAPSHOT) }
+                Strictness { shapes: Grade::REJECTED, has_excerpts, ..Strictness::all(JUDGE, Grade::SNAPSHOT) }
             }
             _ => Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, ..strict },
         }
@@ -102,11 +103,16 @@ impl Structure for ApiServer {
     }
 
     fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
-        (file.nesting == 0 || file.settings.is_whole)
+        if is_deployed_as_it_is(file) {
+            return true;
+        }
+        // No deployment reads it, so names and neighbours are all the evidence there is.
+        file.nesting == 0
             && !is_named_as_part(file)
             && !is_near_kustomization(file)
             && !says_it_is_part(object, file)
-            && (file.settings.is_whole || !(is_among_picked_files(file) || is_completed_by_script(file)))
+            && !file.usage().is_among_picked_files
+            && !is_completed_by_script(file)
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
@@ -125,7 +131,7 @@ impl Structure for ApiServer {
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {
-        !(is_named_as_part(file) && is_near_kustomization(file))
+        is_deployed_as_it_is(file) || !(is_named_as_part(file) && is_near_kustomization(file))
     }
 
     fn has_kinds(&self) -> bool {
@@ -146,6 +152,10 @@ fn is_structural_schema(path: Path<'_>) -> bool {
         }
     }
     path.0[0].collection.get_text("apiVersion").is_some_and(|version| version == "apiextensions.k8s.io/v1")
+}
+
+fn is_deployed_as_it_is(file: File<'_>) -> bool {
+    file.settings.is_whole || file.usage().has(Role::Manifest)
 }
 
 fn is_for_a_cluster(object: Node<'_>, file: File<'_>) -> bool {
@@ -182,7 +192,7 @@ fn is_named_as_part(file: File<'_>) -> bool {
 
 fn is_near_kustomization(file: File<'_>) -> bool {
     let mut folders = file.folder().into_iter().flat_map(|folder| folder.ancestors().take(KUSTOMIZED_WITHIN));
-    folders.any(|folder| kustomization::FILE_NAMES.iter().any(|name| file.lookup.exists(&folder.join(name))))
+    folders.any(|folder| KUSTOMIZATION_NAMES.iter().any(|name| file.lookup.exists(&folder.join(name))))
 }
 
 /// Whether it has a patch's directive, a ytt annotation, or dots that stand for lines that were left out.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::path::Path;
@@ -15,8 +16,6 @@ use crate::Scalar;
 use crate::idioms::is_boolean_word_in_place;
 use crate::recognition::Candidate;
 use crate::{Consumer, Grade, Idiom, Profile, RepeatedKey, Strictness, Structure};
-
-pub(super) use crate::kustomize::FILE_NAMES;
 
 const GROUP: &str = "kustomize.config.k8s.io";
 
@@ -49,7 +48,7 @@ impl Consumer for Kustomization {
                 let is_near = || group.len().abs_diff(GROUP.len()) <= 1 && strsim::osa_distance(group, GROUP) == 1;
                 (group == GROUP || is_near()).then(|| "its `apiVersion` is Kustomize's".into())
             }
-            None => FILE_NAMES.contains(&candidate.file.name()).then(|| "it has that file name".into()),
+            None => KUSTOMIZATION_NAMES.contains(&candidate.file.name()).then(|| "it has that file name".into()),
         }
     }
 

@@ -4,6 +4,7 @@
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::path::Path;
+use yamlens_model::usage::Role;
 use yamlens_model::validation::Validation;
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
@@ -12,7 +13,6 @@ use yamlens_syntax::{Kind, Node};
 use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
 use crate::Scalar;
-use crate::kustomize::{Listing, listing};
 use crate::recognition::Candidate;
 use crate::{Braces, Consumer, Grade, Idiom, Keys, Profile, RepeatedKey, Strictness, Structure};
 
@@ -31,6 +31,7 @@ impl Consumer for Kustomized {
                 second_reader: None,
                 repeated_key: Some(RepeatedKey::Rejected("Kustomize")),
                 rejects_second_merge: true,
+                merges_repeated_annotations: true,
                 braces: Braces::NeverFilled,
                 ..kubernetes::PROFILE
             }
@@ -39,10 +40,7 @@ impl Consumer for Kustomized {
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         Kubernetes.recognise(candidate)?;
-        listing(candidate.file).map(|listing| match listing {
-            Listing::Generated { .. } => "a Flux Kustomization points at its folder".into(),
-            Listing::Resource | Listing::Patch => "a kustomization lists it".into(),
-        })
+        candidate.file.usage().is_kustomized().then(|| "a deployment takes it through Kustomize".into())
     }
 
     fn field_of(
@@ -84,7 +82,7 @@ impl Structure for Kustomized {
         let is_renamed = path.matches("metadata/name") && (is_namespace() || !self.keeps_identity(file));
         let is_replaced = is_renamed || path.matches("metadata/namespace");
         // Kustomize makes an empty text of a list or a mapping in an annotation, and in a label of some patches.
-        let is_patch = || file.nesting > 0 || listing(file) == Some(Listing::Patch);
+        let is_patch = || file.usage().has(Role::Patch);
         match path.matches("metadata/annotations/*") || (path.matches("metadata/labels/*") && is_patch()) {
             true => Strictness { shapes: Grade::SNAPSHOT, ..strictness },
             false if is_replaced => Strictness { values: Grade::OFF, ..strictness },
@@ -97,7 +95,7 @@ impl Structure for Kustomized {
         let takes_away = match value.kind() {
             Kind::Mapping => value.get_text("$patch").is_some_and(|directive| directive == "delete"),
             Kind::Sequence => false,
-            _ if value.written().is_empty() => listing(file) == Some(Listing::Patch),
+            _ if value.written().is_empty() => file.usage().has(Role::Patch),
             _ => matches!(value.written(), "null" | "~"),
         };
         takes_away || ApiServer.allows_key(path, value, file)
@@ -107,8 +105,9 @@ impl Structure for Kustomized {
         ApiServer.is_object(path)
     }
 
-    fn is_whole(&self, object: Node<'_>, file: File<'_>) -> bool {
-        listing(file) == Some(Listing::Generated { is_patched: false }) && ApiServer.is_whole(object, file)
+    /// This is only a first answer. A finding that rests on it stays if a final object has it too.
+    fn is_whole(&self, _object: Node<'_>, file: File<'_>) -> bool {
+        file.usage().has(Role::Resource)
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
@@ -116,7 +115,7 @@ impl Structure for Kustomized {
     }
 
     fn keeps_identity(&self, file: File<'_>) -> bool {
-        listing(file) != Some(Listing::Patch)
+        !file.usage().has(Role::Patch)
     }
 
     fn looks_names_up(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_consumers::kustomize::FILE_NAMES;
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::value::{Content, FileRange, Reason, Value};
 use yamlens_model::wording::whole_code;
 use yamlens_syntax::has_placeholder;
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
     fn run_folder(&mut self) {
         let Some(file) = file_in(self.folder, self.lookup) else { return };
         let start = FileRange { file, span: 0..0 };
-        if FILE_NAMES.iter().filter(|name| self.lookup.exists(&self.folder.join(name))).count() > 1 {
+        if KUSTOMIZATION_NAMES.iter().filter(|name| self.lookup.exists(&self.folder.join(name))).count() > 1 {
             self.fail(start.clone(), KustomizeFailure::SeveralKustomizations);
         }
         let documents = documents(file, self.lookup);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_consumers::kustomize::FILE_NAMES;
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::value::{FileRange, Value};
 use yamlens_workspace::{FileId, Lookup, joined};
 
@@ -32,7 +32,7 @@ pub enum Role {
 
 /// The kustomization file of a folder.
 pub fn file_in(folder: FileId, lookup: &Lookup<'_>) -> Option<FileId> {
-    let mut paths = FILE_NAMES.iter().map(|name| folder.join(name));
+    let mut paths = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name));
     paths.find(|path| lookup.exists(path)).map(|path| FileId::new(&path))
 }
 

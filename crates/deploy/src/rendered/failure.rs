@@ -2,7 +2,7 @@
 
 use yamlens_model::value::FileRange;
 
-use super::KustomizeFailure;
+use super::{FluxFailure, KustomizeFailure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
@@ -14,4 +14,5 @@ pub struct Failure {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     Kustomize(KustomizeFailure),
+    Flux(FluxFailure),
 }

@@ -3,14 +3,19 @@
 //! Every tool returns a [`Rendered`]. Checks, hovers, `yamlens render` and the proof of fixes all take one.
 
 mod failure;
+mod flux_failure;
 mod kustomize_failure;
+mod text;
 
 use std::sync::Arc;
 
 use yamlens_model::value::{FileRange, Reason, Value};
+use yamlens_workspace::FileId;
 
 pub use failure::{Cause, Failure};
+pub use flux_failure::{FluxFailure, Unset};
 pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
+pub use text::{Layout, ObjectText, Part, UNKNOWN_MARK};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rendered {
@@ -25,6 +30,7 @@ pub struct Rendered {
     pub failures: Vec<Failure>,
     /// What each `target` of a patch has selected, each time that it was applied.
     pub selections: Vec<Selection>,
+    pub unset_variables: Vec<Unset>,
 }
 
 /// An object as it goes to the cluster.
@@ -65,6 +71,17 @@ impl Object {
         Self { value, doubt: None }
     }
 
+    /// The files that its parts come from.
+    pub fn files(&self) -> Vec<FileId> {
+        let mut files = Vec::new();
+        for value in self.value.descendants() {
+            if !files.contains(&value.origin.file) {
+                files.push(value.origin.file);
+            }
+        }
+        files
+    }
+
     pub fn api_version(&self) -> &str {
         self.value.text_at("apiVersion").unwrap_or_default()
     }
@@ -88,12 +105,18 @@ impl Object {
 }
 
 impl Rendered {
+    /// Whether there may be other objects than these, or these may be otherwise. Single unknown values do not count.
+    pub fn is_partial(&self) -> bool {
+        !self.gaps.is_empty() || !self.failures.is_empty() || self.objects.iter().any(|object| object.doubt.is_some())
+    }
+
     /// Adds all that another step has made.
     pub fn extend(&mut self, other: &Self) {
         self.objects.extend_from_slice(&other.objects);
         self.fragments.extend_from_slice(&other.fragments);
         self.gaps.extend_from_slice(&other.gaps);
         self.failures.extend_from_slice(&other.failures);
+        self.unset_variables.extend_from_slice(&other.unset_variables);
         self.selections.extend_from_slice(&other.selections);
     }
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_consumers::ChartPart;
-use yamlens_consumers::kustomize::FILE_NAMES;
-use yamlens_deploy::variables::{builders, substitution};
+use yamlens_deploy::flux::envsubst;
+use yamlens_deploy::graph::{Deployment, users_of};
 use yamlens_model::Span;
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::{File, parse_once};
 use yamlens_syntax::{Node, Source};
-use yamlens_workspace::{Lookup, Query, joined};
+use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::{Cursor, Location, Name, nodes_at};
 use crate::symbols::searched_text;
@@ -43,7 +44,7 @@ impl Variables {
 }
 
 fn uses_in(leaf: Node<'_>) -> impl Iterator<Item = (String, Span)> {
-    substitution::references(leaf.written()).into_iter().filter_map(move |reference| {
+    envsubst::references(leaf.written()).into_iter().filter_map(move |reference| {
         let name = reference.name;
         let start = leaf.span().start + reference.span.start + leaf.written()[reference.span].find(name)?;
         (!name.is_empty()).then(|| (name.to_owned(), start..start + name.len()))
@@ -96,7 +97,11 @@ impl Query for VariablesIn {
 
 /// The names of the Flux Kustomizations that are known to build a file.
 fn builders_of(path: &Path, file: File<'_>) -> Vec<String> {
-    builders(path, file.lookup).iter().map(|builder| builder.kustomization.name.clone()).collect()
+    let name_of = |deployment: &Deployment| match deployment {
+        Deployment::Declared(declaration) => Some(declaration.id.name.to_string()),
+        Deployment::Root(_) => None,
+    };
+    users_of(FileId::new(path), file.lookup).iter().filter_map(|user| name_of(&user.deployment)).collect()
 }
 
 pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
@@ -156,7 +161,7 @@ pub(super) fn built_folder(cursor: Cursor<'_>) -> Option<Name> {
     let [path, component] = [path, component].map(|node| node.map(Node::text).unwrap_or_default());
     let mut folders = file.folder()?.ancestors().map(|top| joined(top, path.trim_start_matches('/')));
     let folder = joined(&folders.find(|folder| file.lookup.exists(folder))?, &*component);
-    let mut targets: Vec<PathBuf> = FILE_NAMES.iter().map(|name| folder.join(name)).collect();
+    let mut targets: Vec<PathBuf> = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name)).collect();
     targets.retain(|target| file.lookup.exists(target));
     if targets.is_empty() {
         // Flux then builds the manifests that it finds there.

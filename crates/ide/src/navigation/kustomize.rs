@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use yamlens_consumers::kustomize::FILE_NAMES;
 use yamlens_model::Span;
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::parse_once;
 use yamlens_syntax::{Kind, Source, Style};
 use yamlens_workspace::{Lookup, Query, joined};
@@ -62,13 +62,13 @@ impl Query for ListedIn {
 }
 
 fn is_kustomization(path: &Path) -> bool {
-    FILE_NAMES.iter().any(|name| path.ends_with(name))
+    KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
 }
 
 /// The entries of all the workspace's kustomizations that name a file. That of a folder is named by the folder.
 fn listings_of(file: &Path, cursor: Cursor<'_>) -> Vec<Location> {
     let listed_as = file.parent().filter(|_| is_kustomization(file)).unwrap_or(file);
-    let nearby = file.ancestors().skip(1).take(4).flat_map(|folder| FILE_NAMES.map(|name| folder.join(name)));
+    let nearby = file.ancestors().skip(1).take(4).flat_map(|folder| KUSTOMIZATION_NAMES.map(|name| folder.join(name)));
     let mut locations = Vec::new();
     for kustomization in (cursor.workspace)().into_iter().filter(|path| is_kustomization(path)).chain(nearby) {
         let listed = cursor.file.lookup.get(&ListedIn(kustomization.clone()));
@@ -82,7 +82,7 @@ pub(super) fn listed_file(cursor: Cursor<'_>) -> Option<Name> {
     let (file, leaf) = (cursor.file, cursor.leaf.filter(|_| cursor.context.profile().name == "kustomization")?);
     let (path, span) = listed_in(file.source, file.folder()?).into_iter().find(|(_, span)| *span == leaf.span())?;
     let is_file = |path: &PathBuf| file.lookup.exists(path) && file.lookup.read(path).is_ok();
-    let target = FILE_NAMES.iter().map(|name| path.join(name)).chain([path.clone()]).find(is_file)?;
+    let target = KUSTOMIZATION_NAMES.iter().map(|name| path.join(name)).chain([path.clone()]).find(is_file)?;
     let uses = if cursor.wants_uses { listings_of(&target, cursor) } else { Vec::new() };
     Some(Name { span, declarations: vec![Location::new(&target, 0..0)], uses, leads_to_uses: false })
 }

@@ -35,6 +35,8 @@ pub enum LeadIn {
     TemplateFile(String),
     /// The mistake shows in the Helm template of this name.
     ChartTemplate(String),
+    /// The text is in the file of this name, which the marked entry lists.
+    ListedFile(String),
     /// The marked action prints the text.
     Output,
     /// The marked patch makes the text.
@@ -51,7 +53,7 @@ impl Finding {
             message += &match lead_in {
                 LeadIn::Alias(alias) => format!("through {}, ", code(alias)),
                 LeadIn::TemplateFile(name) => format!("in {}: ", code(name)),
-                LeadIn::ChartTemplate(name) => format!("in {}, ", code(name)),
+                LeadIn::ChartTemplate(name) | LeadIn::ListedFile(name) => format!("in {}, ", code(name)),
                 LeadIn::Output => "in what this prints, ".into(),
                 LeadIn::Patch => "with this patch, ".into(),
                 LeadIn::Step(clause) => format!("{clause}; "),

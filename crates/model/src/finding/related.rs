@@ -26,6 +26,8 @@ pub enum RelatedKind {
     /// Where a Terraform expression gets its value.
     Expression,
     Variable,
+    /// The replacement or variable of Kustomize that copies the value to its field.
+    Copy,
     Printed,
     /// For a finding at the call of a Terraform template, its place in that template.
     PrintedByTemplate,
@@ -51,6 +53,7 @@ impl Related {
             RelatedKind::Value => "the value is here".into(),
             RelatedKind::Expression => "the value is written here".into(),
             RelatedKind::Variable => "the variable is set here".into(),
+            RelatedKind::Copy => "this copies it".into(),
             RelatedKind::Printed => "it is printed here".into(),
             RelatedKind::PrintedByTemplate => "the template prints it here".into(),
             RelatedKind::Asked => "it is asked for here".into(),

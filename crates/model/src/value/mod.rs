@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 pub use load::{KeyNames, Loader};
-pub use origin::{FileRange, Origin, Step, Substitution};
+pub use origin::{FileRange, Origin, Step, Substitution, VariableSource, VariableUse};
 pub use reason::Reason;
 
 pub type Entries = BTreeMap<Arc<str>, Arc<Value>>;
@@ -39,6 +39,9 @@ pub enum Content {
     List(Vec<Arc<Value>>),
     Map(Entries),
 }
+
+/// This lets two `Arc`s of one value be equal at a glance. A NaN only makes a value seem changed.
+impl Eq for Value {}
 
 impl Value {
     pub fn new(content: Content, origin: Origin) -> Arc<Self> {
@@ -79,6 +82,16 @@ impl Value {
         self.at(keys).map_or(&[], |list| list.items())
     }
 
+    /// Itself and all that is in it, in no order.
+    pub fn descendants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let value = pending.pop()?;
+            pending.extend(value.items().iter().chain(value.entries().into_iter().flat_map(Entries::values)));
+            Some(value)
+        })
+    }
+
     /// A known scalar's text. That of a number or a boolean is its spelling.
     pub fn text(&self) -> Option<&str> {
         match &self.content {
@@ -98,6 +111,10 @@ impl Value {
             Content::Unknown(_) => self.spelling.as_deref().map_or(Json::Null, Json::from),
             Content::Null => Json::Null,
             Content::Bool(truth) => (*truth).into(),
+            // A float has too few digits for the largest integers.
+            Content::Number(number) if number.abs() >= 2_f64.powi(53) => {
+                self.text().and_then(|text| text.parse::<i64>().ok()).map_or((*number).into(), Json::from)
+            }
             Content::Number(number) if number.fract() == 0.0 => (*number as i64).into(),
             Content::Number(number) => (*number).into(),
             Content::Text(text) => (**text).into(),

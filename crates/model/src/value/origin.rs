@@ -61,12 +61,30 @@ pub struct Substitution {
     pub after: Arc<str>,
     /// Kustomize had written it without quotes.
     pub is_bare: bool,
-    /// Where the variables that it uses are set.
-    pub variables: Vec<FileRange>,
+    pub variables: Vec<VariableUse>,
     /// The cluster has the same values. That of a ConfigMap may differ from the repository's.
     pub is_certain: bool,
-    /// One of the variables is from a Secret.
-    pub is_secret: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct VariableUse {
+    pub name: Arc<str>,
+    pub source: VariableSource,
+    /// The key that sets it.
+    pub at: Option<FileRange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum VariableSource {
+    Substitute,
+    /// Each has its name.
+    ConfigMap(Arc<str>),
+    Secret(Arc<str>),
+    /// A source that is not at hand may set it.
+    Unseen,
+    /// It is not set, and the reference has a default.
+    Default,
+    Unset,
 }
 
 impl Origin {

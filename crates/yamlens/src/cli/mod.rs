@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod files;
 mod output;
+mod render;
 mod report;
 mod schemas;
 mod selection;
@@ -28,6 +29,8 @@ const TROUBLE: u8 = 2;
 enum Command {
     /// Check files, folders or standard input
     Check(check::Arguments),
+    /// Print the objects that a kustomization, a chart, a Flux Kustomization or an Application deploys
+    Render(render::Arguments),
     /// Show what each parser makes of a scalar
     Explain(explain::Arguments),
     /// List the rules, or print the manual of one
@@ -51,6 +54,7 @@ pub(crate) fn run() -> ExitCode {
     let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
         Command::Explain(arguments) => done(explain::run(&arguments)),
         Command::Rule { name } => done(rule(name.as_deref())),
         Command::Schemas(command) => schemas::run(&command),

@@ -171,6 +171,10 @@ pub(super) struct Summary {
     pub documents: usize,
     /// Those that have a kind or name a schema, and yet had no types.
     pub untyped: usize,
+    /// Those that read a checked file.
+    pub deployments: usize,
+    /// Those of them that could only be worked out in part.
+    pub partial_deployments: usize,
     /// Findings that a baseline hides.
     pub baselined: usize,
     /// Entries of a baseline that hide nothing, for files that were checked or are gone.

@@ -1,9 +1,11 @@
 use yamlens_consumers::Context;
 use yamlens_consumers::Scalar;
 use yamlens_model::expectation::Otherwise;
+use yamlens_model::value::Origin;
 use yamlens_model::wording::code;
-use yamlens_model::{Finding, Severity};
-use yamlens_readers::Value;
+use yamlens_model::{Finding, Fix, Severity};
+use yamlens_readers::{Reader, Value};
+use yamlens_syntax::Style;
 
 use super::ambiguity;
 use super::evidence::{Evidence, KeyWords, Spelling};
@@ -37,6 +39,18 @@ pub(crate) fn names_version(key: &str) -> bool {
 
 pub(crate) fn names_measure(key: &str) -> bool {
     KeyWords::of(key).names_measure()
+}
+
+/// The finding for a date that Kustomize reads, and prints as a whole timestamp.
+pub(crate) fn respelt(written: &str, printed: &str, origin: &Origin) -> Option<Finding> {
+    if written == printed || Reader::GoYamlV3.read(written) != Value::Timestamp {
+        return None;
+    }
+    let statement =
+        format!("Kustomize reads {} as a timestamp, and hands on the text {}", code(written), code(printed));
+    let can_be_quoted = origin.inside.is_none_or(|style| style == Style::Literal) && origin.span.len() == written.len();
+    let fix = can_be_quoted.then(|| Fix::quote(origin.span.clone(), written).safe_if(true));
+    Some(Finding::new(RULE.name, Severity::Warning, origin.span.clone(), statement).with_fixes(fix))
 }
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {

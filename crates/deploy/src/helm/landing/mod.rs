@@ -120,6 +120,7 @@ pub(super) fn as_manifest<T>(
         nesting: 1,
         templated: true,
         settings,
+        usage: yamlens_model::usage::Usage::NONE,
         lookup,
         store: &Store::default(),
     };

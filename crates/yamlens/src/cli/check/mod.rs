@@ -1,6 +1,7 @@
 //! `yamlens check`.
 
 mod arguments;
+mod proving;
 mod reporting;
 
 use std::collections::HashSet;
@@ -15,7 +16,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
-use yamlens_analysis::{Fingerprint, FixPolicy, Mode, Project, Typing};
+use yamlens_analysis::{Deployment, Fingerprint, FixPolicy, Mode, Project, Typing};
 
 use super::baselines::Baselines;
 use super::files::CheckedFiles;
@@ -28,6 +29,7 @@ use crate::disk::paths;
 use crate::disk::text_file::{ChangedMeanwhile, TextFile};
 
 pub(super) use arguments::Arguments;
+use proving::Unproved;
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -42,6 +44,10 @@ const MAX_ATTEMPTS: usize = 3;
 #[derive(Default)]
 struct Checked {
     reports: Vec<Report>,
+    /// It stands in for the reports until all files have been checked.
+    unproved: Option<Unproved>,
+    /// Those that read the file, each with whether it is only known in part.
+    deployments: Vec<(Deployment, bool)>,
     not_checked: usize,
     documents: usize,
     untyped: Vec<Typing>,
@@ -167,6 +173,7 @@ impl Run<'_> {
                 }
             }
         }
+        self.prove_together(files, &mut latest);
         latest
     }
 
@@ -256,10 +263,11 @@ impl Run<'_> {
                 }
             }
         }
-        self.report(&mut document, &file, path, &mut checked);
         let typings = document.typings();
         checked.documents = typings.len();
         checked.untyped = typings.into_iter().filter(Typing::lacks_types).collect();
+        checked.deployments = document.deployments();
+        self.report(document, file, path, &mut checked);
         Ok(checked)
     }
 }

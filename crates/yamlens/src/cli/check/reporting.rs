@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ropey::Rope;
 use yamlens_analysis::{Document, Finding, Proof, printable};
 
-use super::{Checked, Run};
+use super::{Checked, Run, Unproved};
 use crate::cli::baselines::{self, Baselines};
 use crate::cli::report::{Failure, Report, Results};
 use crate::cli::selection::shown;
@@ -20,6 +20,7 @@ impl Run<'_> {
     /// Checks the files, fills in the results, and returns the diff or the fixed text.
     pub(super) fn gather(&self, files: &[PathBuf], results: &mut Results) -> Vec<u8> {
         let (mut output, mut untyped_documents, mut new_entries) = (Vec::new(), Vec::new(), Vec::new());
+        let mut deployments = HashMap::new();
         for (path, checked) in files.iter().zip(self.check_until_settled(files)) {
             let failure = |error: anyhow::Error| Failure { path: self.shown(path), message: format!("{error:#}") };
             match (checked, self.settings_for(path)) {
@@ -38,6 +39,7 @@ impl Run<'_> {
                             .notes
                             .push(format!("{path} changed while it was being fixed, so it was checked again."));
                     }
+                    deployments.extend(checked.deployments);
                     results.findings.extend(checked.reports);
                     results.failures.extend(checked.write_failure.map(failure));
                     untyped_documents.extend(checked.untyped);
@@ -61,6 +63,8 @@ impl Run<'_> {
                 }
             }
         }
+        results.summary.deployments = deployments.len();
+        results.summary.partial_deployments = deployments.values().filter(|is_partial| **is_partial).count();
         results.failures.sort();
         results.failures.dedup();
         results.untyped = untyped::tally(untyped_documents, &self.project);
@@ -68,7 +72,7 @@ impl Run<'_> {
         output
     }
 
-    pub(super) fn report(&self, document: &mut Document, file: &TextFile, path: &Path, checked: &mut Checked) {
+    pub(super) fn report(&self, mut document: Document, file: TextFile, path: &Path, checked: &mut Checked) {
         let is_writing = matches!(self.baselines, Baselines::Writing(_));
         let is_shown = |finding: &Finding| finding.severity() >= self.arguments.min_severity;
         let is_not_checked = |finding: &Finding| finding.rule == "not-checked";
@@ -76,7 +80,7 @@ impl Run<'_> {
         let is_only_here =
             |mark: &Finding| !mark.related.iter().flat_map(|it| &it.path).any(|it| self.files.contains(it));
 
-        let proof = if is_writing { Proof::None } else { Proof::Safety };
+        let proof = if is_writing { Proof::None } else { Proof::SafetyInFile };
         let mut findings = document.findings_with(proof, |finding| is_shown(finding) || is_not_checked(finding));
         let marks = if path.ends_with("values.yaml") { document.broken_templates() } else { Vec::new() };
         let mut hidden = document.baselined();
@@ -95,12 +99,20 @@ impl Run<'_> {
             // An editor shows those marks, and so does a run without their templates.
             findings.extend(marks_told_elsewhere);
             checked.new_entries = Some(document.fingerprints(&findings));
+        } else if !checked.deployments.is_empty() && findings.iter().any(|finding| !finding.fixes.is_empty()) {
+            checked.unproved = Some(Unproved { document, file, findings });
         } else {
-            checked.reports = self.reports(&findings, document, file, path);
+            checked.reports = self.reports(&findings, &document, &file, path);
         }
     }
 
-    fn reports(&self, findings: &[Finding], document: &Document, file: &TextFile, path: &Path) -> Vec<Report> {
+    pub(super) fn reports(
+        &self,
+        findings: &[Finding],
+        document: &Document,
+        file: &TextFile,
+        path: &Path,
+    ) -> Vec<Report> {
         let (rope, own_path) = (document.rope(), shown(&self.paths_from, path));
         let mut others: HashMap<PathBuf, Rope> = HashMap::new();
         let mut other = |path: &Path| {

@@ -129,5 +129,15 @@ pub(super) fn summary(results: &Results, is_diff: bool) -> String {
         ),
     ];
     let others = others.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| format!("; {text}"));
-    format!("Checked {}: {}{}.\n", counted(summary.files, "file"), parts.join(", "), others.collect::<String>())
+    let deployments = match (summary.deployments, summary.partial_deployments) {
+        (0, _) => String::new(),
+        (all, 0) => format!(" and {}", counted(all, "deployment")),
+        (all, partial) => format!(" and {} ({partial} only in part)", counted(all, "deployment")),
+    };
+    format!(
+        "Checked {}{deployments}: {}{}.\n",
+        counted(summary.files, "file"),
+        parts.join(", "),
+        others.collect::<String>()
+    )
 }

@@ -66,6 +66,9 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
         branches: OnceCell::new(),
     };
     let mut repeats: Vec<Repeat<'_>> = groups.iter().flat_map(|group| judge.repeats(group)).collect();
+    if context.profile().merges_repeated_annotations && visit.walker.path().matches("metadata") {
+        repeats.retain(|repeat| repeat.key.text() != "annotations");
+    }
     repeats.sort_by_key(|repeat| repeat.key.id());
     let reporter =
         Reporter { source: file.source, mapping: visit.node, outcome: judge.outcome, is_template: context.templated };

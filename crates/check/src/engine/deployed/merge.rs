@@ -1,0 +1,142 @@
+//! Weighs a file's own findings against what its deployments make of it.
+//!
+//! Where both see a mistake, the file's own finding stays, since it knows the layout and has the better fix. Where only
+//! the file's own check sees one, the final objects tell whether the value gets that far.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use yamlens_model::file::File;
+use yamlens_model::finding::Caveat;
+use yamlens_model::usage::Role;
+use yamlens_model::value::{Content, Step, Value};
+use yamlens_model::{Finding, Severity, Span};
+use yamlens_syntax::{Kind, Node, Style};
+use yamlens_workspace::FileId;
+
+use super::Deployed;
+use crate::Trait;
+
+/// Kustomize drops an object that has this annotation.
+const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+
+pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
+    let Some(path) = file.path.filter(|_| !file.usage().roles.is_empty()) else { return };
+    let deployed = Deployed::of(file);
+    let rope = file.source.rope();
+    // The file may have been saved again between its own check and that of its deployments.
+    let fits = |finding: &&Finding| rope.get_byte_slice(finding.span.clone()).is_some();
+    let mut of_objects: Vec<Finding> = deployed.findings.iter().filter(fits).cloned().collect();
+
+    if file.usage().is_kustomized() {
+        let arrivals = LazyCell::new(|| Arrivals::of(&deployed, FileId::new(path)));
+        own.retain_mut(|finding| {
+            let is_confirmed = overlapping(&of_objects, finding).any(|index| of_objects[index].rule == finding.rule);
+            is_confirmed || !Trait::JudgesFields.holds_for(finding) || still_holds(finding, &arrivals, &deployed, file)
+        });
+    }
+
+    let mut is_said = vec![false; of_objects.len()];
+    own.retain(|finding| {
+        let mut is_outranked = false;
+        for index in overlapping(&of_objects, finding) {
+            let rival = &of_objects[index];
+            // What a mapping lacks is marked at its key, and has nothing to do with that key's own faults.
+            if Trait::Absence.holds_for(rival) != Trait::Absence.holds_for(finding) {
+                continue;
+            }
+            if finding.severity() >= rival.severity() {
+                is_said[index] = true;
+            } else {
+                is_outranked |= rival.span.start == finding.span.start;
+            }
+        }
+        !is_outranked
+    });
+    let mut said = is_said.into_iter();
+    of_objects.retain(|_| said.next() == Some(false));
+    own.append(&mut of_objects);
+}
+
+/// The positions of the findings at the same place, or at the anchor of an alias. `sorted` is in order.
+fn overlapping<'a>(sorted: &'a [Finding], finding: &'a Finding) -> impl Iterator<Item = usize> {
+    let related = finding.related.iter().filter(|related| related.path.is_none()).map(|related| &related.span);
+    [&finding.span].into_iter().chain(related).flat_map(|span: &Span| {
+        let end = sorted.partition_point(|other| other.span.start < span.end.max(span.start + 1));
+        (0..end).rev().take_while(|index| sorted[*index].span.end.max(sorted[*index].span.start + 1) > span.start)
+    })
+}
+
+/// For a finding about a field that no final object has too. It may give the finding a caveat.
+fn still_holds(
+    finding: &mut Finding,
+    arrivals: &LazyCell<Arrivals, impl FnOnce() -> Arrivals>,
+    deployed: &Deployed,
+    file: File<'_>,
+) -> bool {
+    if Trait::Absence.holds_for(finding) {
+        return false;
+    }
+    if finding.severity() == Severity::Hint {
+        return true;
+    }
+    let Some(leaf) = finding.span.clone().find_map(|offset| file.source.leaf_at(offset)) else { return true };
+    let document = std::iter::successors(Some(leaf), |node| node.parent()).last().unwrap_or(leaf);
+    // A finding with no judge is about how Kustomize reads the file, wherever the value goes after that.
+    let is_about_arrival =
+        finding.consequence.is_some() || finding.expected.is_some() || Trait::Structure.holds_for(finding);
+    if is_about_arrival && is_local_config(document) {
+        return false;
+    }
+    let Some(start) = deployed.original_offset(leaf.span().start) else { return true };
+    if !is_about_arrival || leaf.kind() == Kind::Alias {
+        return true;
+    }
+    match arrivals.0.get(&start) {
+        Some(_) if Trait::NeedsWholeObject.holds_for(finding) => false,
+        Some(arrived) => leaf.is_key() || arrived.iter().any(|value| is_as_written(value, leaf)),
+        None => {
+            // A patch that reaches no object is judged as it stands.
+            let is_applied = file.usage().has(Role::Resource) || !arrivals.0.is_empty();
+            if is_applied && !deployed.is_cut_short && finding.severity() == Severity::Error {
+                finding.add_caveat(Caveat::ReplacedInEveryOverlay);
+            }
+            true
+        }
+    }
+}
+
+fn is_local_config(object: Node<'_>) -> bool {
+    let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
+    annotations.and_then(|annotations| annotations.get_text(LOCAL_CONFIG)).is_some_and(|value| value != "false")
+}
+
+/// Whether a scalar still has its own text and type in a final object.
+fn is_as_written(value: &Value, scalar: Node<'_>) -> bool {
+    let is_bare = scalar.kind() == Kind::Scalar(Style::Plain);
+    let is_guessed_as_text = yamlens_readers::Reader::GoYamlV3.read(&scalar.text()) == yamlens_readers::Value::Str;
+    match &value.content {
+        _ if value.origin.steps().any(|step| *step == Step::InheritedQuotes) => false,
+        Content::Text(text) => **text == *scalar.text() && (!is_bare || is_guessed_as_text),
+        _ => true,
+    }
+}
+
+/// The values in final objects that come from one file, by where they or their keys begin.
+struct Arrivals(BTreeMap<usize, Vec<Arc<Value>>>);
+
+impl Arrivals {
+    fn of(deployed: &Deployed, file: FileId) -> Self {
+        let mut by_start: BTreeMap<usize, Vec<Arc<Value>>> = BTreeMap::new();
+        for value in deployed.objects.iter().flat_map(|object| object.value.descendants()) {
+            if value.origin.file == file {
+                let own = Some(&value.origin.span).filter(|span| !span.is_empty());
+                for span in value.origin.key.iter().chain(own) {
+                    by_start.entry(span.start).or_default().push(value.clone());
+                }
+            }
+        }
+        Self(by_start)
+    }
+}

@@ -1,0 +1,213 @@
+//! Judges what deployments render, and tells each file its share.
+//!
+//! [`judged`] runs the rules on one deployment's final objects, and leads each finding back to the file in which it can
+//! be mended. [`Deployed::of`] gathers that for one file, and `merge` weighs it against the file's own findings.
+
+mod merge;
+mod object;
+mod steps;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use yamlens_consumers::purpose::{Purpose, purpose_at};
+use yamlens_deploy::graph::{self, Deployment, users_of};
+use yamlens_deploy::rendered::{Object, Selection};
+use yamlens_model::file::File;
+use yamlens_model::value::{Reason, Value};
+use yamlens_model::{Finding, Settings, Span};
+use yamlens_schema::KubernetesRelease;
+use yamlens_workspace::{FileId, Lookup, Query};
+
+use crate::rules::build::{self, unmatched_patch};
+pub(super) use merge::merge;
+use object::{Extent, Judge};
+
+/// The settings that bear on an object's findings. Those of the file that asks hold for all of a deployment.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    kubernetes_version: Option<KubernetesRelease>,
+    crd_files: Vec<PathBuf>,
+}
+
+impl Target {
+    pub fn of(settings: &Settings) -> Self {
+        Self { kubernetes_version: settings.kubernetes_version, crd_files: settings.crd_files.clone() }
+    }
+}
+
+/// What the deployments that read a file say about it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Deployed {
+    findings: Vec<Finding>,
+    /// The final objects and the fragments that have something from the file.
+    objects: Vec<Object>,
+    /// A deployment has stopped short, so that a value may be missing from its objects for no reason of its own.
+    is_cut_short: bool,
+    /// The edits since the objects were worked out: what each has replaced, and the length of its text.
+    edits: Vec<(Span, usize)>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct OwnShare;
+
+impl Deployed {
+    /// For the text that the file has now, even if the project has another.
+    pub fn of(file: File<'_>) -> Arc<Self> {
+        Arc::clone(&file.cached(&OwnShare, |file| {
+            let Some(id) = file.path.filter(|_| !file.usage().roles.is_empty()).map(FileId::new) else {
+                return Arc::default();
+            };
+            let (query, text) = (ShareOf { file: id, target: Target::of(file.settings) }, file.source.rope());
+            match file.lookup.read(&id) {
+                Ok(known) if *text == known => file.lookup.get(&query),
+                _ => file.lookup.with_texts(&[(id, text.clone())], |lookup| lookup.get(&query)),
+            }
+        }))
+    }
+
+    /// Has [`Self::of`] give this until the file's text or settings change, instead of working it out.
+    pub fn stand_in_for(self, file: File<'_>) {
+        file.cached(&OwnShare, |_| Arc::new(self));
+    }
+
+    /// Follows an edit of the file. A finding that the edit touches is dropped.
+    pub fn note_edit(&mut self, replaced: Span, length: usize) {
+        let touches = |span: &Span| span.start <= replaced.end && replaced.start <= span.end;
+        let moved = |offset: usize| match offset >= replaced.end {
+            true => offset - replaced.len() + length,
+            false => offset.min(replaced.start),
+        };
+        let kept = std::mem::take(&mut self.findings).into_iter().filter(|finding| !touches(&finding.span));
+        self.findings = kept.map(|finding| finding.moved(moved)).collect();
+        self.edits.push((replaced, length));
+    }
+
+    /// Drops the findings at these places, which are in order.
+    pub fn forget(&mut self, spans: &[Span]) {
+        self.findings.retain(|finding| spans.binary_search_by_key(&finding.span.start, |span| span.start).is_err());
+    }
+
+    /// Where an offset was when the objects were worked out. `None` if an edit has put it there.
+    fn original_offset(&self, offset: usize) -> Option<usize> {
+        self.edits.iter().rev().try_fold(offset, |offset, (replaced, length)| match offset {
+            _ if offset < replaced.start => Some(offset),
+            _ if offset >= replaced.start + length => Some(offset - length + replaced.len()),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ShareOf {
+    file: FileId,
+    target: Target,
+}
+
+impl Query for ShareOf {
+    type Value = Deployed;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Deployed {
+        let (mut deployed, mut selections) = (Deployed::default(), Vec::new());
+        for user in users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
+            let judged = judged(&user.deployment, &self.target, lookup);
+            deployed.is_cut_short |= judged.is_cut_short;
+            if let Some(share) = judged.by_file.get(&self.file) {
+                deployed.findings.extend_from_slice(&share.findings);
+                deployed.objects.extend_from_slice(&share.objects);
+                selections.extend_from_slice(&share.selections);
+            }
+        }
+        deployed.findings.extend(unmatched_patch::idle_targets(self.file, selections, lookup));
+        // One mistake gives one finding, however many objects and deployments it reaches.
+        deployed
+            .findings
+            .sort_by_key(|finding| (finding.span.start, finding.rule, std::cmp::Reverse(finding.severity())));
+        deployed.findings.dedup_by_key(|finding| (finding.span.start, finding.rule));
+        deployed
+    }
+
+    fn is_unchanged(old: &Deployed, new: &Deployed) -> bool {
+        old == new
+    }
+}
+
+/// What has come of one deployment.
+#[derive(Default)]
+pub struct Judged {
+    pub by_file: FxHashMap<FileId, Share>,
+    is_cut_short: bool,
+}
+
+#[derive(Default)]
+pub struct Share {
+    pub findings: Vec<Finding>,
+    /// The objects that have something from the file. A fragment is one that is in doubt.
+    pub objects: Vec<Object>,
+    selections: Vec<Selection>,
+}
+
+pub fn judged(deployment: &Deployment, target: &Target, lookup: &Lookup<'_>) -> Arc<Judged> {
+    lookup.get(&JudgedOf { deployment: deployment.clone(), target: target.clone() })
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct JudgedOf {
+    deployment: Deployment,
+    target: Target,
+}
+
+/// What has come of one object. It is used again for as long as the object stays equal.
+struct Verdict {
+    object: Object,
+    files: Vec<FileId>,
+    findings: Vec<(FileId, Finding)>,
+}
+
+impl Query for JudgedOf {
+    type Value = Judged;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Judged {
+        let rendered = graph::rendered(&self.deployment, lookup);
+        let is_breakage = |reason: Reason| matches!(reason, Reason::Broken | Reason::TooLarge);
+        let is_cut_short = !rendered.failures.is_empty() || rendered.gaps.iter().any(|gap| is_breakage(gap.reason));
+        let mut judged = Judged { is_cut_short, ..Judged::default() };
+
+        let wholes = rendered.objects.iter().map(|object| match object.doubt {
+            Some(_) => (object.clone(), Extent::Part),
+            None => (object.clone(), Extent::Whole),
+        });
+        let fragment =
+            |value: &Arc<Value>| (Object { value: value.clone(), doubt: Some(Reason::Remote) }, Extent::Part);
+        let objects = wholes.chain(rendered.fragments.iter().map(fragment));
+        lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
+            let root = self.deployment.root().path();
+            let judge = Judge::new(&self.target, root, purpose_at(&root, lookup) == Purpose::Use, lookup);
+            for (position, (object, extent)) in objects.enumerate() {
+                if verdicts.get(position).is_none_or(|earlier| earlier.object != object) {
+                    lookup.stop_if_cancelled();
+                    let verdict = Verdict { files: object.files(), findings: judge.object(&object, extent), object };
+                    verdicts.splice(position..verdicts.len().min(position + 1), [verdict]);
+                }
+                let Verdict { object, files, findings } = &verdicts[position];
+                files.iter().for_each(|file| judged.share(*file).objects.push(object.clone()));
+                findings.iter().for_each(|(file, finding)| judged.share(*file).findings.push(finding.clone()));
+            }
+        });
+
+        for (file, finding) in build::findings(&rendered, &self.deployment, lookup) {
+            judged.share(file).findings.push(finding);
+        }
+        for selection in &rendered.selections {
+            judged.share(selection.at.file).selections.push(selection.clone());
+        }
+        judged
+    }
+}
+
+impl Judged {
+    fn share(&mut self, file: FileId) -> &mut Share {
+        self.by_file.entry(file).or_default()
+    }
+}

@@ -1,0 +1,180 @@
+//! Runs the rules on one final object, and leads their findings back to where its values are written.
+
+use std::sync::Arc;
+
+use yamlens_deploy::kustomize;
+use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
+use yamlens_model::file::File;
+use yamlens_model::finding::LeadIn;
+use yamlens_model::source_map::Piece;
+use yamlens_model::usage::Usage;
+use yamlens_model::value::{Content, FileRange, Step, Value};
+use yamlens_model::{Edit, Finding, Fix, FixKind, Overrides, Settings, Severity, Span};
+use yamlens_syntax::Style;
+use yamlens_workspace::{FileId, Lookup, Store};
+
+use super::{Target, steps};
+use crate::Trait;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    /// More may be merged in, so nothing is missing from it.
+    Part,
+}
+
+/// Judges the objects of one deployment.
+pub(super) struct Judge<'a> {
+    target: &'a Target,
+    root: FileId,
+    usage: Usage,
+    lookup: &'a Lookup<'a>,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(target: &'a Target, root: FileId, is_live: bool, lookup: &'a Lookup<'a>) -> Self {
+        Self { target, root, usage: Usage { is_live, ..Usage::default() }, lookup }
+    }
+
+    pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
+        let text = ObjectText::of(&object.value, Layout::AsWritten);
+        let (findings, mut placed) = self.with_file(&text, &object.value, extent, |file| {
+            (crate::engine::findings(file), steps::findings(&text, file))
+        });
+        for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
+            let Some(piece) = piece_of(&finding.span, &text) else { continue };
+            match self.patch_to_blame(finding, piece, &text, object) {
+                Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
+                None => placed.extend(self.at_origin(finding, piece, &text)),
+            }
+        }
+        placed
+    }
+
+    fn with_file<T>(
+        &self,
+        text: &ObjectText<'_>,
+        object: &Value,
+        extent: Extent,
+        work: impl FnOnce(File<'_>) -> T,
+    ) -> T {
+        let overrides =
+            Overrides { consumer: Some("kubernetes".into()), templated: Some(false), ..Overrides::default() };
+        let settings = Settings {
+            overrides,
+            crd_files: self.target.crd_files.clone(),
+            kubernetes_version: self.target.kubernetes_version,
+            is_whole: extent == Extent::Whole,
+            reader_name: Some("Kustomize"),
+            ..Settings::default()
+        };
+        // What a test deploys is as strictly judged as the test.
+        let host = if self.usage.is_live { object.origin.file } else { self.root };
+        work(File {
+            source: &yamlens_consumers::parse(&text.text, true),
+            path: None,
+            host: Some(&host),
+            nesting: 1,
+            templated: false,
+            settings: &settings,
+            usage: &self.usage,
+            lookup: self.lookup,
+            store: &Store::default(),
+        })
+    }
+
+    /// If the object was sound where the finding stands until a patch changed it, the nearest thing that a patch says.
+    fn patch_to_blame(
+        &self,
+        finding: &Finding,
+        piece: &Piece<Part<'_>>,
+        text: &ObjectText<'_>,
+        object: &Object,
+    ) -> Option<FileRange> {
+        let base = &object.value.origin;
+        let patches: Vec<&FileRange> =
+            base.steps().filter_map(|step| if let Step::Patched(at) = step { Some(at) } else { None }).collect();
+        let last_patch = patches.first()?;
+        let is_patchs = |piece: &&Piece<Part<'_>>| {
+            let origin = &piece.origin.value.origin;
+            (origin.file != base.file || origin.inside.is_some()) && patches.iter().any(|at| at.file == origin.file)
+        };
+        if !Trait::NeedsWholeObject.holds_for(finding) || piece.origin.value.origin.file != base.file {
+            return None;
+        }
+        let documents = kustomize::documents(base.file, self.lookup);
+        let unpatched = documents.values.iter().find(|document| document.origin.span == base.span)?;
+        let unpatched_text = ObjectText::of(unpatched, Layout::AsWritten);
+        let earlier = self.with_file(&unpatched_text, unpatched, Extent::Whole, crate::engine::findings);
+        let is_old = |old: &Finding| {
+            let old_place = piece_of(&old.span, &unpatched_text).map(|old| range_of(old.origin));
+            old.rule == finding.rule && old_place == Some(range_of(piece.origin))
+        };
+        if earlier.iter().any(is_old) {
+            return None;
+        }
+        let nearest =
+            text.map.pieces().iter().filter(is_patchs).min_by_key(|it| it.span.start.abs_diff(finding.span.start));
+        Some(nearest.map_or_else(|| (*last_patch).clone(), |nearest| range_of(nearest.origin)))
+    }
+
+    fn at_origin(
+        &self,
+        finding: &Finding,
+        piece: &Piece<Part<'_>>,
+        text: &ObjectText<'_>,
+    ) -> Option<(FileId, Finding)> {
+        let (Part { value, is_key }, at) = (piece.origin, range_of(piece.origin));
+        // The file's own check has the hints, and whatever is wrong inside a long text.
+        let has_lines = matches!(&value.content, Content::Text(text) if !is_key && text.contains('\n'));
+        if finding.severity() == Severity::Hint || (has_lines && finding.span != piece.span) {
+            return None;
+        }
+        let mut placed = finding.copied_to(at.span.clone());
+        for related in &finding.related {
+            let place = match &related.path {
+                Some(path) => Some((path.clone(), related.span.clone())),
+                None => piece_of(&related.span, text)
+                    .map(|it| range_of(it.origin))
+                    .map(|it| (it.file.to_path_buf(), it.span)),
+            };
+            if let Some((path, span)) = place {
+                placed = placed.related_to(Some(path).filter(|path| **path != *at.file), span, related.kind.clone());
+            }
+        }
+        let file_text = self.lookup.read(&at.file).unwrap_or_default();
+        let written = file_text.get(at.span.clone()).unwrap_or_default();
+        if written.replace('\'', "\"") == text.text[piece.span.clone()] {
+            placed.fixes.extend(finding.fixes.iter().filter_map(|fix| fix_at_origin(fix, piece, &at, value)));
+        }
+        if !is_key {
+            placed = steps::explained(placed, finding, value, &file_text)?;
+        }
+        Some((at.file, placed))
+    }
+}
+
+/// The key or scalar that a span lies in. A collection has no text of its own, so its first key or scalar stands for it.
+fn piece_of<'t, 'v>(span: &Span, text: &'t ObjectText<'v>) -> Option<&'t Piece<Part<'v>>> {
+    text.map.piece_around(span).or_else(|| text.map.pieces_in(&(span.start..usize::MAX)).first())
+}
+
+pub(super) fn range_of(part: Part<'_>) -> FileRange {
+    let origin = &part.value.origin;
+    let is_collection = matches!(part.value.content, Content::List(_) | Content::Map(_));
+    if part.is_key || (origin.span.is_empty() && !is_collection) { origin.key_range() } else { origin.range() }
+}
+
+/// Only a fix that replaces one whole key or scalar holds in a text with another layout.
+fn fix_at_origin(fix: &Fix, piece: &Piece<Part<'_>>, at: &FileRange, value: &Arc<Value>) -> Option<Fix> {
+    let [edit] = fix.edits.as_slice() else { return None };
+    let (text, kind) = match value.origin.inside {
+        _ if edit.span != piece.span => return None,
+        None | Some(Style::Literal | Style::Folded) => (edit.text.clone(), fix.kind),
+        // Its quotes must not be changed to the outer file's style any more.
+        Some(Style::DoubleQuoted) => (edit.text.replace('\\', "\\\\").replace('"', "\\\""), FixKind::Other),
+        Some(Style::SingleQuoted) => (edit.text.replace('\'', "''"), FixKind::Other),
+        Some(Style::Plain) => return None,
+    };
+    Some(Fix { kind, edits: vec![Edit { span: at.span.clone(), text }], ..fix.clone() })
+}

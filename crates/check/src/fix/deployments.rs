@@ -1,0 +1,136 @@
+//! Tries fixes on the deployments that read their files: each is built again with the fixes applied.
+
+use ropey::Rope;
+use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_deploy::graph::{self, Deployment, users_of};
+use yamlens_model::fixes::Edits;
+use yamlens_model::{Finding, Fix, Settings};
+use yamlens_workspace::{FileId, Lookup};
+
+use super::differences::{Changes, Outcome, Side, compare};
+use super::search::edited;
+use crate::engine::deployed::{Target, judged};
+
+/// How often one deployment is built again. The fixes that are not proved by then are unsafe.
+const MAX_TRIALS: usize = 24;
+
+/// The findings of one file, whose fixes have passed the trials within that file.
+pub struct Proposal<'a> {
+    pub file: FileId,
+    pub text: &'a Rope,
+    pub settings: &'a Settings,
+    pub findings: &'a mut [Finding],
+}
+
+/// A fix's number is its position among the candidates.
+struct Candidate<'a> {
+    proposal: usize,
+    finding: &'a Finding,
+    fix: &'a Fix,
+}
+
+/// Drops the fixes that do not cure or that break a deployment, and leaves `safe` only on those that are shown to be.
+pub fn prove_in_deployments(proposals: &mut [Proposal<'_>], lookup: &Lookup<'_>) {
+    let is_ahead = |proposal: &&Proposal<'_>| lookup.read(&proposal.file).map_or(true, |known| *proposal.text != known);
+    let ahead: Vec<(FileId, Rope)> = proposals.iter().filter(is_ahead).map(|it| (it.file, it.text.clone())).collect();
+    let outcome = match ahead.is_empty() {
+        true => try_all(proposals, lookup),
+        false => lookup.with_texts(&ahead, |lookup| try_all(proposals, lookup)),
+    };
+    let mut number = 0;
+    for finding in proposals.iter_mut().flat_map(|proposal| proposal.findings.iter_mut()) {
+        finding.fixes.retain_mut(|fix| {
+            fix.safe &= !outcome.unsafe_fixes.contains(&number);
+            number += 1;
+            !outcome.useless_fixes.contains(&(number - 1))
+        });
+    }
+}
+
+fn try_all(proposals: &[Proposal<'_>], lookup: &Lookup<'_>) -> Outcome {
+    let mut candidates = Vec::new();
+    let mut by_deployment: FxHashMap<(Deployment, Target), Vec<usize>> = FxHashMap::default();
+    for (position, proposal) in proposals.iter().enumerate() {
+        let first = candidates.len();
+        for finding in proposal.findings.iter() {
+            candidates.extend(finding.fixes.iter().map(|fix| Candidate { proposal: position, finding, fix }));
+        }
+        for user in users_of(proposal.file, lookup).iter().filter(|user| user.deployment.transforms()) {
+            let key = (user.deployment.clone(), Target::of(proposal.settings));
+            by_deployment.entry(key).or_default().extend(first..candidates.len());
+        }
+    }
+    let mut outcome = Outcome::default();
+    for ((deployment, target), numbers) in &by_deployment {
+        let mut trials = Trials { deployment, target, proposals, candidates: &candidates, left: MAX_TRIALS, lookup };
+        let (sure, others): (Vec<usize>, Vec<usize>) = numbers.iter().partition(|it| candidates[**it].fix.safe);
+        let safe: FxHashSet<usize> = trials.safe_among(trials.compatible(&sure), &mut outcome).into_iter().collect();
+        outcome.unsafe_fixes.extend(sure.into_iter().filter(|number| !safe.contains(number)));
+        if !others.is_empty() {
+            outcome.useless_fixes.extend(trials.attempt(&trials.compatible(&others)).useless_fixes);
+        }
+    }
+    outcome
+}
+
+struct Trials<'a> {
+    deployment: &'a Deployment,
+    target: &'a Target,
+    proposals: &'a [Proposal<'a>],
+    candidates: &'a [Candidate<'a>],
+    left: usize,
+    lookup: &'a Lookup<'a>,
+}
+
+impl Trials<'_> {
+    /// As many of these fixes as can be made together, and only the first of each finding.
+    fn compatible(&self, numbers: &[usize]) -> Vec<usize> {
+        let mut chosen: Vec<usize> = Vec::new();
+        for of_file in numbers.chunk_by(|a, b| self.candidates[*a].proposal == self.candidates[*b].proposal) {
+            let mut edits = Edits::default();
+            let of_findings =
+                of_file.chunk_by(|a, b| std::ptr::eq(self.candidates[*a].finding, self.candidates[*b].finding));
+            chosen.extend(of_findings.map(|rivals| rivals[0]).filter(|number| edits.add(self.candidates[*number].fix)));
+        }
+        chosen
+    }
+
+    /// Those that pass a trial. A batch in which no single fix can be blamed is tried in halves.
+    fn safe_among(&mut self, mut fixes: Vec<usize>, all: &mut Outcome) -> Vec<usize> {
+        while !fixes.is_empty() && self.left > 0 {
+            self.left -= 1;
+            let outcome = self.attempt(&fixes);
+            let count = fixes.len();
+            fixes.retain(|fix| !outcome.unsafe_fixes.contains(fix) && !outcome.useless_fixes.contains(fix));
+            all.useless_fixes.extend(outcome.useless_fixes);
+            if fixes.len() < count {
+                continue;
+            }
+            if !outcome.is_unexplained {
+                return fixes;
+            }
+            if count == 1 {
+                break;
+            }
+            let second_half = fixes.split_off(count / 2);
+            return [self.safe_among(fixes, all), self.safe_among(second_half, all)].concat();
+        }
+        Vec::new()
+    }
+
+    fn attempt(&self, fixes: &[usize]) -> Outcome {
+        let (mut texts, mut changes) = (Vec::new(), Changes::default());
+        for of_file in fixes.chunk_by(|a, b| self.candidates[*a].proposal == self.candidates[*b].proposal) {
+            let Proposal { file, text, .. } = &self.proposals[self.candidates[of_file[0]].proposal];
+            let (text, made) = edited(&text.to_string(), of_file.iter().map(|it| (*it, self.candidates[*it].fix)));
+            texts.push((*file, Rope::from(text)));
+            changes.insert(*file, made);
+        }
+        let side = |lookup: &Lookup<'_>| Side {
+            rendered: graph::rendered(self.deployment, lookup),
+            judged: judged(self.deployment, self.target, lookup),
+        };
+        let (before, after) = (side(self.lookup), self.lookup.with_texts(&texts, side));
+        compare(&before, &after, &changes, &|fix| self.candidates[fix].finding)
+    }
+}

@@ -1,0 +1,201 @@
+//! Compares a deployment before and after some fixes.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_deploy::rendered::{Object, Rendered};
+use yamlens_model::trial::Change;
+use yamlens_model::value::{Content, FileRange, Origin, Step, Value};
+use yamlens_model::{Finding, Severity, Span};
+use yamlens_workspace::FileId;
+
+use crate::engine::deployed::Judged;
+
+/// What an object that is accepted today has to keep, whatever a fix is meant to cure.
+const IDENTITY: [&str; 3] = ["metadata/name", "metadata/namespace", "spec/selector"];
+
+/// The edits of each file, in order.
+pub(super) type Changes = FxHashMap<FileId, Vec<Change>>;
+
+pub(super) struct Side {
+    pub rendered: Arc<Rendered>,
+    pub judged: Arc<Judged>,
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub unsafe_fixes: FxHashSet<usize>,
+    /// They leave their finding, or bring an error.
+    pub useless_fixes: FxHashSet<usize>,
+    /// Something has changed that cannot be put down to one fix.
+    pub is_unexplained: bool,
+}
+
+/// `finding_of` gives the finding that the fix with a number is for.
+pub(super) fn compare<'a>(
+    before: &Side,
+    after: &Side,
+    changes: &Changes,
+    finding_of: &dyn Fn(usize) -> &'a Finding,
+) -> Outcome {
+    let mut comparison = Comparison { changes, errors: FxHashSet::default(), outcome: Outcome::default() };
+    comparison.findings(&before.judged, &after.judged, finding_of);
+    let (old, new) = (&before.rendered, &after.rendered);
+    if old.objects.len() != new.objects.len() || old.fragments.len() != new.fragments.len() {
+        return Outcome { is_unexplained: true, ..comparison.outcome };
+    }
+    old.objects.iter().zip(&new.objects).for_each(|(old, new)| comparison.objects(old, new));
+    old.fragments.iter().zip(&new.fragments).for_each(|(old, new)| comparison.values(old, new));
+    comparison.outcome
+}
+
+struct Comparison<'a> {
+    changes: &'a Changes,
+    /// Where the errors from before the fixes begin.
+    errors: FxHashSet<(FileId, usize)>,
+    outcome: Outcome,
+}
+
+impl Comparison<'_> {
+    fn findings<'f>(&mut self, before: &Judged, after: &Judged, finding_of: &dyn Fn(usize) -> &'f Finding) {
+        let mut known: FxHashMap<(FileId, usize, &str), Severity> = FxHashMap::default();
+        for (file, share) in &before.by_file {
+            for finding in &share.findings {
+                let severity =
+                    known.entry((*file, self.moved(*file, finding.span.start), finding.rule)).or_insert(Severity::Hint);
+                *severity = finding.severity().max(*severity);
+                if finding.severity() == Severity::Error {
+                    self.errors.insert((*file, finding.span.start));
+                }
+            }
+        }
+        for (file, share) in &after.by_file {
+            for finding in share.findings.iter().filter(|finding| finding.severity() > Severity::Hint) {
+                let fixes = self.fixes_after(*file, &finding.span);
+                let old = known.get(&(*file, finding.span.start, finding.rule));
+                let is_new = old.is_none_or(|old| *old < finding.severity());
+                self.outcome.is_unexplained |= is_new && fixes.is_empty();
+                for fix in fixes {
+                    let target = finding_of(fix);
+                    let stays =
+                        target.rule == finding.rule && self.moved(*file, target.span.start) == finding.span.start;
+                    // A fix that mends a key or a line may well uncover the next mistake.
+                    let is_same_place = target.span.start == self.unmoved(*file, finding.span.start);
+                    if stays || (is_new && is_same_place && finding.severity() == Severity::Error) {
+                        self.outcome.useless_fixes.insert(fix);
+                    } else if is_new {
+                        self.outcome.unsafe_fixes.insert(fix);
+                    }
+                }
+            }
+        }
+    }
+
+    fn objects(&mut self, old: &Object, new: &Object) {
+        // What a step that is not known does with the changed value cannot be shown.
+        if new.doubt.is_some() {
+            for value in new.value.descendants() {
+                self.outcome.unsafe_fixes.extend(self.fixes_after(value.origin.file, &value.origin.span));
+            }
+        }
+        for keys in IDENTITY {
+            let Some((was, is)) = old.value.at(keys).zip(new.value.at(keys)) else { continue };
+            if was.to_json() != is.to_json() && !was.descendants().any(|value| self.was_error(&value.origin)) {
+                let fixes: Vec<usize> = is.descendants().flat_map(|value| self.fixes_behind(&value.origin)).collect();
+                self.outcome.is_unexplained |= fixes.is_empty();
+                self.outcome.unsafe_fixes.extend(fixes);
+            }
+        }
+        self.values(&old.value, &new.value);
+    }
+
+    fn values(&mut self, old: &Arc<Value>, new: &Arc<Value>) {
+        match (&old.content, &new.content) {
+            _ if Arc::ptr_eq(old, new) => {}
+            (Content::List(was), Content::List(is)) if was.len() == is.len() => {
+                was.iter().zip(is).for_each(|(old, new)| self.values(old, new));
+            }
+            (Content::Map(was), Content::Map(is)) => {
+                let (mut come, mut kept) = (0, 0);
+                for (key, value) in is {
+                    if let Some(earlier) = was.get(key) {
+                        kept += 1;
+                        self.values(earlier, value);
+                    } else {
+                        let FileRange { file, span } = value.origin.key_range();
+                        self.outcome.is_unexplained |= self.fixes_after(file, &span).is_empty();
+                        come += 1;
+                    }
+                }
+                self.outcome.is_unexplained |= was.len() - kept != come;
+            }
+            (Content::Unknown(_), Content::Unknown(_)) => {
+                self.outcome.unsafe_fixes.extend(self.fixes_behind(&new.origin));
+            }
+            (was, is) if was == is => {}
+            _ => self.changed_value(old, new),
+        }
+    }
+
+    fn changed_value(&mut self, old: &Value, new: &Value) {
+        let fixes = self.fixes_after(new.origin.file, &new.origin.span);
+        let is_copy = new.origin.steps().any(|step| matches!(step, Step::Copied(_) | Step::Substituted(_)));
+        if fixes.is_empty() || is_copy {
+            // A value that takes over a fixed one's quotes may be cured along with it.
+            let is_cured_too = self.was_error(&old.origin) && old.text() == new.text();
+            if !is_cured_too {
+                let behind = self.fixes_behind(&new.origin);
+                self.outcome.is_unexplained |= behind.is_empty();
+                self.outcome.unsafe_fixes.extend(behind);
+            }
+            return;
+        }
+        // Within a file's own scalars and embedded files, the trial of that file has seen to the text already.
+        let written =
+            old.origin.steps().find_map(|step| if let Step::Respelt(text) = step { Some(&**text) } else { None });
+        if new.origin.inside.is_some() && written.or(old.text()) != new.text() {
+            self.outcome.unsafe_fixes.extend(fixes);
+        }
+    }
+
+    fn was_error(&self, origin: &Origin) -> bool {
+        self.errors.contains(&(origin.file, origin.span.start))
+    }
+
+    /// The fixes at a value, at those that it has replaced, and at the entries that have copied it.
+    fn fixes_behind(&self, origin: &Origin) -> Vec<usize> {
+        let mut fixes = self.fixes_after(origin.file, &origin.span);
+        for step in origin.steps() {
+            match step {
+                Step::Replaced(value) => fixes.extend(self.fixes_after(value.origin.file, &value.origin.span)),
+                Step::Copied(at) => fixes.extend(self.fixes_after(at.file, &at.span)),
+                _ => {}
+            }
+        }
+        fixes
+    }
+
+    /// The fixes that have written a part of a span of the fixed text.
+    fn fixes_after(&self, file: FileId, span: &Span) -> Vec<usize> {
+        let changes = self.changes.get(&file).map_or(&[][..], Vec::as_slice);
+        let from_start = &changes[changes.partition_point(|change| change.after.end <= span.start)..];
+        from_start.iter().take_while(|change| change.after.start < span.end).map(|change| change.fix).collect()
+    }
+
+    /// What an offset becomes in the fixed text. One at the start of a change stays at its start.
+    fn moved(&self, file: FileId, offset: usize) -> usize {
+        self.shifted(file, offset, |change| (&change.before, &change.after))
+    }
+
+    fn unmoved(&self, file: FileId, offset: usize) -> usize {
+        self.shifted(file, offset, |change| (&change.after, &change.before))
+    }
+
+    fn shifted(&self, file: FileId, offset: usize, sides: fn(&Change) -> (&Span, &Span)) -> usize {
+        let changes = self.changes.get(&file).map_or(&[][..], Vec::as_slice);
+        match changes[..changes.partition_point(|change| sides(change).0.start < offset)].last().map(sides) {
+            Some((from, to)) => to.end + offset.saturating_sub(from.end),
+            None => offset,
+        }
+    }
+}

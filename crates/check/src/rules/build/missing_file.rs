@@ -1,0 +1,89 @@
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+use yamlens_consumers::workspace::workspace_of;
+use yamlens_model::fill_in::is_fill_in;
+use yamlens_model::value::FileRange;
+use yamlens_model::wording::code;
+use yamlens_model::{Finding, Severity};
+use yamlens_syntax::has_placeholder;
+use yamlens_workspace::Lookup;
+
+use crate::Rule;
+
+pub(super) const RULE: Rule = Rule {
+    name: "missing-file",
+    summary: "A deployment names a file or a folder that is not there.",
+    why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
+          It is a hint if a script in a folder above names the file, or if a sample such as `.env.example` stands beside it.\n\
+          Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
+    example: [
+        "kustomization.yaml",
+        "resources:\n  - install.yaml\n",
+        "resources:\n  - https://example.com/install.yaml\n",
+    ],
+    traits: &[],
+    checks: &[],
+};
+
+/// The endings of the scripts and programs that may write a file.
+const SCRIPT_ENDINGS: [&str; 8] = ["Makefile", ".mk", "justfile", "Taskfile.yml", "Taskfile.yaml", ".sh", ".py", ".go"];
+
+/// `tool` is who needs the file.
+pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, lookup: &Lookup<'_>) -> Option<Finding> {
+    let is_placeholder = has_placeholder(written) || written.contains('$') || is_fill_in(written);
+    if is_placeholder || lookup.is_outside(path) || is_kept_out_of_git(path, lookup) {
+        return None;
+    }
+    let (severity, outcome) = match source_of(path, at.file.parent()?, lookup) {
+        Some(source) => (Severity::Hint, format!("it seems to be made from {}", code(&name_of(&source)))),
+        None => (Severity::Warning, format!("{tool} fails, unless it is generated first")),
+    };
+    Some(Finding::new(RULE.name, severity, at.span.clone(), format!("{} is not there: {outcome}", code(written))))
+}
+
+/// A folder and those above it, within its workspace.
+fn upwards<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> impl Iterator<Item = &'a Path> + use<'a> {
+    let top = workspace_of(folder, lookup).unwrap_or_else(|| folder.into());
+    folder.ancestors().take_while(move |above| above.starts_with(&top))
+}
+
+fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// A sample or a template beside the missing file, or a script that names it.
+fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    let name = Some(name_of(missing)).filter(|name| name.contains('.'))?;
+    let is_sample = |path: &PathBuf| {
+        let words = ["example", "sample", "template", "tmpl", "tpl", "dist", "j2", "in"];
+        words.iter().any(|word| name_of(path).replacen(&format!(".{word}"), "", 1) == name)
+    };
+    let names_it = |script: &PathBuf| {
+        let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+        SCRIPT_ENDINGS.iter().any(|ending| name_of(script).ends_with(ending))
+            && lookup.read(script).is_ok_and(|text| text.split(|c| !is_in_name(c)).any(|word| word == name))
+    };
+    let sample = lookup.list(missing.parent()?, false).into_iter().find(is_sample);
+    sample.or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))
+}
+
+/// Whether a `.gitignore` covers the path, or it lies in a submodule, which may not be checked out.
+fn is_kept_out_of_git(path: &Path, lookup: &Lookup<'_>) -> bool {
+    upwards(path.parent().unwrap_or(path), lookup).any(|folder| {
+        let [ignores, submodules] =
+            [".gitignore", ".gitmodules"].map(|it| lookup.read(&folder.join(it)).unwrap_or_default());
+        let submodules = submodules.lines().filter_map(|line| line.trim().strip_prefix("path = "));
+        let within = path.strip_prefix(folder).unwrap_or(path);
+        ignores.lines().chain(submodules).filter_map(glob_of).any(|glob| within.ancestors().any(|it| glob.is_match(it)))
+    })
+}
+
+/// A line with a `!` is passed over, which errs towards silence.
+fn glob_of(line: &str) -> Option<GlobMatcher> {
+    let pattern = Some(line.trim().trim_end_matches('/')).filter(|it| !it.is_empty() && !it.starts_with(['#', '!']))?;
+    let depth = if pattern.contains('/') { "" } else { "**/" };
+    let glob = GlobBuilder::new(&format!("{depth}{}", pattern.trim_start_matches('/'))).literal_separator(true).build();
+    glob.ok().map(|glob| glob.compile_matcher())
+}

@@ -1,0 +1,65 @@
+//! Rules about a build: what stops it, and what it does to a value on the way.
+//!
+//! The tools in the `deploy` crate say what has happened. These rules put it into words, and say how sure the harm is.
+
+mod build_failure;
+pub(crate) mod changed_by_flux;
+mod missing_file;
+pub(crate) mod unmatched_patch;
+
+use yamlens_deploy::graph::{self, Deployment};
+use yamlens_deploy::kustomize;
+use yamlens_deploy::rendered::{Cause, Failure, Rendered};
+use yamlens_model::Finding;
+use yamlens_model::endings::is_yaml_file;
+use yamlens_model::finding::{LeadIn, RelatedKind};
+use yamlens_model::usage::Role;
+use yamlens_model::value::{FileRange, Reason};
+use yamlens_workspace::{FileId, Lookup};
+
+use super::Rule;
+use super::syntax::not_checked;
+
+pub(super) const RULES: &[&Rule] =
+    &[&missing_file::RULE, &unmatched_patch::RULE, &build_failure::RULE, &changed_by_flux::RULE];
+
+/// All that there is to say of a build, apart from its objects and its patches' targets.
+pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
+    let mut findings = Vec::new();
+    for failure in &rendered.failures {
+        findings.extend(failure_finding(failure, deployment, lookup).map(|finding| (failure.at.file, finding)));
+    }
+    for unset in &rendered.unset_variables {
+        findings.push((unset.at.file, changed_by_flux::unset(unset, lookup)));
+    }
+    for gap in rendered.gaps.iter().filter(|gap| gap.reason == Reason::TooLarge) {
+        findings
+            .push((gap.at.file, not_checked::report(gap.at.span.clone(), &format!("{} {}", gap.subject, gap.reason))));
+    }
+    findings.into_iter().map(|(file, finding)| in_checked_file(file, finding, deployment, lookup)).collect()
+}
+
+/// `None` where something that cannot be seen is likely to prevent it.
+pub fn failure_finding(failure: &Failure, deployment: &Deployment, lookup: &Lookup<'_>) -> Option<Finding> {
+    match &failure.cause {
+        Cause::Kustomize(cause) => build_failure::of_kustomize(cause, &failure.at, deployment, lookup),
+        Cause::Flux(cause) => build_failure::of_flux(cause, &failure.at, deployment, lookup),
+    }
+}
+
+/// A script or an `.env` file is not checked itself, so its finding goes to the entry that lists it.
+fn in_checked_file(file: FileId, finding: Finding, deployment: &Deployment, lookup: &Lookup<'_>) -> (FileId, Finding) {
+    let entry = if is_yaml_file(&file) { None } else { entry_for(file, deployment, lookup) };
+    let Some(entry) = entry else { return (file, finding) };
+    let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let moved = finding.copied_to(entry.span).with_lead_in(LeadIn::ListedFile(name));
+    (entry.file, moved.related_to(Some(file.to_path_buf()), finding.span, RelatedKind::Occurrence))
+}
+
+fn entry_for(file: FileId, deployment: &Deployment, lookup: &Lookup<'_>) -> Option<FileRange> {
+    graph::inputs(deployment, lookup).iter().filter(|input| input.role == Role::Kustomization).find_map(|input| {
+        let documents = kustomize::documents(input.file, lookup);
+        let listed = kustomize::listed(documents.values.first()?, FileId::new(input.file.parent()?));
+        listed.into_iter().find(|entry| entry.path == file).map(|entry| entry.at)
+    })
+}

@@ -1,0 +1,61 @@
+//! What Flux makes of a Kustomization.
+//!
+//! It adds its own settings to the kustomization in its `path` (`kustomization`), builds that once, and then fills in
+//! `${NAME}` in each object and parses it again (`post_build`).
+
+pub mod envsubst;
+mod ignores;
+mod kustomization;
+mod post_build;
+mod variables;
+
+use std::sync::Arc;
+
+use yamlens_model::usage::Role;
+
+use crate::index::{self, Input};
+use crate::kustomize;
+use crate::rendered::{Object, Rendered};
+use crate::tool::{Declared, Tool};
+use kustomization::Plan;
+use variables::Variables;
+
+pub struct Kustomization;
+
+impl Tool for Kustomization {
+    fn label(&self) -> &'static str {
+        "Flux Kustomization"
+    }
+
+    fn declares(&self, object: &Object) -> bool {
+        object.kind() == "Kustomization" && object.group() == "kustomize.toolkit.fluxcd.io"
+    }
+
+    fn inputs(&self, declared: &Declared<'_>) -> Vec<Input> {
+        let plan = Plan::of(declared);
+        let Some(folder) = plan.folder else { return Vec::new() };
+        let mut inputs = index::inputs_of(&plan.kustomization, folder, declared.lookup);
+        inputs.extend(plan.unreadable.iter().map(|file| Input { file: *file, role: Role::Resource }));
+        for variable in Variables::of(declared).iter().flat_map(|variables| variables.values.values()) {
+            inputs.push(Input { file: variable.at.file, role: Role::Declaration });
+        }
+        inputs
+    }
+
+    fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {
+        let plan = Plan::of(declared);
+        let folder = plan.folder.unwrap_or(declared.object.value.origin.file);
+        let mut built = match plan.folder {
+            Some(folder) => kustomize::build(&plan.kustomization, folder, declared.lookup),
+            None => kustomize::transform(&plan.findings, &plan.kustomization, folder, declared.lookup),
+        };
+        if plan.folder.is_some() {
+            built.extend(&plan.findings);
+        }
+        Arc::new(built)
+    }
+
+    fn finish(&self, built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Rendered> {
+        post_build::apply(built, declared)
+    }
+}

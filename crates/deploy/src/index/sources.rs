@@ -1,0 +1,147 @@
+//! Tells which of the Git sources of Flux and Argo CD are this workspace, and where their top is.
+//!
+//! Git's own remotes are not consulted, so the answer is the same in an archive, a fork and a mirror.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use yamlens_model::value::Value;
+use yamlens_workspace::{FileId, Lookup, Query, joined};
+
+use super::index;
+
+/// A path within a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourcePath {
+    /// The kind and name of a Flux source, or the URL of a repository without its scheme and ending.
+    pub source: Arc<str>,
+    /// With no `./` before it and no `/` after it. Of a template, this is the folders before the first placeholder.
+    pub path: Arc<str>,
+}
+
+/// What a path within a source is to this workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// `top` is the folder that the source's paths start from.
+    Here {
+        top: FileId,
+        path: FileId,
+    },
+    /// The source's other paths are here, but this one is not.
+    Missing {
+        top: FileId,
+        path: FileId,
+    },
+    Elsewhere,
+}
+
+impl SourcePath {
+    pub fn in_flux_source(source_ref: &Value, path: &str) -> Option<Self> {
+        Some(Self::new(&format!("{}/{}", source_ref.text_at("kind")?, source_ref.text_at("name")?), path))
+    }
+
+    pub fn in_repository(url: &str, path: &str) -> Self {
+        Self::new(&repository_name(url), path)
+    }
+
+    fn new(source: &str, path: &str) -> Self {
+        let known = match path.find(['{', '$', '*']) {
+            Some(placeholder) => path[..placeholder].rsplit_once('/').map_or("", |(folders, _)| folders),
+            None => path,
+        };
+        let parts: Vec<&str> = known.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        Self { source: source.into(), path: parts.join("/").into() }
+    }
+
+    pub(super) fn all_in(declaration: &Value) -> Vec<Self> {
+        let of_flux = |spec: &Value, key: &str| {
+            Self::in_flux_source(spec.at("sourceRef")?, spec.text_at(key).unwrap_or_default())
+        };
+        let of_argo =
+            |source: &Arc<Value>| Some(Self::in_repository(source.text_at("repoURL")?, source.text_at("path")?));
+        let Some(spec) = declaration.at("spec") else { return Vec::new() };
+        let application = spec.at("template/spec").unwrap_or(spec);
+        let sources = application.at("source").into_iter().chain(application.items_at("sources"));
+        let chart = spec.at("chart/spec").filter(|chart| chart.text_at("sourceRef/kind") == Some("GitRepository"));
+        sources
+            .filter_map(of_argo)
+            .chain(of_flux(spec, "path"))
+            .chain(chart.and_then(|it| of_flux(it, "chart")))
+            .collect()
+    }
+
+    /// The highest folder above a file from which the path leads somewhere. A workspace may hold several repositories'
+    /// worth of files, as a collection of examples does.
+    pub(super) fn top_seen_from(&self, file: FileId, workspace: &Path, lookup: &Lookup<'_>) -> Option<FileId> {
+        if self.path.is_empty() {
+            return None;
+        }
+        let above = file.ancestors().skip(1).take_while(|folder| folder.starts_with(workspace));
+        above.filter(|top| lookup.exists(&joined(top, &*self.path))).last().map(FileId::new)
+    }
+
+    /// `file` is where the path is written.
+    pub fn locate(&self, file: FileId, lookup: &Lookup<'_>) -> Location {
+        let Some(workspace) = file.parent().and_then(|folder| lookup.workspace_of(folder)) else {
+            return Location::Elsewhere;
+        };
+        let path_from = |top: FileId| FileId::new(&joined(&top, &*self.path));
+        let own_tops = lookup.get(&OwnSources(FileId::new(&workspace)));
+        let shown_top =
+            own_tops.get(&self.source).into_iter().flatten().copied().find(|top| file.starts_with(top.path()));
+        // The empty path leads somewhere in any source, so it shows nothing by itself.
+        let is_likely_own = &*self.source == "GitRepository/flux-system" || file.parent() == Some(&workspace);
+        match (self.top_seen_from(file, &workspace, lookup), shown_top) {
+            (Some(top), _) => Location::Here { top, path: path_from(top) },
+            (None, Some(top)) if self.path.is_empty() => Location::Here { top, path: top },
+            (None, Some(top)) => Location::Missing { top, path: path_from(top) },
+            (None, None) if self.path.is_empty() && is_likely_own => {
+                Location::Here { top: FileId::new(&workspace), path: FileId::new(&workspace) }
+            }
+            (None, None) => Location::Elsewhere,
+        }
+    }
+}
+
+/// `example.com/team/deploy`, for the URL of a repository in any of its forms.
+pub fn repository_name(url: &str) -> String {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest);
+    rest.trim_end_matches('/').trim_end_matches(".git").replace(":22/", "/").replace(':', "/").to_lowercase()
+}
+
+/// For each source that is this workspace, the folders that its paths start from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct OwnSources(FileId);
+
+impl Query for OwnSources {
+    type Value = FxHashMap<Arc<str>, Vec<FileId>>;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
+        let mut tops_of_paths: FxHashMap<&Arc<str>, FxHashMap<&Arc<str>, Option<FileId>>> = FxHashMap::default();
+        let index = index(self.0, lookup);
+        for (file, summary) in &index.files {
+            for named in summary.source_paths.iter().filter(|named| !named.path.is_empty()) {
+                let top = tops_of_paths.entry(&named.source).or_default().entry(&named.path).or_default();
+                *top = top.or_else(|| named.top_seen_from(*file, &self.0, lookup));
+            }
+        }
+        let mut own = Self::Value::default();
+        for (source, paths) in tops_of_paths {
+            let mut tops: Vec<FileId> = paths.values().flatten().copied().collect();
+            // Another repository may have a few folders of the same names.
+            if 2 * tops.len() >= paths.len() {
+                tops.sort();
+                tops.dedup();
+                own.insert(source.clone(), tops);
+            }
+        }
+        own
+    }
+
+    fn is_unchanged(old: &Self::Value, new: &Self::Value) -> bool {
+        old == new
+    }
+}

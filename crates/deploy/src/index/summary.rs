@@ -1,0 +1,124 @@
+//! What one file declares and names.
+
+use std::sync::{Arc, LazyLock};
+
+use memchr::memmem::Finder;
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
+use yamlens_model::usage::Role;
+use yamlens_model::value::{Content, Value};
+use yamlens_workspace::{FileId, Lookup, Query};
+
+use super::sources::SourcePath;
+use super::{Input, listed_by};
+use crate::kustomize;
+
+/// The objects that deploy something, by the beginning of their `apiVersion` and their kinds.
+const DECLARATIONS: [(&str, &[&str]); 3] = [
+    ("kustomize.toolkit.fluxcd.io/v", &["Kustomization"]),
+    ("helm.toolkit.fluxcd.io/v", &["HelmRelease"]),
+    ("argoproj.io/v1alpha1", &["Application", "ApplicationSet"]),
+];
+
+/// The kinds that a declaration may name, and take settings from.
+const NAMED_KINDS: [&str; 6] = ["ConfigMap", "Secret", "GitRepository", "OCIRepository", "HelmRepository", "HelmChart"];
+
+/// It has no spans, so most edits leave it equal, and then nothing that rests on it is worked out again.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct FileSummary {
+    /// If it is a kustomization, the files and folders that it names.
+    pub listed: Option<Vec<Input>>,
+    /// It has a Flux Kustomization, a HelmRelease, an Application or an ApplicationSet.
+    pub has_declaration: bool,
+    /// It names the API of one of those, perhaps in a template.
+    pub mentions_declaration: bool,
+    /// The paths that its declarations name, as they are written.
+    pub source_paths: Vec<SourcePath>,
+    /// Those of the [`NAMED_KINDS`] that it has.
+    pub kinds: Vec<&'static str>,
+    /// It has a patch that may give a Flux Kustomization variables.
+    pub patches_variables: bool,
+}
+
+pub fn summary(file: FileId, lookup: &Lookup<'_>) -> Arc<FileSummary> {
+    lookup.get(&SummaryOf(file))
+}
+
+pub fn is_declaration(object: &Value) -> bool {
+    let (version, kind) =
+        (object.text_at("apiVersion").unwrap_or_default(), object.text_at("kind").unwrap_or_default());
+    DECLARATIONS.iter().any(|(api, kinds)| version.starts_with(api) && kinds.contains(&kind))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct SummaryOf(pub FileId);
+
+impl Query for SummaryOf {
+    type Value = FileSummary;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> FileSummary {
+        static APIS: LazyLock<[Finder<'_>; 3]> = LazyLock::new(|| DECLARATIONS.map(|(api, _)| Finder::new(api)));
+        let (file, text) = (self.0, lookup.read(&self.0).unwrap_or_default());
+        let mut summary = FileSummary {
+            mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),
+            kinds: named_kinds(&text),
+            ..FileSummary::default()
+        };
+        let is_named_kustomization = KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name));
+        // Most files are not parsed at all.
+        if !is_named_kustomization && !summary.mentions_declaration && !text.contains("/postBuild") {
+            return summary;
+        }
+        let documents = kustomize::documents(file, lookup);
+        for document in documents.values.iter() {
+            let items = document.items_at("items").iter();
+            for declaration in items.chain([document]).filter(|object| is_declaration(object)) {
+                summary.has_declaration = true;
+                summary.source_paths.extend(SourcePath::all_in(declaration));
+            }
+            summary.patches_variables |= patches_variables(document);
+        }
+        // Flux has an object of the same kind, which people keep in a file of the same name.
+        if is_named_kustomization && !summary.has_declaration {
+            let folder = FileId::new(file.parent().unwrap_or(&file));
+            let mut listed: Vec<Input> = documents.values.iter().take(1).flat_map(|it| listed_by(it, folder)).collect();
+            listed.retain(|input| input.file != folder || input.role != Role::Resource);
+            summary.listed = Some(listed);
+        }
+        summary
+    }
+
+    fn is_unchanged(old: &FileSummary, new: &FileSummary) -> bool {
+        old == new
+    }
+}
+
+fn named_kinds(text: &str) -> Vec<&'static str> {
+    static KIND: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("kind:"));
+    let mut kinds = Vec::new();
+    for start in KIND.find_iter(text.as_bytes()) {
+        if start == 0 || text.as_bytes()[start - 1] == b'\n' {
+            let rest = text[start + "kind:".len()..].trim_start_matches([' ', '"', '\'']);
+            let word = rest.split(|c: char| !c.is_ascii_alphanumeric()).next();
+            kinds.extend(NAMED_KINDS.iter().find(|kind| Some(**kind) == word));
+        }
+    }
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+}
+
+/// Whether a document has a patch in a string that mentions `postBuild`, or is such a patch.
+fn patches_variables(document: &Value) -> bool {
+    let is_partial = document.at("spec/postBuild").is_some() && document.at("spec/sourceRef").is_none();
+    is_partial || (document.text_at("kind") != Some("CustomResourceDefinition") && mentions_variables(document))
+}
+
+fn mentions_variables(value: &Value) -> bool {
+    match &value.content {
+        Content::Text(text) => ["postBuild:", "/postBuild", ".postBuild"].iter().any(|word| text.contains(word)),
+        Content::List(items) => items.iter().any(|item| mentions_variables(item)),
+        Content::Map(entries) => entries.values().any(|entry| mentions_variables(entry)),
+        _ => false,
+    }
+}

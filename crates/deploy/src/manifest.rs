@@ -1,0 +1,33 @@
+//! The objects in a file that is applied as it is written, by kubectl or by Argo CD.
+
+use std::sync::Arc;
+
+use yamlens_model::file::parse_once;
+use yamlens_model::value::{FileRange, KeyNames, Loader, Reason, Value};
+use yamlens_model::wording::code;
+use yamlens_readers::Reader;
+use yamlens_workspace::{FileId, Lookup};
+
+use crate::rendered::{Gap, Object, Rendered};
+
+pub fn objects_in(file: FileId, lookup: &Lookup<'_>) -> Rendered {
+    let gap = |reason: Reason| {
+        let subject = format!("the file {}", code(&file.file_name().unwrap_or_default().to_string_lossy()));
+        Rendered { gaps: vec![Gap { at: FileRange { file, span: 0..0 }, subject, reason }], ..Rendered::default() }
+    };
+    let Ok(text) = lookup.read(&file) else { return gap(Reason::Missing) };
+    let source = parse_once(&text);
+    let mut faults = source.segments().flat_map(|segment| segment.faults());
+    if source.refusal().is_some() || faults.any(|fault| fault.problem.harms_tree()) {
+        return gap(Reason::Broken);
+    }
+    let mut loader = Loader::new(file, Reader::Kubectl, KeyNames::AsKubectl);
+    let mut objects = Vec::new();
+    for document in source.roots().map(|root| loader.load(root)) {
+        let is_list =
+            document.text_at("kind").is_some_and(|kind| kind.ends_with("List")) && document.get("items").is_some();
+        let listed: &[Arc<Value>] = if is_list { document.items_at("items") } else { std::slice::from_ref(&document) };
+        objects.extend(listed.iter().filter(|object| object.at("kind").is_some()).cloned().map(Object::new));
+    }
+    Rendered { objects, ..Rendered::default() }
+}

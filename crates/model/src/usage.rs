@@ -1,0 +1,49 @@
+//! What the deployments of a workspace do with one file.
+
+use yamlens_workspace::FileId;
+
+/// How a deployment reads a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Role {
+    Kustomization,
+    /// It holds objects that go through Kustomize.
+    Resource,
+    Patch,
+    /// It configures a step of Kustomize: a transformer, a generator or a replacement.
+    Config,
+    /// It is taken as text, as by a `configMapGenerator`.
+    Data,
+    /// It holds objects that are applied as they are written.
+    Manifest,
+    /// A part of it says what to deploy, or gives that a variable.
+    Declaration,
+    /// It holds values for a chart. `None` if that is not at hand.
+    Values {
+        chart: Option<FileId>,
+    },
+}
+
+/// It has no spans and names no deployment, so that few edits change it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// In order, and each once.
+    pub roles: Vec<Role>,
+    /// One of those deployments is no test and no record, whatever the file's own folder is called.
+    pub is_live: bool,
+    /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
+    pub is_among_picked_files: bool,
+}
+
+impl Usage {
+    /// That of a text that no deployment reads.
+    pub const NONE: &Self = &Self { roles: Vec::new(), is_live: false, is_among_picked_files: false };
+
+    pub fn has(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    /// Whether Kustomize parses the objects in it.
+    pub fn is_kustomized(&self) -> bool {
+        self.has(Role::Resource) || self.has(Role::Patch)
+    }
+}

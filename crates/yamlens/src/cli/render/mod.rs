@@ -1,0 +1,111 @@
+//! `yamlens render`: prints what a deployment puts into its cluster.
+
+mod list;
+mod output;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use yamlens_analysis::{Project, printable};
+use yamlens_deploy::graph::{self, Deployment, Root};
+use yamlens_deploy::{index, kustomize};
+use yamlens_workspace::{FileId, Lookup};
+
+use super::files::CheckedFiles;
+use super::selection::{self, shown};
+use crate::disk::paths;
+use output::Output;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A folder with a kustomization, a chart, or a file with a Flux Kustomization, an Application or a release
+    #[arg(default_value = ".", value_hint = clap::ValueHint::AnyPath)]
+    path: PathBuf,
+    /// Name the deployments that are declared at or below the path, instead of printing objects
+    #[arg(long)]
+    list: bool,
+    /// Where several clusters deploy the file, the one that starts at or below this path
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
+    cluster: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    selection: selection::Arguments,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+    let path = paths::absolute(&cwd, &arguments.path);
+    ensure!(path.exists(), "there is no such file or folder as `{}`", shown(&cwd, &path));
+    let configs = arguments.selection.configs(&cwd, std::slice::from_ref(&path))?;
+    let project = Project::new(Arc::new(CheckedFiles::new(Vec::new(), None, configs)));
+    let snapshot = project.snapshot();
+    let lookup = Lookup::new(&project, &snapshot);
+    if arguments.list {
+        super::print(list::deployments(&path, arguments.format, &cwd, &lookup).as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let cluster = arguments.cluster.as_ref().map(|cluster| paths::absolute(&cwd, cluster));
+    let mut output = Output::new(&cwd, &lookup);
+    for deployment in deployments_at(&path, cluster.as_deref(), &cwd, &lookup)? {
+        output.add(&deployment, &graph::rendered(&deployment, &lookup));
+    }
+    let mut stderr = std::io::stderr();
+    if !output.failures.is_empty() {
+        output.failures.iter().for_each(|line| _ = writeln!(stderr, "{}", printable(line)));
+        return Ok(ExitCode::FAILURE);
+    }
+    super::print(output.printed(arguments.format).as_bytes())?;
+    output.incomplete.iter().for_each(|reason| _ = writeln!(stderr, "incomplete: {}", printable(reason)));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn deployments_at(path: &Path, cluster: Option<&Path>, cwd: &Path, lookup: &Lookup<'_>) -> Result<Vec<Deployment>> {
+    let (id, name) = (FileId::new(path), shown(cwd, path));
+    if path.is_dir() {
+        ensure!(
+            kustomize::file_in(id, lookup).is_some(),
+            "`{}` has no kustomization and no chart; `yamlens render --list` names the deployments in it",
+            if name.is_empty() { "." } else { &name }
+        );
+        return Ok(vec![Deployment::Root(Root::Overlay(id))]);
+    }
+    let folder = path.parent().unwrap_or(path);
+    if index::summary(id, lookup).listed.is_some() {
+        return Ok(vec![Deployment::Root(Root::Overlay(FileId::new(folder)))]);
+    }
+
+    let graph = graph::graph(folder, lookup);
+    let mut declared: Vec<Deployment> = graph
+        .deployments
+        .iter()
+        .filter(|it| it.parent().is_some() && graph::written_at(it, lookup).file == id)
+        .cloned()
+        .collect();
+    if declared.is_empty() {
+        // Git may ignore the file.
+        declared = graph::children(&Deployment::Root(Root::Manifest(id)), lookup).to_vec();
+    }
+    ensure!(!declared.is_empty(), "`{name}` has no Flux Kustomization, Application or release");
+    if let Some(cluster) = cluster {
+        declared.retain(|deployment| deployment.root().path().starts_with(cluster));
+        ensure!(!declared.is_empty(), "no cluster that starts in `{}` deploys `{name}`", shown(cwd, cluster));
+    }
+    let mut roots: Vec<String> = declared.iter().map(|deployment| shown(cwd, &deployment.root().path())).collect();
+    roots.dedup();
+    if roots.len() > 1 {
+        bail!("several clusters deploy `{name}`; choose one with --cluster: {}", roots.join(", "));
+    }
+    Ok(declared)
+}
