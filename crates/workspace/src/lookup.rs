@@ -62,6 +62,14 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// A file's bytes, with any byte order mark. Those of an open file are its text.
+    pub fn read_bytes(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
+        self.note(path, Access::Text);
+        let is_open = self.snapshot.buffers.contains_key(path);
+        let on_disk = if is_open { None } else { self.project.files.read_bytes(path, most_bytes) };
+        on_disk.or_else(|| self.read(path).ok().map(String::into_bytes))
+    }
+
     /// Has the result rest on a file's text, for work that looks at the file in some other way than by reading it.
     pub fn depend_on_text(&self, path: &Path) {
         self.note(path, Access::Text);

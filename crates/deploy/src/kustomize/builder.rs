@@ -8,15 +8,18 @@ use yamlens_model::wording::whole_code;
 use yamlens_syntax::has_placeholder;
 use yamlens_workspace::{FileId, Lookup, Query, joined};
 
-use super::configuration::Configuration;
+use super::configuration::{Configuration, Section};
 use super::documents::{Documents, documents};
 use super::edit::{self, written};
+use super::field_spec::FieldSpec;
 use super::fields::Fields;
+use super::generators::Generator;
 use super::listing::{file_in, is_remote, kustomization_in};
 use super::names::{Affix, NamespaceOptions};
 use super::nesting::{Nesting, nesting};
 use super::output::rewritten;
 use super::resources::{Resource, Resources};
+use super::validation;
 use crate::rendered::{Cause, Failure, Gap, KustomizeFailure, ObjectId, Rendered, WantedBy};
 
 /// How many objects one build may have.
@@ -27,6 +30,10 @@ const MAX_OBJECTS: usize = 50_000;
 pub(super) struct State {
     pub resources: Resources,
     pub configuration: Configuration,
+    /// The items of `vars`.
+    pub variables: Vec<Arc<Value>>,
+    /// The schemas that `openapi` has given. They tell how the lists of custom resources are merged.
+    pub merge_schema: Option<Arc<Value>>,
     /// All of the result but its objects.
     pub notes: Rendered,
     /// There may be further objects, or other names for these, so it is no failure if one is not found.
@@ -84,7 +91,14 @@ impl<'a> Builder<'a> {
         let documents = documents(file, self.lookup);
         match documents.values.first() {
             Some(kustomization) => {
-                self.note_malformation(&documents);
+                if edit::reason(kustomization).is_some() {
+                    self.note_malformation(&documents);
+                }
+                if let Some((at, failure)) = validation::refusal(kustomization) {
+                    self.fail(at, failure);
+                    // A misspelt field may have been meant to add the objects that others look for.
+                    self.state.is_open = true;
+                }
                 self.run(kustomization);
             }
             None => {
@@ -95,30 +109,76 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn run(&mut self, kustomization: &Value) {
-        for entry in ["resources", "bases"].into_iter().flat_map(|list| kustomization.list_field(list)) {
-            self.add_resource(entry);
+        let items = |list| kustomization.list_field(list).iter();
+        items("resources").chain(items("bases")).for_each(|entry| self.add_resource(entry));
+        items("configurations").for_each(|entry| self.add_configuration(entry));
+        items("crds").for_each(|entry| self.add_schemas(entry));
+        if let Some(path) = kustomization.field("openapi").and_then(|openapi| openapi.field("path")) {
+            self.add_merge_schema(path);
         }
-        for entry in kustomization.list_field("components") {
-            self.add_component(entry);
+        self.run_generator_fields(kustomization);
+        items("components").for_each(|entry| self.add_component(entry));
+        self.note_unknown_fields(kustomization);
+        self.run_transformer_fields(kustomization);
+        // A validator changes nothing, so it only has to be there.
+        items("validators").for_each(|entry| drop(self.plugins(entry)));
+        items("vars").for_each(|entry| self.declare_variable(entry));
+    }
+
+    fn run_generator_fields(&mut self, kustomization: &Value) {
+        let items = |list| kustomization.list_field(list).iter();
+        let options = kustomization.field("generatorOptions");
+        items("configMapGenerator").for_each(|entry| self.generate(Generator::ConfigMap, entry, options));
+        items("secretGenerator").for_each(|entry| self.generate(Generator::Secret, entry, options));
+        for entry in items("helmCharts") {
+            self.add_chart(entry, kustomization.field("helmGlobals"), kustomization.field("namespace"));
         }
-        for entry in kustomization.list_field("patchesStrategicMerge") {
-            self.apply_strategic_merge_entry(entry);
+        for entry in items("helmChartInflationGenerator") {
+            self.skip(entry, "chart", Reason::NotModelled("`helmChartInflationGenerator`"));
         }
-        for entry in kustomization.list_field("patches") {
-            self.apply_patch_entry(entry);
-        }
-        let specs = self.state.configuration.clone();
+        items("generators").for_each(|entry| self.run_generators(entry));
+    }
+
+    fn run_transformer_fields(&mut self, kustomization: &Value) {
+        let items = |list| kustomization.list_field(list).iter();
+        items("patchesStrategicMerge").for_each(|entry| self.apply_strategic_merge_entry(entry));
+        items("patches").for_each(|entry| self.apply_patch_entry(entry));
         if let Some(namespace) = kustomization.field("namespace") {
-            self.set_namespace(namespace, &specs.namespace, NamespaceOptions::default());
+            self.set_namespace(namespace, &self.specs(Section::Namespace), NamespaceOptions::default());
         }
         if let Some(prefix) = kustomization.field("namePrefix") {
-            self.add_affix(Affix::Prefix, prefix, &specs.name_prefix);
+            self.add_affix(Affix::Prefix, prefix, &self.specs(Section::NamePrefix));
         }
         if let Some(suffix) = kustomization.field("nameSuffix") {
-            self.add_affix(Affix::Suffix, suffix, &specs.name_suffix);
+            self.add_affix(Affix::Suffix, suffix, &self.specs(Section::NameSuffix));
         }
-        for entry in kustomization.list_field("patchesJson6902") {
-            self.apply_json_patch_entry(entry);
+        items("labels").for_each(|entry| self.add_labels(entry));
+        if let Some(labels) = kustomization.field("commonLabels") {
+            self.add_pairs(labels, &self.specs(Section::CommonLabels));
+        }
+        if let Some(annotations) = kustomization.field("commonAnnotations") {
+            self.add_pairs(annotations, &self.specs(Section::CommonAnnotations));
+        }
+        items("patchesJson6902").for_each(|entry| self.apply_json_patch_entry(entry));
+        items("replicas").for_each(|entry| self.set_replicas(entry, &self.specs(Section::Replicas)));
+        items("images").chain(items("imageTags")).for_each(|entry| self.set_image(entry, &self.specs(Section::Images)));
+        items("replacements").for_each(|entry| self.apply_replacement_entry(entry));
+        items("transformers").for_each(|entry| self.run_transformers(entry));
+    }
+
+    pub(super) fn specs(&self, section: Section) -> Vec<FieldSpec> {
+        self.state.configuration.specs(section)
+    }
+
+    /// A template may stand for a whole list or mapping of a kustomization, or for all of it.
+    fn note_unknown_fields(&mut self, kustomization: &Value) {
+        let is_a_name = |key: &str| ["namespace", "namePrefix", "nameSuffix"].contains(&key);
+        let fields = kustomization.entries().into_iter().flatten().filter(|(key, _)| !is_a_name(key));
+        let labels = kustomization.list_field("labels").iter().map(|entry| entry.field("pairs").unwrap_or(entry));
+        for value in fields.map(|(_, value)| value).chain(labels).map(|value| &**value).chain([kustomization]) {
+            if let Some(reason) = edit::reason(value) {
+                self.lose_track(value, "part of a kustomization", reason);
+            }
         }
     }
 
@@ -149,9 +209,11 @@ impl<'a> Builder<'a> {
         self.state.is_open |= base.is_open;
         self.state.notes.extend(&base.notes);
         self.state.configuration.merge(&base.configuration);
+        self.state.merge_schema = self.state.merge_schema.take().or(base.merge_schema.clone());
         for (_, resource) in base.resources.iter() {
             self.add(resource.clone(), entry);
         }
+        base.variables.iter().for_each(|variable| self.add_variable(variable, entry));
     }
 
     pub(super) fn add_documents(&mut self, documents: &Documents, entry: &Value) {
@@ -273,6 +335,24 @@ impl<'a> Builder<'a> {
         Ok(file)
     }
 
+    /// The first document of a file that tells Kustomize what to do. `None` if it is empty.
+    pub(super) fn read_settings(&mut self, path: &Value) -> Result<Option<Arc<Value>>, Reason> {
+        let documents = documents(self.locate_file(path, written(path))?, self.lookup);
+        let first = documents.values.first();
+        if let Some(reason) = first.and_then(|first| edit::reason(first)) {
+            self.note_malformation(&documents);
+            return Err(reason);
+        }
+        if documents.is_readable { Ok(first.cloned()) } else { Err(Reason::Broken) }
+    }
+
+    fn add_merge_schema(&mut self, path: &Value) {
+        match self.read_settings(path) {
+            Ok(schema) => self.state.merge_schema = schema,
+            Err(reason) => self.lose_track(path, "schema", reason),
+        }
+    }
+
     pub(super) fn note_malformation(&mut self, documents: &Documents) {
         if let Some((at, malformation)) = &documents.malformation {
             self.fail(at.clone(), KustomizeFailure::Malformed(*malformation));
@@ -339,6 +419,10 @@ impl<'a> Builder<'a> {
     /// An entry may have changed any object in any way.
     pub(super) fn lose_track(&mut self, entry: &Value, noun: &str, reason: Reason) {
         self.skip(entry, noun, reason);
+        self.doubt_all(reason);
+    }
+
+    pub(super) fn doubt_all(&mut self, reason: Reason) {
         self.state.resources.indices().into_iter().for_each(|index| self.doubt(index, reason));
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use yamlens_model::file::parse_once;
+use yamlens_model::merge::is_merge_key;
 use yamlens_model::scalar_text::ScalarText;
 use yamlens_model::value::{Content, FileRange, KeyNames, Loader, Origin, Reason, Value};
 use yamlens_readers::{Reader, Value as Reading};
-use yamlens_syntax::{Node, Source, Style};
+use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::edit::{self, map_scalars};
@@ -117,6 +119,10 @@ impl Place<'_> {
         }
         let mut documents = Documents { is_readable: true, ..Documents::default() };
         for root in source.roots() {
+            if parser == Parser::Objects && documents.malformation.is_none() {
+                documents.malformation =
+                    bad_key(root).map(|(key, malformation)| (self.range(key.span()), malformation));
+            }
             let mut value = loader.load(root);
             merge_repeated_annotations(&mut value, root, &mut loader);
             let value = map_scalars(&value, &mut known_as_text).unwrap_or(value);
@@ -144,6 +150,31 @@ impl Place<'_> {
         let in_file = |offset| self.holder.map_or(offset, |(holder, start)| start + holder.map.to_original(offset));
         FileRange { file: self.file, span: in_file(span.start)..in_file(span.end) }
     }
+}
+
+/// The first key that stops Kustomize from writing an object as JSON.
+fn bad_key(node: Node<'_>) -> Option<(Node<'_>, Malformation)> {
+    let mut seen = FxHashSet::default();
+    for child in node.children() {
+        let key = child.key.filter(|key| !key.is_opaque() && !is_merge_key(*key));
+        // An object's annotations are written again before that.
+        if key.is_some_and(|key| key.text() == "annotations") && node.parent().is_some_and(Node::is_root) {
+            continue;
+        }
+        if let Some(key) = key {
+            let is_bare = key.kind() == Kind::Scalar(Style::Plain) && key.tag_span().is_none();
+            if is_bare && !node.is_root() && Reader::GoYamlV3.read(key.written()) != Reading::Str {
+                return Some((key, Malformation::KeyType));
+            }
+            if !seen.insert(key.text()) {
+                return Some((key, Malformation::RepeatedKey));
+            }
+        }
+        if let Some(found) = bad_key(child.value) {
+            return Some(found);
+        }
+    }
+    None
 }
 
 /// Kustomize takes an object's first `annotations` out and writes them back, and so into the second.

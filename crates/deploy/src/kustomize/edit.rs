@@ -57,6 +57,11 @@ pub(super) fn as_text(value: &Arc<Value>) -> Arc<Value> {
     }
 }
 
+/// Whether a text that a generator sets is marked to be written in quotes or in a block.
+pub(super) fn is_quoted_when_set(text: &str) -> bool {
+    text.contains('\n') || (!text.is_empty() && Reader::Kubectl.read(text) != Reading::Str)
+}
+
 pub(super) fn reason(value: &Value) -> Option<Reason> {
     match value.content {
         Content::Unknown(reason) => Some(reason),

@@ -46,6 +46,10 @@ impl FieldSpec {
         Self { creates: true, ..Self::new(types, path) }
     }
 
+    pub(super) fn below(&self, key: &str) -> Self {
+        Self { path: [&self.path[..], &[key.to_owned()]].concat().into(), ..self.clone() }
+    }
+
     pub(super) fn has_path(&self, path: &str) -> bool {
         self.path.iter().map(String::as_str).eq(path.split('/'))
     }

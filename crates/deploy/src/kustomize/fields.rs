@@ -8,8 +8,13 @@ use yamlens_readers::{Reader, Value as Reading};
 use super::edit::{is_null, written};
 
 pub(super) trait Fields {
-    /// A null and an empty text count as absent.
-    fn field(&self, name: &str) -> Option<&Arc<Value>>;
+    /// A null counts as absent.
+    fn field_or_empty(&self, name: &str) -> Option<&Arc<Value>>;
+
+    /// An empty text counts as absent too.
+    fn field(&self, name: &str) -> Option<&Arc<Value>> {
+        self.field_or_empty(name).filter(|value| value.text() != Some(""))
+    }
 
     /// Empty if it is absent.
     fn text_field(&self, name: &str) -> &str {
@@ -29,9 +34,9 @@ pub(super) trait Fields {
 }
 
 impl Fields for Value {
-    fn field(&self, name: &str) -> Option<&Arc<Value>> {
+    fn field_or_empty(&self, name: &str) -> Option<&Arc<Value>> {
         let entries = self.entries()?;
         let in_other_case = || entries.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-        entries.get(name).or_else(in_other_case).filter(|value| !is_null(value) && value.text() != Some(""))
+        entries.get(name).or_else(in_other_case).filter(|value| !is_null(value))
     }
 }

@@ -96,6 +96,16 @@ impl TypeFilter {
         Self { kind: next(), version: next(), group: next() }
     }
 
+    /// The object that it asks for, with this name and namespace.
+    pub(super) fn object_id(&self, name: &str, namespace: &str) -> ObjectId {
+        let api_version = if self.group.is_empty() {
+            self.version.clone()
+        } else {
+            format!("{}/{}", self.group, self.version).into()
+        };
+        ObjectId { api_version, kind: self.kind.clone(), name: name.into(), namespace: namespace.into() }
+    }
+
     pub(super) fn selects(&self, id: &ObjectId) -> bool {
         fits(&self.kind, &id.kind) && fits(&self.group, id.group()) && fits(&self.version, id.version())
     }

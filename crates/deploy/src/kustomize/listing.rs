@@ -58,9 +58,13 @@ pub(super) fn is_inline(entry: &str) -> bool {
 
 /// Every local file or folder that a kustomization in `folder` names.
 pub fn listed(kustomization: &Value, folder: FileId) -> Vec<Listed> {
+    listed_where(kustomization, folder, |path| !is_remote(path) && !is_inline(path))
+}
+
+pub(super) fn listed_where(kustomization: &Value, folder: FileId, is_local: impl Fn(&str) -> bool) -> Vec<Listed> {
     let mut all = Vec::new();
     let mut add = |entry: &Value, path: &str, role| {
-        if !path.is_empty() && !is_remote(path) && !is_inline(path) {
+        if !path.is_empty() && is_local(path) {
             all.push(Listed { path: FileId::new(&joined(&folder, path)), role, at: entry.origin.range() });
         }
     };

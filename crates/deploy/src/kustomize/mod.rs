@@ -7,20 +7,32 @@
 //!
 //! Load restrictions are off, as in Flux. `builder.rs` has the order of the steps, and each step has its own file.
 
+mod build_metadata;
 mod builder;
+mod charts;
 mod configuration;
+mod decoration;
+mod default_specs;
 mod documents;
 mod edit;
+mod field_path;
 mod field_spec;
 mod fields;
+mod generators;
+mod hash;
 mod identity;
 mod listing;
 mod names;
 mod nesting;
 mod output;
 mod patches;
+mod plugins;
+mod references;
+mod replacements;
 mod resources;
 mod selector;
+mod validation;
+mod variables;
 
 use std::sync::Arc;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use yamlens_model::value::FileRange;
-use yamlens_workspace::{FileId, Lookup, Query};
+use yamlens_workspace::{FileId, Lookup, Query, joined};
 
-use super::listing::{Listed, Role, kustomization_in, listed};
+use super::listing::{Listed, Role, is_inline, is_remote, kustomization_in, listed_where};
 
 /// How many kustomizations may stand on one another.
 pub const MAX_DEPTH: usize = 32;
@@ -60,7 +60,9 @@ impl Query for Measure {
             return Extent::TooDeep(Vec::new());
         }
         let mut count: usize = 0;
-        for entry in listed(&kustomization, self.folder) {
+        // A folder may have a name that looks like a URL.
+        let is_local = |path: &str| !(is_remote(path) || is_inline(path)) || lookup.exists(&joined(&self.folder, path));
+        for entry in listed_where(&kustomization, self.folder, is_local) {
             count = count.saturating_add(1);
             let may_be_folder = matches!(entry.role, Role::Resource | Role::Component | Role::Config);
             if !may_be_folder || super::documents(entry.path, lookup).is_readable {

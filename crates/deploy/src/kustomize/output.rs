@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 use yamlens_model::value::{Content, Step, Value};
 use yamlens_readers::{Reader, Value as Reading, go_timestamp_text};
 
+use super::build_metadata;
 use super::builder::Builder;
 use super::edit::{self, map_scalars, written};
 use super::fields::Fields;
+use super::resources::NEEDS_HASH;
 use crate::rendered::{Object, ObjectId, Rendered};
 
 const FIRST_KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDefinition ServiceAccount \
@@ -17,7 +19,9 @@ const FIRST_KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDe
 const LAST_KINDS: &str = "MutatingWebhookConfiguration ValidatingWebhookConfiguration";
 
 /// Kustomize keeps notes of its own under these names, and takes them out at the end.
-const OWN_ANNOTATIONS: [&str; 9] = [
+const OWN_ANNOTATIONS: [&str; 11] = [
+    NEEDS_HASH,
+    "internal.config.kubernetes.io/generatorBehavior",
     "config.kubernetes.io/path",
     "config.kubernetes.io/index",
     "config.k8s.io/id",
@@ -31,7 +35,14 @@ const OWN_ANNOTATIONS: [&str; 9] = [
 
 impl Builder<'_> {
     /// The steps that only the top kustomization takes.
-    pub(super) fn finish(self, kustomization: Option<&Arc<Value>>) -> Rendered {
+    pub(super) fn finish(mut self, kustomization: Option<&Arc<Value>>) -> Rendered {
+        self.add_hashes();
+        self.follow_names();
+        self.fill_in_variables();
+        for index in self.state.resources.indices().into_iter().rev() {
+            let value = self.state.resources[index].value.clone();
+            self.check_unique(index, value.at("metadata/name").unwrap_or(&value));
+        }
         let resources = self.state.resources.iter().map(|(_, resource)| resource);
         let mut resources: Vec<_> = resources.filter(|resource| !is_local_config(&resource.value)).collect();
         let options = kustomization.and_then(|kustomization| kustomization.field("sortOptions"));
@@ -42,7 +53,11 @@ impl Builder<'_> {
         let mut rendered = self.state.notes.clone();
         for resource in resources {
             self.lookup.stop_if_cancelled();
-            rendered.objects.push(Object { value: printed(&resource.value), doubt: resource.doubt });
+            let mut value = printed(&resource.value);
+            for option in kustomization.map_or(&[][..], |kustomization| kustomization.list_field("buildMetadata")) {
+                build_metadata::add(&mut value, option, resource.source, &self.folder);
+            }
+            rendered.objects.push(Object { value, doubt: resource.doubt });
         }
         // A base that is reached twice has brought its notes twice.
         let mut failures = FxHashSet::default();

@@ -4,8 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use yamlens_model::value::{Reason, Value};
+use yamlens_workspace::FileId;
 
+use super::generators::Generator;
 use crate::rendered::ObjectId;
+
+/// Kustomize's own note on a generated object, which users also write themselves.
+pub(super) const NEEDS_HASH: &str = "internal.config.kubernetes.io/needsHashSuffix";
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Resource {
@@ -17,18 +22,34 @@ pub(super) struct Resource {
     pub prefixes: Vec<Arc<str>>,
     pub suffixes: Vec<Arc<str>>,
     pub needs_hash: bool,
+    /// The names of the `vars` that read it.
+    pub variables: Vec<Arc<str>>,
+    pub source: Source,
     pub doubt: Option<Reason>,
+}
+
+/// What has brought an object into the build.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    File(FileId),
+    /// With the file that has its entry.
+    Generator(Generator, FileId),
+    Chart,
 }
 
 impl Resource {
     pub(super) fn new(value: Arc<Value>) -> Self {
+        let hash_mark = value.at("metadata/annotations").and_then(|annotations| annotations.get(NEEDS_HASH));
         Self {
             id: ObjectId::of(&value),
+            needs_hash: hash_mark.is_some_and(|mark| mark.text() == Some("enabled")),
+            variables: Vec::new(),
+            source: Source::File(value.origin.file),
             value,
             earlier_ids: Vec::new(),
             prefixes: Vec::new(),
             suffixes: Vec::new(),
-            needs_hash: false,
+
             doubt: None,
         }
     }
@@ -75,6 +96,11 @@ impl Resources {
     pub(super) fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Resource)> + use<'_> {
         let indices = self.by_name.get(name).into_iter().flatten();
         indices.filter_map(|index| Some((*index, self.slots[*index].as_ref()?)))
+    }
+
+    /// An empty name stands for any.
+    pub(super) fn named_or_all(&self, name: &str) -> Vec<(usize, &Resource)> {
+        if name.is_empty() { self.iter().collect() } else { self.named(name).collect() }
     }
 
     /// The indices of those that have, or had, an identity.

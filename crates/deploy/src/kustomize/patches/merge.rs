@@ -6,7 +6,7 @@ use yamlens_model::value::{Content, Value};
 
 use super::merge_keys::{Field, Type};
 use crate::kustomize::edit::{self, written};
-use crate::rendered::{ObjectId, Shape};
+use crate::rendered::Shape;
 
 const DIRECTIVE: &str = "$patch";
 
@@ -27,15 +27,15 @@ enum Directive {
     Delete,
 }
 
-pub(super) fn merge_object(object: &Arc<Value>, patch: &Arc<Value>, id: &ObjectId) -> Merged {
-    merge(Some(object), Some(patch), Field { of_type: Type::of(id), merge_keys: None })
+pub(super) fn merge_object(object: &Arc<Value>, patch: &Arc<Value>, of_type: Type<'_>) -> Merged {
+    merge(Some(object), Some(patch), Field { of_type, merge_keys: None })
 }
 
 /// Kustomize also goes through what the patch does not mention. It drops keys without a value, and repeated items.
-fn merge(old: Option<&Arc<Value>>, patch: Option<&Arc<Value>>, field: Field) -> Merged {
+fn merge(old: Option<&Arc<Value>>, patch: Option<&Arc<Value>>, field: Field<'_>) -> Merged {
     let Some(patch) = patch else {
         let Some(old) = old else { return Ok(None) };
-        return match (&old.content, field.merge_keys) {
+        return match (&old.content, &field.merge_keys) {
             (Content::Null, _) if old.origin.span.is_empty() => Ok(None),
             (Content::Map(_), _) => merge_entries(old, None, field.of_type).map(Some),
             (Content::List(items), Some(keys)) => merge_items(old, items, &[], keys, field.of_type).map(Some),
@@ -53,7 +53,7 @@ fn merge(old: Option<&Arc<Value>>, patch: Option<&Arc<Value>>, field: Field) -> 
         _ => {}
     }
     let in_place_of_old = |new: Arc<Value>| Some(old.map_or(new.clone(), |old| edit::overwriting(new, old)));
-    match (&patch.content, field.merge_keys) {
+    match (&patch.content, &field.merge_keys) {
         (Content::Map(_), _) => match (directive(patch.get(DIRECTIVE))?, old) {
             (Directive::Delete, _) => Ok(None),
             (Directive::Merge, Some(old)) => merge_entries(old, Some(patch), field.of_type).map(Some),
@@ -86,7 +86,7 @@ fn directive(value: Option<&Arc<Value>>) -> Result<Directive, MergeError> {
     }
 }
 
-fn merge_entries(old: &Arc<Value>, patch: Option<&Arc<Value>>, of_type: Type) -> Result<Arc<Value>, MergeError> {
+fn merge_entries(old: &Arc<Value>, patch: Option<&Arc<Value>>, of_type: Type<'_>) -> Result<Arc<Value>, MergeError> {
     let mut merged = old.clone();
     let new_keys =
         patch.and_then(|patch| patch.entries()).into_iter().flatten().filter(|(key, _)| old.get(key).is_none());
@@ -111,7 +111,7 @@ fn merge_items(
     old: &[Arc<Value>],
     patch: &[Arc<Value>],
     keys: &[&str],
-    of_type: Type,
+    of_type: Type<'_>,
 ) -> Result<Arc<Value>, MergeError> {
     if let Some(reason) = old.iter().chain(patch).find_map(|item| edit::reason(item)) {
         return Ok(if patch.is_empty() { list.clone() } else { edit::unknown(reason, &list.origin) });
@@ -141,7 +141,7 @@ fn merge_by_keys(
     old: &[Arc<Value>],
     patch: &[Arc<Value>],
     keys: &[&str],
-    of_type: Type,
+    of_type: Type<'_>,
 ) -> Result<Vec<Arc<Value>>, MergeError> {
     let mut identities: Vec<Identity<'_>> = Vec::new();
     for identity in patch.iter().chain(old).map(|item| identity(item, keys)) {

@@ -20,6 +20,7 @@ use super::selector::{Selector, SelectorError};
 use crate::rendered::{KustomizeFailure, ObjectId, Selection, WantedBy};
 use json::{Operation, OperationError};
 use merge::MergeError;
+use merge_keys::Type;
 
 /// The scalar that gives a patch.
 #[derive(Clone, Copy)]
@@ -185,7 +186,7 @@ impl Builder<'_> {
         indices.into_iter().for_each(|index| self.doubt(index, reason));
     }
 
-    fn selected_by(&self, selector: &Selector) -> Vec<usize> {
+    pub(super) fn selected_by(&self, selector: &Selector) -> Vec<usize> {
         let candidates = selector.candidates(&self.state.resources).into_iter();
         candidates.filter(|(_, resource)| selector.selects_for_patch(resource)).map(|(index, _)| index).collect()
     }
@@ -252,7 +253,7 @@ impl Builder<'_> {
             resource.remember_id();
         }
         let (old, object) = (resource.value.clone(), resource.id.clone());
-        let mut new = match merge::merge_object(&old, patch, &object) {
+        let mut new = match merge::merge_object(&old, patch, Type::of(&object, self.state.merge_schema.as_deref())) {
             Ok(Some(new)) => new,
             Ok(None) => return self.state.resources.delete(index),
             Err(MergeError::Shape { patch, .. }) if has_placeholder(written(&patch)) => {

@@ -1,0 +1,45 @@
+//! `buildMetadata`: the labels and annotations in which Kustomize tells about the build.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use yamlens_model::value::{Reason, Value};
+
+use super::edit::{self, written};
+use super::resources::Source;
+
+/// Adds what one item of `buildMetadata` asks for. `top` is the folder that is built.
+pub(super) fn add(object: &mut Arc<Value>, option: &Value, source: Source, top: &Path) {
+    let unknown = |what| edit::unknown(Reason::NotModelled(what), &option.origin);
+    let (field, key, value) = match written(option) {
+        "managedByLabel" => ("labels", "app.kubernetes.io/managed-by", unknown("the version of Kustomize")),
+        "transformerAnnotations" => {
+            ("annotations", "alpha.config.kubernetes.io/transformations", unknown("Kustomize's log of its steps"))
+        }
+        "originAnnotations" => {
+            let text = match source {
+                Source::File(file) => Some(format!("path: {}\n", relative(&file, top))),
+                Source::Generator(generator, file)
+                    if file.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("kustomization")) =>
+                {
+                    let (file, kind) = (relative(&file, top), generator.kind());
+                    Some(format!(
+                        "configuredIn: {file}\nconfiguredBy:\n  apiVersion: builtin\n  kind: {kind}Generator\n"
+                    ))
+                }
+                Source::Generator(..) | Source::Chart => None,
+            };
+            let value =
+                text.map_or_else(|| unknown("Kustomize's name for a generator"), |it| edit::text(&it, &option.origin));
+            ("annotations", "config.kubernetes.io/origin", value)
+        }
+        _ => return,
+    };
+    edit::set(object, &["metadata", field, key], value);
+}
+
+fn relative(file: &Path, folder: &Path) -> String {
+    let shared = file.iter().zip(folder).take_while(|(a, b)| a == b).count();
+    let upwards = folder.iter().skip(shared).map(|_| "..".into());
+    upwards.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
+}
