@@ -21,6 +21,11 @@ pub trait Tool: Sync {
         false
     }
 
+    /// Whether it loses all the labels of an object that has one which is not text, instead of being refused.
+    fn drops_bad_labels(&self) -> bool {
+        false
+    }
+
     /// The first step. Here the cluster has only what the deployments above this one make.
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered>;
 

@@ -6,6 +6,8 @@ use yamlens_workspace::FileId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
     Kustomization,
+    /// The kustomization in the very folder that Flux builds.
+    FluxKustomization,
     /// It holds objects that go through Kustomize.
     Resource,
     Patch,

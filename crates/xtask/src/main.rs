@@ -7,6 +7,7 @@ mod consumers;
 mod editors;
 mod flink;
 mod flow;
+mod flux;
 mod fuzz;
 mod helm;
 mod install;
@@ -37,6 +38,8 @@ enum Task {
     Flink(flink::Args),
     /// Compare the findings in generated overlays and Terraform modules with Kustomize, Flux and OpenTofu
     Flow(flow::Args),
+    /// Compare `yamlens render` with `flux build` on the Flux Kustomizations of real repositories
+    Flux(flux::Args),
     /// Fuzz the parser, the readers, the fixer and edit sequences
     Fuzz(fuzz::Args),
     /// Compare the verdicts on Helm charts with what real Helm renders
@@ -67,6 +70,7 @@ fn main() -> anyhow::Result<()> {
         Task::Editors(args) => editors::run(&args),
         Task::Flink(args) => flink::run(&args),
         Task::Flow(args) => flow::run(&args),
+        Task::Flux(args) => flux::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Helm(args) => helm::run(&args),
         Task::InstallCheck(args) => install::run(&args),

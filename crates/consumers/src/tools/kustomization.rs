@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use yamlens_model::Severity;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::path::Path;
+use yamlens_model::usage::Role;
 use yamlens_model::validation::{Validation, Validations};
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
@@ -72,7 +74,12 @@ impl Consumer for Kustomization {
 }
 
 impl Structure for Kustomization {
-    fn strictness(&self, _field: &Field, path: Path<'_>, _file: File<'_>) -> Strictness {
+    fn strictness(&self, _field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
+        if file.usage().has(Role::FluxKustomization) && !file.usage().has(Role::Kustomization) {
+            // Flux drops a field that it does not know, and builds the rest.
+            let dropped = Grade { evident: Some(Severity::Warning), otherwise: Some(Severity::Warning) };
+            return Strictness { unknown_fields: dropped, ..Strictness::all("Kustomize", Grade::REJECTED) };
+        }
         if path.matches("buildMetadata/*") {
             // It passes over a word that it does not know.
             return Strictness { values: Grade::SNAPSHOT, ..Strictness::all("Kustomize", Grade::REJECTED) };

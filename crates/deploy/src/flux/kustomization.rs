@@ -8,6 +8,7 @@ use yamlens_model::value::{Content, Entries, FileRange, Origin, Reason, Value};
 use yamlens_model::wording::code;
 use yamlens_workspace::{FileId, Lookup, joined};
 
+use super::artifacts;
 use super::ignores::Ignores;
 use crate::index::{self, Location, SourcePath, repository_name};
 use crate::kustomize;
@@ -171,6 +172,10 @@ fn locate(spec: &Value, declared: &Declared<'_>) -> Result<Location, Reason> {
         Some(Content::Unknown(reason)) => return Err(*reason),
         Some(_) => return Err(Reason::Placeholder),
     };
+    if spec.text_at("sourceRef/kind") == Some("ExternalArtifact") {
+        let artifact = spec.text_at("sourceRef/name").ok_or(Reason::Placeholder)?;
+        return Ok(artifacts::locate(artifact, path, declared.object.value.origin.file, declared.lookup));
+    }
     let named = match spec.at("sourceRef") {
         Some(source) => SourcePath::in_flux_source(source, path).ok_or(Reason::Placeholder)?,
         None => SourcePath::in_repository("", path),

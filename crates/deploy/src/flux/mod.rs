@@ -3,6 +3,7 @@
 //! It adds its own settings to the kustomization in its `path` (`kustomization`), builds that once, and then fills in
 //! `${NAME}` in each object and parses it again (`post_build`).
 
+mod artifacts;
 pub mod envsubst;
 mod ignores;
 mod kustomization;
@@ -35,11 +36,22 @@ impl Tool for Kustomization {
         let plan = Plan::of(declared);
         let Some(folder) = plan.folder else { return Vec::new() };
         let mut inputs = index::inputs_of(&plan.kustomization, folder, declared.lookup);
+        // Flux decodes this one itself, and passes over the fields that it does not know.
+        let own = kustomize::file_in(folder, declared.lookup);
+        inputs
+            .iter_mut()
+            .filter(|input| Some(input.file) == own)
+            .for_each(|input| input.role = Role::FluxKustomization);
         inputs.extend(plan.unreadable.iter().map(|file| Input { file: *file, role: Role::Resource }));
         for variable in Variables::of(declared).iter().flat_map(|variables| variables.values.values()) {
             inputs.push(Input { file: variable.at.file, role: Role::Declaration });
         }
         inputs
+    }
+
+    /// The controller reads the labels to add its own, and gets none if any is not text.
+    fn drops_bad_labels(&self) -> bool {
+        true
     }
 
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {

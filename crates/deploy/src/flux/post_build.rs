@@ -1,5 +1,5 @@
-//! What Flux does to the objects that Kustomize has built: it fills in `${NAME}`, parses the result again, and adds its
-//! `commonMetadata`.
+//! What Flux does to the objects that Kustomize has built: it decrypts them, fills in `${NAME}`, parses the result again,
+//! and adds its `commonMetadata`.
 
 use std::sync::Arc;
 
@@ -9,12 +9,13 @@ use yamlens_model::quoting::can_stand_bare;
 use yamlens_model::value::{
     Content, FileRange, KeyNames, Loader, Origin, Reason, Step, Substitution, Value, VariableSource, VariableUse,
 };
+use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_syntax::Kind;
 
 use super::envsubst::{Operator, Reference, references};
 use super::variables::Variables;
-use crate::rendered::{Cause, Failure, FluxFailure, Object, Rendered, Unset};
+use crate::rendered::{Cause, Failure, FluxFailure, Gap, Object, Rendered, Unset};
 use crate::tool::Declared;
 
 /// The label or annotation with which an object is kept from substitution.
@@ -22,13 +23,17 @@ const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
 pub(super) fn apply(built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Rendered> {
     let (variables, metadata) = (Variables::of(declared), declared.object.value.at("spec/commonMetadata"));
-    if variables.is_none() && metadata.is_none() {
+    let decrypts = declared.object.value.at("spec/decryption").is_some();
+    if variables.is_none() && metadata.is_none() && !decrypts {
         return built;
     }
     let mut rendered = Rendered::clone(&built);
+    if decrypts {
+        rendered.objects.iter_mut().for_each(remove_sops_metadata);
+    }
     if let Some(variables) = &variables {
         let by = declared.object.name().unwrap_or_default().into();
-        let mut filler = Filler { variables, by, is_sure: true, failures: Vec::new(), unset: Vec::new() };
+        let mut filler = Filler { variables, by, is_sure: true, notes: Rendered::default() };
         filler.check_names();
         for object in rendered.objects.iter_mut().filter(|object| !is_switched_off(object)) {
             filler.is_sure = object.doubt.is_none();
@@ -39,13 +44,21 @@ pub(super) fn apply(built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Render
         for fragment in &mut rendered.fragments {
             *fragment = filler.value(fragment).unwrap_or_else(|| fragment.clone());
         }
-        rendered.failures.append(&mut filler.failures);
-        rendered.unset_variables.append(&mut filler.unset);
+        rendered.extend(&filler.notes);
     }
     if let Some(metadata) = metadata {
         rendered.objects.iter_mut().for_each(|object| add_metadata(object, metadata));
     }
     Arc::new(rendered)
+}
+
+/// The encrypted values stay unknown.
+fn remove_sops_metadata(object: &mut Object) {
+    if let Some(entries) = object.value.entries().filter(|entries| entries.contains_key("sops")) {
+        let mut entries = entries.clone();
+        entries.remove("sops");
+        object.value = object.value.with_content(Content::Map(entries));
+    }
 }
 
 fn is_switched_off(object: &Object) -> bool {
@@ -74,8 +87,8 @@ struct Filler<'a> {
     by: Arc<str>,
     /// The object that is being filled in is known as a whole.
     is_sure: bool,
-    failures: Vec<Failure>,
-    unset: Vec<Unset>,
+    /// All that it has to say apart from the objects.
+    notes: Rendered,
 }
 
 impl Filler<'_> {
@@ -84,7 +97,7 @@ impl Filler<'_> {
             let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             if !is_word || name.starts_with(|c: char| c.is_ascii_digit()) {
                 let failure = FluxFailure::VariableName { name: name.clone() };
-                self.failures.push(Failure { at: variable.at.clone(), cause: Cause::Flux(failure) });
+                self.notes.failures.push(Failure { at: variable.at.clone(), cause: Cause::Flux(failure) });
             }
         }
     }
@@ -110,13 +123,25 @@ impl Filler<'_> {
                         self.note_faults(key, &entry.origin.key_range());
                         let changed = changed.get_or_insert_with(|| entries.clone());
                         changed.remove(key);
-                        changed.insert(self.filled(key).0.into(), filled.unwrap_or_else(|| entry.clone()));
+                        changed.insert(self.key(key, entry), filled.unwrap_or_else(|| entry.clone()));
                     }
                 }
                 Some(value.with_content(Content::Map(changed?)))
             }
             _ => None,
         }
+    }
+
+    fn key(&mut self, key: &str, entry: &Value) -> Arc<str> {
+        let (filled, unknown) = self.filled(key);
+        if let Some(reason) = unknown {
+            self.notes.gaps.push(Gap {
+                at: entry.origin.key_range(),
+                subject: format!("the key {}", code(key)),
+                reason,
+            });
+        }
+        filled.into()
     }
 
     /// The text with the variables that are known filled in, and why another is not known.
@@ -151,11 +176,16 @@ impl Filler<'_> {
                 // With no variable at all, Flux does not look.
                 let is_sure = self.is_sure && !self.variables.values.is_empty();
                 let failure = FluxFailure::BadReference { by: self.by.clone(), written: written.into(), is_sure };
-                self.failures.push(Failure { at: at.clone(), cause: Cause::Flux(failure) });
+                self.notes.failures.push(Failure { at: at.clone(), cause: Cause::Flux(failure) });
             } else if !self.variables.values.contains_key(reference.name) {
                 let is_blanked = self.use_of(&reference).source == VariableSource::Unset && self.is_sure;
                 if is_blanked || is_for_another(reference.name, text) {
-                    self.unset.push(Unset { at: at.clone(), by: self.by.clone(), written: written.into(), occurrence });
+                    self.notes.unset_variables.push(Unset {
+                        at: at.clone(),
+                        by: self.by.clone(),
+                        written: written.into(),
+                        occurrence,
+                    });
                 }
             }
         }
@@ -203,7 +233,7 @@ impl Filler<'_> {
             (None, None) => Value::new(Content::Text(after.as_str().into()), origin.clone()),
             (None, Some(spelling)) => read_again(&spelling, &origin).unwrap_or_else(|| {
                 let cause = Cause::Flux(FluxFailure::NotYaml(substitution));
-                self.failures.push(Failure { at: origin.range(), cause });
+                self.notes.failures.push(Failure { at: origin.range(), cause });
                 unknown_for(Reason::Broken)
             }),
         }

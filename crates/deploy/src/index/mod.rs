@@ -156,19 +156,23 @@ fn with_folders_opened(mut pending: Vec<Input>, lookup: &Lookup<'_>) -> Vec<Inpu
 const MAX_PATH_PARTS: usize = 64;
 const MAX_INPUTS: usize = 50_000;
 
-/// The objects of a kind and a name, as they are written anywhere in a workspace. Only some kinds are indexed.
+/// The objects of a kind, as they are written anywhere in a workspace. Only some kinds are indexed.
+pub fn objects_of_kind(workspace: FileId, kind: &str, lookup: &Lookup<'_>) -> Arc<Vec<Object>> {
+    lookup.get(&OfKind { workspace, kind: kind.into() })
+}
+
+/// Those of the [`objects_of_kind`] that have a name.
 pub fn namesakes(workspace: FileId, kind: &str, name: &str, lookup: &Lookup<'_>) -> Arc<Vec<Object>> {
-    lookup.get(&Namesakes { workspace, kind: kind.into(), name: name.into() })
+    lookup.get(&Namesakes { all: OfKind { workspace, kind: kind.into() }, name: name.into() })
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Namesakes {
+struct OfKind {
     workspace: FileId,
     kind: Arc<str>,
-    name: Arc<str>,
 }
 
-impl Query for Namesakes {
+impl Query for OfKind {
     type Value = Vec<Object>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Object> {
@@ -177,11 +181,24 @@ impl Query for Namesakes {
             if summary.kinds.contains(&&*self.kind) {
                 let documents = kustomize::documents(*file, lookup);
                 let objects = documents.values.iter().cloned().map(Object::new);
-                found
-                    .extend(objects.filter(|object| object.kind() == &*self.kind && object.name() == Some(&self.name)));
+                found.extend(objects.filter(|object| object.kind() == &*self.kind));
             }
         }
         found
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Namesakes {
+    all: OfKind,
+    name: Arc<str>,
+}
+
+impl Query for Namesakes {
+    type Value = Vec<Object>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<Object> {
+        lookup.get(&self.all).iter().filter(|object| object.name() == Some(&self.name)).cloned().collect()
     }
 
     fn is_unchanged(old: &Vec<Object>, new: &Vec<Object>) -> bool {

@@ -78,6 +78,9 @@ impl SourcePath {
             return None;
         }
         let above = file.ancestors().skip(1).take_while(|folder| folder.starts_with(workspace));
+        // Any folder may have been pushed to a registry or a bucket, so a single name that fits one shows nothing.
+        let is_pushed = ["OCIRepository/", "Bucket/"].iter().any(|kind| self.source.starts_with(kind));
+        let above = above.filter(|top| !is_pushed || self.path.contains('/') || *top == workspace);
         above.filter(|top| lookup.exists(&joined(top, &*self.path))).last().map(FileId::new)
     }
 

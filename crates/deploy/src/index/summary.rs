@@ -20,7 +20,8 @@ const DECLARATIONS: [(&str, &[&str]); 3] = [
 ];
 
 /// The kinds that a declaration may name, and take settings from.
-const NAMED_KINDS: [&str; 6] = ["ConfigMap", "Secret", "GitRepository", "OCIRepository", "HelmRepository", "HelmChart"];
+const NAMED_KINDS: &[&str] =
+    &["ArtifactGenerator", "ConfigMap", "Secret", "GitRepository", "OCIRepository", "HelmRepository", "HelmChart"];
 
 /// It has no spans, so most edits leave it equal, and then nothing that rests on it is worked out again.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -17,6 +17,8 @@ pub enum Caveat {
     ReplacedInEveryOverlay,
     /// A patch's value takes on the quotes of the one that it replaces, and that one cannot be seen.
     MayInheritQuotes,
+    /// Flux does not send a label that is not text. It drops all the labels of that object.
+    LabelsDropped,
     /// It rests on the default of a Terraform variable.
     VariableDefault,
     /// What is deployed may have values or a revision that cannot be seen. The message does not mention it.
@@ -56,6 +58,7 @@ impl Caveat {
             }
             Self::ReplacedInEveryOverlay => append_sentence(message, "Today a patch replaces it in every overlay"),
             Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
+            Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",

@@ -32,8 +32,13 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     if file.usage().is_kustomized() {
         let arrivals = LazyCell::new(|| Arrivals::of(&deployed, FileId::new(path)));
         own.retain_mut(|finding| {
-            let is_confirmed = overlapping(&of_objects, finding).any(|index| of_objects[index].rule == finding.rule);
-            is_confirmed || !Trait::JudgesFields.holds_for(finding) || still_holds(finding, &arrivals, &deployed, file)
+            let twin =
+                overlapping(&of_objects, finding).map(|index| &of_objects[index]).find(|it| it.rule == finding.rule);
+            match twin {
+                // One that has a caveat knows better what becomes of the value.
+                Some(twin) => twin.caveats.is_empty(),
+                None => !Trait::JudgesFields.holds_for(finding) || still_holds(finding, &arrivals, &deployed, file),
+            }
         });
     }
 

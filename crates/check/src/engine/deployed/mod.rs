@@ -11,7 +11,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_deploy::graph::{self, Deployment, users_of};
 use yamlens_deploy::rendered::{Object, Selection};
 use yamlens_model::file::File;
@@ -182,8 +181,7 @@ impl Query for JudgedOf {
             |value: &Arc<Value>| (Object { value: value.clone(), doubt: Some(Reason::Remote) }, Extent::Part);
         let objects = wholes.chain(rendered.fragments.iter().map(fragment));
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
-            let root = self.deployment.root().path();
-            let judge = Judge::new(&self.target, root, purpose_at(&root, lookup) == Purpose::Use, lookup);
+            let judge = Judge::new(&self.target, &self.deployment, lookup);
             for (position, (object, extent)) in objects.enumerate() {
                 if verdicts.get(position).is_none_or(|earlier| earlier.object != object) {
                     lookup.stop_if_cancelled();

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use yamlens_consumers::purpose::{Purpose, purpose_at};
+use yamlens_deploy::graph::Deployment;
 use yamlens_deploy::kustomize;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
 use yamlens_model::file::File;
-use yamlens_model::finding::LeadIn;
+use yamlens_model::finding::{Caveat, LeadIn};
 use yamlens_model::source_map::Piece;
 use yamlens_model::usage::Usage;
 use yamlens_model::value::{Content, FileRange, Step, Value};
@@ -28,12 +30,16 @@ pub(super) struct Judge<'a> {
     target: &'a Target,
     root: FileId,
     usage: Usage,
+    drops_bad_labels: bool,
     lookup: &'a Lookup<'a>,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(target: &'a Target, root: FileId, is_live: bool, lookup: &'a Lookup<'a>) -> Self {
-        Self { target, root, usage: Usage { is_live, ..Usage::default() }, lookup }
+    pub(super) fn new(target: &'a Target, deployment: &Deployment, lookup: &'a Lookup<'a>) -> Self {
+        let root = deployment.root().path();
+        let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, ..Usage::default() };
+        let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
+        Self { target, root, usage, drops_bad_labels, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
@@ -43,6 +49,12 @@ impl<'a> Judge<'a> {
         });
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
+            let mut finding = finding.clone();
+            if self.drops_bad_labels && is_bad_label(piece.origin, object) {
+                finding.consequence = None;
+                finding.add_caveat(Caveat::LabelsDropped);
+            }
+            let finding = &finding;
             match self.patch_to_blame(finding, piece, &text, object) {
                 Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
                 None => placed.extend(self.at_origin(finding, piece, &text)),
@@ -152,6 +164,12 @@ impl<'a> Judge<'a> {
         }
         Some((at.file, placed))
     }
+}
+
+fn is_bad_label(Part { value, is_key }: Part<'_>, object: &Object) -> bool {
+    let labels = object.value.at("metadata/labels").and_then(|labels| labels.entries());
+    let is_label = labels.is_some_and(|labels| labels.values().any(|label| Arc::ptr_eq(label, value)));
+    is_label && !is_key && matches!(value.content, Content::Bool(_) | Content::Number(_))
 }
 
 /// The key or scalar that a span lies in. A collection has no text of its own, so its first key or scalar stands for it.

@@ -14,7 +14,8 @@ pub(super) const RULE: Rule = Rule {
     why: "Kustomize writes `\"${PORT}\"` without its quotes, and Flux fills it in and parses it again, so a field for text\n\
           gets a number. A tag or a block scalar does not help. Let Flux put the quotes in:\n\
           `${quote:=\"}${PORT}${quote:=\"}`. Flux also removes a variable that is not set, such as a script's `${1}`, and\n\
-          fails on one that it cannot parse, such as `${a.b}`. Write `$${1}`, or annotate the object with\n\
+          fails on one that it cannot parse, such as `${a.b}`. From Flux 2.9 on, an unset variable fails the build too.\n\
+          Write `$${1}`, or annotate the object with\n\
           `kustomize.toolkit.fluxcd.io/substitute: disabled`.",
     example: [
         "app.yaml",

@@ -57,9 +57,12 @@ fn in_checked_file(file: FileId, finding: Finding, deployment: &Deployment, look
 }
 
 fn entry_for(file: FileId, deployment: &Deployment, lookup: &Lookup<'_>) -> Option<FileRange> {
-    graph::inputs(deployment, lookup).iter().filter(|input| input.role == Role::Kustomization).find_map(|input| {
-        let documents = kustomize::documents(input.file, lookup);
-        let listed = kustomize::listed(documents.values.first()?, FileId::new(input.file.parent()?));
-        listed.into_iter().find(|entry| entry.path == file).map(|entry| entry.at)
-    })
+    graph::inputs(deployment, lookup)
+        .iter()
+        .filter(|input| matches!(input.role, Role::Kustomization | Role::FluxKustomization))
+        .find_map(|input| {
+            let documents = kustomize::documents(input.file, lookup);
+            let listed = kustomize::listed(documents.values.first()?, FileId::new(input.file.parent()?));
+            listed.into_iter().find(|entry| entry.path == file).map(|entry| entry.at)
+        })
 }

@@ -18,6 +18,8 @@ struct Row {
     name: Option<String>,
     path: String,
     line: usize,
+    /// The path of its root.
+    cluster: String,
     objects: usize,
     state: &'static str,
 }
@@ -51,6 +53,7 @@ impl Row {
     fn of(deployment: &Deployment, depth: usize, places: &mut Places<'_>, lookup: &Lookup<'_>) -> Self {
         let rendered = graph::rendered(deployment, lookup);
         let (path, region) = places.of(&graph::written_at(deployment, lookup));
+        let cluster = places.path(&deployment.root().path());
         let name = match deployment {
             Deployment::Root(_) => None,
             Deployment::Declared(it) if it.id.namespace.is_empty() => Some(it.id.name.to_string()),
@@ -63,7 +66,16 @@ impl Row {
         } else {
             "complete"
         };
-        Self { depth, kind: deployment.label(), name, path, line: region.line, objects: rendered.objects.len(), state }
+        Self {
+            depth,
+            kind: deployment.label(),
+            name,
+            path,
+            line: region.line,
+            cluster,
+            objects: rendered.objects.len(),
+            state,
+        }
     }
 
     fn as_text(&self) -> String {
@@ -75,7 +87,7 @@ impl Row {
     }
 
     fn as_json(&self) -> Json {
-        let Self { depth, kind, name, path, line, objects, state } = self;
-        json!({ "kind": kind, "name": name, "path": path, "line": line, "depth": depth, "objects": objects, "state": state })
+        let Self { depth, kind, name, path, line, cluster, objects, state } = self;
+        json!({ "kind": kind, "name": name, "path": path, "line": line, "cluster": cluster, "depth": depth, "objects": objects, "state": state })
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use yamlens_analysis::{Project, printable};
-use yamlens_deploy::graph::{self, Deployment, Root};
+use yamlens_deploy::graph::{self, DeclarationId, Deployment, Root};
 use yamlens_deploy::{index, kustomize};
 use yamlens_workspace::{FileId, Lookup};
 
@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     /// Where several clusters deploy the file, the one that starts at or below this path
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     cluster: Option<PathBuf>,
+    /// Where the file declares several deployments, the one with this NAME or NAMESPACE/NAME
+    #[arg(long, value_name = "NAME")]
+    deployment: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -56,9 +59,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let cluster = arguments.cluster.as_ref().map(|cluster| paths::absolute(&cwd, cluster));
     let mut output = Output::new(&cwd, &lookup);
-    for deployment in deployments_at(&path, cluster.as_deref(), &cwd, &lookup)? {
+    for deployment in deployments_at(&path, arguments, &cwd, &lookup)? {
         output.add(&deployment, &graph::rendered(&deployment, &lookup));
     }
     let mut stderr = std::io::stderr();
@@ -71,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn deployments_at(path: &Path, cluster: Option<&Path>, cwd: &Path, lookup: &Lookup<'_>) -> Result<Vec<Deployment>> {
+fn deployments_at(path: &Path, arguments: &Arguments, cwd: &Path, lookup: &Lookup<'_>) -> Result<Vec<Deployment>> {
     let (id, name) = (FileId::new(path), shown(cwd, path));
     if path.is_dir() {
         ensure!(
@@ -98,7 +100,13 @@ fn deployments_at(path: &Path, cluster: Option<&Path>, cwd: &Path, lookup: &Look
         declared = graph::children(&Deployment::Root(Root::Manifest(id)), lookup).to_vec();
     }
     ensure!(!declared.is_empty(), "`{name}` has no Flux Kustomization, Application or release");
-    if let Some(cluster) = cluster {
+    if let Some(wanted) = &arguments.deployment {
+        let is_wanted = |id: &DeclarationId| *id.name == **wanted || format!("{}/{}", id.namespace, id.name) == *wanted;
+        declared.retain(|deployment| matches!(deployment, Deployment::Declared(it) if is_wanted(&it.id)));
+        ensure!(!declared.is_empty(), "`{name}` declares no deployment named `{wanted}`");
+    }
+    if let Some(cluster) = &arguments.cluster {
+        let cluster = &paths::absolute(cwd, cluster);
         declared.retain(|deployment| deployment.root().path().starts_with(cluster));
         ensure!(!declared.is_empty(), "no cluster that starts in `{}` deploys `{name}`", shown(cwd, cluster));
     }

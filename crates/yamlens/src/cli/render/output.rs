@@ -37,6 +37,10 @@ impl<'a> Places<'a> {
         Self { cwd, lookup, texts: HashMap::new() }
     }
 
+    pub(super) fn path(&self, path: &Path) -> String {
+        shown(self.cwd, path)
+    }
+
     pub(super) fn of(&mut self, at: &FileRange) -> (String, Region) {
         let text = self.texts.entry(at.file).or_insert_with(|| self.lookup.read(&at.file).unwrap_or_default().into());
         (shown(self.cwd, &at.file), Region::of(&at.span, text))
