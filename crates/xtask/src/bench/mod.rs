@@ -12,6 +12,7 @@ mod dumps;
 mod editing;
 #[path = "../../../../tests/cli/extreme_inputs.rs"]
 mod extreme_inputs;
+mod flux;
 mod inputs;
 mod keystrokes;
 mod projects;
@@ -69,6 +70,8 @@ enum Part {
     Dump,
     /// The diagnostics of 10,000 closed files
     Workspace,
+    /// A finding that follows an edit in another file, in a large Flux repository
+    Flux,
 }
 
 impl Part {
@@ -133,6 +136,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Part::Waiting => waiting::measure(&bench)?,
             Part::Dump => dump::measure(&bench)?,
             Part::Workspace => workspace::measure(&bench)?,
+            Part::Flux => flux::measure(&bench)?,
         }
     }
     if !args.charts.is_empty() {
