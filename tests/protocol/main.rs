@@ -8,6 +8,7 @@ mod completion;
 mod configuration;
 mod definitions;
 mod dependencies;
+mod deployments;
 mod diagnostics;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
 #[path = "../cli/dumps.rs"]

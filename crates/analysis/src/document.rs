@@ -1,9 +1,10 @@
 //! One text, with everything that yamlens can say about it.
 
 mod baseline;
+mod deployments;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use ropey::Rope;
 use yamlens_check::{Proof, engine, fix};
@@ -24,6 +25,7 @@ use yamlens_workspace::{Basis, Project};
 use yamlens_workspace::{Lookup, Store};
 
 pub use baseline::Baselined;
+pub use deployments::DeploymentFacts;
 
 /// A fix can uncover another finding, as adding a space to `"a":"b"` does in a Flink file.
 const MAX_FIX_PASSES: usize = 10;
@@ -47,6 +49,8 @@ pub struct Document {
     store: Store,
     /// What deployments did with the file when the results in the store were worked out.
     usage: Mutex<Arc<Usage>>,
+    /// `None` has the document work them out itself.
+    deployment_facts: Option<DeploymentFacts>,
     /// The findings that were last asked for, and the other files that they rest on.
     findings: Arc<Vec<Finding>>,
     basis: Option<Arc<Basis>>,
@@ -65,6 +69,7 @@ impl Document {
             snapshot: None,
             store: Store::default(),
             usage: Mutex::default(),
+            deployment_facts: None,
             findings: Arc::default(),
             basis: None,
         }
@@ -82,6 +87,7 @@ impl Document {
     /// Replaces a span, which must lie on character boundaries.
     pub fn edit(&mut self, span: Span, text: &str) {
         self.store.text_changed();
+        self.deployment_facts = None;
         self.source.edit(span, text);
     }
 
@@ -103,7 +109,7 @@ impl Document {
 
     /// Has everything checked again, without parsing it again. A change that the project was told of needs no such call.
     pub fn invalidate(&mut self) {
-        (self.store, self.basis) = Default::default();
+        (self.store, self.basis, self.deployment_facts) = Default::default();
     }
 
     /// Whether it may hold a custom resource definition.
@@ -274,7 +280,7 @@ impl Document {
         let lookup = Lookup::new(&self.project, &snapshot);
         let path = self.path.as_deref();
         let usage = self.usage(&lookup);
-        let answer = work(File {
+        let file = File {
             source: &self.source,
             path,
             host: path,
@@ -284,16 +290,10 @@ impl Document {
             usage: &usage,
             lookup: &lookup,
             store: &self.store,
-        });
-        (answer, lookup.into_basis())
-    }
-
-    /// It decides how the file is read, so nothing that was worked out under another usage is kept.
-    fn usage(&self, lookup: &Lookup<'_>) -> Arc<Usage> {
-        let usage = self.path.as_deref().map(|path| graph::usage(FileId::new(path), lookup)).unwrap_or_default();
-        if std::mem::replace(&mut *self.usage.lock().unwrap_or_else(PoisonError::into_inner), usage.clone()) != usage {
-            self.store.clear();
+        };
+        if let Some(deployed) = self.deployment_facts.as_ref().and_then(|facts| facts.deployed.clone()) {
+            deployed.stand_in_for(file);
         }
-        usage
+        (work(file), lookup.into_basis())
     }
 }

@@ -8,7 +8,7 @@
 
 mod document;
 
-pub use document::{Baselined, Document, Mode};
+pub use document::{Baselined, DeploymentFacts, Document, Mode};
 pub use yamlens_check::Proof;
 pub use yamlens_check::rules::build::failure_finding;
 pub use yamlens_check::{RULES, Rule, Trait};

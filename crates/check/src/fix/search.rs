@@ -124,7 +124,7 @@ impl Search<'_> {
         let mut deployed = Deployed::clone(&Deployed::of(self.file));
         deployed.forget(&fixes.iter().map(|number| self.candidates[*number].finding.span.clone()).collect::<Vec<_>>());
         changes.iter().rev().for_each(|change| deployed.note_edit(change.before.clone(), change.after.len()));
-        deployed.stand_in_for(after);
+        std::sync::Arc::new(deployed).stand_in_for(after);
         let trial = Trial { before: self.file, after, changes: &changes };
         let mut objections = Objections::default();
         if source.refusal().is_some() {

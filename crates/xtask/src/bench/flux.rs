@@ -18,9 +18,9 @@ const EDITS: usize = 20;
 /// As between the keystrokes of a slow typist.
 const PAUSE: Duration = Duration::from_millis(400);
 
-/// The patch's last line gives the base's container its image. The other key has the same length.
-const IMAGE_KEYS: [&str; 2] = ["image:     ", "workingDir:"];
-const IMAGE_LINE: usize = 9;
+/// The place of the first letter of the name in a base's Deployment. With another letter the patch finds no object.
+const NAME_AT: (usize, usize) = (3, 8);
+const LETTERS: [&str; 2] = ["a", "o"];
 
 pub(super) fn measure(bench: &Bench) -> Result<()> {
     let figures = SIZES.map(|files| measure_repository(bench, files)).into_iter().collect::<Result<Vec<_>>>()?;
@@ -28,9 +28,9 @@ pub(super) fn measure(bench: &Bench) -> Result<()> {
     table("A Flux repository", &["", &sizes[0], &sizes[1]]);
     let names = [
         "From the start to the last closed file, s",
-        "A keystroke in a patch, to its own diagnostics, ms",
-        "From that keystroke to the finding in its closed base, ms",
-        "The same, if the base is open, ms",
+        "A keystroke in a base, to its own diagnostics, ms",
+        "From that keystroke to the finding in its closed patch, ms",
+        "The same, if the patch is open, ms",
         "Processor time for each edit, ms",
         "Peak memory, MB",
     ];
@@ -59,30 +59,30 @@ fn measure_repository(bench: &Bench, files: usize) -> Result<[f64; 6]> {
     let name = format!("app{}", apps / 2);
     let (patch_uri, base_uri) =
         (format!("{root}/apps/{name}/prod/patch.yaml"), format!("{root}/apps/{name}/base/deployment.yaml"));
-    open(&mut client, &patch_uri, &patch(&name));
-    let busy_before = client.busy_time();
-    let (keystroke, to_closed) = edit_patch(&mut client, &patch_uri, &base_uri, 2);
-    let busy = (client.busy_time() - busy_before).as_secs_f64() * 1e3 / EDITS as f64;
     open(&mut client, &base_uri, &deployment(&name));
-    let (_, to_open) = edit_patch(&mut client, &patch_uri, &base_uri, 2 + EDITS);
+    let busy_before = client.busy_time();
+    let (keystroke, to_closed) = rename_base(&mut client, &base_uri, &patch_uri, 2);
+    let busy = (client.busy_time() - busy_before).as_secs_f64() * 1e3 / EDITS as f64;
+    open(&mut client, &patch_uri, &patch(&name));
+    let (_, to_open) = rename_base(&mut client, &base_uri, &patch_uri, 2 + EDITS);
     Ok([checking, keystroke, to_closed, to_open, busy, client.memory_kb("VmHWM") as f64 / 1e3])
 }
 
-/// Takes the image away and gives it back by turns. Returns the median times to the patch's and the base's diagnostics.
-fn edit_patch(client: &mut Client, patch: &str, base: &str, first_version: usize) -> (f64, f64) {
-    let place = |character: usize| json!({ "line": IMAGE_LINE, "character": character });
-    let range = json!({ "start": place(10), "end": place(10 + IMAGE_KEYS[0].len()) });
+/// Changes the name and puts it back by turns. Returns the median times to the base's and the patch's diagnostics.
+fn rename_base(client: &mut Client, base: &str, patch: &str, first_version: usize) -> (f64, f64) {
+    let place = |character: usize| json!({ "line": NAME_AT.0, "character": character });
+    let range = json!({ "start": place(NAME_AT.1), "end": place(NAME_AT.1 + 1) });
     let edit = |version: usize| {
         std::thread::sleep(PAUSE);
         let faults = (version + 1) % 2;
-        let change = json!({ "range": range, "text": IMAGE_KEYS[faults] });
-        let params = json!({ "textDocument": { "uri": patch, "version": version }, "contentChanges": [change] });
+        let change = json!({ "range": range, "text": LETTERS[faults] });
+        let params = json!({ "textDocument": { "uri": base, "version": version }, "contentChanges": [change] });
         let started = Instant::now();
         client.notify("textDocument/didChange", params);
-        client.wait_for(|message| message["params"]["uri"] == patch && message["params"]["version"] == version);
+        client.wait_for(|message| message["params"]["uri"] == base && message["params"]["version"] == version);
         let own = started.elapsed();
         let count = |message: &Value| message["params"]["diagnostics"].as_array().map(Vec::len);
-        client.wait_for(|message| message["params"]["uri"] == base && count(message) == Some(faults));
+        client.wait_for(|message| message["params"]["uri"] == patch && count(message) == Some(faults));
         client.backlog.clear();
         (own.as_secs_f64() * 1e3, started.elapsed().as_secs_f64() * 1e3)
     };
@@ -106,7 +106,8 @@ fn write_repository(bench: &Bench, folder: &str, apps: usize) -> Result<()> {
         let declaration = flux_kustomization(&name, &format!("./apps/{name}/prod"), variables);
         write(&format!("clusters/prod/{name}.yaml"), &declaration)?;
         let write = |file: &str, text: &str| write(&format!("apps/{name}/{file}.yaml"), text);
-        let object = |version: &str, kind: &str| format!("apiVersion: {version}\nkind: {kind}\nmetadata:\n  name: {name}\n");
+        let object =
+            |version: &str, kind: &str| format!("apiVersion: {version}\nkind: {kind}\nmetadata:\n  name: {name}\n");
         let kustomization = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n";
         let overlay = "resources:\n  - ../base\n  - namespace.yaml\npatches:\n  - path: patch.yaml\n";
         write("prod/kustomization", &format!("{kustomization}namespace: {name}\n{overlay}"))?;
@@ -115,7 +116,8 @@ fn write_repository(bench: &Bench, folder: &str, apps: usize) -> Result<()> {
         let resources = ["deployment", "service", "account", "config", "ingress"].map(|it| format!("  - {it}.yaml\n"));
         write("base/kustomization", &format!("{kustomization}resources:\n{}", resources.concat()))?;
         write("base/deployment", &deployment(&name))?;
-        let service = format!("spec:\n  selector:\n    app: {name}\n  ports:\n    - port: 80\n      targetPort: http\n");
+        let service =
+            format!("spec:\n  selector:\n    app: {name}\n  ports:\n    - port: 80\n      targetPort: http\n");
         write("base/service", &(object("v1", "Service") + &service))?;
         write("base/account", &object("v1", "ServiceAccount"))?;
         let data: String = (0..20).map(|key| format!("  SETTING_{key}: value-{key}\n")).collect();
@@ -199,8 +201,7 @@ spec:
     spec:
       containers:
         - name: web
-          {} shop
-",
-        IMAGE_KEYS[0]
+          image: shop:1.2.3
+"
     )
 }

@@ -13,7 +13,7 @@ pub(crate) const CACHE_VARIABLE: &str = "YAMLENS_CACHE_DIR";
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct FileSettings {
-    pub(super) settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
     /// The file's entries in the baseline.
     pub(crate) baseline: Arc<[Fingerprint]>,
     /// The settings or the baseline do not load, and defaults stand in for them. Nothing is fixed automatically then.

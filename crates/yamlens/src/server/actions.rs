@@ -27,6 +27,7 @@ struct QuickFix<'a> {
 }
 
 pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionResponse {
+    view.document.refresh_deployment_facts();
     let context = view.context;
     let wants = |kind: &CodeActionKind| {
         let includes =
@@ -167,5 +168,6 @@ pub(super) fn safely_fixed(document: &mut Document, context: &Context) -> Option
         return None;
     }
     let min_severity = context.preferences.min_severity.max(Severity::Warning);
+    document.refresh_deployment_facts();
     document.fixed(FixPolicy { min_severity, allow_unsafe: false })
 }

@@ -257,7 +257,14 @@ impl LanguageServer for Backend {
                 })
             }
             result_id => {
-                let items = self.ask(&params.text_document, diagnostics::of_document).await;
+                let pull = |view: &mut View<'_>| {
+                    // A client that pulls without having said so is never told to pull again.
+                    if !view.context.abilities.pulls_diagnostics {
+                        view.document.refresh_deployment_facts();
+                    }
+                    diagnostics::of_document(view)
+                };
+                let items = self.ask(&params.text_document, pull).await;
                 let items = items.map_or_else(|_| diagnostics::of_panic(), Option::unwrap_or_default);
                 DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
                     related_documents: None,

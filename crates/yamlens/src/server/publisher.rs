@@ -19,6 +19,10 @@ pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedRec
         let push = match event {
             Event::Checked(checked) => lock(&shared).accept_check(checked),
             Event::Validated(validated) => lock(&shared).accept_validation(validated),
+            Event::Deployments(step) => {
+                lock(&shared).accept_deployment_step(step);
+                None
+            }
             Event::Flush(done) => {
                 let session = lock(&shared);
                 if session.closed.has_untold_files() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::Url;
-use yamlens_analysis::{Document, Project};
+use yamlens_analysis::{DeploymentFacts, Document, Project};
 use yamlens_workspace::{Lookup, Snapshot};
 
 use super::capabilities::Abilities;
@@ -30,6 +30,17 @@ pub(super) struct Context {
 }
 
 impl Context {
+    /// Whether the document's deployments are worked out behind its own check. The client has to be told when they are.
+    pub(super) fn defers_deployments(&self) -> bool {
+        let can_be_told = !self.abilities.pulls_diagnostics || self.abilities.refreshes_diagnostics;
+        can_be_told && self.path.is_some() && !self.excluded
+    }
+
+    pub(super) fn deployment_facts(&self, lookup: &Lookup<'_>) -> DeploymentFacts {
+        let path = self.path.as_deref().expect("only a file's deployments are deferred");
+        DeploymentFacts::of(path, &self.settings.settings, lookup)
+    }
+
     /// The text of another file, saved or not. One that cannot be read is empty.
     pub(super) fn other_text(&self, path: &Path) -> Rope {
         Lookup::new(&self.project, &self.snapshot).read(path).unwrap_or_default().into()

@@ -58,17 +58,22 @@ impl Deployed {
             let Some(id) = file.path.filter(|_| !file.usage().roles.is_empty()).map(FileId::new) else {
                 return Arc::default();
             };
-            let (query, text) = (ShareOf { file: id, target: Target::of(file.settings) }, file.source.rope());
+            let (text, share) = (file.source.rope(), |lookup: &Lookup<'_>| Self::of_path(id, file.settings, lookup));
             match file.lookup.read(&id) {
-                Ok(known) if *text == known => file.lookup.get(&query),
-                _ => file.lookup.with_texts(&[(id, text.clone())], |lookup| lookup.get(&query)),
+                Ok(known) if *text == known => share(file.lookup),
+                _ => file.lookup.with_texts(&[(id, text.clone())], share),
             }
         }))
     }
 
+    /// For the text that the file has in the project.
+    pub fn of_path(file: FileId, settings: &Settings, lookup: &Lookup<'_>) -> Arc<Self> {
+        lookup.get(&ShareOf { file, target: Target::of(settings) })
+    }
+
     /// Has [`Self::of`] give this until the file's text or settings change, instead of working it out.
-    pub fn stand_in_for(self, file: File<'_>) {
-        file.cached(&OwnShare, |_| Arc::new(self));
+    pub fn stand_in_for(self: Arc<Self>, file: File<'_>) {
+        file.cached(&OwnShare, |_| self);
     }
 
     /// Follows an edit of the file. A finding that the edit touches is dropped.

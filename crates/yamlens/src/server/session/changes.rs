@@ -52,7 +52,10 @@ impl Session {
             {
                 open.settings = Arc::new(settings);
                 open.excluded = excluded;
+                open.deployments.cancel();
+                open.deployments.holds_at = None;
                 self.check_again(&uri);
+                self.build_deployments(&uri);
             }
         }
         self.unsent.config_errors = true;

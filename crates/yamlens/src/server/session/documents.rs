@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::{
 };
 use yamlens_workspace::Cancellation;
 
+use super::deployments::Deployments;
 use super::validation::KnownBasis;
 use super::{Generation, Revision, Session};
 use crate::config::{self, ConfigError, FileSettings};
@@ -31,6 +32,7 @@ pub(in crate::server) struct Open {
     pub(super) language: String,
     pub(super) settings: Arc<FileSettings>,
     pub(super) queue: Queue,
+    pub(super) deployments: Deployments,
     /// What the findings of this revision rest on, once they are known.
     pub(super) basis: Option<KnownBasis>,
     /// Stops the check and the validations of this revision.
@@ -86,6 +88,7 @@ impl Session {
             text: Rope::from(text),
             settings: Arc::new(settings),
             queue: Queue::default(),
+            deployments: Deployments::default(),
             basis: None,
             check: Cancellation::default(),
             unpushed: None,
@@ -106,6 +109,7 @@ impl Session {
         open.version = version;
         open.is_edited = true;
         open.check.cancel();
+        open.deployments.cancel();
         for change in changes {
             let text = &mut open.text;
             let span = change.range.map_or(0..text.len_bytes(), |range| self.abilities.encoding.span(range, text));
@@ -118,8 +122,9 @@ impl Session {
     }
 
     pub(in crate::server) fn close(&mut self, uri: &Url) {
-        let Some(closed) = self.documents.remove(uri) else { return };
+        let Some(mut closed) = self.documents.remove(uri) else { return };
         closed.check.cancel();
+        closed.deployments.cancel();
         self.update_workspaces();
         closed.queue.finish(&self.pool);
         if self.closed.files.contains(&closed.name) && self.files.disk.unbounded.is_file(&closed.name) {
@@ -145,10 +150,11 @@ impl Session {
         } else {
             self.project.set_buffer(&open.name, open.text.clone());
         }
-        // Its old basis is not worth validating.
+        // Its own check goes before all that follows from the change.
+        self.generation += 1;
         self.start_revision(uri);
-        self.project_changed();
         self.check(uri, Priority::Foreground);
+        self.follow_new_generation();
     }
 
     /// What is wrong with the settings of the open documents, the workspace folders and the closed files.
@@ -167,7 +173,8 @@ impl Session {
     /// Closing discards a text that other marks may rest on. Those that were stale by then are replaced first, so a
     /// client that sees the clearing has seen all its effects. A document that is still being opened holds up nothing.
     pub(in crate::server) fn take_closed(&mut self) -> Vec<Url> {
-        let oldest_marks = self.documents.values().filter_map(|open| open.marks_hold_at).min();
+        let oldest_marks =
+            self.documents.values().flat_map(|open| [open.marks_hold_at, open.deployments.holds_at]).flatten().min();
         let is_due = |closed_at: Generation| oldest_marks.is_none_or(|oldest| oldest >= closed_at);
         self.unsent.closed.extract_if(.., |(_, closed_at)| is_due(*closed_at)).map(|(uri, _)| uri).collect()
     }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod closed;
+mod deployments;
 mod documents;
 mod validation;
 mod work;
@@ -23,6 +24,7 @@ use super::watcher::Watcher;
 use crate::config::Configs;
 use crate::disk::{BoundedDisk, Disk, Workspaces};
 use closed::Closed;
+use deployments::DeploymentStep;
 use validation::Validated;
 
 pub(super) use closed::Epoch;
@@ -41,6 +43,7 @@ type Generation = u64;
 pub(super) enum Event {
     Checked(Checked),
     Validated(Validated),
+    Deployments(DeploymentStep),
     /// There is something in [`Unsent`].
     Unsent,
     /// To be answered when all diagnostics that are known by now have been pushed.

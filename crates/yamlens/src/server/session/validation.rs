@@ -29,14 +29,19 @@ pub(in crate::server) struct Validated {
 }
 
 impl Session {
-    /// To be called after each change to the project. A document that is being checked has no basis yet, and is
-    /// validated when its result comes in.
+    /// To be called after each change to the project.
     pub(super) fn project_changed(&mut self) {
-        let idle = self.documents.iter().filter(|(_, open)| open.is_validated_at(self.generation));
-        let idle: Vec<Url> = idle.map(|(uri, _)| uri.clone()).collect();
         self.generation += 1;
-        for uri in idle {
-            self.validate(&uri);
+        self.follow_new_generation();
+    }
+
+    /// A document that is being checked has no basis yet, and is validated when its result comes in.
+    pub(super) fn follow_new_generation(&mut self) {
+        for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
+            if self.documents[&uri].is_validated_at(self.generation - 1) {
+                self.validate(&uri);
+            }
+            self.build_deployments(&uri);
         }
         self.closed.look_again();
     }

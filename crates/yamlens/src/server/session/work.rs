@@ -131,7 +131,7 @@ impl Session {
         open.take_push(&uri)
     }
 
-    fn context(&self, uri: &Url, open: &Open) -> Context {
+    pub(super) fn context(&self, uri: &Url, open: &Open) -> Context {
         Context {
             uri: uri.clone(),
             version: Some(open.version),
