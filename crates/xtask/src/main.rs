@@ -11,6 +11,7 @@ mod flux;
 mod fuzz;
 mod helm;
 mod install;
+mod kustomize;
 mod parsers;
 mod recordings;
 mod survey;
@@ -48,6 +49,8 @@ enum Task {
     InstallCheck(install::Args),
     /// Compare the findings on seeded slips in kustomizations with real Kustomize
     Kustomization(api_server::Args),
+    /// Record real Kustomize's output for the builder's test cases
+    Kustomize,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
     /// Count the findings in real repositories, and show what differs between two builds
@@ -75,6 +78,7 @@ fn main() -> anyhow::Result<()> {
         Task::Helm(args) => helm::run(&args),
         Task::InstallCheck(args) => install::run(&args),
         Task::Kustomization(args) => api_server::run_kustomization(&args),
+        Task::Kustomize => kustomize::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),

@@ -11,10 +11,13 @@ const BASE: &str = r#"
         metadata: {name: web}
         spec:
           strategy: {rollingUpdate: {maxSurge: "50%", maxUnavailable: 25%}}
+          selector: {matchLabels: {app: web}}
           template:
+            metadata: {labels: {app: web}}
             spec:
               containers:
                 - name: web
+                  image: web
                   args: ["1"]
                   env: [{name: PORT, value: "80"}, {name: MODE, value: fast}]"#;
 
@@ -202,18 +205,22 @@ fn a_listed_file_is_missing_unless_it_is_remote_or_ignored() {
 }
 
 #[test]
-fn a_cycle_is_not_checked() {
-    check(
+fn what_stops_a_build_is_an_error_where_it_can_be_mended() {
+    check_over_base(
         "
         --- a/kustomization.yaml
-        resources: [../b, ../b/.]
-                    ^^^^ hint not-checked
-        --- b/kustomization.yaml
         resources: [../a]
-                    ^^^^ hint not-checked
-        --- c/kustomization.yaml
-        components: [../c, ../c/.]
-                     ^^^^ hint not-checked
+                    ^^^^ error build-failure: leads back
+        --- b/kustomization.yaml
+        resources: [../base, ../base/web.yaml]
+                             ^^^^^^^^^^^^^^^^ error build-failure: twice
+        replicas: [{name: wab, count: 2}]
+                          ^^^ error build-failure: no workload named `wab`
+        configMapGenerator: [{name: more, behavior: merge}]
+                                    ^^^^ error build-failure: leave out `behavior`
+        patches:
+          - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}}'
+                                                                             ^^^ error unmatched-patch: has no namespace
         ",
     );
 }

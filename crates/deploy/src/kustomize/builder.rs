@@ -293,7 +293,7 @@ impl<'a> Builder<'a> {
 
     fn check_folder(&mut self, entry: &Value, folder: FileId) -> Result<(), Reason> {
         if file_in(folder, self.lookup).is_none() {
-            self.fail_at(entry, KustomizeFailure::NoKustomization { written: written(entry).into() });
+            self.fail_at(entry, KustomizeFailure::NoKustomization { written: written(entry).into(), path: folder });
             return Err(Reason::Broken);
         }
         match nesting(folder, self.lookup) {

@@ -154,7 +154,7 @@ impl Builder<'_> {
         let mut budget = MAX_SCHEMA_FIELDS;
         for (name, schema) in schemas.entries().into_iter().flatten() {
             if schema.text().is_some() {
-                let expected = "a file of OpenAPI definitions. List a CustomResourceDefinition under `resources`";
+                let expected = "a file of OpenAPI definitions, as `crds` takes them";
                 return self
                     .fail_at(entry, KustomizeFailure::InvalidValue { written: written(entry).into(), expected });
             }

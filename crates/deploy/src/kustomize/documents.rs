@@ -26,11 +26,13 @@ pub struct Documents {
     pub(super) malformation: Option<(FileRange, Malformation)>,
 }
 
-/// Kustomize has two parsers.
+/// How Kustomize reads a text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Parser {
-    /// go-yaml v3, for objects and strategic merge patches.
+    /// go-yaml v3.
     Objects,
+    /// The same, for a strategic merge patch, in which the first of repeated keys counts.
+    MergePatch,
     /// go-yaml v2, whose result is turned into JSON, for JSON patches.
     Json,
 }
@@ -48,7 +50,7 @@ pub(super) fn in_scalar(scalar: &Value, parser: Parser, lookup: &Lookup<'_>) -> 
     let (file, text) = (scalar.origin.file, scalar.text().unwrap_or_default());
     if let Some(holder) = holder_of(scalar, lookup) {
         let place = Place { file, holder: Some((&holder, scalar.origin.span.start)) };
-        return place.load(&holder.text, parser);
+        return place.load(if text.ends_with('\n') { &holder.text } else { holder.text.trim_end() }, parser);
     }
     // The text is not the one that is written there, so all of it is led back to the scalar as a whole.
     let mut documents = Place { file, holder: None }.load(text, parser);
@@ -64,7 +66,7 @@ pub(super) fn holder_of(scalar: &Value, lookup: &Lookup<'_>) -> Option<ScalarTex
     let source = lookup.get(&Parsed(scalar.origin.file));
     let node = Option::as_ref(&source)?.leaf_at(scalar.origin.span.start)?;
     let holder = ScalarText::of(node);
-    let is_as_written = node.span() == scalar.origin.span && node.text() == edit::written(scalar);
+    let is_as_written = node.span() == scalar.origin.span && node.text().trim_end() == edit::written(scalar).trim_end();
     is_as_written.then_some(holder)
 }
 
@@ -111,12 +113,13 @@ impl Place<'_> {
             return broken;
         }
         let mut loader = match parser {
-            Parser::Objects => Loader::new(self.file, Reader::GoYamlV3, KeyNames::AsWritten),
+            Parser::Objects | Parser::MergePatch => Loader::new(self.file, Reader::GoYamlV3, KeyNames::AsWritten),
             Parser::Json => Loader::new(self.file, Reader::Kubectl, KeyNames::AsKubectl),
         };
         if let Some((holder, start)) = self.holder {
             loader = loader.inside(holder, start);
         }
+        let open_block = open_block(&source, text).map(|block| self.range(block.span()).span);
         let mut documents = Documents { is_readable: true, ..Documents::default() };
         for root in source.roots() {
             if parser == Parser::Objects && documents.malformation.is_none() {
@@ -124,8 +127,17 @@ impl Place<'_> {
                     bad_key(root).map(|(key, malformation)| (self.range(key.span()), malformation));
             }
             let mut value = loader.load(root);
+            if parser == Parser::MergePatch && bad_key(root).is_some() {
+                keep_first_keys(&mut value, root, &mut loader);
+            }
             merge_repeated_annotations(&mut value, root, &mut loader);
-            let value = map_scalars(&value, &mut known_as_text).unwrap_or(value);
+            let mut as_read = |scalar: &Arc<Value>| match scalar.text() {
+                Some(text) if open_block.as_ref() == Some(&scalar.origin.span) => {
+                    Some(scalar.with_content(Content::Text(text.strip_suffix('\n').unwrap_or(text).into())))
+                }
+                _ => known_as_text(scalar),
+            };
+            let value = map_scalars(&value, &mut as_read).unwrap_or(value);
             if !edit::is_empty(&value) || matches!(value.content, Content::List(_)) {
                 documents.values.push(value);
             }
@@ -152,21 +164,49 @@ impl Place<'_> {
     }
 }
 
+/// A block scalar whose last line ends the text without a line break. go-yaml adds none.
+fn open_block<'a>(source: &'a Source, text: &str) -> Option<Node<'a>> {
+    if text.trim_end_matches(' ').ends_with(['\n', '\r']) {
+        return None;
+    }
+    let last = source.leaf_at(text.trim_end().len().checked_sub(1)?)?;
+    matches!(last.kind(), Kind::Scalar(Style::Literal | Style::Folded)).then_some(last)
+}
+
+fn keep_first_keys(value: &mut Arc<Value>, node: Node<'_>, loader: &mut Loader<'_>) {
+    let mut seen = FxHashSet::default();
+    let repeated: FxHashSet<_> =
+        node.children().filter_map(|child| child.key).map(Node::text).filter(|key| !seen.insert(key.clone())).collect();
+    seen.clear();
+    for (index, child) in node.children().enumerate() {
+        let slot = match child.key.map(Node::text) {
+            Some(key) if seen.insert(key.clone()) => {
+                edit::entries_mut(value).and_then(|entries| entries.get_mut(&*key))
+            }
+            Some(_) => None,
+            None => edit::items_mut(value).and_then(|items| items.get_mut(index)),
+        };
+        let Some(slot) = slot else { continue };
+        if child.key.is_some_and(|key| repeated.contains(&key.text())) {
+            *slot = loader.load(child.value);
+        }
+        keep_first_keys(slot, child.value, loader);
+    }
+}
+
 /// The first key that stops Kustomize from writing an object as JSON.
 fn bad_key(node: Node<'_>) -> Option<(Node<'_>, Malformation)> {
     let mut seen = FxHashSet::default();
     for child in node.children() {
         let key = child.key.filter(|key| !key.is_opaque() && !is_merge_key(*key));
-        // An object's annotations are written again before that.
-        if key.is_some_and(|key| key.text() == "annotations") && node.parent().is_some_and(Node::is_root) {
-            continue;
-        }
+
         if let Some(key) = key {
             let is_bare = key.kind() == Kind::Scalar(Style::Plain) && key.tag_span().is_none();
             if is_bare && !node.is_root() && Reader::GoYamlV3.read(key.written()) != Reading::Str {
                 return Some((key, Malformation::KeyType));
             }
-            if !seen.insert(key.text()) {
+            let is_merged = key.text() == "annotations" && node.parent().is_some_and(Node::is_root);
+            if !seen.insert(key.text()) && !is_merged {
                 return Some((key, Malformation::RepeatedKey));
             }
         }

@@ -146,7 +146,7 @@ impl Builder<'_> {
                         self.state.resources.set_value(index, changed);
                         continue;
                     }
-                    (_, Some(Misfit::Type(text))) => KustomizeFailure::WrongType { object, text },
+                    (_, Some(Misfit::Type)) => KustomizeFailure::WrongType { object },
                     (_, Some(Misfit::Shape(found))) => {
                         KustomizeFailure::WrongShape { object, found, needed: Shape::Scalar }
                     }
@@ -169,7 +169,7 @@ fn delimiter(holder: &Value) -> Option<(&str, i64)> {
 }
 
 enum Misfit {
-    Type(String),
+    Type,
     Shape(Shape),
 }
 
@@ -218,7 +218,7 @@ impl Copier<'_> {
             (Content::Number(_), Content::Number(_)) if is_whole(&bare) || !is_whole(old) => bare,
             (Content::Bool(_), Content::Bool(_)) | (Content::Null, Content::Null) => bare,
             _ => {
-                self.misfit = Some(Misfit::Type(text));
+                self.misfit = Some(Misfit::Type);
                 bare
             }
         }

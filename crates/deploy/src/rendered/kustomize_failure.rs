@@ -16,6 +16,7 @@ pub enum KustomizeFailure {
     /// An entry names a folder that has no kustomization.
     NoKustomization {
         written: String,
+        path: FileId,
     },
     /// An entry names a folder where a file is needed.
     NotAFile {
@@ -86,10 +87,9 @@ pub enum KustomizeFailure {
         found: Shape,
         needed: Shape,
     },
-    /// A replacement writes this text into a field that holds a number or a boolean, and keeps the field's type.
+    /// A replacement writes other text into a field that holds a number or a boolean, and keeps the field's type.
     WrongType {
         object: ObjectId,
-        text: String,
     },
     /// Two field specs have this path, and differ in `create`.
     ConflictingFieldSpecs(String),

@@ -1,5 +1,5 @@
 use yamlens_deploy::graph::Deployment;
-use yamlens_deploy::rendered::{FluxFailure, KustomizeFailure};
+use yamlens_deploy::rendered::FluxFailure;
 use yamlens_model::finding::Advice;
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
@@ -22,18 +22,6 @@ pub(super) const RULE: Rule = Rule {
     traits: &[],
     checks: &[],
 };
-
-pub(super) fn of_kustomize(
-    failure: &KustomizeFailure,
-    at: &FileRange,
-    _deployment: &Deployment,
-    lookup: &Lookup<'_>,
-) -> Option<Finding> {
-    match failure {
-        KustomizeFailure::MissingFile { written, path } => missing_file::report(written, path, at, "Kustomize", lookup),
-        other => Some(Finding::new(RULE.name, Severity::Error, at.span.clone(), format!("{other:?}"))),
-    }
-}
 
 pub(super) fn of_flux(
     failure: &FluxFailure,

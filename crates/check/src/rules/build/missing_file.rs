@@ -70,7 +70,7 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
 }
 
 /// Whether a `.gitignore` covers the path, or it lies in a submodule, which may not be checked out.
-fn is_kept_out_of_git(path: &Path, lookup: &Lookup<'_>) -> bool {
+pub(super) fn is_kept_out_of_git(path: &Path, lookup: &Lookup<'_>) -> bool {
     upwards(path.parent().unwrap_or(path), lookup).any(|folder| {
         let [ignores, submodules] =
             [".gitignore", ".gitmodules"].map(|it| lookup.read(&folder.join(it)).unwrap_or_default());

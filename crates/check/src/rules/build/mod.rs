@@ -4,12 +4,13 @@
 
 mod build_failure;
 pub(crate) mod changed_by_flux;
+mod kustomize_failure;
 mod missing_file;
 pub(crate) mod unmatched_patch;
 
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_deploy::kustomize;
-use yamlens_deploy::rendered::{Cause, Failure, Rendered};
+use yamlens_deploy::rendered::{Cause, Failure, KustomizeFailure, Rendered};
 use yamlens_model::Finding;
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::finding::{LeadIn, RelatedKind};
@@ -26,7 +27,11 @@ pub(super) const RULES: &[&Rule] =
 /// All that there is to say of a build, apart from its objects and its patches' targets.
 pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
     let mut findings = Vec::new();
-    for failure in &rendered.failures {
+    // The file's own rules report such a fault, and know its fix.
+    let is_said = |failure: &Failure| {
+        matches!(failure.cause, Cause::Kustomize(KustomizeFailure::Malformed(_))) && is_yaml_file(&failure.at.file)
+    };
+    for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
         findings.extend(failure_finding(failure, deployment, lookup).map(|finding| (failure.at.file, finding)));
     }
     for unset in &rendered.unset_variables {
@@ -42,7 +47,7 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
 /// `None` where something that cannot be seen is likely to prevent it.
 pub fn failure_finding(failure: &Failure, deployment: &Deployment, lookup: &Lookup<'_>) -> Option<Finding> {
     match &failure.cause {
-        Cause::Kustomize(cause) => build_failure::of_kustomize(cause, &failure.at, deployment, lookup),
+        Cause::Kustomize(cause) => kustomize_failure::finding(cause, &failure.at, lookup),
         Cause::Flux(cause) => build_failure::of_flux(cause, &failure.at, deployment, lookup),
     }
 }

@@ -47,8 +47,16 @@ impl Builder<'_> {
     /// An item of `patches`, or a `PatchTransformer`.
     pub(super) fn apply_patch_entry(&mut self, entry: &Value) {
         let target = entry.field("target").map(|target| &**target);
-        let Some(source) = self.patch_source(entry, "patch") else { return };
-        let Some(documents) = self.read_patch(source, Parser::Objects, target) else { return };
+        let Some(mut source) = self.patch_source(entry, "patch") else { return };
+        // Here Kustomize trims the text, so a block at its end loses its line break.
+        let trimmed;
+        if let PatchSource::Inline(scalar) = source
+            && let Some(text) = scalar.text()
+        {
+            trimmed = edit::text(text.trim_end(), &scalar.origin);
+            source = PatchSource::Inline(&trimmed);
+        }
+        let Some(documents) = self.read_patch(source, Parser::MergePatch, target) else { return };
         if documents.values.first().is_some_and(|first| matches!(first.content, Content::List(_))) {
             return match target {
                 Some(target) => self.apply_json_patch(source, target, JsonEntry::Patches),
@@ -81,7 +89,7 @@ impl Builder<'_> {
     /// An item of `patchesStrategicMerge`.
     pub(super) fn apply_strategic_merge_entry(&mut self, entry: &Value) {
         let source = if is_inline(written(entry)) { PatchSource::Inline(entry) } else { PatchSource::Path(entry) };
-        let Some(documents) = self.read_patch(source, Parser::Objects, None) else { return };
+        let Some(documents) = self.read_patch(source, Parser::MergePatch, None) else { return };
         for patch in self.merge_patches(&documents, source, None).unwrap_or_default() {
             self.merge_into_namesake(&with_text_metadata(&patch), Allowed::default());
         }
