@@ -22,6 +22,7 @@ pub enum InputKind<'a> {
     Null,
     Bool(bool),
     Number(f64),
+    Int64(i64),
     Text(&'a str),
     List,
     Map,

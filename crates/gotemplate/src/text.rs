@@ -38,6 +38,8 @@ pub enum Provenance {
     /// An action made it, from no input in particular.
     Computed,
     Input(ValueId, Output),
+    /// A serialiser wrote it as the key of this input.
+    Key(ValueId),
 }
 
 /// How a value became text.
@@ -55,7 +57,7 @@ pub enum Output {
 }
 
 impl Mark<'_> {
-    pub(crate) fn new(span: Span, provenance: Provenance) -> Self {
+    pub fn new(span: Span, provenance: Provenance) -> Self {
         Self { span, provenance, site: None, is_sure: true, is_new: true }
     }
 
@@ -63,7 +65,7 @@ impl Mark<'_> {
     pub fn input(&self) -> Option<(ValueId, Output)> {
         match self.provenance {
             Provenance::Input(id, output) => Some((id, output)),
-            Provenance::Literal | Provenance::Computed => None,
+            Provenance::Literal | Provenance::Computed | Provenance::Key(_) => None,
         }
     }
 }
@@ -97,6 +99,17 @@ impl<'a> Text<'a> {
         self.string += &other.string;
         self.is_vague |= other.is_vague;
         self.is_guessed |= other.is_guessed;
+    }
+
+    /// The marks that overlap a span.
+    pub fn marks_in(&self, span: &Span) -> &[Mark<'a>] {
+        let from_start = &self.marks[self.marks.partition_point(|mark| mark.span.end <= span.start)..];
+        &from_start[..from_start.partition_point(|mark| mark.span.start < span.end)]
+    }
+
+    /// The input that the byte at an offset was made from.
+    pub(crate) fn input_at(&self, offset: usize) -> Option<ValueId> {
+        self.marks_in(&(offset..offset + 1)).first()?.input().map(|(id, _)| id)
     }
 
     /// Whether it has any characters, if that is known.

@@ -16,7 +16,18 @@ pub struct Value<'a> {
     pub origin: Option<ValueId>,
     /// A function has made it from its origin.
     pub is_derived: bool,
+    /// Its type as Go prints it, unless that is the usual one for its data: `int`, `[]any` or `map[string]any`.
+    pub go_type: Option<&'static str>,
+    /// It is unknown, but likely not to be empty, as a random password is. What `lookup` finds is likely to be empty.
+    pub seems_true: bool,
 }
+
+pub const INT64: &str = "int64";
+pub const STRINGS: &str = "[]string";
+/// A key that is missing from it has an empty text, and not nil.
+pub const STRING_MAP: &str = "map[string]string";
+/// A mapping that has a [`Value::go_type`] stands for a struct, and is printed as the entry of this name if it has one.
+pub const STRING_METHOD: &str = "String";
 
 #[derive(Clone)]
 pub enum Data<'a> {
@@ -96,7 +107,7 @@ impl<'a> From<Text<'a>> for Data<'a> {
 
 impl<'a> From<Data<'a>> for Value<'a> {
     fn from(data: Data<'a>) -> Self {
-        Self { data, origin: None, is_derived: false }
+        Self { data, ..Self::UNKNOWN }
     }
 }
 
@@ -107,7 +118,22 @@ impl<'a> From<Text<'a>> for Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub const UNKNOWN: Self = Self { data: Data::Unknown, origin: None, is_derived: false };
+    pub const UNKNOWN: Self =
+        Self { data: Data::Unknown, origin: None, is_derived: false, go_type: None, seems_true: false };
+
+    /// What a function has made from an input, or from none.
+    pub fn derived(data: Data<'a>, origin: Option<ValueId>) -> Self {
+        Self { data, origin, is_derived: true, ..Self::UNKNOWN }
+    }
+
+    pub fn typed(self, go_type: &'static str) -> Self {
+        Self { go_type: Some(go_type), ..self }
+    }
+
+    /// A text that is made from a part of this one.
+    pub(crate) fn part(&self, part: &str) -> Self {
+        Self::derived(Text::new(part).made_from(self.origin, Output::Converted).into(), self.origin)
+    }
 
     /// An unknown value with the same origin.
     pub fn made_unknown(&self) -> Self {
@@ -135,7 +161,7 @@ impl<'a> Value<'a> {
         matches!(self.data, Data::Text(_) | Data::Unknown)
     }
 
-    pub(crate) fn as_int(&self) -> Option<i64> {
+    pub fn as_int(&self) -> Option<i64> {
         match self.data {
             Data::Int(number) => Some(number),
             _ => None,
@@ -154,6 +180,15 @@ impl<'a> Value<'a> {
             Data::Built(collection) if collection.is_list => Kind::List,
             Data::Input(..) | Data::Built(_) => Kind::Map,
         })
+    }
+
+    /// For messages: "text", "a float".
+    pub(crate) fn described(&self) -> &'static str {
+        match self.go_type {
+            Some(INT64) => "an `int64`",
+            Some(_) if self.is_map() => "an object of Helm's own type",
+            _ => self.kind().map_or("something unknown", Kind::described),
+        }
     }
 
     pub fn is_list(&self) -> bool {
@@ -194,10 +229,5 @@ impl<'a> Value<'a> {
         };
         let output = if self.is_derived { Output::Converted } else { Output::Printed };
         Text::new(string).made_from(self.origin, output)
-    }
-
-    /// What Go's `%v` gives.
-    pub(crate) fn formatted(&self) -> Text<'a> {
-        if self.is_nil() { self.printed().recast("<nil>".into()) } else { self.printed() }
     }
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_gotemplate::semver::{Constraint, Version};
 use yamlens_model::Span;
-use yamlens_model::value::Value;
+use yamlens_model::value::{Content, FileRange, Value};
 use yamlens_workspace::{Lookup, Query, is_archive};
 
 use super::helmignore::is_ignored;
@@ -20,12 +21,56 @@ pub struct Dependency {
     pub folder: Arc<Path>,
     /// The key of its values in the parent's.
     pub name: Arc<str>,
+    /// Helm also installs a subchart that is not listed.
+    pub entry: Option<Arc<Entry>>,
+    /// Helm would download it, and the folder is only likely to hold the same.
+    pub is_presumed: bool,
+}
+
+impl Dependency {
+    pub fn imports(&self) -> &[Import] {
+        self.entry.as_ref().map_or(&[], |entry| &entry.imports)
+    }
+}
+
+/// An item of a chart's `dependencies`.
+pub struct Entry {
+    /// Where its name is written.
+    pub at: FileRange,
+    pub name: String,
+    /// Its alias, or else its name.
+    pub key: Arc<str>,
+    /// A range of versions.
+    pub version: String,
+    pub repository: String,
     /// The paths of the values that switch it on or off. The first that is a boolean counts.
     pub conditions: Vec<String>,
     pub tags: Vec<String>,
     pub imports: Vec<Import>,
-    /// Helm would download it, and the folder is only likely to hold the same.
-    pub is_presumed: bool,
+}
+
+impl Entry {
+    fn of(item: &Value) -> Option<Self> {
+        let name = text(item, "name")?;
+        let conditions = text(item, "condition").unwrap_or_default();
+        Some(Self {
+            at: item.get("name")?.origin.range(),
+            key: text(item, "alias").filter(|alias| !alias.is_empty()).as_deref().unwrap_or(&name).into(),
+            name,
+            version: text(item, "version").unwrap_or_default(),
+            repository: text(item, "repository").unwrap_or_default(),
+            conditions: conditions.split_terminator(',').map(|path| path.trim().to_owned()).collect(),
+            tags: item.items_at("tags").iter().filter_map(|tag| values::printed(tag)).collect(),
+            imports: item.items_at("import-values").iter().filter_map(|item| Import::of(item)).collect(),
+        })
+    }
+
+    /// Whether the chart with this Chart.yaml has its name, and a version in its range.
+    pub(super) fn is_met_by(&self, description: &Value) -> bool {
+        let version = text(description, "version").and_then(|version| Version::parse(&version));
+        text(description, "name").as_ref() == Some(&self.name)
+            && Constraint::parse(&self.version).zip(version).is_some_and(|(range, version)| range.allows(&version))
+    }
 }
 
 /// An item of `import-values`: a mapping of the subchart's values that its parent takes over. Both paths have dots.
@@ -41,11 +86,21 @@ impl Import {
             None => Self { child: text(item, "child")?, parent: text(item, "parent")? },
         })
     }
+
+    /// The mapping that is imported from a subchart's values, in its place among the parent's.
+    pub fn taken_from(&self, values: &Arc<Value>) -> Option<Arc<Value>> {
+        let mapping = self.child.split('.').try_fold(values, |mapping, key| mapping.get(key))?;
+        mapping.entries()?;
+        let keys = self.parent.rsplit('.').filter(|key| !key.is_empty()).take(yamlens_syntax::MAX_DEPTH);
+        Some(keys.fold(mapping.clone(), |inner, key| mapping.with_content(Content::Map([(key.into(), inner)].into()))))
+    }
 }
 
 #[derive(Default)]
 pub struct Dependencies {
     pub all: Vec<Dependency>,
+    /// All that the chart lists, whether or not they are at hand.
+    pub entries: Vec<Arc<Entry>>,
     first_by_name: FxHashMap<Arc<str>, usize>,
     by_folder: FxHashMap<Arc<Path>, Span>,
 }
@@ -65,20 +120,11 @@ impl Dependencies {
         self.by_folder.get(subchart).cloned().unwrap_or_default()
     }
 
-    /// `entry` is its item in the parent's `dependencies`.
-    fn add(&mut self, folder: &Arc<Path>, chart_name: &str, entry: Option<&Value>, is_presumed: bool) {
-        let name: Arc<str> = entry.and_then(|entry| text(entry, "alias")).as_deref().unwrap_or(chart_name).into();
-        let condition = entry.and_then(|entry| text(entry, "condition"));
-        let conditions = condition.iter().flat_map(|list| list.split(',')).map(|path| path.trim().to_owned()).collect();
-        let tags = entry.and_then(|entry| entry.get("tags")).map_or(&[][..], |tags| tags.items());
-        let tags = tags.iter().filter_map(|tag| values::printed(tag)).collect();
-        let imports = entry.and_then(|entry| entry.get("import-values")).map_or(&[][..], |list| list.items());
-        let imports = imports.iter().filter_map(|item| Import::of(item)).collect();
-
+    fn add(&mut self, dependency: Dependency) {
         let index = self.all.len();
-        self.first_by_name.entry(name.clone()).or_insert(index);
-        self.by_folder.entry(folder.clone()).or_insert(index..index).end += 1;
-        self.all.push(Dependency { folder: folder.clone(), name, conditions, tags, imports, is_presumed });
+        self.first_by_name.entry(dependency.name.clone()).or_insert(index);
+        self.by_folder.entry(dependency.folder.clone()).or_insert(index..index).end += 1;
+        self.all.push(dependency);
     }
 }
 
@@ -101,20 +147,20 @@ impl Query for UnfollowedKeys {
     type Value = Vec<String>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
-        let unpacked = Dependencies::of(&self.0, lookup);
-        let keys = listed_entries(&self.0, lookup).into_iter().filter_map(|entry| {
-            let key = text(&entry, "alias").or_else(|| text(&entry, "name"))?;
-            let is_at_hand = unpacked.position(&key).is_some_and(|index| !unpacked.all[index].is_presumed);
-            (!is_at_hand || entry.get("import-values").is_some()).then_some(key)
-        });
-        keys.collect()
+        let dependencies = Dependencies::of(&self.0, lookup);
+        let is_at_hand =
+            |key: &str| dependencies.position(key).is_some_and(|index| !dependencies.all[index].is_presumed);
+        let unfollowed =
+            dependencies.entries.iter().filter(|entry| !is_at_hand(&entry.key) || !entry.imports.is_empty());
+        unfollowed.map(|entry| entry.key.to_string()).collect()
     }
 }
 
 /// The items of a chart's `dependencies`.
-fn listed_entries(chart: &Path, lookup: &Lookup<'_>) -> Vec<Arc<Value>> {
-    let files = [CHART_FILE, "requirements.yaml"].map(|name| values::in_file(chart.join(name), lookup));
-    files.iter().filter_map(|file| file.get("dependencies")).flat_map(|list| list.items()).cloned().collect()
+fn listed_entries(chart: &Path, lookup: &Lookup<'_>) -> Vec<Arc<Entry>> {
+    let files = ["requirements.yaml", CHART_FILE].map(|name| values::in_file(chart.join(name), lookup));
+    let items = files.iter().find_map(|file| file.get("dependencies")).map_or(&[][..], |list| list.items());
+    items.iter().filter_map(|item| Entry::of(item)).map(Arc::new).collect()
 }
 
 /// The keys of the dependencies that the chart lists, but that are not at hand.
@@ -148,25 +194,37 @@ impl Query for DependenciesOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Dependencies {
         let chart = &self.0;
-        let listed = listed_entries(chart, lookup);
-        let mut entries_by_chart: FxHashMap<String, Vec<&Value>> = FxHashMap::default();
-        for entry in &listed {
-            if let Some(name) = text(entry, "name") {
-                entries_by_chart.entry(name).or_default().push(entry);
-            }
+        let entries = listed_entries(chart, lookup);
+        let mut entries_by_name: FxHashMap<&str, Vec<&Arc<Entry>>> = FxHashMap::default();
+        for entry in &entries {
+            entries_by_name.entry(&entry.name).or_default().push(entry);
         }
 
-        let mut dependencies = Dependencies::default();
+        let mut dependencies = Dependencies { entries: entries.clone(), ..Dependencies::default() };
         for folder in lookup.get(&SubchartFolders(chart.clone())).iter() {
-            let Some(name) = text(&values::in_file(folder.join(CHART_FILE), lookup), "name") else { continue };
-            let is_presumed = |entry: &Value| !is_inside(folder, chart) && nearby::local_path(entry).is_none();
-            match entries_by_chart.get(&name) {
-                Some(entries) => {
-                    entries.iter().for_each(|entry| dependencies.add(folder, &name, Some(entry), is_presumed(entry)));
+            let description = values::in_file(folder.join(CHART_FILE), lookup);
+            let Some(name) = text(&description, "name") else { continue };
+            let namesakes = entries_by_name.get(&*name).map_or(&[][..], Vec::as_slice);
+            let mut uses: Vec<_> =
+                namesakes.iter().filter(|it| it.is_met_by(&description)).map(|it| Some(*it)).collect();
+            if uses.is_empty() && is_inside(folder, chart) {
+                // It keeps its own name then, so only an entry with no alias applies to it.
+                uses.push(namesakes.iter().find(|entry| *entry.key == name).copied());
+            } else if uses.is_empty() {
+                uses.extend(namesakes.iter().copied().map(Some));
+            }
+            for entry in uses {
+                let key = entry.map_or(name.as_str().into(), |entry| entry.key.clone());
+                let is_presumed =
+                    entry.is_some_and(|entry| !is_inside(folder, chart) && nearby::is_presumed(entry, chart, lookup));
+                if dependencies.position(&key).is_none() {
+                    dependencies.add(Dependency {
+                        folder: folder.clone(),
+                        name: key,
+                        entry: entry.cloned(),
+                        is_presumed,
+                    });
                 }
-                // Helm also installs a subchart that is not listed.
-                None if is_inside(folder, chart) => dependencies.add(folder, &name, None, false),
-                None => {}
             }
         }
         dependencies
@@ -218,16 +276,20 @@ impl Query for NamedFolders {
         let files = lookup.list(&chart.join("charts"), true);
         let unpacked = files.iter().filter(|file| file.ends_with(CHART_FILE)).filter_map(|file| file.parent());
         let inside = unpacked.chain(files.iter().map(PathBuf::as_path).filter(|file| is_archive(file)));
-        let is_subchart = |it: &&Path| is_inside(it, chart) && !is_ignored(&it.join(CHART_FILE), chart, lookup);
+        // Helm skips a name that begins with `_` or `.`.
+        let is_hidden =
+            |it: &Path| it.file_name().is_some_and(|name| matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]));
+        let is_subchart =
+            |it: &&Path| is_inside(it, chart) && !is_hidden(it) && !is_ignored(&it.join(CHART_FILE), chart, lookup);
         let mut folders: Vec<Arc<Path>> = inside.filter(is_subchart).map(Arc::from).collect();
 
         let name_of = |folder: &Arc<Path>| text(&values::in_file(folder.join(CHART_FILE), lookup), "name");
-        let mut names: FxHashSet<String> = folders.iter().filter_map(name_of).collect();
-        for entry in listed_entries(chart, lookup) {
-            if text(&entry, "name").is_some_and(|name| names.insert(name)) {
-                let folder = nearby::folder_of(&entry, chart, lookup).map(Arc::from);
-                folders.extend(folder.filter(|folder| name_of(folder) == text(&entry, "name")));
-            }
+        let names_inside: FxHashSet<String> = folders.iter().filter_map(name_of).collect();
+        for entry in listed_entries(chart, lookup).iter().filter(|entry| !names_inside.contains(&entry.name)) {
+            let folder = nearby::folder_of(entry, chart, lookup).map(Arc::from);
+            let folder =
+                folder.filter(|folder| name_of(folder).as_ref() == Some(&entry.name) && !folders.contains(folder));
+            folders.extend(folder);
         }
         folders
     }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use yamlens_model::value::Value;
-use yamlens_workspace::{Lookup, archive_around, joined};
+use yamlens_workspace::{Lookup, RemoteChart, archive_around, joined};
 
+use super::dependencies::Entry;
 use super::layout::{CHART_FILE, is_chart};
 use super::values;
 
@@ -12,50 +12,42 @@ use super::values;
 const LIBRARY_FOLDERS: [&str; 5] = ["", "library", "libs", "charts", "charts/library"];
 const MAX_LEVELS_UP: usize = 3;
 
-/// The folder of the chart that an item of `dependencies` stands for.
-pub(super) fn folder_of(entry: &Value, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+/// The folder or the archive of the chart that an item of `dependencies` stands for.
+pub(super) fn folder_of(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
     // A packed chart has all its dependencies with it.
     if archive_around(chart).is_some() {
         return None;
     }
-    match local_path(entry) {
+    match entry.repository.strip_prefix("file://") {
         Some(path) => Some(joined(chart, path)).filter(|folder| is_chart(folder, lookup)),
-        None => published_library(entry, chart, lookup),
+        None => fetched_copy(entry, chart, lookup).or_else(|| published_library(entry, chart, lookup)),
     }
 }
 
-/// The path in a `repository` such as `file://../common`.
-pub(super) fn local_path(entry: &Value) -> Option<String> {
-    Some(values::printed(entry.get("repository")?)?.strip_prefix("file://")?.to_owned())
+/// Whether what [`folder_of`] finds is only likely to be what Helm would download.
+pub(super) fn is_presumed(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> bool {
+    !entry.repository.starts_with("file://") && fetched_copy(entry, chart, lookup).is_none()
+}
+
+/// The copy of a dependency of `chart` that `yamlens fetch` has made.
+fn fetched_copy(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    let remote = RemoteChart::in_repository(&entry.repository, &entry.name, &entry.version);
+    Some(lookup.fetched_copy(&remote, &chart.join(CHART_FILE))?.to_path_buf())
 }
 
 /// A library chart of the wanted name and version. A repository that publishes one installs it from its registry.
-fn published_library(entry: &Value, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    let text = |mapping: &Value, key: &str| values::printed(mapping.get(key)?);
-    let (name, range) = (text(entry, "name").filter(|name| !name.contains(['/', '\\']))?, text(entry, "version")?);
+fn published_library(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    if entry.name.contains(['/', '\\']) {
+        return None;
+    }
     let top = lookup.workspace_of(chart);
     let is_inside = |folder: &&Path| top.as_ref().is_none_or(|top| folder.starts_with(top));
     let above = chart.ancestors().skip(1).take(MAX_LEVELS_UP).take_while(is_inside);
-    let mut folders = above.flat_map(|folder| LIBRARY_FOLDERS.map(|inner| folder.join(inner).join(&name)));
+    let mut folders = above.flat_map(|folder| LIBRARY_FOLDERS.map(|inner| folder.join(inner).join(&entry.name)));
     folders.find(|folder| {
         is_chart(folder, lookup) && {
             let description = values::in_file(folder.join(CHART_FILE), lookup);
-            text(&description, "type").is_some_and(|kind| kind == "library")
-                && text(&description, "version").is_some_and(|version| is_in_range(&version, &range))
+            description.text_at("type") == Some("library") && entry.is_met_by(&description)
         }
     })
-}
-
-/// Whether a version is one of `1.2.3`, `1.x.x`, `1.2.*`, `~1.2.0` or `^1.0.0`. No other range is understood.
-fn is_in_range(version: &str, range: &str) -> bool {
-    let (fixed_parts, lowest) = match range.trim().split_at_checked(1) {
-        Some(("^", rest)) => (if rest.starts_with("0.") { 2 } else { 1 }, rest),
-        Some(("~", rest)) => (2, rest),
-        _ => (3, range.trim()),
-    };
-    let numbers = |text: &str| -> Vec<u64> { text.split('.').map_while(|part| part.parse().ok()).collect() };
-    let (given, wanted) = (numbers(version), numbers(lowest));
-    let is_understood = lowest.split('.').skip(wanted.len()).all(|part| matches!(part, "x" | "X" | "*"));
-    version == range
-        || (is_understood && given.starts_with(&wanted[..fixed_parts.min(wanted.len())]) && given >= wanted)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_model::file::parse_once;
-use yamlens_model::value::{Content, Entries, KeyNames, Loader, Origin, Reason, Value};
+use yamlens_model::value::{Content, Entries, FileRange, KeyNames, Loader, Origin, Reason, Value};
 use yamlens_readers::{Reader, go_float};
 use yamlens_syntax::{Kind, Node, Source};
 use yamlens_workspace::{FileId, Lookup, Query};
@@ -38,27 +38,42 @@ impl Query for SecondDocumentIn {
     }
 }
 
+/// Where a file first fails to be YAML.
+pub fn first_syntax_error(path: PathBuf, lookup: &Lookup<'_>) -> Option<FileRange> {
+    lookup.get(&ValuesIn(path)).first_syntax_error.clone()
+}
+
 pub fn empty(path: &Path) -> Arc<Value> {
     Value::new(Content::Map(Entries::new()), Origin::new(FileId::new(path), 0..0))
 }
 
 /// The values in a file. One that is missing is empty, and one outside the workspace unknown.
 pub fn in_file(path: PathBuf, lookup: &Lookup<'_>) -> Arc<Value> {
-    Arc::clone(&lookup.get(&ValuesIn(path)))
+    lookup.get(&ValuesIn(path)).values.clone()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ValuesIn(PathBuf);
 
-impl Query for ValuesIn {
-    type Value = Arc<Value>;
+struct Loaded {
+    values: Arc<Value>,
+    first_syntax_error: Option<FileRange>,
+}
 
-    fn compute(&self, lookup: &Lookup<'_>) -> Arc<Value> {
-        match lookup.read(&self.0) {
-            Ok(text) => load(&parse_once(&text), &self.0),
-            Err(_) if lookup.is_outside(&self.0) => empty(&self.0).with_content(Content::Unknown(Reason::Missing)),
-            Err(_) => empty(&self.0),
+impl Query for ValuesIn {
+    type Value = Loaded;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Loaded {
+        let text = lookup.read(&self.0);
+        if text.is_err() && lookup.is_outside(&self.0) {
+            let values = empty(&self.0).with_content(Content::Unknown(Reason::Missing));
+            return Loaded { values, first_syntax_error: None };
         }
+        let source = parse_once(&text.unwrap_or_default());
+        let mut faults = source.segments().flat_map(|segment| segment.faults());
+        let error = faults.find(|fault| fault.problem.harms_tree() && !fault.near_placeholder);
+        let first_syntax_error = error.map(|fault| FileRange { file: FileId::new(&self.0), span: fault.span });
+        Loaded { values: load(&source, &self.0), first_syntax_error }
     }
 }
 

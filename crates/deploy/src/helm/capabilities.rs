@@ -2,6 +2,8 @@
 
 use yamlens_gotemplate::{Data, Runtime, Text, Value, ValueId};
 
+use super::inputs::API_VERSIONS_TYPE;
+
 /// No chart is taken to be installed on a release before Kubernetes 1.25.
 const OLDEST_RELEASE: (u64, u64) = (1, 25);
 
@@ -15,7 +17,7 @@ pub(super) fn capabilities<'a>(runtime: &mut Runtime<'a>) -> Value<'a> {
     if runtime.is_audited() {
         return Value::UNKNOWN;
     }
-    let version = Value { data: Data::Unknown, origin: Some(version_id()), is_derived: true };
+    let version = Value::derived(Data::Unknown, Some(version_id()));
     let parts = [
         ("Version", &version),
         ("GitVersion", &version),
@@ -24,7 +26,11 @@ pub(super) fn capabilities<'a>(runtime: &mut Runtime<'a>) -> Value<'a> {
         ("Minor", &Value::UNKNOWN),
     ];
     let kube_version = runtime.new_map(parts.into_iter().map(|(name, part)| (name.into(), part.clone())).collect());
-    let parts = [("KubeVersion", kube_version), ("APIVersions", Value::UNKNOWN), ("HelmVersion", Value::UNKNOWN)];
+    let parts = [
+        ("KubeVersion", kube_version),
+        ("APIVersions", Value::UNKNOWN.typed(API_VERSIONS_TYPE)),
+        ("HelmVersion", Value::UNKNOWN),
+    ];
     runtime.new_map(parts.into_iter().map(|(name, part)| (name.into(), part)).collect())
 }
 

@@ -1,12 +1,11 @@
 //! What Helm adds to Go's templates: the built-in objects, one set of named templates, and a few functions.
 
 use yamlens_gotemplate::{Children, Data, Host, Runtime, Template, Text, Value, ValueId};
-use yamlens_syntax::Kind;
 use yamlens_workspace::Lookup;
 
 use super::capabilities;
-use super::functions::{self, Notation};
-use super::inputs::{CHART, Inputs, VALUES};
+use super::functions;
+use super::inputs::{API_VERSIONS_TYPE, CHART, Inputs, VALUES, VALUES_TYPE};
 use super::templates::Library;
 
 /// The name that `helm template` gives a release.
@@ -34,7 +33,7 @@ impl Host for Helm<'_> {
             ("IsUpgrade", Data::Bool(false).into()),
         ]);
         let objects = named([
-            (VALUES, runtime.root(VALUES, &*self.inputs.values)),
+            (VALUES, runtime.root(VALUES, &*self.inputs.values).typed(VALUES_TYPE)),
             (CHART, runtime.root(CHART, &*self.inputs.chart)),
             ("Release", runtime.new_map(release)),
             ("Capabilities", capabilities::capabilities(runtime)),
@@ -50,39 +49,25 @@ impl Host for Helm<'_> {
     }
 
     fn value_function<'a>(&self, name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
-        match (name, arguments) {
-            // Whoever installs the chart has to give a value, and we cannot know which.
-            ("required", [_, given]) if given.is_nil() || given.as_str() == Some("") => Some(given.made_unknown()),
-            ("required", [_, given]) => Some(given.clone()),
-            ("semverCompare", [constraint, version]) => {
-                Some(Data::Bool(capabilities::compare_version(constraint.as_str()?, version)?).into())
-            }
-            ("fromYaml", [text]) => functions::from_yaml(text.as_text()?, Kind::Mapping, runtime),
-            ("fromYamlArray", [text]) => functions::from_yaml(text.as_text()?, Kind::Sequence, runtime),
-            _ => None,
+        if let ("semverCompare", [constraint, version]) = (name, arguments) {
+            return Some(Data::Bool(capabilities::compare_version(constraint.as_str()?, version)?).into());
         }
+        functions::value_function(name, arguments, runtime)
     }
 
     fn text_function<'a>(&self, name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
-        match (name, arguments) {
-            ("toYaml" | "mustToYaml", [subject]) => functions::serialise(subject, Notation::Yaml, runtime),
-            ("toYamlPretty", [subject]) => functions::serialise(subject, Notation::PrettyYaml, runtime),
-            ("toJson" | "mustToJson" | "toRawJson" | "mustToRawJson", [subject]) => {
-                functions::serialise(subject, Notation::Json, runtime)
-            }
-            ("tpl", [subject, _]) => {
-                // The actions in it stay as they are, and so become holes.
-                let text = subject.as_string_argument()?;
-                Some(Text { is_vague: text.is_vague || text.string.contains("{{"), ..text })
-            }
-            _ => None,
-        }
+        functions::text_function(name, arguments, runtime)
     }
 
-    fn method<'a>(&self, fields: &[Box<str>], arguments: &[Value<'a>]) -> Option<Value<'a>> {
-        let ([.., holder, method], [name]) = (fields, arguments) else { return None };
-        let is_has = **holder == *"APIVersions" && **method == *"Has";
-        Some(Data::Bool(capabilities::has_api(name.as_str().filter(|_| is_has)?)?).into())
+    fn method<'a>(
+        &self,
+        receiver: &Value<'a>,
+        name: &str,
+        arguments: &[Value<'a>],
+        _: &mut Runtime<'a>,
+    ) -> Option<Value<'a>> {
+        let (Some(API_VERSIONS_TYPE), "Has", [api]) = (receiver.go_type, name, arguments) else { return None };
+        Some(Data::Bool(capabilities::has_api(api.as_str()?)?).into())
     }
 
     fn ignores_spelling(&self, name: &str, arguments: &[Value<'_>]) -> bool {
@@ -94,10 +79,10 @@ impl Host for Helm<'_> {
         }
     }
 
-    fn missing_field<'a>(&self, map: &Value<'a>, name: &str) -> Option<Value<'a>> {
+    fn missing_field<'a>(&self, map: &Value<'a>, name: &str, _: &mut Runtime<'a>) -> Option<Value<'a>> {
         let is_root = |root: &str| map.collection_id() == Some(ValueId::root(root));
         if name == "AsMap" && is_root(VALUES) {
-            return Some(map.clone());
+            return Some(Value { go_type: None, ..map.clone() });
         }
         // `.Chart` has more fields than are modelled.
         is_root(CHART).then_some(Value::UNKNOWN)

@@ -10,9 +10,12 @@ use yamlens_readers::kubectl_key;
 
 pub(super) const VALUES: &str = "Values";
 pub(super) const CHART: &str = "Chart";
+/// The types that Go gives to `.Values` and to `.Capabilities.APIVersions`.
+pub(super) const VALUES_TYPE: &str = "common.Values";
+pub(super) const API_VERSIONS_TYPE: &str = "common.VersionSet";
 
 /// The fields of `.Chart`, each with its key in Chart.yaml.
-const CHART_FIELDS: [(&str, &str); 11] = [
+const CHART_FIELDS: [(&str, &str); 14] = [
     ("Name", "name"),
     ("Version", "version"),
     ("AppVersion", "appVersion"),
@@ -24,6 +27,9 @@ const CHART_FIELDS: [(&str, &str); 11] = [
     ("Type", "type"),
     ("Annotations", "annotations"),
     ("Keywords", "keywords"),
+    ("Sources", "sources"),
+    ("Condition", "condition"),
+    ("Tags", "tags"),
 ];
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yamlens_consumers::chart::dependencies::{Dependencies, Dependency, Import};
+use yamlens_consumers::chart::dependencies::{Dependencies, Dependency};
 use yamlens_consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
 use yamlens_consumers::chart::values::{self, overridden};
 use yamlens_model::value::{Content, Entries, Reason, Value};
@@ -152,13 +152,13 @@ impl<'a> Installer<'a> {
     fn defaults(&self, chart: &Path) -> Arc<Value> {
         let own = self.read(chart.join(VALUES_FILE));
         let mut defaults = own.clone();
-        for dependency in Dependencies::of(chart, self.lookup).all.iter().filter(|it| !it.imports.is_empty()) {
+        for dependency in Dependencies::of(chart, self.lookup).all.iter().filter(|it| !it.imports().is_empty()) {
             self.import_count.set(self.import_count.get() + 1);
             if self.import_count.get() > MAX_INSTANCES {
                 break;
             }
             let values = self.values_for(dependency, &own);
-            for imported in dependency.imports.iter().filter_map(|import| imported(import, &values)) {
+            for imported in dependency.imports().iter().filter_map(|import| import.taken_from(&values)) {
                 defaults = overridden(&imported, &defaults);
             }
         }
@@ -235,7 +235,7 @@ impl<'a> Installer<'a> {
 
     /// Whether the `condition` of the dependency at `index` holds, or else any of its tags.
     fn is_switched_on(&self, index: usize, dependencies: &Dependencies, parent_values: &Arc<Value>) -> bool {
-        let dependency = &dependencies.all[index];
+        let Some(dependency) = &dependencies.all[index].entry else { return true };
         let switch = |path: &str| self.switch_at(path, parent_values, dependencies, index);
         let by_condition = dependency.conditions.iter().find_map(|path| switch(path));
         let by_tags = || dependency.tags.iter().filter_map(|tag| switch(&format!("tags.{tag}"))).max();
@@ -262,14 +262,6 @@ impl<'a> Installer<'a> {
             _ => None,
         }
     }
-}
-
-/// The mapping that is imported from a subchart's values, in its place among the parent's.
-fn imported(import: &Import, values: &Arc<Value>) -> Option<Arc<Value>> {
-    let mapping = import.child.split('.').try_fold(values, |mapping, key| mapping.get(key))?;
-    mapping.entries()?;
-    let keys = import.parent.rsplit('.').filter(|key| !key.is_empty()).take(yamlens_syntax::MAX_DEPTH);
-    Some(keys.fold(mapping.clone(), |inner, key| mapping.with_content(Content::Map([(key.into(), inner)].into()))))
 }
 
 /// Whether two sets of a parent's values give a subchart the very same nodes.

@@ -2,7 +2,7 @@
 
 use yamlens_model::value::FileRange;
 
-use super::{FluxFailure, KustomizeFailure};
+use super::{FluxFailure, HelmFailure, KustomizeFailure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
@@ -13,6 +13,7 @@ pub struct Failure {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
+    Helm(HelmFailure),
     Kustomize(KustomizeFailure),
     Flux(FluxFailure),
 }

@@ -4,6 +4,7 @@
 
 mod failure;
 mod flux_failure;
+mod helm_failure;
 mod kustomize_failure;
 mod text;
 
@@ -14,6 +15,7 @@ use yamlens_workspace::FileId;
 
 pub use failure::{Cause, Failure};
 pub use flux_failure::{FluxFailure, Unset};
+pub use helm_failure::{HelmFailure, TemplateError};
 pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
 pub use text::{Layout, ObjectText, Part, UNKNOWN_MARK};
 

@@ -99,11 +99,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// After a guess, nothing is known of the variables that any of the branches assigns to.
-    fn forget_assigned_variables(&mut self, control: &'a Control, scope: &mut Scope<'a>) {
+    pub(super) fn forget_assigned_variables(&mut self, control: &'a Control, scope: &mut Scope<'a>) {
         self.runtime.spend(control.actions.len() / 16);
         for name in assigned_variables(control, scope.template) {
             if self.runtime.spend(scope.variables.len() / 16).is_some() {
-                scope.bind(name, Value::UNKNOWN, false);
+                let seems_true = scope.variable(name).is_some_and(|value| self.runtime.seems_true(value));
+                scope.bind(name, Value { seems_true, ..Value::UNKNOWN }, false);
             }
         }
     }
@@ -129,7 +130,12 @@ impl<'a> Evaluator<'a> {
         self.runtime.lose(&dropped.into());
     }
 
-    fn run_branch(&mut self, branch: &'a Branch, condition: Value<'a>, scope: &mut Scope<'a>) -> Option<Jump> {
+    pub(super) fn run_branch(
+        &mut self,
+        branch: &'a Branch,
+        condition: Value<'a>,
+        scope: &mut Scope<'a>,
+    ) -> Option<Jump> {
         let was_new = self.is_new;
         let is_first_visit = match scope.is_included {
             true => self.take_named_branch(branch),
@@ -179,6 +185,10 @@ impl<'a> Evaluator<'a> {
 
     /// The key and the item of each round. An unknown collection has one round, in which both are unknown.
     fn rounds(&mut self, collection: &Value<'a>) -> Vec<(Value<'a>, Value<'a>)> {
+        if let Some(count) = collection.as_int().filter(|_| self.runtime.is_exact()) {
+            let count = self.runtime.spend(count.try_into().unwrap_or(0)).map_or(0, |()| count);
+            return (0..count).map(|index| (Data::Int(index).into(), Data::Int(index).into())).collect();
+        }
         match self.runtime.children(collection) {
             None => {
                 self.runtime.lose(collection);

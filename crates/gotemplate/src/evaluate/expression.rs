@@ -18,19 +18,7 @@ impl<'a> Evaluator<'a> {
 
     fn command(&mut self, command: &'a Command, piped: Option<Value<'a>>, scope: &mut Scope<'a>) -> Value<'a> {
         match command.terms.as_slice() {
-            [Term::Function(function), terms @ ..] => {
-                let mut arguments = self.arguments(function, terms, scope);
-                arguments.extend(piped);
-                match (&**function, arguments.as_slice()) {
-                    ("include" | "template", [name, dot]) => {
-                        self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot))
-                    }
-                    _ => {
-                        self.check_arguments(function, &arguments);
-                        functions::call(function, &arguments, &mut self.runtime)
-                    }
-                }
-            }
+            [Term::Function(function), terms @ ..] => self.call(function, terms, piped, scope),
             [term] if piped.is_none() => self.term(term, scope),
             // A method with arguments.
             terms if self.runtime.audit.is_some() => {
@@ -38,24 +26,63 @@ impl<'a> Evaluator<'a> {
                 arguments.iter().for_each(|argument| self.runtime.lose(argument));
                 Value::UNKNOWN
             }
-            [Term::Chain(_, fields), terms @ ..] => {
+            [Term::Chain(start, fields), terms @ ..] => {
+                let Some((name, fields)) = fields.split_last() else { return Value::UNKNOWN };
+                let receiver = self.chain(start, fields, scope);
                 let arguments: Vec<Value<'a>> = terms.iter().map(|term| self.term(term, scope)).chain(piped).collect();
-                self.runtime.host.method(fields, &arguments).unwrap_or(Value::UNKNOWN)
+                functions::method(&receiver, name, &arguments, &mut self.runtime)
             }
             _ => Value::UNKNOWN,
         }
     }
 
-    /// All are evaluated, though Go stops at the first that settles an `and` or an `or`.
+    fn call(
+        &mut self,
+        function: &str,
+        terms: &'a [Term],
+        piped: Option<Value<'a>>,
+        scope: &mut Scope<'a>,
+    ) -> Value<'a> {
+        let mut arguments = self.arguments(function, terms, scope);
+        if arguments.len() == terms.len() {
+            arguments.extend(piped);
+        }
+        let is_field = |index: usize| matches!(terms.get(index), Some(Term::Chain(_, fields)) if !fields.is_empty());
+        let is_accepted = self.check_arguments(function, &arguments, is_field);
+        if !is_accepted && self.runtime.is_exact() {
+            return Value::UNKNOWN;
+        }
+        if let ("include" | "template", [name, dot]) = (function, arguments.as_slice()) {
+            return self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot));
+        }
+        if let ("tpl", [text, dot]) = (function, arguments.as_slice())
+            && let Some(output) = self.tpl(text, dot)
+        {
+            return output;
+        }
+        let result = functions::call(function, &arguments, &mut self.runtime);
+        if let Some(failure) = self.runtime.failure.take() {
+            self.note_failure(failure);
+        }
+        result
+    }
+
+    /// Go stops at the first that settles an `and` or an `or`. The passes evaluate all, to see what they read.
     fn arguments(&mut self, function: &str, terms: &'a [Term], scope: &mut Scope<'a>) -> Vec<Value<'a>> {
         let was_skipped = self.may_be_skipped;
         let mut arguments = Vec::with_capacity(terms.len() + 1);
         for term in terms {
             let argument = self.term(term, scope);
+            let mut is_settled = false;
             if matches!(function, "and" | "or") {
-                self.may_be_skipped |= self.runtime.truth(&argument) != Some(function == "and");
+                let truth = self.runtime.truth(&argument);
+                self.may_be_skipped |= truth != Some(function == "and");
+                is_settled = truth == Some(function == "or");
             }
             arguments.push(argument);
+            if is_settled && self.runtime.is_exact() {
+                break;
+            }
         }
         self.may_be_skipped = was_skipped;
         arguments
@@ -66,7 +93,7 @@ impl<'a> Evaluator<'a> {
             return Value::UNKNOWN;
         }
         match term {
-            Term::Function(name) => functions::call(name, &[], &mut self.runtime),
+            Term::Function(name) => self.call(name, &[], None, scope),
             Term::Text(text) => match self.runtime.spend_bytes(text.len()) {
                 Some(()) => Text::new(&**text).into(),
                 None => Value::UNKNOWN,
@@ -94,8 +121,13 @@ impl<'a> Evaluator<'a> {
             self.runtime.lose(&value);
             return Value::UNKNOWN;
         }
-        for (index, name) in fields.iter().enumerate() {
-            value = self.checked_field(&value, name, index == 0);
+        // Go forgives a nil that begins a chain, as in `(.Values.image).tag`.
+        let is_forgiven = value.is_nil();
+        for name in fields {
+            value = self.checked_field(&value, name, is_forgiven);
+        }
+        if self.runtime.is_exact() {
+            return value;
         }
         // A condition that looks into a collection is no reason to doubt all that is in it.
         let is_filled_collection = value.collection_id().is_some() && self.runtime.truth(&value) == Some(true);

@@ -36,6 +36,11 @@ impl<'a> Evaluator<'a> {
         self.runtime.spend_bytes(name.len())?;
         let template = self.defining_template(name);
         let Some((name, body)) = template.definitions.get_key_value(name) else {
+            if let Some(file) = self.runtime.host.file_named(name) {
+                let mut scope = Scope { is_included: true, ..Scope::new(file, dot.clone()) };
+                self.nested(|this| this.run(&file.body, &mut scope))?;
+                return Some(scope.output.into());
+            }
             if !self.runtime.host.names_file(name) {
                 self.note_failure(FailureKind::MissingTemplate(name.into()));
             }
@@ -87,6 +92,10 @@ impl<'a> Evaluator<'a> {
     fn defining_template(&mut self, name: &str) -> &'a Template {
         if !self.includes.asked_for.contains(name) {
             self.includes.asked_for.insert(name.into());
+        }
+        let mut texts = self.running_texts.iter().rev();
+        if let Some((text, _)) = texts.find(|(text, _)| text.definitions.contains_key(name)) {
+            return text;
         }
         // The host's copy of this very file may be older.
         let other = self.runtime.host.defining_template(name).filter(|other| other.path != self.template.path);

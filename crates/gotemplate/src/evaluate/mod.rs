@@ -4,16 +4,20 @@
 //! yet, and there the values that would have to be different count as unknown.
 
 mod control;
+mod exact;
 mod expression;
 mod failure;
 mod include;
 mod named_branches;
 mod scope;
+mod tpl;
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use self::exact::NO_VALUE;
+pub use self::exact::{Executed, Execution};
 pub use self::failure::{Failure, FailureKind};
 use self::include::Includes;
 use self::named_branches::NamedBranches;
@@ -78,6 +82,10 @@ pub struct Evaluator<'a> {
     may_be_skipped: bool,
     /// `None` unless they are asked for.
     named_branches: Option<NamedBranches>,
+    /// The texts that `tpl` is running, outermost first.
+    running_texts: Vec<(&'a Template, Value<'a>)>,
+    /// Becomes [`Executed::guess`].
+    first_guess: Option<Span>,
 }
 
 /// Leaves a round of a `range` early.
@@ -126,6 +134,10 @@ impl<'a> Evaluator<'a> {
         let host = runtime.host;
         let top = host.top(&mut runtime);
         runtime.writes.top = top.collection_id();
+        Self::with_top(template, runtime, top)
+    }
+
+    fn with_top(template: &'a Template, runtime: Runtime<'a>, top: Value<'a>) -> Self {
         Self {
             template,
             top,
@@ -145,6 +157,8 @@ impl<'a> Evaluator<'a> {
             inner_action: None,
             may_be_skipped: false,
             named_branches: None,
+            running_texts: Vec::new(),
+            first_guess: None,
         }
     }
 
@@ -198,7 +212,8 @@ impl<'a> Evaluator<'a> {
                 Part::Text(span) => self.print_literal(span, scope),
                 Part::Action(index) => self.run_action(&scope.template.actions[*index], scope),
                 Part::Control(control) => {
-                    if let Some(jump) = self.nested(|this| this.run_control(control, scope)).flatten() {
+                    let run = if self.runtime.is_exact() { Self::run_control_exactly } else { Self::run_control };
+                    if let Some(jump) = self.nested(|this| run(this, control, scope)).flatten() {
                         return Some(jump);
                     }
                 }
@@ -229,6 +244,9 @@ impl<'a> Evaluator<'a> {
         }
         self.runtime.audit_printing(&value);
         let mut text = functions::printed_in_full(&value, &mut self.runtime);
+        if value.is_nil() && scope.is_included && self.runtime.is_exact() {
+            text = text.recast(NO_VALUE.into());
+        }
         self.runtime.spend_on(&text);
         if text.marks.is_empty() {
             text.marks.push(Mark::new(0..text.string.len(), Provenance::Computed));

@@ -6,6 +6,8 @@ use crate::value::{Data, Value};
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &Runtime<'a>) -> Option<Value<'a>> {
     match (name, arguments) {
         ("default", [fallback, given]) => Some(first_that_is(true, std::slice::from_ref(given), fallback, runtime)),
+        ("default", [fallback]) => Some(fallback.clone()),
+        ("plural", [one, many, count]) => Some(if count.as_int()? == 1 { one } else { many }.clone()),
         ("coalesce", _) => Some(first_that_is(true, arguments, &Data::Nil.into(), runtime)),
         ("or", [others @ .., last]) => Some(first_that_is(true, others, last, runtime)),
         ("and", [others @ .., last]) => {

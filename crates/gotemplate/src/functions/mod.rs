@@ -1,31 +1,76 @@
-//! Go's built-in functions and Sprig's. One that is not modelled, or that would fail, gives an unknown.
+//! Go's built-in functions and Sprig's. One that rests on chance or the clock, or that would fail, gives an unknown.
 //!
 //! Each group answers `None` both for a name that it does not have and for a result that it cannot work out.
 
 mod choices;
 mod collections;
+mod durations;
+mod encodings;
 mod lists;
 mod mutations;
 mod numbers;
+mod paths;
 mod patterns;
 mod predicates;
 mod printf;
 mod signatures;
 mod strings;
+mod versions;
+mod words;
 
 pub(crate) use self::printf::printed_in_full;
-pub(crate) use self::signatures::refusal;
+pub use self::signatures::{Signature, function_names};
+pub(crate) use self::signatures::{WrongArgument, wrong_argument};
 use crate::runtime::Runtime;
-use crate::value::{Data, Value};
+use crate::value::{Data, INT64, Value};
 
 /// `trunc` to more than this many bytes is the usual way to keep a name within a limit, and leaves a word a word.
-const LONGEST_CUTTING_TRUNC: i64 = 16;
+const MAX_CUTTING_TRUNC: i64 = 16;
 
 pub(crate) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Value<'a> {
+    let plain_name = without_must(name);
+    let name = plain_name.as_deref().unwrap_or(name);
     note_inspected_arguments(name, arguments, runtime);
-    let result = result_of(name, arguments, runtime);
+    let mut result = result_of(name, arguments, runtime);
+    if let Data::Unknown = result.data {
+        result.seems_true = runtime.host.guess(name, arguments).unwrap_or_else(|| guess(name, arguments, runtime));
+    }
     runtime.audit_call(name, arguments, &result);
     result
+}
+
+pub(crate) fn method<'a>(
+    receiver: &Value<'a>,
+    name: &str,
+    arguments: &[Value<'a>],
+    runtime: &mut Runtime<'a>,
+) -> Value<'a> {
+    let host = runtime.host;
+    versions::method(receiver, name, arguments, runtime)
+        .or_else(|| host.method(receiver, name, arguments, runtime))
+        .unwrap_or(Value::UNKNOWN)
+}
+
+/// `mustMerge` does what `merge` does. It only fails in other words.
+fn without_must(name: &str) -> Option<String> {
+    let (first, rest) = name.strip_prefix("must")?.split_at_checked(1)?;
+    Some(first.to_ascii_lowercase() + rest)
+}
+
+/// Whether an unknown result is likely to be true.
+fn guess<'a>(name: &str, arguments: &[Value<'a>], runtime: &Runtime<'a>) -> bool {
+    let seems_true = |argument: &Value<'a>| runtime.seems_true(argument);
+    match name {
+        "not" | "empty" => !arguments.iter().any(seems_true),
+        "or" | "any" | "default" | "coalesce" => arguments.iter().any(seems_true),
+        "and" | "all" => arguments.iter().all(seems_true),
+        "eq" | "lt" | "le" | "gt" | "ge" | "contains" | "hasPrefix" | "hasSuffix" | "has" | "kindIs" | "typeIs" => {
+            false
+        }
+        "ne" => true,
+        // Any other function is likely to make something of something, and nothing of nothing.
+        _ => arguments.iter().filter(|argument| argument.kind().is_none()).all(seems_true),
+    }
 }
 
 fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Value<'a> {
@@ -36,7 +81,8 @@ fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>)
         .or_else(|| collections::call(name, arguments, runtime))
         .or_else(|| lists::call(name, arguments, runtime))
         .or_else(|| mutations::call(name, arguments, runtime))
-        .or_else(|| host.value_function(name, arguments, runtime));
+        .or_else(|| host.value_function(name, arguments, runtime))
+        .or_else(|| versions::call(name, arguments, runtime));
     if let Some(value) = handed_on {
         return value;
     }
@@ -47,7 +93,8 @@ fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>)
         .or_else(|| predicates::call(name, arguments, runtime).map(Data::Bool))
         .unwrap_or(Data::Unknown);
     let origin = arguments.iter().rev().find_map(|argument| argument.origin);
-    Value { data, origin, is_derived: true }
+    let is_int64 = matches!(data, Data::Int(_)) && !numbers::gives_int(name);
+    Value { go_type: is_int64.then_some(INT64), ..Value::derived(data, origin) }
 }
 
 fn new_text<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Data<'a>> {
@@ -68,7 +115,7 @@ fn note_inspected_arguments<'a>(name: &str, arguments: &[Value<'a>], runtime: &m
         ("quote" | "squote" | "toString" | "print" | "indent" | "nindent" | "trim", _) => &[],
         ("printf" | "kindIs" | "typeIs", _) => only_first,
         ("set", [_, key, _]) => std::slice::from_ref(key),
-        ("trunc", [length, _]) if length.as_int() > Some(LONGEST_CUTTING_TRUNC) => &[],
+        ("trunc", [length, _]) if length.as_int() > Some(MAX_CUTTING_TRUNC) => &[],
         ("trimSuffix", [suffix, _]) if suffix.as_str() == Some("-") => only_first,
         _ if runtime.host.ignores_spelling(name, arguments) => &[],
         _ => arguments,

@@ -10,12 +10,15 @@ use crate::value::Value;
 const MAX_MERGED_LEVELS: usize = 64;
 
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
-    match (name, arguments) {
+    let map = match (name, arguments) {
+        ("set", [map, ..]) if map.is_nil() => runtime.reject(map, "is nil, in which nothing can be set"),
         ("set" | "unset", [map, key, value @ ..]) => set(map, key, value.first(), runtime),
-        ("merge" | "mustMerge", [target, sources @ ..]) => merge(target, sources, false, runtime),
-        ("mergeOverwrite" | "mustMergeOverwrite", [target, sources @ ..]) => merge(target, sources, true, runtime),
+        ("merge", [target, sources @ ..]) => merge(target, sources, false, runtime),
+        ("mergeOverwrite", [target, sources @ ..]) => merge(target, sources, true, runtime),
         _ => None,
-    }
+    };
+    // What comes back is a plain mapping, even if `.Values` went in.
+    map.map(|map| Value { go_type: None, ..map })
 }
 
 fn set<'a>(

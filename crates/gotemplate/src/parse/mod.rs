@@ -107,6 +107,12 @@ impl Template {
     pub fn defined_names(&self) -> impl Iterator<Item = &str> {
         self.definitions.keys().map(String::as_str)
     }
+
+    /// Whether its definition of a name has nothing but blanks. Go lets no such definition replace another.
+    pub fn defines_as_empty(&self, name: &str) -> bool {
+        let is_blank = |part: &Part| matches!(part, Part::Text(span) if self.text[span.clone()].trim().is_empty());
+        self.definitions.get(name).is_some_and(|body| body.iter().all(is_blank))
+    }
 }
 
 /// The branches that stand directly among these parts.

@@ -160,5 +160,8 @@ pub(crate) fn integer(text: &str) -> Option<i64> {
 }
 
 fn number(text: &str) -> Term {
+    if let [b'\'', character, b'\''] = text.as_bytes() {
+        return Term::Int((*character).into());
+    }
     integer(text).map(Term::Int).or_else(|| text.parse().ok().map(Term::Float)).unwrap_or(Term::Unknown)
 }

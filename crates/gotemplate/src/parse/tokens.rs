@@ -99,7 +99,7 @@ fn first_token(text: &str) -> Option<(Token<'_>, usize)> {
             let (content, length) = leading_string(text, '"')?;
             (Token::Text(content), length)
         }
-        // A character is a number, whose value is of no interest.
+        // A character is a number.
         [b'\'', ..] => {
             let (_, length) = leading_string(text, '\'')?;
             (Token::Number(&text[..length]), length)
@@ -141,6 +141,14 @@ fn escaped(chars: &mut std::str::Chars<'_>) -> Option<char> {
         'n' => return Some('\n'),
         't' => return Some('\t'),
         'r' => return Some('\r'),
+        'a' => return Some('\x07'),
+        'b' => return Some('\x08'),
+        'f' => return Some('\x0c'),
+        'v' => return Some('\x0b'),
+        first @ '0'..='3' => {
+            let digits: String = std::iter::once(first).chain(chars.take(2)).collect();
+            return u8::from_str_radix(&digits, 8).ok().map(char::from);
+        }
         'x' => 2,
         'u' => 4,
         'U' => 8,

@@ -160,7 +160,7 @@ impl<'a> Runtime<'a> {
             _ if result.is_derived => audit.note_result(arguments, result),
             _ => {}
         }
-        let writes = name == "set" || name.starts_with("merge") || name.starts_with("mustMerge");
+        let writes = name == "set" || name.starts_with("merge");
         if let [target, sources @ ..] = arguments
             && let Some(target) = target.collection_id().filter(|_| writes)
         {

@@ -7,8 +7,20 @@ use crate::value::Value;
 
 /// Supplies the data, the named templates and the functions that Go and Sprig do not have.
 pub trait Host {
-    /// What `$` stands for. Inputs come in through [`Runtime::root`].
-    fn top<'a>(&'a self, runtime: &mut Runtime<'a>) -> Value<'a>;
+    /// What `$` stands for in an [`Evaluator`](crate::Evaluator). Inputs come in through [`Runtime::root`].
+    fn top<'a>(&'a self, _: &mut Runtime<'a>) -> Value<'a> {
+        Value::UNKNOWN
+    }
+
+    /// The file that `include` runs as a whole under this name.
+    fn file_named(&self, _name: &str) -> Option<&Template> {
+        None
+    }
+
+    /// Parses and keeps a text that is given to `tpl`. Without this, `tpl` is one of the host's functions.
+    fn parse_text(&self, _text: &str) -> Option<&Template> {
+        None
+    }
 
     /// The file whose `define` of this name counts.
     fn defining_template(&self, _name: &str) -> Option<&Template> {
@@ -25,8 +37,19 @@ pub trait Host {
         None
     }
 
-    /// A method that is called with arguments, as in `.Files.Get "a"`. `fields` are the names that lead to it.
-    fn method<'a>(&self, _fields: &[Box<str>], _arguments: &[Value<'a>]) -> Option<Value<'a>> {
+    /// A method that is called with arguments, as in `.Files.Get "a"`.
+    fn method<'a>(
+        &self,
+        _receiver: &Value<'a>,
+        _name: &str,
+        _arguments: &[Value<'a>],
+        _: &mut Runtime<'a>,
+    ) -> Option<Value<'a>> {
+        None
+    }
+
+    /// Whether the unknown result of a call is likely to be true, if the host has an opinion.
+    fn guess(&self, _name: &str, _arguments: &[Value<'_>]) -> Option<bool> {
         None
     }
 
@@ -37,8 +60,8 @@ pub trait Host {
         false
     }
 
-    /// The value of a field that an input mapping has no entry for, if it is anything but nil. It may be a method.
-    fn missing_field<'a>(&self, _map: &Value<'a>, _name: &str) -> Option<Value<'a>> {
+    /// The value of a field that a mapping has no entry for, if it is anything but nil. It may be a method.
+    fn missing_field<'a>(&self, _map: &Value<'a>, _name: &str, _: &mut Runtime<'a>) -> Option<Value<'a>> {
         None
     }
 

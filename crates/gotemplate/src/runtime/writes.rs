@@ -62,7 +62,7 @@ impl<'a> Runtime<'a> {
     }
 
     /// Sets an entry of a mapping, or takes it out.
-    pub(crate) fn write(&mut self, map: &Value<'a>, key: &str, value: Option<Value<'a>>) {
+    pub fn write(&mut self, map: &Value<'a>, key: &str, value: Option<Value<'a>>) {
         let Some(identity @ (id, copy)) = identity(map) else { return };
         let writes = &mut self.writes;
         let is_input = matches!(map.data, Data::Input(..));
@@ -114,6 +114,6 @@ impl<'a> Runtime<'a> {
         for (_, child) in &mut children {
             *child = self.copy_at_depth(child, depth + 1).unwrap_or_else(|| child.made_unknown());
         }
-        Some(Value { origin: value.origin, ..self.build(value.is_list(), children) })
+        Some(Value { origin: value.origin, go_type: value.go_type, ..self.build(value.is_list(), children) })
     }
 }

@@ -76,7 +76,7 @@ fn the_host_adds_functions() {
 #[test]
 fn what_is_not_modelled_or_would_fail_is_a_hole() {
     assert_first_pass(&[
-        ("{{ sha256sum .In.word }}", "{{…}}"),
+        ("{{ randAlpha 3 }}", "{{…}}"),
         ("{{ div 1 0 }}", "{{…}}"),
         ("{{ .In.secret | quote }}", "\"{{…}}\""),
         (r#"{{ $_ := set .In .In.secret 1 }}{{ .In.word }}"#, "{{…}}"),

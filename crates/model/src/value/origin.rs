@@ -50,6 +50,24 @@ pub enum Step {
     Respelt(Arc<str>),
     /// Flux has filled in its variables, and parsed it again.
     Substituted(Arc<Substitution>),
+    /// It was given with Helm's `--set`, so that a template gets an `int64` and not a float.
+    SetAsInteger(i64),
+    /// It is one of a chart's values, and a template has printed it.
+    Printed(Arc<Printing>),
+    /// It stands in a template, which has put this value into it.
+    MadeFrom(Arc<Value>),
+    /// A named template has printed it, for the action that is written here.
+    Included(FileRange),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Printing {
+    /// The action that printed it.
+    pub at: FileRange,
+    /// The key that it is printed under, unless that is its own.
+    pub key: Option<FileRange>,
+    /// A function has made something else of it first.
+    pub is_converted: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -98,7 +116,15 @@ impl Origin {
 
     /// The value's key, or else the value.
     pub fn key_range(&self) -> FileRange {
+        if let Some(key) = self.printing().and_then(|printing| printing.key.clone()) {
+            return key;
+        }
         FileRange { file: self.file, span: self.key.clone().unwrap_or(self.span.clone()) }
+    }
+
+    /// How a template last printed it, if it is one of a chart's values.
+    pub fn printing(&self) -> Option<&Printing> {
+        self.steps().find_map(|step| if let Step::Printed(printing) = step { Some(&**printing) } else { None })
     }
 
     /// The same origin, one step further on.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use yamlens_gotemplate::{Input, InputKind};
 
-use crate::value::{Content, Value};
+use crate::value::{Content, Step, Value};
 
 impl Input for Value {
     fn kind(&self) -> InputKind<'_> {
@@ -12,7 +12,10 @@ impl Input for Value {
             Content::Unknown(_) => InputKind::Unknown,
             Content::Null => InputKind::Null,
             Content::Bool(truth) => InputKind::Bool(*truth),
-            Content::Number(number) => InputKind::Number(*number),
+            Content::Number(number) => match self.origin.steps().next() {
+                Some(Step::SetAsInteger(integer)) => InputKind::Int64(*integer),
+                _ => InputKind::Number(*number),
+            },
             Content::Text(text) => InputKind::Text(text),
             Content::List(_) => InputKind::List,
             Content::Map(_) => InputKind::Map,

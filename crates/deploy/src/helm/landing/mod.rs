@@ -76,7 +76,7 @@ impl Interest {
         let is_of_interest = match origin.provenance {
             Provenance::Input(..) => true,
             Provenance::Computed => self == Self::Actions,
-            Provenance::Literal => false,
+            Provenance::Literal | Provenance::Key(_) => false,
         };
         origin.is_new && is_of_interest
     }
