@@ -19,6 +19,8 @@ pub enum Role {
     Manifest,
     /// A part of it says what to deploy, or gives that a variable.
     Declaration,
+    /// It is a part of a chart that is installed.
+    Chart,
     /// It holds values for a chart. `None` if that is not at hand.
     Values {
         chart: Option<FileId>,

@@ -41,7 +41,7 @@ fn a_subchart_has_its_own_values_under_its_parents() {
         --- Chart.yaml
         name: shop
         dependencies:
-          - {name: cache, alias: store}
+          - {name: cache, version: 1.x, alias: store}
           - {name: spare, condition: spare.enabled}
         --- values.yaml
         own: web
@@ -55,6 +55,7 @@ fn a_subchart_has_its_own_values_under_its_parents() {
         spare: {enabled: false}
         --- charts/cache/Chart.yaml
         name: cache
+        version: 1.0.0
         --- charts/cache/values.yaml
         own: 1
         cured: 1
@@ -97,6 +98,7 @@ fn schemas_are_honoured() {
               ^^^ error type-mismatch
         --- charts/cache/Chart.yaml
         name: cache
+        version: 1.0.0
         --- charts/cache/values.schema.json
         {"properties": {"size": {"type": "integer"}}}
         "#,

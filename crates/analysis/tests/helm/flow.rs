@@ -76,7 +76,7 @@ fn functions_give_what_helms_give() {
 #[test]
 fn what_is_not_modelled_is_unknown() {
     assert_printed(&[
-        ("{{ .Values.six | sha256sum }}", "unknown"),
+        ("{{ .Values.six | bcrypt }}", "unknown"),
         ("{{ .Files.Get \"a\" }}", "unknown"),
         ("{{ include \"elsewhere\" . }}", "unknown"),
         ("{{ .Values.missing.below }}", "unknown"),

@@ -28,6 +28,8 @@ pub enum Root {
     Overlay(FileId),
     /// A file that is applied as it is.
     Manifest(FileId),
+    /// The folder of a chart, which is installed with its defaults.
+    Chart(FileId),
 }
 
 /// Names an object in the output of another deployment.
@@ -73,7 +75,7 @@ impl Root {
     /// Its file or folder.
     pub fn path(self) -> FileId {
         match self {
-            Self::Overlay(path) | Self::Manifest(path) => path,
+            Self::Chart(path) | Self::Overlay(path) | Self::Manifest(path) => path,
         }
     }
 }
@@ -109,6 +111,7 @@ impl Deployment {
         match self {
             Self::Root(Root::Overlay(_)) => "kustomization",
             Self::Root(Root::Manifest(_)) => "manifest",
+            Self::Root(Root::Chart(_)) => "chart",
             Self::Declared(declaration) => declaration.id.tool().label(),
         }
     }

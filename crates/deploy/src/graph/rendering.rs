@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_model::usage::Role;
 use yamlens_model::value::FileRange;
-use yamlens_workspace::{Lookup, Query};
+use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::cluster::{ClusterOf, Stage};
 use super::deployment::{Declaration, DeclarationId, Deployment, Root};
 use crate::index::{self, Input};
-use crate::kustomize;
 use crate::rendered::{Object, Rendered};
 use crate::tool::{Declared, Tool};
+use crate::{helm, kustomize};
 
 /// The objects that a deployment puts into its cluster.
 pub fn rendered(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Rendered> {
@@ -49,6 +49,7 @@ pub fn written_at(deployment: &Deployment, lookup: &Lookup<'_>) -> FileRange {
     };
     let root_file = || match deployment.root() {
         Root::Overlay(folder) => kustomize::file_in(folder, lookup).unwrap_or(folder),
+        Root::Chart(folder) => FileId::new(&folder.join("Chart.yaml")),
         other => other.path(),
     };
     object.map_or_else(|| FileRange { file: root_file(), span: 0..0 }, |object| object.value.origin.range())
@@ -75,6 +76,7 @@ impl Query for RenderedOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Arc<Rendered> {
         match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => kustomize::build_folder(*folder, lookup),
+            Deployment::Root(Root::Chart(folder)) => Arc::new(helm::render_defaults(*folder, lookup)),
             Deployment::Root(Root::Manifest(file)) => Arc::new(crate::manifest::objects_in(*file, lookup)),
             Deployment::Declared(declaration) => {
                 let built = built(declaration, lookup);
@@ -113,6 +115,7 @@ impl Query for InputsOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Input> {
         let mut inputs = match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => index::inputs_of_folder(*folder, lookup),
+            Deployment::Root(Root::Chart(folder)) => helm::inputs_of_chart(*folder, lookup).to_vec(),
             Deployment::Root(Root::Manifest(file)) => vec![Input { file: *file, role: Role::Declaration }],
             Deployment::Declared(declaration) => with_tool(declaration, Stage::Finish, lookup, |tool, declared| {
                 let own = declared.object.files().into_iter().map(|file| Input { file, role: Role::Declaration });

@@ -33,7 +33,9 @@ impl Query for InputsOfChart {
             next += 1;
             let own = ["Chart.yaml", "values.yaml"].map(|name| folder.join(name));
             let templates = ["templates", "crds"].into_iter().flat_map(|name| lookup.list(&folder.join(name), true));
-            inputs.extend(own.into_iter().chain(templates).map(|file| Input { file: FileId::new(&file), role: Role::Chart }));
+            inputs.extend(
+                own.into_iter().chain(templates).map(|file| Input { file: FileId::new(&file), role: Role::Chart }),
+            );
             for dependency in &Dependencies::of(&folder, lookup).all {
                 let inner = FileId::new(&dependency.folder);
                 if archive_around(&inner).is_none() && !folders.contains(&inner) {

@@ -9,6 +9,7 @@
 //! Helm is never run. What is not modelled is unknown, and stands in the text as a hole that no rule looks into.
 
 mod capabilities;
+mod deployment;
 pub mod effects;
 mod functions;
 mod host;
@@ -27,6 +28,7 @@ mod templates;
 mod uses;
 mod whole;
 
+pub use deployment::{inputs_of_chart, render_defaults};
 pub use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Slip, Standing, Subject};
 pub use open_template::{Followed, OpenTemplate};
 pub use references::{BadReference, Surroundings};

@@ -33,16 +33,24 @@ fn statement(failure: &HelmFailure) -> (&'static Rule, String) {
         HelmFailure::BrokenFile => (&syntax_error::RULE, "this file of the chart is no YAML".into()),
         HelmFailure::MissingChartField(field) => of_build(format!("the chart has no {}", code(field))),
         HelmFailure::LibraryChart => of_build("a library chart cannot be installed on its own".into()),
-        HelmFailure::KubernetesVersion(release) => of_build(format!("this range rules out Kubernetes 1.{}", release.minor)),
+        HelmFailure::KubernetesVersion(release) => {
+            of_build(format!("this range rules out Kubernetes 1.{}", release.minor))
+        }
         HelmFailure::SubchartValues(name) => {
             (&type_mismatch::RULE, format!("the values of the subchart {} have to be a mapping", code(name)))
         }
         HelmFailure::Syntax(Problem::NeverClosed) => (&broken_action::RULE, "no `end` closes this action".into()),
         HelmFailure::Syntax(Problem::ClosesNothing) => (&broken_action::RULE, "this action closes nothing".into()),
         HelmFailure::Syntax(_) => (&broken_action::RULE, "this action is malformed".into()),
-        HelmFailure::UndeclaredVariable(name) => (&broken_action::RULE, format!("{} is not declared", code(&format!("${name}")))),
-        HelmFailure::UndefinedFunction(name) => (&broken_reference::RULE, format!("Helm has no function {}", code(name))),
-        HelmFailure::InvalidOutput { problem: Some(_), .. } => (&syntax_error::RULE, "what is printed for this is no YAML".into()),
+        HelmFailure::UndeclaredVariable(name) => {
+            (&broken_action::RULE, format!("{} is not declared", code(&format!("${name}"))))
+        }
+        HelmFailure::UndefinedFunction(name) => {
+            (&broken_reference::RULE, format!("Helm has no function {}", code(name)))
+        }
+        HelmFailure::InvalidOutput { problem: Some(_), .. } => {
+            (&syntax_error::RULE, "what is printed for this is no YAML".into())
+        }
         HelmFailure::InvalidOutput { problem: None, .. } => {
             (&type_mismatch::RULE, "this is printed as a document that is no mapping".into())
         }
@@ -54,22 +62,32 @@ fn of_template(error: &TemplateError) -> (&'static Rule, String) {
     let subject = |unnamed: &str| error.path.as_deref().map_or(unnamed.to_owned(), code);
     let is = |given: &str| if given == "nothing" { "is not set".to_owned() } else { format!("is {given}") };
     match &error.kind {
-        FailureKind::NoFields { field, given, .. } => {
-            (&broken_reference::RULE, format!("{} {}, so it has no {}", subject("a value here"), is(given), code(field)))
-        }
+        FailureKind::NoFields { field, given, .. } => (
+            &broken_reference::RULE,
+            format!("{} {}, so it has no {}", subject("a value here"), is(given), code(field)),
+        ),
         FailureKind::MissingTemplate(name) => (&broken_reference::RULE, format!("no template is named {}", code(name))),
-        FailureKind::NotTheTop(name) => (&broken_reference::RULE, format!("the dot has no {} here", code(&format!(".{name}")))),
-        FailureKind::WrongArgument { function, wanted, given, .. } => {
-            (&type_mismatch::RULE, format!("{} {}, but {} needs {wanted}", subject("an argument"), is(given), code(function)))
+        FailureKind::NotTheTop(name) => {
+            (&broken_reference::RULE, format!("the dot has no {} here", code(&format!(".{name}"))))
         }
-        FailureKind::WrongArgumentCount { function, given } => (&broken_action::RULE, broken_action::wrong_count(function, *given)),
-        FailureKind::BadArgument { reason, .. } => (&build_failure::RULE, format!("{} {reason}", subject("an argument"))),
+        FailureKind::WrongArgument { function, wanted, given, .. } => (
+            &type_mismatch::RULE,
+            format!("{} {}, but {} needs {wanted}", subject("an argument"), is(given), code(function)),
+        ),
+        FailureKind::WrongArgumentCount { function, given } => {
+            (&broken_action::RULE, broken_action::wrong_count(function, *given))
+        }
+        FailureKind::BadArgument { reason, .. } => {
+            (&build_failure::RULE, format!("{} {reason}", subject("an argument")))
+        }
         FailureKind::Refused { message, .. } => {
             (&build_failure::RULE, format!("the chart refuses these values with {}", code(&shortened(message.trim()))))
         }
         FailureKind::BrokenText { .. } => {
             (&broken_action::RULE, format!("{} is given to `tpl`, but is no valid template", subject("a text")))
         }
-        FailureKind::MissingInput(_) | FailureKind::FalseAsText(_) => (&broken_reference::RULE, format!("{} cannot be used", subject("a value"))),
+        FailureKind::MissingInput(_) | FailureKind::FalseAsText(_) => {
+            (&broken_reference::RULE, format!("{} cannot be used", subject("a value")))
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod build_failure;
 pub(crate) mod changed_by_flux;
+mod helm_failure;
 mod kustomize_failure;
 mod missing_file;
 pub(crate) mod unmatched_patch;
@@ -48,6 +49,7 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
 pub fn failure_finding(failure: &Failure, deployment: &Deployment, lookup: &Lookup<'_>) -> Option<Finding> {
     match &failure.cause {
         Cause::Kustomize(cause) => kustomize_failure::finding(cause, &failure.at, lookup),
+        Cause::Helm(cause) => Some(helm_failure::report(cause, &failure.at)),
         Cause::Flux(cause) => build_failure::of_flux(cause, &failure.at, deployment, lookup),
     }
 }

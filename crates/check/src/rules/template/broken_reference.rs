@@ -16,7 +16,7 @@ use crate::rules::Check;
 use crate::rules::object::spelling::nearest;
 use crate::rules::scalar::type_mismatch;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "broken-reference",
     summary: "A Helm template names a value, a named template or a function that does not exist.",
     why: "Helm stops at an unknown function or named template, and at a field of a value that is missing or is no mapping.\n\

@@ -53,7 +53,11 @@ impl Arguments {
     }
 
     pub(super) fn release(&self, chart: &Path, cwd: &Path, lookup: &Lookup<'_>) -> Result<Release> {
-        ensure!(lookup.exists(&chart.join(CHART_FILE)), "`{}` is no chart, or is too large to unpack", shown(cwd, chart));
+        ensure!(
+            lookup.exists(&chart.join(CHART_FILE)),
+            "`{}` is no chart, or is too large to unpack",
+            shown(cwd, chart)
+        );
         let mut given = values::empty(&chart.join(CHART_FILE));
         let origin = given.origin.clone();
         for file in self.files(cwd) {
@@ -63,9 +67,12 @@ impl Arguments {
             ensure!(error.is_none(), "`{name}` is no YAML; `yamlens check {name}` says why");
             given = values::overridden(&given, &values::in_file(file, lookup));
         }
-        for (flag, texts, typing) in [("set", &self.set, Typing::Guessed), ("set-string", &self.set_string, Typing::Text)] {
+        for (flag, texts, typing) in
+            [("set", &self.set, Typing::Guessed), ("set-string", &self.set_string, Typing::Text)]
+        {
             for text in texts {
-                given = set::apply(&given, text, typing, &origin).map_err(|why| anyhow!("cannot use `--{flag} {text}`: {why}"))?;
+                given = set::apply(&given, text, typing, &origin)
+                    .map_err(|why| anyhow!("cannot use `--{flag} {text}`: {why}"))?;
             }
         }
         let defaults = Release::new(chart);

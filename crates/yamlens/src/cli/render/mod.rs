@@ -1,5 +1,6 @@
 //! `yamlens render`: prints what a deployment puts into its cluster.
 
+mod chart;
 mod list;
 mod output;
 
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use yamlens_analysis::{Project, printable};
 use yamlens_deploy::graph::{self, DeclarationId, Deployment, Root};
-use yamlens_deploy::{index, kustomize};
+use yamlens_deploy::{helm, index, kustomize};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::files::CheckedFiles;
@@ -37,6 +38,8 @@ pub(super) struct Arguments {
     format: Format,
     #[command(flatten)]
     selection: selection::Arguments,
+    #[command(flatten)]
+    chart: chart::Arguments,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -50,7 +53,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let cwd = std::env::current_dir().context("cannot tell the working directory")?;
     let path = paths::absolute(&cwd, &arguments.path);
     ensure!(path.exists(), "there is no such file or folder as `{}`", shown(&cwd, &path));
-    let configs = arguments.selection.configs(&cwd, std::slice::from_ref(&path))?;
+    let configs = arguments.selection.configs(&cwd, &[vec![path.clone()], arguments.chart.files(&cwd)].concat())?;
+    let config = configs.above(&path.join("Chart.yaml")).and_then(Result::ok);
+    let kubernetes_version =
+        config.and_then(|it| it.settings_for(&path.join("Chart.yaml")).settings.kubernetes_version);
     let project = Project::new(Arc::new(CheckedFiles::new(Vec::new(), None, configs)));
     let snapshot = project.snapshot();
     let lookup = Lookup::new(&project, &snapshot);
@@ -60,8 +66,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
 
     let mut output = Output::new(&cwd, &lookup);
-    for deployment in deployments_at(&path, arguments, &cwd, &lookup)? {
-        output.add(&deployment, &graph::rendered(&deployment, &lookup));
+    // A folder may have a kustomization too, which then takes its chart as an input.
+    let has_kustomization =
+        !arguments.chart.is_any_given() && kustomize::file_in(FileId::new(&path), &lookup).is_some();
+    if let Some(chart) = chart::chart_at(&path, &lookup).filter(|_| !has_kustomization) {
+        let release = helm::Release { kubernetes_version, ..arguments.chart.release(chart, &cwd, &lookup)? };
+        output.add(&Deployment::Root(Root::Chart(FileId::new(chart))), &helm::render(&release, &lookup));
+    } else {
+        ensure!(
+            !arguments.chart.is_any_given(),
+            "`{}` is no chart, so the options for a chart do not apply",
+            arguments.path.display()
+        );
+        for deployment in deployments_at(&path, arguments, &cwd, &lookup)? {
+            output.add(&deployment, &graph::rendered(&deployment, &lookup));
+        }
     }
     let mut stderr = std::io::stderr();
     if !output.failures.is_empty() {
