@@ -8,9 +8,12 @@
 //! port: 80‸80
 //! ```
 //!
-//! The common indentation is dropped. Text before any `--- path` is `app.yaml`, and `‸` is the cursor.
+//! The common indentation is dropped. Text before any `--- path` is `app.yaml`, and `‸` is the cursor. The whole
+//! messages are pinned apart from the fixtures; see [`messages`].
 
 #![allow(dead_code, reason = "each test binary uses a part")]
+
+mod messages;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -135,7 +138,9 @@ impl Fixture {
         crlf.files.iter_mut().for_each(|file| file.text = file.text.replace('\n', "\r\n"));
         for index in self.yaml_files() {
             for (fixture, mode) in [(self, Mode::Editor), (self, Mode::Batch), (&crlf, Mode::Batch)] {
-                fixture.files[index].assert_marks(fixture.open(index, mode).findings());
+                let mut document = fixture.open(index, mode);
+                fixture.files[index].assert_marks(document.findings());
+                messages::assert_pinned(document.findings());
             }
             self.assert_fixes_are_sound(index);
         }
