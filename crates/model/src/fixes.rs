@@ -23,14 +23,8 @@ impl FixPolicy {
     /// The fix that this policy applies to a finding.
     pub fn choose(self, finding: &Finding) -> Option<&Fix> {
         let is_allowed = |fix: &&Fix| finding.severity() >= self.min_severity && (fix.safe || self.allow_unsafe);
-        finding.fixes.first().filter(is_allowed).filter(|fix| !needs_author(finding, fix))
+        finding.fixes.first().filter(is_allowed).filter(|fix| fix.kind != FixKind::AuthorsChoice)
     }
-}
-
-/// Mending a repeated key by anything but a lost dash deletes a value, or brings back an object that would then be
-/// deployed. Only the author can choose that, so it is never done in bulk.
-fn needs_author(finding: &Finding, fix: &Fix) -> bool {
-    finding.rule == "duplicate-key" && fix.edits.iter().any(|edit| edit.text != "-")
 }
 
 impl Fix {

@@ -31,7 +31,9 @@ impl ScalarText {
             return true;
         }
         // Its quotes must not be changed to the outer file's style any more.
-        fix.kind = FixKind::Other;
+        if fix.kind == FixKind::Quote {
+            fix.kind = FixKind::Other;
+        }
         fix.edits.iter_mut().all(|edit| {
             let is_on_one_line = !edit.text.contains(['\n', '\r']) && !self.text[edit.span.clone()].contains('\n');
             match self.style {

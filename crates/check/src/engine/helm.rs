@@ -11,8 +11,7 @@ use yamlens_model::{Finding, Severity};
 
 use crate::rules::CHECKS;
 use crate::rules::template::{
-    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_action, broken_reference, flaws, helm_versions,
-    not_followed,
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
 };
 
 pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
@@ -67,13 +66,6 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity())));
     findings.dedup_by_key(|finding| finding.span.clone());
     findings
-}
-
-/// An action that Helm cannot parse is an error, and needs no hint that it was not followed.
-pub(super) fn drop_hints_at_broken_actions(findings: &mut Vec<Finding>) {
-    if let Some(span) = findings.iter().find(|it| broken_action::RULE.reported(it)).map(|it| it.span.clone()) {
-        findings.retain(|finding| finding.span != span || finding.severity() > Severity::Hint);
-    }
 }
 
 /// A scalar that is misread can break its whole line, which is then no second finding.

@@ -20,7 +20,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
-use crate::report::{build_marks, causes, excuses, ignores, overlaps};
+use crate::report::{build_marks, excuses, ignores, rivals};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -39,21 +39,18 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     if context.profile().is_yaml() {
         findings = segments.findings(file.source);
         build_marks::excuse(&mut findings, file.source);
-        causes::join_with_effects(&mut findings);
-        overlaps::drop_repeats(&mut findings);
+        rivals::merge(&mut findings);
         branches::drop_misplaced(&mut findings, file);
         findings.extend(define_blocks::findings(file, &context));
     }
 
-    // One finding for each scalar: the more severe one, or else the one that knows the other files.
     let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
     whole_file.extend(helm::findings(file, &context));
     whole_file.extend(releases::findings(file, &context, |block| self::findings(block).to_vec()));
-    helm::drop_hints_at_broken_actions(&mut whole_file);
-    drop_outranked(&mut findings, &whole_file, Severity::ge);
-    drop_outranked(&mut whole_file, &findings, Severity::gt);
     drop_checked_as_rendered(&mut findings, &whole_file);
-    findings.extend(whole_file);
+    // Those that know the other files come first.
+    findings.splice(..0, whole_file);
+    rivals::merge(&mut findings);
     releases::allow_for_the_unseen(&mut findings, file, &context);
     terraform::amend(&mut findings, file, &context);
     deployed::merge(&mut findings, file);

@@ -3,7 +3,6 @@
 
 pub mod baseline;
 pub(crate) mod build_marks;
-pub(crate) mod causes;
 pub(crate) mod excuses;
 pub mod ignores;
-pub(crate) mod overlaps;
+pub(crate) mod rivals;

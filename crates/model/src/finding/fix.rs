@@ -17,6 +17,9 @@ pub struct Fix {
 pub enum FixKind {
     /// Puts quotes around a scalar.
     Quote,
+    /// Deletes a value, or brings back an object that would then be deployed. Only the author can choose that, so it
+    /// is never done in bulk.
+    AuthorsChoice,
     Other,
 }
 
@@ -29,6 +32,10 @@ pub struct Edit {
 impl Fix {
     pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
         Self { title: title.into(), kind: FixKind::Other, safe: false, edits: vec![Edit { span, text: text.into() }] }
+    }
+
+    pub fn authors_choice(self) -> Self {
+        Self { kind: FixKind::AuthorsChoice, ..self }
     }
 
     pub fn safe_if(self, safe: bool) -> Self {

@@ -155,6 +155,15 @@ impl Constraints {
 }
 
 impl Violation {
+    /// Whether it names the values that are allowed, or some of them.
+    pub fn lists_choices(&self) -> bool {
+        match self {
+            Self::NotOneOf(_) => true,
+            Self::EveryAlternative(alternatives) => alternatives.iter().any(Self::lists_choices),
+            _ => false,
+        }
+    }
+
     fn or(self, other: Self) -> Self {
         let mut violations = self.alternatives();
         for violation in other.alternatives() {

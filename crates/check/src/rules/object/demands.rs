@@ -178,7 +178,11 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
             }
             let choices: Vec<String> = words.iter().copied().map(code).collect();
             let meant = nearest(&text, words.iter().copied()).map(str::to_owned);
-            Some(Complaint { meant, ..Complaint::new(found, format!("must be {}", listed(&choices, "or"))) })
+            Some(Complaint {
+                meant,
+                lists_choices: true,
+                ..Complaint::new(found, format!("must be {}", listed(&choices, "or")))
+            })
         }
         Requirement::Between(min, max) => {
             let number = amount(found.node, selector).filter(|number| number < min || number > max)?;

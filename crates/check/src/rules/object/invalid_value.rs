@@ -53,11 +53,21 @@ pub(super) struct Complaint<'a> {
     /// The message ends by quoting the value.
     pub quotes_value: bool,
     pub is_key: bool,
+    /// The demand is a list of the values that are allowed.
+    pub lists_choices: bool,
 }
 
 impl<'a> Complaint<'a> {
     pub(super) fn new(at: Found<'a>, demand: String) -> Self {
-        Self { at, demand, meant: None, other: None, quotes_value: !is_collection(at.node), is_key: false }
+        Self {
+            at,
+            demand,
+            meant: None,
+            other: None,
+            quotes_value: !is_collection(at.node),
+            is_key: false,
+            lists_choices: false,
+        }
     }
 
     /// One that is about an entry's being there, and underlines its key.
@@ -67,7 +77,7 @@ impl<'a> Complaint<'a> {
 }
 
 pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: Path<'_>) -> Option<Finding> {
-    let Complaint { at: Found { node, .. }, demand, meant, other, quotes_value, is_key } = complaint;
+    let Complaint { at: Found { node, .. }, demand, meant, other, quotes_value, is_key, lists_choices } = complaint;
     let text = node.text();
     // A text rule reports the dash that has joined this value.
     let has_taken_in_an_item = node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- "));
@@ -86,7 +96,7 @@ pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: 
     };
     let fact = format!("{subject} {demand}{value}");
     // `ROUND_ROBIN` for `RoundRobin` is a slip, but `MY_APP` for `my-app` is a blank.
-    let is_misspelt_word = demand.contains("be `") && meant.as_ref().is_some_and(|meant| is_same_word(meant, &text));
+    let is_misspelt_word = lists_choices && meant.as_ref().is_some_and(|meant| is_same_word(meant, &text));
     if quotes_value && (is_marked_for_filling(&text) || (is_fill_in(&text) && !is_misspelt_word)) {
         return Some(
             Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(Advice::Clause(FILL_IN.into())),
@@ -137,8 +147,11 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node, authority)?;
     let words = authority.field.suggested_values().into_iter().filter_map(serde_json::Value::as_str);
     let meant = nearest(&visit.node.text(), words).map(str::to_owned);
-    let complaint =
-        Complaint { meant, ..Complaint::new(Found::at(visit.node), printable(&violation.to_string()).into()) };
+    let complaint = Complaint {
+        meant,
+        lists_choices: violation.lists_choices(),
+        ..Complaint::new(Found::at(visit.node), printable(&violation.to_string()).into())
+    };
     let finding = report(complaint, &judgement, visit.walker.path())?;
     // A built-in type's format is a matter of decoding, as its other types are.
     let is_undecodable = matches!((violation, authority.field.source()), (Violation::Format(_), Source::Kubernetes));

@@ -148,8 +148,10 @@ fn seems_no_text(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>, harm:
 /// The titles "Write `8`" and "Write `10`" would not say how they differ.
 fn tell_octal_from_decimal(fixes: &mut [Fix], text: &str) {
     for (radix, name) in [(8, "octal"), (10, "decimal")] {
-        let title = i64::from_str_radix(text, radix).map(|number| format!("Write `{number}`")).unwrap_or_default();
-        if let Some(fix) = fixes.iter_mut().find(|fix| fix.title == title) {
+        let Ok(number) = i64::from_str_radix(text, radix) else { continue };
+        let writes_it =
+            |fix: &&mut Fix| fix.edits.last().is_some_and(|edit| edit.text.trim_end() == number.to_string());
+        if let Some(fix) = fixes.iter_mut().find(writes_it) {
             fix.title += &format!(", reading it as {name}");
         }
     }

@@ -105,7 +105,8 @@ impl Reporter<'_> {
         if is_merge_key(repeat.key) {
             return finding;
         }
-        let remove = |title: &str, key: Node<'_>| Some(Fix::replace(title, self.lines_of_entry(key)?, ""));
+        let remove =
+            |title: &str, key: Node<'_>| Some(Fix::replace(title, self.lines_of_entry(key)?, "").authors_choice());
         let mut removals =
             [remove("Remove the earlier entry", repeat.earlier), remove("Remove this entry", repeat.key)];
         // The fix that keeps today's result comes first.
@@ -151,7 +152,7 @@ impl Reporter<'_> {
     fn add_document_marker(&self, key: Node<'_>) -> Option<Fix> {
         let line = self.own_line(key)?;
         let marker = format!("---{}", break_like(self.source, line));
-        Some(Fix::replace("Begin a new document here", line.start..line.start, marker))
+        Some(Fix::replace("Begin a new document here", line.start..line.start, marker).authors_choice())
     }
 
     /// The whole lines of an entry, if it is short and nothing else can depend on them.
