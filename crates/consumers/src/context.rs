@@ -1,4 +1,4 @@
-//! What is known about one YAML document before any of its scalars is looked at.
+//! `Context`: the consumer, readers and schema of one YAML document. Get one from [`Context::around`].
 
 use yamlens_model::endings::{is_template, is_terraform_code};
 use yamlens_model::file::File;
@@ -68,10 +68,13 @@ impl Context {
         let mut releases = None;
         // A setting for a whole folder is not meant for the Terraform code in it.
         let is_code = file.path.is_some_and(is_terraform_code);
-        let (consumer, reason) = match overrides.consumer.as_deref().filter(|_| !is_code).and_then(recognition::named) {
+        let declared = if is_code { None } else { overrides.consumer.as_deref().and_then(recognition::named) };
+        let (consumer, reason) = match declared {
             Some(choice) => {
                 // With further tools declared, a finding need not be this one's doing.
-                releases = choice.releases.filter(|_| emitter.is_none() && readers.is_empty());
+                if emitter.is_none() && readers.is_empty() {
+                    releases = choice.releases;
+                }
                 readers.extend(choice.reader.filter(|reader| !readers.contains(reader)));
                 emitter = emitter.or(choice.emitter);
                 (choice.consumer, format!("a setting says `consumer = \"{}\"`", choice.name))

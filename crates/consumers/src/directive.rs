@@ -34,7 +34,7 @@ impl Directive {
                 directive.words(comment, words);
             } else if let Some(words) = part.strip_prefix("yaml-language-server:") {
                 // The location may hold a `#`, so it is taken from the whole comment.
-                let location = comment.split_once("$schema=").filter(|_| words.contains("$schema="));
+                let location = if words.contains("$schema=") { comment.split_once("$schema=") } else { None };
                 let location = location.and_then(|(_, rest)| rest.split_whitespace().next());
                 directive.overrides.schema = location.filter(|name| *name != "none").map(str::to_owned);
             }
@@ -50,14 +50,7 @@ impl Directive {
             let after = Some(after.trim_start()).filter(|list| list.starts_with('[')).unwrap_or(after);
             let (argument, length) = match after.as_bytes().first() {
                 Some(b'[') => (after[1..].split(']').next().unwrap_or_default(), 2),
-                Some(b'=') => (
-                    after[1..]
-                        .split_whitespace()
-                        .next()
-                        .filter(|_| !after[1..].starts_with(char::is_whitespace))
-                        .unwrap_or_default(),
-                    1,
-                ),
+                Some(b'=') => (after[1..].split(char::is_whitespace).next().unwrap_or_default(), 1),
                 _ => ("", 0),
             };
             rest = after.get(argument.len() + length..).unwrap_or_default().trim_start();

@@ -51,7 +51,7 @@ pub fn parse(text: &str, sketch: bool) -> Source {
 
 /// A part of YAML that a consumer lacks. Each has the words that follow the text in a message.
 #[derive(Clone, Copy, Debug)]
-pub enum Objection {
+pub enum Unsupported {
     Rejects(&'static str),
     Changes(&'static str),
 }
@@ -105,12 +105,12 @@ pub trait Consumer: Sync {
     }
 
     /// What it has against a scalar that its parser reads well.
-    fn objection(&self, _scalar: &Scalar<'_>) -> Option<Objection> {
+    fn unsupported(&self, _scalar: &Scalar<'_>) -> Option<Unsupported> {
         None
     }
 
     /// What it has against a `<<` in the mapping at `path`.
-    fn objection_to_merge(&self, _path: Path<'_>, _file: File<'_>) -> Option<Objection> {
+    fn unsupported_merge(&self, _path: Path<'_>, _file: File<'_>) -> Option<Unsupported> {
         None
     }
 

@@ -29,7 +29,17 @@ pub struct Scalar<'a> {
 }
 
 impl<'a> Scalar<'a> {
-    /// The scalar `node` as it is used at the walker's path. `None` if nothing can be said of it.
+    /// The value `node` as it is used at the walker's path. `None` if nothing can be said of it.
+    pub fn of_value(node: Node<'a>, place: &Place, walker: &'a Walker<'_>) -> Option<Self> {
+        Self::new(node, false, place, walker)
+    }
+
+    /// The same for a key. `place` is that of its value.
+    pub fn of_key(node: Node<'a>, place: &Place, walker: &'a Walker<'_>) -> Option<Self> {
+        Self::new(node, true, place, walker)
+    }
+
+    /// The key or value `node` as it is used at the walker's path. `None` if nothing can be said of it.
     pub fn new(node: Node<'a>, is_key: bool, place: &Place, walker: &'a Walker<'_>) -> Option<Self> {
         let Kind::Scalar(style) = node.kind() else { return None };
         let (tag, context) = (node.tag(), walker.context);
@@ -76,7 +86,7 @@ impl<'a> Scalar<'a> {
 
     /// Whether the declared emitter loads this bare text as a string and writes it back in quotes, as Psych does `y`.
     fn gains_quotes(&self) -> bool {
-        let emitter = self.context.emitter.filter(|_| self.is_guessed());
+        let emitter = if self.is_guessed() { self.context.emitter } else { None };
         emitter.is_some_and(|emitter| emitter.reader().read(&self.text) == Value::Str && emitter.quotes(&self.text))
     }
 
@@ -92,7 +102,9 @@ impl<'a> Scalar<'a> {
 
     /// The reading that counts. Of several, this is the first that is not a string, since that is the surprise.
     pub fn reading(&self) -> (Reader, Value) {
-        if let Some(emitter) = self.context.emitter.filter(|_| self.gains_quotes()) {
+        if let Some(emitter) = self.context.emitter
+            && self.gains_quotes()
+        {
             return (emitter.reader(), Value::Str);
         }
         let readers = self.context.deciding_readers();

@@ -9,7 +9,7 @@ use yamlens_syntax::Node;
 
 /// What the structure rules ask of a consumer. With the defaults, only a user's own JSON Schema is applied.
 pub trait Structure: Sync {
-    /// How it takes what `field` refuses. `path` leads to the place of the slip. Only asked once a slip is found.
+    /// How it takes what `field` refuses. `path` leads to the place of the slip. Only asked once a mistake is found.
     fn strictness(&self, _field: &Field, _path: Path<'_>, _file: File<'_>) -> Strictness {
         Strictness::OFF
     }
@@ -51,7 +51,7 @@ pub trait Structure: Sync {
     }
 
     /// Why a scalar with a `$` cannot stand at `path`, in words that follow the path.
-    fn objection_to_variable(
+    fn unsupported_variable(
         &self,
         _field: &Field,
         _path: Path<'_>,
@@ -102,13 +102,13 @@ pub struct Strictness {
 impl Strictness {
     pub const OFF: Self = Self::all("", Grade::OFF);
 
-    /// The same grade for every kind of slip.
+    /// The same grade for every kind of mistake.
     pub const fn all(judge: &'static str, grade: Grade) -> Self {
         Self { judge, shapes: grade, unknown_fields: grade, values: grade, missing_fields: grade, has_excerpts: false }
     }
 }
 
-/// The severity of one kind of slip. `None` gives no finding.
+/// The severity of one kind of mistake. `None` gives no finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grade {
     /// Where it shows what was meant: a near miss, or a field of a nearby level. A wrong shape always does.

@@ -1,7 +1,7 @@
 //! The spans on which tree-sitter-yaml is no yardstick, because templates or real parsers read them otherwise.
 
 use tree_sitter::Node;
-use yamlens_syntax::{Fault, Problem, Span};
+use yamlens_syntax::{Fault, FaultKind, Span};
 
 use crate::whole_file::parse;
 
@@ -40,7 +40,7 @@ fn variable_line(text: &str) -> Option<(Span, String)> {
 /// The grammar lets these pass, though real parsers refuse them.
 fn overlooked_fault(faults: &[Fault]) -> Option<(Span, String)> {
     let is_overlooked = |fault: &&Fault| {
-        matches!(fault.problem, Problem::TabIndent | Problem::ControlCharacter | Problem::WideBlankLine)
+        matches!(fault.problem, FaultKind::TabIndent | FaultKind::ControlCharacter | FaultKind::WideBlankLine)
     };
     let span = &faults.iter().find(is_overlooked)?.span;
     // An empty span is the end of a line whose only text is a tab.

@@ -1,6 +1,6 @@
 //! Whatever is broken is reported, and does not reach into the next document.
 
-use yamlens_syntax::{Options, Problem, Source, has_placeholder};
+use yamlens_syntax::{FaultKind, Options, Source, has_placeholder};
 
 use crate::whole_file::{parsed_outline, segmented_outline};
 use crate::{Target, samples};
@@ -15,7 +15,7 @@ fn check(broken: &str) {
         return;
     }
     let faults: Vec<_> = source.segments().flat_map(|segment| segment.faults()).collect();
-    let is_reported = faults.iter().any(|fault| !matches!(fault.problem, Problem::Snag(_)))
+    let is_reported = faults.iter().any(|fault| !matches!(fault.problem, FaultKind::Unportable(_)))
         || source.segments().any(|segment| segment.continues_json_stream());
     let leaves = source.segments().flat_map(|segment| segment.leaves()).map(|leaf| leaf.span_with_tag());
     for span in faults.iter().map(|fault| fault.span.clone()).chain(leaves) {

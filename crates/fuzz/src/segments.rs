@@ -1,6 +1,6 @@
 //! Segments give what a whole-file parse gives, and a sketch what a parse gives.
 
-use yamlens_syntax::{Options, Problem, Source};
+use yamlens_syntax::{FaultKind, Options, Source};
 
 use crate::exemptions::exemption;
 use crate::whole_file::{parsed_outline, segmented_outline};
@@ -28,7 +28,7 @@ fn agrees_with_whole_file(mut text: String) {
     while let Some(whole) = parsed_outline(&text) {
         let source = Source::new(&text, Options::default());
         let faults = source.segments().flat_map(|segment| segment.faults());
-        let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, Problem::Snag(_))).collect();
+        let faults: Vec<_> = faults.filter(|fault| !matches!(fault.problem, FaultKind::Unportable(_))).collect();
         let segmented = segmented_outline(&source);
         if segmented == whole && faults.is_empty() {
             return;

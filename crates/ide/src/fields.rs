@@ -1,4 +1,4 @@
-//! What is known of a field: its type, its values, whether it is required, and what its author says of it.
+//! Describes a field for hovers and completion: its type, its values, whether it is required, and its documentation.
 //!
 //! Hovers and completions show the same facts.
 

@@ -1,4 +1,4 @@
-//! The Markdown that explains a scalar: the verdict first, then the readers grouped by outcome.
+//! The Markdown that explains a scalar: the verdict first, then the readers grouped by reading.
 
 use std::fmt::Write;
 
@@ -21,7 +21,7 @@ use yamlens_syntax::{Kind, Node, Style};
 use super::chart::ValuePath;
 use super::fields::{Facts, Position};
 use super::{flink, folded, markdown};
-use crate::outcomes;
+use crate::readings;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hover {
@@ -35,7 +35,7 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Hover> {
     }
     with_checked_segments(file, |segments| {
         let context = segments.context(file.source.segment_at(offset)?)?;
-        let leaf = file.source.leaf_at(offset).filter(|_| context.profile().is_yaml());
+        let leaf = if context.profile().is_yaml() { file.source.leaf_at(offset) } else { None };
         if let Some(hover) = leaf.and_then(|block| in_embedded_file(file, segments, block, offset)) {
             return Some(hover);
         }
@@ -81,7 +81,10 @@ fn on_scalar(file: File<'_>, context: &Context, leaf: Node<'_>) -> Option<Hover>
         (None, _) if place.merged => format!("{written} merges the entries of other mappings into this one."),
         (None, _) => format!("The type of {written} is unknown until a placeholder, tag or fault in it is resolved."),
     };
-    if let Some(expectation) = walker.expectation(&place).filter(|_| !place.merged && !place.opaque) {
+    if let Some(expectation) = walker.expectation(&place)
+        && !place.merged
+        && !place.opaque
+    {
         let source = match &context.schema {
             Some((location, _)) if expectation.is_from_schema => Some(schema_link(location, file)),
             _ => context.consumer.owner(walker.path()),
@@ -92,7 +95,9 @@ fn on_scalar(file: File<'_>, context: &Context, leaf: Node<'_>) -> Option<Hover>
     }
     add_facts(&mut markdown, leaf, file, context);
     // What a template's lines fold to is not known before it has run.
-    markdown.extend(folded::value_of(node).filter(|_| !context.profile().templated));
+    if !context.profile().templated {
+        markdown.extend(folded::value_of(node));
+    }
     markdown.extend(place.ruling_field().and_then(|field| about_source(field.source(), leaf, file)));
     Some(Hover { span: leaf.span_with_tag(), markdown })
 }
@@ -154,28 +159,28 @@ fn emphasised(value: &Value) -> String {
 fn explained(scalar: &Scalar<'_>) -> String {
     let deciding = scalar.context.deciding_readers();
     let own: Vec<Reader> = deciding.iter().copied().chain(scalar.context.declared_readers()).collect();
-    let outcomes = outcomes(&own, |reader| scalar.read(reader));
-    let verdicts = outcomes.iter().filter_map(|outcome| {
+    let readings = readings(&own, |reader| scalar.read(reader));
+    let verdicts = readings.iter().filter_map(|reading| {
         let labels: Vec<&str> =
-            outcome.readers.iter().filter(|reader| own.contains(reader)).map(|reader| reader.label()).collect();
-        let who = if outcomes.len() == 1 { "every reader".into() } else { listed(&labels, "and") };
-        (!labels.is_empty()).then(|| format!("{} for {who}", emphasised(&outcome.value)))
+            reading.readers.iter().filter(|reader| own.contains(reader)).map(|reader| reader.label()).collect();
+        let who = if readings.len() == 1 { "every reader".into() } else { listed(&labels, "and") };
+        (!labels.is_empty()).then(|| format!("{} for {who}", emphasised(&reading.value)))
     });
     let subject = if scalar.is_key { "The key " } else { "" };
     let mut markdown =
         format!("{subject}{} is {}.", code(&scalar.written()), verdicts.collect::<Vec<_>>().join(", but "));
-    if scalar.is_kept_as_written() && scalar.reading().1 != Value::Str && outcomes.len() > 1 {
+    if scalar.is_kept_as_written() && scalar.reading().1 != Value::Str && readings.len() > 1 {
         _ = write!(markdown, " {} still takes it as it is written.", scalar.context.profile().label);
     }
-    if outcomes.len() > 1 {
+    if readings.len() > 1 {
         // VS Code leaves no room between columns, so the heading makes some.
         markdown += "\n\n| What\u{a0}it\u{a0}becomes&emsp; | Readers |\n| :-- | :-- |";
-        for outcome in &outcomes {
+        for reading in &readings {
             let label = |reader: &Reader| {
                 if own.contains(reader) { format!("**{}**", reader.label()) } else { reader.label().into() }
             };
-            let readers: Vec<String> = outcome.readers.iter().map(label).collect();
-            _ = write!(markdown, "\n| {} | {} |", outcome.label(), readers.join(", "));
+            let readers: Vec<String> = reading.readers.iter().map(label).collect();
+            _ = write!(markdown, "\n| {} | {} |", reading.label(), readers.join(", "));
         }
     }
     if let Some(sentences) = about_quotes(scalar, &own) {

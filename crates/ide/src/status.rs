@@ -1,4 +1,4 @@
-//! Who a document is taken to be for.
+//! The consumer and readers of the document at the cursor, for the editor's status bar.
 
 use yamlens_check::engine::with_checked_segments;
 use yamlens_model::file::{File, parse_once};

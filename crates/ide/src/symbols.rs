@@ -164,7 +164,9 @@ fn of_children(collection: Node<'_>, levels: usize) -> Vec<Symbol> {
             let span = key.span().start..end_of(value).max(key.span().end);
             return Symbol { name: not_blank(&key.text()), detail, kind, span, name_span: key.span(), children };
         }
-        if let Some(object) = Object::of(value).filter(|_| value.get_within(KIND_WITHIN, "metadata").is_some()) {
+        if let Some(object) = Object::of(value)
+            && value.get_within(KIND_WITHIN, "metadata").is_some()
+        {
             return Symbol { children, ..object.symbol };
         }
         let is_scalar = |node: &Node<'_>| matches!(node.kind(), Kind::Scalar(_) | Kind::Alias);
@@ -190,7 +192,7 @@ fn not_blank(name: &str) -> String {
 
 /// Where the last thing in a node ends.
 fn end_of(node: Node<'_>) -> usize {
-    let last = node.children().last().filter(|_| node.span().is_empty());
+    let last = if node.span().is_empty() { node.children().last() } else { None };
     let end_of_last = last.map(|child| end_of(child.value).max(child.key.map_or(0, |key| key.span().end)));
     end_of_last.unwrap_or(0).max(node.span().end)
 }

@@ -1,4 +1,4 @@
-//! What a field takes, and what follows when it gets something else.
+//! `Expectation`: the types that a field takes, and the consequence of another type.
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose};

@@ -40,7 +40,7 @@ impl<'a> File<'a> {
 
     /// The folder on disk that holds the file.
     pub fn folder(&self) -> Option<&'a Path> {
-        self.path.filter(|_| self.nesting == 0).and_then(Path::parent)
+        if self.nesting == 0 { self.path?.parent() } else { None }
     }
 
     /// A result that is kept until this text is edited, or another file changes that `compute` has read.

@@ -1,4 +1,4 @@
-//! What tells a finding from the others of its file, whatever its line and its message.
+//! Identifies a finding in a baseline, in a way that survives moved lines and reworded messages.
 //!
 //! Baselines store fingerprints, so a change to how they are made needs a new version of that format.
 

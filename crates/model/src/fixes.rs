@@ -53,7 +53,10 @@ impl Fix {
 
     /// Fixes are built with double quotes. This restyles one for a file that prefers single ones.
     pub fn use_single_quotes(&mut self) {
-        for edit in self.edits.iter_mut().filter(|_| self.kind == FixKind::Quote) {
+        if self.kind != FixKind::Quote {
+            return;
+        }
+        for edit in &mut self.edits {
             if edit.text.starts_with('"') && !edit.text.contains(['\\', '\'']) {
                 edit.text = edit.text.replace('"', "'");
             }

@@ -1,4 +1,4 @@
-//! The way from a document's root to a node.
+//! `Path`: the keys and indices from a document's root to a node, and their spelling in messages.
 
 use std::borrow::Cow;
 

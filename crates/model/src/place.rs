@@ -1,4 +1,4 @@
-//! What is known of a place in a document.
+//! `Place`: the fields and validations that apply to the value at one path of a document.
 
 use yamlens_schema::Field;
 

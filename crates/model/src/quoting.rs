@@ -1,4 +1,4 @@
-//! How to write a value so that it is read as it is meant.
+//! Quotes and spells scalars so that every reader takes them as they are meant.
 
 use yamlens_readers::{Reader, Value};
 

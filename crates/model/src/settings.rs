@@ -1,4 +1,4 @@
-//! What users can say about a file, in `yamlens.toml` or in a comment.
+//! `Settings` for one file, from `yamlens.toml`, and the `Overrides` that a comment in the file can also give.
 
 use std::path::PathBuf;
 

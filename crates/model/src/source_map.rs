@@ -1,4 +1,4 @@
-//! The way back from a text that was made, such as an embedded file or a rendered template, to where it is written.
+//! Maps offsets in a derived text, such as an embedded file or a rendered template, back to the original.
 
 use crate::Span;
 

@@ -1,4 +1,4 @@
-//! What a consumer checks beyond its fields' types, read from a table.
+//! Reads the tables of validations that a consumer applies beyond its fields' types.
 //!
 //! A table has blocks. `[Name]` begins one, and several names may share it. Each line is `PATH DEMAND`, perhaps with
 //! `if CONDITION...` after it. A path has keys joined by `/`, with `*` for every child and a number for one item, and
@@ -172,7 +172,7 @@ fn trigger(path: Word, requirement: &Requirement, conditions: &[Condition]) -> O
     let first_key = |path: Word| Some(first_step(path).0).filter(|key| !matches!(*key, "." | "*"));
     let is_broken_by_absence = matches!(requirement, Requirement::Needs(_) | Requirement::Has(_));
     let needs_presence = |condition: &&Condition| condition.is_negated == condition.lists(ABSENT);
-    let of_path = first_key(path).filter(|_| !is_broken_by_absence || path.contains('*'));
+    let of_path = if !is_broken_by_absence || path.contains('*') { first_key(path) } else { None };
     let of_condition = || conditions.iter().filter(needs_presence).find_map(|condition| first_key(condition.path));
     match (of_path.or_else(of_condition), requirement) {
         (Some(key), _) => Some(KeyFilter::of_names([key])),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use yamlens_readers::Value;
 
-const LONGEST_QUOTATION: usize = 60;
+const MAX_QUOTATION_LENGTH: usize = 60;
 
 /// The text with control and direction-changing characters written as escapes, fit for a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -16,7 +16,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 pub fn shortened(text: &str) -> String {
-    match (text.len() > LONGEST_QUOTATION).then(|| text.char_indices().nth(LONGEST_QUOTATION)).flatten() {
+    match (text.len() > MAX_QUOTATION_LENGTH).then(|| text.char_indices().nth(MAX_QUOTATION_LENGTH)).flatten() {
         Some((cut, _)) => format!("{}…", printable(&text[..cut])),
         None => printable(text).into_owned(),
     }

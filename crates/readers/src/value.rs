@@ -1,4 +1,4 @@
-//! What a scalar becomes.
+//! `Value`: the type and value that a reader makes of a scalar.
 
 use crate::Integer;
 

@@ -1,7 +1,7 @@
 //! Finds the branches of a template's conditions, in Go templates, Jinja and ERB alike.
 
 use crate::Span;
-use crate::placeholder::{Role, recognise};
+use crate::placeholder::{Lines, Role, recognise};
 
 enum Keyword {
     Open,
@@ -23,7 +23,7 @@ pub fn definitions(text: &str) -> Vec<Span> {
 fn blocks(text: &str) -> Vec<(bool, Vec<Span>)> {
     let (mut found, mut open, mut at) = (Vec::new(), Vec::<(bool, Vec<Span>)>::new(), 0);
     while let Some(start) = memchr::memchr2(b'{', b'<', &text.as_bytes()[at..]).map(|distance| at + distance) {
-        let Some(placeholder) = recognise(&text.as_bytes()[start..], true).0 else {
+        let Some(placeholder) = recognise(&text.as_bytes()[start..], Lines::Many).0 else {
             at = start + 1;
             continue;
         };

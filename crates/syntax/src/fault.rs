@@ -1,4 +1,4 @@
-//! What can be wrong with a text.
+//! Syntax faults, which leave the rest of a text parsed, and refusals, which leave none of it parsed.
 
 use std::fmt;
 
@@ -8,13 +8,13 @@ use crate::{MAX_DEPTH, MAX_SIZE, Span};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fault {
     pub span: Span,
-    pub problem: Problem,
+    pub problem: FaultKind,
     /// A placeholder stands here, so the text may be sound once it is filled in.
     pub near_placeholder: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Problem {
+pub enum FaultKind {
     TabIndent,
     BadIndent,
     /// A blank line is wider than the first line of the block scalar below it.
@@ -32,24 +32,24 @@ pub enum Problem {
     BadEscape,
     /// In the middle of a document, outside quotes.
     StrayByteOrderMark,
-    Lapse(Lapse),
-    Snag(Snag),
+    Tolerated(Tolerated),
+    Unportable(Unportable),
     /// The grammar rejects this, for a reason that the line scan cannot name.
     Invalid,
     /// Not a fault itself: lines that were left out because of one, or because of their length.
     Skipped,
 }
 
-impl Problem {
+impl FaultKind {
     /// Whether the tree may lack or misplace something because of it.
     pub fn harms_tree(self) -> bool {
-        !matches!(self, Self::Lapse(_) | Self::Snag(_))
+        !matches!(self, Self::Tolerated(_) | Self::Unportable(_))
     }
 }
 
 /// What the specification forbids, but real parsers accept. It is read as they read it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lapse {
+pub enum Tolerated {
     UnderIndented,
     /// `[cat, -]`
     LoneDash,
@@ -65,7 +65,7 @@ pub enum Lapse {
 
 /// What the specification allows, but some real parsers reject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Snag {
+pub enum Unportable {
     /// On an empty line, or before a value or a key.
     Tab,
     TabBeforeComment,

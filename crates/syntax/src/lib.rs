@@ -16,7 +16,7 @@ mod scan;
 mod tree;
 
 pub use branch::{alternatives, definitions};
-pub use fault::{Fault, Lapse, Problem, Refusal, Snag};
+pub use fault::{Fault, FaultKind, Refusal, Tolerated, Unportable};
 pub use nodes::{Kind, Style};
 pub use placeholder::has_placeholder;
 pub use scan::{is_tolerated_tag, is_unicode_break};

@@ -21,6 +21,13 @@ pub(crate) enum Role {
     End,
 }
 
+/// How far the search for a closing mark goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lines {
+    One,
+    Many,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placeholder {
     pub length: usize,
@@ -30,7 +37,7 @@ pub(crate) struct Placeholder {
 /// Whether a text holds something that a template engine or a shell would replace.
 pub fn has_placeholder(text: &str) -> bool {
     let bytes = text.as_bytes();
-    (0..bytes.len()).any(|at| may_open(bytes[at]) && recognise(&bytes[at..], true).0.is_some())
+    (0..bytes.len()).any(|at| may_open(bytes[at]) && recognise(&bytes[at..], Lines::Many).0.is_some())
 }
 
 pub(crate) const fn may_open(byte: u8) -> bool {
@@ -38,10 +45,10 @@ pub(crate) const fn may_open(byte: u8) -> bool {
 }
 
 /// The placeholder that `text` begins with, and how many bytes were read to tell.
-pub(crate) fn recognise(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
-    let closed_by = |closer: &[u8], role, multiline: bool| {
+pub(crate) fn recognise(text: &[u8], lines: Lines) -> (Option<Placeholder>, usize) {
+    let closed_by = |closer: &[u8], role, lines: Lines| {
         let mut window = &text[..text.len().min(SHORT)];
-        if !multiline {
+        if lines == Lines::One {
             window = &window[..memchr2(b'\n', b'\r', window).unwrap_or(window.len())];
         }
         match memmem::find(&window[2..], closer) {
@@ -50,26 +57,26 @@ pub(crate) fn recognise(text: &[u8], multiline: bool) -> (Option<Placeholder>, u
         }
     };
     match text {
-        [b'{', b'{', ..] => action(text, multiline),
+        [b'{', b'{', ..] => action(text, lines),
         [b'$', b'{', b'{', ..] => {
-            let (found, read) = action(&text[1..], multiline);
+            let (found, read) = action(&text[1..], lines);
             (found.map(|inner| Placeholder { length: inner.length + 1, role: Role::Output }), read + 1)
         }
-        [b'$', b'{', ..] => closed_by(b"}", Role::Output, false),
-        [b'$', b'[', b'[', ..] => closed_by(b"]]", Role::Output, false),
-        [b'<', b'<', b' ', b'a'..=b'z', ..] => closed_by(b" >>", Role::Output, false),
-        [b'$', b'(', ..] => closed_by(b")", Role::Output, false),
+        [b'$', b'{', ..] => closed_by(b"}", Role::Output, Lines::One),
+        [b'$', b'[', b'[', ..] => closed_by(b"]]", Role::Output, Lines::One),
+        [b'<', b'<', b' ', b'a'..=b'z', ..] => closed_by(b" >>", Role::Output, Lines::One),
+        [b'$', b'(', ..] => closed_by(b")", Role::Output, Lines::One),
         [b'$', first, ..] if first.is_ascii_alphabetic() || *first == b'_' => {
             let length = 1 + text[1..].iter().take_while(|byte| is_word(**byte)).count();
             (Some(Placeholder { length, role: Role::Output }), length)
         }
-        [b'{', b'%', ..] => closed_by(b"%}", Role::Silent, multiline),
-        [b'{', b'#', ..] => closed_by(b"#}", Role::Silent, multiline),
-        [b'<', b'%', b'=', ..] => closed_by(b"%>", Role::Output, multiline),
-        [b'<', b'%', ..] => closed_by(b"%>", Role::Silent, multiline),
-        [b'%', b'{', b' ' | b'~', ..] => closed_by(b"}", Role::Silent, false),
+        [b'{', b'%', ..] => closed_by(b"%}", Role::Silent, lines),
+        [b'{', b'#', ..] => closed_by(b"#}", Role::Silent, lines),
+        [b'<', b'%', b'=', ..] => closed_by(b"%>", Role::Output, lines),
+        [b'<', b'%', ..] => closed_by(b"%>", Role::Silent, lines),
+        [b'%', b'{', b' ' | b'~', ..] => closed_by(b"}", Role::Silent, Lines::One),
         [b'%', b'{', rest @ ..] if TERRAFORM_DIRECTIVES.iter().any(|word| rest.starts_with(word)) => {
-            closed_by(b"}", Role::Silent, false)
+            closed_by(b"}", Role::Silent, Lines::One)
         }
         _ => (None, 0),
     }
@@ -80,12 +87,12 @@ fn is_word(byte: u8) -> bool {
 }
 
 /// A `{{ … }}` action of Go templates, Jinja or GitHub Actions, whose strings and comments may hold braces.
-fn action(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
+fn action(text: &[u8], lines: Lines) -> (Option<Placeholder>, usize) {
     let text = &text[..text.len().min(LONG)];
     let body = text[2..].strip_prefix(b"-").unwrap_or(&text[2..]).trim_ascii_start();
     // `{{a: 1},` and a line break is flow YAML. An action that runs on begins with a space or a keyword.
     let role = role_of(body);
-    let multiline = multiline && (role != Role::Output || body.len() + 2 < text.len());
+    let multiline = lines == Lines::Many && (role != Role::Output || body.len() + 2 < text.len());
     let mut at = text.len() - body.len();
     if !multiline && memchr2(b'\n', b'\r', &text[..at]).is_some() {
         return (None, at);
@@ -103,7 +110,8 @@ fn action(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
             [b'{', b'{', ..] => break,
             [b'\n' | b'\r', ..] if !multiline => break,
             [quote @ (b'"' | b'\'' | b'`'), rest @ ..] => {
-                let (closed, length) = string_length(rest, *quote, multiline && *quote == b'`');
+                let (closed, length) =
+                    string_length(rest, *quote, if multiline && *quote == b'`' { Lines::Many } else { Lines::One });
                 read = read.max(at + length + 1);
                 at += if closed { length + 1 } else { 1 };
             }
@@ -114,12 +122,12 @@ fn action(text: &[u8], multiline: bool) -> (Option<Placeholder>, usize) {
 }
 
 /// Whether the string closes, and the bytes up to and including its closing quote, or those read in vain.
-fn string_length(text: &[u8], quote: u8, multiline: bool) -> (bool, usize) {
+fn string_length(text: &[u8], quote: u8, lines: Lines) -> (bool, usize) {
     let mut at = 0;
     while let Some(&byte) = text.get(at) {
         match byte {
             _ if byte == quote => return (true, at + 1),
-            b'\n' | b'\r' if !multiline => break,
+            b'\n' | b'\r' if lines == Lines::One => break,
             b'\\' if quote == b'"' && matches!(text.get(at + 1), Some(b'"' | b'\\')) => at += 2,
             _ => at += 1,
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use yamlens_syntax::{Lapse, Node, Options, Problem, Source};
+use yamlens_syntax::{FaultKind, Node, Options, Source, Tolerated};
 
 fn parse(text: &str) -> Source {
     Source::new(text, Options { steering_keys: &["type"], watchword: "unused", sketch: false })
@@ -18,7 +18,7 @@ fn json() -> String {
 }
 
 /// Each fault with the text of its line.
-fn faults(source: &Source) -> Vec<(String, Problem)> {
+fn faults(source: &Source) -> Vec<(String, FaultKind)> {
     let line = |offset| source.rope().line(source.rope().byte_to_line(offset)).to_string().trim().to_owned();
     source
         .segments()
@@ -75,15 +75,15 @@ fn a_fault_in_a_long_flow_collection_stays_on_its_line() {
         ("200", "two hundred", None),
         (",", ",\n      \"added\": 1,", None),
         (",", ",\n \"untidy\": [\n1],", None),
-        (",", "", Some(("\"name\": \"item-200\"", Problem::Invalid))),
-        (",", ",\n      \"a\" 1,", Some(("\"a\" 1,", Problem::Invalid))),
-        ("\",", ",", Some(("\"name\": \"item-200,", Problem::UnclosedQuote))),
-        (",", ",\n      \"a\": [1,", Some(("\"a\": [1,", Problem::UnclosedBracket))),
-        (",", ",\n      \"a\": {", Some(("\"a\": {", Problem::UnclosedBracket))),
-        ("      }\n", "", Some(("\"labels\": {", Problem::UnclosedBracket))),
-        ("{", "", Some(("\"n\": 200", Problem::Invalid))),
-        (",", "},", Some(("\"name\": \"item-200\"},", Problem::Invalid))),
-        ("}", "]", Some(("]", Problem::Invalid))),
+        (",", "", Some(("\"name\": \"item-200\"", FaultKind::Invalid))),
+        (",", ",\n      \"a\" 1,", Some(("\"a\" 1,", FaultKind::Invalid))),
+        ("\",", ",", Some(("\"name\": \"item-200,", FaultKind::UnclosedQuote))),
+        (",", ",\n      \"a\": [1,", Some(("\"a\": [1,", FaultKind::UnclosedBracket))),
+        (",", ",\n      \"a\": {", Some(("\"a\": {", FaultKind::UnclosedBracket))),
+        ("      }\n", "", Some(("\"labels\": {", FaultKind::UnclosedBracket))),
+        ("{", "", Some(("\"n\": 200", FaultKind::Invalid))),
+        (",", "},", Some(("\"name\": \"item-200\"},", FaultKind::Invalid))),
+        ("}", "]", Some(("]", FaultKind::Invalid))),
     ] {
         for text in [json(), format!("data:\n  {}", json().replace('\n', "\n  "))] {
             let is_nested = text.starts_with("data");
@@ -124,10 +124,10 @@ fn the_segment_that_opens_a_flow_collection_depends_on_all_of_it() {
 fn what_concerns_a_whole_flow_collection_is_reported_once() {
     let unclosed = format!("a: {}b: 1\n", json().strip_suffix("}\n").unwrap());
     let source = parse(&unclosed);
-    assert_eq!(faults(&source), [("a: {".to_owned(), Problem::UnclosedBracket)]);
+    assert_eq!(faults(&source), [("a: {".to_owned(), FaultKind::UnclosedBracket)]);
     assert_eq!(root(&source).get_text("b").unwrap(), "1");
 
     let flush_left = parse(&format!("a: {}", json().replace("  ", "")));
     assert!(flush_left.segments().len() > 40);
-    assert_eq!(faults(&flush_left), [("\"items\": [".to_owned(), Problem::Lapse(Lapse::UnderIndented))]);
+    assert_eq!(faults(&flush_left), [("\"items\": [".to_owned(), FaultKind::Tolerated(Tolerated::UnderIndented))]);
 }

@@ -1,6 +1,6 @@
 //! Trees, faults and placeholders, seen through the public interface.
 
-use yamlens_syntax::{Kind, Lapse, MAX_DEPTH, Node, Options, Problem, Refusal, Snag, Source};
+use yamlens_syntax::{FaultKind, Kind, MAX_DEPTH, Node, Options, Refusal, Source, Tolerated, Unportable};
 
 /// The documents in flow style, with `?` for what is opaque.
 fn outline(source: &Source) -> String {
@@ -24,7 +24,7 @@ fn node(of: Node<'_>) -> String {
 }
 
 /// Each fault with its line, counted from 1.
-fn problems(source: &Source) -> Vec<(usize, Problem)> {
+fn problems(source: &Source) -> Vec<(usize, FaultKind)> {
     let faults = source.segments().flat_map(|segment| segment.faults());
     faults.map(|fault| (source.rope().byte_to_line(fault.span.start) + 1, fault.problem)).collect()
 }
@@ -34,7 +34,7 @@ fn parse(text: &str) -> Source {
 }
 
 #[track_caller]
-fn check(text: &str, tree: &str, faults: &[(usize, Problem)]) {
+fn check(text: &str, tree: &str, faults: &[(usize, FaultKind)]) {
     for line_end in ["\n", "\r\n"] {
         let source = parse(&text.replace('\n', line_end));
         assert_eq!((outline(&source).as_str(), problems(&source).as_slice()), (tree, faults));
@@ -50,7 +50,11 @@ fn scalars_of_every_style_are_decoded() {
 #[test]
 fn collections_documents_and_properties() {
     check("- [a, {b: c}, d: e]\n- ? k\n  : v\n- - x\n", "[[a, {b: c}, {d: e}], {k: v}, [x]]", &[]);
-    check("%YAML 1.2\n---\na: &x !!str 1\n...\n---\n- *x\n", "{a: 1} --- [*x]", &[(1, Problem::Snag(Snag::Directive))]);
+    check(
+        "%YAML 1.2\n---\na: &x !!str 1\n...\n---\n- *x\n",
+        "{a: 1} --- [*x]",
+        &[(1, FaultKind::Unportable(Unportable::Directive))],
+    );
     check("\u{feff}a: 1", "{a: 1}", &[]);
 }
 
@@ -64,81 +68,89 @@ fn an_alias_finds_the_nearest_anchor_of_its_document() {
 
 #[test]
 fn a_broken_line_is_one_fault_and_the_rest_keeps_its_place() {
-    check("a:\n  b: 1\n  valu\n  c: 2\n", "{a: {b: 1, ?: ?, c: 2}}", &[(3, Problem::MissingColon)]);
-    check("spe\n  b: 1\n", "{?: {b: 1}}", &[(1, Problem::MissingColon)]);
-    check("a:\n  b: 1\n\tc: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, Problem::TabIndent)]);
-    check("a:\n  b: 1\n   c: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, Problem::BadIndent)]);
-    check("a: \"x\nb: \"y\"\n", "{a: ?, b: y}", &[(1, Problem::UnclosedQuote)]);
-    check("a: [x\nb: 2\n", "{a: ?, b: 2}", &[(1, Problem::UnclosedBracket)]);
-    check("a: b: c\nd: 1\n", "{a: ?, d: 1}", &[(1, Problem::ColonInValue)]);
-    check("a: 1\nb:2\nc: 3\n", "{a: 1, ?: ?, c: 3}", &[(2, Problem::MissingSpace)]);
+    check("a:\n  b: 1\n  valu\n  c: 2\n", "{a: {b: 1, ?: ?, c: 2}}", &[(3, FaultKind::MissingColon)]);
+    check("spe\n  b: 1\n", "{?: {b: 1}}", &[(1, FaultKind::MissingColon)]);
+    check("a:\n  b: 1\n\tc: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, FaultKind::TabIndent)]);
+    check("a:\n  b: 1\n   c: 2\n  d: 3\n", "{a: {b: 1, c: 2, d: 3}}", &[(3, FaultKind::BadIndent)]);
+    check("a: \"x\nb: \"y\"\n", "{a: ?, b: y}", &[(1, FaultKind::UnclosedQuote)]);
+    check("a: [x\nb: 2\n", "{a: ?, b: 2}", &[(1, FaultKind::UnclosedBracket)]);
+    check("a: b: c\nd: 1\n", "{a: ?, d: 1}", &[(1, FaultKind::ColonInValue)]);
+    check("a: 1\nb:2\nc: 3\n", "{a: 1, ?: ?, c: 3}", &[(2, FaultKind::MissingSpace)]);
     check(
         "a: 1 # \u{1b}\nb: |\n  \u{7}\n",
         "{a: 1, b: \u{7}\n}",
-        &[1, 3].map(|line| (line, Problem::ControlCharacter)),
+        &[1, 3].map(|line| (line, FaultKind::ControlCharacter)),
     );
     check(
         "a: 1 # \u{7f}\nb: '\u{99}'\n# \u{ffff}\nc: é\n",
         "{a: 1, b: \u{99}, c: é}",
-        &[1, 2, 3].map(|line| (line, Problem::ControlCharacter)),
+        &[1, 2, 3].map(|line| (line, FaultKind::ControlCharacter)),
     );
-    check("a: x\n\t y\nb: 1\n", "{a: x, b: 1}", &[(2, Problem::TabIndent)]);
-    check("a: |\n  \n x\n", "{a:  \nx\n}", &[(3, Problem::WideBlankLine)]);
-    check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, Problem::NoBreakSpace)]);
-    check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, Problem::Invalid)]);
+    check("a: x\n\t y\nb: 1\n", "{a: x, b: 1}", &[(2, FaultKind::TabIndent)]);
+    check("a: |\n  \n x\n", "{a:  \nx\n}", &[(3, FaultKind::WideBlankLine)]);
+    check("a: 1\nb:\u{a0}2\n", "{a: 1, ?: ?}", &[(2, FaultKind::NoBreakSpace)]);
+    check("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", "{a: 1, c: 3}", &[(3, FaultKind::Invalid)]);
 }
 
 #[test]
 fn the_lines_below_tell_what_a_broken_line_meant() {
-    check("a:\n  - b: 1\n\tc: 2\n    d: 3\ne: 4\n", "{a: [{b: 1, c: 2, d: 3}], e: 4}", &[(3, Problem::TabIndent)]);
-    check("a:\n  por\n  - b: 1\n    c: 2\n", "{a: [?, {b: 1, c: 2}]}", &[(2, Problem::StrayText)]);
-    check("a:\n  acc\n    - x\n  b: 1\n", "{a: {?: [x], b: 1}}", &[(2, Problem::MissingColon)]);
+    check("a:\n  - b: 1\n\tc: 2\n    d: 3\ne: 4\n", "{a: [{b: 1, c: 2, d: 3}], e: 4}", &[(3, FaultKind::TabIndent)]);
+    check("a:\n  por\n  - b: 1\n    c: 2\n", "{a: [?, {b: 1, c: 2}]}", &[(2, FaultKind::StrayText)]);
+    check("a:\n  acc\n    - x\n  b: 1\n", "{a: {?: [x], b: 1}}", &[(2, FaultKind::MissingColon)]);
     check("a:\n  text\n  - more\nb: 1\n", "{a: text - more, b: 1}", &[]);
-    check("- a: 1\n   b:\n  - x\n  c: 2\n", "[{a: 1, b: [x], c: 2}]", &[(2, Problem::BadIndent)]);
+    check("- a: 1\n   b:\n  - x\n  c: 2\n", "[{a: 1, b: [x], c: 2}]", &[(2, FaultKind::BadIndent)]);
     check(
         "a:\n  b:\n    c: 1\n@ d: 2\n    e: 3\n  f: 4\n",
         "{a: {b: {c: 1}}, ?: 2, e: 3, f: 4}",
-        &[(4, Problem::ReservedStart)],
+        &[(4, FaultKind::ReservedStart)],
     );
-    check("a:\n- echo $(date)\n b: 1\n", "{a: [?]}", &[(3, Problem::BadIndent)]);
+    check("a:\n- echo $(date)\n b: 1\n", "{a: [?]}", &[(3, FaultKind::BadIndent)]);
 }
 
 #[test]
 fn the_usual_mistakes_in_a_value_are_named() {
     for value in ["@x", "`x`", "%x", ",x", "*", "*/5 * * * *", "- x", "-", ">=1.2", "|x", "[*]", "[a, @b]"] {
-        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, Problem::ReservedStart)]);
+        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, FaultKind::ReservedStart)]);
     }
     for value in [r#""\d+""#, r#""C:\Users""#, r#"["\\", "\."]"#] {
-        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, Problem::BadEscape)]);
+        check(&format!("a: {value}\nb: 1\n"), "{a: ?, b: 1}", &[(1, FaultKind::BadEscape)]);
     }
 }
 
 #[test]
 fn lapses_are_read_as_real_parsers_read_them() {
-    let lapse = |line, lapse| (line, Problem::Lapse(lapse));
-    check("a: [\n  1\n]\nb: \"x\ny\"\n", "{a: [1], b: x y}", &[3, 5].map(|line| lapse(line, Lapse::UnderIndented)));
-    check("a: [cat, -]\nb: {c: -}\n", "{a: [cat, -], b: {c: -}}", &[1, 2].map(|line| lapse(line, Lapse::LoneDash)));
-    let comments = [1, 2, 4].map(|line| lapse(line, Lapse::GluedComment));
+    let tolerated = |line, tolerated| (line, FaultKind::Tolerated(tolerated));
+    check(
+        "a: [\n  1\n]\nb: \"x\ny\"\n",
+        "{a: [1], b: x y}",
+        &[3, 5].map(|line| tolerated(line, Tolerated::UnderIndented)),
+    );
+    check(
+        "a: [cat, -]\nb: {c: -}\n",
+        "{a: [cat, -], b: {c: -}}",
+        &[1, 2].map(|line| tolerated(line, Tolerated::LoneDash)),
+    );
+    let comments = [1, 2, 4].map(|line| tolerated(line, Tolerated::GluedComment));
     check("a: \"x\"#c\nb: [x#y,#c\n z]\nc: |#c\n  x\n", "{a: x, b: [x#y, z], c: x\n}", &comments);
-    check("a: &x k\n*x: 1\n", "{a: k, *x: 1}", &[lapse(2, Lapse::GluedColon)]);
-    check("a: \"it\\'s \\\\'\"\n", "{a: it's \\'}", &[lapse(1, Lapse::EscapedApostrophe)]);
-    check("a: 1\n---\n\u{feff}b: 2\nc: 3\n", "{a: 1} --- {b: 2, c: 3}", &[lapse(3, Lapse::LateByteOrderMark)]);
+    check("a: &x k\n*x: 1\n", "{a: k, *x: 1}", &[tolerated(2, Tolerated::GluedColon)]);
+    check("a: \"it\\'s \\\\'\"\n", "{a: it's \\'}", &[tolerated(1, Tolerated::EscapedApostrophe)]);
+    check("a: 1\n---\n\u{feff}b: 2\nc: 3\n", "{a: 1} --- {b: 2, c: 3}", &[tolerated(3, Tolerated::LateByteOrderMark)]);
 }
 
 #[test]
 fn snags_are_noted_only_where_go_yaml_stops() {
-    let snag = |line, snag| (line, Problem::Snag(snag));
-    check("a: x\n\t\nb:\n-\ty\n", "{a: x, b: [y]}", &[2, 4].map(|line| snag(line, Snag::Tab)));
-    check("a: |\n  x\n\t\n  y\n", "{a: x\n\t\ny\n}", &[snag(3, Snag::Tab)]);
-    check("a: \"x\"\n\t# c\n", "{a: x}", &[snag(2, Snag::TabBeforeComment)]);
-    check("a: |\n  \tx\n", "{a: \tx\n}", &[snag(2, Snag::TabOpensBlock)]);
+    let unportable = |line, unportable| (line, FaultKind::Unportable(unportable));
+    check("a: x\n\t\nb:\n-\ty\n", "{a: x, b: [y]}", &[2, 4].map(|line| unportable(line, Unportable::Tab)));
+    check("a: |\n  x\n\t\n  y\n", "{a: x\n\t\ny\n}", &[unportable(3, Unportable::Tab)]);
+    check("a: \"x\"\n\t# c\n", "{a: x}", &[unportable(2, Unportable::TabBeforeComment)]);
+    check("a: |\n  \tx\n", "{a: \tx\n}", &[unportable(2, Unportable::TabOpensBlock)]);
     check(
         "a: [x?y, :z]\n",
         "{a: [x?y, :z]}",
-        &[Snag::QuestionMarkInFlow, Snag::ColonOpensFlowScalar].map(|one| snag(1, one)),
+        &[Unportable::QuestionMarkInFlow, Unportable::ColonOpensFlowScalar].map(|one| unportable(1, one)),
     );
-    check("a: \"\\/\"\n", "{a: /}", &[snag(1, Snag::EscapedSlash)]);
-    check("a:\n  : x\n", "{a: {: x}}", &[snag(2, Snag::EmptyKey)]);
+    check("a: \"\\/\"\n", "{a: /}", &[unportable(1, Unportable::EscapedSlash)]);
+    check("a:\n  : x\n", "{a: {: x}}", &[unportable(2, Unportable::EmptyKey)]);
     check(
         "a:\tx\n \t\nb: |\n  x\n  \ty\nc: {\"d\":e,\n \tf: g}\n? h\n: i\n",
         "{a: x, b: x\n\ty\n, c: {d: e, f: g}, h: i}",
@@ -187,10 +199,10 @@ fn a_key_may_begin_with_a_dash_after_a_list_in_its_column() {
 
 #[test]
 fn a_block_scalar_may_begin_in_the_column_of_its_key() {
-    let lapse = |line| [(line, Problem::Lapse(Lapse::UnderIndented))];
-    check("a:\n  b:\n  |\n    x\n  c: d\n", "{a: {b: x\n, c: d}}", &lapse(3));
-    check("a:\n-\n>-\n x\n", "{a: [x]}", &lapse(3));
-    check("a: b\n|\n", "{a: b, ?: ?}", &[(2, Problem::MissingColon)]);
+    let tolerated = |line| [(line, FaultKind::Tolerated(Tolerated::UnderIndented))];
+    check("a:\n  b:\n  |\n    x\n  c: d\n", "{a: {b: x\n, c: d}}", &tolerated(3));
+    check("a:\n-\n>-\n x\n", "{a: [x]}", &tolerated(3));
+    check("a: b\n|\n", "{a: b, ?: ?}", &[(2, FaultKind::MissingColon)]);
 }
 
 #[test]
@@ -202,18 +214,18 @@ fn json_objects_in_a_row_are_documents_if_the_text_begins_with_one() {
     let long = format!("{{\n{}  \"z\": 1\n}}", "  \"k\": 1,\n".repeat(200));
     let source = parse(&format!("{long}{long}\n{long}\n"));
     assert_eq!((source.roots().count(), problems(&source)), (3, vec![]));
-    check("---\n{\"a\": 1}\n{\"b\": 2}\n", "{a: 1}", &[(3, Problem::StrayText)]);
-    check("{a: 1}\n{b: 2}\n", "{a: 1}", &[(2, Problem::StrayText)]);
+    check("---\n{\"a\": 1}\n{\"b\": 2}\n", "{a: 1}", &[(3, FaultKind::StrayText)]);
+    check("{a: 1}\n{b: 2}\n", "{a: 1}", &[(2, FaultKind::StrayText)]);
 }
 
 #[test]
 fn a_tag_with_brackets_or_commas_is_read_as_libyaml_reads_it() {
     for tag in ["!]x", "!a[0]", "!a,b", "!!a!b"] {
         let text = format!("a: {tag} y\n");
-        check(&text, "{a: y}", &[(1, Problem::Invalid)]);
+        check(&text, "{a: y}", &[(1, FaultKind::Invalid)]);
         assert_eq!(parse(&text).roots().next().unwrap().get("a").unwrap().tag().unwrap(), tag);
     }
-    check("a: [!b[0] y, z]\n", "{a: [y, z]}", &[(1, Problem::Invalid)]);
+    check("a: [!b[0] y, z]\n", "{a: [y, z]}", &[(1, FaultKind::Invalid)]);
 }
 
 #[test]
@@ -222,20 +234,20 @@ fn a_placeholder_does_not_hide_broken_quoting() {
         let source = parse(&format!("a: {value}\nb: 1\n"));
         assert_eq!(source.roots().next().unwrap().get_text("b").unwrap(), "1");
         let faults = source.segments().flat_map(|segment| segment.faults());
-        let problems: Vec<Problem> =
+        let problems: Vec<FaultKind> =
             faults.filter(|fault| !fault.near_placeholder).map(|fault| fault.problem).collect();
         assert!(problems.is_empty() || !source.segments().any(|segment| segment.is_templated()), "{value}");
         problems
     };
     for (value, problem) in [
-        (r#""test "$(cat ready)" = yes""#, Problem::StrayText),
-        (r#""{{ .hook }}"""#, Problem::StrayText),
-        (r#""{{ dir }}"/bin"#, Problem::StrayText),
-        ("'${{ a }}' == 'b'", Problem::StrayText),
-        (r#"["echo "$X" now", b]"#, Problem::StrayText),
-        (r#""${X} y"#, Problem::UnclosedQuote),
-        (r#"[a, "${X}]"#, Problem::UnclosedQuote),
-        (r#""\d ${X}""#, Problem::BadEscape),
+        (r#""test "$(cat ready)" = yes""#, FaultKind::StrayText),
+        (r#""{{ .hook }}"""#, FaultKind::StrayText),
+        (r#""{{ dir }}"/bin"#, FaultKind::StrayText),
+        ("'${{ a }}' == 'b'", FaultKind::StrayText),
+        (r#"["echo "$X" now", b]"#, FaultKind::StrayText),
+        (r#""${X} y"#, FaultKind::UnclosedQuote),
+        (r#"[a, "${X}]"#, FaultKind::UnclosedQuote),
+        (r#""\d ${X}""#, FaultKind::BadEscape),
     ] {
         assert_eq!(certain(value), [problem], "{value}");
     }

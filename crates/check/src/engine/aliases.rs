@@ -60,7 +60,7 @@ pub(super) fn moved_to_alias(
 ) -> Option<Finding> {
     let mut home = Walker::new(walker.file, walker.context);
     let place = home.go_to(value);
-    let at_home = Scalar::new(value, false, &place, &home);
+    let at_home = Scalar::of_value(value, &place, &home);
     let is_reported_at_home =
         at_home.as_ref().and_then(first_finding).is_some_and(|own| own.severity() > Severity::Hint);
     if finding.severity() == Severity::Hint || (is_reported_at_home && finding.severity() < Severity::Error) {

@@ -28,7 +28,10 @@ pub(super) fn findings(template: File<'_>, template_context: &Context) -> Vec<Fi
 fn check_body(body: File<'_>, context: &Context) -> Vec<Finding> {
     // A body may be any text at all. Only one that reads as a collection is taken for YAML.
     let root = body.source.roots().next().filter(|root| matches!(root.kind(), Kind::Mapping | Kind::Sequence));
-    let Some(root) = root.filter(|_| body.source.refusal().is_none()) else { return Vec::new() };
+    let Some(root) = root else { return Vec::new() };
+    if body.source.refusal().is_some() {
+        return Vec::new();
+    }
     let mut visitor = Visitor::new(body, context);
     let mut findings: Vec<Finding> =
         body.source.segments().flat_map(|segment| visitor.check(segment).findings).collect();

@@ -169,9 +169,10 @@ impl CheckedSegments {
             }
             file.lookup.stop_if_cancelled();
             self.earlier_embedded.extend(slot.result.take().into_iter().flat_map(SegmentResult::into_embedded));
-            let checked = match context.profile().is_yaml() {
-                true => visitor.check_again(segment, &mut self.earlier_embedded),
-                false => Checked::default(),
+            let checked = if context.profile().is_yaml() {
+                visitor.check_again(segment, &mut self.earlier_embedded)
+            } else {
+                Checked::default()
             };
             let (surroundings, start) = (segment.surroundings(), segment.span().start);
             let context = context.clone();

@@ -159,7 +159,10 @@ impl<'a> Visitor<'a> {
 
     /// `outer` is the place of the mapping, and `inner` that of the key's value.
     fn check_key(&mut self, entry: Child<'a>, outer: &Place, inner: &Place) {
-        let Some(key) = entry.key.filter(|_| outer.has_field()) else { return };
+        let Some(key) = entry.key else { return };
+        if !outer.has_field() {
+            return;
+        }
         if inner.field.is_some() && self.is_known_word(key, outer) {
             return;
         }
@@ -209,7 +212,7 @@ impl<'a> Visitor<'a> {
         if is_word_among_words(node, style, place) && !self.walker.context.profile().parses_strings {
             return;
         }
-        let finding = Scalar::new(node, false, place, &self.walker).and_then(|scalar| first_finding(&scalar));
+        let finding = Scalar::of_value(node, place, &self.walker).and_then(|scalar| first_finding(&scalar));
         self.checked.findings.extend(match self.aliases.outermost() {
             Some(alias) => finding.and_then(|finding| aliases::moved_to_alias(finding, node, alias, &self.walker)),
             None => finding,

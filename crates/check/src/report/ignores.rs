@@ -23,7 +23,7 @@ pub fn template_comments(source: &Source) -> Vec<Directive> {
         for start in memchr::memmem::find_iter(text.as_bytes(), b"yamlens:") {
             let opening = text[..start].trim_end_matches(' ').strip_suffix("/*");
             let is_in_action = opening.is_some_and(|before| before.ends_with("{{") || before.ends_with("{{- "));
-            let line = text[start..].lines().next().filter(|_| is_in_action);
+            let line = if is_in_action { text[start..].lines().next() } else { None };
             if let Some((comment, _)) = line.and_then(|line| line.split_once("*/")) {
                 let start = segment.span().start + start;
                 comments.push(Directive::parse(start..start + comment.len(), comment));

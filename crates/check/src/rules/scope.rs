@@ -1,4 +1,4 @@
-//! What a rule can ask to be called for, and what it is handed.
+//! The scopes that a rule can register for (`Check`), and the arguments that each is called with.
 //!
 //! Findings are kept for each segment. A rule may look at the node that it is handed, at its ancestors and at their
 //! steering keys. For anything else it calls a method here, which tells the engine that the result rests on more.
@@ -208,7 +208,7 @@ impl<'a> Entry<'a> {
         if is_word && key.tag_span().is_none() {
             return None;
         }
-        Scalar::new(key, true, self.place, self.walker)
+        Scalar::of_key(key, self.place, self.walker)
     }
 
     /// The collection that holds the entry, for a look at its other entries.

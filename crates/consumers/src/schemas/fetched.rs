@@ -10,7 +10,7 @@ use super::parsing::parse_schema;
 const FORMAT: u64 = 1;
 
 /// How many characters of a URL's host, and of its last part, go into a path.
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 
 /// A copy of the schema at a URL, as `yamlens schemas fetch` stores it.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +68,7 @@ impl FetchedSchema {
 /// A part of a file's name that every file system takes.
 fn safe_name(text: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c.to_ascii_lowercase() } else { '_' };
-    text.chars().take(LONGEST_NAME).map(safe).collect()
+    text.chars().take(MAX_NAME_LENGTH).map(safe).collect()
 }
 
 /// FNV-1a. It is part of the format, so it cannot be a hasher whose results may change between releases.

@@ -37,7 +37,7 @@ impl Consumer for Kubernetes {
         }
         // One of the two may be misspelt or forgotten.
         candidate.get("metadata").filter(|metadata| metadata.kind() == Kind::Mapping)?;
-        let text = |key: &str| candidate.get(key).filter(|_| is_scalar(key)).map(Node::text);
+        let text = |key: &str| if is_scalar(key) { candidate.get(key).map(Node::text) } else { None };
         let is_near_api_version = |key: Node<'_>| {
             key.written().len() < 16 && strsim::osa_distance(&key.written().to_lowercase(), "apiversion") <= 2
         };
@@ -79,7 +79,10 @@ impl Consumer for Kubernetes {
             return Some(Expectation::new(Accepts::INTEGER, Otherwise::Converted).meaning(Meaning::FileMode));
         }
         // A strategic merge patch may put this directive in any mapping.
-        let accepts = declared.filter(|_| path.last_key() != "$patch")?;
+        let accepts = declared?;
+        if path.last_key() == "$patch" {
+            return None;
+        }
         let meaning = match path.last_key() {
             "defaultMode" | "mode" if accepts.integer && !accepts.string => Meaning::FileMode,
             _ if accepts.format == Format::IntOrString => Meaning::NumberOrName,

@@ -22,7 +22,10 @@ pub(super) fn with_file<T>(
     context: &Context,
     inside: impl FnOnce(File<'_>, usize, usize) -> Option<T>,
 ) -> Option<T> {
-    let key = block.as_child()?.key.filter(|_| outer.nesting < MAX_NESTING)?.text();
+    if outer.nesting >= MAX_NESTING {
+        return None;
+    }
+    let key = block.as_child()?.key?.text();
     let is_this_block = |layer: &Layer<'_>| matches!(layer, Layer::Block(values) if *values == block);
     let release = releases_in(outer, context).into_iter().find(|release| release.layers.iter().any(is_this_block));
     let consumer = match &*key {

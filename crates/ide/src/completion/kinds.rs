@@ -94,7 +94,10 @@ fn best_versions(mut known: Vec<Known>) -> Vec<Known> {
 
 /// `None` unless the key says what an object is, or what a reference to one leads to.
 pub(super) fn for_key(key: &str, slot: &Slot<'_>) -> Option<Vec<Completion>> {
-    let field = slot.position.place.field.as_ref().filter(|_| key == "kind" || key == "apiVersion")?;
+    let field = slot.position.place.field.as_ref()?;
+    if key != "kind" && key != "apiVersion" {
+        return None;
+    }
     let written = |key: &str| slot.collection.get_text(key).filter(|text| !text.is_empty());
     let other = written(if key == "kind" { "apiVersion" } else { "kind" });
     let is_wanted = |version: &str, kind: &str| {
@@ -174,8 +177,9 @@ pub(super) fn objects(slot: &Slot<'_>) -> Vec<Completion> {
         Completion { detail: version.label, documentation: it.described().into(), ..item }
     };
     let is_wanted = |_: &str, kind: &str| kind.starts_with(&word.typed[..1]) && fits(&word.typed, kind);
-    match word.typed.is_ascii() {
-        true => best_versions(known(slot.file, is_wanted)).iter().map(completion).collect(),
-        false => Vec::new(),
+    if word.typed.is_ascii() {
+        best_versions(known(slot.file, is_wanted)).iter().map(completion).collect()
+    } else {
+        Vec::new()
     }
 }

@@ -28,7 +28,8 @@ impl Layout {
             own_line.into_iter().chain(lines_above(source, word.span.start)).take(SAMPLED_LINES).collect();
         for pair in lines.windows(2) {
             let [lower, upper] = [pair[0], pair[1]];
-            let indent = indent_of(lower).checked_sub(key_column(upper)).filter(|_| upper.trim_end().ends_with(':'));
+            let indent =
+                if upper.trim_end().ends_with(':') { indent_of(lower).checked_sub(key_column(upper)) } else { None };
             if is_item(lower) {
                 list_indent = list_indent.or(indent);
             } else {

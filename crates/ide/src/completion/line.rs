@@ -4,7 +4,7 @@ use yamlens_model::Span;
 use yamlens_syntax::{Kind, Node, Source};
 
 /// Nothing is offered in a longer line, which no person is typing.
-const LONGEST_LINE: usize = 10_000;
+const MAX_LINE_LENGTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -43,7 +43,7 @@ impl Word {
     pub(super) fn at(source: &Source, offset: usize) -> Option<Self> {
         let rope = source.rope();
         let number = rope.byte_to_line(offset);
-        let whole = Some(rope.line(number)).filter(|line| line.len_bytes() <= LONGEST_LINE)?.to_string();
+        let whole = Some(rope.line(number)).filter(|line| line.len_bytes() <= MAX_LINE_LENGTH)?.to_string();
         let unmarked = whole.trim_start_matches('\u{feff}');
         let start = rope.line_to_byte(number) + whole.len() - unmarked.len();
         let line = unmarked.trim_end_matches(['\n', '\r']);

@@ -1,4 +1,4 @@
-//! What could be written at the cursor.
+//! Completion. [`at`] gives the items for an offset.
 //!
 //! A half-typed line is seldom YAML. So the line alone tells which word is being typed (`line.rs`), and that word is
 //! replaced with a well-formed one in a copy of the tree (`probe.rs`). Where that word ends up tells the field.
@@ -28,7 +28,7 @@ use self::probe::Probe;
 use super::fields::Position;
 
 /// A longer list is narrowed to what fits the typed text, since sending it would take longer than making it.
-const LONGEST_WHOLE_LIST: usize = 200;
+const MAX_WHOLE_LIST_LENGTH: usize = 200;
 
 const MAX_ITEMS: usize = 1000;
 
@@ -83,7 +83,7 @@ impl Completions {
     fn new(span: Span, typed: &str, mut items: Vec<Completion>) -> Self {
         // A key may be empty, but a label may not.
         items.retain(|item| !item.label.is_empty());
-        let is_long = items.len() > LONGEST_WHOLE_LIST;
+        let is_long = items.len() > MAX_WHOLE_LIST_LENGTH;
         if is_long {
             items.retain(|item| fits(typed, &item.label));
             items.truncate(MAX_ITEMS);
@@ -143,7 +143,10 @@ impl Site<'_> {
     /// `offset` is where the probe begins in `file`, whose lines lack `margin` spaces of the real ones.
     fn items(&self, file: File<'_>, offset: usize, margin: usize) -> Option<Vec<Completion>> {
         let context = &Context::around(file, file.source.segment_at(offset)?);
-        let leaf = file.source.leaf_at(offset).filter(|_| context.profile().is_yaml())?;
+        let leaf = file.source.leaf_at(offset)?;
+        if !context.profile().is_yaml() {
+            return None;
+        }
         if leaf.kind() == Kind::Scalar(Style::Literal) {
             let inside = |inner: File<'_>, offset: usize, indent: usize| self.items(inner, offset, margin + indent);
             return embedded::with_file(leaf, offset, file, context, inside);

@@ -45,7 +45,10 @@ fn name_of(alias: Node<'_>) -> Span {
 }
 
 pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
-    let anchor = Anchor::at(cursor.file.source, cursor.offset).filter(|_| cursor.context.profile().is_yaml())?;
+    let anchor = Anchor::at(cursor.file.source, cursor.offset)?;
+    if !cursor.context.profile().is_yaml() {
+        return None;
+    }
     let uses = if cursor.wants_uses { anchor.aliases().map(Location::here).collect() } else { Vec::new() };
     Some(Name { span: anchor.at_cursor, declarations: vec![Location::here(anchor.span)], uses, leads_to_uses: false })
 }

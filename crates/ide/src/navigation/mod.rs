@@ -1,4 +1,4 @@
-//! The way from a name to where it is declared, and to where it is used.
+//! Go to definition ([`definitions`]), find references ([`references`]) and rename.
 
 mod anchors;
 mod chart;
@@ -85,9 +85,12 @@ const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 9] = [
 ];
 
 fn name_at(file: File<'_>, offset: usize, wants_uses: bool, workspace: WorkspaceFiles<'_>) -> Option<Name> {
-    let segment = file.source.segment_at(offset).filter(|_| file.source.refusal().is_none())?;
+    let segment = file.source.segment_at(offset)?;
+    if file.source.refusal().is_some() {
+        return None;
+    }
     let context = &Context::around(file, segment);
-    let leaf = file.source.leaf_at(offset).filter(|_| context.profile().is_yaml());
+    let leaf = if context.profile().is_yaml() { file.source.leaf_at(offset) } else { None };
     FINDERS.iter().find_map(|find| find(Cursor { file, context, offset, leaf, wants_uses, workspace }))
 }
 
@@ -104,8 +107,9 @@ pub fn references(
     workspace: WorkspaceFiles<'_>,
 ) -> Vec<Location> {
     let name = name_at(file, offset, true, workspace).unwrap_or_default();
-    let declarations = name.declarations.into_iter().filter(|_| with_declarations);
-    reachable(declarations.chain(name.uses).collect(), file)
+    let mut places = if with_declarations { name.declarations } else { Vec::new() };
+    places.extend(name.uses);
+    reachable(places, file)
 }
 
 /// Each place once, but for those in a packed chart, which an editor cannot open.

@@ -27,14 +27,20 @@ impl Query for Parsed {
 }
 
 pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
-    let leaf = cursor.leaf.filter(|_| cursor.context.profile().structure.has_kinds())?;
+    let leaf = cursor.leaf?;
+    if !cursor.context.profile().structure.has_kinds() {
+        return None;
+    }
     let (object, keys) = object_around(leaf)?;
     let names: Vec<&str> = keys.iter().map(|key| key.as_deref().unwrap_or_default()).collect();
     let (version, kind) = (object.get_text("apiVersion")?, object.get_text("kind")?);
     if kind == DEFINITION_KIND {
         let is_naming =
             matches!(names[..], ["kind"] | ["metadata", "name"] | ["spec", "group"] | ["spec", "names", ..]);
-        let (group, kind) = defined_by(object).filter(|_| is_naming)?;
+        let (group, kind) = defined_by(object)?;
+        if !is_naming {
+            return None;
+        }
         let uses = if cursor.wants_uses { resources(&group.text(), &kind.text(), cursor) } else { Vec::new() };
         return Some(Name {
             span: leaf.span(),
@@ -49,7 +55,10 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
     }
     let places = places_in_definitions(object, (!is_about_kind).then_some(&keys), cursor.file);
     let declarations: Vec<Location> = places.into_iter().map(|(location, _)| location).collect();
-    let group = version.split('/').next().filter(|_| !declarations.is_empty())?;
+    let group = version.split('/').next()?;
+    if declarations.is_empty() {
+        return None;
+    }
     let uses = if cursor.wants_uses { resources(group, &kind, cursor) } else { Vec::new() };
     Some(Name { span: leaf.span(), declarations, uses, leads_to_uses: false })
 }
@@ -86,9 +95,10 @@ fn places_in_definitions(object: Node<'_>, keys: Option<&[Option<String>]>, file
         .into_iter()
         .filter(|(its_version, its_kind, _)| *its_version == version && *its_kind == kind);
     let places = definitions.filter_map(|(_, _, path)| {
-        let (line, span) = match Some(&*path) == file.path {
-            true => place_in(file.source),
-            false => place_in(&file.lookup.get(&Parsed(path.clone()))),
+        let (line, span) = if Some(&*path) == file.path {
+            place_in(file.source)
+        } else {
+            place_in(&file.lookup.get(&Parsed(path.clone())))
         }?;
         Some((Location::new(&path, span), line))
     });

@@ -6,13 +6,13 @@ use crate::grammar::words;
 use crate::{Reader, Value};
 
 /// The line width less one level of indentation, in UTF-16 units.
-const LONGEST_UNFOLDED: usize = 78;
+const MAX_UNFOLDED_LENGTH: usize = 78;
 
 pub(super) fn quotes(text: &str) -> bool {
     text == "<<"
         || text.starts_with(['-', '?', ':', '='])
         || text.contains('\u{a0}')
-        || text.encode_utf16().nth(LONGEST_UNFOLDED).is_some()
+        || text.encode_utf16().nth(MAX_UNFOLDED_LENGTH).is_some()
         || words::bool_word_or_letter(text).is_some()
         || is_like_base60(text)
         || Reader::JsYaml4.read(text) != Value::Str

@@ -75,9 +75,10 @@ impl<'a> Timestamp<'a> {
 
 impl<'a> Time<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let (separator, rest) = match text.starts_with(['T', 't']) {
-            true => text.split_at(1),
-            false => split_run(text, |byte| matches!(byte, b' ' | b'\t')),
+        let (separator, rest) = if text.starts_with(['T', 't']) {
+            text.split_at(1)
+        } else {
+            split_run(text, |byte| matches!(byte, b' ' | b'\t'))
         };
         let (hour, rest) = field(rest)?;
         let (minute, rest) = field(rest.strip_prefix(':')?)?;

@@ -21,7 +21,7 @@ pub(crate) fn shortest<F: Display + LowerExp + FromStr + PartialEq>(value: F) ->
     // Between two equally near shortest forms Rust takes the upper and Go the even one, as Rust does
     // when it is given the precision.
     let with_even_tie = |shortest: String, again: &dyn Fn(usize) -> String| {
-        let places = shortest.split(['.', 'e']).nth(1).filter(|_| shortest.contains('.')).map_or(0, str::len);
+        let places = if shortest.contains('.') { shortest.split(['.', 'e']).nth(1).map_or(0, str::len) } else { 0 };
         Some(again(places)).filter(|text| text.parse().is_ok_and(|parsed: F| parsed == value)).unwrap_or(shortest)
     };
     let scientific = with_even_tie(format!("{value:e}"), &|places| format!("{value:.places$e}"));
@@ -42,7 +42,7 @@ pub(crate) fn int_literal(text: &str) -> Option<Value> {
 pub(crate) fn int64(sign: Signed, digits: &str, radix: u32) -> Option<Value> {
     let size = u64::from_str_radix(digits, radix).ok()?;
     let fits = !sign.has_sign || size <= i64::MAX.unsigned_abs() + u64::from(sign.negative);
-    sign.int(digits, radix).filter(|_| fits)
+    if fits { sign.int(digits, radix) } else { None }
 }
 
 /// The layouts that go-yaml and its forks give to `time.Parse`: a date, a date and time with `T` and a

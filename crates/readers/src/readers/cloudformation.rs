@@ -14,7 +14,7 @@ fn plain(text: &str) -> Option<Value> {
 /// `08` arrives as `8.0`, and the account `012345678901` as `1.2345678901E10`.
 fn failed_octal(text: &str) -> Option<Value> {
     let is_padded_number = text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
-    text.parse().ok().filter(|_| is_padded_number).map(Value::Float)
+    if is_padded_number { text.parse().ok().map(Value::Float) } else { None }
 }
 
 fn tagged(tag: &str, text: &str) -> Option<Value> {

@@ -40,6 +40,6 @@ fn is_base64(text: &str) -> bool {
 fn float(text: &str) -> Option<Value> {
     let text = text.to_ascii_lowercase();
     let sign = Signed::new(&text);
-    let special = words::infinity_or_nan(&text).filter(|_| !text.starts_with('+'));
+    let special = if text.starts_with('+') { None } else { words::infinity_or_nan(&text) };
     special.or_else(|| Some(Value::Float(sign.apply(java::double(sign.body)?))))
 }

@@ -32,12 +32,15 @@ pub(super) fn number(text: &str, signed_prefixes: &[&str]) -> Option<Value> {
 fn float_after_point(text: &str) -> Option<f64> {
     let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let well_separated = text.match_indices('_').all(|(at, _)| is_digit_at(at - 1) && is_digit_at(at + 1));
-    separated_float(text).filter(|_| well_separated && !text.contains(','))
+    if well_separated && !text.contains(',') { separated_float(text) } else { None }
 }
 
 fn signed_after_prefix(text: &str, prefixes: &[&str]) -> Option<Value> {
     let outer = Signed::new(text);
-    let (radix, rest) = outer.prefixed(prefixes).filter(|_| !outer.has_sign)?;
+    let (radix, rest) = outer.prefixed(prefixes)?;
+    if outer.has_sign {
+        return None;
+    }
     let sign = Signed::new(rest);
     go::int64(sign, sign.body, radix)
 }

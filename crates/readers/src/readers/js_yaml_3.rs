@@ -44,7 +44,7 @@ fn int(text: &str) -> Option<Value> {
     if let Some(number) = Base60::parse_1_1(text) {
         return (!number.has_point).then(|| Value::Number(number.in_doubles()));
     }
-    yaml_1_1::int(text).filter(|_| !text.ends_with('_')).map(Value::into_double)
+    if text.ends_with('_') { None } else { yaml_1_1::int(text).map(Value::into_double) }
 }
 
 fn float(text: &str) -> Option<Value> {

@@ -47,7 +47,7 @@ fn int(text: &str) -> Option<Value> {
         8 => digits == "0" || digits[1..].contains(|c: char| c.is_ascii_digit()),
         _ => true,
     };
-    sign.separated_int(digits, radix, "_,").filter(|_| well_separated)
+    if well_separated { sign.separated_int(digits, radix, "_,") } else { None }
 }
 
 fn float(text: &str) -> Option<Value> {
@@ -71,7 +71,8 @@ fn base60(text: &str) -> Option<Value> {
     let hours = leading(number.head);
     let seconds: u32 = number.places().zip([60, 1]).map(|(place, weight)| place * weight).sum();
     let places = |seconds: u32| [seconds / 60, seconds % 60].into_iter();
-    Some(Value::Int(match one_less(&hours).filter(|_| number.sign.negative) {
+    let fewer_hours = if number.sign.negative { one_less(&hours) } else { None };
+    Some(Value::Int(match fewer_hours {
         Some(fewer) => Integer::from_base60(true, &fewer, places(3600 - seconds)),
         None => Integer::from_base60(false, &hours, places(seconds)),
     }))

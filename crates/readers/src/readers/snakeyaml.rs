@@ -10,8 +10,8 @@ use crate::hosts::java;
 
 pub(super) const MODEL: Model = Model { name: "snakeyaml", label: "SnakeYAML", plain, tagged };
 
-const LONGEST_NUMBER: usize = 1024;
-const LONGEST_TIMESTAMP: usize = 50;
+const MAX_NUMBER_LENGTH: usize = 1024;
+const MAX_TIMESTAMP_LENGTH: usize = 50;
 
 fn plain(text: &str) -> Option<Value> {
     let word = words::null(text).or_else(|| words::bool_word(text));
@@ -20,7 +20,7 @@ fn plain(text: &str) -> Option<Value> {
 
 fn implicit_tag(text: &str) -> Option<&'static str> {
     let is_float = |decimal: Decimal| !decimal.is_whole() && !decimal.is_bare_point();
-    if text.len() > LONGEST_NUMBER {
+    if text.len() > MAX_NUMBER_LENGTH {
         None
     } else if let Some(number) = Base60::parse_1_1(text) {
         Some(if number.has_point { "!!float" } else { "!!int" })
@@ -28,7 +28,7 @@ fn implicit_tag(text: &str) -> Option<&'static str> {
         Some("!!int")
     } else if words::infinity_or_nan(text).is_some() || Decimal::parse(text, "_").is_some_and(is_float) {
         Some("!!float")
-    } else if text.len() <= LONGEST_TIMESTAMP && Timestamp::parse_1_1(text).is_some() {
+    } else if text.len() <= MAX_TIMESTAMP_LENGTH && Timestamp::parse_1_1(text).is_some() {
         Some("!!timestamp")
     } else {
         (text == "<<").then_some("!!merge")

@@ -36,7 +36,7 @@ pub(super) fn int(text: &str) -> Option<Value> {
     }
     let sign = Signed::new(text);
     let (radix, digits) = sign.radix_1_1();
-    sign.separated_int(digits, radix, "_").filter(|_| starts_with_digit(sign.body))
+    if starts_with_digit(sign.body) { sign.separated_int(digits, radix, "_") } else { None }
 }
 
 fn float(text: &str) -> Option<Value> {
@@ -45,7 +45,8 @@ fn float(text: &str) -> Option<Value> {
     }
     words::infinity_or_nan(text).or_else(|| {
         let decimal = Decimal::parse(text, "_").filter(Decimal::is_1_1_float)?;
-        decimal.float().filter(|_| !decimal.whole.is_empty() || decimal.fraction.is_some_and(starts_with_digit))
+        let has_digit = !decimal.whole.is_empty() || decimal.fraction.is_some_and(starts_with_digit);
+        if has_digit { decimal.float() } else { None }
     })
 }
 

@@ -25,7 +25,8 @@ fn tagged(tag: &str, text: &str) -> Option<Value> {
 
 pub(super) fn int(text: &str) -> Option<Value> {
     let sign = Signed::new(text);
-    let (radix, digits) = sign.prefixed(&["0o", "0x"]).filter(|_| !sign.has_sign).unwrap_or((10, sign.body));
+    let prefixed = if sign.has_sign { None } else { sign.prefixed(&["0o", "0x"]) };
+    let (radix, digits) = prefixed.unwrap_or((10, sign.body));
     sign.int(digits, radix)
 }
 

@@ -1,4 +1,4 @@
-//! What a field says about its own value. Each answer is asked of every shape and then joined.
+//! The queries on a `Field` about its own value. Each is asked of every shape, and the answers are joined.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

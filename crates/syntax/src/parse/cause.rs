@@ -1,26 +1,28 @@
 //! Names the usual mistakes in text that the grammar rejects.
 
-use crate::{Problem, Span, scalar};
+use crate::{FaultKind, Span, scalar};
 
-pub(crate) fn stray_mark(written: &str) -> Option<(Span, Problem)> {
+pub(crate) fn stray_mark(written: &str) -> Option<(Span, FaultKind)> {
     let (at, mark) = written.match_indices('\u{feff}').next()?;
-    Some((at..at + mark.len(), Problem::StrayByteOrderMark))
+    Some((at..at + mark.len(), FaultKind::StrayByteOrderMark))
 }
 
 /// `written` runs from the start of a value, or of one of its lines, to the end of a line.
-pub(crate) fn in_value(written: &str) -> Option<(Span, Problem)> {
+pub(crate) fn in_value(written: &str) -> Option<(Span, FaultKind)> {
     let line = written.split(['\n', '\r']).next()?.split(" #").next()?.trim_end();
     if opens_badly(line) {
-        return Some((0..line.len(), Problem::ReservedStart));
+        return Some((0..line.len(), FaultKind::ReservedStart));
     }
     if written.contains('"') {
-        return Some((scalar::bad_escape(written)?, Problem::BadEscape));
+        return Some((scalar::bad_escape(written)?, FaultKind::BadEscape));
     }
-    let mut separators = line.match_indices(['[', ',']).filter(|_| line.starts_with('[') && !line.contains('\''));
-    separators.find_map(|(at, _)| {
+    if !line.starts_with('[') || line.contains('\'') {
+        return None;
+    }
+    line.match_indices(['[', ',']).find_map(|(at, _)| {
         let rest = line[at + 1..].trim_start();
         let (start, item) = (line.len() - rest.len(), rest.split([',', ']']).next()?.trim_end());
-        opens_badly(item).then_some((start..start + item.len(), Problem::ReservedStart))
+        opens_badly(item).then_some((start..start + item.len(), FaultKind::ReservedStart))
     })
 }
 

@@ -65,7 +65,10 @@ impl Lowering<'_> {
             self.parts(held, inner)?;
         }
         let start = entries.first().map_or(0, |first| self.span(*first).start);
-        let end = node.filter(|_| level.is_flow).map_or(start, |node| self.span(node).end);
+        let end = match node {
+            Some(node) if level.is_flow => self.span(node).end,
+            _ => start,
+        };
         let index = self.nodes.push(level.kind, start.min(end)..end, None);
         self.entries(index, entries)?;
         self.flow_depth -= usize::from(level.is_flow);

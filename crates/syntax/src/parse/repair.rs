@@ -10,7 +10,7 @@ use crate::MAX_LINES;
 use crate::nodes::Nodes;
 use crate::scan::Patch;
 use crate::scan::{Piece, Statement};
-use crate::{Fault, Problem, Span, has_placeholder, shifted};
+use crate::{Fault, FaultKind, Span, has_placeholder, shifted};
 
 const MAX_REPAIRS: usize = 8;
 const MAX_LINES_TRIED: usize = 12;
@@ -24,7 +24,7 @@ pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option
     for _ in 0..=MAX_REPAIRS {
         let input = repair.input();
         if let Some(long) = repair.overlong_statement(&input) {
-            repair.report(long.clone(), Problem::Skipped);
+            repair.report(long.clone(), FaultKind::Skipped);
             repair.apply(Patch::mask(long, ""));
             continue;
         }
@@ -39,9 +39,9 @@ pub(crate) fn parse_piece(text: &str, piece: &mut Piece, last_parse: &mut Option
     let whole = text.len() - text.trim_start().len()..text.trim_end().len();
     let whole = whole.start.min(whole.end)..whole.end;
     if !repair.piece.notes.faults.iter().any(|fault| fault.problem.harms_tree()) {
-        repair.report(repair.line_at(whole.start), Problem::Invalid);
+        repair.report(repair.line_at(whole.start), FaultKind::Invalid);
     }
-    repair.report(whole, Problem::Skipped);
+    repair.report(whole, FaultKind::Skipped);
     Nodes::empty_parts(piece.continued.iter().map(|level| level.kind))
 }
 
@@ -99,7 +99,9 @@ impl Repair<'_> {
         let mut trials = self.line_masks(&statement, near);
         let directives = self.piece.notes.directives.iter().filter(|span| self.text[span.start..].starts_with('%'));
         let all_directives = directives.cloned().reduce(|first, last| first.start..last.end);
-        trials.extend(all_directives.filter(|_| index == 0).map(|span| Patch::mask(span, "")));
+        if index == 0 {
+            trials.extend(all_directives.map(|span| Patch::mask(span, "")));
+        }
         let in_lines = trials.len();
         trials.extend(statement_masks(&statement));
         let chosen = trials.iter().position(|trial| self.parse_through(&statement, Some(trial)).is_ok())?;
@@ -111,15 +113,15 @@ impl Repair<'_> {
         let reported = |fault: &Fault| fault.problem.harms_tree() && statement.span.contains(&fault.span.start);
         if !self.piece.notes.faults.iter().any(reported) {
             let written = &self.text[patch.span.clone()];
-            let in_value = || cause::in_value(written).filter(|_| statement.value.contains(&patch.span.start));
+            let in_value = || if statement.value.contains(&patch.span.start) { cause::in_value(written) } else { None };
             match cause::stray_mark(written).or_else(in_value) {
                 Some((span, problem)) => self.report(shifted(&span, patch.span.start), problem),
                 None if follows_another => {}
-                None => self.report(if place.is_empty() { line.clone() } else { place }, Problem::Invalid),
+                None => self.report(if place.is_empty() { line.clone() } else { place }, FaultKind::Invalid),
             }
         }
         if chosen >= in_lines && end > line.end && !self.text[line.end..end].trim().is_empty() {
-            self.report(line.end..end, Problem::Skipped);
+            self.report(line.end..end, FaultKind::Skipped);
         }
         self.apply(patch);
         Some(index)
@@ -150,7 +152,7 @@ impl Repair<'_> {
         start..start + trimmed.trim_ascii_end().len()
     }
 
-    fn report(&mut self, span: Span, problem: Problem) {
+    fn report(&mut self, span: Span, problem: FaultKind) {
         let near_placeholder = has_placeholder(&self.text[self.line_at(span.start).start.min(span.start)..span.end]);
         self.piece.notes.faults.push(Fault { span, problem, near_placeholder });
     }

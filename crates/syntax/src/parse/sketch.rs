@@ -9,7 +9,7 @@ use crate::nodes::{Kind, Nodes, Style};
 use crate::scan::{Piece, Statement};
 
 /// The specification's limit on an implicit key is 1024 characters.
-const LONGEST_KEY: usize = 1000;
+const MAX_KEY_LENGTH: usize = 1000;
 
 pub(crate) fn sketch(text: &str, piece: &Piece) -> Option<Nodes> {
     let notes = &piece.notes;
@@ -25,7 +25,10 @@ pub(crate) fn sketch(text: &str, piece: &Piece) -> Option<Nodes> {
     // Where the last entry's value would stand, if it has none yet.
     let mut unfilled = None;
     for statement in &piece.statements {
-        let value = value(text, statement).filter(|_| statement.simple)?;
+        let value = value(text, statement)?;
+        if !statement.simple {
+            return None;
+        }
         let Some(start) = statement.dash.or(statement.key.as_ref().map(|key| key.start)) else { continue };
         if statement.depth < sketch.depth {
             sketch.fill(unfilled);
@@ -43,8 +46,10 @@ pub(crate) fn sketch(text: &str, piece: &Piece) -> Option<Nodes> {
             if statement.dash.is_some() {
                 sketch.open(Kind::Mapping, key.start);
             }
-            let style = scalar_style(&text[key.clone()])
-                .filter(|_| key.len() < LONGEST_KEY && text[key.end..].starts_with(':'))?;
+            let style = scalar_style(&text[key.clone()])?;
+            if key.len() >= MAX_KEY_LENGTH || !text[key.end..].starts_with(':') {
+                return None;
+            }
             sketch.add(Kind::Scalar(style), key.clone());
             unfilled = Some(key.end + 1);
         }
@@ -78,19 +83,26 @@ impl Sketch {
     fn flow_items(&mut self, sequence: usize, text: &str) -> Option<()> {
         let span = self.nodes.list[sequence].span();
         let mut at = span.start + 1;
-        for padded in text[at..span.end - 1].split(',').filter(|_| span.len() > 2) {
-            let (item, start) = (padded.trim_matches(' '), at + padded.len() - padded.trim_start_matches(' ').len());
-            let is_word = |word: &[u8], more: &[u8]| {
-                word.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -_./=".contains(byte) || more.contains(byte))
-            };
-            let is_sound = match item.as_bytes() {
-                [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => is_word(inner, b"*:"),
-                plain => is_word(plain, b""),
-            };
-            let kind = Kind::Scalar(scalar_style(item).filter(|_| is_sound)?);
-            let index = self.nodes.push(kind, start..start + item.len(), Some(sequence));
-            self.nodes.list[index].in_flow = true;
-            at += padded.len() + 1;
+        if span.len() > 2 {
+            for padded in text[at..span.end - 1].split(',') {
+                let (item, start) =
+                    (padded.trim_matches(' '), at + padded.len() - padded.trim_start_matches(' ').len());
+                let is_word = |word: &[u8], more: &[u8]| {
+                    word.iter()
+                        .all(|byte| byte.is_ascii_alphanumeric() || b" -_./=".contains(byte) || more.contains(byte))
+                };
+                let is_sound = match item.as_bytes() {
+                    [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => is_word(inner, b"*:"),
+                    plain => is_word(plain, b""),
+                };
+                if !is_sound {
+                    return None;
+                }
+                let kind = Kind::Scalar(scalar_style(item)?);
+                let index = self.nodes.push(kind, start..start + item.len(), Some(sequence));
+                self.nodes.list[index].in_flow = true;
+                at += padded.len() + 1;
+            }
         }
         self.nodes.close(sequence);
         Some(())

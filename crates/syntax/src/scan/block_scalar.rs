@@ -2,8 +2,8 @@
 
 use super::{Scanner, Statement};
 use crate::nodes::Style;
-use crate::placeholder::Role;
-use crate::{Lapse, Problem, Snag};
+use crate::placeholder::{Lines, Role};
+use crate::{FaultKind, Tolerated, Unportable};
 
 impl Scanner<'_> {
     pub(super) fn block_scalar(&mut self, start: usize, statement: &mut Statement) {
@@ -15,9 +15,9 @@ impl Scanner<'_> {
         let mut end = self.finish_line(header_end);
         statement.simple &= matches!(header, "" | "-" | "+") && self.text.ends_content(after);
         if self.text.byte(header_end) == b'#' {
-            self.minor_fault(header_end..end, Problem::Lapse(Lapse::GluedComment));
-        } else if self.text.placeholder(after, true).is_some() {
-            end = self.text.line_end(self.text.plain(after, false).end);
+            self.minor_fault(header_end..end, FaultKind::Tolerated(Tolerated::GluedComment));
+        } else if self.text.placeholder(after, Lines::Many).is_some() {
+            end = self.text.line_end(self.text.plain_value(after).end);
             self.patch(header_end..end, "");
         }
         let parent = self.state.levels.last().map(|top| top.column);
@@ -32,7 +32,7 @@ impl Scanner<'_> {
             let first = self.text.skip_blanks(line);
             line_end = self.text.line_end(first);
             let inside = indent.map_or(self.state.is_inside(column), |indent| column >= indent);
-            let action = self.text.placeholder(first, true).filter(|_| self.text.byte(first) != b'$');
+            let action = if self.text.byte(first) != b'$' { self.text.placeholder(first, Lines::Many) } else { None };
             if first == line_end && !(inside && first > line + column) {
                 widest_blank = widest_blank.max(column);
                 blanks_with_tabs.extend((first > line + column).then_some(line..first));
@@ -61,11 +61,11 @@ impl Scanner<'_> {
             } else if inside {
                 if indent.is_none() && end == header_line_end {
                     if widest_blank > column {
-                        self.note_fault(first..line_end, Problem::WideBlankLine);
+                        self.note_fault(first..line_end, FaultKind::WideBlankLine);
                     }
-                    self.note_tab(line + column..first, Snag::TabOpensBlock);
+                    self.note_tab(line + column..first, Unportable::TabOpensBlock);
                 }
-                blanks_with_tabs.drain(..).for_each(|blanks| self.note_tab(blanks, Snag::Tab));
+                blanks_with_tabs.drain(..).for_each(|blanks| self.note_tab(blanks, Unportable::Tab));
                 indent.get_or_insert(column.min(leftmost_action));
                 line_end = self.end_of_actions(first).max(line_end);
                 line_end = self.skip_ordinary_lines(line_end, indent.unwrap_or(column));
@@ -110,7 +110,11 @@ impl Scanner<'_> {
 
     /// The end of the line at `at`, or of a later one if an action that trims or prints nothing runs on to it.
     fn end_of_actions(&self, at: usize) -> usize {
-        let runs_on = self.text.placeholder(at, true).filter(|found| found.role != Role::Output || self.trims(at));
-        self.text.line_end(at + runs_on.filter(|_| self.text.byte(at) == b'{').map_or(0, |found| found.length))
+        let runs_on =
+            self.text.placeholder(at, Lines::Many).filter(|found| found.role != Role::Output || self.trims(at));
+        match runs_on {
+            Some(found) if self.text.byte(at) == b'{' => self.text.line_end(at + found.length),
+            _ => self.text.line_end(at),
+        }
     }
 }

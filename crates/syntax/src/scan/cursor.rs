@@ -5,7 +5,7 @@ use std::cell::Cell;
 use memchr::{memchr2, memmem};
 
 use crate::Span;
-use crate::placeholder::{self, Placeholder, Role};
+use crate::placeholder::{self, Lines, Placeholder, Role};
 
 /// The bytes that may end a quoted scalar or its line, or begin an escape or a placeholder.
 const SPECIAL_IN_QUOTES: [bool; 256] = {
@@ -31,6 +31,12 @@ pub(super) struct PlainRun {
     pub has_placeholder: bool,
     /// One of them is a template engine's, which can print structure too. Those that begin with `$` cannot.
     pub has_action: bool,
+}
+
+#[derive(PartialEq)]
+enum AtColon {
+    Stop,
+    GoOn,
 }
 
 impl<'a> Cursor<'a> {
@@ -129,23 +135,24 @@ impl<'a> Cursor<'a> {
 
     /// As in `web:{% if shared %} &web{% endif %}`.
     fn is_blank_after_statement(&self, at: usize) -> bool {
-        self.placeholder(at, false).is_some_and(|found| found.role != Role::Output && self.is_blank(at + found.length))
+        self.placeholder(at, Lines::One)
+            .is_some_and(|found| found.role != Role::Output && self.is_blank(at + found.length))
     }
 
     fn prints_line_break(&self, at: usize) -> bool {
         self.rest(at).starts_with(b"{{")
-            && self.placeholder(at, true).is_some_and(|found| {
+            && self.placeholder(at, Lines::Many).is_some_and(|found| {
                 let ends_line = self.at_line_end(self.skip_blanks(at + found.length));
                 memmem::find(&self.rest(at)[..found.length], b"nindent").is_some()
                     || (found.role != Role::Output && ends_line)
             })
     }
 
-    pub(super) fn placeholder(&self, at: usize, multiline: bool) -> Option<Placeholder> {
+    pub(super) fn placeholder(&self, at: usize, lines: Lines) -> Option<Placeholder> {
         if !placeholder::may_open(self.byte(at)) {
             return None;
         }
-        let (found, read) = placeholder::recognise(self.rest(at), multiline);
+        let (found, read) = placeholder::recognise(self.rest(at), lines);
         self.saw(at + read + 2);
         if let Some(found) = found
             && memchr2(b'\n', b'\r', &self.rest(at)[..found.length]).is_some()
@@ -164,7 +171,7 @@ impl<'a> Cursor<'a> {
                 return None;
             };
             at += distance;
-            let found = self.placeholder(at, true);
+            let found = self.placeholder(at, Lines::Many);
             at += found.map_or(2, |found| found.length);
             match found.map(|found| found.role) {
                 Some(Role::Define) if open > 0 => return None,
@@ -176,8 +183,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// A plain scalar in block context, up to a comment, the end of the line or, if asked, a key's colon.
-    pub(super) fn plain(&self, start: usize, stop_at_colon: bool) -> PlainRun {
+    /// A plain scalar in block context, up to a comment or the end of the line.
+    pub(super) fn plain_value(&self, start: usize) -> PlainRun {
+        self.plain(start, AtColon::GoOn)
+    }
+
+    /// Like [`Self::plain_value`], but it also ends at a key's colon.
+    pub(super) fn plain_key(&self, start: usize) -> PlainRun {
+        self.plain(start, AtColon::Stop)
+    }
+
+    fn plain(&self, start: usize, at_colon: AtColon) -> PlainRun {
         let (mut at, mut colon, mut has_placeholder, mut has_action) = (start, None, false, false);
         loop {
             let special = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'#' | b':') || placeholder::may_open(*byte);
@@ -186,12 +202,12 @@ impl<'a> Cursor<'a> {
                 _ if self.ends_content(at) => break,
                 b':' if self.is_indicator(at) => {
                     colon.get_or_insert(at);
-                    if stop_at_colon {
+                    if at_colon == AtColon::Stop {
                         break;
                     }
                 }
                 _ => {
-                    if let Some(found) = self.placeholder(at, true) {
+                    if let Some(found) = self.placeholder(at, Lines::Many) {
                         has_placeholder = true;
                         has_action |= self.byte(at) != b'$';
                         at += found.length - 1;
@@ -226,7 +242,7 @@ impl<'a> Cursor<'a> {
                 b'\'' if quote == b'\'' && self.byte(at + 1) == b'\'' => at += 2,
                 byte if byte == quote => return Ok(at + 1),
                 _ => {
-                    let length = self.placeholder(at, false).map(|found| found.length);
+                    let length = self.placeholder(at, Lines::One).map(|found| found.length);
                     if let Some(length) = length {
                         *has_placeholder = true;
                         let inside = &self.rest(at)[..length];
@@ -235,7 +251,9 @@ impl<'a> Cursor<'a> {
                                 && inside[..index].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
                         };
                         let mut quotes = memchr::memchr_iter(quote, inside).filter(|index| !is_escaped(*index));
-                        if let Some(first) = quotes.next().filter(|_| quotes.count() % 2 == 0) {
+                        if let Some(first) = quotes.next()
+                            && quotes.count() % 2 == 0
+                        {
                             swallowed_quote.get_or_insert(at + first + 1);
                         }
                     }
@@ -251,7 +269,7 @@ impl<'a> Cursor<'a> {
             let start = self.next_line(line_end);
             let mut at = self.skip_blanks(start);
             line_end = self.line_end(at);
-            while let Some(found) = self.placeholder(at, true) {
+            while let Some(found) = self.placeholder(at, Lines::Many) {
                 at = self.skip_blanks(at + found.length);
                 line_end = self.line_end(at);
             }

@@ -3,8 +3,8 @@
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
 use crate::nodes::Kind;
-use crate::placeholder::Role;
-use crate::{Lapse, MAX_DEPTH, Problem, Snag, Span};
+use crate::placeholder::{Lines, Role};
+use crate::{FaultKind, MAX_DEPTH, Span, Tolerated, Unportable};
 
 pub(super) struct Key {
     /// Without its anchor and tag.
@@ -37,7 +37,9 @@ impl Scanner<'_> {
             Opening::Marker
         } else if let Some(key) = self.key(first) {
             Opening::Key(key)
-        } else if let Some(kind) = self.unfinished_entry(spaces, first).filter(|_| !inside) {
+        } else if let Some(kind) = self.unfinished_entry(spaces, first)
+            && !inside
+        {
             Opening::Unfinished(kind)
         } else {
             if first > start + spaces + tabs {
@@ -69,10 +71,10 @@ impl Scanner<'_> {
             statement.simple = false;
         }
         match (placement, &opening) {
-            _ if tabs > 0 => self.fault(start..first, Problem::TabIndent),
+            _ if tabs > 0 => self.fault(start..first, FaultKind::TabIndent),
             (Placement::Shifted(_) | Placement::Orphan(_), _) => {
                 self.state.recovering |= self.state.was_open_before_fault(spaces);
-                self.fault(first..self.text.skip_word(first), Problem::BadIndent)
+                self.fault(first..self.text.skip_word(first), FaultKind::BadIndent)
             }
             (_, Opening::Unfinished(_)) => {}
             _ => self.state.recover(column),
@@ -80,9 +82,9 @@ impl Scanner<'_> {
         self.state.previous_columns = self.state.open_columns();
         let follows_key = matches!(placement, Placement::Sibling(depth) if self.state.levels[depth].explicit);
         if explicit && self.text.byte(first) == b':' && !follows_key {
-            self.note_fault(first..first + 1, Problem::Snag(Snag::EmptyKey));
+            self.note_fault(first..first + 1, FaultKind::Unportable(Unportable::EmptyKey));
         }
-        statement.depth = self.state.enter(placement, Level::new(column, kind, explicit));
+        statement.depth = self.state.enter(placement, Level::new(column, kind).explicit_if(explicit));
         if self.piece.statements.is_empty() && placement != Placement::Child {
             self.piece.continued = self.state.levels.clone();
             self.piece.base = statement.depth;
@@ -123,7 +125,7 @@ impl Scanner<'_> {
             match self.text.byte(at) {
                 b' ' => spaces += 1,
                 b'\t' => tabs += 1,
-                _ => match self.text.placeholder(at, true).filter(|found| found.role != Role::Output) {
+                _ => match self.text.placeholder(at, Lines::Many).filter(|found| found.role != Role::Output) {
                     Some(found) => {
                         self.piece.notes.templated = true;
                         let end = at + found.length;
@@ -151,11 +153,11 @@ impl Scanner<'_> {
         let mut has_placeholder = false;
         let end = match self.text.byte(start) {
             quote @ (b'"' | b'\'') => self.text.quoted_line(start + 1, quote, &mut has_placeholder).ok()?,
-            b'[' | b'{' if self.text.placeholder(start, true).is_none() => self.flow_key_end(start)?,
+            b'[' | b'{' if self.text.placeholder(start, Lines::Many).is_none() => self.flow_key_end(start)?,
             b'*' => self.alias_key_end(start),
             b'|' | b'>' => return None,
             _ => {
-                let run = self.text.plain(start, true);
+                let run = self.text.plain_key(start);
                 return run.colon.map(|colon| Key {
                     span: start..run.end,
                     colon,
@@ -182,15 +184,20 @@ impl Scanner<'_> {
         let mut marker = first;
         loop {
             let at = self.text.skip_blanks(marker + 1);
-            self.note_tab(marker + 1..at, if self.text.byte(at) == b'#' { Snag::TabBeforeComment } else { Snag::Tab });
+            self.note_tab(
+                marker + 1..at,
+                if self.text.byte(at) == b'#' { Unportable::TabBeforeComment } else { Unportable::Tab },
+            );
             let column = column + at - first;
             if self.is_marker(at) && self.state.levels.len() <= MAX_DEPTH {
                 let kind = self.marker_kind(at);
-                self.state.enter(Placement::Child, Level::new(column, kind, kind == Kind::Mapping));
+                self.state.enter(Placement::Child, Level::new(column, kind).explicit_if(kind == Kind::Mapping));
                 statement.simple = false;
                 marker = at;
-            } else if let Some(key) = self.key(at).filter(|_| at > marker + 1) {
-                self.state.enter(Placement::Child, Level::new(column, Kind::Mapping, false));
+            } else if let Some(key) = self.key(at)
+                && at > marker + 1
+            {
+                self.state.enter(Placement::Child, Level::new(column, Kind::Mapping));
                 return self.key_and_value(at, key, statement);
             } else {
                 return self.value(at, Some(column), statement);
@@ -203,7 +210,7 @@ impl Scanner<'_> {
         if key.has_placeholder {
             self.mask(key.span.clone(), "x");
         } else if b"@`%,]}".contains(&self.text.byte(key.span.start)) {
-            self.fault(key.span.clone(), Problem::ReservedStart);
+            self.fault(key.span.clone(), FaultKind::ReservedStart);
             self.mask(key.span.clone(), "x");
         } else if self.text.byte(key.span.start) == b'-' && !self.is_marker(key.span.start) {
             // After a list in the same column, the grammar would take it for one more item.
@@ -211,7 +218,7 @@ impl Scanner<'_> {
         }
         if self.text.byte(key.span.start) == b'*' && key.span.end == key.colon {
             self.patch(key.colon..key.colon + 1, " :");
-            self.note_fault(key.span.start..key.colon + 1, Problem::Lapse(Lapse::GluedColon));
+            self.note_fault(key.span.start..key.colon + 1, FaultKind::Tolerated(Tolerated::GluedColon));
         }
         statement.simple &= start == key.span.start;
         statement.key = Some(key.span);
@@ -224,7 +231,7 @@ impl Scanner<'_> {
         match self.state.awaiting {
             Awaiting::Value if inside => {
                 if !self.state.levels.is_empty() {
-                    self.note_tab(start..self.text.skip_blanks(start), Snag::Tab);
+                    self.note_tab(start..self.text.skip_blanks(start), Unportable::Tab);
                 }
                 self.value(first, Some(column), &mut statement)
             }
@@ -237,11 +244,11 @@ impl Scanner<'_> {
                 return line_end;
             }
             _ => {
-                let span = first..self.text.plain(first, false).end;
+                let span = first..self.text.plain_value(first).end;
                 if self.text.byte(start + self.text.indent(start)) == b'\t' {
-                    self.fault(start..first, Problem::TabIndent);
+                    self.fault(start..first, FaultKind::TabIndent);
                 } else {
-                    self.fault(span.clone(), Problem::StrayText);
+                    self.fault(span.clone(), FaultKind::StrayText);
                 }
                 statement.span.end = self.text.line_end(span.end);
                 self.patch(first..statement.span.end, "");

@@ -3,8 +3,8 @@
 use super::value::Enclosed;
 use super::{Scanner, is_tolerated_tag};
 use crate::nodes::Kind;
-use crate::placeholder::{self, Role};
-use crate::{Lapse, MAX_DEPTH, Problem, Snag};
+use crate::placeholder::{self, Lines, Role};
+use crate::{FaultKind, MAX_DEPTH, Tolerated, Unportable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -53,12 +53,12 @@ impl Tokens {
 
 impl Scanner<'_> {
     pub(super) fn flow_key_end(&self, start: usize) -> Option<usize> {
-        let end = self.flow(start, false).ok()??.end;
+        let end = self.flow(start, Lines::One).ok()??.end;
         (end <= self.text.line_end(start)).then_some(end)
     }
 
     /// The collection that opens at `start`, if it closes. `Err` is the place where it nests too deeply.
-    pub(super) fn flow(&self, start: usize, multiline: bool) -> Result<Option<Enclosed>, usize> {
+    pub(super) fn flow(&self, start: usize, lines: Lines) -> Result<Option<Enclosed>, usize> {
         let text = &self.text;
         let mut tokens = Tokens::after(b'[');
         let (mut at, mut depth) = (start, 0);
@@ -67,7 +67,7 @@ impl Scanner<'_> {
             match token {
                 Token::LineBreak => {
                     text.line_end(next);
-                    if !multiline || next == text.len() || text.is_document_marker(next) {
+                    if lines == Lines::One || next == text.len() || text.is_document_marker(next) {
                         return Ok(None);
                     }
                     let first = text.skip_blanks(next);
@@ -92,7 +92,7 @@ impl Scanner<'_> {
     /// Whether a line that is not indented as it should be goes on with the collection, after the token `last`.
     pub(super) fn may_be_under_indented(&self, first: usize, last: u8) -> bool {
         let is_separated = matches!(last, b',' | b'[' | b'{') || matches!(self.text.byte(first), b',' | b']' | b'}');
-        (is_separated || self.text.placeholder(first, true).is_some()) && !self.is_marker(first)
+        (is_separated || self.text.placeholder(first, Lines::Many).is_some()) && !self.is_marker(first)
     }
 
     /// The token at `at`, and where the next begins.
@@ -128,7 +128,7 @@ impl Scanner<'_> {
     }
 
     fn flow_placeholder(&self, at: usize, tokens: &mut Tokens) -> Option<(Token, usize)> {
-        let placeholder = self.text.placeholder(at, true)?;
+        let placeholder = self.text.placeholder(at, Lines::Many)?;
         let end = at + placeholder.length;
         // On a line of its own after a comma, it prints whole entries.
         let is_alone = !tokens.in_plain
@@ -148,7 +148,7 @@ impl Scanner<'_> {
         let end = self.text.line_end(at);
         tokens.found.comments.push(at..end);
         if !self.text.ends_content(at) {
-            tokens.found.minor_faults.push((at..end, Problem::Lapse(Lapse::GluedComment)));
+            tokens.found.minor_faults.push((at..end, FaultKind::Tolerated(Tolerated::GluedComment)));
         }
         end
     }
@@ -180,7 +180,7 @@ impl Scanner<'_> {
         if !is_tolerated_tag(word) || word.matches('[').count() != word.matches(']').count() {
             return end;
         }
-        tokens.found.minor_faults.push((start..start + word.len(), Problem::Invalid));
+        tokens.found.minor_faults.push((start..start + word.len(), FaultKind::Invalid));
         start + word.len()
     }
 
@@ -198,9 +198,11 @@ impl Scanner<'_> {
     fn flow_plain(&self, at: usize, tokens: &mut Tokens) -> usize {
         let (byte, next) = (self.text.byte(at), at + 1);
         let problem = match byte {
-            b'-' if !tokens.in_plain && b",]}".contains(&self.text.byte(next)) => Some(Problem::Lapse(Lapse::LoneDash)),
-            b'?' if tokens.in_plain => Some(Problem::Snag(Snag::QuestionMarkInFlow)),
-            b':' if !tokens.in_plain => Some(Problem::Snag(Snag::ColonOpensFlowScalar)),
+            b'-' if !tokens.in_plain && b",]}".contains(&self.text.byte(next)) => {
+                Some(FaultKind::Tolerated(Tolerated::LoneDash))
+            }
+            b'?' if tokens.in_plain => Some(FaultKind::Unportable(Unportable::QuestionMarkInFlow)),
+            b':' if !tokens.in_plain => Some(FaultKind::Unportable(Unportable::ColonOpensFlowScalar)),
             _ => None,
         };
         if let Some(problem) = problem {

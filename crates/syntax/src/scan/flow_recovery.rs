@@ -7,7 +7,8 @@ use super::Scanner;
 use super::flow::{Token, Tokens};
 use super::long_flow::{Bracket, Line, Progress, Seen, closer, opener};
 use crate::nodes::Kind;
-use crate::{MAX_DEPTH, Problem, Span};
+use crate::placeholder::Lines;
+use crate::{FaultKind, MAX_DEPTH, Span};
 
 /// Each bracket that is taken for an extra one needs a new count. With more than this, none is looked for.
 const MAX_EXTRA_CLOSERS: isize = 8;
@@ -81,7 +82,7 @@ impl Scanner<'_> {
 
     /// Whether the line at `first` begins an entry, though the one above it has no comma after it.
     pub(super) fn lacks_comma(&self, first: usize, progress: &Progress) -> bool {
-        if b",:]}".contains(&self.text.byte(first)) || self.text.placeholder(first, true).is_some() {
+        if b",:]}".contains(&self.text.byte(first)) || self.text.placeholder(first, Lines::Many).is_some() {
             return false;
         }
         if !progress.tokens.in_plain {
@@ -95,11 +96,12 @@ impl Scanner<'_> {
     pub(super) fn supply_comma(&mut self, progress: &mut Progress) {
         // A line with nothing but a placeholder may have come since the entry that lacks the comma.
         let last_line = self.text.slice(0..progress.last_end).rsplit(['\n', '\r']).next().unwrap_or_default();
-        let first = match progress.line_first <= progress.last_end {
-            true => progress.line_first,
-            false => progress.last_end - last_line.trim_ascii_start().len(),
+        let first = if progress.line_first <= progress.last_end {
+            progress.line_first
+        } else {
+            progress.last_end - last_line.trim_ascii_start().len()
         };
-        self.flow_fault(first..progress.last_end, Problem::Invalid, progress);
+        self.flow_fault(first..progress.last_end, FaultKind::Invalid, progress);
         self.patch(progress.last_end..progress.last_end, ",");
         progress.start_entry(b',');
     }
@@ -107,7 +109,7 @@ impl Scanner<'_> {
     /// At the start of a line, supplies the brackets that its indentation shows to be missing above it.
     pub(super) fn follow_indentation(&mut self, blanks: Span, progress: &mut Progress) {
         let (first, indent) = (blanks.end, blanks.len());
-        if self.text.placeholder(first, true).is_some() {
+        if self.text.placeholder(first, Lines::Many).is_some() {
             return;
         }
         let is_closer = matches!(self.text.byte(first), b']' | b'}');
@@ -153,13 +155,13 @@ impl Scanner<'_> {
         let Some(&innermost) = self.state.brackets.last() else { return };
         let is_doubtful = innermost.kind != kind || self.seems_to_stay_open(innermost, at, progress);
         if is_doubtful && self.has_extra_closer(at, progress) {
-            self.flow_fault(at..at + 1, Problem::Invalid, progress);
+            self.flow_fault(at..at + 1, FaultKind::Invalid, progress);
             self.patch(at..at + 1, " ");
             *self.bracket_count = None;
             return;
         }
         if innermost.kind != kind {
-            self.flow_fault(at..at + 1, Problem::Invalid, progress);
+            self.flow_fault(at..at + 1, FaultKind::Invalid, progress);
             self.patch(at..at + 1, closer(innermost.kind));
         }
         self.close_bracket(at, progress);
@@ -207,7 +209,7 @@ impl Scanner<'_> {
         let opens_collection = matches!(self.text.byte(first), b'[' | b'{');
         let kind = if !opens_collection && self.key(first).is_some() { Kind::Mapping } else { Kind::Sequence };
         let line = self.text.slice(first..self.text.line_end(first)).trim_ascii_end();
-        self.flow_fault(first..first + line.len(), Problem::Invalid, progress);
+        self.flow_fault(first..first + line.len(), FaultKind::Invalid, progress);
         self.patch(first..first, opener(kind));
         self.open_bracket(first, kind, progress);
         progress.start_entry(b'[');
@@ -219,14 +221,14 @@ impl Scanner<'_> {
         let from_earlier_pieces = self.state.brackets.len() - self.opened_at.len();
         if let Some(own) = index.checked_sub(from_earlier_pieces) {
             let start = self.opened_at[own];
-            self.flow_fault(start..self.text.line_end(start), Problem::UnclosedBracket, progress);
+            self.flow_fault(start..self.text.line_end(start), FaultKind::UnclosedBracket, progress);
         } else if !std::mem::replace(&mut progress.has_fault, true) {
             self.piece.notes.flow.unclosed.push(self.state.levels.len() + index);
         }
     }
 
     /// Unlike a fault among block entries, this leaves no trace in the state, so that later pieces stay as they are.
-    pub(super) fn flow_fault(&mut self, span: Span, problem: Problem, progress: &mut Progress) {
+    pub(super) fn flow_fault(&mut self, span: Span, problem: FaultKind, progress: &mut Progress) {
         self.piece.broken = true;
         if !std::mem::replace(&mut progress.has_fault, true) {
             self.note_fault(span, problem);

@@ -1,7 +1,7 @@
 //! Characters that cannot be seen, but that stop a parser.
 
 use super::Scanner;
-use crate::{Problem, Refusal, Snag};
+use crate::{FaultKind, Refusal, Unportable};
 
 /// Real parsers refuse these anywhere, also in the comments and block scalars that ours is not shown.
 fn is_refused(c: char) -> bool {
@@ -46,7 +46,11 @@ impl Scanner<'_> {
             if at >= reported_to && (is_control || splits_text()) {
                 self.note_fault(
                     span,
-                    if is_control { Problem::ControlCharacter } else { Problem::Snag(Snag::UnicodeBreak) },
+                    if is_control {
+                        FaultKind::ControlCharacter
+                    } else {
+                        FaultKind::Unportable(Unportable::UnicodeBreak)
+                    },
                 );
                 reported_to = self.text.line_end(at);
             }

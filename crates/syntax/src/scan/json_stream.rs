@@ -4,7 +4,7 @@
 use super::{Awaiting, Scanner, State};
 
 /// Each object on a line reads the line to its end, so on a longer line no further object is looked for.
-const LONGEST_SHARED_LINE: usize = 64 << 10;
+const MAX_SHARED_LINE_LENGTH: usize = 64 << 10;
 
 /// Whether a document is one of a row of JSON objects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Scanner<'_> {
             let first = self.text.skip_blanks(self.text.next_content(line_end)?);
             self.opens_json_object(first).then(|| self.text.next_line(line_end))
         } else {
-            (line_end - after <= LONGEST_SHARED_LINE && self.opens_json_object(after)).then_some(after)
+            (line_end - after <= MAX_SHARED_LINE_LENGTH && self.opens_json_object(after)).then_some(after)
         }
     }
 

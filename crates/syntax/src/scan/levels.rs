@@ -16,12 +16,16 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    pub(super) fn new(column: usize, kind: Kind, explicit: bool) -> Self {
-        Self { column, kind, is_flow: false, explicit, former: None }
+    pub(super) fn new(column: usize, kind: Kind) -> Self {
+        Self { column, kind, is_flow: false, explicit: false, former: None }
+    }
+
+    pub(super) fn explicit_if(self, explicit: bool) -> Self {
+        Self { explicit, ..self }
     }
 
     pub(super) fn flow(kind: Kind) -> Self {
-        Self { is_flow: true, ..Self::new(0, kind, false) }
+        Self { is_flow: true, ..Self::new(0, kind) }
     }
 
     /// A sequence may stand in the column of the mapping that holds it.

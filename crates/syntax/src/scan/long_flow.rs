@@ -5,10 +5,11 @@ use super::flow::{Token, Tokens};
 use super::levels::Level;
 use super::{Scanner, Statement};
 use crate::nodes::Kind;
-use crate::{Lapse, MAX_DEPTH, Problem, Span};
+use crate::placeholder::Lines;
+use crate::{FaultKind, MAX_DEPTH, Span, Tolerated};
 
 /// A collection with fewer lines than this is scanned and parsed whole.
-const FEWEST_LINES: usize = 100;
+const MIN_LINES: usize = 100;
 
 /// A bracket that is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +156,7 @@ impl Scanner<'_> {
         if matches!(last, b']' | b'}') {
             return false;
         }
-        for _ in 0..FEWEST_LINES {
+        for _ in 0..MIN_LINES {
             let Some(line) = text.next_content(line_end) else { return false };
             let (kind, first) = self.flow_line(line, last);
             if kind == Line::Outside {
@@ -164,7 +165,7 @@ impl Scanner<'_> {
             (line_end, last) = (text.line_end(first), self.last_on_line(first));
             commas += usize::from(matches!(last, b',' | b'[' | b'{'));
         }
-        commas >= FEWEST_LINES / 4 && matches!(self.flow(start, false), Ok(None))
+        commas >= MIN_LINES / 4 && matches!(self.flow(start, Lines::One), Ok(None))
     }
 
     /// The last character of a line, before what looks like a comment.
@@ -172,7 +173,10 @@ impl Scanner<'_> {
         let line = self.text.slice(first..self.text.line_end(first));
         let content = memchr::memchr_iter(b'#', line.as_bytes()).find(|at| self.text.ends_content(first + at));
         let ends_entry = line.trim_ascii_end().ends_with(',');
-        let content = &line[..content.filter(|_| !ends_entry).unwrap_or(line.len())];
+        let content = match content {
+            Some(length) if !ends_entry => &line[..length],
+            _ => line,
+        };
         content.trim_ascii_end().bytes().next_back().unwrap_or(b' ')
     }
 
@@ -303,7 +307,7 @@ impl Scanner<'_> {
 
     fn unclosed_quote(&mut self, span: Span, progress: &mut Progress) {
         let (line, noted) = (span.start..self.text.line_end(span.start), self.piece.notes.faults.len());
-        self.flow_fault(line.clone(), Problem::UnclosedQuote, progress);
+        self.flow_fault(line.clone(), FaultKind::UnclosedQuote, progress);
         if self.stays_unclosed(line) {
             self.make_certain(noted);
         }
@@ -320,11 +324,11 @@ impl Scanner<'_> {
     fn after_long_flow(&mut self, end: usize) -> usize {
         let after = self.text.skip_blanks(end);
         if self.text.byte(end) == b'#' {
-            self.minor_fault(end..self.text.line_end(end), Problem::Lapse(Lapse::GluedComment));
+            self.minor_fault(end..self.text.line_end(end), FaultKind::Tolerated(Tolerated::GluedComment));
         } else if !self.text.ends_content(after) && self.next_json_object(end).is_none() {
-            let stray = after..self.text.plain(after, false).end;
+            let stray = after..self.text.plain_value(after).end;
             if !crate::has_placeholder(self.text.slice(stray.clone())) {
-                self.fault(stray.clone(), Problem::StrayText);
+                self.fault(stray.clone(), FaultKind::StrayText);
             }
             self.patch(stray.clone(), "");
             return self.finish_line(stray.end);

@@ -21,8 +21,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::nodes::Style;
-use crate::placeholder::Role;
-use crate::{Fault, Lapse, Problem, Refusal, Snag, Span};
+use crate::placeholder::{Lines, Role};
+use crate::{Fault, FaultKind, Refusal, Span, Tolerated, Unportable};
 use cursor::Cursor;
 pub(crate) use flow_recovery::BracketCount;
 pub use invisible::is_unicode_break;
@@ -36,7 +36,7 @@ pub use tags::is_tolerated_tag;
 /// Cuts are chosen by a hash of the line, so that they depend on the text alone and never on the edits that led to
 /// it, and so that an edit moves no distant cut.
 const CUT_ONE_IN: u64 = 14;
-const FEWEST_STATEMENTS: usize = 3;
+const MIN_STATEMENTS: usize = 3;
 const MAX_STATEMENTS: usize = 80;
 
 /// A statement in a flow collection often has several lines.
@@ -180,7 +180,7 @@ impl Scanner<'_> {
         if bom {
             self.patch(line_start..start, "");
             if self.state.in_document {
-                self.note_fault(line_start..start, Problem::Lapse(Lapse::LateByteOrderMark));
+                self.note_fault(line_start..start, FaultKind::Tolerated(Tolerated::LateByteOrderMark));
             }
         }
         if first == end || self.text.byte(first) == b'#' {
@@ -188,7 +188,7 @@ impl Scanner<'_> {
             let may_continue =
                 self.state.awaiting == Awaiting::MoreText && self.state.is_inside(self.text.indent(start));
             if !self.state.levels.is_empty() && !may_continue {
-                self.note_tab(start..first, if first == end { Snag::Tab } else { Snag::TabBeforeComment });
+                self.note_tab(start..first, if first == end { Unportable::Tab } else { Unportable::TabBeforeComment });
             }
             if first < end && self.state.awaiting == Awaiting::MoreText {
                 self.state.awaiting = Awaiting::Entry;
@@ -207,7 +207,7 @@ impl Scanner<'_> {
         }
         if !self.state.in_document && self.text.byte(start) == b'%' {
             self.piece.notes.directives.push(start..end);
-            self.note_fault(start..end, Problem::Snag(Snag::Directive));
+            self.note_fault(start..end, FaultKind::Unportable(Unportable::Directive));
             return Some(self.text.next_line(end));
         }
         let end = self.statement(start)?;
@@ -241,7 +241,7 @@ impl Scanner<'_> {
     /// If nothing but placeholders stands from `first` to a comment or the end of a line, where they end.
     fn placeholder_line(&mut self, first: usize) -> Option<usize> {
         let mut at = first;
-        while let Some(found) = self.text.placeholder(at, true) {
+        while let Some(found) = self.text.placeholder(at, Lines::Many) {
             let end = if found.role == Role::Define { self.text.definition_end(at) } else { None };
             at = self.text.skip_blanks(end.unwrap_or(at + found.length));
         }
@@ -255,7 +255,9 @@ impl Scanner<'_> {
     /// Makes the plain scalar above opaque, if the placeholder at `first` prints more of it.
     fn hide_continued_scalar(&mut self, start: usize, first: usize) {
         const PRINT_LINES: [&str; 5] = ["indent", "include", "template", "tpl", "toYaml"];
-        let Some(found) = self.text.placeholder(first, true).filter(|found| found.role == Role::Output) else { return };
+        let Some(found) = self.text.placeholder(first, Lines::Many).filter(|found| found.role == Role::Output) else {
+            return;
+        };
         let written = self.text.slice(first..first + found.length);
         let joins_scalar = written.starts_with("{{-") || self.state.is_inside(self.text.indent(start));
         let prints_lines = written.starts_with('{') && PRINT_LINES.iter().any(|function| written.contains(function));
@@ -280,7 +282,7 @@ impl Scanner<'_> {
 
     fn wants_cut(&self, start: usize, depth: usize) -> bool {
         let count = self.piece.statements.len();
-        if count < FEWEST_STATEMENTS || self.state.levels[..depth].iter().any(|level| level.explicit) {
+        if count < MIN_STATEMENTS || self.state.levels[..depth].iter().any(|level| level.explicit) {
             return false;
         }
         let line = &self.text.rest(start)[..self.text.line_end(start) - start];
@@ -290,7 +292,10 @@ impl Scanner<'_> {
     /// Many lines in a flow collection are a mere bracket, so the whole statement before the cut is hashed.
     fn wants_flow_cut(&self) -> bool {
         let count = self.piece.statements.len();
-        let Some(last) = self.piece.statements.last().filter(|_| count >= FEWEST_STATEMENTS) else { return false };
+        let Some(last) = self.piece.statements.last() else { return false };
+        if count < MIN_STATEMENTS {
+            return false;
+        }
         let hash = FxBuildHasher.hash_one(self.text.slice(last.span.clone()));
         count >= MAX_FLOW_STATEMENTS || (hash >> 8).is_multiple_of(CUT_FLOW_ONE_IN)
     }
@@ -303,9 +308,9 @@ impl Scanner<'_> {
         }
     }
 
-    fn note_tab(&mut self, blanks: Span, snag: Snag) {
+    fn note_tab(&mut self, blanks: Span, unportable: Unportable) {
         if self.text.slice(blanks.clone()).contains('\t') {
-            self.note_fault(blanks, Problem::Snag(snag));
+            self.note_fault(blanks, FaultKind::Unportable(unportable));
         }
     }
 
@@ -319,7 +324,7 @@ impl Scanner<'_> {
         self.piece.patches.push(Patch::mask(span, text));
     }
 
-    fn fault(&mut self, span: Span, problem: Problem) {
+    fn fault(&mut self, span: Span, problem: FaultKind) {
         self.piece.broken = true;
         self.state.columns_before_fault |= self.state.previous_columns | self.state.open_columns();
         let follows_another = std::mem::replace(&mut self.state.recovering, true);
@@ -328,7 +333,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn note_fault(&mut self, span: Span, problem: Problem) {
+    fn note_fault(&mut self, span: Span, problem: FaultKind) {
         let near_placeholder = crate::has_placeholder(self.text.slice(span.clone()));
         self.piece.notes.faults.push(Fault { span, problem, near_placeholder });
     }

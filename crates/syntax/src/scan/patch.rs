@@ -1,4 +1,4 @@
-//! What the parser is shown in place of a piece's own text.
+//! Replacement text that the parser is given for a part that it cannot read, such as a template action.
 
 use std::borrow::Cow;
 

@@ -5,12 +5,12 @@
 
 use super::Scanner;
 use super::flow::{Token, Tokens};
-use crate::placeholder::Role;
-use crate::{Problem, Span, scalar};
+use crate::placeholder::{Lines, Role};
+use crate::{FaultKind, Span, scalar};
 
 impl Scanner<'_> {
     /// Like [`Self::fault`], for one that no placeholder excuses.
-    pub(super) fn certain_fault(&mut self, span: Span, problem: Problem) {
+    pub(super) fn certain_fault(&mut self, span: Span, problem: FaultKind) {
         let noted = self.piece.notes.faults.len();
         self.fault(span, problem);
         self.make_certain(noted);
@@ -31,7 +31,7 @@ impl Scanner<'_> {
         }
         let (mut at, mut follows_action, mut is_stray) = (stray.start, false, false);
         while at < stray.end {
-            match self.text.placeholder(at, true) {
+            match self.text.placeholder(at, Lines::Many) {
                 Some(found) if found.role != Role::Output => return false,
                 Some(found) => {
                     follows_action |= self.text.byte(at) != b'$';
@@ -49,7 +49,8 @@ impl Scanner<'_> {
 
     /// Whether the quote that opens `line` is still unclosed when the line's placeholders are filled.
     pub(super) fn stays_unclosed(&self, line: Span) -> bool {
-        let is_statement = |at: usize| self.text.placeholder(at, true).is_some_and(|found| found.role != Role::Output);
+        let is_statement =
+            |at: usize| self.text.placeholder(at, Lines::Many).is_some_and(|found| found.role != Role::Output);
         !self.ends_inside_placeholder(line.clone()) && !line.into_iter().any(is_statement)
     }
 
@@ -60,22 +61,22 @@ impl Scanner<'_> {
     }
 
     /// Such a fault on the first line of the flow collection at `start`.
-    pub(super) fn broken_quote_in_flow(&self, start: usize) -> Option<(Span, Problem)> {
+    pub(super) fn broken_quote_in_flow(&self, start: usize) -> Option<(Span, FaultKind)> {
         let line_end = self.text.line_end(start);
         let mut tokens = Tokens::after(b'[');
         let mut at = start;
         while at < line_end {
             let (token, next) = self.flow_token(at, &mut tokens);
             if token == Token::UnclosedQuote {
-                return self.stays_unclosed(at..line_end).then_some((at..line_end, Problem::UnclosedQuote));
+                return self.stays_unclosed(at..line_end).then_some((at..line_end, FaultKind::UnclosedQuote));
             }
             if token == Token::Text && !tokens.in_plain && next <= line_end {
                 let stray = self.text.skip_blanks(next)..self.flow_entry_end(next);
                 if self.stays_stray(at..next, stray.clone()) {
-                    return Some((stray, Problem::StrayText));
+                    return Some((stray, FaultKind::StrayText));
                 }
             }
-            if self.text.placeholder(at, true).is_some_and(|found| found.role != Role::Output) {
+            if self.text.placeholder(at, Lines::Many).is_some_and(|found| found.role != Role::Output) {
                 return None;
             }
             at = next;
@@ -86,7 +87,7 @@ impl Scanner<'_> {
     /// Where the next comma, colon, closing bracket or comment stands, outside placeholders.
     fn flow_entry_end(&self, mut at: usize) -> usize {
         while !self.text.at_line_end(at) && !b",:]}#".contains(&self.text.byte(at)) {
-            at += self.text.placeholder(at, false).map_or(1, |found| found.length);
+            at += self.text.placeholder(at, Lines::One).map_or(1, |found| found.length);
         }
         at
     }
@@ -100,7 +101,7 @@ impl Scanner<'_> {
         // Zeros complete any escape that a placeholder is a part of.
         let mut filled = String::with_capacity(written.len());
         while let Some(character) = written.get(filled.len()..).and_then(|rest| rest.chars().next()) {
-            match self.text.placeholder(quoted.start + filled.len(), true) {
+            match self.text.placeholder(quoted.start + filled.len(), Lines::Many) {
                 Some(found) => filled.extend(std::iter::repeat_n('0', found.length)),
                 None => filled.push(character),
             }

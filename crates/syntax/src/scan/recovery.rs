@@ -2,7 +2,7 @@
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
-use crate::Problem;
+use crate::FaultKind;
 use crate::nodes::Kind;
 
 /// How many lines below a bare word are searched for the key that shows the word to be an unfinished entry.
@@ -36,7 +36,7 @@ impl Scanner<'_> {
     /// Whether the next line has a place, if the line at `first` is this entry.
     fn suits_next_line(&self, first: usize, entry: Entry) -> bool {
         let Some(next) = self.next_entry(first) else { return true };
-        if Level::new(entry.column, entry.kind, false).can_hold(next.column, next.kind) {
+        if Level::new(entry.column, entry.kind).can_hold(next.column, next.kind) {
             let lacks_value = |colon: usize| {
                 let value = self.text.skip_properties(self.text.skip_blanks(colon + 1));
                 self.text.ends_content(value) || matches!(self.text.byte(value), b'|' | b'>')
@@ -76,7 +76,7 @@ impl Scanner<'_> {
         let lines = std::iter::successors(next_line(&at), next_line).take(MAX_LINES_AHEAD);
         let inside = lines.take_while(|line| self.state.is_inside(self.text.indent(*line)));
         let mut entries = inside.map(|line| (self.text.indent(line), line + self.text.indent(line)));
-        let (key_column, first) = entries.find(|(_, first)| self.text.plain(*first, true).colon.is_some())?;
+        let (key_column, first) = entries.find(|(_, first)| self.text.plain_key(*first).colon.is_some())?;
         let among_items = below.column == column && (key_column > column || self.is_marker(first));
         Some(if among_items { Kind::Sequence } else { Kind::Mapping })
     }
@@ -89,14 +89,14 @@ impl Scanner<'_> {
 
     /// Reports bare text where an entry must be, and shows the parser an entry, so that its children keep their place.
     pub(super) fn finish_entry(&mut self, first: usize, kind: Kind, statement: &mut Statement) {
-        let span = first..self.text.plain(first, false).end;
+        let span = first..self.text.plain_value(first).end;
         let text = self.text.slice(span.clone());
         let problem = match kind {
-            _ if text.contains(":\u{a0}") || text.starts_with("-\u{a0}") => Problem::NoBreakSpace,
-            Kind::Sequence if text.starts_with('-') => Problem::MissingSpace,
-            Kind::Sequence => Problem::StrayText,
-            _ if text.contains(':') => Problem::MissingSpace,
-            _ => Problem::MissingColon,
+            _ if text.contains(":\u{a0}") || text.starts_with("-\u{a0}") => FaultKind::NoBreakSpace,
+            Kind::Sequence if text.starts_with('-') => FaultKind::MissingSpace,
+            Kind::Sequence => FaultKind::StrayText,
+            _ if text.contains(':') => FaultKind::MissingSpace,
+            _ => FaultKind::MissingColon,
         };
         self.fault(span.clone(), problem);
         statement.span.end = self.finish_line(span.end);

@@ -1,9 +1,9 @@
 //! Tags that the specification forbids, but libyaml and its ports take: `!a[0]`, `!a,b` and `!!a!b`.
 
 use super::Scanner;
-use crate::{Problem, Span};
+use crate::{FaultKind, Span};
 
-/// Whether a word is such a tag. Its fault is [`Problem::Invalid`], and its node is read as those parsers read it.
+/// Whether a word is such a tag. Its fault is [`FaultKind::Invalid`], and its node is read as those parsers read it.
 pub fn is_tolerated_tag(word: &str) -> bool {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_;/?:@&=+$,.!~*'()[]".contains(c);
     let has_good_escapes =
@@ -25,7 +25,7 @@ impl Scanner<'_> {
         while at < properties.end {
             let end = self.text.skip_word(at);
             if is_tolerated_tag(self.text.slice(at..end)) {
-                self.minor_fault(at..end, Problem::Invalid);
+                self.minor_fault(at..end, FaultKind::Invalid);
             }
             at = self.text.skip_blanks(end);
         }

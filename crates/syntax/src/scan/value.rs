@@ -1,11 +1,12 @@
-//! What follows a key or a marker.
+//! Scans the value that follows a key, a dash or a document marker.
 
 use super::levels::{Level, Placement};
 use super::{Awaiting, Scanner, Statement};
 use crate::MAX_LINES;
 use crate::nodes::Style;
+use crate::placeholder::Lines;
 use crate::scalar::escapes;
-use crate::{Lapse, Problem, Snag, Span};
+use crate::{FaultKind, Span, Tolerated, Unportable};
 
 /// A quote that is still open after this many under-indented lines is taken for one that was never closed.
 const MAX_UNDER_INDENTED_LINES: usize = 100;
@@ -20,7 +21,7 @@ pub(super) struct Enclosed {
     /// Its placeholders, with their stand-ins.
     pub masks: Vec<(Span, &'static str)>,
     /// Its other faults that leave it readable.
-    pub minor_faults: Vec<(Span, Problem)>,
+    pub minor_faults: Vec<(Span, FaultKind)>,
 }
 
 impl Scanner<'_> {
@@ -41,14 +42,14 @@ impl Scanner<'_> {
                 statement.style = Some(if quote == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted });
                 let mut found = Enclosed::default();
                 let closed = self.quoted(at, &mut found).map(|end| Enclosed { end, ..found });
-                self.enclosed(closed, Problem::UnclosedQuote, keyless_column, statement);
+                self.enclosed(closed, FaultKind::UnclosedQuote, keyless_column, statement);
             }
-            b'[' | b'{' if self.text.placeholder(at, true).is_none() => {
+            b'[' | b'{' if self.text.placeholder(at, Lines::Many).is_none() => {
                 self.note_json_object(at);
                 if self.opens_long_flow(at, statement) {
                     return self.begin_long_flow(at, statement);
                 }
-                let mut closed = self.flow(at, true).unwrap_or_else(|too_deep| {
+                let mut closed = self.flow(at, Lines::Many).unwrap_or_else(|too_deep| {
                     self.refuse_depth(too_deep);
                     None
                 });
@@ -60,11 +61,11 @@ impl Scanner<'_> {
                     self.certain_fault(span, problem);
                     closed = None;
                 }
-                self.enclosed(closed, Problem::UnclosedBracket, keyless_column, statement);
+                self.enclosed(closed, FaultKind::UnclosedBracket, keyless_column, statement);
             }
             b'*' => {
                 statement.simple = false;
-                statement.value.end = self.text.plain(at, false).end;
+                statement.value.end = self.text.plain_value(at).end;
             }
             _ => self.plain_value(start, keyless_column, statement),
         }
@@ -74,8 +75,8 @@ impl Scanner<'_> {
     fn note_anchor(&mut self, anchor: Span) {
         let is_unusual =
             |at: &usize| !matches!(self.text.byte(*at), b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'_');
-        if anchor.clone().skip(1).find(is_unusual).is_some_and(|at| self.text.placeholder(at, false).is_none()) {
-            self.note_fault(anchor, Problem::Snag(Snag::AnchorName));
+        if anchor.clone().skip(1).find(is_unusual).is_some_and(|at| self.text.placeholder(at, Lines::One).is_none()) {
+            self.note_fault(anchor, FaultKind::Unportable(Unportable::AnchorName));
         }
     }
 
@@ -87,7 +88,7 @@ impl Scanner<'_> {
     }
 
     fn plain_value(&mut self, start: usize, keyless_column: Option<usize>, statement: &mut Statement) {
-        let run = self.text.plain(statement.value.start, false);
+        let run = self.text.plain_value(statement.value.start);
         let span = statement.value.start..run.end;
         statement.value = span.clone();
         statement.style = Some(Style::Plain);
@@ -102,22 +103,22 @@ impl Scanner<'_> {
                 self.state.awaiting = Awaiting::Value;
             }
         } else if run.colon.is_some() {
-            self.fault(span.clone(), Problem::ColonInValue);
+            self.fault(span.clone(), FaultKind::ColonInValue);
             self.mask(span, "");
             self.state.awaiting = Awaiting::Value;
         } else if let Some(column) = keyless_column
             && let Some(kind) = self.unfinished_first_entry(column, run.end)
         {
-            self.state.enter(Placement::Child, Level::new(column + span.start - start, kind, false));
+            self.state.enter(Placement::Child, Level::new(column + span.start - start, kind));
             self.finish_entry(span.start, kind, statement);
         }
     }
 
     /// Scans one more line of a plain scalar. Returns the ends of its text and of the line.
     pub(super) fn plain_continuation(&mut self, first: usize) -> (usize, usize) {
-        let run = self.text.plain(first, false);
+        let run = self.text.plain_value(first);
         if run.colon.is_some() && !run.has_placeholder {
-            self.fault(first..run.end, Problem::BadIndent);
+            self.fault(first..run.end, FaultKind::BadIndent);
         }
         if run.colon.is_some() || run.has_placeholder {
             self.mask(first..run.end, "x");
@@ -134,7 +135,7 @@ impl Scanner<'_> {
                     // On a later line, the quote that seems to close this scalar more often opens another.
                     let after = self.text.skip_blanks(end);
                     let clean = self.text.ends_content(after) || matches!(self.text.byte(after), b',' | b']' | b'}');
-                    if at > start + 1 && !clean && self.text.placeholder(after, true).is_none() {
+                    if at > start + 1 && !clean && self.text.placeholder(after, Lines::Many).is_none() {
                         let explicit_key =
                             self.text.byte(after) == b':' && found.under_indented_lines.len() == under_indented_before;
                         if !explicit_key {
@@ -144,14 +145,16 @@ impl Scanner<'_> {
                     if has_placeholder {
                         found.under_indented_lines.truncate(under_indented_before);
                         let bad_escape = self.bad_escape_beside_placeholders(start..end);
-                        found.minor_faults.extend(bad_escape.map(|escape| (escape, Problem::BadEscape)));
+                        found.minor_faults.extend(bad_escape.map(|escape| (escape, FaultKind::BadEscape)));
                         found.masks.push((start..end, if self.text.byte(start) == b'"' { "\"x\"" } else { "'x'" }));
                     } else if self.text.byte(start) == b'"' {
                         for (at, rest) in escapes(self.text.slice(start..end)) {
                             let problem = match rest.as_bytes() {
-                                [b'\'', ..] => Problem::Lapse(Lapse::EscapedApostrophe),
+                                [b'\'', ..] => FaultKind::Tolerated(Tolerated::EscapedApostrophe),
                                 // In a document that is all in braces, it is most likely read as JSON.
-                                [b'/', ..] if !self.state.levels.is_empty() => Problem::Snag(Snag::EscapedSlash),
+                                [b'/', ..] if !self.state.levels.is_empty() => {
+                                    FaultKind::Unportable(Unportable::EscapedSlash)
+                                }
                                 _ => continue,
                             };
                             found.minor_faults.push((start + at..start + at + 2, problem));
@@ -179,7 +182,7 @@ impl Scanner<'_> {
     fn enclosed(
         &mut self,
         closed: Option<Enclosed>,
-        unclosed: Problem,
+        unclosed: FaultKind,
         column: Option<usize>,
         statement: &mut Statement,
     ) {
@@ -190,16 +193,16 @@ impl Scanner<'_> {
         statement.value.end = closed.end;
         let after = self.text.skip_blanks(closed.end);
         if self.text.byte(closed.end) == b'#' {
-            self.minor_fault(closed.end..self.text.line_end(closed.end), Problem::Lapse(Lapse::GluedComment));
+            self.minor_fault(closed.end..self.text.line_end(closed.end), FaultKind::Tolerated(Tolerated::GluedComment));
         } else if !self.text.ends_content(after) && self.next_json_object(closed.end).is_none() {
-            statement.value.end = self.text.plain(after, false).end;
+            statement.value.end = self.text.plain_value(after).end;
             let stray = after..statement.value.end;
             if crate::has_placeholder(self.text.slice(statement.value.clone()))
                 && !self.stays_stray(start..closed.end, stray.clone())
             {
                 self.mask(statement.value.clone(), "x");
             } else {
-                self.certain_fault(stray, Problem::StrayText);
+                self.certain_fault(stray, FaultKind::StrayText);
                 self.mask(statement.value.clone(), "");
                 self.state.awaiting = Awaiting::Value;
             }
@@ -212,7 +215,10 @@ impl Scanner<'_> {
     }
 
     pub(super) fn note_under_indented(&mut self, line: usize) {
-        self.note_fault(self.text.skip_blanks(line)..self.text.line_end(line), Problem::Lapse(Lapse::UnderIndented));
+        self.note_fault(
+            self.text.skip_blanks(line)..self.text.line_end(line),
+            FaultKind::Tolerated(Tolerated::UnderIndented),
+        );
     }
 
     /// Patches what stands between quotes or brackets from `start` on, so that the grammar takes it.
@@ -242,19 +248,19 @@ impl Scanner<'_> {
     }
 
     /// Notes a minor fault inside a value, and shows the parser what the specification would have there.
-    pub(super) fn minor_fault(&mut self, span: Span, problem: Problem) {
+    pub(super) fn minor_fault(&mut self, span: Span, problem: FaultKind) {
         match problem {
-            Problem::Lapse(Lapse::GluedComment) => self.patch(span.clone(), ""),
+            FaultKind::Tolerated(Tolerated::GluedComment) => self.patch(span.clone(), ""),
             // Of these, only a tag is invalid.
-            Problem::Invalid => self.patch(span.clone(), "!x"),
-            Problem::Lapse(_) => self.patch(span.clone(), "x".repeat(span.len())),
+            FaultKind::Invalid => self.patch(span.clone(), "!x"),
+            FaultKind::Tolerated(_) => self.patch(span.clone(), "x".repeat(span.len())),
             _ => {}
         }
         self.note_fault(span, problem);
     }
 
     /// Leaves out an unclosed value, with the deeper lines that seem to belong to it.
-    fn unclosed(&mut self, problem: Problem, keyless_column: Option<usize>, statement: &mut Statement) {
+    fn unclosed(&mut self, problem: FaultKind, keyless_column: Option<usize>, statement: &mut Statement) {
         let start = statement.value.start;
         let first_end = self.text.line_end(start);
         let own_column = keyless_column.or(self.state.levels.last().map(|top| top.column)).unwrap_or(0);
@@ -267,13 +273,13 @@ impl Scanner<'_> {
             }
             end = self.text.line_end(line);
         }
-        if problem == Problem::UnclosedQuote && self.stays_unclosed(start..first_end) {
+        if problem == FaultKind::UnclosedQuote && self.stays_unclosed(start..first_end) {
             self.certain_fault(start..first_end, problem);
         } else {
             self.fault(start..first_end, problem);
         }
         if end > first_end {
-            self.note_fault(self.text.next_line(first_end)..end, Problem::Skipped);
+            self.note_fault(self.text.next_line(first_end)..end, FaultKind::Skipped);
         }
         self.mask(start..end, "");
         statement.value.end = end;

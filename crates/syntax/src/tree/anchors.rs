@@ -8,7 +8,10 @@ impl<'a> SegmentView<'a> {
         let segment = &self.source.segments[self.index];
         segment.nodes.properties.iter().filter_map(move |properties| {
             let node = Node::new(self.source, self.index, properties.node);
-            let written = properties.anchor.as_ref().filter(|_| node.anchor().is_some())?;
+            let written = properties.anchor.as_ref()?;
+            if node.anchor().is_none() {
+                return None;
+            }
             Some((node, segment.start + written.start + "&".len()..segment.start + written.end))
         })
     }

@@ -200,7 +200,9 @@ impl Joiner<'_> {
             };
             let hash = mix(to.wrapping_sub(from), u64::from(self.links(first).is_unclosed));
             self.add_to_surroundings(first.segment, hash);
-            if let Some(parent) = parent.filter(|_| self.shape(first).steers_parent) {
+            if let Some(parent) = parent
+                && self.shape(first).steers_parent
+            {
                 self.collections[parent].hash = mix(self.collections[parent].hash, hash);
             }
         }

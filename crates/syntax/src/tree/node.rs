@@ -238,9 +238,10 @@ impl<'a> Node<'a> {
             let is_this_or_later = |item: &Child<'_>| item.value == self || item.index == MAX_INDEX;
             return parent.children_here().find(is_this_or_later).map(|item| Child { value: self, ..item });
         }
-        let (key, value) = match self.is_key() {
-            true => (self, Some(self.data().after).filter(|next| *next < parent.data().after)? as usize),
-            false => (self.previous_sibling()?, self.id.index as usize),
+        let (key, value) = if self.is_key() {
+            (self, Some(self.data().after).filter(|next| *next < parent.data().after)? as usize)
+        } else {
+            (self.previous_sibling()?, self.id.index as usize)
         };
         Some(Child { key: Some(key), value: self.sibling(value), index: 0 })
     }

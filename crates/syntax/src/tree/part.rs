@@ -123,7 +123,8 @@ impl Finder<'_> {
         for child in self.nodes.children(Some(collection)) {
             last_but_one = last.replace(child);
         }
-        (last_but_one.filter(|_| self.nodes.list[collection].kind == Kind::Mapping), last)
+        let is_mapping = self.nodes.list[collection].kind == Kind::Mapping;
+        (if is_mapping { last_but_one } else { None }, last)
     }
 
     fn opening_shape(&self, node: usize, key: Option<usize>) -> Shape {

@@ -12,7 +12,7 @@ use crate::parse::parser::Parsed;
 use crate::parse::repair;
 use crate::parse::sketch;
 use crate::scan::{Notes, Piece, State};
-use crate::{Child, Fault, Node, Options, Problem, Source, Span, has_placeholder, shifted};
+use crate::{Child, Fault, FaultKind, Node, Options, Source, Span, has_placeholder, shifted};
 
 #[derive(Clone)]
 pub(crate) struct Segment {
@@ -90,7 +90,7 @@ impl Segment {
 
     /// Its faults, with offsets from its own start. Those of a flow collection can depend on the other segments.
     fn faults(&self) -> impl Iterator<Item = Fault> {
-        let repeated = self.notes.flow.under_indented_fault.filter(|_| self.place.follows_under_indented);
+        let repeated = if self.place.follows_under_indented { self.notes.flow.under_indented_fault } else { None };
         let own = self.notes.faults.iter().enumerate().filter(move |(index, _)| Some(*index) != repeated);
         // Only a segment that ends inside a flow collection can hold a bracket that a later one finds unclosed.
         let parts = if self.notes.flow.stays_open { &*self.parts } else { &[] };
@@ -98,7 +98,7 @@ impl Segment {
             let start = self.nodes.list[part.shape.node as usize].span().start;
             let line = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
             let span = start..start + line.len();
-            Fault { span, problem: Problem::UnclosedBracket, near_placeholder: has_placeholder(line) }
+            Fault { span, problem: FaultKind::UnclosedBracket, near_placeholder: has_placeholder(line) }
         });
         own.map(|(_, fault)| fault.clone()).chain(unclosed)
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value as Json, json};
-use yamlens_analysis::{can_stand_bare, outcomes, printable};
+use yamlens_analysis::{can_stand_bare, printable, readings};
 use yamlens_readers::{Emitter, Reader, Value};
 
 use crate::disk::text_file::TextFile;
@@ -110,11 +110,11 @@ fn as_table(scalar: &Typed<'_>) -> String {
     if !scalar.is_scalar() {
         return format!("{}\n  not one bare scalar: as text, it needs quotes\n", printable(scalar.written));
     }
-    let outcomes = outcomes(&[], |reader| scalar.read(reader));
+    let readings = readings(&[], |reader| scalar.read(reader));
     let mut rows: Vec<(String, Vec<&str>)> = Vec::new();
-    for outcome in &outcomes {
-        let readers = outcome.readers.iter().map(|reader| reader.label()).collect();
-        rows.push((outcome.label(), if outcomes.len() == 1 { vec!["every reader"] } else { readers }));
+    for reading in &readings {
+        let readers = reading.readers.iter().map(|reader| reader.label()).collect();
+        rows.push((reading.label(), if readings.len() == 1 { vec!["every reader"] } else { readers }));
     }
     if Reader::ALL.iter().any(|reader| reader.read(&scalar.text) != Value::Str) {
         for (label, quotes) in [("quotes dropped by", false), ("quotes kept by", true)] {

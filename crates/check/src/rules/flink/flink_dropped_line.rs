@@ -62,7 +62,9 @@ pub(super) fn dropped(lines: &[Line<'_>], index: usize) -> Option<Finding> {
         return None;
     }
     let effect = stray_key.map_or("drops this line".into(), |key| format!("takes {} for the key", code(key)));
-    if let Some(colon) = unspaced.filter(|_| !text.starts_with(['$', '{', '<'])) {
+    if let Some(colon) = unspaced
+        && !text.starts_with(['$', '{', '<'])
+    {
         let is_sure = stray_key.is_none() && !text[colon + 1..].starts_with("//");
         let fix = add_space(line.content, colon).safe_if(is_sure);
         return report(Severity::Error, format!("Flink {effect}, since no space follows the colon"))

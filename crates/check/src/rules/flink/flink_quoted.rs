@@ -24,7 +24,8 @@ fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     check_lines(file, context, |lines| {
         let generated = looks_generated(lines);
         // A value that a `#` cuts has lost its closing quote, and has its own finding.
-        let findings = |line| [check_key(line, generated), check_value(line).filter(|_| cut_value(line).is_none())];
+        let findings =
+            |line| [check_key(line, generated), if cut_value(line).is_none() { check_value(line) } else { None }];
         lines_read_alone(lines).flat_map(findings).flatten().collect()
     })
 }

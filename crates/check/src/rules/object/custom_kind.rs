@@ -1,4 +1,4 @@
-//! Finds the slip in a custom resource's `apiVersion` and `kind`, by what the catalogue has.
+//! Finds the mistake in a custom resource's `apiVersion` and `kind`, by what the catalogue has.
 //!
 //! The user's cluster may be older or newer than the catalogue, so only what no release would be called is a warning.
 
@@ -8,17 +8,17 @@ use yamlens_schema::catalogue;
 use yamlens_syntax::Node;
 
 use super::spelling::{is_same_word, nearest};
-use super::unknown_kind::{Slip, is_version_name};
+use super::unknown_kind::{WrongName, is_version_name};
 
 /// For two names that no definition has together.
-pub(super) fn slip<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
+pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
     let (api_version, kind_name) = (version.text(), kind.text());
     let (group, version_name) = api_version.split_once('/').unwrap_or((&api_version, ""));
-    let slip = |at: Node<'a>, severity: Severity, advice: String, cure: Option<String>| {
+    let report = |at: Node<'a>, severity: Severity, advice: String, cure: Option<String>| {
         let fact = format!("the bundled catalogue has no kind {} in {}", code(&kind_name), code(&api_version));
-        Some(Slip { at, severity, message: format!("{fact}; {advice}"), cure })
+        Some(WrongName { at, severity, message: format!("{fact}; {advice}"), cure })
     };
-    let meant = |at: Node<'a>, name: String| slip(at, Severity::Warning, format!("did you mean `{name}`?"), Some(name));
+    let meant = |at: Node<'a>, name: String| report(at, Severity::Warning, format!("did you mean `{name}`?"), Some(name));
     let in_group = |group: &str| likeliest_version(group, version_name, &kind_name);
 
     let kinds = catalogue::kinds(group);
@@ -33,7 +33,7 @@ pub(super) fn slip<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
         let same_kind = kinds.iter().filter(|known| known.kind == kind_name);
         let versions: Vec<String> = same_kind.map(|known| format!("`{}`", known.version)).collect();
         let advice = format!("it has it in {}, and your cluster may be older or newer", listed(&versions, "and"));
-        return slip(version, Severity::Hint, advice, None);
+        return report(version, Severity::Hint, advice, None);
     }
     if kind_name.ends_with("List") {
         return None;
@@ -44,8 +44,8 @@ pub(super) fn slip<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
     }
     let siblings = catalogue::groups().into_iter().filter(|known| is_of_same_project(group, known));
     match siblings.filter_map(in_group).collect::<Vec<_>>().as_slice() {
-        [home] => slip(version, Severity::Warning, format!("it is in `{home}`"), Some(home.clone())),
-        _ => slip(kind, Severity::Hint, "is it newer than the catalogue?".into(), None),
+        [home] => report(version, Severity::Warning, format!("it is in `{home}`"), Some(home.clone())),
+        _ => report(kind, Severity::Hint, "is it newer than the catalogue?".into(), None),
     }
 }
 
@@ -58,7 +58,7 @@ fn likeliest_version(group: &str, version: &str, kind: &str) -> Option<String> {
     Some(format!("{group}/{}", chosen.or_else(|| versions().max_by_key(maturity))?))
 }
 
-/// Real groups differ by little too, as `ecs.` and `eks.` or `k8s.io` and `x-k8s.io` do. So only a slip in the dots,
+/// Real groups differ by little too, as `ecs.` and `eks.` or `k8s.io` and `x-k8s.io` do. So only a mistake in the dots,
 /// or in one long part of the name, counts.
 fn is_misspelt_group(given: &str, known: &str) -> bool {
     let is_slip = |(given, known): (&str, &str)| {

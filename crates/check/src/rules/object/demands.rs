@@ -10,7 +10,7 @@ use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
 use yamlens_model::wording::{code, listed};
 use yamlens_syntax::Node;
 
-use super::invalid_value::{self, Complaint};
+use super::invalid_value::{self, UnmetDemand};
 use super::judgement::{Authority, Judgement};
 use super::layout::{is_collection, is_left_empty, mark_of};
 use super::missing_field::{self, is_excerpt};
@@ -104,19 +104,14 @@ pub(super) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
     };
     for_each(visit, is_about_values, |case| {
         if let Selected::Present(found) = case.selected
-            && let Some(complaint) = complaint(visit, &case, found)
+            && let Some(unmet) = unmet(visit, &case, found)
         {
-            findings.extend(report(visit, &case, found, complaint));
+            findings.extend(report(visit, &case, found, unmet));
         }
     });
 }
 
-fn report<'a>(
-    visit: &Visit<'a>,
-    case: &Case<'_, 'a>,
-    found: Found<'a>,
-    mut complaint: Complaint<'a>,
-) -> Option<Finding> {
+fn report<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>, mut unmet: UnmetDemand<'a>) -> Option<Finding> {
     let steps = [&visit.walker.steps[..], case.trail].concat();
     let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
     let Demand { requirement, conditions, .. } = case.demand;
@@ -139,13 +134,13 @@ fn report<'a>(
             return None;
         }
     }
-    complaint.demand += &case.reason();
-    let alias = complaint.at.alias;
-    let finding = invalid_value::report(complaint, &judgement, Path(&steps))?;
+    unmet.demand += &case.reason();
+    let alias = unmet.at.alias;
+    let finding = invalid_value::report(unmet, &judgement, Path(&steps))?;
     Some(relocated(finding, Found { alias, ..found }))
 }
 
-fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option<Complaint<'a>> {
+fn unmet<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option<UnmetDemand<'a>> {
     let selector = Selector::new(visit);
     let text = || match selector.datum(found.node) {
         Datum::Text(text) if !text.is_empty() => Some(text),
@@ -155,7 +150,7 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
         // Go takes a null for an absent field, but in a list of texts for an empty one.
         Requirement::Is(form) if is_left_empty(found.node) && !visit.walker.context.templated => {
             let is_item = case.trail.last()?.key.is_none();
-            misshapen_text(found, "", form).filter(|_| is_item)
+            if is_item { misshapen_text(found, "", form) } else { None }
         }
         Requirement::Is(form) => misshapen_text(found, &text()?, form),
         Requirement::KeyIs(form) => {
@@ -165,8 +160,11 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
             }
             let key = found.key.or_else(|| found.node.as_child()?.key).filter(|key| key.text() == name)?;
             let is_text = matches!(selector.datum(key), Datum::Text(_));
-            let complaint = misshapen_text(Found { node: key, ..found }, name, form).filter(|_| is_text)?;
-            Some(Complaint { is_key: true, ..complaint })
+            let unmet = misshapen_text(Found { node: key, ..found }, name, form)?;
+            if !is_text {
+                return None;
+            }
+            Some(UnmetDemand { is_key: true, ..unmet })
         }
         Requirement::In(words) => {
             let text = match selector.datum(found.node) {
@@ -178,10 +176,10 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
             }
             let choices: Vec<String> = words.iter().copied().map(code).collect();
             let meant = nearest(&text, words.iter().copied()).map(str::to_owned);
-            Some(Complaint {
+            Some(UnmetDemand {
                 meant,
                 lists_choices: true,
-                ..Complaint::new(found, format!("must be {}", listed(&choices, "or")))
+                ..UnmetDemand::new(found, format!("must be {}", listed(&choices, "or")))
             })
         }
         Requirement::Between(min, max) => {
@@ -193,11 +191,11 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
             };
             // Text that reads as a number is wrong for another reason, unless it is a quantity.
             let is_judged = text().is_none() || !max.is_finite();
-            (is_judged && (number.fract() == 0.0 || number < 0.0)).then(|| Complaint::new(found, demand))
+            (is_judged && (number.fract() == 0.0 || number < 0.0)).then(|| UnmetDemand::new(found, demand))
         }
         Requirement::Forbidden => {
             let is_set = !selector.is_empty(found.node) && selector.datum(found.node) != Datum::Unknown;
-            is_set.then(|| Complaint::about_entry(found, "cannot be set".into()))
+            is_set.then(|| UnmetDemand::about_entry(found, "cannot be set".into()))
         }
         Requirement::AtMostOne(names) => {
             let mut set = names.iter().filter_map(|name| match selector.get(found, name) {
@@ -210,7 +208,7 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
             });
             let ((first, one), (second, other)) = (set.next()?, set.next()?);
             let later = if one.node.id() > other.node.id() { one } else { other };
-            Some(Complaint::about_entry(later, format!("cannot have both {} and {}", code(first), code(second))))
+            Some(UnmetDemand::about_entry(later, format!("cannot have both {} and {}", code(first), code(second))))
         }
         Requirement::NotAbove(path) => above_its_limit(visit, case, found, path),
         Requirement::Unique(keys) => repeated_item(found, keys, selector),
@@ -221,7 +219,7 @@ fn complaint<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Op
     }
 }
 
-fn misshapen_text<'a>(found: Found<'a>, text: &str, form: &TextForm) -> Option<Complaint<'a>> {
+fn misshapen_text<'a>(found: Found<'a>, text: &str, form: &TextForm) -> Option<UnmetDemand<'a>> {
     if (form.holds)(text) {
         return None;
     }
@@ -229,7 +227,7 @@ fn misshapen_text<'a>(found: Found<'a>, text: &str, form: &TextForm) -> Option<C
     let listed_words = form.description.split('`').skip(1).step_by(2).filter(|word| word.len() > 2);
     let meant =
         tidied.into_iter().chain(nearest(text, listed_words).map(str::to_owned)).find(|tidy| (form.holds)(tidy));
-    Some(Complaint { meant, ..Complaint::new(found, format!("must be {}", form.description)) })
+    Some(UnmetDemand { meant, ..UnmetDemand::new(found, format!("must be {}", form.description)) })
 }
 
 /// The value of a number or of a quantity.
@@ -246,10 +244,10 @@ fn above_its_limit<'a>(
     case: &Case<'_, 'a>,
     found: Found<'a>,
     path: &'static str,
-) -> Option<Complaint<'a>> {
+) -> Option<UnmetDemand<'a>> {
     let selector = Selector::new(visit);
     let own = amount(found.node, selector)?;
-    let mut complaint = None;
+    let mut unmet = None;
     selector.select(Found::at(visit.node), path, &mut Vec::new(), &mut |selected, trail| {
         let is_counterpart =
             !path.ends_with('*') || trail.last().map(|step| &step.key) == case.trail.last().map(|step| &step.key);
@@ -259,14 +257,14 @@ fn above_its_limit<'a>(
             && amount(limit.node, selector).is_some_and(|limit| own > limit * (1.0 + 1e-12) + 1e-3 / 2.0)
         {
             let demand = format!("must be at most {}, which is {}", Path(trail).shown(), code(&limit.node.text()));
-            complaint = Some(Complaint { other: Some(limit.node), ..Complaint::new(found, demand) });
+            unmet = Some(UnmetDemand { other: Some(limit.node), ..UnmetDemand::new(found, demand) });
         }
     });
-    complaint
+    unmet
 }
 
 /// The first item of a list that agrees with an earlier one in all of `keys`. A key may have a default after `=`.
-pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Selector<'a>) -> Option<Complaint<'a>> {
+pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Selector<'a>) -> Option<UnmetDemand<'a>> {
     let items = selector.children(list).filter(|items| items.len() > 1 && selector.datum(list.node) == Datum::List)?;
     let identity = |item: Found<'a>| {
         let mut parts = Vec::new();
@@ -292,12 +290,12 @@ pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Sel
             ["."] => format!("cannot have {} twice", code(&value.node.text())),
             _ => format!("cannot have two items with the same {}", listed(&names, "and")),
         };
-        Some(Complaint { other: Some(earlier), quotes_value: false, ..Complaint::new(value, demand) })
+        Some(UnmetDemand { other: Some(earlier), quotes_value: false, ..UnmetDemand::new(value, demand) })
     })
 }
 
 /// The first entry of a selector that the labels lack.
-fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Selector<'a>) -> Option<Complaint<'a>> {
+fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Selector<'a>) -> Option<UnmetDemand<'a>> {
     let entries = |mapping: Found<'a>| match selector.datum(mapping.node) {
         Datum::Mapping => selector.children(mapping),
         other => (other == Datum::Null).then(Vec::new),
@@ -331,7 +329,7 @@ fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Select
             None => format!("must match the pod template's labels, which lack {}", code(&name)),
         };
         let other = label.map(|label| label.node).or(place);
-        Some(Complaint { other, quotes_value: false, ..Complaint::new(entry, demand) })
+        Some(UnmetDemand { other, quotes_value: false, ..UnmetDemand::new(entry, demand) })
     })
 }
 
@@ -390,7 +388,7 @@ fn dangling_reference<'a>(
     }
     let steps = [&visit.walker.steps[..], case.trail].concat();
     let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
-    let severity = judgement.severity(judgement.strictness.missing_fields, true)?;
+    let severity = judgement.severity(judgement.strictness.missing_fields.evident)?;
     let overview = Overview::of(visit, &judgement);
     let lists: Vec<&str> = paths.iter().filter_map(|path| path.split("/*").next()?.rsplit('/').next()).collect();
     let is_explained = overview.has_repeated_keys || overview.explains(visit.node, lists.iter().copied());

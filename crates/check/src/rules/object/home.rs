@@ -110,7 +110,10 @@ impl Wanted<'_> {
             shown += &child.key.map_or("[]".into(), |key| format!(".{}", key.text()));
             if is_left_empty(child.value) {
                 let needs_dash = field.child_at(0).known().is_some_and(|item| self.is_taken_by(&item));
-                let key = child.key.filter(|_| needs_dash || self.is_taken_by(&field))?;
+                let key = child.key?;
+                if !needs_dash && !self.is_taken_by(&field) {
+                    return None;
+                }
                 return Some(Home::UnderEmpty { key, needs_dash });
             }
             let collection = Some(child.value).filter(|node| is_block(*node))?;
@@ -138,7 +141,10 @@ impl Wanted<'_> {
     fn elsewhere<'a>(&self, own: &Level<'a>, parent: Option<&Level<'a>>) -> Option<Home<'a>> {
         let children = inner_mappings("", &own.field);
         let beside = || {
-            let parent = parent.filter(|_| key_of(own.mapping).is_some())?;
+            let parent = parent?;
+            if key_of(own.mapping).is_none() {
+                return None;
+            }
             // Other keys beside it are mostly alternatives to it, as a volume's sources are.
             let is_section = |(name, _): &(String, Field)| name == "metadata" || name == "spec";
             let path = self.only_taker(inner_mappings("", &parent.field).into_iter().filter(is_section))?;
@@ -146,9 +152,10 @@ impl Wanted<'_> {
         };
         let is_taken_one_down = children.iter().any(|(_, field)| self.is_taken_by(field));
         let grandchildren = || children.iter().flat_map(|(path, field)| inner_mappings(&format!("{path}."), field));
-        let shown = match is_taken_one_down {
-            true => code(&self.only_taker(children.iter().cloned())?),
-            false => beside().or_else(|| Some(code(&self.only_taker(grandchildren())?)))?,
+        let shown = if is_taken_one_down {
+            code(&self.only_taker(children.iter().cloned())?)
+        } else {
+            beside().or_else(|| Some(code(&self.only_taker(grandchildren())?)))?
         };
         Some(Home::Elsewhere { shown })
     }
@@ -158,7 +165,8 @@ impl Wanted<'_> {
         // Nobody writes a status, and a pod's other containers have the fields of its main ones.
         let is_likely = |path: &String| !path.starts_with("status") && !path.ends_with("Containers[]");
         let mut takers = takers.filter(is_likely);
-        takers.next().filter(|_| takers.next().is_none())
+        let first = takers.next();
+        if takers.next().is_none() { first } else { None }
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// What is wrong with a value.
-pub(super) struct Complaint<'a> {
+pub(super) struct UnmetDemand<'a> {
     /// What is underlined.
     pub at: Found<'a>,
     /// The words that follow the path: "must be at least 1".
@@ -57,7 +57,7 @@ pub(super) struct Complaint<'a> {
     pub lists_choices: bool,
 }
 
-impl<'a> Complaint<'a> {
+impl<'a> UnmetDemand<'a> {
     pub(super) fn new(at: Found<'a>, demand: String) -> Self {
         Self {
             at,
@@ -76,26 +76,23 @@ impl<'a> Complaint<'a> {
     }
 }
 
-pub(super) fn report(complaint: Complaint<'_>, judgement: &Judgement<'_>, path: Path<'_>) -> Option<Finding> {
-    let Complaint { at: Found { node, .. }, demand, meant, other, quotes_value, is_key, lists_choices } = complaint;
+pub(super) fn report(unmet: UnmetDemand<'_>, judgement: &Judgement<'_>, path: Path<'_>) -> Option<Finding> {
+    let UnmetDemand { at: Found { node, .. }, demand, meant, other, quotes_value, is_key, lists_choices } = unmet;
     let text = node.text();
     // A text rule reports the dash that has joined this value.
     let has_taken_in_an_item = node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- "));
     if node.kind() == Kind::Scalar(Style::Plain) && has_taken_in_an_item {
         return None;
     }
-    let severity = judgement.severity(judgement.strictness.values, meant.is_some())?;
-    let subject = match is_key {
-        true => format!("a key of {}", Path(&path.0[..path.0.len() - 1]).shown()),
-        false => path.shown(),
-    };
+    let severity = judgement.severity(judgement.strictness.values.severity(meant.is_some()))?;
+    let subject = if is_key { format!("a key of {}", Path(&path.0[..path.0.len() - 1]).shown()) } else { path.shown() };
     let value = match quotes_value {
         true if text.is_empty() => ", but is empty".into(),
         true => format!(", but is {}", code(&text)),
         false => String::new(),
     };
     let fact = format!("{subject} {demand}{value}");
-    // `ROUND_ROBIN` for `RoundRobin` is a slip, but `MY_APP` for `my-app` is a blank.
+    // `ROUND_ROBIN` for `RoundRobin` is a mistake, but `MY_APP` for `my-app` is a blank.
     let is_misspelt_word = lists_choices && meant.as_ref().is_some_and(|meant| is_same_word(meant, &text));
     if quotes_value && (is_marked_for_filling(&text) || (is_fill_in(&text) && !is_misspelt_word)) {
         return Some(
@@ -147,12 +144,12 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node, authority)?;
     let words = authority.field.suggested_values().into_iter().filter_map(serde_json::Value::as_str);
     let meant = nearest(&visit.node.text(), words).map(str::to_owned);
-    let complaint = Complaint {
+    let unmet = UnmetDemand {
         meant,
         lists_choices: violation.lists_choices(),
-        ..Complaint::new(Found::at(visit.node), printable(&violation.to_string()).into())
+        ..UnmetDemand::new(Found::at(visit.node), printable(&violation.to_string()).into())
     };
-    let finding = report(complaint, &judgement, visit.walker.path())?;
+    let finding = report(unmet, &judgement, visit.walker.path())?;
     // A built-in type's format is a matter of decoding, as its other types are.
     let is_undecodable = matches!((violation, authority.field.source()), (Violation::Format(_), Source::Kubernetes));
     Some(Finding { rule: if is_undecodable { type_mismatch::RULE.name } else { RULE.name }, ..finding })
@@ -169,8 +166,8 @@ fn check_key(visit: &Visit<'_>, _inner: &Place) -> Option<Finding> {
     let Datum::Text(name) = Selector::new(visit).datum(visit.node) else { return None };
     let Verdict::Breaks(violation) = authority.field.check_key(&name) else { return None };
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node.as_child()?.value, authority)?;
-    let complaint = Complaint::new(Found::at(visit.node), printable(&violation.to_string()).into());
-    report(Complaint { is_key: true, ..complaint }, &judgement, visit.walker.path())
+    let unmet = UnmetDemand::new(Found::at(visit.node), printable(&violation.to_string()).into());
+    report(UnmetDemand { is_key: true, ..unmet }, &judgement, visit.walker.path())
 }
 
 fn check_collection<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Finding> {
@@ -195,12 +192,14 @@ fn check_collection<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<F
     let (selector, collection) = (Selector::new(visit), Found::at(visit.node));
     let children = selector.children(collection)?;
     let counted = |number: usize| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let complaint = match count.max {
+    let unmet = match count.max {
         _ if children.len() < count.min => {
-            Complaint::new(collection, format!("must have at least {}", counted(count.min)))
+            UnmetDemand::new(collection, format!("must have at least {}", counted(count.min)))
         }
-        Some(max) if children.len() > max => Complaint::new(collection, format!("must have at most {}", counted(max))),
-        _ if has_too_many => Complaint::new(collection, "has more items than it may".into()),
+        Some(max) if children.len() > max => {
+            UnmetDemand::new(collection, format!("must have at most {}", counted(max)))
+        }
+        _ if has_too_many => UnmetDemand::new(collection, "has more items than it may".into()),
         _ if !must_be_unique => return None,
         _ if constraints.unique_items => repeated_scalar(&children, selector)?,
         _ => {
@@ -209,7 +208,7 @@ fn check_collection<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<F
             let source = visit.walker.file.source;
             let own = |node: Node<'_>| source.node(node.id());
             let at = Found { key: None, node: own(found.at.node), alias: found.at.alias.map(own) };
-            Complaint { other: found.other.map(own), quotes_value: false, ..Complaint::new(at, found.demand) }
+            UnmetDemand { other: found.other.map(own), quotes_value: false, ..UnmetDemand::new(at, found.demand) }
         }
     };
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node, authority)?;
@@ -218,11 +217,11 @@ fn check_collection<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<F
     if overview.has_repeated_keys || (children.len() < count.min && is_merged_first) {
         return None;
     }
-    let at = complaint.at;
-    report(complaint, &judgement, visit.walker.path()).map(|finding| relocated(finding, at))
+    let at = unmet.at;
+    report(unmet, &judgement, visit.walker.path()).map(|finding| relocated(finding, at))
 }
 
-fn repeated_scalar<'a>(items: &[Found<'a>], selector: Selector<'a>) -> Option<Complaint<'a>> {
+fn repeated_scalar<'a>(items: &[Found<'a>], selector: Selector<'a>) -> Option<UnmetDemand<'a>> {
     let mut seen = FxHashMap::default();
     items.iter().find_map(|item| {
         let identity = match selector.datum(item.node) {
@@ -232,6 +231,6 @@ fn repeated_scalar<'a>(items: &[Found<'a>], selector: Selector<'a>) -> Option<Co
         };
         let earlier = seen.insert(identity, item.node)?;
         let demand = format!("cannot have {} twice", code(&item.node.text()));
-        Some(Complaint { other: Some(earlier), quotes_value: false, ..Complaint::new(*item, demand) })
+        Some(UnmetDemand { other: Some(earlier), quotes_value: false, ..UnmetDemand::new(*item, demand) })
     })
 }

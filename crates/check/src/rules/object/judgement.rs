@@ -1,6 +1,6 @@
-//! Decides whether a slip is certain enough to report, and how severe it is.
+//! Decides whether a mistake is certain enough to report, and how severe it is.
 //!
-//! Nothing here runs until a rule has found a slip, so a correct file does not pay for it.
+//! Nothing here runs until a rule has found a mistake, so a correct file does not pay for it.
 
 use yamlens_consumers::{Grade, Strictness};
 use yamlens_model::extent::segments_of;
@@ -9,14 +9,14 @@ use yamlens_model::place::Place;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::{Consequence, Finding, Severity, Span};
 use yamlens_schema::Field;
-use yamlens_syntax::{Kind, Node, Problem};
+use yamlens_syntax::{FaultKind, Kind, Node};
 
 use super::layout::{end_of, key_of, line_of, whole_lines};
 use super::template_lines::has_certain_path;
 use crate::rules::Visit;
 
-/// A collection that runs through more segments than this is not read for the sake of a slip somewhere in it. Every
-/// keystroke in it would have all its slips judged again.
+/// A collection that runs through more segments than this is not read for the sake of a mistake somewhere in it. Every
+/// keystroke in it would have all its mistakes judged again.
 const MAX_SEGMENTS: usize = 64;
 
 /// A field, and whose it is.
@@ -29,8 +29,10 @@ pub(super) struct Authority<'a> {
 
 impl<'a> Authority<'a> {
     pub(super) fn all(place: &'a Place) -> impl Iterator<Item = Self> {
-        let own = place.ruling_field().into_iter().map(|field| Self { field, is_schema: false });
-        own.chain(place.ruling_schema().map(|field| Self { field, is_schema: true })).filter(|_| !place.opaque)
+        let own = place.ruling_field().map(|field| Self { field, is_schema: false });
+        let of_schema = place.ruling_schema().map(|field| Self { field, is_schema: true });
+        let all = if place.opaque { [None, None] } else { [own, of_schema] };
+        all.into_iter().flatten()
     }
 
     /// The same authority's field in another place.
@@ -39,12 +41,12 @@ impl<'a> Authority<'a> {
     }
 }
 
-/// What is known about the place of a slip.
+/// What is known about the place of a mistake.
 pub(super) struct Judgement<'a> {
     pub strictness: Strictness,
-    /// The object that the slip is in.
+    /// The object that the mistake is in.
     pub object: Node<'a>,
-    /// What a rule may read around the slip, and how many steps lead to that. It is the object, unless that is long.
+    /// What a rule may read around the mistake, and how many steps lead to that. It is the object, unless that is long.
     pub scope: Node<'a>,
     pub scope_depth: usize,
     pub is_in_template: bool,
@@ -57,9 +59,10 @@ impl<'a> Judgement<'a> {
     pub(super) fn of(visit: &Visit<'a>, steps: &[Step<'a>], node: Node<'a>, authority: Authority<'_>) -> Option<Self> {
         let (file, context) = (visit.walker.file, visit.walker.context);
         let structure = context.profile().structure;
-        let strictness = match authority.is_schema {
-            true => Strictness::all("the schema", Grade::REJECTED),
-            false => structure.strictness(authority.field, Path(steps), file),
+        let strictness = if authority.is_schema {
+            Strictness::all("the schema", Grade::REJECTED)
+        } else {
+            structure.strictness(authority.field, Path(steps), file)
         };
         let object_depth = (0..=steps.len()).rfind(|depth| structure.is_object(Path(&steps[..*depth])))?;
         let node_at = |depth: usize| steps.get(depth).map_or(node, |step| step.collection);
@@ -75,9 +78,10 @@ impl<'a> Judgement<'a> {
         let (kinds, versions) = (count("kind"), count("apiVersion"));
         // A lost `---` puts a second object's fields under the first one's kind.
         let is_two_objects = kinds > 1 || (versions > 1 && !context.templated);
-        let is_certain = match context.templated {
-            true => has_certain_path(steps, node, file.source.rope()),
-            false => !is_overwritten(&steps[scope_depth..], node),
+        let is_certain = if context.templated {
+            has_certain_path(steps, node, file.source.rope())
+        } else {
+            !is_overwritten(&steps[scope_depth..], node)
         };
         if is_two_objects || !is_certain || is_below_fault(visit, &steps[scope_depth..], node) {
             return None;
@@ -86,9 +90,12 @@ impl<'a> Judgement<'a> {
         Some(Self { strictness, object, scope, scope_depth, is_in_template: context.templated, is_version_open })
     }
 
-    /// The severity of a slip in what is written. A template's branch may never be rendered, or only for old clusters.
-    pub(super) fn severity(&self, grade: Grade, is_evident: bool) -> Option<Severity> {
-        let severity = grade.severity(is_evident).filter(|_| !self.is_version_open)?;
+    /// The severity of a mistake in what is written. A template's branch may never be rendered, or only for old clusters.
+    pub(super) fn severity(&self, graded: Option<Severity>) -> Option<Severity> {
+        let severity = graded?;
+        if self.is_version_open {
+            return None;
+        }
         Some(if self.is_in_template { severity.min(Severity::Warning) } else { severity })
     }
 
@@ -133,7 +140,7 @@ fn is_below_fault(visit: &Visit<'_>, steps: &[Step<'_>], node: Node<'_>) -> bool
 }
 
 /// The faults in the lines of a node and in the line below them.
-pub(super) fn faults_around<'a>(visit: &Visit<'a>, node: Node<'_>) -> impl Iterator<Item = Problem> + use<'a> {
+pub(super) fn faults_around<'a>(visit: &Visit<'a>, node: Node<'_>) -> impl Iterator<Item = FaultKind> + use<'a> {
     let source = visit.walker.file.source;
     let lines = whole_lines(node.span().start..end_of(node).max(node.span().start), source.rope());
     let end = source.rope().try_line_to_byte(line_of(lines.end, source.rope()) + 1).unwrap_or(lines.end);
@@ -141,7 +148,7 @@ pub(super) fn faults_around<'a>(visit: &Visit<'a>, node: Node<'_>) -> impl Itera
     faults_in(visit, segments, lines.start..end)
 }
 
-fn faults_in<'a>(visit: &Visit<'a>, segments: Span, span: Span) -> impl Iterator<Item = Problem> + use<'a> {
+fn faults_in<'a>(visit: &Visit<'a>, segments: Span, span: Span) -> impl Iterator<Item = FaultKind> + use<'a> {
     let source = visit.walker.file.source;
     let faults = segments.flat_map(|index| source.segment(index).faults());
     let within = faults.filter(move |fault| fault.span.start < span.end && fault.span.end >= span.start);

@@ -25,7 +25,8 @@ pub(super) fn key_of(value: Node<'_>) -> Option<Node<'_>> {
 /// The offset after a node's last character.
 pub(super) fn end_of(node: Node<'_>) -> usize {
     let is_made_of_children = is_collection(node) && node.span().is_empty();
-    match node.children().last().filter(|_| is_made_of_children) {
+    let last = if is_made_of_children { node.children().last() } else { None };
+    match last {
         Some(last) => end_of(last.value).max(last.key.map_or(0, end_of)),
         None => node.span().start + node.written().trim_end().len(),
     }

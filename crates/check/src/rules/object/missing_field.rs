@@ -210,7 +210,10 @@ fn is_nameless(judgement: &Judgement<'_>) -> bool {
 }
 
 fn severity_of_gap(judgement: &Judgement<'_>, overview: &Overview, is_evident: bool) -> Option<Severity> {
-    let severity = judgement.severity(judgement.strictness.missing_fields, true).filter(|_| !is_nameless(judgement))?;
+    let severity = judgement.severity(judgement.strictness.missing_fields.evident)?;
+    if is_nameless(judgement) {
+        return None;
+    }
     let is_only_split = is_evident && overview.basic_gaps.len() <= 2;
     Some(if is_excerpt(judgement, overview) && !is_only_split { Severity::Hint } else { severity })
 }

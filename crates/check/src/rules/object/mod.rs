@@ -1,6 +1,6 @@
 //! Rules about the structure of a document: its shapes, its keys, its values and what it lacks.
 //!
-//! They find slips with the help of the fields, and then ask the consumer how much each one matters.
+//! They find mistakes with the help of the fields, and then ask the consumer how much each one matters.
 
 mod custom_kind;
 mod demands;

@@ -1,4 +1,4 @@
-//! One look over a whole object, to tell whether what it lacks is a slip of its own.
+//! One look over a whole object, to tell whether what it lacks is a mistake of its own.
 
 use std::sync::Arc;
 

@@ -71,7 +71,7 @@ fn misplaced_variable(visit: &Visit<'_>) -> Option<Finding> {
     }
     let authority = Authority::all(visit.place).find(|authority| !authority.is_schema)?;
     let structure = walker.context.profile().structure;
-    let (severity, reason) = structure.objection_to_variable(authority.field, walker.path(), node, walker.file)?;
+    let (severity, reason) = structure.unsupported_variable(authority.field, walker.path(), node, walker.file)?;
     let judgement = Judgement::of(visit, &walker.steps, node, authority)?;
     let message = format!("{} {reason}", walker.path().shown());
     Some(judgement.finding(invalid_value::RULE.name, severity, mark_of(node), message))

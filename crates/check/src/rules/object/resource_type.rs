@@ -23,7 +23,7 @@ fn check_type(visit: &Visit<'_>) -> Option<Finding> {
         return None;
     }
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    // `DomainNameV2` is a new type, and no slip for `DomainName`.
+    // `DomainNameV2` is a new type, and no mistake for `DomainName`.
     let is_likely = |other: &&str| digits(last_part(other)) == digits(last_part(&name));
     let fact = format!("there is no resource type {}", code(&name));
     let Some(meant) = nearest(&name, known.iter().copied().filter(is_likely)) else {
@@ -34,9 +34,10 @@ fn check_type(visit: &Visit<'_>) -> Option<Finding> {
     };
     // A new service may differ from an old one by a letter, as PCS does from ECS.
     let service = |text: &str| text.split(':').filter(|part| !part.is_empty()).nth(1).unwrap_or_default().to_owned();
-    let (severity, consequence) = match is_same_word(&service(&name), &service(meant)) && name.starts_with("AWS:") {
-        true => (Severity::Error, Some(Consequence::RejectedBy("CloudFormation"))),
-        false => (Severity::Warning, None),
+    let (severity, consequence) = if is_same_word(&service(&name), &service(meant)) && name.starts_with("AWS:") {
+        (Severity::Error, Some(Consequence::RejectedBy("CloudFormation")))
+    } else {
+        (Severity::Warning, None)
     };
     let finding = Finding::new(RULE.name, severity, mark_of(visit.node), fact).with_consequence(consequence);
     Some(finding.suggesting(Some(meant)).with_fixes(rewrite(visit.node, meant)))

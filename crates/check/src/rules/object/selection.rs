@@ -141,7 +141,7 @@ impl<'a> Selector<'a> {
                 return None;
             }
             if !children.iter().any(|stronger| stronger.key.is_some_and(|key| key.text() == entry.key.text())) {
-                let alias = holder.alias.or(sources.first().copied().filter(|_| entry.is_aliased));
+                let alias = if entry.is_aliased { holder.alias.or(sources.first().copied()) } else { holder.alias };
                 children.push(self.resolve(Some(entry.key), entry.value, alias)?);
             }
         }

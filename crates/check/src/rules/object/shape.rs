@@ -1,4 +1,4 @@
-//! The part of `type-mismatch` that is about lists, mappings and scalars in each other's place. It names the slip.
+//! The part of `type-mismatch` that is about lists, mappings and scalars in each other's place. It names the cause.
 
 use ropey::Rope;
 use yamlens_consumers::Scalar;
@@ -23,12 +23,12 @@ const HOLDERS_OF_TEXT: [&str; 3] = ["data", "stringData", "annotations"];
 const LONG_TEXTS: [&str; 7] = ["patch", "patchesStrategicMerge", "script", "run", "values", "config", "template"];
 
 /// What went wrong, in words that can follow a semicolon, and what mends it.
-struct Slip {
+struct LikelyCause {
     advice: String,
     fix: Option<Fix>,
 }
 
-impl Slip {
+impl LikelyCause {
     fn new(advice: impl Into<String>, title: &str, edits: Option<Vec<Edit>>) -> Self {
         let fix = edits.map(|edits| Fix { title: title.into(), kind: FixKind::Other, safe: false, edits });
         Self { advice: advice.into(), fix }
@@ -48,12 +48,15 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
     let (node, walker) = (visit.node, visit.walker);
     let authority = Authority::all(visit.place).find(|authority| is_misshapen(node, authority.field.accepts()))?;
     let judgement = Judgement::of(visit, &walker.steps, node, authority)?;
-    let mut severity = judgement.severity(judgement.strictness.shapes, true)?;
+    let mut severity = judgement.severity(judgement.strictness.shapes.evident)?;
     let (rope, accepts) = (walker.file.source.rope(), authority.field.accepts());
     let start = key_of(node).unwrap_or(node).span().start;
-    let is_hidden = || match judgement.is_in_template {
-        true => !is_literal(start..first_leaf(node).span().start.max(start), rope),
-        false => has_placeholder(node.written()) || first_leaf(node).is_opaque(),
+    let is_hidden = || {
+        if judgement.is_in_template {
+            !is_literal(start..first_leaf(node).span().start.max(start), rope)
+        } else {
+            has_placeholder(node.written()) || first_leaf(node).is_opaque()
+        }
     };
     let is_directive = |key: Node<'_>| key.written().starts_with('$');
     if is_hidden()
@@ -65,23 +68,25 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
 
     let kind = kind_of(node);
     let takes = Expectation::new(accepts, Otherwise::Converted).described();
-    let slip = match node.kind() {
+    let cause = match node.kind() {
         _ if is_blank_to_fill(node) => {
             severity = Severity::Hint;
-            Some(Slip::new(FILL_IN, "", None))
+            Some(LikelyCause::new(FILL_IN, "", None))
         }
-        Kind::Mapping if accepts.sequence => {
-            lost_dash(node, authority.field, rope).or_else(|| unquoted_text(node, rope).filter(|_| accepts.string))
+        Kind::Mapping if accepts.sequence && accepts.string => {
+            lost_dash(node, authority.field, rope).or_else(|| unquoted_text(node, rope))
         }
+        Kind::Mapping if accepts.sequence => lost_dash(node, authority.field, rope),
         Kind::Sequence if accepts.mapping => stray_dashes(node, rope),
         _ if accepts.string => unquoted_text(node, rope).or_else(|| lost_bar(node, walker.path(), rope)),
         _ => None,
     };
-    let (advice, fix) = slip.map_or((None, None), |slip| (Some(Advice::Clause(slip.advice)), slip.fix));
+    let (advice, fix) = cause.map_or((None, None), |cause| (Some(Advice::Clause(cause.advice)), cause.fix));
     let message = format!("{} takes {takes}, but this is {kind}", walker.path().shown());
     let span = one_line_entry(node, rope).unwrap_or_else(|| mark_of(node));
     let finding = Finding { expected: Some(accepts), ..judgement.finding(rule, severity, span, message) };
-    Some(finding.with_advice(advice).with_fixes(fix.filter(|_| !judgement.is_in_template)))
+    let fix = if judgement.is_in_template { None } else { fix };
+    Some(finding.with_advice(advice).with_fixes(fix))
 }
 
 fn kind_of(collection: Node<'_>) -> &'static str {
@@ -89,7 +94,7 @@ fn kind_of(collection: Node<'_>) -> &'static str {
 }
 
 fn first_leaf(node: Node<'_>) -> Node<'_> {
-    let first = node.children().next().filter(|_| is_collection(node));
+    let first = if is_collection(node) { node.children().next() } else { None };
     first.map_or(node, |child| first_leaf(child.key.unwrap_or(child.value)))
 }
 
@@ -118,17 +123,17 @@ fn one_line_entry(node: Node<'_>, rope: &Rope) -> Option<yamlens_model::Span> {
     (is_bare && is_on_one_line && entries.next().is_none()).then(|| key.span().start..end)
 }
 
-fn unquoted_text(node: Node<'_>, rope: &Rope) -> Option<Slip> {
+fn unquoted_text(node: Node<'_>, rope: &Rope) -> Option<LikelyCause> {
     let in_brackets = || (!node.span().is_empty() && !node.written().contains('\n')).then(|| node.span());
     let span = one_line_entry(node, rope).or_else(in_brackets)?;
     let text = rope.byte_slice(span.clone()).to_string();
     let is_one_word_in_a_list = node.kind() == Kind::Sequence && !text.contains([',', ':']);
     let quote = Fix::quote(span, &text);
     let advice = format!("{} is {} unless it is quoted", code(&text), kind_of(node));
-    Some(Slip { advice, fix: Some(quote).filter(|_| !is_one_word_in_a_list) })
+    Some(LikelyCause { advice, fix: (!is_one_word_in_a_list).then_some(quote) })
 }
 
-fn lost_bar(node: Node<'_>, path: Path<'_>, rope: &Rope) -> Option<Slip> {
+fn lost_bar(node: Node<'_>, path: Path<'_>, rope: &Rope) -> Option<LikelyCause> {
     let mut keys = path.keys().rev();
     let (name, holder) = (keys.next()?, keys.next().unwrap_or_default());
     if !is_block(node) || !(LONG_TEXTS.contains(&name) || HOLDERS_OF_TEXT.contains(&holder)) {
@@ -141,10 +146,14 @@ fn lost_bar(node: Node<'_>, path: Path<'_>, rope: &Rope) -> Option<Slip> {
     if node.column() <= key.column() {
         edits.extend(shift_lines(whole_lines(node.span().start..end_of(node), rope), 2, rope));
     }
-    Some(Slip::new(format!("{} lacks its `|`", code(&format!("{name}:"))), "Add the `|`", is_plain.then_some(edits)))
+    Some(LikelyCause::new(
+        format!("{} lacks its `|`", code(&format!("{name}:"))),
+        "Add the `|`",
+        is_plain.then_some(edits),
+    ))
 }
 
-fn lost_dash(mapping: Node<'_>, field: &Field, rope: &Rope) -> Option<Slip> {
+fn lost_dash(mapping: Node<'_>, field: &Field, rope: &Rope) -> Option<LikelyCause> {
     let (item, first_key) = (field.child_at(0).known()?, mapping.children().next()?.key?);
     if !is_block(mapping) || !names(&item, &first_key.text()) {
         return None;
@@ -160,10 +169,10 @@ fn lost_dash(mapping: Node<'_>, field: &Field, rope: &Rope) -> Option<Slip> {
     };
     let is_plain = text_before(start, rope).trim().is_empty();
     let advice = format!("a dash is missing before {}", code(&first_key.text()));
-    Some(Slip::new(advice, "Add the dash", is_plain.then_some(edits)))
+    Some(LikelyCause::new(advice, "Add the dash", is_plain.then_some(edits)))
 }
 
-fn stray_dashes(list: Node<'_>, rope: &Rope) -> Option<Slip> {
+fn stray_dashes(list: Node<'_>, rope: &Rope) -> Option<LikelyCause> {
     let (mut edits, mut keys) = (Vec::new(), rustc_hash::FxHashSet::default());
     for item in list.children().map(|item| item.value) {
         let before = text_before(item.span().start, rope);
@@ -181,11 +190,11 @@ fn stray_dashes(list: Node<'_>, rope: &Rope) -> Option<Slip> {
         1 => ("its dash is one too many", "Remove the dash"),
         _ => ("its entries take no dashes", "Remove the dashes"),
     };
-    Some(Slip::new(advice, title, Some(edits)))
+    Some(LikelyCause::new(advice, title, Some(edits)))
 }
 
-/// Adds the likely slip to a finding about a scalar that stands where a list or a mapping is wanted.
-pub(crate) fn with_slip_named(mut finding: Finding, scalar: &Scalar<'_>) -> Finding {
+/// Adds the likely cause to a finding about a scalar that stands where a list or a mapping is wanted.
+pub(crate) fn with_likely_cause(mut finding: Finding, scalar: &Scalar<'_>) -> Finding {
     let accepts = scalar.expectation.map_or(Accepts::ANY, |expectation| expectation.accepts);
     if scalar.style != Style::Plain || accepts.string || scalar.tag.is_some() {
         return finding;
@@ -203,18 +212,22 @@ pub(crate) fn with_slip_named(mut finding: Finding, scalar: &Scalar<'_>) -> Find
             let end = at + before.len() + 1;
             (is_name && !after.starts_with("//")).then(|| Edit { span: end..end, text: " ".into() })
         };
-        lines.map(after_mark).collect::<Option<Vec<Edit>>>().filter(|_| has_line_of_its_own)
+        if has_line_of_its_own { lines.map(after_mark).collect::<Option<Vec<Edit>>>() } else { None }
     };
-    let slip = if let Some(edits) = space_after(':').filter(|_| accepts.mapping) {
-        Slip::new("a space is missing after the colon", "Add the space", Some(edits))
-    } else if let Some(edits) = space_after('-').filter(|_| accepts.sequence) {
-        Slip::new("a space is missing after the dash", "Add the space", Some(edits))
+    let cause = if accepts.mapping
+        && let Some(edits) = space_after(':')
+    {
+        LikelyCause::new("a space is missing after the colon", "Add the space", Some(edits))
+    } else if let Some(edits) = space_after('-')
+        && accepts.sequence
+    {
+        LikelyCause::new("a space is missing after the dash", "Add the space", Some(edits))
     } else if accepts.sequence && !written.is_empty() && !written.contains([' ', '\n', ',', '[', ']', '{', '}']) {
-        Slip::new("even one item needs a dash or brackets", "", None)
+        LikelyCause::new("even one item needs a dash or brackets", "", None)
     } else {
         return finding;
     };
-    finding.advice.push(Advice::Clause(slip.advice));
-    finding.fixes.splice(..0, slip.fix);
+    finding.advice.push(Advice::Clause(cause.advice));
+    finding.fixes.splice(..0, cause.fix);
     finding
 }

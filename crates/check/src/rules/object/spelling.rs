@@ -1,8 +1,8 @@
 //! Tells which known word a text is a misspelling of.
 
 /// Longer texts are not compared, since that takes quadratic time.
-const LONGEST_WORD: usize = 100;
-/// Two slips can bring two letters that the other word lacks, and the plural in `ies` three.
+const MAX_WORD_LENGTH: usize = 100;
+/// Two mistakes can bring two letters that the other word lacks, and the plural in `ies` three.
 const MAX_OTHER_LETTERS: u32 = 3;
 
 /// The word that is closest to `given`, if one is close enough to have been meant.
@@ -16,11 +16,12 @@ pub(super) fn is_same_word(left: &str, right: &str) -> bool {
     distance(left, right) == Some(0)
 }
 
-/// How many slips of the finger lie between the two, if they are few for a word of this length.
+/// How many mistakes of the finger lie between the two, if they are few for a word of this length.
 fn distance(given: &str, word: &str) -> Option<usize> {
-    // Each slip adds one letter and takes one away, at most. That rules out most words at little cost.
+    // Each mistake adds one letter and takes one away, at most. That rules out most words at little cost.
     let (own, other) = (letter_set(given), letter_set(word));
-    if given.len() > LONGEST_WORD || (own & !other).count_ones().max((other & !own).count_ones()) > MAX_OTHER_LETTERS {
+    if given.len() > MAX_WORD_LENGTH || (own & !other).count_ones().max((other & !own).count_ones()) > MAX_OTHER_LETTERS
+    {
         return None;
     }
     let (given, word) = (letters(given), letters(word));

@@ -9,7 +9,7 @@ use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
 use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
 use yamlens_schema::{Child as Answer, Field};
-use yamlens_syntax::{Child, Kind, Node, Problem, has_placeholder};
+use yamlens_syntax::{Child, FaultKind, Kind, Node, has_placeholder};
 
 use super::home::{self, Home, Level};
 use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
@@ -71,7 +71,7 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.scope_depth));
     let home = neighbours.home_at(neighbours.position);
     // A line that is indented too little makes a syntax error of the next one.
-    let breaks_next_line = || faults_around(visit, entry.value).any(|problem| problem == Problem::BadIndent);
+    let breaks_next_line = || faults_around(visit, entry.value).any(|problem| problem == FaultKind::BadIndent);
     if neighbours.follows_from_the_one_above(home.as_ref()) || (meant.is_none() && breaks_next_line()) {
         return None;
     }
@@ -92,17 +92,17 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
         return Some(report(severity).suggesting(Some(meant)).with_fixes(rename));
     }
     if let Some(home) = home {
-        let severity = judgement.severity(grade, true)?;
+        let severity = judgement.severity(grade.evident)?;
         let advice = Advice::Clause(format!("it belongs {}", home.described()));
-        let fix = neighbours.moved_to(&home, walker.file).filter(|_| !judgement.is_in_template);
+        let fix = if judgement.is_in_template { None } else { neighbours.moved_to(&home, walker.file) };
         return Some(report(severity).with_advice(advice).with_fixes(fix));
     }
     if is_marked_for_filling(&name) || is_stand_in_entry(&name, entry.value.written()) {
-        judgement.severity(grade, false)?;
+        judgement.severity(grade.otherwise)?;
         return Some(report(Severity::Hint).with_advice(Advice::Clause(FILL_IN.into())));
     }
     let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);
-    let severity = judgement.severity(grade, is_evident)?;
+    let severity = judgement.severity(grade.severity(is_evident))?;
     if grade.severity(is_evident) < grade.evident {
         let statement = format!("{fact} in {}, though a newer release may have it", authority.field.source());
         return Some(Finding::new(RULE.name, severity, key.span(), statement));
@@ -128,11 +128,14 @@ fn levels_around<'a>(walker: &Walker<'a>, authority: Authority<'_>, first_depth:
     let is_written_here = walker.steps[0].collection.is_root()
         && walker.steps.windows(2).all(|pair| pair[1].collection.parent() == Some(pair[0].collection));
     let mut levels = Vec::new();
-    for step in walker.steps[..walker.steps.len() - 1].iter().skip(first_depth).filter(|_| is_written_here) {
+    let outer_steps = if is_written_here { &walker.steps[..walker.steps.len() - 1] } else { &[] };
+    for step in outer_steps.iter().skip(first_depth) {
         let mut outer = Walker::new(walker.file, walker.context);
         let place = outer.go_to(step.collection);
         let place = outer.enter(step.collection, place);
-        if let Some(field) = authority.field_in(&place).filter(|_| step.key.is_some()) {
+        if let Some(field) = authority.field_in(&place)
+            && step.key.is_some()
+        {
             levels.push(Level { mapping: step.collection, field: field.clone(), shown: outer.path().shown() });
         }
     }
@@ -165,7 +168,7 @@ impl<'a> Neighbours<'a> {
         home::find(self.entries[position], &self.entries[..position], &self.levels)
     }
 
-    /// Whether the same slip has displaced the entry above.
+    /// Whether the same mistake has displaced the entry above.
     fn follows_from_the_one_above(&self, home: Option<&Home<'a>>) -> bool {
         let mut strays_above = (0..self.position).rev().take_while(|position| self.is_stray_at(*position)).peekable();
         let Some(&above) = strays_above.peek() else { return false };

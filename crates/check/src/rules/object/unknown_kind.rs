@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// A fault in one of an object's two names.
-pub(super) struct Slip<'a> {
+pub(super) struct WrongName<'a> {
     pub at: Node<'a>,
     pub severity: Severity,
     pub message: String,
@@ -61,17 +61,20 @@ fn check_object(visit: &Visit<'_>) -> Option<Finding> {
     let (Datum::Text(version_name), Datum::Text(kind_name)) = (selector.datum(version), selector.datum(kind)) else {
         return None;
     };
-    let slip = match BuiltInKind::get(&version_name, &kind_name) {
+    let wrong = match BuiltInKind::get(&version_name, &kind_name) {
         Some(known) => unserved(known, version, visit)?,
         None if *authority.field != yamlens_schema::kubernetes_object() => return None,
         None if is_fill_in(&version_name) || is_fill_in(&kind_name) => return None,
-        None => mismatch(version, kind).or_else(|| custom_kind::slip(version, kind))?,
+        None => mismatch(version, kind).or_else(|| custom_kind::wrong_name(version, kind))?,
     };
     let judgement = judge().filter(|judgement| !judgement.is_version_open)?;
     let is_renamed = !visit.walker.context.profile().structure.keeps_identity(visit.walker.file);
-    let severity = if is_renamed { slip.severity.min(Severity::Hint) } else { slip.severity };
-    let fix = slip.cure.filter(|_| slip.at.parent() == Some(judgement.object)).and_then(|cure| rewrite(slip.at, &cure));
-    Some(Finding::new(RULE.name, severity, mark_of(slip.at), slip.message).with_fixes(fix))
+    let severity = if is_renamed { wrong.severity.min(Severity::Hint) } else { wrong.severity };
+    let fix = match wrong.cure {
+        Some(cure) if wrong.at.parent() == Some(judgement.object) => rewrite(wrong.at, &cure),
+        _ => None,
+    };
+    Some(Finding::new(RULE.name, severity, mark_of(wrong.at), wrong.message).with_fixes(fix))
 }
 
 /// Reports an object that has only one of `apiVersion` and `kind`.
@@ -99,7 +102,7 @@ fn report_lack(visit: &Visit<'_>, name: &'static str, judgement: &Judgement<'_>)
 }
 
 /// A built-in version that the user's release lacks, or that the newest one does.
-fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Option<Slip<'a>> {
+fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Option<WrongName<'a>> {
     let pinned = visit.walker.file.settings.kubernetes_version;
     let release = pinned.unwrap_or(KubernetesRelease::NEWEST);
     if known.is_in(release) {
@@ -131,7 +134,7 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
             (format!("{name} came with Kubernetes {}, but the settings name {release}", known.introduced?), None)
         }
     };
-    Some(Slip { at: version, severity, message, cure: cure.map(String::from) })
+    Some(WrongName { at: version, severity, message, cure: cure.map(String::from) })
 }
 
 /// Whether a field has every key that is written under a node, and requires no other.
@@ -160,7 +163,7 @@ pub(super) fn is_version_name(text: &str) -> bool {
 }
 
 /// What is wrong with two names that no built-in kind has together. `None` if they may be another tool's.
-fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
+fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
     let (version_name, kind_name) = (version.text(), kind.text());
     let group = group_of(&version_name);
     let is_other_domain = group.contains('.') && !group.ends_with("k8s.io");
@@ -190,17 +193,17 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<Slip<'a>> {
         let may_be_newer = group == group_of(right.api_version) && is_version_name(number) && is_later;
         let severity = if may_be_newer { Severity::Warning } else { Severity::Error };
         let message = format!("{lacks}; it is in `{}`", right.api_version);
-        return Some(Slip { at: version, severity, message, cure: Some(right.api_version.into()) });
+        return Some(WrongName { at: version, severity, message, cure: Some(right.api_version.into()) });
     }
     if let Some(meant) = nearest(&kind_name, siblings.iter().copied()) {
         let message = format!("{lacks}; did you mean `{meant}`?");
-        return Some(Slip { at: kind, severity: Severity::Error, message, cure: Some(meant.into()) });
+        return Some(WrongName { at: kind, severity: Severity::Error, message, cure: Some(meant.into()) });
     }
     if !siblings.is_empty() && kind_name.contains(' ') {
-        return Some(Slip { at: kind, severity: Severity::Error, message: lacks, cure: None });
+        return Some(WrongName { at: kind, severity: Severity::Error, message: lacks, cure: None });
     }
     // Many tools call the first version of their own files `v1`.
     let is_built_in_group = !siblings.is_empty() && !group.is_empty();
     let message = format!("{lacks}, up to {}", KubernetesRelease::NEWEST);
-    is_built_in_group.then_some(Slip { at: kind, severity: Severity::Warning, message, cure: None })
+    is_built_in_group.then_some(WrongName { at: kind, severity: Severity::Warning, message, cure: None })
 }

@@ -97,7 +97,7 @@ fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm
 pub(super) fn text_evidence(scalar: &Scalar<'_>) -> Option<Evidence> {
     let is_reader_known = scalar.context.is_reader_known();
     let is_left_alone = matches!(Spelling::of(&scalar.text), Spelling::Letter | Spelling::Other);
-    Evidence::of(scalar).filter(|_| is_reader_known || !is_left_alone)
+    if is_reader_known || !is_left_alone { Evidence::of(scalar) } else { None }
 }
 
 /// Where a reader is known, the specifications are not named: neither of them reads the file.
@@ -176,7 +176,10 @@ fn fixes(scalar: &Scalar<'_>, values: [&Value; 2], idiom: Option<Idiom>, harm: O
     let is_text = scalar.wants_string()
         || is_mode
         || expectation.is_some_and(|expectation| expectation.otherwise == Otherwise::KeptAsWritten);
-    if let Some(quote) = scalar.quote(is_text).filter(|_| takes(&Value::Str) && !must_be_number) {
+    if let Some(quote) = scalar.quote(is_text)
+        && takes(&Value::Str)
+        && !must_be_number
+    {
         let comes_last = is_not_text || (!is_mode && seems_no_text(scalar, values[0], idiom, harm));
         fixes.insert(if comes_last { fixes.len() } else { 0 }, quote);
     }

@@ -80,9 +80,10 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     if ambiguity::disagreement(scalar).is_some() {
         return None;
     }
-    let loss = match loses_only_point_zero(scalar, &result) && !scalar.context.is_reader_known() {
-        true => "so the text may be lost: in JavaScript and Go it",
-        false => "so the text is lost: it",
+    let loss = if loses_only_point_zero(scalar, &result) && !scalar.context.is_reader_known() {
+        "so the text may be lost: in JavaScript and Go it"
+    } else {
+        "so the text is lost: it"
     };
     let message = format!("{}, {loss} comes back as {}", scalar.as_read_by(reader), code(&result));
     Some(scalar.report(&RULE, severity, message).with_fixes(scalar.quote(false)))

@@ -47,7 +47,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let bare = Reader::Yaml12.read(&scalar.text);
     let seems_text = tag.starts_with("!!str") || bare == Value::Str;
     let quote = scalar.quote(scalar.wants_string() && tag.starts_with("!!"));
-    let untag = scalar.write(&scalar.text, false).filter(|_| !seems_text && !scalar.wants_string());
+    let untag = if !seems_text && !scalar.wants_string() { scalar.write(&scalar.text, false) } else { None };
     let severity = if is_rejected { Severity::Error } else { Severity::Warning };
     let finding = scalar.report(&RULE, severity, format!("{} {unknown}: {effect}", code(tag)));
     // Dropping an application's tag would hide that the file needs a tool to run first.
@@ -56,5 +56,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     } else {
         [quote, untag]
     };
-    Some(finding.with_fixes(fixes.into_iter().flatten().filter(|_| tag.starts_with("!!"))))
+    if !tag.starts_with("!!") {
+        return Some(finding);
+    }
+    Some(finding.with_fixes(fixes.into_iter().flatten()))
 }

@@ -23,7 +23,10 @@ pub(crate) const RULE: Rule = Rule {
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     scalar.expectation.filter(|expectation| expectation.meaning == Meaning::NumberOrName)?;
-    let number: i32 = scalar.text.parse().ok().filter(|_| scalar.reading().1 == yamlens_readers::Value::Str)?;
+    let number: i32 = scalar.text.parse().ok()?;
+    if scalar.reading().1 != yamlens_readers::Value::Str {
+        return None;
+    }
     let taken_for = if scalar.path.last_key().to_lowercase().ends_with("port") {
         "a port's name, which needs a letter"
     } else {

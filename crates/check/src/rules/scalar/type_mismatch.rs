@@ -40,11 +40,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
     let is_consumers = scalar.context.profile().reader == Some(reader);
     if value == Value::Error && is_consumers && !scalar.is_key && (scalar.tag.is_none() || scalar.has_standard_tag()) {
         let message = format!("{}, and rejects the file", scalar.as_read_by(reader));
-        return Some(
-            scalar
-                .report(&RULE, Severity::Error, message)
-                .with_fixes(scalar.quote(scalar.wants_string()).filter(|_| takes_text(scalar))),
-        );
+        let quote = if takes_text(scalar) { scalar.quote(scalar.wants_string()) } else { None };
+        return Some(scalar.report(&RULE, Severity::Error, message).with_fixes(quote));
     }
     let expectation = scalar.expectation?;
     let (severity, consequence) = match expectation.otherwise {
@@ -75,7 +72,7 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         reader,
         &value,
     ));
-    Some(shape::with_slip_named(finding, scalar))
+    Some(shape::with_likely_cause(finding, scalar))
 }
 
 /// A test's script often replaces a word of its own choosing, as in `storage: teststorage`.
@@ -129,9 +126,10 @@ fn fix(scalar: &Scalar<'_>, expectation: Expectation, reader: Reader, value: &Va
         let is_octal = scalar.text.starts_with('0');
         // As a decimal number, `"644"` would only be rejected for another reason.
         let zero = if !is_octal && scalar.text.len() == 3 && *scalar.text > *"511" { "0" } else { "" };
-        return scalar
-            .write(&format!("{zero}{}", scalar.text), is_octal)
-            .filter(|_| expectation.admits(&bare, &scalar.text));
+        if !expectation.admits(&bare, &scalar.text) {
+            return None;
+        }
+        return scalar.write(&format!("{zero}{}", scalar.text), is_octal);
     }
     // `"010"` means ten and `"yes"` true, whatever this reader would make of them bare.
     let meant = [Reader::Yaml12.read(&scalar.text), Reader::Yaml11.read(&scalar.text)];

@@ -1,4 +1,4 @@
-use yamlens_consumers::{Objection, Scalar};
+use yamlens_consumers::{Scalar, Unsupported};
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
@@ -19,23 +19,23 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {
-    let (severity, message) = describe(scalar.context.consumer.objection(scalar)?, &scalar.written());
+    let (severity, message) = describe(scalar.context.consumer.unsupported(scalar)?, &scalar.written());
     let takes_text = scalar.expectation.is_none_or(|field| field.admits(&yamlens_readers::Value::Str, &scalar.text));
-    let quote = scalar.quote(scalar.wants_string()).filter(|_| takes_text);
+    let quote = if takes_text { scalar.quote(scalar.wants_string()) } else { None };
     Some(scalar.report(&RULE, severity, message).with_fixes(quote))
 }
 
 fn check_merge(entry: &Entry<'_>) -> Option<Finding> {
     let key = entry.child.key.filter(|key| entry.place.merged && is_merge_key(*key))?;
     let walker = entry.walker;
-    let objection = walker.context.consumer.objection_to_merge(walker.path(), walker.file)?;
+    let objection = walker.context.consumer.unsupported_merge(walker.path(), walker.file)?;
     let (severity, message) = describe(objection, key.written());
     Some(Finding::new(RULE.name, severity, key.span(), message))
 }
 
-fn describe(objection: Objection, written: &str) -> (Severity, String) {
+fn describe(objection: Unsupported, written: &str) -> (Severity, String) {
     match objection {
-        Objection::Rejects(reason) => (Severity::Error, format!("{} {reason}: the file is rejected", code(written))),
-        Objection::Changes(reason) => (Severity::Warning, format!("{} {reason}", code(written))),
+        Unsupported::Rejects(reason) => (Severity::Error, format!("{} {reason}: the file is rejected", code(written))),
+        Unsupported::Changes(reason) => (Severity::Warning, format!("{} {reason}", code(written))),
     }
 }

@@ -42,7 +42,9 @@ impl Setup<'_> {
             is_named_at_top |= segment == 0;
             namings.extend(naming(segment, comment.span.clone()).filter(|naming| naming.location == *named));
         }
-        if let Some(unwritten) = naming(0, 0..0).filter(|_| !is_named_at_top) {
+        if let Some(unwritten) = naming(0, 0..0)
+            && !is_named_at_top
+        {
             let first_line = self.file.source.rope().line(0).to_string();
             namings.push(SchemaNaming { span: 0..first_line.trim_end().len(), ..unwritten });
         }

@@ -28,7 +28,10 @@ fn check(setup: &Setup<'_>) -> Vec<Finding> {
         let compiled = file.lookup.get(&request);
         let missing_urls = compiled.missing_urls();
         // A broken schema has a finding of its own.
-        let Some(&url) = missing_urls.first().filter(|_| naming.problem().is_none()) else { continue };
+        let Some(&url) = missing_urls.first() else { continue };
+        if naming.problem().is_some() {
+            continue;
+        }
         let root = file.source.segment(naming.segment).root();
         let has_types = root.is_some_and(|root| matches!(OwnTypes::of(root, &naming.context, file), OwnTypes::From(_)));
         if has_types || !reported.insert(url.to_owned()) {

@@ -2,7 +2,7 @@ use yamlens_consumers::Context;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity, Span};
 use yamlens_readers::{Construct, JsonStream, Reader};
-use yamlens_syntax::{Fault, Kind, Lapse, Problem, SegmentView, Snag, is_tolerated_tag, is_unicode_break};
+use yamlens_syntax::{Fault, FaultKind, Kind, SegmentView, Tolerated, Unportable, is_tolerated_tag, is_unicode_break};
 
 use super::not_checked;
 use crate::rules::Check;
@@ -29,61 +29,61 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
     let (span, start) = (fault.span.clone(), segment.span().start);
     let written = &segment.text()[span.start - start..span.end - start];
     let message = match fault.problem {
-        Problem::Skipped => {
+        FaultKind::Skipped => {
             return Some(not_checked::report(span, "these lines are part of a value that is broken or too long"));
         }
-        Problem::Lapse(lapse) => return Some(report_lapse(lapse, span, context)),
-        Problem::Snag(Snag::UnicodeBreak) => return report_unicode_break(span, segment, context),
-        Problem::Invalid if is_tolerated_tag(written) => {
+        FaultKind::Tolerated(tolerated) => return Some(report_lapse(tolerated, span, context)),
+        FaultKind::Unportable(Unportable::UnicodeBreak) => return report_unicode_break(span, segment, context),
+        FaultKind::Invalid if is_tolerated_tag(written) => {
             let message = "a tag should hold no `,`, `[`, `]` or further `!`; most parsers accept it as it is";
             return Some(Finding::new(RULE.name, Severity::Hint, span, message.into()));
         }
-        Problem::Snag(snag) => return report_snag(snag, span, context),
+        FaultKind::Unportable(unportable) => return report_snag(unportable, span, context),
         _ if context.templated || fault.near_placeholder => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
         _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),
-        Problem::ReservedStart => {
+        FaultKind::ReservedStart => {
             let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
             let quote = Fix::quote(span.clone(), written);
             return Some(Finding::new(RULE.name, Severity::Error, span, message).with_fixes([quote]));
         }
-        Problem::BadEscape => &format!(
+        FaultKind::BadEscape => &format!(
             "in double quotes, {} begins no escape that YAML has: double the backslash, or use single quotes",
             code(written)
         ),
-        Problem::StrayByteOrderMark => "an invisible byte order mark (U+FEFF) stands inside the document: remove it",
-        Problem::TabIndent => "a tab cannot indent YAML: use spaces",
-        Problem::BadIndent => "this line's indentation matches none of the entries above it",
-        Problem::WideBlankLine => "a blank line above has more spaces than this first line of the block: remove them",
-        Problem::MissingColon => "expected `key: value`, but this line has no colon",
-        Problem::MissingSpace => "expected a space after the `:` or `-`",
-        Problem::NoBreakSpace => "the `:` or `-` is followed by a no-break space (U+00A0): type an ordinary one",
-        Problem::ColonInValue => {
+        FaultKind::StrayByteOrderMark => "an invisible byte order mark (U+FEFF) stands inside the document: remove it",
+        FaultKind::TabIndent => "a tab cannot indent YAML: use spaces",
+        FaultKind::BadIndent => "this line's indentation matches none of the entries above it",
+        FaultKind::WideBlankLine => "a blank line above has more spaces than this first line of the block: remove them",
+        FaultKind::MissingColon => "expected `key: value`, but this line has no colon",
+        FaultKind::MissingSpace => "expected a space after the `:` or `-`",
+        FaultKind::NoBreakSpace => "the `:` or `-` is followed by a no-break space (U+00A0): type an ordinary one",
+        FaultKind::ColonInValue => {
             "a bare value cannot hold `: ` or end in `:`; quote it, or give the key a line of its own"
         }
-        Problem::StrayText => "this text belongs to no key or item",
-        Problem::UnclosedQuote => "this quote is never closed",
-        Problem::UnclosedBracket => "this bracket is never closed",
-        Problem::ControlCharacter => &format!(
+        FaultKind::StrayText => "this text belongs to no key or item",
+        FaultKind::UnclosedQuote => "this quote is never closed",
+        FaultKind::UnclosedBracket => "this bracket is never closed",
+        FaultKind::ControlCharacter => &format!(
             "YAML allows this control character only as an escape in double quotes: `\\u{:04x}`",
             written.chars().next().map_or(0, u32::from)
         ),
-        Problem::Invalid => "this is not valid YAML",
+        FaultKind::Invalid => "this is not valid YAML",
     };
     Some(Finding::new(RULE.name, Severity::Error, span, message.into()))
 }
 
-fn report_lapse(lapse: Lapse, span: Span, context: &Context) -> Finding {
-    let message = match lapse {
-        Lapse::UnderIndented => "this line should be indented more than its key; most parsers accept it as it is",
-        Lapse::LoneDash => "between brackets, a lone `-` should be quoted; most parsers accept it as it is",
-        Lapse::GluedComment => "a comment should have a space before its `#`; most parsers accept it as it is",
-        Lapse::GluedColon => "an alias should have a space before its `:`; most parsers accept it as it is",
-        Lapse::EscapedApostrophe => "YAML has no escape `\\'`, though go-yaml accepts it: leave out the backslash",
-        Lapse::LateByteOrderMark => "a byte order mark after `---` becomes part of the next word for some parsers",
+fn report_lapse(tolerated: Tolerated, span: Span, context: &Context) -> Finding {
+    let message = match tolerated {
+        Tolerated::UnderIndented => "this line should be indented more than its key; most parsers accept it as it is",
+        Tolerated::LoneDash => "between brackets, a lone `-` should be quoted; most parsers accept it as it is",
+        Tolerated::GluedComment => "a comment should have a space before its `#`; most parsers accept it as it is",
+        Tolerated::GluedColon => "an alias should have a space before its `:`; most parsers accept it as it is",
+        Tolerated::EscapedApostrophe => "YAML has no escape `\\'`, though go-yaml accepts it: leave out the backslash",
+        Tolerated::LateByteOrderMark => "a byte order mark after `---` becomes part of the next word for some parsers",
     };
-    let is_rejected = lapse == Lapse::EscapedApostrophe
+    let is_rejected = tolerated == Tolerated::EscapedApostrophe
         && context.profile().reader.is_some_and(|reader| reader.rejects(Construct::EscapedApostrophe));
     Finding::new(RULE.name, if is_rejected { Severity::Error } else { Severity::Hint }, span, message.into())
 }
@@ -91,7 +91,10 @@ fn report_lapse(lapse: Lapse, span: Span, context: &Context) -> Finding {
 /// The consumer's parser, if it is known to reject this construct.
 fn rejecting_reader(construct: Construct, context: &Context) -> Option<Reader> {
     // A template may trim the text away, and a tool that rewrites the file has a parser of its own.
-    let reader = context.profile().reader.filter(|_| !context.templated && context.emitter.is_none())?;
+    let reader = context.profile().reader?;
+    if context.templated || context.emitter.is_some() {
+        return None;
+    }
     reader.rejects(construct).then_some(reader)
 }
 
@@ -99,30 +102,30 @@ fn refusal(reader: Reader, span: Span, what: &str) -> Finding {
     Finding::new(RULE.name, Severity::Error, span, format!("{} rejects {what}", reader.label()))
 }
 
-fn report_snag(snag: Snag, span: Span, context: &Context) -> Option<Finding> {
-    let (construct, what) = match snag {
-        Snag::Tab => (Construct::Tab, "a tab here: use spaces"),
-        Snag::TabBeforeComment => (Construct::TabBeforeComment, "a tab here: use spaces"),
-        Snag::TabOpensBlock => (
+fn report_snag(unportable: Unportable, span: Span, context: &Context) -> Option<Finding> {
+    let (construct, what) = match unportable {
+        Unportable::Tab => (Construct::Tab, "a tab here: use spaces"),
+        Unportable::TabBeforeComment => (Construct::TabBeforeComment, "a tab here: use spaces"),
+        Unportable::TabOpensBlock => (
             Construct::TabOpensBlock,
             "a tab at the start of a block's text, unless its indentation is stated, as in `|2`",
         ),
-        Snag::QuestionMarkInFlow => {
+        Unportable::QuestionMarkInFlow => {
             (Construct::QuestionMarkInFlow, "a `?` in a bare value between brackets: quote the value")
         }
-        Snag::ColonOpensFlowScalar => {
+        Unportable::ColonOpensFlowScalar => {
             (Construct::ColonOpensFlowScalar, "a bare value that begins with `:` between brackets: quote it")
         }
-        Snag::EscapedSlash => (Construct::EscapedSlash, "the escape `\\/`: leave out the backslash"),
-        Snag::AnchorName => (
+        Unportable::EscapedSlash => (Construct::EscapedSlash, "the escape `\\/`: leave out the backslash"),
+        Unportable::AnchorName => (
             Construct::UnusualAnchorName,
             "an anchor's name with more than letters, digits, `-` and `_`; quote it if it is text",
         ),
-        Snag::UnicodeBreak => {
+        Unportable::UnicodeBreak => {
             (Construct::UnicodeBreak, "the invisible line separator here, which cuts the line in two: remove it")
         }
-        Snag::EmptyKey => (Construct::EmptyKey, "an entry without a key"),
-        Snag::Directive => (Construct::Directive, "a `%` directive: remove it"),
+        Unportable::EmptyKey => (Construct::EmptyKey, "an entry without a key"),
+        Unportable::Directive => (Construct::Directive, "a `%` directive: remove it"),
     };
     Some(refusal(rejecting_reader(construct, context)?, span, what))
 }
@@ -134,7 +137,7 @@ fn doubtful_break(span: Span) -> Finding {
 
 /// To libyaml and its ports, the rest of the line is a new line in column 0. That may well be a comment or an entry.
 fn report_unicode_break(span: Span, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
-    let rejection = report_snag(Snag::UnicodeBreak, span.clone(), context)?;
+    let rejection = report_snag(Unportable::UnicodeBreak, span.clone(), context)?;
     let rest = segment.text()[span.end - segment.span().start..].split(['\n', '\r']).next()?;
     if rest.starts_with('#') {
         return None;
@@ -168,9 +171,15 @@ fn check_json_stream(visit: &Visit<'_>) -> Option<Finding> {
 
 /// Reports a scalar as the value of a `<<` key, or as an item of its list.
 fn check_merge(entry: &Entry<'_>) -> Option<Finding> {
-    let merged = Some(entry.child).filter(|_| entry.place.merged)?;
+    if !entry.place.merged {
+        return None;
+    }
+    let merged = entry.child;
     let (reader, value) = (rejecting_reader(Construct::MergedScalar, entry.walker.context)?, merged.value.resolved()?);
-    let span = merged.key.filter(|_| merged.value.span().is_empty()).unwrap_or(merged.value).span();
+    let span = match merged.key {
+        Some(key) if merged.value.span().is_empty() => key.span(),
+        _ => merged.value.span(),
+    };
     let is_scalar = matches!(value.kind(), Kind::Scalar(_)) && !value.is_opaque() && value.tag_span().is_none();
     (is_scalar && !entry.document_has_faults())
         .then(|| refusal(reader, span, "a `<<` that merges anything but mappings, as in `<<: *name`"))

@@ -53,7 +53,7 @@ pub(super) fn lines_of<'a>(scalar: Node<'a>) -> impl Iterator<Item = Line<'a>> {
         let line = Line { start, text: first_line(rest?) };
         let after = &rest?[line.text.len()..];
         let line_break = leading_break(after);
-        rest = Some(&after[line_break.len()..]).filter(|_| !line_break.is_empty());
+        rest = if line_break.is_empty() { None } else { Some(&after[line_break.len()..]) };
         start = line.end() + line_break.len();
         Some(line)
     })

@@ -1,4 +1,4 @@
-//! What a key's name says about its value.
+//! Guesses from a key's name what kind of text its value is, such as prose or a command.
 
 use std::borrow::Cow;
 

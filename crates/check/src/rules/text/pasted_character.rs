@@ -3,7 +3,7 @@ use yamlens_model::quoting::can_stand_bare;
 use yamlens_model::wording::code;
 use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
 use yamlens_readers::{Reader, Value};
-use yamlens_syntax::{Fault, Kind, Node, Problem, SegmentView, Style};
+use yamlens_syntax::{Fault, FaultKind, Kind, Node, SegmentView, Style};
 
 use super::is_syntax_error;
 use super::lines::{Line, is_multiline, lines_of};
@@ -59,7 +59,7 @@ fn check_value(entry: &Entry<'_>) -> Option<Finding> {
     let is_text = name.is_prose() || (is_sentence && !is_setting);
     if !is_block && !is_text && !is_multiline(value.written()) {
         let in_quotes = if style == Style::Plain { curly_quotes(value, Some(entry)) } else { None };
-        if let Some(finding) = in_quotes.or_else(|| invisible(value).filter(|_| !is_sentence)) {
+        if let Some(finding) = in_quotes.or_else(|| if is_sentence { None } else { invisible(value) }) {
             // In a data file's list of names, it is shown and does no harm.
             let is_datum = !is_setting && entry.child.key.is_none() && value.text().starts_with(char::is_uppercase);
             return Some(if is_datum { Finding { harm: Severity::Hint, ..finding } } else { finding });
@@ -70,11 +70,11 @@ fn check_value(entry: &Entry<'_>) -> Option<Finding> {
 
 /// Gives a fix to the syntax errors that pasted characters cause.
 fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
-    if !matches!(fault.problem, Problem::NoBreakSpace | Problem::ColonInValue) || !is_syntax_error(fault, context) {
+    if !matches!(fault.problem, FaultKind::NoBreakSpace | FaultKind::ColonInValue) || !is_syntax_error(fault, context) {
         return None;
     }
     let line = Line::in_segment(segment, fault.span.start);
-    let fix = if fault.problem == Problem::NoBreakSpace {
+    let fix = if fault.problem == FaultKind::NoBreakSpace {
         let (at, space) = line.text.match_indices('\u{a0}').find(|(at, _)| line.text[..*at].ends_with([':', '-']))?;
         Fix::replace("Use an ordinary space", line.start + at..line.start + at + space.len(), " ")
     } else {
@@ -128,9 +128,10 @@ fn curly_quotes(scalar: Node<'_>, entry: Option<&Entry<'_>>) -> Option<Finding> 
     let expectation = entry.and_then(|entry| entry.walker.expectation(entry.place));
     let reading = Reader::Yaml12.read(inner);
     let is_no_text = reading != Value::Str && expectation.is_some_and(|field| field.wants_instead(&reading, inner));
-    let fix = match is_no_text {
-        true => Fix::replace("Remove the quotes", scalar.span(), inner),
-        false => Fix { title: "Use straight quotes".into(), ..Fix::quote(scalar.span(), inner) },
+    let fix = if is_no_text {
+        Fix::replace("Remove the quotes", scalar.span(), inner)
+    } else {
+        Fix { title: "Use straight quotes".into(), ..Fix::quote(scalar.span(), inner) }
     };
     let message = format!("curly quotes do not quote: they become a part of the text {}", code(written));
     Some(Finding::new(RULE.name, Severity::Warning, scalar.span(), message).with_fixes([fix]))
@@ -182,7 +183,9 @@ fn in_command(command: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
                 break;
             }
             let rest = &line.text[at + c.len_utf8()..];
-            if let Some(plain) = plain_form(previous, c, rest).filter(|_| !nesting.is_quoted()) {
+            if let Some(plain) = plain_form(previous, c, rest)
+                && !nesting.is_quoted()
+            {
                 found.push((c, Edit { span: line.start + at..line.start + at + c.len_utf8(), text: plain.into() }));
             }
             nesting.read_character(c);
@@ -202,7 +205,7 @@ fn in_command(command: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
 /// What a character in a command was before it was pasted.
 fn plain_form(previous: char, c: char, rest: &str) -> Option<&'static str> {
     let is_inside_word = previous.is_alphabetic() && rest.starts_with(char::is_alphabetic);
-    let option = rest.split([' ', '=']).next().filter(|_| previous.is_whitespace() && DASHES.contains(&c));
+    let option = if previous.is_whitespace() && DASHES.contains(&c) { rest.split([' ', '=']).next() } else { None };
     match option {
         Some(name) if name.starts_with('-') || (name.len() == 1 && name != " ") => Some("-"),
         Some(name) if name.starts_with(|c: char| c.is_ascii_alphabetic()) => Some("--"),

@@ -71,7 +71,8 @@ pub(super) fn is_script(entry: &Entry<'_>) -> bool {
     }
     let word_before = match entry.child.index.checked_sub(1) {
         Some(index) => list.children().nth(index),
-        None => list.parent().filter(|_| key == "args").and_then(|owner| owner.get("command")?.children().last()),
+        None if key == "args" => list.parent().and_then(|owner| owner.get("command")?.children().last()),
+        None => None,
     };
     word_before.is_some_and(|word| is_script_flag(&word.value.text())) && !names_other_language(list)
 }
@@ -93,7 +94,7 @@ fn names_other_language(list: Node<'_>) -> bool {
 fn after_shell_call(line: &str) -> Option<&str> {
     let (shell, rest) = line.trim_start().split_once(' ')?;
     let (flag, script) = rest.split_once(' ')?;
-    script.strip_prefix(['"', '\'']).filter(|_| shell.ends_with("sh") && is_script_flag(flag))
+    if shell.ends_with("sh") && is_script_flag(flag) { script.strip_prefix(['"', '\'']) } else { None }
 }
 
 /// The quotes and brackets that are open at some point of a command.
@@ -244,7 +245,7 @@ pub(super) fn line_ends(script: Node<'_>) -> Vec<LineEnd<'_>> {
     let (mut nesting, mut command, mut ends) = (Nesting::default(), Command::default(), Vec::new());
     for (index, pair) in lines.windows(2).enumerate() {
         let (line, next) = (pair[0].trimmed(), pair[1].trimmed());
-        let text = after_shell_call(line.text).filter(|_| index == 0).unwrap_or(line.text);
+        let text = if index == 0 { after_shell_call(line.text).unwrap_or(line.text) } else { line.text };
         nesting.read(text);
         command.read(text);
         if line.is_blank() || next.is_blank() {

@@ -2,7 +2,7 @@ use yamlens_consumers::Context;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity, Span};
 use yamlens_readers::Construct;
-use yamlens_syntax::{Fault, Kind, Node, Problem, SegmentView, Source, Style};
+use yamlens_syntax::{Fault, FaultKind, Kind, Node, SegmentView, Source, Style};
 
 use super::is_syntax_error;
 use super::lines::Line;
@@ -61,7 +61,7 @@ fn check_alias(alias: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
 
 /// Gives a fix to the syntax error of a password that begins with `!` and is no valid tag.
 fn check_broken_tag(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
-    if fault.problem != Problem::Invalid || !is_syntax_error(fault, context) {
+    if fault.problem != FaultKind::Invalid || !is_syntax_error(fault, context) {
         return None;
     }
     let line = Line::in_segment(segment, fault.span.start).trimmed();

@@ -48,11 +48,12 @@ const DOCUMENTS: [&str; 20] = [
 ];
 
 /// Longer than any secret or address, so a longer block need not be read.
-const LONGEST_BLOCK: usize = 4096;
+const MAX_BLOCK_LENGTH: usize = 4096;
 
 fn check(entry: &Entry<'_>) -> Option<Finding> {
     let block = entry.child.value;
-    if !matches!(block.kind(), Kind::Scalar(Style::Literal | Style::Folded)) || block.written().len() > LONGEST_BLOCK {
+    if !matches!(block.kind(), Kind::Scalar(Style::Literal | Style::Folded)) || block.written().len() > MAX_BLOCK_LENGTH
+    {
         return None;
     }
     let mut lines = lines_of(block);

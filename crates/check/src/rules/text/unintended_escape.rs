@@ -1,6 +1,6 @@
 use yamlens_consumers::Context;
 use yamlens_model::{Edit, Finding, Fix, FixKind, Severity, Span};
-use yamlens_syntax::{Fault, Kind, Problem, SegmentView, Style};
+use yamlens_syntax::{Fault, FaultKind, Kind, SegmentView, Style};
 
 use super::is_syntax_error;
 use super::lines::{Line, is_multiline};
@@ -35,7 +35,7 @@ const ESCAPES: [(char, &str); 13] = [
     ('P', "a paragraph separator"),
 ];
 
-const LONGEST_TEXT: usize = 400;
+const MAX_TEXT_LENGTH: usize = 400;
 
 /// A backslash that turns the letter after it into another character.
 struct Escape<'a> {
@@ -55,7 +55,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     }
     let text = value.written().strip_prefix('"')?.strip_suffix('"').filter(|text| !is_multiline(text))?;
     // Paths and patterns are short, and a long text is most often a serialiser's work.
-    let escapes = if text.len() <= LONGEST_TEXT { escapes(text) } else { return None };
+    let escapes = if text.len() <= MAX_TEXT_LENGTH { escapes(text) } else { return None };
     if escapes.iter().any(|escape| escape.meaning.is_none()) {
         // That is a syntax error.
         return None;
@@ -64,9 +64,10 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let is_path = escapes.iter().any(begins_path) || is_path_by_name(text, &escapes, &name);
     // A serialiser writes a real backslash as two, and real control characters as escapes.
     let is_generated = text.contains("\\n") && text.contains(' ') || text.contains("\\x") || text.contains("\\u");
-    let unintended: Vec<&Escape<'_>> = match is_path {
-        true => escapes.iter().filter(|escape| !escape.after.is_empty()).collect(),
-        false => escapes.iter().filter(|escape| !is_generated && is_word_boundary(escape, &name)).collect(),
+    let unintended: Vec<&Escape<'_>> = if is_path {
+        escapes.iter().filter(|escape| !escape.after.is_empty()).collect()
+    } else {
+        escapes.iter().filter(|escape| !is_generated && is_word_boundary(escape, &name)).collect()
     };
     let first = unintended.first()?;
     let message = format!(
@@ -83,7 +84,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
 
 /// Gives the syntax error of a backslash that begins no escape its fixes.
 fn check_bad_escape(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
-    if fault.problem != Problem::BadEscape || !is_syntax_error(fault, context) {
+    if fault.problem != FaultKind::BadEscape || !is_syntax_error(fault, context) {
         return None;
     }
     let line = Line::in_segment(segment, fault.span.start);
@@ -92,7 +93,7 @@ fn check_bad_escape(fault: &Fault, segment: SegmentView<'_>, context: &Context) 
         |text: &str, at: usize| text[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
     let opening = before.rmatch_indices('"').find(|(at, _)| is_unescaped(before, *at))?.0;
     let closing = before.len() + after.match_indices('"').find(|(at, _)| is_unescaped(after, *at))?.0;
-    let text = Some(&line.text[opening + 1..closing]).filter(|text| text.len() <= LONGEST_TEXT)?;
+    let text = Some(&line.text[opening + 1..closing]).filter(|text| text.len() <= MAX_TEXT_LENGTH)?;
     let backslashes = literal_backslashes(&escapes(text));
     let finding = Finding::new(RULE.name, Severity::Warning, fault.span.clone(), "this begins no escape".into());
     Some(finding.with_fixes(fixes(line.start + opening..line.start + closing + 1, text, &backslashes)))

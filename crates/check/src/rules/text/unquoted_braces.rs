@@ -191,13 +191,15 @@ fn check_lines(file: File<'_>, _first_context: &Context) -> Vec<Finding> {
             is_never_templated = Context::around(file, index).is_never_templated;
         }
         let openers = ["{{", "{%"].into_iter().flat_map(|opener| segment.text().match_indices(opener));
-        for (at, _) in openers.filter(|_| is_never_templated) {
-            let before = segment.text()[..at].trim_end_matches(' ');
-            let start = segment.span().start + at;
-            if (before.is_empty() || before.ends_with(['\n', '\r'])) && source.leaf_at(start).is_none() {
-                let message = "a setting says that this file is no template, so `{` opens a mapping here";
-                let line = Line::in_segment(segment, start).trimmed();
-                findings.push(Finding::new(RULE.name, Severity::Error, line.span(), message.into()));
+        if is_never_templated {
+            for (at, _) in openers {
+                let before = segment.text()[..at].trim_end_matches(' ');
+                let start = segment.span().start + at;
+                if (before.is_empty() || before.ends_with(['\n', '\r'])) && source.leaf_at(start).is_none() {
+                    let message = "a setting says that this file is no template, so `{` opens a mapping here";
+                    let line = Line::in_segment(segment, start).trimmed();
+                    findings.push(Finding::new(RULE.name, Severity::Error, line.span(), message.into()));
+                }
             }
         }
     }

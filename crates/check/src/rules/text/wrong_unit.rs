@@ -30,7 +30,10 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         return None;
     }
     let amount = text.trim_end_matches(char::is_alphabetic);
-    let number: f64 = amount.parse().ok().filter(|_| amount.len() <= MAX_DIGITS)?;
+    let number: f64 = amount.parse().ok()?;
+    if amount.len() > MAX_DIGITS {
+        return None;
+    }
     let key = entry.walker.steps.last()?.key.as_deref()?;
     // A quota has `limits.memory`.
     let resource = key.rsplit('.').next()?;

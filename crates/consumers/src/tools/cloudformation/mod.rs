@@ -115,7 +115,11 @@ impl Consumer for CloudFormation {
         match path.0 {
             [] => Some(TEMPLATE.clone()),
             [section, .., each, argument] if section.is("Resources") && is_loop(each) && resource(path).is_none() => {
-                TEMPLATE.property("Resources").filter(|_| argument.index == 2)
+                if argument.index == 2 {
+                    TEMPLATE.property("Resources")
+                } else {
+                    None
+                }
             }
             [globals] if globals.is("Globals") => Some(yamlens_schema::sam_globals()),
             [.., last] if resource(path) == Some(last.collection) && last.is("Properties") => {
@@ -191,7 +195,10 @@ impl Consumer for CloudFormation {
     /// Users report the account `012345678901` arriving as `1.2345678901E10`, which is how Java prints it.
     fn prints(&self, number: &Value) -> Option<String> {
         let Value::Float(float) = *number else { return None };
-        let (digits, exponent) = digits_and_exponent(float).filter(|_| float.abs() >= 1e7)?;
+        let (digits, exponent) = digits_and_exponent(float)?;
+        if float.abs() < 1e7 {
+            return None;
+        }
         Some(format!("{digits}E{exponent}"))
     }
 

@@ -13,7 +13,7 @@ use yamlens_syntax::{Kind, Node};
 use crate::Scalar;
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode};
 use crate::recognition::{Candidate, RECOGNISED_WITHIN, sample};
-use crate::{Consumer, Idiom, Keys, Objection, Profile, RepeatedKey};
+use crate::{Consumer, Idiom, Keys, Profile, RepeatedKey, Unsupported};
 
 /// Mappings whose values may be numbers or booleans, and reach the container as text.
 const TEXT_MAPPINGS: [&str; 8] =
@@ -177,11 +177,11 @@ impl Consumer for Compose {
         value.tag().is_some_and(|tag| tag == "!reset")
     }
 
-    fn objection(&self, scalar: &Scalar<'_>) -> Option<Objection> {
+    fn unsupported(&self, scalar: &Scalar<'_>) -> Option<Unsupported> {
         // Compose 5 prints a date in a mapping of texts as Go does. Compose 2 takes none there either.
         let is_refused = scalar.expectation.is_some_and(|field| field.otherwise == REJECTED && field.accepts.string);
         (is_refused && scalar.reading().1 == Value::Timestamp)
-            .then_some(Objection::Rejects("is a date to go-yaml v3, and Compose takes none for a string"))
+            .then_some(Unsupported::Rejects("is a date to go-yaml v3, and Compose takes none for a string"))
     }
 
     fn rejects_null(&self, path: Path<'_>, file: File<'_>) -> bool {

@@ -47,9 +47,10 @@ pub(super) struct Loader;
 impl Structure for Loader {
     fn strictness(&self, _field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
         // Other tools have `services` with an `image` too.
-        let mut strictness = match has_compose_name(file) {
-            true => Strictness::all(JUDGE, Grade::REJECTED_UNLESS_NEWER),
-            false => Strictness::all(JUDGE, Grade::GUESSED),
+        let mut strictness = if has_compose_name(file) {
+            Strictness::all(JUDGE, Grade::REJECTED_UNLESS_NEWER)
+        } else {
+            Strictness::all(JUDGE, Grade::GUESSED)
         };
         let is_list = path.value().is_some_and(|value| value.kind() == Kind::Sequence);
         if is_list && (LISTS_WITH_REPEATS.contains(&path.last_key()) || is_merged(path, file)) {
@@ -94,7 +95,7 @@ impl Structure for Loader {
         (!is_optional && grade != Grade::OFF).then_some(Reference { section, name_in, grade })
     }
 
-    fn objection_to_variable(
+    fn unsupported_variable(
         &self,
         field: &Field,
         _path: Path<'_>,
@@ -110,7 +111,7 @@ impl Structure for Loader {
     }
 
     fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
-        VALIDATIONS.get("File").filter(|_| path.0.is_empty())
+        if path.0.is_empty() { VALIDATIONS.get("File") } else { None }
     }
 }
 

@@ -12,7 +12,10 @@ use yamlens_workspace::{Lookup, Query};
 pub(super) fn inputs(job: Node<'_>, file: File<'_>) -> Option<Field> {
     let uses = job.get_text("uses")?;
     let name = uses.strip_prefix("./.github/workflows/").filter(|name| !name.contains('/'))?;
-    let folder = file.folder().filter(|_| super::is_in_workflows(file))?;
+    let folder = file.folder()?;
+    if !super::is_in_workflows(file) {
+        return None;
+    }
     Option::clone(&file.lookup.get(&Inputs(folder.join(name))))
 }
 

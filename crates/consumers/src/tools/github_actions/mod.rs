@@ -13,7 +13,7 @@ use yamlens_syntax::Node;
 
 use crate::idioms::is_text_for_its_only_reader;
 use crate::recognition::{Candidate, RECOGNISED_WITHIN};
-use crate::{Braces, Consumer, Idiom, Objection, Profile, RepeatedKey, Scalar};
+use crate::{Braces, Consumer, Idiom, Profile, RepeatedKey, Scalar, Unsupported};
 
 const JUDGE: &str = "GitHub";
 const REJECTED: Otherwise = Otherwise::RejectedBy(JUDGE);
@@ -176,18 +176,21 @@ impl Consumer for GitHubActions {
         (is_never_empty && scalar.reading().1 == Value::Null).then_some(REJECTED)
     }
 
-    fn objection(&self, scalar: &Scalar<'_>) -> Option<Objection> {
+    fn unsupported(&self, scalar: &Scalar<'_>) -> Option<Unsupported> {
         let has_radix = scalar.is_guessed() && (scalar.text.starts_with("0x") || scalar.text.starts_with("0o"));
-        let number = scalar.reading().1.as_f64().filter(|_| has_radix)?;
-        if number > f64::from(u32::MAX) {
-            return Some(Objection::Rejects("is a number to GitHub, which has only 32 bits for one in that base"));
+        let number = scalar.reading().1.as_f64()?;
+        if !has_radix {
+            return None;
         }
-        (number > f64::from(i32::MAX)).then_some(Objection::Changes(
+        if number > f64::from(u32::MAX) {
+            return Some(Unsupported::Rejects("is a number to GitHub, which has only 32 bits for one in that base"));
+        }
+        (number > f64::from(i32::MAX)).then_some(Unsupported::Changes(
             "is a negative number to GitHub, which has only 32 bits for one in that base",
         ))
     }
 
-    fn objection_to_merge(&self, path: Path<'_>, file: File<'_>) -> Option<Objection> {
+    fn unsupported_merge(&self, path: Path<'_>, file: File<'_>) -> Option<Unsupported> {
         const REASON: &str = "merges nothing, since GitHub has aliases but no merge keys";
         // Where any key is taken, `<<` is one more.
         let takes_any_key = match path.0 {
@@ -197,7 +200,11 @@ impl Consumer for GitHubActions {
             [outputs] if outputs.is("outputs") => true,
             _ => path.keys().rev().skip(1).any(|key| key == "matrix"),
         };
-        is_in_place(file).then_some(if takes_any_key { Objection::Changes(REASON) } else { Objection::Rejects(REASON) })
+        is_in_place(file).then_some(if takes_any_key {
+            Unsupported::Changes(REASON)
+        } else {
+            Unsupported::Rejects(REASON)
+        })
     }
 
     /// Every number is a double, printed in .NET's `G15` format.
@@ -216,7 +223,7 @@ impl Consumer for GitHubActions {
             return Some(Idiom::Required);
         }
         // In a field that takes a boolean, `yes` is no boolean here.
-        is_text_for_its_only_reader(scalar)
-            .filter(|_| scalar.expectation.is_none_or(|expectation| expectation.accepts.string))
+        let takes_text = scalar.expectation.is_none_or(|expectation| expectation.accepts.string);
+        if takes_text { is_text_for_its_only_reader(scalar) } else { None }
     }
 }

@@ -71,7 +71,7 @@ impl Structure for WorkflowParser {
         })
     }
 
-    fn objection_to_variable(
+    fn unsupported_variable(
         &self,
         _field: &Field,
         path: Path<'_>,
@@ -79,7 +79,10 @@ impl Structure for WorkflowParser {
         file: File<'_>,
     ) -> Option<(Severity, &'static str)> {
         // An expression that is only a string in quotes is that string.
-        let (_, expression) = value.written().split_once("${{").filter(|_| is_in_place(file))?;
+        let (_, expression) = value.written().split_once("${{")?;
+        if !is_in_place(file) {
+            return None;
+        }
         if expression.trim_start().starts_with('\'') {
             return None;
         }
@@ -91,7 +94,7 @@ impl Structure for WorkflowParser {
     }
 
     fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
-        VALIDATIONS.get("File").filter(|_| path.0.is_empty())
+        if path.0.is_empty() { VALIDATIONS.get("File") } else { None }
     }
 }
 

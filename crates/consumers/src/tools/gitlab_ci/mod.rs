@@ -13,7 +13,7 @@ use yamlens_syntax::{Kind, Node};
 use super::built_in_types;
 use crate::idioms::{is_boolean_word_in_place, is_text_for_its_only_reader};
 use crate::recognition::{Candidate, sample};
-use crate::{Consumer, Grade, Idiom, Objection, Profile, Scalar, Strictness, Structure};
+use crate::{Consumer, Grade, Idiom, Profile, Scalar, Strictness, Structure, Unsupported};
 
 const JUDGE: &str = "GitLab";
 
@@ -72,10 +72,10 @@ impl Consumer for GitLabCi {
         (is_in_matrix && matches!(scalar.reading().1, Value::Float(_) | Value::Bool(_))).then(|| refusal(scalar.path))
     }
 
-    fn objection(&self, scalar: &Scalar<'_>) -> Option<Objection> {
+    fn unsupported(&self, scalar: &Scalar<'_>) -> Option<Unsupported> {
         // `safe_load` fails on a date wherever it stands, even under a hidden key.
         (scalar.reading().1 == Value::Timestamp)
-            .then_some(Objection::Rejects("is a date to Psych, and GitLab loads none"))
+            .then_some(Unsupported::Rejects("is a date to Psych, and GitLab loads none"))
     }
 
     /// Ruby gives very small and very large floats an exponent of at least two digits.

@@ -9,7 +9,7 @@ use yamlens_model::path::is_key;
 use yamlens_model::source_map::Piece;
 use yamlens_model::wording::shortened;
 use yamlens_readers::{Value, is_ordinary};
-use yamlens_syntax::{Kind, Node, Problem, Style};
+use yamlens_syntax::{FaultKind, Kind, Node, Style};
 
 use super::judge::{BareText, Fault, Judge};
 use super::standing::{Standing, bare_value, is_block, locate};
@@ -141,7 +141,7 @@ impl<'a> Reading<'a> {
 
         // A fault is only as sure as the least sure part of the value.
         let is_sure = piece.origin.is_sure && self.rendered.map.pieces_in(&span).iter().all(|part| part.origin.is_sure);
-        let may_be_misplaced = segment.faults().any(|fault| fault.problem == Problem::BadIndent);
+        let may_be_misplaced = segment.faults().any(|fault| fault.problem == FaultKind::BadIndent);
         let is_credible = !may_be_misplaced && (is_sure || !self.would_be_filled_in(&span, expectation));
         Some(Verdict { span, is_sure, fault: fault.filter(|_| is_credible) })
     }

@@ -65,7 +65,9 @@ impl KeyWords {
         let mut key = Self::of(key_above(scalar));
         // `countries` says what each item is, or each key.
         let is_one_of_many = scalar.is_key || scalar.path.0.last().is_some_and(|step| step.key.is_none());
-        if let Some(last) = key.words.last_mut().filter(|_| is_one_of_many) {
+        if let Some(last) = key.words.last_mut()
+            && is_one_of_many
+        {
             match (last.strip_suffix("ies"), last.strip_suffix('s')) {
                 (Some(stem), _) => *last = format!("{stem}y"),
                 (None, Some(stem)) => *last = stem.to_owned(),

@@ -13,11 +13,18 @@ const SAMPLED_ITEMS: usize = 16;
 
 pub(super) fn are_text(scalar: &Scalar<'_>, spelling: Spelling) -> bool {
     let list = scalar.node.parent().filter(|parent| parent.kind() == Kind::Sequence);
-    let Some(list) = list.filter(|_| may_be_judged_by_neighbours(scalar.node)) else { return false };
+    let Some(list) = list else { return false };
+    if !may_be_judged_by_neighbours(scalar.node) {
+        return false;
+    }
     let items = list.children().take(SAMPLED_ITEMS).map(|item| item.value).filter(|item| *item != scalar.node);
     let (mut texts, mut others) = (0, 0);
-    for is_text in items.filter_map(is_text) {
-        *(if is_text { &mut texts } else { &mut others }) += 1;
+    for item in items {
+        match item_type(item) {
+            ItemType::Text => texts += 1,
+            ItemType::OtherScalar => others += 1,
+            ItemType::Unclear => {}
+        }
     }
     match spelling {
         // A name with its number, as in `[adam, 1e-5]`, is no list of text.
@@ -26,19 +33,26 @@ pub(super) fn are_text(scalar: &Scalar<'_>, spelling: Spelling) -> bool {
     }
 }
 
-/// Whether an item is text for both specifications, or for neither. An ambiguous item says nothing.
-fn is_text(item: Node<'_>) -> Option<bool> {
+/// What both specifications take an item for.
+enum ItemType {
+    Text,
+    OtherScalar,
+    /// They disagree, or it is no scalar.
+    Unclear,
+}
+
+fn item_type(item: Node<'_>) -> ItemType {
     match item.kind() {
-        _ if item.is_opaque() || item.tag_span().is_some() => None,
+        _ if item.is_opaque() || item.tag_span().is_some() => ItemType::Unclear,
         Kind::Scalar(Style::Plain) => {
             match [Reader::Yaml11, Reader::Yaml12].map(|reader| reader.read(item.written())) {
-                [Value::Str, Value::Str] => Some(true),
-                [Value::Str | Value::Null, _] | [_, Value::Str] => None,
-                _ => Some(false),
+                [Value::Str, Value::Str] => ItemType::Text,
+                [Value::Str | Value::Null, _] | [_, Value::Str] => ItemType::Unclear,
+                _ => ItemType::OtherScalar,
             }
         }
-        Kind::Scalar(_) => Some(true),
-        _ => None,
+        Kind::Scalar(_) => ItemType::Text,
+        _ => ItemType::Unclear,
     }
 }
 

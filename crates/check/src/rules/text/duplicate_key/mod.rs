@@ -11,7 +11,7 @@ use yamlens_model::merge::is_merge_key;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::{Finding, Span};
 use yamlens_readers::{Reader, Value};
-use yamlens_syntax::{Child, Kind, Node, Problem, Source, Style};
+use yamlens_syntax::{Child, FaultKind, Kind, Node, Source, Style};
 
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
@@ -92,7 +92,7 @@ fn misplacing_faults(source: &Source, segments: Span) -> Vec<Span> {
     let is_within_line = |problem| {
         matches!(
             problem,
-            Problem::ColonInValue | Problem::BadEscape | Problem::ReservedStart | Problem::ControlCharacter
+            FaultKind::ColonInValue | FaultKind::BadEscape | FaultKind::ReservedStart | FaultKind::ControlCharacter
         )
     };
     let faults = segments.flat_map(|index| source.segment(index).faults());
@@ -126,7 +126,7 @@ impl<'a> Judge<'a> {
             let mut candidates = keys[..position].iter().rev().take(MAX_COMPARED).copied();
             let earlier =
                 candidates.find(|earlier| self.is_same_key(*earlier, *key) && self.has_both(*earlier, *key))?;
-            Some(Repeat { key: *key, earlier }).filter(|_| !self.has_fault_between(earlier, *key))
+            (!self.has_fault_between(earlier, *key)).then_some(Repeat { key: *key, earlier })
         };
         keys.iter().enumerate().filter_map(repeat).collect()
     }

@@ -1,4 +1,4 @@
-//! What becomes of a repeated key, with all the tools that load the file.
+//! Works out whether the tools that load a file reject a repeated key, or which value they keep.
 
 use yamlens_consumers::{RepeatedKey, Walker};
 use yamlens_syntax::{Child, Node};

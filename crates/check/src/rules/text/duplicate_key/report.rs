@@ -13,7 +13,7 @@ use crate::rules::text::lines::{Line, break_like, leading_break, text_from};
 const MAX_NAMED: usize = 4;
 
 /// The size in bytes of the largest entry that a fix removes. It also bounds the search for the entry's end.
-const LONGEST_REMOVAL: usize = 4096;
+const MAX_REMOVAL_LENGTH: usize = 4096;
 
 const MAX_COMPARED_NODES: usize = 1000;
 
@@ -50,9 +50,16 @@ impl Reporter<'_> {
                 run.iter().filter(|repeat| ["apiVersion", "kind", "metadata"].contains(&repeat.key.written())).count()
                     > 1;
             let is_document = is_object || (opens_mapping && run.len() > 1 && differs);
-            ("document", "---", self.add_document_marker(first.key).filter(|_| is_document)?)
+            if !is_document {
+                return None;
+            }
+            ("document", "---", self.add_document_marker(first.key)?)
         } else {
-            ("item", "-", self.add_dash(first.key).filter(|_| differs && (opens_mapping || run.len() > 1))?)
+            let is_item = differs && (opens_mapping || run.len() > 1);
+            if !is_item {
+                return None;
+            }
+            ("item", "-", self.add_dash(first.key)?)
         };
         let mut names: Vec<String> = run.iter().take(MAX_NAMED).map(|repeat| code(&repeat.key.text())).collect();
         if run.len() > MAX_NAMED {
@@ -114,7 +121,7 @@ impl Reporter<'_> {
             removals.reverse();
         }
         let has_removal = removals.iter().any(Option::is_some);
-        let dash = self.add_dash(repeat.key).filter(|_| has_removal && !is_same);
+        let dash = if has_removal && !is_same { self.add_dash(repeat.key) } else { None };
         finding.with_fixes(removals.into_iter().flatten()).with_fixes(dash)
     }
 
@@ -160,11 +167,11 @@ impl Reporter<'_> {
         let start = self.own_line(key)?.start;
         let mut last = value_of(key);
         while matches!(last.kind(), Kind::Mapping | Kind::Sequence) && last.span().is_empty() {
-            last = last.children().take(LONGEST_REMOVAL).last()?.value;
+            last = last.children().take(MAX_REMOVAL_LENGTH).last()?.value;
         }
         let end = Line::at(self.source, last.span().end).end();
         let end = end + leading_break(text_from(self.source, end)).len();
-        let text = (end - start < LONGEST_REMOVAL).then(|| self.source.rope().byte_slice(start..end).to_string())?;
+        let text = (end - start < MAX_REMOVAL_LENGTH).then(|| self.source.rope().byte_slice(start..end).to_string())?;
         let has_anchor = text.split(" &").skip(1).any(|name| name.starts_with(char::is_alphanumeric));
         (!has_anchor && !self.is_template).then_some(start..end)
     }
