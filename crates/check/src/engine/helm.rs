@@ -9,6 +9,7 @@ use yamlens_gotemplate::Output;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Severity};
 
+use crate::report::rivals;
 use crate::rules::CHECKS;
 use crate::rules::template::{
     Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
@@ -63,8 +64,7 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
     findings.extend(problems.map(|(span, problem)| not_followed::finding(span.clone(), *problem)));
 
     // An action may print many things. It keeps its most severe finding, and of those the first.
-    findings.sort_by_key(|finding| (finding.span.start, finding.span.end, std::cmp::Reverse(finding.severity())));
-    findings.dedup_by_key(|finding| finding.span.clone());
+    rivals::merge(&mut findings);
     findings
 }
 
@@ -93,8 +93,7 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
         helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
     });
     let mut findings: Vec<Finding> = of_scalars.chain(of_flaws).collect();
-    findings.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
-    findings.dedup_by_key(|finding| finding.span.start);
+    rivals::merge(&mut findings);
     findings
 }
 

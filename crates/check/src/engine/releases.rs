@@ -17,6 +17,7 @@ use yamlens_workspace::archive_around;
 
 use super::helm::{Blame, arrives_unharmed, check_value, flaws_in_values};
 use crate::Trait;
+use crate::report::rivals;
 use crate::rules::object::unknown_field;
 use crate::rules::template::{SCALAR_RULES, declared_values};
 
@@ -38,8 +39,7 @@ pub(super) fn findings(file: File<'_>, context: &Context, check: fn(File<'_>) ->
         }
     }
     // Several releases may share their values through an anchor.
-    findings.sort_by_key(|finding| finding.span.start);
-    findings.dedup_by_key(|finding| finding.span.start);
+    rivals::merge(&mut findings);
     findings.iter_mut().for_each(ease);
     findings
 }

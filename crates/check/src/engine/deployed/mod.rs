@@ -19,6 +19,7 @@ use yamlens_model::{Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup, Query};
 
+use crate::report::rivals;
 use crate::rules::build::{self, unmatched_patch};
 pub(super) use merge::merge;
 use object::{Extent, Judge};
@@ -125,10 +126,7 @@ impl Query for ShareOf {
         }
         deployed.findings.extend(unmatched_patch::idle_targets(self.file, selections, lookup));
         // One mistake gives one finding, however many objects and deployments it reaches.
-        deployed
-            .findings
-            .sort_by_key(|finding| (finding.span.start, finding.rule, std::cmp::Reverse(finding.severity())));
-        deployed.findings.dedup_by_key(|finding| (finding.span.start, finding.rule));
+        rivals::merge(&mut deployed.findings);
         deployed
     }
 

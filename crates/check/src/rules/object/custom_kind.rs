@@ -18,7 +18,8 @@ pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongN
         let fact = format!("the bundled catalogue has no kind {} in {}", code(&kind_name), code(&api_version));
         Some(WrongName { at, severity, message: format!("{fact}; {advice}"), cure })
     };
-    let meant = |at: Node<'a>, name: String| report(at, Severity::Warning, format!("did you mean `{name}`?"), Some(name));
+    let meant =
+        |at: Node<'a>, name: String| report(at, Severity::Warning, format!("did you mean `{name}`?"), Some(name));
     let in_group = |group: &str| likeliest_version(group, version_name, &kind_name);
 
     let kinds = catalogue::kinds(group);
