@@ -143,7 +143,7 @@ fn what_real_parsers_accept_is_no_error() {
     };
     for (text, expected) in [
         ("a:\n|\n  b", &[Hint][..]),
-        ("a: !]x", &[Hint]),
+        ("a: !]x c", &[Hint]),
         ("a: !a{b} c", &[Error]),
         ("a: b\u{2028}c: d", &[Warning]),
         ("# a\u{2028}c: d", &[Warning]),

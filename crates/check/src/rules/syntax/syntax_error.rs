@@ -32,13 +32,13 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         FaultKind::Skipped => {
             return Some(not_checked::report(span, "these lines are part of a value that is broken or too long"));
         }
-        FaultKind::Tolerated(tolerated) => return Some(report_lapse(tolerated, span, context)),
+        FaultKind::Tolerated(tolerated) => return Some(report_tolerated(tolerated, span, context)),
         FaultKind::Unportable(Unportable::UnicodeBreak) => return report_unicode_break(span, segment, context),
         FaultKind::Invalid if is_tolerated_tag(written) => {
             let message = "a tag should hold no `,`, `[`, `]` or further `!`; most parsers accept it as it is";
             return Some(Finding::new(RULE.name, Severity::Hint, span, message.into()));
         }
-        FaultKind::Unportable(unportable) => return report_snag(unportable, span, context),
+        FaultKind::Unportable(unportable) => return report_unportable(unportable, span, context),
         _ if context.templated || fault.near_placeholder => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
@@ -74,7 +74,7 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
     Some(Finding::new(RULE.name, Severity::Error, span, message.into()))
 }
 
-fn report_lapse(tolerated: Tolerated, span: Span, context: &Context) -> Finding {
+fn report_tolerated(tolerated: Tolerated, span: Span, context: &Context) -> Finding {
     let message = match tolerated {
         Tolerated::UnderIndented => "this line should be indented more than its key; most parsers accept it as it is",
         Tolerated::LoneDash => "between brackets, a lone `-` should be quoted; most parsers accept it as it is",
@@ -102,7 +102,7 @@ fn refusal(reader: Reader, span: Span, what: &str) -> Finding {
     Finding::new(RULE.name, Severity::Error, span, format!("{} rejects {what}", reader.label()))
 }
 
-fn report_snag(unportable: Unportable, span: Span, context: &Context) -> Option<Finding> {
+fn report_unportable(unportable: Unportable, span: Span, context: &Context) -> Option<Finding> {
     let (construct, what) = match unportable {
         Unportable::Tab => (Construct::Tab, "a tab here: use spaces"),
         Unportable::TabBeforeComment => (Construct::TabBeforeComment, "a tab here: use spaces"),
@@ -137,7 +137,7 @@ fn doubtful_break(span: Span) -> Finding {
 
 /// To libyaml and its ports, the rest of the line is a new line in column 0. That may well be a comment or an entry.
 fn report_unicode_break(span: Span, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
-    let rejection = report_snag(Unportable::UnicodeBreak, span.clone(), context)?;
+    let rejection = report_unportable(Unportable::UnicodeBreak, span.clone(), context)?;
     let rest = segment.text()[span.end - segment.span().start..].split(['\n', '\r']).next()?;
     if rest.starts_with('#') {
         return None;
