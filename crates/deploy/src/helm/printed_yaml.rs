@@ -12,7 +12,7 @@ use yamlens_model::Span;
 use yamlens_model::file::parse_once;
 use yamlens_model::value::{Content, KeyNames, Loader, Reason, Value};
 use yamlens_readers::Reader;
-use yamlens_syntax::Problem;
+use yamlens_syntax::FaultKind;
 use yamlens_workspace::FileId;
 
 /// Unicode has not assigned the characters that stand in.
@@ -32,7 +32,7 @@ const _: () = assert!(HOLE.len() == HOLE_STAND_IN.len());
 /// Why a text is no YAML.
 pub(super) struct SyntaxError {
     pub span: Span,
-    pub problem: Problem,
+    pub problem: FaultKind,
 }
 
 /// The first document, if there is one. The spans of its origins lie in `text`. Use [`content`] and [`key`] on it.
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Result<Option<Arc<Value>>, SyntaxError> {
     }
     let source = parse_once(&masked);
     if let Some((_, offset)) = source.refusal() {
-        return Err(SyntaxError { span: offset..offset, problem: Problem::Invalid });
+        return Err(SyntaxError { span: offset..offset, problem: FaultKind::Invalid });
     }
     if let Some(fault) = source.segments().flat_map(|segment| segment.faults()).find(|it| it.problem.harms_tree()) {
         return Err(SyntaxError { span: fault.span, problem: fault.problem });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_gotemplate::{FailureKind, Problem};
+use yamlens_gotemplate::{FailureKind, FaultKind};
 use yamlens_model::value::FileRange;
 use yamlens_schema::KubernetesRelease;
 
@@ -20,14 +20,14 @@ pub enum HelmFailure {
     /// The entry for the subchart of this name is no mapping.
     SubchartValues(Arc<str>),
     /// A template cannot be parsed.
-    Syntax(Problem),
+    Syntax(FaultKind),
     UndefinedFunction(Box<str>),
     UndeclaredVariable(Box<str>),
     /// A template stops while it runs.
     Template(Box<TemplateError>),
     /// What a template prints is no YAML or, with no `problem`, no mapping.
     InvalidOutput {
-        problem: Option<yamlens_syntax::Problem>,
+        problem: Option<yamlens_syntax::FaultKind>,
         printed_at: FileRange,
     },
 }

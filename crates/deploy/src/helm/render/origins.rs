@@ -9,7 +9,7 @@ use yamlens_gotemplate::{
 };
 use yamlens_model::Span;
 use yamlens_model::value::{Content, Entries, FileRange, Origin, Printing, Reason, Step, Value};
-use yamlens_syntax::Problem;
+use yamlens_syntax::FaultKind;
 use yamlens_workspace::FileId;
 
 use super::builtins::{assumed_helm_id, assumed_version_id};
@@ -290,7 +290,7 @@ impl<'a, 'u> Tracer<'a, 'u> {
     }
 
     /// The output is no YAML at an offset, or with no `problem`, no mapping. A value on that line is the likely cause.
-    pub(super) fn invalid_output(&self, offset: usize, problem: Option<Problem>) -> Failure {
+    pub(super) fn invalid_output(&self, offset: usize, problem: Option<FaultKind>) -> Failure {
         let offset = self.text().floor_char_boundary(offset.min(self.text().len().saturating_sub(1)));
         let character = offset..self.text().ceil_char_boundary(offset + 1);
         let printed_at = self.place(&character);
