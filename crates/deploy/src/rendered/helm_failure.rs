@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_gotemplate::{FailureKind, FaultKind};
+use yamlens_gotemplate::{FailureKind, Problem};
 use yamlens_model::value::FileRange;
 use yamlens_schema::KubernetesRelease;
 
@@ -20,7 +20,7 @@ pub enum HelmFailure {
     /// The entry for the subchart of this name is no mapping.
     SubchartValues(Arc<str>),
     /// A template cannot be parsed.
-    Syntax(FaultKind),
+    Syntax(Problem),
     UndefinedFunction(Box<str>),
     UndeclaredVariable(Box<str>),
     /// A template stops while it runs.
