@@ -107,8 +107,8 @@ impl<'a> Lookup<'a> {
     /// The top of the workspace that holds a folder: its Git repository, or else the working directory if that holds
     /// it, or else the folder that was named or opened. No result may depend on which of the three it is.
     pub fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
-        if let Some(repository) = folder.ancestors().find(|above| self.exists(&above.join(".git"))) {
-            return Some(repository.into());
+        if let Some(repository) = *self.get(&RepositoryOf(FileId::new(folder))) {
+            return Some(repository.to_path_buf());
         }
         // No such file exists, so only a change at or above the folder touches it, as when a workspace is opened.
         self.note(&folder.join("<workspace>"), Access::Presence);
@@ -182,6 +182,24 @@ impl<'a> Lookup<'a> {
 fn packed_under<'a>(path: &'a Path, texts: &'a Texts) -> impl Iterator<Item = &'a PathBuf> {
     let from_path = texts.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
     from_path.map(|(packed, _)| packed).take_while(move |packed| packed.starts_with(path))
+}
+
+/// The top of the Git repository that holds a folder. Every file asks, so the disk is looked at once for each folder.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct RepositoryOf(FileId);
+
+impl Query for RepositoryOf {
+    type Value = Option<FileId>;
+
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Option<FileId> {
+        self.0.ancestor_ids().find(|above| lookup.exists(&above.join(".git")))
+    }
+
+    fn is_unchanged(old: &Option<FileId>, new: &Option<FileId>) -> bool {
+        old == new
+    }
 }
 
 /// A listing is a query, so that a file that is replaced leaves valid what has only listed its folder.

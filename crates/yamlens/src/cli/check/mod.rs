@@ -245,7 +245,7 @@ impl Run<'_> {
             let text = fixed.rope().to_string();
             if arguments.diff {
                 if turn == Turn::Alone && self.piped.is_none() {
-                    self.project.set_buffer(path, fixed.rope().clone());
+                    self.project.set_buffer_of_saved_file(path, Some(fixed.rope().clone()));
                 }
                 let patch = output::diff(&self.shown(path), &file.for_patch(&file.text), &file.for_patch(&text));
                 (checked.output, checked.fixed) = (patch, count);
