@@ -36,6 +36,11 @@ pub trait Files: Send + Sync {
         None
     }
 
+    /// How many bytes a file has, if that can be told without reading it.
+    fn size(&self, _path: &Path) -> Option<u64> {
+        None
+    }
+
     fn exists(&self, path: &Path) -> bool;
 
     /// The files in a folder and, if `deep`, in those below it.

@@ -70,9 +70,13 @@ impl<'a> Lookup<'a> {
         on_disk.or_else(|| self.read(path).ok().map(String::into_bytes))
     }
 
-    /// Has the result rest on a file's text, for work that looks at the file in some other way than by reading it.
-    pub fn depend_on_text(&self, path: &Path) {
+    /// Whether a file is known to have more bytes than this. It is not read.
+    pub fn is_larger_than(&self, path: &Path, bytes: u64) -> bool {
         self.note(path, Access::Text);
+        match self.snapshot.buffers.get(path) {
+            Some(text) => text.len_bytes() as u64 > bytes,
+            None => self.project.files.size(path).is_some_and(|size| size > bytes),
+        }
     }
 
     /// Asks about the files of the archive that a path leads into, if it does.

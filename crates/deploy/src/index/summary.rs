@@ -23,6 +23,9 @@ const DECLARATIONS: [(&str, &[&str]); 3] = [
 const NAMED_KINDS: &[&str] =
     &["ArtifactGenerator", "ConfigMap", "Secret", "GitRepository", "OCIRepository", "HelmRepository", "HelmChart"];
 
+/// A larger file is most likely a dump of a cluster, and is read only if a deployment takes it.
+const MAX_SEARCHED_BYTES: u64 = 8 << 20;
+
 /// It has no spans, so most edits leave it equal, and then nothing that rests on it is worked out again.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct FileSummary {
@@ -30,7 +33,7 @@ pub struct FileSummary {
     pub listed: Option<Vec<Input>>,
     /// It has a Flux Kustomization, a HelmRelease, an Application or an ApplicationSet.
     pub has_declaration: bool,
-    /// It names the API of one of those, perhaps in a template.
+    /// It names the API of one of those, perhaps in a template, or is too large to tell.
     pub mentions_declaration: bool,
     /// The paths that its declarations name, as they are written.
     pub source_paths: Vec<SourcePath>,
@@ -59,6 +62,9 @@ impl Query for SummaryOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> FileSummary {
         static APIS: LazyLock<[Finder<'_>; 3]> = LazyLock::new(|| DECLARATIONS.map(|(api, _)| Finder::new(api)));
+        if lookup.is_larger_than(&self.0, MAX_SEARCHED_BYTES) {
+            return FileSummary { mentions_declaration: true, ..FileSummary::default() };
+        }
         let (file, text) = (self.0, lookup.read(&self.0).unwrap_or_default());
         let mut summary = FileSummary {
             mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),

@@ -31,6 +31,13 @@ impl BoundedDisk {
         self.unbounded.read_bytes(path, most_bytes)
     }
 
+    pub(crate) fn size(&self, path: &Path) -> Option<u64> {
+        if self.is_outside(path) {
+            return None;
+        }
+        Some(path.metadata().ok()?.len())
+    }
+
     pub(crate) fn exists(&self, path: &Path) -> bool {
         self.unbounded.exists(path) && !self.workspaces.is_outside(path)
     }

@@ -35,6 +35,10 @@ impl Files for ServedFiles {
         self.disk.read_bytes(path, most_bytes)
     }
 
+    fn size(&self, path: &Path) -> Option<u64> {
+        self.disk.size(path)
+    }
+
     fn exists(&self, path: &Path) -> bool {
         self.disk.exists(path)
     }

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::Diagnostic;
 use yamlens_analysis::{Basis, Finding, Severity};
 use yamlens_workspace::Lookup;
 
-use super::{MAX_MEGABYTES, Setup, Workspace, is_too_large};
+use super::{MAX_MEGABYTES, Setup, Workspace};
 use crate::config::ConfigError;
 use crate::server::diagnostics;
 use crate::server::view::View;
@@ -146,12 +146,11 @@ fn check(workspace: &Workspace, path: &Path, setup: &Setup) -> (Vec<Diagnostic>,
     let lookup = Lookup::new(&workspace.project, &snapshot);
     let mut bases = Vec::new();
     let mut diagnose = || {
-        lookup.depend_on_text(path);
+        if lookup.is_larger_than(path, MAX_MEGABYTES << 20) {
+            return diagnostics::of_large_file(MAX_MEGABYTES);
+        }
         if !lookup.exists(path) {
             return Vec::new();
-        }
-        if is_too_large(path) {
-            return diagnostics::of_large_file(MAX_MEGABYTES);
         }
         let text = match lookup.read(path) {
             Ok(text) => text,
