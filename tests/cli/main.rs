@@ -22,5 +22,6 @@ mod render;
 mod schema_server;
 mod schemas;
 mod schemas_fetch;
+mod secrets;
 #[cfg(unix)]
 mod workspace;

@@ -206,3 +206,22 @@ fn a_project_cannot_have_copies_written_outside_it() {
     setup.run("schemas fetch shop").assert_fails(&["leads out of the workspace"]);
     assert!(!setup.project.path("elsewhere").exists());
 }
+
+#[test]
+fn credentials_in_a_url_are_neither_printed_nor_stored() {
+    let setup = Setup::new();
+    setup.name_schema(&setup.server.url("/app.json?token=HUSH").replace("//", "//me:HUSH@"));
+    let commands = ["schemas fetch", "schemas list", "schemas list --format json", "check --min-severity hint"];
+    let said = || commands.iter().chain(&["check --format json"]).map(|it| format!("{:?}", setup.run(it))).collect();
+    let before: String = said();
+    setup.server.respond("/app.json?token=HUSH", "302 Found\r\nContent-Length: 0\r\nLocation: /b.json?sig=HUSH", "");
+    setup.server.serve("/b.json?sig=HUSH", TEXT_PIN);
+    let after: String = said();
+    assert!(
+        before.contains("//***@127.0.0.1") && !before.contains("HUSH") && !after.contains("HUSH"),
+        "{before}{after}"
+    );
+    assert_eq!(setup.findings(), REFUSED);
+    let copy = fs::read_to_string(&setup.stored("cache/schemas/v1")[0]).unwrap();
+    assert!(!copy.contains("HUSH"), "{copy}");
+}

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use ropey::Rope;
+use yamlens_check::secrets::Secrets;
 use yamlens_check::{Proof, engine, fix};
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
@@ -139,6 +140,11 @@ impl Document {
     pub fn broken_templates(&mut self) -> Vec<Finding> {
         let entries = self.baseline.clone();
         self.consult(|file| baseline::newly_broken_templates(file, &entries))
+    }
+
+    /// Which parts of the text must not be printed, given the findings that are to be.
+    pub fn secrets(&self, findings: &[Finding]) -> Secrets {
+        self.run(|file| Secrets::of(file, findings)).0
     }
 
     /// Whether its fixes are proved against other files. Fix such documents one after the other, and tell the project

@@ -11,6 +11,7 @@ mod document;
 pub use document::{Baselined, DeploymentFacts, Document, Mode};
 pub use yamlens_check::Proof;
 pub use yamlens_check::rules::build::failure_finding;
+pub use yamlens_check::secrets::{Redaction, Secrets};
 pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_deploy::graph::Deployment;
@@ -18,6 +19,7 @@ pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Loca
 pub use yamlens_ide::{Hover, InlayHint, InlayLevel, NamedSchema, Reading, SchemaState, Status, Typing, readings};
 pub use yamlens_ide::{Symbol, SymbolKind, objects_in};
 pub use yamlens_model::baseline::{Baseline, BaselineError};
+pub use yamlens_model::credentials::without_url_credentials;
 pub use yamlens_model::endings::{is_terraform_code, is_yaml_file};
 pub use yamlens_model::finding::{Edit, Finding, Fix, FixKind, Related, RelatedKind, Severity};
 pub use yamlens_model::fingerprint::Fingerprint;

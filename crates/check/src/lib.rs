@@ -4,6 +4,7 @@ pub mod engine;
 pub mod fix;
 pub mod report;
 pub mod rules;
+pub mod secrets;
 
 pub use fix::Proof;
 pub use rules::{RULES, Rule, Trait};

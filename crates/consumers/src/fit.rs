@@ -27,8 +27,37 @@ pub fn fit(scalar: &Scalar<'_>, place: &Place) -> Fit {
     if is_refused {
         return Fit::Unknown;
     }
+    if value == Value::Str && scalar.text.parse::<u16>().is_ok() && place.field.is_some() {
+        match port_name_fit(scalar) {
+            Fit::Holds => {}
+            worse => return worse,
+        }
+    }
     let fields = place.field.iter().chain(&place.schema);
     fields.map(|field| fit_in_field(&value, &scalar.text, field)).min().unwrap_or(Fit::Holds)
+}
+
+/// How the digits of a port's number suit a field for text. Custom resources take a port's name in such a field, and
+/// no schema says so.
+fn port_name_fit(scalar: &Scalar<'_>) -> Fit {
+    const PORT_NAMES: [&str; 4] =
+        ["spec/endpoints/*/port", "spec/podMetricsEndpoints/*/port", "**/portName", "**/port/name"];
+    const FREE_MAPPINGS: [&str; 8] =
+        ["data", "stringData", "labels", "annotations", "metadata", "matchLabels", "selector", "substitute"];
+
+    let path = scalar.path;
+    let is_in_object = path.0.first().is_some_and(|step| step.is("spec"));
+    let is_free = path.keys().nth_back(1).is_some_and(|key| FREE_MAPPINGS.contains(&key));
+    if !is_in_object || is_free || !scalar.expectation.is_some_and(|field| field.is_string_only()) {
+        return Fit::Holds;
+    }
+    if PORT_NAMES.iter().any(|pattern| path.matches(pattern)) {
+        return Fit::Breaks;
+    }
+    let key = path.last_key();
+    let may_be_name =
+        key == "port" || key.ends_with("Port") || key.ends_with("PortName") || path.matches("**/ports/*/name");
+    if may_be_name { Fit::Unknown } else { Fit::Holds }
 }
 
 fn fit_in_field(value: &Value, text: &str, field: &Field) -> Fit {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use yamlens_check::engine;
 use yamlens_check::report::ignores;
+use yamlens_check::report::protection;
 use yamlens_check::rules::syntax::syntax_error;
 use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
@@ -14,6 +15,9 @@ use yamlens_syntax::{Kind, Source, Style};
 pub fn ignore_edit(findings: &[Finding], file: File<'_>) -> Option<Edit> {
     let source = file.source;
     let offset = findings.first()?.span.start;
+    if protection::is_signed_at(offset, file) {
+        return None;
+    }
     let context = engine::with_checked_segments(file, |segments| segments.context(0))?;
     let rules: BTreeSet<&str> = findings.iter().map(|finding| finding.rule).collect();
     let rules = Vec::from_iter(rules).join(", ");

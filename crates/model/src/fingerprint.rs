@@ -19,8 +19,20 @@ pub struct Fingerprint {
     /// The object, and the keys that lead to the finding: `Pod/web spec.containers[app].env[PORT].value`.
     pub place: String,
     pub rule: String,
-    /// A hash of the flagged text, which may be a password.
+    /// A hash of the flagged text.
     pub hash: String,
+}
+
+impl Fingerprint {
+    /// The form that is stored for a secret. It fits the finding whatever the value is.
+    pub fn without_hash(self) -> Self {
+        Self { hash: "secret".into(), ..self }
+    }
+
+    /// The form that is stored if a part of a secret was taken for a key.
+    pub fn without_place(self) -> Self {
+        Self { place: String::new(), ..self.without_hash() }
+    }
 }
 
 /// Makes the fingerprints of one text. Its findings share most of the work.

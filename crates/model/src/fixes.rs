@@ -22,6 +22,9 @@ impl FixPolicy {
 
     /// The fix that this policy applies to a finding.
     pub fn choose(self, finding: &Finding) -> Option<&Fix> {
+        if finding.protection.is_some() {
+            return None;
+        }
         let is_allowed = |fix: &&Fix| finding.severity() >= self.min_severity && (fix.safe || self.allow_unsafe);
         finding.fixes.first().filter(is_allowed).filter(|fix| fix.kind != FixKind::AuthorsChoice)
     }

@@ -1,6 +1,7 @@
 //! The words that all other layers share. Nothing here knows of a consumer or a rule.
 
 pub mod baseline;
+pub mod credentials;
 pub mod endings;
 pub mod expectation;
 pub mod extent;

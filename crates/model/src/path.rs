@@ -67,6 +67,12 @@ impl<'a> Path<'a> {
         written?.resolved()
     }
 
+    /// Whether the path leads into the `data` or `stringData` of a Secret.
+    pub fn is_in_secret(self) -> bool {
+        let is_secret = |object: Node<'_>| object.get_text("kind").is_some_and(|kind| kind == "Secret");
+        self.0.iter().any(|step| step.is("stringData") || (step.is("data") && is_secret(step.collection)))
+    }
+
     /// "`containers[].env[].value`".
     pub fn shown(self) -> String {
         let keyed = self.0.iter().enumerate().filter(|(_, step)| step.key.is_some());

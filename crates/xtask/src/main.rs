@@ -14,6 +14,7 @@ mod install;
 mod kustomize;
 mod parsers;
 mod recordings;
+mod sops;
 mod survey;
 mod tables;
 mod tools;
@@ -53,6 +54,8 @@ enum Task {
     Kustomize,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
+    /// Test that real SOPS still decrypts its files after `check --fix`
+    Sops,
     /// Count the findings in real repositories, and show what differs between two builds
     Survey(survey::Args),
     /// Generate the field type tables from their sources
@@ -80,6 +83,7 @@ fn main() -> anyhow::Result<()> {
         Task::Kustomization(args) => api_server::run_kustomization(&args),
         Task::Kustomize => kustomize::run(),
         Task::Parsers(args) => parsers::run(&args),
+        Task::Sops => sops::run(),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),
         Task::Vsix => editors::vsix::run(),

@@ -25,6 +25,7 @@ mod manuals;
 mod openapi;
 mod overlays;
 mod plain;
+mod protection;
 mod purpose;
 mod recorded;
 mod reuse;

@@ -43,10 +43,10 @@ fn an_environment_named_test_is_no_test() {
 }
 
 #[test]
-fn names_outside_a_repository_do_not_count() {
+fn only_names_within_the_workspace_count() {
     let outside = Fixture::new("--- testdata/project/a.yaml\na: \"b\n--- testdata/project/.git/HEAD\n");
     assert_eq!(outside.findings(0)[0].severity().name(), "error");
-    assert_eq!(Fixture::new("--- testdata/a.yaml\na: \"b\n").findings(0)[0].severity().name(), "error");
+    assert_eq!(Fixture::new("--- testdata/a.yaml\na: \"b\n").findings(0)[0].severity().name(), "hint");
 }
 
 #[test]

@@ -20,7 +20,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
-use crate::report::{build_marks, excuses, ignores, rivals};
+use crate::report::{build_marks, excuses, ignores, protection, rivals};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -66,6 +66,9 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     ignores::drop_ignored(&mut findings, &directives, file.source);
     apply_levels(&mut findings, &file.settings.levels);
 
+    if file.nesting == 0 {
+        protection::protect(&mut findings, file);
+    }
     if segments.prefers_single_quotes() {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(Fix::use_single_quotes);
     }

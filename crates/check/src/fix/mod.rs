@@ -18,9 +18,11 @@ mod terraform;
 mod values;
 
 use yamlens_consumers::Context;
+use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_deploy::helm;
 use yamlens_model::Finding;
 use yamlens_model::file::File;
+use yamlens_model::finding::Protection;
 use yamlens_model::trial::{Objections, Trial};
 use yamlens_workspace::FileId;
 
@@ -63,7 +65,7 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
     let mut findings: Vec<Finding> = all.iter().filter(|finding| wanted(finding)).cloned().collect();
     if proof != Proof::None && findings.iter().any(|finding| !finding.fixes.is_empty()) {
         links::join(&mut findings, &all, file);
-        let proves_safety = proof != Proof::Cure && !engine::has_broken_setup(file);
+        let proves_safety = proof != Proof::Cure && !engine::has_broken_setup(file) && !has_unseen_owner(&all, file);
         search::prove(&mut findings, proves_safety, file);
         if let Some(path) = file.path.filter(|_| proof != Proof::SafetyInFile && !file.usage().roles.is_empty()) {
             let (text, settings) = (file.source.rope(), file.settings);
@@ -74,6 +76,12 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
     findings
+}
+
+/// Whether a generator or a package manager would undo a fix, or a test may rest on the text as it is.
+fn has_unseen_owner(findings: &[Finding], file: File<'_>) -> bool {
+    findings.iter().any(|finding| finding.protection == Some(Protection::Generated))
+        || purpose_of(file) >= Purpose::TestData
 }
 
 pub fn has_hop(file: File<'_>) -> bool {

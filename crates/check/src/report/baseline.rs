@@ -31,7 +31,9 @@ impl Pairing {
         let mut accepted = Vec::new();
         for finding in candidates {
             let fingerprint = fingerprinter.of(finding);
-            if let Some(entry) = left.get_key_value(&fingerprint).map(|(entry, _)| *entry)
+            let forms = [fingerprint.clone(), fingerprint.clone().without_hash(), fingerprint.without_place()];
+            let mut fitting = forms.iter().filter_map(|form| left.get_key_value(form));
+            if let Some(entry) = fitting.find(|(_, count)| **count > 0).map(|(entry, _)| *entry)
                 && let Some(count @ 1..) = left.get_mut(entry)
             {
                 *count -= 1;

@@ -5,4 +5,5 @@ pub mod baseline;
 pub(crate) mod build_marks;
 pub(crate) mod excuses;
 pub mod ignores;
+pub mod protection;
 pub(crate) mod rivals;

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
+use yamlens_model::credentials::without_url_credentials;
+
 use super::parsing::parse_schema;
 
 /// The format's version. Each has a folder of its own, so that two releases of yamlens can share a cache.
@@ -29,17 +31,28 @@ impl FetchedSchema {
         let mut schema = parse_schema(text)?;
         match &mut schema {
             // Relative references count from where the schema was found.
-            Json::Object(keywords) if final_url != url => _ = keywords.entry("$id").or_insert(final_url.into()),
+            Json::Object(keywords) if final_url != url => {
+                _ = keywords.entry("$id").or_insert(without_url_credentials(final_url).into())
+            }
             Json::Object(_) | Json::Bool(_) => {}
             _ => return Err("it is no schema, since it is not a mapping".into()),
         }
-        let fetched = Self { url: url.into(), schema };
+        let fetched = Self { url: without_url_credentials(url), schema };
         // YAML may nest more deeply than JSON is read.
         Self::read(url, &fetched.to_text()).map(|_| fetched)
     }
 
     /// Where the copy of a URL is kept in a folder of fetched schemas. No URL leads out of that folder.
     pub fn path(folder: &Path, url: &str) -> PathBuf {
+        Self::path_as_written(folder, &without_url_credentials(url))
+    }
+
+    /// Where version 0.1.0 kept the copy of a URL that has credentials, and the credentials with it.
+    pub fn path_with_credentials(folder: &Path, url: &str) -> Option<PathBuf> {
+        Some(Self::path_as_written(folder, url)).filter(|path| *path != Self::path(folder, url))
+    }
+
+    fn path_as_written(folder: &Path, url: &str) -> PathBuf {
         let address = url.split_once("://").map_or(url, |(_, address)| address);
         let address = address.split('?').next().unwrap_or_default().trim_end_matches('/');
         let (authority, path) = address.split_once('/').unwrap_or((address, ""));
@@ -58,10 +71,19 @@ impl FetchedSchema {
     pub(super) fn read(url: &str, text: &str) -> Result<Json, String> {
         let mut stored: Json = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
         // Two URLs may have one hash.
-        if stored["format"] != FORMAT || stored["url"] != url {
+        let stored_url = stored["url"].as_str().map(without_url_credentials);
+        if stored["format"] != FORMAT || stored_url != Some(without_url_credentials(url)) {
             return Err("the file holds something else".into());
         }
-        Ok(stored["value"].take())
+        let mut schema = stored["value"].take();
+        // After a redirect within one host, relative references need the credentials that were left out of `$id`.
+        let origin = url.splitn(4, '/').take(3).collect::<Vec<_>>().join("/") + "/";
+        if let Some(Json::String(id)) = schema.get_mut("$id")
+            && let Some(rest) = id.strip_prefix(&without_url_credentials(&origin))
+        {
+            *id = format!("{origin}{rest}");
+        }
+        Ok(schema)
     }
 }
 

@@ -82,7 +82,9 @@ impl SchemaRequest {
 
     /// `None` if the URL was never fetched.
     fn read_fetched(&self, url: &str, lookup: &Lookup<'_>) -> Option<Result<Json, String>> {
-        let text = lookup.read_named(&FetchedSchema::path(self.fetched_folder.as_ref()?, url)).ok()?;
+        let folder = self.fetched_folder.as_ref()?;
+        let paths = [Some(FetchedSchema::path(folder, url)), FetchedSchema::path_with_credentials(folder, url)];
+        let text = paths.iter().flatten().find_map(|path| lookup.read_named(path).ok())?;
         let damaged = |why| format!("its fetched copy is damaged ({why}); `yamlens schemas fetch` replaces it");
         Some(FetchedSchema::read(url, &text).map_err(damaged))
     }

@@ -102,6 +102,9 @@ impl Consumer for Ansible {
             let accepts = Accepts { string: true, ..Accepts::INTEGER };
             return Some(Expectation::new(accepts, Otherwise::Converted).meaning(Meaning::FileMode));
         }
+        if ansible_modules::takes_only_text(path) {
+            return Some(Expectation::new(Accepts::STRING, Otherwise::RejectedBy("Ansible")));
+        }
         ansible_modules::takes_text(path).then_some(Expectation::TEXT)
     }
 
@@ -120,7 +123,7 @@ impl Consumer for Ansible {
         if is_date && scalar.wants_string() {
             return Some(Idiom::Tolerated);
         }
-        if scalar.is_key || scalar.wants_string() {
+        if scalar.is_key || scalar.wants_string() || ansible_modules::may_become_text(scalar.path) {
             return None;
         }
         let is_switch = matches!(scalar.read(Reader::PyYaml), Value::Bool(_));

@@ -43,6 +43,23 @@ pub(super) fn takes_text(path: Path<'_>) -> bool {
     is_task_or_play(task) && (module == "environment" || TEXT_ARGUMENTS.iter().any(is_text))
 }
 
+/// Whether the path leads to a variable in the `env` of a container, where Ansible refuses all but text.
+pub(super) fn takes_only_text(path: Path<'_>) -> bool {
+    const MODULES: [&str; 3] = ["docker_container", "docker_container_exec", "docker_swarm_service"];
+
+    let [task @ .., module, argument, variable] = path.0 else { return false };
+    let module = module.key.as_deref().unwrap_or_default();
+    let module = module.strip_prefix("community.docker.").unwrap_or(module);
+    MODULES.contains(&module) && argument.is("env") && variable.key.is_some() && is_task_or_play(task)
+}
+
+/// Whether the path leads into a mapping whose values end up as text, by a way that is not followed.
+pub(super) fn may_become_text(path: Path<'_>) -> bool {
+    let holder = path.keys().nth_back(1).unwrap_or_default();
+    let last_word = holder.rsplit('_').next().unwrap_or_default();
+    ["env", "envs", "environment", "labels", "annotations"].contains(&last_word) || holder.ends_with("env_vars")
+}
+
 /// A variable may have the name of a module too, but does not stand in such a list.
 fn is_task_or_play(steps: &[Step<'_>]) -> bool {
     match steps {

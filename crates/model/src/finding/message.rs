@@ -1,6 +1,6 @@
 //! The parts of a finding's message, and [`Finding::message`], which puts them together.
 
-use super::Finding;
+use super::{Finding, Protection};
 use crate::wording::code;
 
 /// What follows from the mistake.
@@ -83,6 +83,14 @@ impl Finding {
         }
         for caveat in self.caveats.iter().filter(|caveat| !caveat.is_condition()) {
             caveat.append_to(&mut message);
+        }
+        match self.protection {
+            Some(Protection::Sops) => append_sentence(&mut message, "SOPS signs this text, so edit it through `sops`"),
+            Some(Protection::Signed) => {
+                append_sentence(&mut message, "This text is signed, so sign it again after editing")
+            }
+            Some(Protection::Generated) => message += " (this file is generated, so mend its source)",
+            None => {}
         }
         message
     }

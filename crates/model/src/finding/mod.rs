@@ -37,6 +37,17 @@ impl Severity {
     }
 }
 
+/// Why the marked text is not edited automatically.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protection {
+    /// Any change makes `sops` refuse to decrypt the file.
+    Sops,
+    /// Some other signature covers it.
+    Signed,
+    /// The file says that a tool writes it. Its fixes are offered, but never made in bulk.
+    Generated,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: &'static str,
@@ -57,6 +68,7 @@ pub struct Finding {
     /// It is about a value that lands in a Secret or comes from one, so `check` does not print that value. This need
     /// not be set where the marked text or a related place can be told to be secret from its own file.
     pub is_secret: bool,
+    pub protection: Option<Protection>,
     /// The preferred fix comes first.
     pub fixes: Vec<Fix>,
     pub related: Vec<Related>,
@@ -76,6 +88,7 @@ impl Finding {
             level: None,
             expected: None,
             is_secret: false,
+            protection: None,
             fixes: Vec::new(),
             related: Vec::new(),
         }

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{CommandFactory, Parser};
-use yamlens_analysis::{RULES, Rule, printable, unknown_name};
+use yamlens_analysis::{RULES, Rule, printable, unknown_name, without_url_credentials};
 
 /// The exit status when yamlens could not do its job.
 const TROUBLE: u8 = 2;
@@ -74,7 +74,7 @@ pub(crate) fn run() -> ExitCode {
 
 fn complain(message: &str) {
     let red = anstyle::AnsiColor::BrightRed.on_default().bold();
-    _ = writeln!(anstream::stderr(), "{red}error{red:#}: {}", printable(message));
+    _ = writeln!(anstream::stderr(), "{red}error{red:#}: {}", printable(&without_url_credentials(message)));
 }
 
 /// A reader that has seen enough and closed the pipe is no failure, and leaves the exit status as it would have been.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ropey::Rope;
 use serde::Serialize;
-use yamlens_analysis::{Finding, FixPolicy, Severity, Span};
+use yamlens_analysis::{Finding, FixPolicy, Redaction, Secrets, Severity, Span, without_url_credentials};
 
 use super::selection::shown;
 use super::statistics::Statistic;
@@ -62,6 +62,7 @@ pub(super) struct Report {
 pub(super) struct Fix {
     pub title: String,
     pub safe: bool,
+    /// There are none if they would spell a secret.
     pub edits: Vec<Edit>,
 }
 
@@ -85,36 +86,37 @@ fn by_name<S: serde::Serializer>(severity: &Severity, serializer: S) -> Result<S
 }
 
 impl Report {
-    /// `other` gives the shown path and the text of another file.
+    /// `others` has the file of each related place. `shown` gives the path of one, or with `None` the finding's own.
     pub(super) fn new(
         finding: &Finding,
-        path: &str,
-        rope: &Rope,
-        other: &mut impl FnMut(&Path) -> (String, Rope),
+        own: &Secrets,
+        others: &[&Secrets],
+        redaction: &Redaction<'_>,
+        shown: impl Fn(Option<&Path>) -> String,
     ) -> Self {
+        let rope = own.text();
+        let edit = |edit: yamlens_analysis::Edit| Edit { region: Region::of(&edit.span, rope), text: edit.text };
         let fix = |fix: &yamlens_analysis::Fix| Fix {
-            title: fix.title.clone(),
+            title: redaction.text(&fix.title),
             safe: fix.safe,
-            edits: fix
-                .edits
-                .iter()
-                .map(|edit| Edit { region: Region::of(&edit.span, rope), text: edit.text.clone() })
-                .collect(),
+            edits: redaction.edits(fix).into_iter().map(edit).collect(),
         };
-        let related = |related: &yamlens_analysis::Related| {
-            let (path, rope) = related.path.as_deref().map_or_else(|| (path.into(), rope.clone()), &mut *other);
-            Related { path, region: Region::of(&related.span, &rope), message: related.message() }
+        let related = |(related, file): (&yamlens_analysis::Related, &&Secrets)| Related {
+            path: shown(related.path.as_deref()),
+            region: Region::of(&related.span, file.text()),
+            message: redaction.text(&related.message()),
         };
+        let region = Region::of(&finding.span, rope);
         Self {
-            path: path.into(),
-            region: Region::of(&finding.span, rope),
+            path: shown(None),
+            region,
             severity: finding.severity(),
             rule: finding.rule,
-            message: finding.message(),
+            message: redaction.message(&finding.message()),
             fixes: finding.fixes.iter().map(fix).collect(),
-            related: finding.related.iter().map(related).collect(),
+            related: finding.related.iter().zip(others).map(related).collect(),
             is_fixable: FixPolicy { min_severity: Severity::Hint, allow_unsafe: true }.choose(finding).is_some(),
-            excerpt: excerpt(&finding.span, rope),
+            excerpt: excerpt(region, own.masked()),
             tracking: None,
         }
     }
@@ -125,12 +127,12 @@ impl Report {
     }
 }
 
-fn excerpt(span: &Span, rope: &Rope) -> Option<(String, Span)> {
-    let number = rope.byte_to_line(span.start);
-    let line = Some(rope.line(number)).filter(|line| line.len_bytes() <= LONGEST_EXCERPT)?.to_string();
+fn excerpt(region: Region, rope: &Rope) -> Option<(String, Span)> {
+    let line = Some(rope.line(region.line - 1)).filter(|line| line.len_bytes() <= LONGEST_EXCERPT)?.to_string();
     let line = line.trim_end_matches(['\n', '\r']);
-    let within = |offset: usize| (offset - rope.line_to_byte(number)).min(line.len());
-    Some((line.into(), within(span.start)..within(span.end)))
+    let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
+    let end = if region.end_line == region.line { offset(region.end_column) } else { line.len() };
+    Some((line.into(), offset(region.column)..end))
 }
 
 /// A file that could not be checked or written.
@@ -142,11 +144,12 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn of_settings(broken: &ConfigError, cwd: &Path) -> Self {
+        let message = without_url_credentials(&broken.message);
         if broken.text.is_empty() {
-            return Self { path: shown(cwd, &broken.path), message: broken.message.clone() };
+            return Self { path: shown(cwd, &broken.path), message };
         }
         let Region { line, column, .. } = Region::of(&broken.span, &Rope::from_str(&broken.text));
-        Self { path: format!("{}:{line}:{column}", shown(cwd, &broken.path)), message: broken.message.clone() }
+        Self { path: format!("{}:{line}:{column}", shown(cwd, &broken.path)), message }
     }
 }
 

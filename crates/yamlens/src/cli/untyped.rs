@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use yamlens_analysis::{Project, Typing};
+use yamlens_analysis::{Project, Typing, without_url_credentials};
 
 /// Documents of one kind that had no types.
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ pub(super) fn tally(typings: Vec<Typing>, project: &Project) -> Vec<Untyped> {
             None => Need::Schema,
         };
         let (api_version, kind) = typing.identity.unzip();
-        let schema = typing.schema.map(|schema| schema.location().to_owned());
+        let schema = typing.schema.map(|schema| without_url_credentials(schema.location()));
         *counts.entry(Subject { kind, api_version, schema, needs }).or_default() += 1;
     }
     let mut untyped: Vec<Untyped> =

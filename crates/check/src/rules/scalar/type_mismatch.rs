@@ -4,7 +4,7 @@ use yamlens_model::expectation::{Expectation, Meaning, Otherwise};
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::quoting::portable_spelling;
 use yamlens_model::wording::code;
-use yamlens_model::{Consequence, Finding, Fix, Severity};
+use yamlens_model::{Advice, Consequence, Finding, Fix, Severity};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::Format;
 use yamlens_syntax::{Kind, Style, has_placeholder};
@@ -72,7 +72,23 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         reader,
         &value,
     ));
+    let finding = if value.as_f64().is_some() { with_port_advice(finding, scalar) } else { finding };
     Some(shape::with_likely_cause(finding, scalar))
+}
+
+/// A monitor's `port` is the name of one. Its number goes under another key.
+fn with_port_advice(finding: Finding, scalar: &Scalar<'_>) -> Finding {
+    let is_monitor = scalar
+        .path
+        .0
+        .first()
+        .and_then(|step| step.collection.get_text("kind"))
+        .is_some_and(|kind| ["ServiceMonitor", "PodMonitor", "VMServiceScrape", "VMPodScrape"].contains(&&*kind));
+    let key = scalar.node.as_child().and_then(|entry| entry.key);
+    let Some(key) = key.filter(|_| is_monitor && scalar.path.matches("spec/*/*/port")) else { return finding };
+    let fix = Fix::replace("Write `targetPort`", key.span(), "targetPort");
+    let advice = Advice::Clause("write the port's name, or the container's port under `targetPort`".into());
+    Finding { fixes: vec![fix], ..finding.with_advice(advice) }
 }
 
 /// A test's script often replaces a word of its own choosing, as in `storage: teststorage`.

@@ -215,7 +215,9 @@ impl Consumer for CloudFormation {
 
     fn is_passed_by_callers(&self, path: Path<'_>) -> bool {
         // A stack that was made with `[Yes, No]` has `true` or `false` as its parameter.
-        path.matches("Parameters/*/AllowedValues/*")
+        // And a resource that gets another name is replaced.
+        let is_name = path.last_key().ends_with("Name") || path.last_key().ends_with("Identifier");
+        path.matches("Parameters/*/AllowedValues/*") || (is_name && path.matches("Resources/*/Properties/*"))
     }
 
     fn knows_tag(&self, tag: &str) -> bool {

@@ -2,9 +2,10 @@
 
 use yamlens_consumers::fit::{Fit, fit};
 use yamlens_consumers::{Context, Scalar, Walker};
+use yamlens_model::credentials::names_secret;
 use yamlens_model::expectation::{Expectation, Meaning};
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::path::is_key;
+use yamlens_model::path::{Path, is_key};
 use yamlens_model::quoting::can_stand_bare;
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
@@ -21,6 +22,8 @@ pub(super) struct Arrival {
     pub field: Option<Expectation>,
     /// Its field takes it, and no rule has anything against it.
     pub is_sound: bool,
+    /// Something outside the chart knows the object by this field's text, or has stored that text.
+    is_relied_on: bool,
 }
 
 impl Arrival {
@@ -55,6 +58,7 @@ impl Arrival {
             new: scalar.as_ref().map_or(Value::Str, |scalar| scalar.reading().1),
             new_text: leaf.text().into_owned(),
             field: walker.expectation(&place),
+            is_relied_on: is_identity(walker.path()) || walker.path().is_in_secret() || is_password(walker.path()),
             is_sound: scalar.is_none_or(|it| fit(&it, &place) == Fit::Holds && (judge.scalar)(&it).is_none()),
         })
     }
@@ -67,6 +71,11 @@ impl Arrival {
     pub(super) fn is_as_before(&self) -> bool {
         let was_one_scalar = self.was_quoted || can_stand_bare(&self.old_text, false);
         was_one_scalar && self.old.same_as(&self.new) && (self.new != Value::Str || self.old_text == self.new_text)
+    }
+
+    /// Whether an object that is accepted today gets another name, selector or password.
+    pub(super) fn changes_live_object(&self) -> bool {
+        self.is_relied_on && self.old == Value::Str && self.old_text != self.new_text
     }
 
     /// Whether the type is as before, or the field has a use for the new one and none for the old.
@@ -98,4 +107,18 @@ impl Arrival {
         let takes_no_collection = self.field.is_some_and(|field| !field.accepts.mapping && !field.accepts.sequence);
         !had_syntax && (can_stand_bare(text, false) || was_unreadable || takes_no_collection)
     }
+}
+
+/// Whether a field names an object, or selects others by their labels.
+fn is_identity(path: Path<'_>) -> bool {
+    const NAMES: [&str; 5] = ["name", "namespace", "generateName", "claimName", "serviceName"];
+
+    let is_name = NAMES.contains(&path.last_key()) && !path.matches("**/env/*/name");
+    is_name || path.keys().any(|key| matches!(key, "selector" | "matchLabels" | "matchExpressions"))
+}
+
+/// A database keeps the password that it was first started with.
+fn is_password(path: Path<'_>) -> bool {
+    let variable = path.0.last().filter(|step| step.is("value")).and_then(|step| step.collection.get_text("name"));
+    variable.is_some_and(|name| names_secret(&name))
 }

@@ -94,7 +94,8 @@ impl Comparison<'_> {
                     // A scalar that is written out in the template is judged there.
                     let is_written_out = matches!(pieces, [only] if only.origin.is_literal());
                     if !is_written_out
-                        && !arrival.is_some_and(|arrival| arrives_as_written(&arrival, pieces, new, read))
+                        && !arrival
+                            .is_some_and(|it| !it.changes_live_object() && arrives_as_written(&it, pieces, new, read))
                     {
                         self.objections.blame(own_fixes);
                     }

@@ -241,6 +241,7 @@ impl PrintedTarget<'_> {
         match self.output {
             _ if self.target.is_key => false,
             _ if arrival.is_as_before() => true,
+            _ if arrival.changes_live_object() => false,
             Output::Carried => is_whole && is_cured,
             Output::Printed if is_whole && arrival.is_file_mode() => is_cured,
             Output::Printed => {

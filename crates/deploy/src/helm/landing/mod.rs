@@ -40,6 +40,8 @@ pub struct Landing {
     pub field: String,
     /// For messages: "Deployment, apps/v1".
     pub owner: Option<String>,
+    /// It is a part of a Secret's `data` or `stringData`.
+    pub is_in_secret: bool,
     /// Its field decides the types of others, as `kind` does.
     pub steers_types: bool,
     /// Its field takes only certain words.

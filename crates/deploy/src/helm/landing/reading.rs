@@ -95,6 +95,7 @@ impl<'a> Reading<'a> {
             extent,
             field: walker.path().shown(),
             owner: self.context.consumer.owner(walker.path()),
+            is_in_secret: walker.path().is_in_secret(),
             steers_types: STEERING_KEYS.contains(&walker.path().last_key()),
             is_enumerated: place.field.as_ref().is_some_and(|field| !field.suggested_values().is_empty()),
             expectation,

@@ -3,6 +3,7 @@
 mod arguments;
 mod proving;
 mod reporting;
+mod secrets;
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
@@ -88,6 +89,7 @@ struct Run<'a> {
     configs: Arc<Configs>,
     baselines: Baselines,
     project: Arc<Project>,
+    known_secrets: secrets::KnownSecrets,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -126,8 +128,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let file_set = files.iter().cloned().collect();
     let paths_from = arguments.format.base_of_paths(&cwd, &given);
-    let run =
-        Run { arguments, cwd, paths_from, given, files: file_set, piped, skips_input, configs, baselines, project };
+    let run = Run {
+        arguments,
+        cwd,
+        paths_from,
+        given,
+        files: file_set,
+        piped,
+        skips_input,
+        configs,
+        baselines,
+        project,
+        known_secrets: Default::default(),
+    };
 
     let output = run.gather(&files, &mut results);
     // A folder's baseline counts even if no file is left in it.

@@ -27,7 +27,7 @@ impl Run<'_> {
             if let Ok(checked) = result
                 && let Some(Unproved { document, file, findings }) = checked.unproved.take()
             {
-                checked.reports = self.reports(&findings, &document, &file, path);
+                checked.reports = self.reports(findings, &document, &file, path);
             }
         }
     }

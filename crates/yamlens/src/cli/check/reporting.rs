@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ropey::Rope;
-use yamlens_analysis::{Document, Finding, Proof, printable};
+use yamlens_analysis::{Document, Finding, Fingerprint, Proof, printable};
 
+use super::secrets::SecretsAround;
 use super::{Checked, Run, Unproved};
 use crate::cli::baselines::{self, Baselines};
 use crate::cli::report::{Failure, Report, Results};
 use crate::cli::selection::shown;
 use crate::cli::tracking::Tracking;
 use crate::cli::untyped;
-use crate::disk::Disk;
 use crate::disk::text_file::TextFile;
 
 impl Run<'_> {
@@ -98,36 +97,50 @@ impl Run<'_> {
             checked.baselined = findings.len();
             // An editor shows those marks, and so does a run without their templates.
             findings.extend(marks_told_elsewhere);
-            checked.new_entries = Some(document.fingerprints(&findings));
+            checked.new_entries = Some(self.baseline_entries(findings, &document));
         } else if !checked.deployments.is_empty() && findings.iter().any(|finding| !finding.fixes.is_empty()) {
             checked.unproved = Some(Unproved { document, file, findings });
         } else {
-            checked.reports = self.reports(&findings, &document, &file, path);
+            checked.reports = self.reports(findings, &document, &file, path);
         }
+    }
+
+    fn baseline_entries(&self, mut findings: Vec<Finding>, document: &Document) -> Vec<Fingerprint> {
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let secrets = self.secrets_around(&mut findings, document);
+        fingerprints(&findings, document, &secrets)
     }
 
     pub(super) fn reports(
         &self,
-        findings: &[Finding],
+        mut findings: Vec<Finding>,
         document: &Document,
         file: &TextFile,
         path: &Path,
     ) -> Vec<Report> {
-        let (rope, own_path) = (document.rope(), shown(&self.paths_from, path));
-        let mut others: HashMap<PathBuf, Rope> = HashMap::new();
-        let mut other = |path: &Path| {
-            let on_disk = || Disk::default().read(path).unwrap_or_default().into();
-            let rope = others.entry(path.into()).or_insert_with(|| self.project.buffer(path).unwrap_or_else(on_disk));
-            (shown(&self.paths_from, path), rope.clone())
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let secrets = self.secrets_around(&mut findings, document);
+        let shown = |other: Option<&Path>| shown(&self.paths_from, other.unwrap_or(path));
+        let report = |finding: &Finding| {
+            Report::new(finding, &secrets.own, &secrets.of_related(finding), &secrets.redaction(finding), shown)
         };
-        let mut reports: Vec<Report> =
-            findings.iter().map(|finding| Report::new(finding, &own_path, rope, &mut other)).collect();
-        if self.arguments.format.tracks_findings() && !reports.is_empty() {
+        let mut reports: Vec<Report> = findings.iter().map(report).collect();
+        if self.arguments.format.tracks_findings() {
             let lines = reports.iter().map(|report| report.region.line);
-            let text = file.for_patch(&rope.to_string());
-            let trackings = Tracking::of_each(document.fingerprints(findings).into_iter().zip(lines), &text);
+            let text = file.for_patch(&secrets.own.masked().to_string());
+            let trackings =
+                Tracking::of_each(fingerprints(&findings, document, &secrets).into_iter().zip(lines), &text);
             reports.iter_mut().zip(trackings).for_each(|(report, tracking)| report.tracking = Some(tracking));
         }
         reports
     }
+}
+
+fn fingerprints(findings: &[Finding], document: &Document, secrets: &SecretsAround) -> Vec<Fingerprint> {
+    let pairs = findings.iter().zip(document.fingerprints(findings));
+    pairs.map(|(finding, fingerprint)| secrets.redaction(finding).fingerprint(fingerprint)).collect()
 }

@@ -121,7 +121,7 @@ fn result(report: &Report) -> Json {
         "locations": [{ "physicalLocation": location(&report.path, report.region) }],
         "partialFingerprints": fingerprints,
         "relatedLocations": related.collect::<Json>(),
-        "fixes": report.fixes.iter().map(fix).collect::<Json>(),
+        "fixes": report.fixes.iter().filter(|fix| !fix.edits.is_empty()).map(fix).collect::<Json>(),
     })
 }
 

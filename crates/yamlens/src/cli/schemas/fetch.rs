@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use yamlens_analysis::{FetchedSchema, NamedSchema, printable};
+use yamlens_analysis::{FetchedSchema, NamedSchema, printable, without_url_credentials};
 
 use super::Survey;
 use super::download::{Downloader, is_on_this_machine};
@@ -64,7 +64,7 @@ pub(super) fn run(survey: &Survey, only_missing: bool, timeout_seconds: u64) -> 
             progress.inc(1);
             // A log has no bar.
             if outcome.is_ok() && !io::stderr().is_terminal() {
-                _ = writeln!(io::stderr(), "Fetched {}", printable(&wanted.url));
+                _ = writeln!(io::stderr(), "Fetched {}", printable(&without_url_credentials(&wanted.url)));
             }
             (wanted, outcome)
         };
@@ -127,6 +127,9 @@ fn fetch_one(wanted: &Wanted, referrer: Option<&str>, downloader: &Downloader) -
         Err(_) => Change::New,
     };
     write_atomically(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some(with_credentials) = FetchedSchema::path_with_credentials(&wanted.folder, &wanted.url) {
+        _ = std::fs::remove_file(with_credentials);
+    }
     Ok(change)
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
-use yamlens_analysis::{NamedSchema, printable};
+use yamlens_analysis::{NamedSchema, printable, without_url_credentials};
 
 use super::Survey;
 use crate::cli::selection::shown;
@@ -67,7 +67,7 @@ pub(super) fn run(survey: &Survey, format: Format) -> Result<()> {
             format!("{kinds}{schemas}Documents with types: {typed} of {documents}.\n")
         }
     };
-    crate::cli::print(text.as_bytes())
+    crate::cli::print(without_url_credentials(&text).as_bytes())
 }
 
 fn counted<Row>(counts: BTreeMap<Row, usize>) -> Vec<Counted<Row>> {
