@@ -29,6 +29,7 @@ fn a_listed_resource_is_read_by_another_parser_than_kubectls() {
         apiVersion: v1
         kind: ConfigMap
         metadata:
+          name: listed
           annotations: {port: 80, version: 1.10}
           labels: {port: 80}
                          ^^ error type-mismatch
@@ -53,12 +54,13 @@ fn patches_are_read_like_resources_and_may_be_partial() {
     check(
         "
         --- kustomization.yaml
-        patches: [{path: partial.yaml}, {path: operations.yaml}]
+        resources: [https://example.com/all.yaml]
+        patches: [{path: partial.yaml}, {path: operations.yaml, target: {kind: Deployment}}]
         patchesStrategicMerge: [keys.yaml]
         --- partial.yaml
         apiVersion: apps/v1
         kind: Deployment
-        metadata: {annotations: {port: 80}}
+        metadata: {name: web, annotations: {port: 80}}
         spec:
           replicas: null
           template: {spec: {containers: [{name: old, $patch: delete}]}}
@@ -67,6 +69,7 @@ fn patches_are_read_like_resources_and_may_be_partial() {
         --- keys.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: ports}
         data: {80: web}
                ^^ error key-changes
         ",

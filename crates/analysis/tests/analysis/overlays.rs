@@ -250,7 +250,7 @@ fn a_wrong_value_that_every_overlay_replaces_is_only_a_warning() {
 }
 
 #[test]
-fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_mends_it() {
+fn a_patch_that_leaves_its_object_incomplete_is_an_error_unless_a_later_one_mends_it() {
     let fixture = |later: &str| {
         Fixture::new(&format!(
             "
@@ -282,8 +282,8 @@ fn a_patch_that_leaves_its_object_incomplete_is_a_warning_unless_a_later_one_men
     };
     let findings = fixture("").findings(0);
     assert_eq!(findings.len(), 1, "{findings:?}");
-    assert_eq!((findings[0].rule, findings[0].severity().name()), ("missing-field", "warning"));
-    assert!(findings[0].message().starts_with("with this patch, "), "{findings:?}");
+    assert_eq!((findings[0].rule, findings[0].severity().name()), ("missing-field", "error"));
+    assert!(findings[0].message().contains("lacks `image`"), "{findings:?}");
     assert_eq!(fixture(", {path: image.yaml}").findings(0), []);
 }
 
@@ -400,11 +400,12 @@ fn an_operation_may_not_put_a_list_or_a_mapping_into_a_field_for_a_scalar() {
                 value: [2]
               - op: add
                 path: /metadata/annotations/teams
-                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning type-mismatch
                 value: [shop]
+                       ^^^^^^ warning type-mismatch: an empty one
               - op: add
                 path: /spec/template/spec/containers/0/workingDir
-                value: 2001-02-03",
+                value: 2001-02-03
+                       ^^^^^^^^^^ hint ambiguous-timestamp",
     );
 }
 
@@ -443,7 +444,7 @@ fn a_mapping_in_a_patchs_own_label_is_emptied_and_not_rejected() {
               metadata:
                 name: web
                 labels: {team: [shop]}
-                         ^^^^ warning type-mismatch
+                               ^^^^^^ warning type-mismatch
         --- prod/patch.yaml
         apiVersion: apps/v1
         kind: Deployment

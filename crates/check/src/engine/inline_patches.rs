@@ -43,7 +43,8 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
 
         let derived = Derived::new(&content.text, "plain", file);
         let inner = derived.file(file);
-        for finding in super::findings(inner).iter() {
+        // Whether a field is there, or belongs there, shows only in the patched object.
+        for finding in super::findings(inner).iter().filter(|finding| !Trait::Structure.holds_for(finding)) {
             let mut placed = content.placed(finding.clone(), start);
             if Trait::JudgesFields.holds_for(finding) {
                 // Which field gets the value is not known here, so nothing shows harm.

@@ -19,15 +19,13 @@ pub(super) fn add(object: &mut Arc<Value>, option: &Value, source: Source, top: 
         "originAnnotations" => {
             let text = match source {
                 Source::File(file) => Some(format!("path: {}\n", relative(&file, top))),
-                Source::Generator(generator, file)
-                    if file.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("kustomization")) =>
-                {
+                Source::Generator(generator, file) => {
                     let (file, kind) = (relative(&file, top), generator.kind());
                     Some(format!(
                         "configuredIn: {file}\nconfiguredBy:\n  apiVersion: builtin\n  kind: {kind}Generator\n"
                     ))
                 }
-                Source::Generator(..) | Source::Chart => None,
+                Source::Plugin | Source::Chart => None,
             };
             let value =
                 text.map_or_else(|| unknown("Kustomize's name for a generator"), |it| edit::text(&it, &option.origin));

@@ -112,6 +112,7 @@ impl<'a> Builder<'a> {
         let items = |list| kustomization.list_field(list).iter();
         items("resources").chain(items("bases")).for_each(|entry| self.add_resource(entry));
         items("configurations").for_each(|entry| self.add_configuration(entry));
+        self.state.configuration.note_defaults();
         items("crds").for_each(|entry| self.add_schemas(entry));
         if let Some(path) = kustomization.field("openapi").and_then(|openapi| openapi.field("path")) {
             self.add_merge_schema(path);
@@ -141,7 +142,7 @@ impl<'a> Builder<'a> {
 
     fn run_transformer_fields(&mut self, kustomization: &Value) {
         let items = |list| kustomization.list_field(list).iter();
-        items("patchesStrategicMerge").for_each(|entry| self.apply_strategic_merge_entry(entry));
+        self.apply_strategic_merge_entries(kustomization.list_field("patchesStrategicMerge"));
         items("patches").for_each(|entry| self.apply_patch_entry(entry));
         if let Some(namespace) = kustomization.field("namespace") {
             self.set_namespace(namespace, &self.specs(Section::Namespace), NamespaceOptions::default());
@@ -297,11 +298,13 @@ impl<'a> Builder<'a> {
             return Err(Reason::Broken);
         }
         match nesting(folder, self.lookup) {
-            Nesting::Sound => return Ok(()),
-            Nesting::Cycle(at) => self.fail(at, KustomizeFailure::Cycle),
-            Nesting::TooLarge => {}
+            Nesting::Sound => Ok(()),
+            Nesting::Cycle(at) => {
+                self.fail(at, KustomizeFailure::Cycle);
+                Err(Reason::Broken)
+            }
+            Nesting::TooLarge => Err(Reason::TooLarge),
         }
-        Err(Reason::TooLarge)
     }
 
     /// The file or folder at `path`, which `entry` gives.
@@ -328,7 +331,7 @@ impl<'a> Builder<'a> {
     /// Like [`Self::locate`], where a folder will not do.
     pub(super) fn locate_file(&mut self, entry: &Value, path: &str) -> Result<FileId, Reason> {
         let file = self.locate(entry, path)?;
-        if self.lookup.list(&file, false).iter().any(|inner| inner != file.path()) {
+        if self.lookup.read(&file).is_err() && self.lookup.list(&file, false).iter().any(|inner| inner != file.path()) {
             self.fail_at(entry, KustomizeFailure::NotAFile { written: path.into() });
             return Err(Reason::Broken);
         }

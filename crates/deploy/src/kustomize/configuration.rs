@@ -53,6 +53,8 @@ pub(super) struct Reference {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Configuration {
     specs: Vec<(Section, FieldSpec)>,
+    /// How many of `specs` Kustomize has merged before the default ones. `None` until those are in.
+    leading: Option<usize>,
     references: Vec<Reference>,
 }
 
@@ -62,7 +64,21 @@ impl Configuration {
         for (_, spec) in self.specs.iter().filter(|(of, _)| *of == section) {
             merge_specs(&mut specs, std::slice::from_ref(spec));
         }
+        // A leading spec for one kind displaces the default one that has its path for all kinds.
+        for (_, spec) in self.specs[..self.leading.unwrap_or(self.specs.len())].iter().filter(|(of, _)| *of == section)
+        {
+            if specs.contains(spec) {
+                specs.retain(|other| {
+                    other.path != spec.path || other.types == spec.types || !other.types.covers(&spec.types)
+                });
+            }
+        }
         specs
+    }
+
+    /// Kustomize adds the default specs after a kustomization's resources, or with its first base.
+    pub(super) fn note_defaults(&mut self) {
+        self.leading.get_or_insert(self.specs.len());
     }
 
     pub(super) fn references(&self) -> Vec<&Reference> {
@@ -81,6 +97,7 @@ impl Configuration {
     pub(super) fn merge(&mut self, other: &Self) {
         other.specs.iter().for_each(|spec| push_new(&mut self.specs, spec.clone()));
         other.references.iter().for_each(|reference| push_new(&mut self.references, reference.clone()));
+        self.note_defaults();
     }
 
     /// Adds the fields of one type in an OpenAPI file, which `holder` leads to, as far as they are marked.

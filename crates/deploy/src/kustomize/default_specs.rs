@@ -100,6 +100,7 @@ fn variables() -> Vec<FieldSpec> {
     [
         in_containers(&kinds, &["args", "command", "env/value", "volumeMounts/mountPath"]),
         in_pods(&kinds[..5], "volumes/nfs/server"),
+        in_kind("CronJob", &["spec/jobTemplate/spec/template/volumes/nfs/server"]),
         in_kind("Deployment", &["spec/template/metadata/annotations"]),
         in_kind("Ingress", &["spec/rules/host", "spec/tls/hosts", "spec/tls/secretName"]),
         in_kind("Service", &["spec/ports/port", "spec/ports/targetPort"]),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_model::Span;
 use yamlens_model::file::parse_once;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::scalar_text::ScalarText;
@@ -119,7 +120,10 @@ impl Place<'_> {
         if let Some((holder, start)) = self.holder {
             loader = loader.inside(holder, start);
         }
-        let open_block = open_block(&source, text).map(|block| self.range(block.span()).span);
+        let leaves = source.segments().flat_map(|segment| segment.leaves());
+        let blocks =
+            leaves.filter_map(|leaf| exact_block_text(leaf, text).map(|exact| (self.range(leaf.span()).span, exact)));
+        let blocks: FxHashMap<Span, String> = blocks.collect();
         let mut documents = Documents { is_readable: true, ..Documents::default() };
         for root in source.roots() {
             if parser == Parser::Objects && documents.malformation.is_none() {
@@ -131,10 +135,8 @@ impl Place<'_> {
                 keep_first_keys(&mut value, root, &mut loader);
             }
             merge_repeated_annotations(&mut value, root, &mut loader);
-            let mut as_read = |scalar: &Arc<Value>| match scalar.text() {
-                Some(text) if open_block.as_ref() == Some(&scalar.origin.span) => {
-                    Some(scalar.with_content(Content::Text(text.strip_suffix('\n').unwrap_or(text).into())))
-                }
+            let mut as_read = |scalar: &Arc<Value>| match blocks.get(&scalar.origin.span) {
+                Some(text) if scalar.text().is_some() => Some(scalar.with_content(Content::Text(text.as_str().into()))),
                 _ => known_as_text(scalar),
             };
             let value = map_scalars(&value, &mut as_read).unwrap_or(value);
@@ -158,19 +160,31 @@ impl Place<'_> {
         Some(Documents { values: vec![unknown], is_readable: true, malformation })
     }
 
-    fn range(&self, span: yamlens_model::Span) -> FileRange {
+    fn range(&self, span: Span) -> FileRange {
         let in_file = |offset| self.holder.map_or(offset, |(holder, start)| start + holder.map.to_original(offset));
         FileRange { file: self.file, span: in_file(span.start)..in_file(span.end) }
     }
 }
 
-/// A block scalar whose last line ends the text without a line break. go-yaml adds none.
-fn open_block<'a>(source: &'a Source, text: &str) -> Option<Node<'a>> {
-    if text.trim_end_matches(' ').ends_with(['\n', '\r']) {
+/// The text of a block scalar, if go-yaml finds another than the syntax tree has. `source` is the text around it.
+fn exact_block_text(block: Node<'_>, source: &str) -> Option<String> {
+    if !matches!(block.kind(), Kind::Scalar(Style::Literal | Style::Folded)) {
         return None;
     }
-    let last = source.leaf_at(text.trim_end().len().checked_sub(1)?)?;
-    matches!(last.kind(), Kind::Scalar(Style::Literal | Style::Folded)).then_some(last)
+    let mut lines = block.written().lines();
+    let header = lines.next()?.split('#').next()?;
+    let first = lines.find(|line| !line.trim().is_empty())?;
+    let after = source.get(block.span().end..)?;
+    let line_breaks = after[..after.len() - after.trim_start().len()].matches('\n').count();
+    // The tree takes a line that starts with `{{` for a template's, which does not set the indentation.
+    let starts_with_action = first.trim_start().starts_with("{{") && !header.contains(|c: char| c.is_ascii_digit());
+    if !starts_with_action && line_breaks > 0 && !header.contains('+') {
+        return None;
+    }
+    let indent = if starts_with_action { first.len() - first.trim_start().len() } else { block.block_indent() };
+    let text = block.block_text(indent);
+    let Some(text) = text.strip_suffix('\n') else { return Some(text.into()) };
+    Some(text.to_owned() + &"\n".repeat(if header.contains('+') { line_breaks } else { line_breaks.min(1) }))
 }
 
 fn keep_first_keys(value: &mut Arc<Value>, node: Node<'_>, loader: &mut Loader<'_>) {

@@ -53,6 +53,7 @@ pub(super) fn as_text(value: &Arc<Value>) -> Arc<Value> {
     match value.content {
         Content::Unknown(_) => value.clone(),
         Content::Text(_) if value.spelling.is_none() => value.clone(),
+        Content::List(_) | Content::Map(_) => text("", &value.origin.then(Step::Emptied)),
         _ => text(written(value), &value.origin),
     }
 }

@@ -85,7 +85,11 @@ impl Builder<'_> {
         }
         let resource = Resource {
             needs_hash: !options.iter().any(|options| options.flag("disableNameSuffixHash")),
-            source: Source::Generator(generator, entry.origin.file),
+            source: if entry.get("kind").is_some() {
+                Source::Plugin
+            } else {
+                Source::Generator(generator, entry.origin.file)
+            },
             doubt: options.iter().find_map(|options| edit::reason(options)),
             ..Resource::new(object)
         };

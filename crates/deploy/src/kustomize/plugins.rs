@@ -70,7 +70,7 @@ impl Builder<'_> {
             "PatchJson6902Transformer" => self.apply_json_patch_entry(settings),
             "PatchStrategicMergeTransformer" => {
                 let entries = settings.list_field("paths").iter().chain(settings.field("patches"));
-                entries.for_each(|entry| self.apply_strategic_merge_entry(entry));
+                self.apply_strategic_merge_entries(&entries.cloned().collect::<Vec<_>>());
             }
             "NamespaceTransformer" => self.run_namespace_transformer(settings, &specs),
             "PrefixTransformer" | "SuffixTransformer" | "PrefixSuffixTransformer" => {

@@ -15,6 +15,7 @@ use crate::rendered::{KustomizeFailure, ObjectId, WantedBy};
 
 impl Builder<'_> {
     pub(super) fn follow_names(&mut self) {
+        self.state.resources.indices().into_iter().for_each(|index| self.check_subjects(index));
         if self.state.resources.iter().all(|(_, resource)| resource.earlier_ids.is_empty()) {
             return;
         }
@@ -34,6 +35,21 @@ impl Builder<'_> {
                 }
                 self.store(index, changed);
             }
+        }
+    }
+
+    /// Kustomize reads the namespaces of a role binding's service accounts, and takes only text there.
+    fn check_subjects(&mut self, index: usize) {
+        let resource = &self.state.resources[index];
+        if &*resource.id.kind != "RoleBinding" {
+            return;
+        }
+        let accounts =
+            resource.value.items_at("subjects").iter().filter(|it| it.text_at("kind") == Some("ServiceAccount"));
+        let mut namespaces = accounts.filter_map(|account| account.get("namespace"));
+        if let Some(blank) = namespaces.find(|namespace| edit::is_null(namespace)) {
+            let failure = KustomizeFailure::InvalidValue { written: String::new(), expected: "set to a namespace" };
+            self.fail_on(index, blank.origin.key_range(), failure);
         }
     }
 }

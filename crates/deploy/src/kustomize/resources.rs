@@ -32,8 +32,9 @@ pub(super) struct Resource {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Source {
     File(FileId),
-    /// With the file that has its entry.
+    /// With the kustomization that has its entry.
     Generator(Generator, FileId),
+    Plugin,
     Chart,
 }
 

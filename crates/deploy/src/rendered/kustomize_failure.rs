@@ -65,6 +65,8 @@ pub enum KustomizeFailure {
     /// A generator has this key twice.
     RepeatedDataKey(String),
     RepeatedVariable(String),
+    /// A kustomization has a patch, and no objects at all.
+    NothingToPatch,
     JsonPatchWithoutTarget,
     SeveralPatchesWithTarget,
     /// It is neither objects nor a list of operations.

@@ -41,6 +41,15 @@ fn resources() {
     replay("resources");
 }
 
+/// These are no recorded cases, since the replay's own reader would get the blocks in the output wrong.
+#[test]
+fn blocks_keep_their_indentation_and_their_line_breaks() {
+    let data = "  alert: |-\n    {{ if .A }}\n      a\n    {{ end }}\n  kept: |+\n    b\n\n  last: |\n    c";
+    let case = Case::parse(&format!("resources: [a.yaml]\n## a.yaml\nkind: A\nmetadata: {{name: a}}\ndata:\n{data}"));
+    let expected = serde_json::json!({"alert": "{{ if .A }}\n  a\n{{ end }}", "kept": "b\n\n", "last": "c"});
+    assert_eq!(case.build().objects[0].value.at("data").unwrap().to_json(), expected);
+}
+
 fn sections(text: &str) -> (&str, Vec<(&str, &str)>) {
     let mut parts = text.split("=== ");
     (parts.next().unwrap(), parts.map(|part| part.split_once('\n').unwrap()).collect())

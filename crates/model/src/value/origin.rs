@@ -48,6 +48,8 @@ pub enum Step {
     Copied(FileRange),
     /// A tool has read it, and written other text for it. This is the text that it had.
     Respelt(Arc<str>),
+    /// It is written as a list or a mapping where Kustomize takes only text, and has become an empty one.
+    Emptied,
     /// Flux has filled in its variables, and parsed it again.
     Substituted(Arc<Substitution>),
     /// It was given with Helm's `--set`, so that a template gets an `int64` and not a float.

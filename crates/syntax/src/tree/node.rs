@@ -144,6 +144,14 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// A block scalar's text, if this many spaces of each line are indentation.
+    pub fn block_text(self, indent: usize) -> Cow<'a, str> {
+        match self.kind() {
+            Kind::Scalar(style) => scalar::decode(self.written(), style, || indent),
+            _ => Cow::Borrowed(self.written()),
+        }
+    }
+
     /// How many spaces of each line of a block scalar are indentation.
     pub fn block_indent(self) -> usize {
         scalar::block_indent(self.written(), || self.parent().map(Self::column))

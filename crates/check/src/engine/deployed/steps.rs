@@ -10,7 +10,7 @@ use yamlens_schema::Format;
 use yamlens_workspace::FileId;
 
 use crate::rules::build::changed_by_flux;
-use crate::rules::scalar::lost_text;
+use crate::rules::scalar::{lost_text, type_mismatch};
 
 /// `placed` is `judged` at the origin of `value`, in a file with this text. `None` if another finding has the cause.
 pub(super) fn explained(mut placed: Finding, judged: &Finding, value: &Value, file_text: &str) -> Option<Finding> {
@@ -46,6 +46,7 @@ pub(super) fn findings(text: &ObjectText<'_>, file: File<'_>) -> Vec<(FileId, Fi
         let (value, origin) = (piece.origin.value, &piece.origin.value.origin);
         let finding = origin.steps().find_map(|step| match (step, &value.content) {
             (Step::Substituted(substitution), _) => changed_by_flux::cut(substitution, value, file.lookup),
+            (Step::Emptied, _) => Some(type_mismatch::emptied(origin)),
             (Step::Respelt(written), Content::Text(printed)) if !takes_time(piece.span.start, file) => {
                 lost_text::respelt(written, printed, origin)
             }

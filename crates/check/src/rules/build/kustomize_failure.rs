@@ -20,6 +20,11 @@ pub(super) fn finding(failure: &KustomizeFailure, at: &FileRange, lookup: &Looku
             return None;
         }
         Failure::NoKustomization { written, .. } => format!("the folder {} has no `kustomization.yaml`", code(written)),
+        Failure::NothingToPatch => {
+            let statement =
+                "the kustomization has no objects to patch, so Kustomize fails unless a script adds some first";
+            return Some(Finding::new(unmatched_patch::RULE.name, Severity::Hint, at.span.clone(), statement.into()));
+        }
         Failure::NotAFile { written } => format!("{} is a folder, and a file is needed here", code(written)),
         Failure::SeveralKustomizations => {
             "this folder has more than one of `kustomization.yaml`, `kustomization.yml` and `Kustomization`".into()
@@ -27,7 +32,7 @@ pub(super) fn finding(failure: &KustomizeFailure, at: &FileRange, lookup: &Looku
         Failure::EmptyKustomization => "this kustomization is empty".into(),
         Failure::ComponentAsResource { written } => format!("{} is a Component, and no resource", code(written)),
         Failure::NotAComponent { written } => format!("the kustomization in {} lacks `kind: Component`", code(written)),
-        Failure::Cycle => "this leads back to the kustomization that lists it".into(),
+        Failure::Cycle => "this leads back to a kustomization that stands on this one".into(),
         Failure::Malformed(malformation) => malformed(*malformation).into(),
         Failure::MissingField(field) => format!("this has no {}", code(field)),
         Failure::NeedsOneOf(one, other) => format!("this needs exactly one of {} and {}", code(one), code(other)),

@@ -156,3 +156,10 @@ fn fix(scalar: &Scalar<'_>, expectation: Expectation, reader: Reader, value: &Va
     let stays = [Reader::Yaml11, Reader::Yaml12, reader].iter().all(|reader| reader.read(&scalar.text).same_as(&meant));
     scalar.write(if stays { &scalar.text } else { &spelling }, stays || matches!(meant, Value::Bool(_)))
 }
+
+/// The finding for a list or a mapping that is the value of a label, an annotation or a ConfigMap's key.
+pub(crate) fn emptied(origin: &yamlens_model::value::Origin) -> Finding {
+    let span = if origin.span.is_empty() { origin.key_range().span } else { origin.span.clone() };
+    let statement = "this takes a string, and Kustomize writes an empty one in place of a list or a mapping";
+    Finding::new(RULE.name, Severity::Warning, span, statement.into())
+}

@@ -86,12 +86,20 @@ impl Builder<'_> {
         }
     }
 
-    /// An item of `patchesStrategicMerge`.
-    pub(super) fn apply_strategic_merge_entry(&mut self, entry: &Value) {
-        let source = if is_inline(written(entry)) { PatchSource::Inline(entry) } else { PatchSource::Path(entry) };
-        let Some(documents) = self.read_patch(source, Parser::MergePatch, None) else { return };
-        for patch in self.merge_patches(&documents, source, None).unwrap_or_default() {
-            self.merge_into_namesake(&with_text_metadata(&patch), Allowed::default());
+    /// The items of `patchesStrategicMerge`. Some may be empty, but not all.
+    pub(super) fn apply_strategic_merge_entries(&mut self, entries: &[Arc<Value>]) {
+        let mut are_all_empty = true;
+        for entry in entries {
+            let source = if is_inline(written(entry)) { PatchSource::Inline(entry) } else { PatchSource::Path(entry) };
+            let documents = self.read_patch(source, Parser::MergePatch, None);
+            let patches = documents.and_then(|documents| self.merge_patches(&documents, source, None));
+            are_all_empty &= patches.as_ref().is_some_and(Vec::is_empty);
+            for patch in patches.unwrap_or_default() {
+                self.merge_into_namesake(&with_text_metadata(&patch), Allowed::default());
+            }
+        }
+        if are_all_empty && let Some(first) = entries.first() {
+            self.fail_at(first, KustomizeFailure::EmptyPatch);
         }
     }
 
@@ -243,6 +251,10 @@ impl Builder<'_> {
         match self.state.resources.find(&wanted)[..] {
             [index] => self.merge_into(index, patch, allowed, None),
             [] => {
+                if self.state.resources.len() == 0 && !self.state.is_open {
+                    self.fail_at(name, KustomizeFailure::NothingToPatch);
+                    self.state.is_open = true;
+                }
                 if self.fail_to_find(name, WantedBy::Patch, wanted).is_some() {
                     self.state.notes.fragments.extend(fragment::of_merge_patch(patch, None));
                 }
@@ -303,7 +315,7 @@ impl Builder<'_> {
         let Some(documents) = self.read_patch(source, Parser::Json, Some(target)) else { return };
         let list = match documents.values.first() {
             Some(list) if !list.items().is_empty() => list,
-            Some(list) if edit::is_empty(list) && entry == JsonEntry::Patches => return,
+            Some(list) if edit::is_empty(list) && entry == JsonEntry::Patches => list,
             Some(list) if !edit::is_empty(list) => {
                 return self.fail_patch(source.scalar(), Some(target), KustomizeFailure::NotAPatch);
             }
