@@ -217,7 +217,7 @@ fn what_stops_a_build_is_an_error_where_it_can_be_mended() {
         replicas: [{name: wab, count: 2}]
                           ^^^ error build-failure: no workload named `wab`
         configMapGenerator: [{name: more, behavior: merge}]
-                                    ^^^^ error build-failure: leave out `behavior`
+                                                    ^^^^^ error build-failure: leave out `behavior`
         patches:
           - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}}'
                                                                              ^^^ error unmatched-patch: has no namespace

@@ -93,17 +93,20 @@ impl Builder<'_> {
             doubt: options.iter().find_map(|options| edit::reason(options)),
             ..Resource::new(object)
         };
-        self.absorb(resource, name, entry.text_field("behavior"));
+        self.absorb(resource, name, entry.field("behavior"));
     }
 
     /// Adds a generated object, or puts it in the place of the one that has its name.
-    fn absorb(&mut self, mut new: Resource, name: &Value, behavior: &str) {
+    fn absorb(&mut self, mut new: Resource, name: &Value, setting: Option<&Arc<Value>>) {
+        let behavior = setting.map_or("", |setting| written(setting));
         let needs_old = matches!(behavior, "merge" | "replace");
         let index = match self.state.resources.find(&new.id)[..] {
             [] if needs_old => {
                 // What the old object would have given it is not known.
-                new.doubt =
-                    Some(self.fail_to_find(name, WantedBy::Generator, new.id.clone()).unwrap_or(Reason::Broken));
+                new.doubt = Some(
+                    self.fail_to_find(setting.map_or(name, |setting| setting), WantedBy::Generator, new.id.clone())
+                        .unwrap_or(Reason::Broken),
+                );
                 if behavior == "merge" {
                     self.state.notes.fragments.push(new.value.clone());
                     let unknown = edit::unknown(new.doubt.unwrap_or(Reason::Broken), &name.origin);
