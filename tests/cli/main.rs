@@ -23,5 +23,6 @@ mod schema_server;
 mod schemas;
 mod schemas_fetch;
 mod secrets;
+mod terraform;
 #[cfg(unix)]
 mod workspace;

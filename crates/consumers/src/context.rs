@@ -9,7 +9,6 @@ use yamlens_syntax::SegmentView;
 use super::directive::{file_overrides, modelines};
 use super::recognition::{self, Candidate};
 use super::schemas::{self, Schema};
-use super::terraform::links::link_of;
 use super::{Consumer, Profile};
 
 #[derive(Clone)]
@@ -82,7 +81,7 @@ impl Context {
             None => recognition::recognise(&candidate),
         };
         let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
-        let is_rendered = file.path.is_some_and(is_template) || link_of(file).is_some_and(|link| link.is_rendered);
+        let is_rendered = file.path.is_some_and(is_template) || file.usage().module_uses().any(|used| used.is_template);
         let is_known_template = file.templated || consumer.profile().templated || is_rendered;
         let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
         // A program may well render a file that is embedded in one that is no template.

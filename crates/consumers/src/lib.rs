@@ -17,7 +17,6 @@ mod scalar;
 pub mod schemas;
 mod scripts;
 mod structure;
-pub mod terraform;
 mod tools;
 mod walker;
 pub mod workspace;

@@ -25,6 +25,28 @@ pub enum Role {
     Values {
         chart: Option<FileId>,
     },
+    /// It is a Terraform module's code.
+    ModuleCode,
+    /// The Terraform module in this folder reads it.
+    ModuleInput {
+        module: FileId,
+        used: ModuleUse,
+    },
+}
+
+/// What a Terraform module does with a file that it reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModuleUse {
+    /// `templatefile` fills it in.
+    pub is_template: bool,
+    /// It goes to `yamldecode`.
+    pub is_decoded: bool,
+    /// And no `try` or condition stands around that call.
+    pub must_decode: bool,
+    /// It goes to a chart.
+    pub is_values: bool,
+    /// The module may read it in a way that is not followed: its path is partly unknown, or is handed on.
+    pub has_unknown_use: bool,
 }
 
 /// It has no spans and names no deployment, so that few edits change it.
@@ -44,6 +66,18 @@ impl Usage {
 
     pub fn has(&self, role: Role) -> bool {
         self.roles.contains(&role)
+    }
+
+    /// What each Terraform module that reads it does with it.
+    pub fn module_uses(&self) -> impl Iterator<Item = ModuleUse> {
+        self.roles.iter().filter_map(|role| if let Role::ModuleInput { used, .. } = role { Some(*used) } else { None })
+    }
+
+    /// The folders of those modules.
+    pub fn modules(&self) -> impl Iterator<Item = FileId> {
+        self.roles
+            .iter()
+            .filter_map(|role| if let Role::ModuleInput { module, .. } = role { Some(*module) } else { None })
     }
 
     /// Whether Kustomize parses the objects in it.

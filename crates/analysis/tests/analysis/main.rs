@@ -32,4 +32,5 @@ mod reuse;
 mod structure;
 mod syntax;
 mod terraform;
+mod terraform_modules;
 mod well_known;

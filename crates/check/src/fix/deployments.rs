@@ -129,6 +129,7 @@ impl Trials<'_> {
         let side = |lookup: &Lookup<'_>| Side {
             rendered: graph::rendered(self.deployment, lookup),
             judged: judged(self.deployment, self.target, lookup),
+            is_traced: matches!(self.deployment, Deployment::Root(graph::Root::Module(_))),
         };
         let (before, after) = (side(self.lookup), self.lookup.with_texts(&texts, side));
         compare(&before, &after, &changes, &|fix| self.candidates[fix].finding)

@@ -20,6 +20,8 @@ pub(super) type Changes = FxHashMap<FileId, Vec<Change>>;
 pub(super) struct Side {
     pub rendered: Arc<Rendered>,
     pub judged: Arc<Judged>,
+    /// A Terraform module's trace has shown what becomes of each fixed value, even in an object that is in doubt.
+    pub is_traced: bool,
 }
 
 #[derive(Default)]
@@ -38,7 +40,8 @@ pub(super) fn compare<'a>(
     changes: &Changes,
     finding_of: &dyn Fn(usize) -> &'a Finding,
 ) -> Outcome {
-    let mut comparison = Comparison { changes, errors: FxHashSet::default(), outcome: Outcome::default() };
+    let mut comparison =
+        Comparison { changes, is_traced: after.is_traced, errors: FxHashSet::default(), outcome: Outcome::default() };
     comparison.findings(&before.judged, &after.judged, finding_of);
     let (old, new) = (&before.rendered, &after.rendered);
     if old.objects.len() != new.objects.len() || old.fragments.len() != new.fragments.len() {
@@ -51,6 +54,7 @@ pub(super) fn compare<'a>(
 
 struct Comparison<'a> {
     changes: &'a Changes,
+    is_traced: bool,
     /// Where the errors from before the fixes begin.
     errors: FxHashSet<(FileId, usize)>,
     outcome: Outcome,
@@ -93,7 +97,7 @@ impl Comparison<'_> {
 
     fn objects(&mut self, old: &Object, new: &Object) {
         // What a step that is not known does with the changed value cannot be shown.
-        if new.doubt.is_some() {
+        if new.doubt.is_some() && !self.is_traced {
             for value in new.value.descendants() {
                 self.outcome.unsafe_fixes.extend(self.fixes_after(value.origin.file, &value.origin.span));
             }

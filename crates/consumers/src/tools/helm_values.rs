@@ -15,7 +15,7 @@ use crate::chart::{declarations, links::link_of};
 use crate::idioms::is_boolean_word_in_place;
 use crate::recognition::Candidate;
 use crate::schemas::{self, Schema};
-use crate::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey, terraform};
+use crate::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey};
 
 pub(super) struct HelmValues;
 
@@ -44,8 +44,8 @@ impl Consumer for HelmValues {
             }
             let is_set = file.settings.chart.is_some() && !declarations::is_declaring_file(file.name());
             let by_setting = is_set.then(|| "a setting names its chart".into());
-            let by_module =
-                || terraform::links::link_of(file)?.is_values.then(|| "a module gives it to a chart".into());
+            let is_given_by_module = file.usage().module_uses().any(|used| used.is_values);
+            let by_module = || is_given_by_module.then(|| "a module gives it to a chart".into());
             return by_setting
                 .or_else(by_module)
                 .or_else(|| link_of(file).map(|_| "a release names it as a values file".into()));

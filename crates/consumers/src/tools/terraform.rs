@@ -13,7 +13,6 @@ use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
 use crate::idioms::is_boolean_word_in_place;
 use crate::recognition::Candidate;
-use crate::terraform::links::link_of;
 use crate::{Consumer, Grade, Idiom, Keys, Profile, Scalar, Strictness, Structure, Syntax};
 
 /// It is no YAML itself. The texts that it makes are checked on their own.
@@ -45,7 +44,8 @@ impl Consumer for Decoded {
     }
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
-        link_of(candidate.file)?.is_decoded.then(|| "a module gives it to `yamldecode`".into())
+        let is_decoded = candidate.file.usage().module_uses().any(|used| used.is_decoded);
+        is_decoded.then(|| "a module gives it to `yamldecode`".into())
     }
 
     fn field_of(

@@ -30,6 +30,8 @@ pub enum Root {
     Manifest(FileId),
     /// The folder of a chart, which is installed with its defaults.
     Chart(FileId),
+    /// The folder of a Terraform module.
+    Module(FileId),
 }
 
 /// Names an object in the output of another deployment.
@@ -75,7 +77,7 @@ impl Root {
     /// Its file or folder.
     pub fn path(self) -> FileId {
         match self {
-            Self::Chart(path) | Self::Overlay(path) | Self::Manifest(path) => path,
+            Self::Chart(path) | Self::Overlay(path) | Self::Manifest(path) | Self::Module(path) => path,
         }
     }
 }
@@ -112,6 +114,7 @@ impl Deployment {
             Self::Root(Root::Overlay(_)) => "kustomization",
             Self::Root(Root::Manifest(_)) => "manifest",
             Self::Root(Root::Chart(_)) => "chart",
+            Self::Root(Root::Module(_)) => "Terraform module",
             Self::Declared(declaration) => declaration.id.tool().label(),
         }
     }

@@ -17,6 +17,7 @@ use yamlens_model::usage::{Role, Usage};
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use crate::index::{self, Index};
+use crate::terraform;
 pub use deployment::{Declaration, DeclarationId, Deployment, Root};
 pub use rendering::{children, declaring_object, inputs, rendered, written_at};
 
@@ -62,6 +63,8 @@ impl Query for GraphOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Graph {
         let index = index::index(self.0, lookup);
         let mut graph = Graph { deployments: roots::deployments(&index, lookup), ..Graph::default() };
+        let modules = terraform::modules(self.0, lookup);
+        graph.deployments.extend(modules.iter().map(|folder| Deployment::Root(Root::Module(*folder))));
         for (position, deployment) in graph.deployments.iter().enumerate() {
             for input in inputs(deployment, lookup).iter() {
                 graph.users.entry(input.file).or_default().push((position, input.role));

@@ -13,6 +13,7 @@ use super::cluster::{ClusterOf, Stage};
 use super::deployment::{Declaration, DeclarationId, Deployment, Root};
 use crate::index::{self, Input};
 use crate::rendered::{Object, Rendered};
+use crate::terraform;
 use crate::tool::{Declared, Tool};
 use crate::{helm, kustomize};
 
@@ -77,6 +78,7 @@ impl Query for RenderedOf {
         match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => kustomize::build_folder(*folder, lookup),
             Deployment::Root(Root::Chart(folder)) => Arc::new(helm::render_defaults(*folder, lookup)),
+            Deployment::Root(Root::Module(folder)) => terraform::render(*folder, lookup),
             Deployment::Root(Root::Manifest(file)) => Arc::new(crate::manifest::objects_in(*file, lookup)),
             Deployment::Declared(declaration) => {
                 let built = built(declaration, lookup);
@@ -116,6 +118,7 @@ impl Query for InputsOf {
         let mut inputs = match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => index::inputs_of_folder(*folder, lookup),
             Deployment::Root(Root::Chart(folder)) => helm::inputs_of_chart(*folder, lookup).to_vec(),
+            Deployment::Root(Root::Module(folder)) => terraform::inputs(*folder, lookup),
             Deployment::Root(Root::Manifest(file)) => vec![Input { file: *file, role: Role::Declaration }],
             Deployment::Declared(declaration) => with_tool(declaration, Stage::Finish, lookup, |tool, declared| {
                 let own = declared.object.files().into_iter().map(|file| Input { file, role: Role::Declaration });

@@ -21,6 +21,8 @@ pub enum Caveat {
     LabelsDropped,
     /// It rests on the default of a Terraform variable.
     VariableDefault,
+    /// It rests on the value that a `.tfvars` file gives to a Terraform variable.
+    AssignedVariable,
     /// What is deployed may have values or a revision that cannot be seen. The message does not mention it.
     UnseenInput,
     /// It is in a part of a chart that today's values do not render.
@@ -60,6 +62,7 @@ impl Caveat {
             Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
             Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
+            Self::AssignedVariable => *message += ", unless the variable is given another value",
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",

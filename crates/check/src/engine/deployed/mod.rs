@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use yamlens_deploy::graph::{self, Deployment, users_of};
+use yamlens_deploy::graph::{self, Deployment, Root, users_of};
 use yamlens_deploy::rendered::{Object, Selection};
+use yamlens_deploy::terraform;
 use yamlens_model::file::File;
 use yamlens_model::value::{Reason, Value};
 use yamlens_model::{Finding, Settings, Span};
@@ -185,10 +186,13 @@ impl Query for JudgedOf {
         let objects = wholes.chain(rendered.fragments.iter().map(fragment));
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
             let judge = Judge::new(&self.target, &self.deployment, lookup);
+            let module = if let Deployment::Root(Root::Module(folder)) = self.deployment { Some(folder) } else { None };
             for (position, (object, extent)) in objects.enumerate() {
                 if verdicts.get(position).is_none_or(|earlier| earlier.object != object) {
                     lookup.stop_if_cancelled();
-                    let verdict = Verdict { files: object.files(), findings: judge.object(&object, extent), object };
+                    let is_judged = module.is_none_or(|module| terraform::needs_field_checks(module, position, lookup));
+                    let findings = if is_judged { judge.object(&object, extent) } else { Vec::new() };
+                    let verdict = Verdict { files: object.files(), findings, object };
                     verdicts.splice(position..verdicts.len().min(position + 1), [verdict]);
                 }
                 let Verdict { object, files, findings } = &verdicts[position];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use yamlens_consumers::purpose::{Purpose, purpose_at};
-use yamlens_deploy::graph::Deployment;
+use yamlens_deploy::graph::{Deployment, Root};
 use yamlens_deploy::kustomize;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
 use yamlens_model::file::File;
@@ -31,6 +31,8 @@ pub(super) struct Judge<'a> {
     root: FileId,
     usage: Usage,
     drops_bad_labels: bool,
+    /// Who is said to read the objects, instead of kubectl.
+    reader_name: Option<&'static str>,
     lookup: &'a Lookup<'a>,
 }
 
@@ -39,7 +41,8 @@ impl<'a> Judge<'a> {
         let root = deployment.root().path();
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, ..Usage::default() };
         let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
-        Self { target, root, usage, drops_bad_labels, lookup }
+        let reader_name = if matches!(deployment.root(), Root::Module(_)) { None } else { Some("Kustomize") };
+        Self { target, root, usage, drops_bad_labels, reader_name, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
@@ -77,7 +80,7 @@ impl<'a> Judge<'a> {
             crd_files: self.target.crd_files.clone(),
             kubernetes_version: self.target.kubernetes_version,
             is_whole: extent == Extent::Whole,
-            reader_name: Some("Kustomize"),
+            reader_name: self.reader_name,
             ..Settings::default()
         };
         // What a test deploys is as strictly judged as the test.

@@ -1,7 +1,6 @@
 //! The `flink-quoted` finding at a call of `yamlencode`.
 
-use yamlens_consumers::terraform::text::Encoding;
-use yamlens_consumers::terraform::value::{Kind, Value};
+use yamlens_deploy::terraform::{Encoding, Kind, Value};
 use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
 
 use crate::rules::flink::QUOTED;

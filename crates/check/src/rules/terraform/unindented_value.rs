@@ -1,4 +1,4 @@
-use yamlens_deploy::terraform::Spill;
+use yamlens_deploy::terraform::UnindentedValue;
 use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
 
 use crate::Rule;
@@ -19,26 +19,28 @@ pub(crate) const RULE: Rule = Rule {
     checks: &[],
 };
 
-/// The finding, in the offsets of the file that holds the hole. `expression` is the text inside the hole.
-pub(crate) fn report(spill: &Spill, expression: &str) -> Finding {
-    let (severity, outcome) = match spill.breaks_syntax {
-        true => (Severity::Error, "what comes out is not YAML"),
-        false => (Severity::Warning, "the later ones leave their place in the YAML"),
+/// The finding, in the offsets of the file that holds the interpolation. `expression` is the text inside the interpolation.
+pub(crate) fn report(value: &UnindentedValue, expression: &str) -> Finding {
+    let (severity, outcome) = if value.breaks_syntax {
+        (Severity::Error, "what comes out is not YAML")
+    } else {
+        (Severity::Warning, "the later ones leave their place in the YAML")
     };
     let message = format!("this prints several lines, but only the first is indented here, so {outcome}");
-    let span = spill.hole.expression.clone();
-    let fix = match (spill.column, width_in(expression)) {
+    let span = value.interpolation.expression.clone();
+    let fix = match (value.column, width_in(expression)) {
         (Some(column), Some(width)) => {
             let width = span.start + width.start..span.start + width.end;
             Some(Fix::replace(format!("Indent by {column}"), width, column.to_string()))
         }
-        (Some(column), None) => Some(wrap(format!("Indent by {column}"), &format!("indent({column}, "), spill)),
-        (None, _) => spill.is_whole_value.then(|| match expression.starts_with("yamlencode(") {
-            true => Fix::replace("Use `jsonencode`", span.start..span.start + "yaml".len(), "json"),
-            false => wrap("Use `jsonencode`".into(), "jsonencode(", spill),
-        }),
+        (Some(column), None) => Some(wrap(format!("Indent by {column}"), &format!("indent({column}, "), value)),
+        (None, _) if !value.is_whole_value => None,
+        (None, _) if expression.starts_with("yamlencode(") => {
+            Some(Fix::replace("Use `jsonencode`", span.start..span.start + "yaml".len(), "json"))
+        }
+        (None, _) => Some(wrap("Use `jsonencode`".into(), "jsonencode(", value)),
     };
-    Finding::new(RULE.name, severity, spill.hole.site.span.clone(), message).with_fixes(fix)
+    Finding::new(RULE.name, severity, value.interpolation.range.span.clone(), message).with_fixes(fix)
 }
 
 /// Where the number stands in `indent(2, …)`.
@@ -47,8 +49,8 @@ fn width_in(expression: &str) -> Option<yamlens_model::Span> {
     width.parse::<usize>().ok().map(|_| "indent(".len().."indent(".len() + width.len())
 }
 
-fn wrap(title: String, opening: &str, spill: &Spill) -> Fix {
-    let span = &spill.hole.expression;
+fn wrap(title: String, opening: &str, value: &UnindentedValue) -> Fix {
+    let span = &value.interpolation.expression;
     let edits = [(span.start, opening), (span.end, ")")].map(|(at, text)| Edit { span: at..at, text: text.into() });
     Fix { title, kind: FixKind::Other, safe: false, edits: edits.into() }
 }

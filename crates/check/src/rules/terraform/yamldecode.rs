@@ -16,6 +16,11 @@ pub(crate) fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     let report =
         |span, what: &str| Finding::new(RULE.name, Severity::Error, span, format!("`yamldecode` rejects {what}"));
     let mut findings = Vec::new();
+    if file.usage().module_uses().any(|used| used.must_decode) && has_no_document(file) {
+        let first_line = file.source.rope().line(0).to_string();
+        let span = 0..first_line.trim_end().len();
+        findings.push(report(span, "a file with no document: write `{}` for no settings"));
+    }
     if let Some(start) = second_document(file) {
         findings.push(report(start..start + "---".len(), "a second document, even an empty one"));
     }
@@ -32,6 +37,11 @@ pub(crate) fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
         findings.extend(unknown.filter_map(Node::tag_span).map(|span| report(span, "this tag")));
     }
     findings
+}
+
+/// Comments and blank lines make no document, but a lone `---` does.
+fn has_no_document(file: File<'_>) -> bool {
+    file.source.rope().lines().all(|line| line.chars().find(|c| !c.is_whitespace()).is_none_or(|first| first == '#'))
 }
 
 /// A scalar's tag with `!!` is left to `misleading-tag`.

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use yamlens_analysis::is_terraform_code;
 use yamlens_analysis::{Project, printable};
 use yamlens_deploy::graph::{self, DeclarationId, Deployment, Root};
 use yamlens_deploy::{helm, index, kustomize};
@@ -95,6 +96,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn deployments_at(path: &Path, arguments: &Arguments, cwd: &Path, lookup: &Lookup<'_>) -> Result<Vec<Deployment>> {
     let (id, name) = (FileId::new(path), shown(cwd, path));
     if path.is_dir() {
+        if kustomize::file_in(id, lookup).is_none()
+            && lookup.list(path, false).iter().any(|file| is_terraform_code(file))
+        {
+            return Ok(vec![Deployment::Root(Root::Module(id))]);
+        }
         ensure!(
             kustomize::file_in(id, lookup).is_some(),
             "`{}` has no kustomization and no chart; `yamlens render --list` names the deployments in it",

@@ -1,28 +1,24 @@
-//! What an expression comes to.
+//! The value of an HCL expression. Unlike a deployed value, it may be one of several, or a text with unknown parts.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_model::Span;
+use yamlens_model::value::FileRange;
+use yamlens_workspace::FileId;
 
 use super::text::Text;
 
-/// A place in one of a module's files.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Site {
-    pub file: Arc<Path>,
-    pub span: Span,
-}
+/// How many of the names on a value's route are kept.
+const MAX_ROUTE: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Value {
     pub kind: Kind,
     /// The literal or the call that it comes from.
-    pub written_at: Option<Site>,
+    pub written_at: Option<FileRange>,
     /// The variables and locals that it has passed through, in order.
     pub route: Vec<Arc<str>>,
-    /// It rests on a variable's default, which a caller may replace.
+    /// It rests on a variable's default or on a `.tfvars` file, either of which a caller may replace.
     pub is_default: bool,
 }
 
@@ -48,7 +44,7 @@ pub enum Kind {
     /// One of these, none of which is itself a choice.
     Either(Arc<[Value]>),
     /// A text in base64, which is taken to be decoded again wherever it goes.
-    Packed(Arc<Value>),
+    Base64(Arc<Value>),
 }
 
 /// A choice among more values than this is unknown.
@@ -71,12 +67,33 @@ impl Value {
         Text::made(content).into()
     }
 
-    pub(super) fn list(items: impl IntoIterator<Item = Self>, is_open: bool) -> Self {
-        Kind::List { items: items.into_iter().collect(), is_open }.into()
+    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Kind::List { items: items.into_iter().collect(), is_open: false }.into()
     }
 
-    pub(super) fn object(entries: BTreeMap<String, Self>, is_open: bool) -> Self {
-        Kind::Object { entries: Arc::new(entries), is_open }.into()
+    pub(super) fn object(entries: BTreeMap<String, Self>) -> Self {
+        Kind::Object { entries: Arc::new(entries), is_open: false }.into()
+    }
+
+    /// The same collection, which may have further items or keys if `condition` holds.
+    pub(super) fn open_if(mut self, condition: bool) -> Self {
+        if let Kind::List { is_open, .. } | Kind::Object { is_open, .. } = &mut self.kind {
+            *is_open |= condition;
+        }
+        self
+    }
+
+    pub(super) fn written_in(self, range: FileRange) -> Self {
+        Self { written_at: Some(range), ..self }
+    }
+
+    /// The `.tfvars` file that it is written in, if it is.
+    pub fn tfvars_file(&self) -> Option<FileId> {
+        self.written_at.as_ref().map(|range| range.file).filter(|file| file.extension() == Some("tfvars".as_ref()))
+    }
+
+    pub(super) fn is_unknown(&self) -> bool {
+        matches!(self.kind, Kind::Unknown)
     }
 
     pub(super) fn either(values: impl IntoIterator<Item = Self>) -> Self {
@@ -98,11 +115,11 @@ impl Value {
 
     /// One of its items or entries, which has come the same way.
     pub(super) fn part(&self, inner: &Self) -> Self {
-        inner.clone().by_way_of(&self.route).resting_on_default(self.is_default)
+        inner.clone().with_route(&self.route).resting_on_default(self.is_default)
     }
 
-    pub(super) fn by_way_of(mut self, names: &[Arc<str>]) -> Self {
-        let room = super::MAX_REFERENCES.saturating_sub(self.route.len());
+    pub(super) fn with_route(mut self, names: &[Arc<str>]) -> Self {
+        let room = MAX_ROUTE.saturating_sub(self.route.len());
         self.route.extend(names.iter().take(room).cloned());
         self
     }
@@ -150,6 +167,11 @@ impl Value {
 
     pub(super) fn truth(&self) -> Option<bool> {
         self.known_text()?.parse().ok()
+    }
+
+    /// Its truth, if no caller can change that.
+    pub(super) fn certain_truth(&self) -> Option<bool> {
+        if self.is_default { None } else { self.truth() }
     }
 
     /// Whether it is null, or an empty text or collection.

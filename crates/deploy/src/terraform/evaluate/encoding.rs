@@ -2,8 +2,8 @@
 
 use yamlens_model::quoting::double_quoted;
 
-use super::text::{Text, UNKNOWN};
-use super::value::{Kind, Value};
+use crate::terraform::text::{Text, UNKNOWN};
+use crate::terraform::value::{Kind, Value};
 
 /// A value that prints more, or is nested deeper, is unknown.
 const MAX_BYTES: usize = 1 << 20;
@@ -38,7 +38,9 @@ fn children(value: &Value) -> Option<Vec<(Option<&str>, &Value)>> {
 
 /// Writes a value whose first line has been begun, and ends without a line break.
 fn write_yaml(value: &Value, depth: usize, text: &mut Text) -> Option<()> {
-    (text.content.len() <= MAX_BYTES && depth <= MAX_DEPTH).then_some(())?;
+    if text.content.len() > MAX_BYTES || depth > MAX_DEPTH {
+        return None;
+    }
     text.has_default |= value.is_default;
     let line_break = |depth: usize| format!("\n{}", "  ".repeat(depth));
     let Some(entries) = children(value) else {
@@ -62,7 +64,9 @@ fn write_yaml(value: &Value, depth: usize, text: &mut Text) -> Option<()> {
 }
 
 fn write_json(value: &Value, depth: usize, text: &mut Text) -> Option<()> {
-    (text.content.len() <= MAX_BYTES && depth <= MAX_DEPTH).then_some(())?;
+    if text.content.len() > MAX_BYTES || depth > MAX_DEPTH {
+        return None;
+    }
     text.has_default |= value.is_default;
     let Some(entries) = children(value) else {
         write_scalar(value, text);

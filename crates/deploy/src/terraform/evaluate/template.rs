@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
-use hcl_edit::template::{Directive, Element, ForTemplateExpr, HeredocTemplate, Interpolation};
+use hcl_edit::template::{Directive, Element, ForTemplateExpr, HeredocTemplate, Interpolation as WrittenInterpolation};
 use hcl_edit::template::{StringTemplate, Strip, Template};
 use yamlens_model::Span;
+use yamlens_model::value::FileRange;
 
-use super::evaluator::{Evaluator, Scope, rounds};
-use super::outputs::Destination;
-use super::text::{Form, Hole, Home, Text};
-use super::value::{Site, Value};
+use super::expressions::rounds;
+use super::{Evaluator, Scope};
+use crate::terraform::destination::{Destination, uses_of};
+use crate::terraform::text::{Form, Interpolation, Text, TextOrigin};
+use crate::terraform::value::{Kind, Value};
 
 /// A template as a flat list, because `~` and a heredoc's margin take no notice of its nesting.
 enum Token<'a> {
@@ -20,7 +22,7 @@ enum Token<'a> {
         text: &'a str,
         offset: Option<usize>,
     },
-    Hole(&'a Interpolation),
+    Interpolation(&'a WrittenInterpolation),
     /// The numbers are the indices of the tokens that end its branches.
     If {
         condition: &'a Expression,
@@ -60,7 +62,9 @@ impl<'a> Tokens<'a> {
                 }
                 None => self.add_literal(literal, None),
             },
-            Element::Interpolation(hole) => drop(self.add_mark(Token::Hole(hole), hole.strip)),
+            Element::Interpolation(interpolation) => {
+                self.add_mark(Token::Interpolation(interpolation), interpolation.strip);
+            }
             Element::Directive(directive) => match &**directive {
                 Directive::If(choice) => {
                     let start = self.add_mark(Token::End, choice.if_expr.strip);
@@ -90,7 +94,9 @@ impl<'a> Tokens<'a> {
 
     /// Returns the token's index.
     fn add_mark(&mut self, token: Token<'a>, strip: Strip) -> usize {
-        if let Some(Token::Literal { text, .. }) = self.list.last_mut().filter(|_| strip.strip_start()) {
+        if strip.strip_start()
+            && let Some(Token::Literal { text, .. }) = self.list.last_mut()
+        {
             *text = text.trim_end();
         }
         self.strips_next = strip.strip_end();
@@ -140,23 +146,23 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn heredoc(&mut self, heredoc: &HeredocTemplate, site: Site, scope: &Scope<'_>) -> Value {
+    pub(super) fn heredoc(&mut self, heredoc: &HeredocTemplate, range: FileRange, scope: &Scope<'_>) -> Value {
         let mut tokens = Tokens::of(heredoc.template.iter(), Some(scope.text));
-        if scope.text[site.span.start..].starts_with("<<-") {
+        if scope.text[range.span.start..].starts_with("<<-") {
             tokens.remove_margin();
         }
         self.fill(
             &tokens,
-            Some(Home { site, form: Form::Heredoc { marker: heredoc.delimiter.as_str().into() } }),
+            Some(TextOrigin { range, form: Form::Heredoc { marker: heredoc.delimiter.as_str().into() } }),
             scope,
         )
     }
 
-    pub(super) fn template_file(&mut self, template: &Template, home: Home, scope: &Scope<'_>) -> Value {
-        self.fill(&Tokens::of(template.iter(), Some(scope.text)), Some(home), scope)
+    pub(super) fn template_file(&mut self, template: &Template, origin: TextOrigin, scope: &Scope<'_>) -> Value {
+        self.fill(&Tokens::of(template.iter(), Some(scope.text)), Some(origin), scope)
     }
 
-    fn fill(&mut self, tokens: &Tokens<'_>, home: Option<Home>, scope: &Scope<'_>) -> Value {
+    fn fill(&mut self, tokens: &Tokens<'_>, origin: Option<TextOrigin>, scope: &Scope<'_>) -> Value {
         let mut values = Vec::new();
         for is_second in [false, true] {
             let mut pass = Pass { is_second, ..Pass::default() };
@@ -164,14 +170,14 @@ impl Evaluator<'_> {
                 return Value::default();
             }
             let guesses = pass.text.guesses + pass.guesses;
-            values.push(Text { home: home.clone(), guesses, ..pass.text }.into());
+            values.push(Text { origin: origin.clone(), guesses, ..pass.text }.into());
             if !pass.has_left_out {
                 break;
             }
         }
-        let value = Value::either(values);
-        if home.is_some() {
-            self.outputs.add(&value, &Destination::Unknown);
+        let value = self.either(values);
+        if origin.is_some() {
+            self.found.texts.extend(uses_of(&value, &Destination::Unknown));
         }
         value
     }
@@ -183,20 +189,24 @@ impl Evaluator<'_> {
             match &tokens[index] {
                 Token::Literal { text, offset: Some(offset) } => copy_unescaped(text, *offset, &mut pass.text, scope),
                 Token::Literal { text, offset: None } => pass.text.content += text,
-                Token::Hole(hole) => self.print_hole(hole, pass, scope),
+                Token::Interpolation(interpolation) => self.print_interpolation(interpolation, pass, scope),
                 Token::If { condition, first_end, end } => {
                     let condition = self.evaluate(condition, scope);
+                    self.trace(&condition);
                     let branch = if pass.decide(&condition) { index + 1..*first_end } else { *first_end..*end };
                     self.print(tokens, branch, pass, scope)?;
                     part.start = *end;
                 }
                 Token::For { head, end } => {
                     let collection = self.evaluate(&head.collection_expr, scope);
+                    self.trace_keys(&collection);
                     // Only one round of an unknown collection is printed, so that none seems to repeat another.
                     let count = if collection.elements().is_some() { usize::MAX } else { 1 };
                     pass.text.has_default |= collection.is_default;
                     for round in rounds(&collection).into_iter().take(count) {
-                        self.spend(1 + scope.names.len(), || scope.site(&head.collection_expr)).then_some(())?;
+                        if !self.spend(1 + scope.names.len(), || scope.range(&head.collection_expr)) {
+                            return None;
+                        }
                         let inner = scope.with(head.key_var.as_ref().map(|it| it.as_str()), &head.value_var, round);
                         self.print(tokens, index + 1..*end, pass, &inner)?;
                     }
@@ -204,20 +214,24 @@ impl Evaluator<'_> {
                 }
                 Token::End => {}
             }
-            let site = || Site { file: scope.path.clone(), span: 0..0 };
-            self.spend(1 + (pass.text.content.len() - length) / 8, site).then_some(())?;
+            let range = || FileRange { file: scope.file, span: 0..0 };
+            if !self.spend(1 + (pass.text.content.len() - length) / 8, range) {
+                return None;
+            }
         }
         Some(())
     }
 
-    fn print_hole(&mut self, hole: &Interpolation, pass: &mut Pass, scope: &Scope<'_>) {
-        let value = self.evaluate(&hole.expr, scope);
+    fn print_interpolation(&mut self, interpolation: &WrittenInterpolation, pass: &mut Pass, scope: &Scope<'_>) {
+        let value = self.evaluate(&interpolation.expr, scope);
+        // `8080` and `"8080"` print alike.
+        self.trace(&value.printed().map_or_else(|| value.clone(), |text| Kind::Text(text).into()));
         let value = if pass.is_second && value.is_default { Value::default() } else { value };
         let start = pass.text.content.len();
-        pass.text.append(&value.printed().unwrap_or_else(|| Arc::new(unknown(hole, scope))));
+        pass.text.append(&value.printed().unwrap_or_else(|| Arc::new(unknown(interpolation, scope))));
         pass.text.has_default |= value.is_default;
-        let (printed, expression) = (start..pass.text.content.len(), scope.site(&hole.expr).span);
-        pass.text.holes.push(Hole { printed, site: scope.site(hole), expression, value });
+        let (printed, expression) = (start..pass.text.content.len(), scope.range(&interpolation.expr).span);
+        pass.text.interpolations.push(Interpolation { printed, range: scope.range(interpolation), expression, value });
     }
 }
 
@@ -234,9 +248,9 @@ impl Pass {
     }
 }
 
-/// An unknown hole stays as it is written where that is plain, so that messages can quote it.
-fn unknown(hole: &Interpolation, scope: &Scope<'_>) -> Text {
-    let expression = &scope.text[scope.site(&hole.expr).span];
+/// An unknown interpolation stays as it is written where that is plain, so that messages can quote it.
+fn unknown(interpolation: &WrittenInterpolation, scope: &Scope<'_>) -> Text {
+    let expression = &scope.text[scope.range(&interpolation.expr).span];
     let is_plain = expression.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
     if is_plain { Text { content: format!("${{{expression}}}"), ..Text::unknown() } } else { Text::unknown() }
 }
@@ -246,9 +260,9 @@ fn copy_unescaped(run: &str, offset: usize, text: &mut Text, scope: &Scope<'_>) 
     let mut copied = 0;
     for (brace, _) in run.match_indices('{') {
         if run[..brace].ends_with("$$") || run[..brace].ends_with("%%") {
-            text.copy(&run[copied..brace - 2], scope.path, offset + copied);
+            text.copy(&run[copied..brace - 2], scope.file, offset + copied);
             copied = brace - 1;
         }
     }
-    text.copy(&run[copied..], scope.path, offset + copied);
+    text.copy(&run[copied..], scope.file, offset + copied);
 }
