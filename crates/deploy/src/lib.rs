@@ -11,6 +11,7 @@ pub mod helm;
 pub mod index;
 pub mod kustomize;
 pub mod manifest;
+pub mod references;
 pub mod rendered;
 pub mod template_parts;
 pub mod terraform;

@@ -33,6 +33,13 @@ pub struct Graph {
     above_picked: FxHashSet<&'static Path>,
 }
 
+impl Graph {
+    /// Whether any deployment reads a file.
+    pub fn reads(&self, file: FileId) -> bool {
+        self.users.contains_key(&file)
+    }
+}
+
 /// A deployment that reads a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct User {

@@ -77,7 +77,7 @@ fn candidates(index: &Index, lookup: &Lookup<'_>) -> Vec<Candidate> {
         if summary.listed.is_some() {
             let folder = FileId::new(file.parent().unwrap_or(file));
             candidates.push(Candidate { root: Root::Overlay(folder), file: *file });
-        } else if summary.has_declaration && !is_chart_template(file, index) {
+        } else if summary.has_declaration && !index.is_chart_template(file) {
             candidates.push(Candidate { root: Root::Manifest(*file), file: *file });
         }
     }
@@ -89,10 +89,6 @@ fn candidates(index: &Index, lookup: &Lookup<'_>) -> Vec<Candidate> {
         (listed.contains(&candidate.root.path()), is_declared, candidate.file.components().count())
     });
     candidates
-}
-
-fn is_chart_template(file: &Path, index: &Index) -> bool {
-    file.ancestors().any(|folder| folder.ends_with("templates") && index.has(&folder.with_file_name("Chart.yaml")))
 }
 
 impl Tree {

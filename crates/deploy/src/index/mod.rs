@@ -40,6 +40,10 @@ impl Index {
         &from_folder[..from_folder.partition_point(|(file, _)| file.starts_with(folder))]
     }
 
+    pub fn is_chart_template(&self, file: &Path) -> bool {
+        file.ancestors().any(|folder| folder.ends_with("templates") && self.has(&folder.with_file_name("Chart.yaml")))
+    }
+
     pub fn has(&self, path: &Path) -> bool {
         self.files.binary_search_by(|(file, _)| file.path().cmp(path)).is_ok()
     }

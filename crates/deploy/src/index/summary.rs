@@ -11,6 +11,7 @@ use yamlens_workspace::{FileId, Lookup, Query};
 use super::sources::SourcePath;
 use super::{Input, listed_by};
 use crate::kustomize;
+use crate::references::Glance;
 
 /// The objects that deploy something, by the beginning of their `apiVersion` and their kinds.
 const DECLARATIONS: [(&str, &[&str]); 3] = [
@@ -41,6 +42,8 @@ pub struct FileSummary {
     pub kinds: Vec<&'static str>,
     /// It has a patch that may give a Flux Kustomization variables.
     pub patches_variables: bool,
+    /// Whether it can have references, or their targets.
+    pub glance: Glance,
 }
 
 pub fn summary(file: FileId, lookup: &Lookup<'_>) -> Arc<FileSummary> {
@@ -69,6 +72,7 @@ impl Query for SummaryOf {
         let mut summary = FileSummary {
             mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),
             kinds: named_kinds(&text),
+            glance: Glance::of(&text),
             ..FileSummary::default()
         };
         let is_named_kustomization = KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name));

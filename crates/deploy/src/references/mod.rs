@@ -1,0 +1,82 @@
+//! Which objects name which others, and whether those are there. It judges nothing.
+//!
+//! A [`Reference`] is a place in a final object that names a [`Target`], and perhaps some of its keys or ports. Both
+//! are found by tables: `table` has the kinds of reference, `kinds` the kinds of target, and `makers` the objects that
+//! stand for another. References are resolved within a [`Cluster`].
+//!
+//! - From a file: [`references_in`] and [`targets_in`].
+//! - From a reference: [`Cluster::resolve`] and [`Cluster::candidates`].
+//! - From a target: [`users_of`].
+
+mod cluster;
+mod contents;
+mod glance;
+mod in_text;
+pub mod kinds;
+mod layout;
+mod makers;
+mod name;
+mod path;
+mod reference;
+mod table;
+mod target;
+mod target_index;
+
+use std::sync::Arc;
+
+use yamlens_workspace::{FileId, Lookup};
+
+pub use cluster::{Cluster, Foreign, Resolution, cluster, targets_in_workspace};
+pub use contents::{Contents, Source, contents};
+pub use glance::Glance;
+pub use kinds::Kind;
+pub use layout::{ClusterId, clusters_of};
+pub use name::{Form, Name, Written};
+pub use reference::{Holder, MemberUse, Need, Reference, Wanted};
+pub use target::{Member, MemberKind, Members, Target};
+
+/// A reference as one cluster has it.
+pub struct Resolved {
+    pub cluster: Arc<Cluster>,
+    pub reference: Arc<Reference>,
+    pub resolution: Resolution,
+}
+
+/// The references of which a name, a label, a key or a port is written in a file, once for each time it is deployed.
+pub fn references_in(file: FileId, lookup: &Lookup<'_>) -> Vec<Resolved> {
+    let mut found = Vec::new();
+    for cluster in clusters_of(file, lookup).iter().map(|id| cluster(*id, lookup)) {
+        for reference in cluster.references().filter(|reference| reference.is_written_in(file)) {
+            let resolution = cluster.resolve(reference, lookup);
+            found.push(Resolved { cluster: cluster.clone(), reference: reference.clone(), resolution });
+        }
+    }
+    found
+}
+
+/// The targets of which the name, a key or a port is written in a file, once for each time it is deployed.
+pub fn targets_in(file: FileId, lookup: &Lookup<'_>) -> Vec<(Arc<Cluster>, Arc<Target>)> {
+    let mut found = Vec::new();
+    for cluster in clusters_of(file, lookup).iter().map(|id| cluster(*id, lookup)) {
+        let targets = cluster.targets().filter(|target| target.is_written_in(file));
+        found.extend(targets.map(|target| (cluster.clone(), target.clone())));
+    }
+    found
+}
+
+/// The references in the whole workspace that lead, or may lead, to what is made of the place where a target is written.
+pub fn users_of(target: &Target, lookup: &Lookup<'_>) -> Vec<Resolved> {
+    let at = target.name.at();
+    let is_it = |other: &Arc<Target>| other.kind == target.kind && other.name.at() == at;
+    let mut found = Vec::new();
+    for id in layout::clusters_with_references(at.file, lookup) {
+        let cluster = cluster(id, lookup);
+        for reference in cluster.references().filter(|reference| reference.kind == target.kind) {
+            let resolution = cluster.resolve(reference, lookup);
+            if resolution.targets().iter().any(is_it) {
+                found.push(Resolved { cluster: cluster.clone(), reference: reference.clone(), resolution });
+            }
+        }
+    }
+    found
+}
