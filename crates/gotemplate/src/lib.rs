@@ -34,7 +34,7 @@ pub use parse::{LexedAction, Token, lex_action};
 pub use reads::{Read, Reads, Selector};
 pub use runtime::{Audit, Host, Runtime};
 pub use text::{HOLE, Mark, Output, Provenance, Text};
-pub use value::{Children, Collection, Data, INT64, STRING_MAP, STRING_METHOD, STRINGS, Value};
+pub use value::{Children, Collection, Data, INT64, NOTHING, STRING_MAP, STRING_METHOD, STRINGS, Value};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

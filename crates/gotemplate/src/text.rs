@@ -40,6 +40,8 @@ pub enum Provenance {
     Input(ValueId, Output),
     /// A serialiser wrote it as the key of this input.
     Key(ValueId),
+    /// It is empty, and stands where a branch that prints something was not taken.
+    Skipped,
 }
 
 /// How a value became text.
@@ -65,7 +67,7 @@ impl Mark<'_> {
     pub fn input(&self) -> Option<(ValueId, Output)> {
         match self.provenance {
             Provenance::Input(id, output) => Some((id, output)),
-            Provenance::Literal | Provenance::Computed | Provenance::Key(_) => None,
+            _ => None,
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Value<'a> {
     pub seems_true: bool,
 }
 
+/// How a failure describes a nil.
+pub const NOTHING: &str = "nothing";
 pub const INT64: &str = "int64";
 pub const STRINGS: &str = "[]string";
 /// A key that is missing from it has an empty text, and not nil.
@@ -76,7 +78,7 @@ pub(crate) enum Kind {
 impl Kind {
     pub(crate) fn described(self) -> &'static str {
         match self {
-            Self::Nil => "nothing",
+            Self::Nil => NOTHING,
             Self::Bool => "a boolean",
             Self::Int => "an integer",
             Self::Float => "a float",

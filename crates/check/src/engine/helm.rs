@@ -1,16 +1,19 @@
 //! Walks what a chart's templates print, and calls the rules at both ends: in a template, and in a values file.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use yamlens_consumers::chart::{layout, values};
 use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
 use yamlens_deploy::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Uses};
 use yamlens_gotemplate::Output;
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Severity};
+use yamlens_model::{Caveat, Finding, Severity};
 
+use crate::Trait;
 use crate::report::rivals;
 use crate::rules::CHECKS;
+use crate::rules::scalar::ambiguous_boolean;
 use crate::rules::template::{
     Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
 };
@@ -32,9 +35,42 @@ pub(super) enum Blame {
     Template,
 }
 
+/// Corrects the findings of a file's own text by what the chart does with that text.
+pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Context) {
+    match context.profile().chart_part {
+        Some(ChartPart::Template) => {
+            let is_dead =
+                |finding: &Finding| followed(file).dead_branches.iter().any(|it| it.contains(&finding.span.start));
+            let has_broken_blocks = OpenTemplate::of(file).template.has_broken_blocks();
+            findings.retain(|finding| !is_dead(finding) && !(has_broken_blocks && Trait::Layout.holds_for(finding)));
+        }
+        Some(ChartPart::Values) => {
+            let rests_on_name =
+                |it: &&mut Finding| ambiguous_boolean::RULE.reported(it) && it.severity() == Severity::Warning;
+            for finding in findings.iter_mut().filter(rests_on_name) {
+                let uses = layout::chart_for_values(file).and_then(|chart| Uses::of(file, &chart, SCALAR_RULES));
+                let start = finding.span.start;
+                if uses.is_some_and(|uses| {
+                    uses.is_read(start) && !uses.all().any(|it| it.value.origin.span.start == start)
+                }) {
+                    finding.add_caveat(Caveat::OnlyTested);
+                }
+            }
+        }
+        Some(ChartPart::Description) | None => {}
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AllBranches;
+
+fn followed(file: File<'_>) -> Arc<Followed> {
+    file.cached(&AllBranches, |file| OpenTemplate::of(file).follow(Interest::Faults, SCALAR_RULES, file))
+}
+
 fn in_template(file: File<'_>) -> Vec<Finding> {
     let open = OpenTemplate::of(file);
-    let followed = open.follow(Interest::Faults, SCALAR_RULES, file);
+    let followed = followed(file);
     let mut reporter = at_action::Reporter::default();
     let mut findings = Vec::new();
     for landing in &followed.landings {
@@ -56,6 +92,7 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
         let failures = followed.failures.iter();
         findings.extend(failures.filter_map(|failure| broken_reference::missing_template(failure, &open, &around)));
         findings.extend(followed.failures.iter().filter_map(|failure| broken_reference::wrong_dot(failure, &open)));
+        findings.extend(followed.failures.iter().filter_map(|it| broken_reference::wrong_argument_count(it, &open)));
         for reference in followed.bad_references(&around) {
             findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
         }

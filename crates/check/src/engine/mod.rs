@@ -41,6 +41,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
         build_marks::excuse(&mut findings, file.source);
         rivals::merge(&mut findings);
         branches::drop_misplaced(&mut findings, file);
+        helm::amend(&mut findings, file, &context);
         findings.extend(define_blocks::findings(file, &context));
     }
 

@@ -2,7 +2,7 @@
 
 use ropey::Rope;
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_deploy::graph::{self, Deployment, users_of};
+use yamlens_deploy::graph::{self, Deployment, Root, users_of};
 use yamlens_model::fixes::Edits;
 use yamlens_model::{Finding, Fix, Settings};
 use yamlens_workspace::{FileId, Lookup};
@@ -129,7 +129,8 @@ impl Trials<'_> {
         let side = |lookup: &Lookup<'_>| Side {
             rendered: graph::rendered(self.deployment, lookup),
             judged: judged(self.deployment, self.target, lookup),
-            is_traced: matches!(self.deployment, Deployment::Root(graph::Root::Module(_))),
+            is_traced: matches!(self.deployment, Deployment::Root(Root::Module(_))),
+            is_bare_chart: matches!(self.deployment, Deployment::Root(Root::Chart(_))),
         };
         let (before, after) = (side(self.lookup), self.lookup.with_texts(&texts, side));
         compare(&before, &after, &changes, &|fix| self.candidates[fix].finding)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_deploy::rendered::{Object, Rendered};
+use yamlens_deploy::rendered::{Cause, HelmFailure, Object, Rendered};
 use yamlens_model::trial::Change;
 use yamlens_model::value::{Content, FileRange, Origin, Step, Value};
 use yamlens_model::{Finding, Severity, Span};
@@ -22,6 +22,8 @@ pub(super) struct Side {
     pub judged: Arc<Judged>,
     /// A Terraform module's trace has shown what becomes of each fixed value, even in an object that is in doubt.
     pub is_traced: bool,
+    /// It is a chart with no values but its defaults.
+    pub is_bare_chart: bool,
 }
 
 #[derive(Default)]
@@ -40,14 +42,25 @@ pub(super) fn compare<'a>(
     changes: &Changes,
     finding_of: &dyn Fn(usize) -> &'a Finding,
 ) -> Outcome {
-    let mut comparison =
-        Comparison { changes, is_traced: after.is_traced, errors: FxHashSet::default(), outcome: Outcome::default() };
+    let mut comparison = Comparison {
+        changes,
+        is_traced: after.is_traced,
+        is_bare_chart: after.is_bare_chart,
+        errors: FxHashSet::default(),
+        outcome: Outcome::default(),
+    };
     comparison.findings(&before.judged, &after.judged, finding_of);
     let (old, new) = (&before.rendered, &after.rendered);
-    if old.objects.len() != new.objects.len() || old.fragments.len() != new.fragments.len() {
+    // A fix may make YAML of a document that was none, whose object then has nothing to be compared with.
+    let was_no_yaml = |object: &Object| {
+        old.failures.iter().any(|it| matches!(it.cause, Cause::Helm(HelmFailure::InvalidOutput { .. })))
+            && !old.objects.iter().any(|it| (it.kind(), it.name()) == (object.kind(), object.name()))
+    };
+    let new_objects: Vec<&Object> = new.objects.iter().filter(|object| !was_no_yaml(object)).collect();
+    if old.objects.len() != new_objects.len() || old.fragments.len() != new.fragments.len() {
         return Outcome { is_unexplained: true, ..comparison.outcome };
     }
-    old.objects.iter().zip(&new.objects).for_each(|(old, new)| comparison.objects(old, new));
+    old.objects.iter().zip(new_objects).for_each(|(old, new)| comparison.objects(old, new));
     old.fragments.iter().zip(&new.fragments).for_each(|(old, new)| comparison.values(old, new));
     comparison.outcome
 }
@@ -57,6 +70,8 @@ struct Comparison<'a> {
     is_traced: bool,
     /// Where the errors from before the fixes begin.
     errors: FxHashSet<(FileId, usize)>,
+    /// The trial of a chart's own files has followed the branches that its defaults leave in doubt.
+    is_bare_chart: bool,
     outcome: Outcome,
 }
 
@@ -97,7 +112,7 @@ impl Comparison<'_> {
 
     fn objects(&mut self, old: &Object, new: &Object) {
         // What a step that is not known does with the changed value cannot be shown.
-        if new.doubt.is_some() && !self.is_traced {
+        if new.doubt.is_some() && !self.is_traced && !self.is_bare_chart {
             for value in new.value.descendants() {
                 self.outcome.unsafe_fixes.extend(self.fixes_after(value.origin.file, &value.origin.span));
             }
@@ -133,6 +148,7 @@ impl Comparison<'_> {
                 }
                 self.outcome.is_unexplained |= was.len() - kept != come;
             }
+            (Content::Unknown(_), Content::Unknown(_)) if self.is_bare_chart => {}
             (Content::Unknown(_), Content::Unknown(_)) => {
                 self.outcome.unsafe_fixes.extend(self.fixes_behind(&new.origin));
             }
@@ -141,7 +157,26 @@ impl Comparison<'_> {
         }
     }
 
+    /// The trial of a chart's own files judges each printed line. This adds what only a whole release shows.
+    fn changed_by_chart(&mut self, old: &Value, new: &Value) {
+        let is_checksum = |value: &Value| {
+            value.text().is_some_and(|it| it.len() == 64 && it.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        };
+        let fixes = self.fixes_behind(&new.origin);
+        self.outcome.is_unexplained |= fixes.is_empty() && !(is_checksum(old) && is_checksum(new));
+        let has_quotes = |value: &Value| value.text().is_some_and(|text| text.starts_with(['"', '\'']));
+        if has_quotes(new) && !has_quotes(old) {
+            self.outcome.unsafe_fixes.extend(fixes);
+        }
+    }
+
     fn changed_value(&mut self, old: &Value, new: &Value) {
+        let is_printed = |step: &Step| matches!(step, Step::Printed(_) | Step::MadeFrom(_) | Step::Included(_));
+        if new.origin.steps().any(is_printed)
+            || new.origin.file.ancestors().any(|it| self.is_bare_chart && it.ends_with("templates"))
+        {
+            return self.changed_by_chart(old, new);
+        }
         let fixes = self.fixes_after(new.origin.file, &new.origin.span);
         let is_copy = new.origin.steps().any(|step| matches!(step, Step::Copied(_) | Step::Substituted(_)));
         if fixes.is_empty() || is_copy {
@@ -171,8 +206,11 @@ impl Comparison<'_> {
         let mut fixes = self.fixes_after(origin.file, &origin.span);
         for step in origin.steps() {
             match step {
-                Step::Replaced(value) => fixes.extend(self.fixes_after(value.origin.file, &value.origin.span)),
-                Step::Copied(at) => fixes.extend(self.fixes_after(at.file, &at.span)),
+                Step::Printed(printing) => fixes.extend(self.fixes_after(printing.at.file, &printing.at.span)),
+                Step::Replaced(value) | Step::MadeFrom(value) => {
+                    fixes.extend(self.fixes_after(value.origin.file, &value.origin.span))
+                }
+                Step::Copied(at) | Step::Included(at) => fixes.extend(self.fixes_after(at.file, &at.span)),
                 _ => {}
             }
         }

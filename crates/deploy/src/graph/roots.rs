@@ -12,6 +12,7 @@ use yamlens_workspace::{FileId, Lookup};
 
 use super::deployment::{Deployment, Root};
 use super::rendering::{children, inputs};
+use crate::helm;
 use crate::index::{Index, Location};
 
 /// How many deployments may stand on one another, and how many one root may lead to.
@@ -77,6 +78,8 @@ fn candidates(index: &Index, lookup: &Lookup<'_>) -> Vec<Candidate> {
         if summary.listed.is_some() {
             let folder = FileId::new(file.parent().unwrap_or(file));
             candidates.push(Candidate { root: Root::Overlay(folder), file: *file });
+        } else if let Some(chart) = helm::installable_chart(*file, lookup) {
+            candidates.push(Candidate { root: Root::Chart(chart), file: *file });
         } else if summary.has_declaration && !index.is_chart_template(file) {
             candidates.push(Candidate { root: Root::Manifest(*file), file: *file });
         }

@@ -8,7 +8,7 @@ use super::inputs::API_VERSIONS_TYPE;
 const OLDEST_RELEASE: (u64, u64) = (1, 25);
 
 /// Marks the unknown text that is the cluster's version, wherever a chart hands it.
-fn version_id() -> ValueId {
+pub(super) fn version_id() -> ValueId {
     ValueId::root("KubeVersion")
 }
 

@@ -50,7 +50,8 @@ impl Host for Helm<'_> {
 
     fn value_function<'a>(&self, name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
         if let ("semverCompare", [constraint, version]) = (name, arguments) {
-            return Some(Data::Bool(capabilities::compare_version(constraint.as_str()?, version)?).into());
+            let truth = capabilities::compare_version(constraint.as_str()?, version)?;
+            return Some(Value::derived(Data::Bool(truth), Some(capabilities::version_id())));
         }
         functions::value_function(name, arguments, runtime)
     }
@@ -86,6 +87,10 @@ impl Host for Helm<'_> {
         }
         // `.Chart` has more fields than are modelled.
         is_root(CHART).then_some(Value::UNKNOWN)
+    }
+
+    fn is_constant(&self, input: ValueId) -> bool {
+        input == capabilities::version_id()
     }
 
     fn runs_template(&self, name: &str) -> bool {

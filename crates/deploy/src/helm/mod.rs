@@ -28,7 +28,7 @@ mod templates;
 mod uses;
 mod whole;
 
-pub use deployment::{inputs_of_chart, render_defaults};
+pub use deployment::{inputs_of_chart, installable_chart, render_defaults};
 pub use landing::{BareText, Cure, Fault, Interest, Judge, Landing, Slip, Standing, Subject};
 pub use open_template::{Followed, OpenTemplate};
 pub use references::{BadReference, Surroundings};

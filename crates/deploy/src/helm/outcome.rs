@@ -14,6 +14,8 @@ pub struct Outcome {
     pub failures: Vec<Failure>,
     /// The first place at which a limit was reached.
     pub limit: Option<(Span, Problem)>,
+    /// The branches for releases of Kubernetes that nobody runs any more.
+    pub dead_branches: Vec<Span>,
     pub(super) reads: Reads,
     /// The names of the templates that were asked for, whether or not they exist.
     pub(super) included: Vec<String>,
@@ -28,11 +30,23 @@ impl Outcome {
         mut visit: impl FnMut(&Rendered<'_>),
     ) -> Self {
         let summary = render(template, helm, |rendered| {
-            landings.add_pass(rendered);
+            // With an `end` in the wrong place, all that seems wrong with the output only follows from that.
+            if !template.has_broken_blocks() {
+                landings.add_pass(rendered);
+            }
             visit(rendered);
         });
         let (landings, flaws) = landings.finish(&summary.reads);
+        let failures = if template.has_broken_blocks() { Vec::new() } else { summary.failures };
         let included = summary.included.into_iter().collect();
-        Self { landings, flaws, failures: summary.failures, limit: summary.limit, reads: summary.reads, included }
+        Self {
+            landings,
+            flaws,
+            failures,
+            dead_branches: summary.dead_branches,
+            limit: summary.limit,
+            reads: summary.reads,
+            included,
+        }
     }
 }

@@ -7,12 +7,15 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use yamlens_gotemplate::HOLE;
 use yamlens_model::Span;
 use yamlens_model::file::parse_once;
+use yamlens_model::merge::is_merge_key;
 use yamlens_model::value::{Content, KeyNames, Loader, Reason, Value};
 use yamlens_readers::Reader;
 use yamlens_syntax::FaultKind;
+use yamlens_syntax::Node;
 use yamlens_workspace::FileId;
 
 /// Unicode has not assigned the characters that stand in.
@@ -35,8 +38,15 @@ pub(super) struct SyntaxError {
     pub problem: FaultKind,
 }
 
-/// The first document, if there is one. The spans of its origins lie in `text`. Use [`content`] and [`key`] on it.
-pub(super) fn parse(text: &str) -> Result<Option<Arc<Value>>, SyntaxError> {
+pub(super) struct Document {
+    /// The spans of its origins lie in the text. Use [`content`] and [`key`] on it.
+    pub root: Arc<Value>,
+    /// For the offset of each key that its mapping has had before, the earlier key.
+    pub repeated_keys: FxHashMap<usize, Span>,
+}
+
+/// The first document, if there is one.
+pub(super) fn parse(text: &str) -> Result<Option<Document>, SyntaxError> {
     let mut masked = text.replace(HOLE, HOLE_STAND_IN);
     for (opener, stand_in) in STAND_INS {
         if masked.contains(opener) {
@@ -51,7 +61,21 @@ pub(super) fn parse(text: &str) -> Result<Option<Arc<Value>>, SyntaxError> {
         return Err(SyntaxError { span: fault.span, problem: fault.problem });
     }
     let mut loader = Loader::new(FileId::new(Path::new("")), Reader::Kubectl, KeyNames::AsKubectl);
-    Ok(source.roots().next().map(|root| loader.load(root)))
+    Ok(source.roots().next().map(|root| {
+        let mut repeated_keys = FxHashMap::default();
+        add_repeated_keys(root, &mut repeated_keys);
+        Document { root: loader.load(root), repeated_keys }
+    }))
+}
+
+fn add_repeated_keys(node: Node<'_>, repeated: &mut FxHashMap<usize, Span>) {
+    let mut seen = FxHashMap::default();
+    for child in node.children() {
+        if let Some(key) = child.key.filter(|key| !is_merge_key(*key)) {
+            repeated.extend(seen.insert(key.text(), key.span()).map(|earlier| (key.span().start, earlier)));
+        }
+        add_repeated_keys(child.value, repeated);
+    }
 }
 
 /// What a scalar holds. It is unknown if a hole is a part of it.

@@ -63,7 +63,7 @@ pub(super) fn bad_references<'a>(
     let references = failures.filter_map(|failure| match &failure.kind {
         FailureKind::MissingInput(input) | FailureKind::FalseAsText(input) => reference(failure, *input, None),
         FailureKind::NoFields { input, field, .. } => reference(failure, (*input)?, Some(&**field)),
-        FailureKind::WrongArgument { input, function, wanted, given } if *given != "nothing" => {
+        FailureKind::WrongArgument { input, function, wanted, .. } => {
             Some(BadReference { refusal: Some((function, wanted)), ..reference(failure, (*input)?, None)? })
         }
         _ => None,

@@ -47,6 +47,8 @@ pub(super) struct Installed {
     pub instance: Arc<Instance>,
     /// No `condition` or tag switches it off, or a chart above it.
     pub is_enabled: bool,
+    /// The `tags` of the chart at the top, which switch subcharts at every level.
+    tags: Option<Arc<Value>>,
 }
 
 /// The instances of a chart in the release around it, with no values but the defaults.
@@ -80,6 +82,7 @@ struct Placement {
     route: Route,
     own_values: Arc<Value>,
     is_enabled: bool,
+    tags: Option<Arc<Value>>,
 }
 
 pub(super) struct Installer<'a> {
@@ -99,9 +102,10 @@ impl<'a> Installer<'a> {
     /// The instances of a chart in the release of the outermost chart around it.
     pub(super) fn instances_of(&mut self, chart: &Path) -> Vec<Installed> {
         let placements = self.placements(chart);
-        let install = |Placement { route, own_values, is_enabled }| Installed {
+        let install = |Placement { route, own_values, is_enabled, tags }| Installed {
             instance: Arc::new(self.install(chart.into(), route, own_values, None)),
             is_enabled,
+            tags,
         };
         placements.into_iter().map(install).collect()
     }
@@ -110,7 +114,7 @@ impl<'a> Installer<'a> {
     pub(super) fn with_overrides(&mut self, standalone: &Instance, overrides: &Arc<Value>) -> Installed {
         let own_values = overridden(&standalone.own_values, overrides);
         let instance = self.install(standalone.folder.clone(), Route::new(), own_values, Some(standalone));
-        Installed { instance: Arc::new(instance), is_enabled: true }
+        Installed { tags: instance.own_values.get("tags").cloned(), instance: Arc::new(instance), is_enabled: true }
     }
 
     /// All the instances of a chart that is installed on its own, perhaps with a file given by `-f`.
@@ -120,7 +124,10 @@ impl<'a> Installer<'a> {
             own_values = overridden(&own_values, &self.read(overrides.into()));
         }
         let instance = Arc::new(self.install(top.into(), Route::new(), own_values, None));
-        self.with_subcharts(Installed { instance, is_enabled: true }, None)
+        self.with_subcharts(
+            Installed { tags: instance.own_values.get("tags").cloned(), instance, is_enabled: true },
+            None,
+        )
     }
 
     /// An instance after all that are below it. Those that it shares with `base` are left out.
@@ -131,10 +138,12 @@ impl<'a> Installer<'a> {
         for (index, instance) in parent.subcharts.iter().enumerate() {
             let base = base.and_then(|base| base.subcharts.get(index));
             if !base.is_some_and(|base| Arc::ptr_eq(base, instance)) {
-                let is_enabled = top.is_enabled && self.is_switched_on(index, &dependencies, &parent.own_values);
-                all.extend(
-                    self.with_subcharts(Installed { instance: instance.clone(), is_enabled }, base.map(Arc::as_ref)),
-                );
+                let is_enabled = top.is_enabled
+                    && self.is_switched_on(index, &dependencies, &parent.own_values, top.tags.as_deref());
+                all.extend(self.with_subcharts(
+                    Installed { instance: instance.clone(), is_enabled, tags: top.tags.clone() },
+                    base.map(Arc::as_ref),
+                ));
             }
         }
         all.push(top);
@@ -168,7 +177,12 @@ impl<'a> Installer<'a> {
     fn placements(&self, chart: &Path) -> Vec<Placement> {
         let Some(parent_chart) = layout::parent_chart(chart, self.lookup) else {
             let own_values = self.defaults(chart);
-            return vec![Placement { route: Route::new(), own_values, is_enabled: true }];
+            return vec![Placement {
+                route: Route::new(),
+                tags: own_values.get("tags").cloned(),
+                own_values,
+                is_enabled: true,
+            }];
         };
         let dependencies = Dependencies::of(parent_chart, self.lookup);
         let parents = self.placements(parent_chart);
@@ -176,7 +190,9 @@ impl<'a> Installer<'a> {
         let placement = |(parent, index): (&Placement, usize)| Placement {
             route: [&parent.route[..], &[index]].concat(),
             own_values: self.values_for(&dependencies.all[index], &parent.own_values),
-            is_enabled: parent.is_enabled && self.is_switched_on(index, &dependencies, &parent.own_values),
+            is_enabled: parent.is_enabled
+                && self.is_switched_on(index, &dependencies, &parent.own_values, parent.tags.as_deref()),
+            tags: parent.tags.clone(),
         };
         uses.take(MAX_INSTANCES).map(placement).collect()
     }
@@ -234,11 +250,21 @@ impl<'a> Installer<'a> {
     }
 
     /// Whether the `condition` of the dependency at `index` holds, or else any of its tags.
-    fn is_switched_on(&self, index: usize, dependencies: &Dependencies, parent_values: &Arc<Value>) -> bool {
+    fn is_switched_on(
+        &self,
+        index: usize,
+        dependencies: &Dependencies,
+        parent_values: &Arc<Value>,
+        tags: Option<&Value>,
+    ) -> bool {
         let Some(dependency) = &dependencies.all[index].entry else { return true };
         let switch = |path: &str| self.switch_at(path, parent_values, dependencies, index);
         let by_condition = dependency.conditions.iter().find_map(|path| switch(path));
-        let by_tags = || dependency.tags.iter().filter_map(|tag| switch(&format!("tags.{tag}"))).max();
+        let by_tag = |tag: &String| match tags.and_then(|tags| tags.get(tag)).map(|value| &value.content) {
+            Some(Content::Bool(truth)) => Some(*truth),
+            _ => switch(&format!("tags.{tag}")),
+        };
+        let by_tags = || dependency.tags.iter().filter_map(by_tag).max();
         by_condition.or_else(by_tags).unwrap_or(true)
     }
 

@@ -62,7 +62,7 @@ impl Origin<'_> {
     pub(super) fn input(&self) -> Option<(ValueId, Output)> {
         match self.provenance {
             Provenance::Input(id, output) => Some((id, output)),
-            Provenance::Literal | Provenance::Computed | Provenance::Key(_) => None,
+            _ => None,
         }
     }
 

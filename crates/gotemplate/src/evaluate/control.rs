@@ -9,7 +9,7 @@ use crate::value::{Data, Value};
 impl<'a> Evaluator<'a> {
     pub(super) fn run_control(&mut self, control: &'a Control, scope: &mut Scope<'a>) -> Option<Jump> {
         self.runtime.spend(control.branches.len() / 4);
-        let forced = self.forced_branch(control, scope);
+        let mut forced = self.forced_branch(control, scope);
         let outer_variables = scope.variables.len();
         let was_sure = self.is_sure;
         let writes_before = self.runtime.writes.count();
@@ -28,6 +28,13 @@ impl<'a> Evaluator<'a> {
             };
             self.check_condition(branch, &condition, scope);
             let truth = self.runtime.truth(&condition);
+            let consulted = &self.consulted[consulted_before..];
+            let is_constant = !consulted.is_empty() && consulted.iter().all(|id| self.runtime.host.is_constant(*id));
+            if let Some(truth) = truth.filter(|_| is_constant && !scope.is_included) {
+                let dead = if truth { index + 1..control.branches.len() } else { index..index + 1 };
+                self.bury(&control.branches[dead.clone()]);
+                forced = forced.filter(|forced| !dead.contains(forced));
+            }
             let is_taken = forced.map_or(truth != Some(false), |forced| forced == index);
             self.runtime.audit_condition(&condition);
             if is_audited && truth.is_none() {
@@ -85,6 +92,16 @@ impl<'a> Evaluator<'a> {
             self.forget_assigned_variables(control, scope);
         }
         jump
+    }
+
+    /// Notes that no pass is to take these branches.
+    fn bury(&mut self, dead: &[Branch]) {
+        for branch in dead {
+            if self.untaken.contains(&branch.numbers.start) {
+                self.untaken.retain(|number| !branch.numbers.contains(number));
+                self.dead_branches.push(branch.head.span.end..branch.end);
+            }
+        }
     }
 
     /// After the first pass, the first branch that holds one that no pass has taken.

@@ -9,7 +9,7 @@ use crate::Span;
 use crate::parse::{Control, Keyword, Part, Template, branches};
 use crate::reads::Reads;
 use crate::runtime::{Host, Runtime};
-use crate::text::Text;
+use crate::text::{Mark, Provenance, Text};
 use crate::value::{Data, Value};
 
 pub struct Execution<'a> {
@@ -98,6 +98,11 @@ impl<'a> Evaluator<'a> {
             if truth.unwrap_or(branch.keyword != Keyword::Range && self.runtime.seems_true(&condition)) {
                 jump = self.run_branch(branch, condition, scope);
                 break;
+            }
+            if prints(&branch.body, scope.template) {
+                let end = scope.output.string.len();
+                let site = Some((scope.template, branch.head.span.clone()));
+                scope.output.marks.push(Mark { site, ..Mark::new(end..end, Provenance::Skipped) });
             }
         }
         scope.variables.truncate(outer_variables);

@@ -46,6 +46,9 @@ impl<'a> Evaluator<'a> {
             }
             return None;
         };
+        if template.has_broken_blocks() {
+            return None;
+        }
         // A recursion that only a guess keeps going would never end.
         if !self.is_sure && self.includes.running.contains(&name.as_str()) {
             return None;

@@ -51,6 +51,8 @@ pub struct Summary {
     /// Empty unless the evaluation was [audited](Evaluator::audited).
     pub audit: Audit,
     pub failures: Vec<Failure>,
+    /// The branches of its own body that only [constants](Host::is_constant) decide, and decide against.
+    pub dead_branches: Vec<Span>,
 }
 
 /// An iterator over the passes of one template.
@@ -82,6 +84,7 @@ pub struct Evaluator<'a> {
     may_be_skipped: bool,
     /// `None` unless they are asked for.
     named_branches: Option<NamedBranches>,
+    dead_branches: Vec<Span>,
     /// The texts that `tpl` is running, outermost first.
     running_texts: Vec<(&'a Template, Value<'a>)>,
     /// Becomes [`Executed::guess`].
@@ -157,6 +160,7 @@ impl<'a> Evaluator<'a> {
             inner_action: None,
             may_be_skipped: false,
             named_branches: None,
+            dead_branches: Vec::new(),
             running_texts: Vec::new(),
             first_guess: None,
         }
@@ -181,6 +185,7 @@ impl<'a> Evaluator<'a> {
             audit: self.runtime.audit.unwrap_or_default(),
             included: self.includes.asked_for,
             failures: self.failures,
+            dead_branches: self.dead_branches,
             limit: cut_short.or(left_out.map(|span| (span, Problem::TooManyBranches))),
         }
     }

@@ -8,7 +8,11 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &Runtime<'a
         ("default", [fallback, given]) => Some(first_that_is(true, std::slice::from_ref(given), fallback, runtime)),
         ("default", [fallback]) => Some(fallback.clone()),
         ("plural", [one, many, count]) => Some(if count.as_int()? == 1 { one } else { many }.clone()),
-        ("coalesce", _) => Some(first_that_is(true, arguments, &Data::Nil.into(), runtime)),
+        ("coalesce", _) => {
+            // A branch that tests this is only taken once one of the inputs is filled in.
+            let nothing = Value::derived(Data::Nil, arguments.iter().find_map(|argument| argument.origin));
+            Some(first_that_is(true, arguments, &nothing, runtime))
+        }
         ("or", [others @ .., last]) => Some(first_that_is(true, others, last, runtime)),
         ("and", [others @ .., last]) => {
             let chosen = first_that_is(false, others, last, runtime);

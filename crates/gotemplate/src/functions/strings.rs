@@ -50,7 +50,8 @@ pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtim
             encodings::call(name, Value::from(print(arguments, runtime)).as_str()?).map(Text::new)
         }
         ("fail", [message]) if runtime.is_exact() => {
-            runtime.fail(FailureKind::Refused { input: None, message: message.printed().string.into() })
+            let refusal = FailureKind::Refused { input: None, message: message.printed().string.into() };
+            runtime.fail(refusal).or(Some(Text::default()))
         }
         ("kindOf", [subject]) => kind_name(subject).map(Text::new),
         ("typeOf", [subject]) => type_name(subject).map(Text::new),

@@ -22,6 +22,8 @@ pub(super) struct Parser<'a> {
     text: &'a str,
     offset: usize,
     branch_count: usize,
+    /// Where the action that was read last begins.
+    action_start: usize,
     pub actions: Vec<Action>,
     pub definitions: FxHashMap<String, Vec<Part>>,
     pub problems: Vec<(Span, Problem)>,
@@ -41,6 +43,7 @@ impl<'a> Parser<'a> {
         let mut parts = Vec::new();
         while let Some(lexed) = self.next_action(&mut parts) {
             let span = lexed.span;
+            self.action_start = span.start;
             let Some(tokens) = lexed.tokens.as_deref() else {
                 parts.push(self.add_action(span, None));
                 continue;
@@ -52,6 +55,11 @@ impl<'a> Parser<'a> {
             };
             match word {
                 "end" | "else" if depth == 0 => self.problems.push((span, Problem::ClosesNothing)),
+                // No `define` stands in a block, so an `end` is missing before it. It is read again at the top.
+                "define" if depth > 0 => {
+                    self.offset = span.start;
+                    return (parts, Ending::EndOfText);
+                }
                 "end" => return (parts, Ending::End),
                 "else" => return (parts, self.else_branch(span, rest)),
                 "if" | "with" | "range" | "define" | "block" if depth == MAX_NESTED_BLOCKS => {
@@ -128,7 +136,7 @@ impl<'a> Parser<'a> {
             let number = self.branch_count;
             self.branch_count += 1;
             let (body, ending) = self.body(depth + 1);
-            branches.push(Branch { keyword, head, body, numbers: number..self.branch_count });
+            branches.push(Branch { keyword, head, body, end: self.action_start, numbers: number..self.branch_count });
             match ending {
                 Ending::Else(next_keyword, next_head) => (keyword, head) = (next_keyword, next_head),
                 Ending::End => return branches,

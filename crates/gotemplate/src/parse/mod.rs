@@ -70,6 +70,8 @@ pub(crate) struct Branch {
     /// The action that opens it.
     pub head: Action,
     pub body: Vec<Part>,
+    /// Where the action that ends it begins.
+    pub end: usize,
     /// A template's branches are numbered in order. This is its own number, then those of the branches inside it.
     pub numbers: Span,
 }
@@ -95,6 +97,11 @@ impl Template {
         let body = parser.whole_text();
         let blocks::Parser { actions, definitions, problems, .. } = parser;
         Self { path: path.into(), text, body, actions, definitions, problems }
+    }
+
+    /// Whether an `end` is missing or one too many, so that there is no telling where any block ends.
+    pub fn has_broken_blocks(&self) -> bool {
+        self.problems.iter().any(|(_, problem)| matches!(problem, Problem::NeverClosed | Problem::ClosesNothing))
     }
 
     /// The action at an offset, unless it is an `if`, an `end` or the like.

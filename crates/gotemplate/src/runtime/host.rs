@@ -1,6 +1,7 @@
 //! What the evaluator asks of the program that runs the templates.
 
 use super::Runtime;
+use crate::id::ValueId;
 use crate::parse::Template;
 use crate::text::Text;
 use crate::value::Value;
@@ -46,6 +47,11 @@ pub trait Host {
         _: &mut Runtime<'a>,
     ) -> Option<Value<'a>> {
         None
+    }
+
+    /// Whether an input is the same wherever the templates are used, so that a branch which it rules out is dead.
+    fn is_constant(&self, _input: ValueId) -> bool {
+        false
     }
 
     /// Whether the unknown result of a call is likely to be true, if the host has an opinion.

@@ -31,12 +31,14 @@ pub enum Caveat {
     ValueMayBeGiven,
     /// It rests on a later document of a values file, which Helm 3 does not read.
     OnlyHelm4,
+    /// The chart tests the value and never prints it, so its key's name is no sign of harm.
+    OnlyTested,
 }
 
 impl Caveat {
     pub(super) fn max_severity(&self) -> Severity {
         match self {
-            Self::TestData | Self::InstalledPackage => Severity::Hint,
+            Self::TestData | Self::InstalledPackage | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
         }
@@ -66,6 +68,7 @@ impl Caveat {
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",
+            Self::OnlyTested => *message += " (the chart only tests it)",
             Self::OnlyHelm4 => *message += " under Helm 4. Helm 3 does not read the document that holds the value",
         }
     }

@@ -7,6 +7,7 @@ use yamlens_syntax::{Kind, MAX_DEPTH, Node, Style};
 use yamlens_workspace::FileId;
 
 use super::{Content, Entries, Origin, Reason, Value};
+use crate::file::parse_once;
 use crate::scalar_text::ScalarText;
 use crate::{Span, merge};
 
@@ -25,6 +26,10 @@ impl KeyNames {
     /// `None` for a key that is rejected, or an alias that stands for nothing.
     pub fn of(self, key: Node<'_>) -> Option<Arc<str>> {
         let key = key.resolved()?;
+        // The parser is not shown the quotes of a key that has a placeholder in it, such as `"$ref"`.
+        if key.is_opaque() && key.written().starts_with(['"', '\'']) {
+            return Some(parse_once(key.written()).roots().next()?.text().into());
+        }
         if self == Self::AsKubectl && key.kind() == Kind::Scalar(Style::Plain) && !is_ordinary(key.written()) {
             return kubectl_key(&key.text()).map(Arc::from);
         }

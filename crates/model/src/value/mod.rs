@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 pub use load::{KeyNames, Loader};
-pub use origin::{FileRange, Origin, Printing, Step, Substitution, VariableSource, VariableUse};
+pub use origin::{FileRange, Origin, PrintedTwice, Printing, Step, Substitution, VariableSource, VariableUse};
 pub use reason::Reason;
 
 pub type Entries = BTreeMap<Arc<str>, Arc<Value>>;

@@ -60,16 +60,30 @@ pub enum Step {
     MadeFrom(Arc<Value>),
     /// A named template has printed it, for the action that is written here.
     Included(FileRange),
+    /// Other values could add to it: a template has printed an empty one in it, or has skipped a branch beside a key.
+    LeftOpen,
+    /// A template has printed its key twice, and this is the later value.
+    Repeated(Arc<PrintedTwice>),
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Printing {
     /// The action that printed it.
     pub at: FileRange,
-    /// The key that it is printed under, unless that is its own.
+    /// Where its key comes from, unless that is handed on from the values with the mapping around it.
     pub key: Option<FileRange>,
-    /// A function has made something else of it first.
-    pub is_converted: bool,
+    /// `toYaml` or `toJson` has handed it on with its type.
+    pub is_serialised: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct PrintedTwice {
+    pub key: Arc<str>,
+    /// The later key, or the action that printed it.
+    pub at: FileRange,
+    pub earlier: FileRange,
+    /// It is the `kind` of an object, so two documents have run together.
+    pub joins_documents: bool,
 }
 
 #[derive(Debug, PartialEq)]

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::part::Links;
 use super::segment::Segment;
+use crate::nodes::Style;
 use crate::nodes::{Kind, NodeData, Properties};
 use crate::{MAX_INDEX, Source, Span, scalar, shifted};
 
@@ -138,10 +139,16 @@ impl<'a> Node<'a> {
     }
 
     fn decoded(self) -> Cow<'a, str> {
-        match self.kind() {
-            Kind::Scalar(style) => scalar::decode(self.written(), style, || self.block_indent()),
-            _ => Cow::Borrowed(self.written()),
+        let Kind::Scalar(style) = self.kind() else { return Cow::Borrowed(self.written()) };
+        let text = scalar::decode(self.written(), style, || self.block_indent());
+        let mut header = self.written().bytes().skip(1).take_while(|byte| *byte == b'+' || byte.is_ascii_digit());
+        if !matches!(style, Style::Literal | Style::Folded) || !header.any(|byte| byte == b'+') {
+            return text;
         }
+        // A block with `+` keeps the empty lines after it, which are no part of its span.
+        let rest = self.source.rope().bytes_at(self.span().end).take_while(u8::is_ascii_whitespace);
+        let empty_lines = rest.filter(|byte| *byte == b'\n').count().saturating_sub(1);
+        Cow::Owned(text.into_owned() + &"\n".repeat(empty_lines))
     }
 
     /// A block scalar's text, if this many spaces of each line are indentation.

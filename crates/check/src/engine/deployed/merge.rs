@@ -5,6 +5,7 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::file::File;
@@ -17,6 +18,7 @@ use yamlens_workspace::FileId;
 
 use super::Deployed;
 use crate::Trait;
+use crate::rules::scalar::type_mismatch;
 
 /// Kustomize drops an object that has this annotation.
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
@@ -42,6 +44,12 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
         });
     }
 
+    if file.usage().has(Role::Chart) {
+        own.retain(|finding| {
+            overlapping(&of_objects, finding).next().is_some() || !is_refuted(finding, &deployed, path)
+        });
+    }
+
     let mut is_said = vec![false; of_objects.len()];
     own.retain(|finding| {
         let mut is_outranked = false;
@@ -62,6 +70,20 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     let mut said = is_said.into_iter();
     of_objects.retain(|_| said.next() == Some(false));
     own.append(&mut of_objects);
+}
+
+/// Whether an action whose output seems to have the wrong type prints a value that another template has changed.
+fn is_refuted(finding: &Finding, deployed: &Deployed, template: &Path) -> bool {
+    let is_claim = type_mismatch::RULE.reported(finding) && finding.severity() == Severity::Error;
+    let Some(start) = deployed.original_offset(finding.span.start).filter(|_| is_claim) else { return false };
+    let values = deployed.objects.iter().flat_map(|object| object.value.descendants());
+    let is_printed_there = |value: &&Arc<Value>| {
+        value.origin.printing().is_some_and(|it| it.at.span.start == start && *it.at.file == *template)
+    };
+    let mut printed = values.filter(is_printed_there).peekable();
+    let is_quoted_text = |value: &Arc<Value>| value.is_quoted && value.text().is_some_and(|text| !text.is_empty());
+    let wants_quotes = finding.expected.is_some_and(|expected| expected.string);
+    wants_quotes && printed.peek().is_some() && printed.all(is_quoted_text)
 }
 
 /// The positions of the findings at the same place, or at the anchor of an alias. `sorted` is in order.

@@ -3,6 +3,7 @@
 //! [`judged`] runs the rules on one deployment's final objects, and leads each finding back to the file in which it can
 //! be mended. [`Deployed::of`] gathers that for one file, and `merge` weighs it against the file's own findings.
 
+mod chart;
 mod merge;
 mod object;
 mod steps;

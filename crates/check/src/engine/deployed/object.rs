@@ -15,7 +15,7 @@ use yamlens_model::{Edit, Finding, Fix, FixKind, Overrides, Settings, Severity, 
 use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup, Store};
 
-use super::{Target, steps};
+use super::{Target, chart, steps};
 use crate::Trait;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,8 @@ pub(super) struct Judge<'a> {
     drops_bad_labels: bool,
     /// Who is said to read the objects, instead of kubectl.
     reader_name: Option<&'static str>,
+    /// It is a chart with no values but its defaults.
+    is_bare_chart: bool,
     lookup: &'a Lookup<'a>,
 }
 
@@ -41,8 +43,9 @@ impl<'a> Judge<'a> {
         let root = deployment.root().path();
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, ..Usage::default() };
         let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
-        let reader_name = if matches!(deployment.root(), Root::Module(_)) { None } else { Some("Kustomize") };
-        Self { target, root, usage, drops_bad_labels, reader_name, lookup }
+        let reader_name = if matches!(deployment.root(), Root::Module(_) | Root::Chart(_)) { None } else { Some("Kustomize") };
+        let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
+        Self { target, root, usage, drops_bad_labels, reader_name, is_bare_chart, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
@@ -50,8 +53,12 @@ impl<'a> Judge<'a> {
         let (findings, mut placed) = self.with_file(&text, &object.value, extent, |file| {
             (crate::engine::findings(file), steps::findings(&text, file))
         });
+        placed.extend(chart::findings(&text, object, self.lookup));
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
+            if self.is_bare_chart && chart::is_left_to_the_installer(finding, piece.origin, object) {
+                continue;
+            }
             let mut finding = finding.clone();
             if self.drops_bad_labels && is_bad_label(piece.origin, object) {
                 finding.consequence = None;
@@ -60,7 +67,9 @@ impl<'a> Judge<'a> {
             let finding = &finding;
             match self.patch_to_blame(finding, piece, &text, object) {
                 Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
-                None => placed.extend(self.at_origin(finding, piece, &text)),
+                None => {
+                    placed.extend(self.at_origin(finding, piece, &text).map(|it| chart::relocated(it, piece.origin)))
+                }
             }
         }
         placed

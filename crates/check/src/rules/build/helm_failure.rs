@@ -1,16 +1,45 @@
 //! Puts into words why Helm gives up on a release.
 
-use yamlens_deploy::rendered::{HelmFailure, TemplateError};
-use yamlens_gotemplate::{FailureKind, Problem};
+use yamlens_deploy::rendered::{Cause, Failure, HelmFailure, TemplateError};
+use yamlens_gotemplate::{FailureKind, NOTHING, Problem};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::{code, shortened};
 use yamlens_model::{Consequence, Finding, RelatedKind, Severity};
+
+use yamlens_workspace::FileId;
 
 use super::build_failure;
 use crate::Rule;
 use crate::rules::scalar::type_mismatch;
 use crate::rules::syntax::syntax_error;
 use crate::rules::template::{broken_action, broken_reference};
+
+/// What stops a chart that has no values but its defaults, and is neither left to its installer nor seen in one file.
+pub(super) fn under_defaults(failures: &[Failure]) -> Vec<(FileId, Finding)> {
+    let errors = failures.iter().filter_map(|failure| match &failure.cause {
+        Cause::Helm(cause @ HelmFailure::Template(error)) => Some((failure, cause, error)),
+        _ => None,
+    });
+    // A chart that asks for a value may well fail further on without it.
+    let asks_for_values = errors.clone().any(|(_, _, error)| matches!(error.kind, FailureKind::Refused { .. }));
+    let reported = errors.filter(|(_, _, error)| match &error.kind {
+        FailureKind::MissingTemplate(_) | FailureKind::WrongArgumentCount { .. } => true,
+        FailureKind::NoFields { given, .. } | FailureKind::WrongArgument { given, .. } => {
+            *given != NOTHING && !asks_for_values
+        }
+        FailureKind::NotTheTop(_) | FailureKind::BrokenText { .. } => !asks_for_values,
+        _ => false,
+    });
+    let placed = reported.map(|(failure, cause, error)| {
+        // A chart's own default is reported at the action that cannot use it, unless it has the broken action itself.
+        let is_own = error.own_action.file.starts_with(failure.at.file.with_file_name("templates"));
+        let is_at_action =
+            failure.at == error.action || (is_own && !matches!(error.kind, FailureKind::BrokenText { .. }));
+        let at = if is_at_action { &error.own_action } else { &failure.at };
+        (at.file, report(cause, at))
+    });
+    placed.collect()
+}
 
 pub(super) fn report(failure: &HelmFailure, at: &FileRange) -> Finding {
     let (rule, statement) = statement(failure);
@@ -60,7 +89,7 @@ fn statement(failure: &HelmFailure) -> (&'static Rule, String) {
 
 fn of_template(error: &TemplateError) -> (&'static Rule, String) {
     let subject = |unnamed: &str| error.path.as_deref().map_or(unnamed.to_owned(), code);
-    let is = |given: &str| if given == "nothing" { "is not set".to_owned() } else { format!("is {given}") };
+    let is = |given: &str| if given == NOTHING { "is not set".to_owned() } else { format!("is {given}") };
     match &error.kind {
         FailureKind::NoFields { field, given, .. } => (
             &broken_reference::RULE,

@@ -9,7 +9,7 @@ mod kustomize_failure;
 mod missing_file;
 pub(crate) mod unmatched_patch;
 
-use yamlens_deploy::graph::{self, Deployment};
+use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
 use yamlens_deploy::rendered::{Cause, Failure, KustomizeFailure, Rendered};
 use yamlens_model::Finding;
@@ -32,8 +32,12 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
     let is_said = |failure: &Failure| {
         matches!(failure.cause, Cause::Kustomize(KustomizeFailure::Malformed(_))) && is_yaml_file(&failure.at.file)
     };
-    for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
-        findings.extend(failure_finding(failure, deployment, lookup).map(|finding| (failure.at.file, finding)));
+    if matches!(deployment, Deployment::Root(Root::Chart(_))) {
+        findings = helm_failure::under_defaults(&rendered.failures);
+    } else {
+        for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
+            findings.extend(failure_finding(failure, deployment, lookup).map(|finding| (failure.at.file, finding)));
+        }
     }
     for unset in &rendered.unset_variables {
         findings.push((unset.at.file, changed_by_flux::unset(unset, lookup)));

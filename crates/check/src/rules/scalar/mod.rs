@@ -1,7 +1,7 @@
 //! Rules about what one scalar is read as.
 
 mod ambiguity;
-mod ambiguous_boolean;
+pub(crate) mod ambiguous_boolean;
 mod ambiguous_number;
 mod ambiguous_timestamp;
 mod ambiguous_value;

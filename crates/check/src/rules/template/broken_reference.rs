@@ -1,16 +1,14 @@
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashSet;
 use yamlens_consumers::chart::helmignore::is_ignored;
 use yamlens_consumers::chart::layout;
 use yamlens_consumers::{ChartPart, Context};
 use yamlens_deploy::helm::{BadReference, OpenTemplate, Surroundings};
-use yamlens_gotemplate::{Failure, FailureKind, Template};
+use yamlens_gotemplate::{Failure, FailureKind, Signature, Template, function_names};
 use yamlens_model::file::File;
 use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
 use yamlens_model::{Caveat, Consequence, Finding, Fix, RelatedKind, Severity, Span};
 
+use super::broken_action;
 use crate::Rule;
 use crate::rules::Check;
 use crate::rules::object::spelling::nearest;
@@ -30,10 +28,6 @@ pub(crate) const RULE: Rule = Rule {
     checks: &[Check::File(check_functions)],
 };
 
-/// Those of Go, Sprig and Helm 4.2.
-static FUNCTIONS: LazyLock<FxHashSet<&str>> =
-    LazyLock::new(|| include_str!("helm_functions.txt").split_whitespace().collect());
-
 /// Helm takes these out of Sprig.
 const REMOVED_FUNCTIONS: [&str; 2] = ["env", "expandenv"];
 
@@ -46,9 +40,9 @@ fn check_functions(file: File<'_>, context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let template = &OpenTemplate::of(file).template;
-    let unknown = template.calls().into_iter().filter(|(name, _)| *name != "template" && !FUNCTIONS.contains(name));
+    let unknown = template.calls().into_iter().filter(|(name, _)| *name != "template" && Signature::of(name).is_none());
     let findings = unknown.filter_map(|(name, action)| {
-        let meant = nearest(name, include_str!("helm_functions.txt").split_whitespace());
+        let meant = nearest(name, function_names());
         let is_certain = chart.is_some() && (meant.is_some() || REMOVED_FUNCTIONS.contains(&name));
         // Outside a chart, another program with functions of its own may run the template.
         if chart.is_none() && meant.is_none() {
@@ -95,13 +89,19 @@ pub(crate) fn missing_template(failure: &Failure, open: &OpenTemplate, chart: &S
         return Some(linked(finding.suggesting(Some(meant)).with_fixes(fix), failure));
     }
     // A chart may leave it to the one that includes it to define a template for an optional feature.
-    if meant.is_none() && !failure.is_sure && failure.inner.is_some() {
+    if meant.is_none() && (!open.is_enabled || (!failure.is_sure && failure.inner.is_some())) {
         return None;
     }
     let is_sure = failure.is_sure && open.is_enabled;
     let message = format!("no template is named {}", code(name));
     let fix = meant.and_then(|meant| rename(name, meant, &failure.action, &open.template));
     Some(linked(stopping(&RULE, failure, message, is_sure).suggesting(meant).with_fixes(fix), failure))
+}
+
+pub(crate) fn wrong_argument_count(failure: &Failure, open: &OpenTemplate) -> Option<Finding> {
+    let FailureKind::WrongArgumentCount { function, given } = &failure.kind else { return None };
+    let statement = broken_action::wrong_count(function, *given);
+    Some(linked(stopping(&broken_action::RULE, failure, statement, failure.is_sure && open.is_enabled), failure))
 }
 
 /// `.Values` and its like, where the dot is no longer the top of the template.
@@ -142,8 +142,18 @@ pub(crate) fn bad_value(
     if reference.is_false_as_text() {
         return None;
     }
-    if let Some((refusal, value)) = reference.refusal.zip(*value) {
-        return Some(linked(refused(refusal, value, reference, is_sure), failure));
+    if let Some(refusal) = reference.refusal {
+        let value = (*value)?;
+        if value.content != Content::Null {
+            return Some(linked(refused(refusal, value, reference, is_sure), failure));
+        }
+        // A null default is one that has to be filled in, but a text for `tpl` is nearly always meant to be optional.
+        let is_default =
+            value.origin.file.parent() == Some(chart.chart) && value.origin.file.ends_with(layout::VALUES_FILE);
+        let is_reported = refusal.0 == "tpl" && is_sure && is_default && !chart.may_be_given_elsewhere(path);
+        return is_reported.then(|| {
+            linked(refused(refusal, value, reference, is_sure).with_caveat(Caveat::ValueMayBeGiven), failure)
+        });
     }
     let meant = meant_entry(reference, chart);
     let lacks = |field: &str, why: &str| {
@@ -176,8 +186,11 @@ pub(crate) fn bad_value(
 /// A value of a type that a function does not take.
 fn refused((function, wanted): (&str, &str), value: &Value, reference: &BadReference<'_>, is_sure: bool) -> Finding {
     let given = match value.content {
+        Content::Null => "null",
         Content::Bool(_) => "a boolean",
-        Content::Number(_) if wanted == "an integer" => "a float, like every number in a values file",
+        Content::Number(_) if matches!(wanted, "an integer" | "an `int`") => {
+            "a float, like every number in a values file"
+        }
         Content::Number(_) => "a number",
         Content::List(_) => "a list",
         Content::Map(_) => "a mapping",

@@ -17,6 +17,7 @@ pub(crate) fn at_action(flaw: &Flaw, open: &OpenTemplate, followed: &Followed) -
     let mut finding = match &flaw.kind {
         FlawKind::Misplaced { key, key_column, column } => misprinted::misplaced(key, *key_column, *column, span),
         FlawKind::InnerQuotes { scalar } => misprinted::inner_quotes(scalar, span, &open.template),
+        FlawKind::JoinedToSeparator => misprinted::joined_to_separator(span),
         FlawKind::Found(_) if flaw.blames_value => return None,
         FlawKind::Found(found) if flaw.site.is_literal => {
             retold(found, is_sure, span.clone(), None).with_fixes(fixes_of_literal(found, &span))
@@ -105,10 +106,15 @@ pub(crate) fn false_as_text(
 
 /// A null in a file of overrides takes a mapping of the defaults away.
 fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> Option<Finding> {
-    let (value, field) = (reference.value?, reference.field?);
+    let value = reference.value?;
+    let lack = match (reference.field, reference.refusal) {
+        (Some(field), _) => format!("so it has no {}", code(field)),
+        (None, Some((function, wanted))) => format!("but {} needs {wanted}", code(function)),
+        (None, None) => return None,
+    };
     let is_override = value.origin.file.parent() != Some(traced.chart()) || !value.origin.file.ends_with("values.yaml");
     let is_certain = is_override && reference.failure.is_sure && traced.is_enabled();
-    let message = format!("{} is null, so it has no {}", code(&reference.path), code(field));
+    let message = format!("{} is null, {lack}", code(&reference.path));
     (is_certain && matches!(value.content, Content::Null)).then(|| {
         Finding::new(broken_reference::RULE.name, Severity::Warning, reference.failure.action.clone(), message)
             .with_consequence(Consequence::HelmStops)

@@ -1,7 +1,9 @@
 use yamlens_deploy::helm::{BareText, Fault, Landing};
 use yamlens_gotemplate::Template;
-use yamlens_model::wording::code;
-use yamlens_model::{Finding, Severity, Span};
+use yamlens_model::value::{Origin, Printing};
+use yamlens_model::wording::{code, shortened};
+use yamlens_model::{Finding, Fix, RelatedKind, Severity, Span};
+use yamlens_workspace::Lookup;
 
 use super::action_fixes;
 use crate::Rule;
@@ -13,7 +15,8 @@ pub(super) const RULE: Rule = Rule {
     why: "An `indent` or `nindent` that is too small takes a block away from its key. A bare value loses its text if it\n\
           begins with `&`, `!` or `#`, and is cut at ` #`. In the middle of a bare word, `quote` leaves its quotes in\n\
           the value. Helm and Kubernetes may accept all of these. An empty value after a colon, such as an image's tag,\n\
-          breaks the manifest unless it is given at install time.",
+          breaks the manifest unless it is given at install time. An action in a value is only run if the chart gives\n\
+          that value to `tpl`. A `{{-` after `---` joins a document to its separator.",
     example: [
         "templates/pod.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" | quote }}\n",
@@ -37,6 +40,31 @@ pub(super) fn inner_quotes(scalar: &str, action: Span, template: &Template) -> F
     let message = format!("inside a longer value, these quotes become a part of the text: {}", code(scalar));
     let fix = action_fixes::unquote(action.clone(), template).map(|fix| fix.safe_if(false));
     Finding::new(RULE.name, Severity::Warning, action, message).with_fixes(fix)
+}
+
+pub(super) fn joined_to_separator(action: Span) -> Finding {
+    let message = "the trim marker leaves this on the line of the `---`, which is no YAML: Helm mends that, but a \
+        post-renderer loses the object";
+    let fix = Fix::replace("Remove the trim marker", action.start + 2..action.start + 3, "");
+    Finding::new(RULE.name, Severity::Warning, action, message.into()).with_fixes([fix])
+}
+
+/// The finding for a value that has one of Helm's actions in it, and is printed as `text` without `tpl`.
+pub(crate) fn unrun_action(text: &str, origin: &Origin, printing: &Printing, lookup: &Lookup<'_>) -> Option<Finding> {
+    let names_built_in = |action: &&str| [".Values.", ".Release.", ".Chart."].iter().any(|name| action.contains(name));
+    let action = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0)).find(names_built_in)?;
+    let file_text = lookup.read(&origin.file).ok()?;
+    // An action that stands in a string of another is meant to be printed.
+    let is_escaped =
+        ["`{{", "\"{{\""].iter().any(|escape| file_text.get(origin.span.clone()).is_none_or(|it| it.contains(escape)));
+    if is_escaped {
+        return None;
+    }
+    let written = code(&shortened(&format!("{{{{{action}}}}}")));
+    let message = format!("the chart prints this value without `tpl`, so {written} reaches the cluster as it stands");
+    let finding =
+        Finding::new(RULE.name, Severity::Warning, origin.key.clone().unwrap_or(origin.span.clone()), message);
+    Some(finding.related_to(Some(printing.at.file.to_path_buf()), printing.at.span.clone(), RelatedKind::Printed))
 }
 
 pub(super) fn unset_ending() -> Finding {

@@ -14,7 +14,7 @@ pub(crate) mod declared_values;
 pub(crate) mod flaws;
 pub(crate) mod helm_versions;
 mod judging;
-mod misprinted;
+pub(crate) mod misprinted;
 pub(crate) mod not_followed;
 mod objects;
 mod scopes;

@@ -4,7 +4,7 @@
 //! heuristics: each reports only on evidence, which its manual names.
 
 mod cut_by_comment;
-mod duplicate_key;
+pub(crate) mod duplicate_key;
 mod folded_script;
 mod invalid_json;
 mod joined_item;

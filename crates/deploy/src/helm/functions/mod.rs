@@ -57,7 +57,11 @@ pub(super) fn text_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &m
 /// `string`, marked as the serialised form of a value.
 fn serialised<'a>(value: &Value<'a>, string: String) -> Text<'a> {
     match &value.data {
-        Data::Text(text) if text.is_vague || value.origin.is_none() || (value.is_derived && !text.marks.is_empty()) => {
+        Data::Text(text)
+            if text.is_vague
+                || value.origin.is_none()
+                || (value.is_derived && text.marks.iter().any(|it| it.input().is_some())) =>
+        {
             text.recast(string)
         }
         _ => Text::new(string)

@@ -34,7 +34,7 @@ pub(super) fn from_yaml<'a>(text: &Text<'a>, shape: Shape, runtime: &mut Runtime
         return None;
     }
     let root = match printed_yaml::parse(&text.string) {
-        Ok(root) => root.filter(|root| root.content != Content::Null),
+        Ok(document) => document.map(|document| document.root).filter(|root| root.content != Content::Null),
         Err(_) if text.is_vague => return None,
         Err(_) => return error(shape, runtime),
     };

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use yamlens_gotemplate::{Output, Provenance, Reads, ValueId};
 use yamlens_readers::Value;
+use yamlens_schema::KubernetesRelease;
 use yamlens_syntax::Source;
 use yamlens_workspace::{Lookup, Store};
 
@@ -78,7 +79,7 @@ impl Interest {
         let is_of_interest = match origin.provenance {
             Provenance::Input(..) => true,
             Provenance::Computed => self == Self::Actions,
-            Provenance::Literal | Provenance::Key(_) => false,
+            Provenance::Literal | Provenance::Key(_) | Provenance::Skipped => false,
         };
         origin.is_new && is_of_interest
     }
@@ -93,17 +94,23 @@ impl Interest {
 pub(super) struct Criteria {
     judge: Judge,
     crd_files: Vec<PathBuf>,
+    kubernetes_version: Option<KubernetesRelease>,
 }
 
 impl Criteria {
     pub(super) fn new(judge: Judge, settings: &Settings) -> Self {
-        Self { judge, crd_files: settings.crd_files.clone() }
+        Self { judge, crd_files: settings.crd_files.clone(), kubernetes_version: settings.kubernetes_version }
     }
 
     /// The settings that rendered text is read with.
     pub(super) fn settings(&self) -> Settings {
         let overrides = Overrides { consumer: Some("kubernetes".into()), ..Overrides::default() };
-        Settings { overrides, crd_files: self.crd_files.clone(), ..Settings::default() }
+        Settings {
+            overrides,
+            crd_files: self.crd_files.clone(),
+            kubernetes_version: self.kubernetes_version,
+            ..Settings::default()
+        }
     }
 }
 

@@ -1,18 +1,17 @@
 //! Makes objects of what the templates print, and puts them in the order in which Helm installs them.
 
-use std::sync::Arc;
-
 use yamlens_gotemplate::HOLE;
 use yamlens_model::Span;
 use yamlens_model::file::parse_once;
-use yamlens_model::value::{Content, KeyNames, Loader, Reason, Value};
+use yamlens_model::value::{Content, KeyNames, Loader, Reason};
 use yamlens_readers::Reader;
 use yamlens_workspace::FileId;
 
 use super::Release;
 use super::files::Files;
+use super::objects::traced;
 use super::origins::Tracer;
-use crate::helm::printed_yaml::{self, SyntaxError};
+use crate::helm::printed_yaml::{self, Document, SyntaxError};
 use crate::rendered::{Gap, Object, Rendered};
 
 /// The other kinds come after these, by name.
@@ -52,14 +51,16 @@ impl<'a> Manifests<'a> {
             let is_certain = doubt.is_none() && !text.contains(HOLE);
             let mut is_complete = !has_lost_lines;
             let error = match parsed {
-                Ok(Some(root)) if root.entries().is_some() => {
-                    let (value, has_all_keys) = tracer.trace(&root, span.start);
+                Ok(Some(document)) if document.root.entries().is_some() => {
+                    let (value, has_all_keys) = traced(&document, span.start, tracer);
                     is_complete &= has_all_keys;
                     let doubt = doubt.or((!is_complete).then_some(Reason::Runtime));
                     self.0.push((name, Object { value, doubt }));
                     None
                 }
-                Ok(Some(root)) if root.content != Content::Null => Some((root.origin.span.clone(), None)),
+                Ok(Some(Document { root, .. })) if root.content != Content::Null => {
+                    Some((root.origin.span.clone(), None))
+                }
                 Ok(_) => None,
                 Err(SyntaxError { span, problem }) => Some((span, Some(problem))),
             };
@@ -110,7 +111,7 @@ fn documents(text: &str) -> Vec<Span> {
 }
 
 /// A hole that has a line to itself may be a whole value, or any number of entries. Says whether such lines were lost.
-fn parse_around_holes(text: &str) -> (Result<Option<Arc<Value>>, SyntaxError>, bool) {
+fn parse_around_holes(text: &str) -> (Result<Option<Document>, SyntaxError>, bool) {
     let parsed = printed_yaml::parse(text);
     if parsed.is_ok() || !text.lines().any(|line| line.trim() == HOLE) {
         return (parsed, false);

@@ -10,6 +10,7 @@ mod engine;
 mod files;
 mod host;
 mod manifests;
+mod objects;
 mod origins;
 mod subcharts;
 

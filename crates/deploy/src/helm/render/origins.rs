@@ -8,7 +8,7 @@ use yamlens_gotemplate::{
     Value as TemplateValue, ValueId,
 };
 use yamlens_model::Span;
-use yamlens_model::value::{Content, Entries, FileRange, Origin, Printing, Reason, Step, Value};
+use yamlens_model::value::{Content, FileRange, Origin, Printing, Reason, Step, Value};
 use yamlens_syntax::FaultKind;
 use yamlens_workspace::FileId;
 
@@ -44,6 +44,14 @@ impl<'a, 'u> Inputs<'a, 'u> {
     }
 }
 
+/// The key of an entry in the output.
+#[derive(Clone)]
+pub(super) struct Key {
+    pub span: Span,
+    /// Its mapping was begun by something other than the action that printed it.
+    pub joins_others: bool,
+}
+
 pub(super) struct Tracer<'a, 'u> {
     template: &'a Template,
     file: FileId,
@@ -66,35 +74,6 @@ impl<'a, 'u> Tracer<'a, 'u> {
         &self.executed.text.string
     }
 
-    /// Gives real origins to a document that begins at `start` in the output. Says whether all its keys are known.
-    pub(super) fn trace(&self, parsed: &Value, start: usize) -> (Arc<Value>, bool) {
-        let shifted =
-            |span: &Span| (start + span.start).min(self.text().len())..(start + span.end).min(self.text().len());
-        let (span, key) = (shifted(&parsed.origin.span), parsed.origin.key.as_ref().map(shifted));
-        let mut has_all_keys = true;
-        let mut child = |parsed: &Value| {
-            let (value, has_keys) = self.trace(parsed, start);
-            has_all_keys &= has_keys;
-            value
-        };
-        let content = match &parsed.content {
-            Content::List(items) => Content::List(items.iter().map(|item| child(item)).collect()),
-            Content::Map(entries) => {
-                let known: Entries = entries
-                    .iter()
-                    .filter_map(|(name, it)| Some((printed_yaml::key(name)?.into(), child(it))))
-                    .collect();
-                has_all_keys &= known.len() == entries.len();
-                Content::Map(known)
-            }
-            _ => self.scalar_content(parsed, &span, key.as_ref()),
-        };
-        let spelling = parsed.spelling.clone().filter(|_| matches!(content, Content::Bool(_) | Content::Number(_)));
-        let is_block = matches!(content, Content::List(_) | Content::Map(_)) && span.is_empty();
-        let origin = if is_block { self.block_origin(span.start, key) } else { self.scalar_origin(&span, key) };
-        (Arc::new(Value { content, origin, spelling, is_quoted: parsed.is_quoted }), has_all_keys)
-    }
-
     fn marks(&self, span: &Span) -> &'a [Mark<'a>] {
         if !span.is_empty() {
             return self.executed.text.marks_in(span);
@@ -103,10 +82,37 @@ impl<'a, 'u> Tracer<'a, 'u> {
         let rest = &self.text()[span.start..];
         let blanks_end = self.text().len() - rest.trim_start_matches(' ').len();
         let near = self.executed.text.marks_in(&(span.start.saturating_sub(1)..blanks_end + 1));
-        near.iter().position(|mark| mark.span.is_empty()).map_or(&[], |index| &near[index..=index])
+        near.iter()
+            .position(|mark| mark.span.is_empty() && mark.provenance != Provenance::Skipped)
+            .map_or(&[], |index| &near[index..=index])
     }
 
-    fn scalar_content(&self, parsed: &Value, span: &Span, key: Option<&Span>) -> Content {
+    /// Whether a branch was skipped, or an empty value printed, in a span or in the blanks around it.
+    pub(super) fn has_gap_near(&self, span: &Span) -> bool {
+        let start = self.text()[..span.start].trim_end_matches([' ', '\r', '\n', '-']).len();
+        let end = self.text().len() - self.text()[span.end..].trim_start().len();
+        let is_gap = |mark: &Mark<'_>| mark.span.is_empty() && mark.provenance != Provenance::Literal;
+        self.executed.text.marks_in(&(start.saturating_sub(1)..end + 1)).iter().any(is_gap)
+    }
+
+    /// Whether an empty value was printed in a scalar, or at one of its ends.
+    pub(super) fn has_empty_part(&self, span: &Span) -> bool {
+        let near = self.executed.text.marks_in(&(span.start.saturating_sub(1)..span.end + 1));
+        near.iter()
+            .any(|mark| mark.span.is_empty() && !matches!(mark.provenance, Provenance::Literal | Provenance::Skipped))
+    }
+
+    /// Whether one action of the template's own body has printed the bytes at both offsets.
+    pub(super) fn is_one_output(&self, one: usize, other: usize) -> bool {
+        self.action_around(one).is_some_and(|action| self.action_around(other) == Some(action))
+    }
+
+    /// The action of the template's own body that printed a span, or else its place in the template.
+    pub(super) fn own_place(&self, span: &Span) -> FileRange {
+        self.action_around(span.start).map_or_else(|| self.place(span), |span| FileRange { file: self.file, span })
+    }
+
+    pub(super) fn scalar_content(&self, parsed: &Value, span: &Span, key: Option<&Span>) -> Content {
         let marks = self.marks(span);
         let ids = || marks.iter().filter_map(Mark::input).map(|(id, _)| id);
         let is_guess = |span: &Span| self.marks(span).iter().any(|mark| !mark.is_sure);
@@ -124,7 +130,7 @@ impl<'a, 'u> Tracer<'a, 'u> {
         }
     }
 
-    fn scalar_origin(&self, span: &Span, key: Option<Span>) -> Origin {
+    pub(super) fn scalar_origin(&self, span: &Span, key: Option<Key>) -> Origin {
         let marks = self.marks(span);
         let inputs = marks.iter().filter_map(|mark| Some((mark, self.value(mark.input()?.0)?)));
         let inputs: Vec<_> = inputs.take(MAX_LINKED_VALUES).collect();
@@ -133,34 +139,36 @@ impl<'a, 'u> Tracer<'a, 'u> {
                 self.text().get(range).unwrap_or_default().trim_matches(|c| " \n\"'|>+-".contains(c)).is_empty()
             };
             if is_punctuation(span.start..mark.span.start) && is_punctuation(mark.span.end..span.end) {
-                let is_converted = mark.input().is_some_and(|(_, output)| output == Output::Converted);
-                return self.printed(value, &mark.span, key, is_converted);
+                let is_serialised = mark.input().is_some_and(|(_, output)| output == Output::Carried);
+                return self.printed(value, &mark.span, key, is_serialised);
             }
         }
         let origin = match key {
-            Some(key) if span.is_empty() && marks.is_empty() => self.block_origin(key.end, Some(key)),
-            key => self.in_template(span, key),
+            Some(key) if span.is_empty() && marks.is_empty() => self.block_origin(key.span.end, Some(key)),
+            key => self.in_template(span, key.map(|key| key.span)),
         };
         inputs.into_iter().fold(origin, |origin, (_, value)| origin.then(Step::MadeFrom(value.clone())))
     }
 
     /// A block collection is the value whose key `toYaml` wrote before it. Otherwise it is where its own key is.
-    fn block_origin(&self, start: usize, key: Option<Span>) -> Origin {
+    pub(super) fn block_origin(&self, start: usize, key: Option<Key>) -> Origin {
         let Some(key) = key else {
             // An item of a list is the value that holds its first key.
             let first_byte = start..(start + 1).min(self.text().len());
             let holder = self.keyed_input(&first_byte).and_then(|id| self.reads.all()[self.reads.position(id)?].parent);
             if let Some(value) = holder.and_then(|position| self.value(self.reads.all()[position].id)) {
-                return self.printed(value, &first_byte, None, false);
+                return self.printed(value, &first_byte, None, true);
             }
             let mut origin = self.in_template(&first_byte, None);
             origin.span.end = origin.span.start;
             return origin;
         };
-        if let Some(value) = self.keyed_input(&key).and_then(|id| self.value(id)).filter(|_| self.is_own_key(&key)) {
-            return self.printed(value, &key, None, false);
+        if let Some(value) =
+            self.keyed_input(&key.span).and_then(|id| self.value(id)).filter(|_| self.is_own_key(&key.span))
+        {
+            return self.printed(value, &key.span, Some(key.clone()), true);
         }
-        let mut origin = self.in_template(&key, None);
+        let mut origin = self.in_template(&key.span, None);
         origin.key = Some(origin.span.clone());
         origin
     }
@@ -179,10 +187,10 @@ impl<'a, 'u> Tracer<'a, 'u> {
         position.is_some_and(|it| matches!(&self.reads.all()[it].selector, Selector::Name(name) if **name == *written))
     }
 
-    fn printed(&self, value: &Value, span: &Span, key: Option<Span>, is_converted: bool) -> Origin {
-        let key = key.filter(|key| !self.is_own_key(key)).map(|key| self.place(&key));
+    fn printed(&self, value: &Value, span: &Span, key: Option<Key>, is_serialised: bool) -> Origin {
+        let key = key.filter(|key| key.joins_others || !self.is_own_key(&key.span)).map(|key| self.place(&key.span));
         let at = self.place(span);
-        let origin = value.origin.then(Step::Printed(Arc::new(Printing { at: at.clone(), key, is_converted })));
+        let origin = value.origin.then(Step::Printed(Arc::new(Printing { at: at.clone(), key, is_serialised })));
         self.with_include(origin, &at, span)
     }
 
@@ -279,11 +287,12 @@ impl<'a, 'u> Tracer<'a, 'u> {
             failure.inner.as_ref().map(|(path, span)| FileRange { file: FileId::new(path), span: span.clone() });
         let input = failure.kind.input().filter(|id| self.path(*id).is_some_and(|(root, _)| root == VALUES));
         let removed = |id| value_at(given, &self.path(id)?.1);
-        let value = input.and_then(|id| self.value(id).or_else(|| removed(id))).or_else(|| self.value(failure.text?));
+        let value = input
+            .filter(|id| self.path(*id).is_some_and(|(_, path)| !path.is_empty()))
+            .and_then(|id| self.value(id).or_else(|| removed(id)))
+            .or_else(|| self.value(failure.text?));
         let action = inner.unwrap_or(own_action.clone());
-        let at = value.map_or(action.clone(), |it| {
-            if it.origin.span.is_empty() { it.origin.key_range() } else { it.origin.range() }
-        });
+        let at = value.filter(|it| it.origin.span != (0..0)).map_or(action.clone(), |it| it.origin.key_range());
         let error =
             TemplateError { kind: failure.kind.clone(), path: input.map(|id| self.reads.path(id)), action, own_action };
         HelmFailure::Template(Box::new(error)).at(at)

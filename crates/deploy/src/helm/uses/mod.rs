@@ -155,6 +155,14 @@ impl Uses {
         value.origin.file.as_os_str() == self.path.as_os_str() && value.origin.span != (0..0)
     }
 
+    /// Whether any template reads the value that begins at an offset of the file.
+    pub fn is_read(&self, offset: usize) -> bool {
+        let is_it = |value: &&Arc<Value>| self.is_here(value) && value.origin.span.start == offset;
+        self.traced.iter().any(|(installed, traces)| {
+            traces.iter().any(|trace| installed.instance.inputs.resolve(&trace.reads).iter().flatten().any(is_it))
+        })
+    }
+
     pub fn all(&self) -> impl Iterator<Item = Use<'_>> {
         self.within(|_| true)
     }

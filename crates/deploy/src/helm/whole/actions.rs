@@ -67,6 +67,21 @@ pub(super) fn inner_quotes(output: &Piece<&Action>, rendered: &Rendered<'_>, sou
     flaw_at(output, rendered, FlawKind::InnerQuotes { scalar: text[word].into() })
 }
 
+/// An action whose trim marker pulls the first line of a document up to the `---` before it.
+pub(super) fn joined_to_separator(output: &Piece<&Action>, rendered: &Rendered<'_>) -> Option<Flaw> {
+    let line = line_around(output.span.start, &rendered.text);
+    let printed = &rendered.text[output.span.clone()];
+    let action = &rendered.template.text[output.origin.span.clone()];
+    // Only a serialiser is known to begin its output with no line break.
+    let is_known = !printed.starts_with("{{") || (action.contains("toYaml") && !action.contains("indent"));
+    let is_joined =
+        rendered.text[line.start..output.span.start] == *"---" && printed.starts_with(|c: char| !c.is_whitespace());
+    if !(is_joined && is_known) {
+        return None;
+    }
+    flaw_at(output, rendered, FlawKind::JoinedToSeparator)
+}
+
 fn last_function(action: &Action) -> Option<&str> {
     action.pipeline.as_ref()?.commands.last()?.function()
 }

@@ -39,6 +39,8 @@ pub enum FlawKind {
     Found(Finding),
     /// An action follows a key, but what it prints does not stand under that key.
     Misplaced { key: String, key_column: usize, column: usize },
+    /// An action's trim marker leaves what it prints on the line of a `---`.
+    JoinedToSeparator,
     /// `quote` prints its quotes into the middle of this bare scalar.
     InnerQuotes { scalar: String },
 }
@@ -91,7 +93,7 @@ impl Flaws {
         for output in rendered.actions.pieces() {
             let flaw =
                 actions::misplaced(output, rendered).or_else(|| actions::inner_quotes(output, rendered, thinned));
-            self.0.extend(flaw);
+            self.0.extend(flaw.or_else(|| actions::joined_to_separator(output, rendered)));
         }
     }
 

@@ -9,7 +9,9 @@ use yamlens_consumers::RepeatedKey;
 use yamlens_consumers::{Context, Keys};
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
-use yamlens_model::{Finding, Span};
+use yamlens_model::value::PrintedTwice;
+use yamlens_model::wording::code;
+use yamlens_model::{Finding, RelatedKind, Severity, Span};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Child, FaultKind, Kind, Node, Source, Style};
 
@@ -34,6 +36,24 @@ pub(crate) const RULE: Rule = Rule {
     traits: &[Trait::Layout, Trait::NeedsWholeText],
     checks: &[Check::Mapping(check)],
 };
+
+/// A key that a chart's template prints twice, where its source may have it only once.
+pub(crate) fn printed_twice(repeat: &PrintedTwice) -> Finding {
+    let statement = if repeat.joins_documents {
+        "no `---` is printed before this object, so it runs together with the one above, which is lost".into()
+    } else {
+        format!(
+            "{} is printed a second time here: Helm keeps the last, and a post-renderer rejects it",
+            code(&repeat.key)
+        )
+    };
+    let earlier_file = (repeat.earlier.file != repeat.at.file).then(|| repeat.earlier.file.to_path_buf());
+    Finding::new(RULE.name, Severity::Warning, repeat.at.span.clone(), statement).related_to(
+        earlier_file,
+        repeat.earlier.span.clone(),
+        RelatedKind::EarlierKey,
+    )
+}
 
 /// How many earlier keys of the same name a key is compared with. Only a template's branches need more than one.
 const MAX_COMPARED: usize = 16;

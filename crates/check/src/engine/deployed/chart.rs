@@ -1,0 +1,112 @@
+//! Places a finding about an object that a chart has rendered: at a value, or at the action that printed it.
+//!
+//! The check of a template in all its branches chooses the same places, so that a mistake that both see is told once.
+
+use std::sync::Arc;
+
+use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE};
+use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
+use yamlens_deploy::rendered::{Object, ObjectText, Part};
+use yamlens_model::Finding;
+use yamlens_model::finding::{LeadIn, RelatedKind};
+use yamlens_model::value::{Content, FileRange, Origin, Step, Value};
+use yamlens_workspace::{FileId, Lookup};
+
+use crate::Trait;
+use crate::rules::template::misprinted;
+use crate::rules::text::duplicate_key;
+
+/// Whether a finding under a chart's defaults may well be cured by the values that it is installed with.
+pub(super) fn is_left_to_the_installer(finding: &Finding, Part { value, is_key }: Part<'_>, object: &Object) -> bool {
+    let is_open = |value: &Value| value.origin.steps().any(|step| *step == Step::LeftOpen);
+    let is_collection = matches!(value.content, Content::List(_) | Content::Map(_));
+    if Trait::Absence.holds_for(finding) || (Trait::NeedsWholeObject.holds_for(finding) && (is_key || is_collection)) {
+        // A mapping that has no key of its own is marked at its first one.
+        let holds_it =
+            |holder: &&Arc<Value>| holder.entries().is_some_and(|it| it.values().any(|it| Arc::ptr_eq(it, value)));
+        let holder = object.value.descendants().find(holds_it);
+        return is_open(value) || holder.is_some_and(|holder| is_open(holder));
+    }
+    let is_name =
+        |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    let has_release_name = value.text().is_some_and(|text| text.contains(DEFAULT_RELEASE_NAME) && is_name(text));
+    !is_key && !is_collection && (is_open(value) || has_release_name)
+}
+
+/// Moves a finding that stands at the origin of a part to where it can be mended. Others stay where they are.
+pub(super) fn relocated(placed: (FileId, Finding), Part { value, is_key }: Part<'_>) -> (FileId, Finding) {
+    let origin = &value.origin;
+    let included = origin.steps().find_map(|step| if let Step::Included(at) = step { Some(at) } else { None });
+    let printing = origin.printing();
+    let Some(action) = included.or(printing.map(|printing| &printing.at)) else {
+        return match given_part(origin).filter(|_| !is_key) {
+            Some(given) => moved(placed, given.origin.range(), printed_by(origin.file), RelatedKind::Printed),
+            None => placed,
+        };
+    };
+    let is_at_value = printing.is_some_and(|printing| match is_key {
+        true => printing.key.is_none(),
+        false => printing.is_serialised || !is_default(origin, &printing.at),
+    });
+    if is_at_value {
+        let (file, mut finding) = placed;
+        if !printing.is_some_and(|printing| printing.is_serialised) {
+            // Its quotes do not reach the manifest.
+            finding.fixes.clear();
+        }
+        let finding = finding.with_lead_in(printed_by(action.file));
+        return (file, finding.related_to(Some(action.file.to_path_buf()), action.span.clone(), RelatedKind::Printed));
+    }
+    match printing.and_then(|printing| printing.key.as_ref()) {
+        Some(key) if is_key && key.file == action.file => placed,
+        _ => match given_part(origin).filter(|_| !is_key) {
+            Some(given) => moved(placed, given.origin.range(), printed_by(action.file), RelatedKind::Printed),
+            None if printing.is_some() && !is_key => {
+                moved(placed, action.clone(), LeadIn::Output, RelatedKind::ValueSource)
+            }
+            None => moved(placed, action.clone(), LeadIn::Output, RelatedKind::Printed),
+        },
+    }
+}
+
+/// The first value in a scalar of a template that is none of the chart's own.
+fn given_part(origin: &Origin) -> Option<&Arc<Value>> {
+    let mut parts = origin.steps().filter_map(|step| if let Step::MadeFrom(value) = step { Some(value) } else { None });
+    parts.find(|part| !is_default(&part.origin, &origin.range()))
+}
+
+/// Whether a value is in the values.yaml or the Chart.yaml of the very chart that prints it.
+fn is_default(value: &Origin, printed_at: &FileRange) -> bool {
+    let is_own_file = value.file.ends_with(VALUES_FILE) || value.file.ends_with(CHART_FILE);
+    is_own_file && printed_at.file.starts_with(value.file.with_file_name("templates"))
+}
+
+fn printed_by(template: FileId) -> LeadIn {
+    LeadIn::ChartTemplate(template.file_name().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+/// `kind` says what the place that it comes from is.
+fn moved((file, finding): (FileId, Finding), to: FileRange, lead_in: LeadIn, kind: RelatedKind) -> (FileId, Finding) {
+    let link = (file != to.file).then(|| file.to_path_buf());
+    (to.file, finding.copied_to(to.span).with_lead_in(lead_in).related_to(link, finding.span, kind))
+}
+
+/// The harm that no rule sees in the final object: a key that was printed twice, or an action that was never run.
+pub(super) fn findings(text: &ObjectText<'_>, object: &Object, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
+    // These hand their values on to another chart, which may give them to `tpl`.
+    let has_own_values =
+        matches!(object.kind(), "HelmRelease" | "Application" | "ApplicationSet" | "CustomResourceDefinition");
+    let mut findings = Vec::new();
+    for Part { value, is_key } in text.map.pieces().iter().map(|piece| piece.origin) {
+        if is_key {
+            findings.extend(value.origin.steps().find_map(|step| match step {
+                Step::Repeated(repeat) => Some((repeat.at.file, duplicate_key::printed_twice(repeat))),
+                _ => None,
+            }));
+        } else if !has_own_values && let Some(printing) = value.origin.printing() {
+            let finding = value.text().and_then(|text| misprinted::unrun_action(text, &value.origin, printing, lookup));
+            findings.extend(finding.map(|finding| (value.origin.file, finding)));
+        }
+    }
+    findings
+}
