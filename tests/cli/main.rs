@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod baseline;
+mod charts;
 mod check;
 mod config;
 mod deployments;

@@ -8,6 +8,9 @@ use flate2::read::GzDecoder;
 
 /// The limits hold for an archive together with all that are packed inside it.
 pub(crate) const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+/// Real charts grow about tenfold. Without this, a few small archives could each take up the whole limit above.
+const MAX_GROWTH: u64 = 100;
+const MIN_ALLOWED_BYTES: u64 = 4 << 20;
 const MAX_ENTRIES: usize = 10_000;
 const MAX_NESTING: usize = 8;
 
@@ -40,7 +43,11 @@ struct Unpacker {
 impl Unpacker {
     fn unpack(&mut self, packed: &[u8], folder: &Path, nesting: usize) -> io::Result<()> {
         let mut tar = Vec::new();
-        GzDecoder::new(packed).take(self.bytes_left + 1).read_to_end(&mut tar)?;
+        let allowed = self.bytes_left.min(MIN_ALLOWED_BYTES.max(MAX_GROWTH * packed.len() as u64));
+        GzDecoder::new(packed).take(allowed + 1).read_to_end(&mut tar)?;
+        if tar.len() as u64 > allowed {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         self.spend(tar.len() as u64)?;
 
         for entry in tar::Archive::new(tar.as_slice()).entries()? {

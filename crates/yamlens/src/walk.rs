@@ -113,10 +113,10 @@ fn is_checked_file(entry: &DirEntry) -> bool {
     is_checked(entry.path()) && is_regular()
 }
 
-/// A file of named templates in a chart, such as `templates/_helpers.tpl`.
+/// A template of a chart that makes no manifest: `templates/NOTES.txt`, or one like `templates/_helpers.tpl`.
 fn is_helm_helper(path: &Path) -> bool {
     let is_templates = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").exists();
-    let is_named_so =
-        path.file_name().and_then(|name| name.to_str()).is_some_and(|it| it.starts_with('_') && it.ends_with(".tpl"));
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_named_so = name == "NOTES.txt" || (name.starts_with('_') && name.ends_with(".tpl"));
     is_named_so && path.ancestors().any(is_templates)
 }

@@ -106,7 +106,8 @@ fn format_one<'a>(
         ('b' | 'x' | 'X', Data::Float(_)) | ('U' | 'O', Data::Int(_)) => return None,
         (verb, _) => {
             // What Go prints when the verb does not fit the type: `%!d(float64=3)`.
-            let output = if argument.is_derived { Output::Converted } else { Output::Garbled(verb) };
+            let output =
+                if argument.is_derived || argument.is_nil() { Output::Converted } else { Output::Garbled(verb) };
             let complaint = Text::new(format!("%!{verb}({})", with_type(argument, runtime)?));
             return Some(complaint.made_from(argument.origin, output));
         }

@@ -4,6 +4,7 @@ mod compare;
 mod fixes;
 mod generate;
 mod real;
+mod record;
 mod render;
 mod survey;
 
@@ -39,6 +40,9 @@ pub(crate) struct Args {
     /// Write a smaller run to tests/recordings, where `cargo test` replays it
     #[arg(long, conflicts_with_all = ["survey", "mutate"])]
     record: bool,
+    /// Instead, record what Helm prints for the charts in tests/recordings/charts
+    #[arg(long, conflicts_with_all = ["survey", "mutate", "record"])]
+    record_rendering: bool,
     /// How many values to try fixes and ignores on
     #[arg(long, default_value_t = 5000, default_value_if("record", "true", "30"))]
     tries: usize,
@@ -50,6 +54,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     if let Some(folder) = &args.survey {
         return survey::run(folder);
+    }
+    if args.record_rendering {
+        return record::run(&install_helm(&args.helm)?);
     }
     let (helm, yamlens) = (install_helm(&args.helm)?, tools::yamlens()?);
     if !args.mutate.is_empty() {

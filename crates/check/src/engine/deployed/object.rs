@@ -43,7 +43,8 @@ impl<'a> Judge<'a> {
         let root = deployment.root().path();
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, ..Usage::default() };
         let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
-        let reader_name = if matches!(deployment.root(), Root::Module(_) | Root::Chart(_)) { None } else { Some("Kustomize") };
+        let reader_name =
+            if matches!(deployment.root(), Root::Module(_) | Root::Chart(_)) { None } else { Some("Kustomize") };
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
         Self { target, root, usage, drops_bad_labels, reader_name, is_bare_chart, lookup }
     }

@@ -43,8 +43,8 @@ pub(super) fn inner_quotes(scalar: &str, action: Span, template: &Template) -> F
 }
 
 pub(super) fn joined_to_separator(action: Span) -> Finding {
-    let message = "the trim marker leaves this on the line of the `---`, which is no YAML: Helm mends that, but a \
-        post-renderer loses the object";
+    let message = "the trim marker leaves this on the line of the `---`, which is no YAML: Helm mends that, but not \
+        in every version if there is a post-renderer";
     let fix = Fix::replace("Remove the trim marker", action.start + 2..action.start + 3, "");
     Finding::new(RULE.name, Severity::Warning, action, message.into()).with_fixes([fix])
 }

@@ -82,6 +82,10 @@ pub(super) fn has_api<'a>(name: &str, release: &Release) -> Value<'a> {
     let with_kind = name.rsplit_once('/').filter(|(_, kind)| kind.starts_with(char::is_uppercase));
     let api_version = with_kind.map_or(name, |(api_version, _)| api_version);
     let group = |api_version: &str| api_version.rsplit_once('/').map(|(group, _)| group.to_owned());
+    // Every cluster has this one, though Helm's list lacks it.
+    if api_version == "apiregistration.k8s.io/v1" {
+        return Data::Bool(true).into();
+    }
     let is_built_in = include_str!("api_versions.txt").lines().any(|listed| group(listed) == group(api_version));
     if is_built_in {
         // A cluster serves no alpha or beta version unless it is told to.

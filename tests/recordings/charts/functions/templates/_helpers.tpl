@@ -1,0 +1,2 @@
+{{- define "nothing" }}{{ .Values.missing }}{{ end }}
+{{- define "greet" }}hi {{ . }}{{ end }}

@@ -1,0 +1,1 @@
+{{- $_ := set .Values "setEarlier" (keys .Subcharts | sortAlpha) }}
