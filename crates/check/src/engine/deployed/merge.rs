@@ -82,7 +82,7 @@ fn is_refuted(finding: &Finding, deployed: &Deployed, template: &Path) -> bool {
     };
     let mut printed = values.filter(is_printed_there).peekable();
     let is_quoted_text = |value: &Arc<Value>| value.is_quoted && value.text().is_some_and(|text| !text.is_empty());
-    let wants_quotes = finding.expected.is_some_and(|expected| expected.string);
+    let wants_quotes = finding.expected.is_none_or(|expected| expected.string);
     wants_quotes && printed.peek().is_some() && printed.all(is_quoted_text)
 }
 

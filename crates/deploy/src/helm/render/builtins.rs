@@ -99,8 +99,8 @@ pub(super) fn has_api<'a>(name: &str, release: &Release) -> Value<'a> {
     if name.contains(".openshift.io") { Data::Bool(false).into() } else { Value::UNKNOWN }
 }
 
-/// For a `semverCompare` of the assumed release whose answer differs among current releases, the assumed answer.
-pub(super) fn uncertain_comparison(arguments: &[Value<'_>]) -> Option<bool> {
+/// For a `semverCompare` of the assumed release, the answer, and whether it is the same for all later releases.
+pub(super) fn compare_assumed_release(arguments: &[Value<'_>]) -> Option<(bool, bool)> {
     let [constraint, version] = arguments else { return None };
     let marks = version.as_text()?.marks.iter().filter_map(|mark| mark.input());
     if !marks.map(|(id, _)| id).chain(version.origin).any(|id| id == assumed_version_id()) {
@@ -109,7 +109,7 @@ pub(super) fn uncertain_comparison(arguments: &[Value<'_>]) -> Option<bool> {
     let (constraint, version) = (Constraint::parse(constraint.as_str()?)?, Version::parse(version.as_str()?)?);
     let assumed = constraint.allows(&version);
     let mut later = (ASSUMED_RELEASE.minor..=KubernetesRelease::NEWEST.minor).map(u64::from);
-    later.any(|minor| constraint.allows(&Version { minor, ..version.clone() }) != assumed).then_some(assumed)
+    Some((assumed, later.all(|minor| constraint.allows(&Version { minor, ..version.clone() }) == assumed)))
 }
 
 /// `.Chart`. `fields` is the input that has those of its fields that are text, or collections of text.

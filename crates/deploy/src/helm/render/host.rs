@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
-use yamlens_gotemplate::{Host, Runtime, Template, Text, Value};
+use yamlens_gotemplate::{Data, Host, Runtime, Template, Text, Value};
 use yamlens_workspace::Lookup;
 
 use super::Release;
@@ -58,8 +58,10 @@ impl Host for ReleaseHost<'_> {
     }
 
     fn value_function<'a>(&self, name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
-        if name == "semverCompare" && builtins::uncertain_comparison(arguments).is_some() {
-            return Some(Value::UNKNOWN);
+        if name == "semverCompare"
+            && let Some((answer, is_certain)) = builtins::compare_assumed_release(arguments)
+        {
+            return Some(if is_certain { Data::Bool(answer).into() } else { Value::UNKNOWN });
         }
         functions::value_function(name, arguments, runtime)
     }
@@ -72,7 +74,7 @@ impl Host for ReleaseHost<'_> {
         match name {
             // A first install finds nothing, and nor does `helm template`.
             "lookup" => Some(false),
-            "semverCompare" => builtins::uncertain_comparison(arguments),
+            "semverCompare" => builtins::compare_assumed_release(arguments).map(|(answer, _)| answer),
             _ => None,
         }
     }
