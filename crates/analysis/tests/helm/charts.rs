@@ -36,7 +36,7 @@ fn sibling_files_are_checked_against_the_same_uses() {
 
 #[test]
 fn a_subchart_has_its_own_values_under_its_parents() {
-    crate::common::check(
+    crate::check(
         r#"
         --- Chart.yaml
         name: shop

@@ -115,8 +115,12 @@ fn text_beside_an_action_that_prints_nothing_is_not_quoted_alone() {
 
 #[test]
 fn wrapped_text_keeps_its_backslashes() {
-    let chart = chart_of(&format!("{CONFIG_MAP}  a: {{{{ .Values.a }}}},C:\\temp\n"), "a: '*.log'");
-    chart.check_fix(SAFE, &format!("--- templates/a.yaml\n{CONFIG_MAP}  a: '{{{{ .Values.a }}}},C:\\temp'"));
+    let chart =
+        chart_of(&format!("{CONFIG_MAP}  a: {{{{ .Values.a }}}},C:\\temp\nmetadata: {{name: a}}\n"), "a: '*.log'");
+    chart.check_fix(
+        SAFE,
+        &format!("--- templates/a.yaml\n{CONFIG_MAP}  a: '{{{{ .Values.a }}}},C:\\temp'\nmetadata: {{name: a}}"),
+    );
 }
 
 #[test]

@@ -21,9 +21,20 @@ mod whole_output;
 
 use common::Fixture;
 
+/// These templates are excerpts of objects. `tests/cli/charts.rs` tests what whole ones lack.
+fn excerpts(fixture: &str) -> Fixture {
+    let mut fixture = Fixture::new(fixture);
+    fixture.settings.levels.push(("missing-field".into(), None));
+    fixture
+}
+
+fn check(fixture: &str) {
+    excerpts(fixture).check();
+}
+
 /// The fixture's files, with a Chart.yaml after them.
 fn chart(fixture: &str) -> Fixture {
-    let mut chart = Fixture::new(fixture);
+    let mut chart = excerpts(fixture);
     chart.files.extend(Fixture::new("--- Chart.yaml\nname: shop\nversion: 1.0.0\nappVersion: \"2\"").files);
     chart
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use yamlens_analysis::{Mode, Settings};
 
-use crate::common::{Fixture, ROOT, SAFE, check};
+use crate::check;
+use crate::common::{Fixture, ROOT, SAFE};
 
 const CHART: &str = "
     --- charts/shop/Chart.yaml

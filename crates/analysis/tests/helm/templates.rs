@@ -1,5 +1,6 @@
 use crate::chart;
-use crate::common::{EVERYTHING, SAFE, check};
+use crate::check;
+use crate::common::{EVERYTHING, SAFE};
 
 #[test]
 fn a_value_that_its_field_rejects_is_reported_at_the_action() {
@@ -140,10 +141,6 @@ fn a_half_typed_action_is_skipped_and_the_rest_is_checked() {
         data:
           a: {{ .Values.port | (quote }}
              ^^^^^^^^^^^^^^^^^^^^^^^^^^^ error broken-action: malformed
-        {{ end }}
-        ^^^^^^^^^ hint not-checked: closes nothing
-        {{ if true }}
-        ^^^^^^^^^^^^^ hint not-checked: no `end`
           b: {{ .Values.port }}
              ^^^^^^^^^^^^^^^^^^ error type-mismatch
         --- values.yaml

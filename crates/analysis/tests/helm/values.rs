@@ -1,5 +1,5 @@
 use crate::chart;
-use crate::common::{Fixture, UNSAFE};
+use crate::common::UNSAFE;
 
 #[test]
 fn a_value_that_is_printed_otherwise_is_reported_where_it_ends_up_as_text() {
@@ -118,7 +118,7 @@ fn a_file_mode_is_judged_as_it_is_written_in_the_values() {
 
 #[test]
 fn chart_yaml_loses_digits_and_links_to_the_uses() {
-    let chart = Fixture::new(
+    let chart = crate::excerpts(
         r#"
         --- Chart.yaml
         name: shop

@@ -198,19 +198,23 @@ impl Comparison<'_> {
     }
 
     fn was_error(&self, origin: &Origin) -> bool {
-        self.errors.contains(&(origin.file, origin.span.start))
+        let mut places = actions_behind(origin).cloned().chain([origin.range()]);
+        places.any(|at| self.errors.contains(&(at.file, at.span.start)))
     }
 
     /// The fixes at a value, at those that it has replaced, and at the entries that have copied it.
     fn fixes_behind(&self, origin: &Origin) -> Vec<usize> {
         let mut fixes = self.fixes_after(origin.file, &origin.span);
+        for action in actions_behind(origin) {
+            // A fix may put quotes around it.
+            fixes.extend(self.fixes_after(action.file, &(action.span.start.saturating_sub(1)..action.span.end + 1)));
+        }
         for step in origin.steps() {
             match step {
-                Step::Printed(printing) => fixes.extend(self.fixes_after(printing.at.file, &printing.at.span)),
                 Step::Replaced(value) | Step::MadeFrom(value) => {
                     fixes.extend(self.fixes_after(value.origin.file, &value.origin.span))
                 }
-                Step::Copied(at) | Step::Included(at) => fixes.extend(self.fixes_after(at.file, &at.span)),
+                Step::Copied(at) => fixes.extend(self.fixes_after(at.file, &at.span)),
                 _ => {}
             }
         }
@@ -240,4 +244,13 @@ impl Comparison<'_> {
             None => offset,
         }
     }
+}
+
+/// The actions of a chart that have printed a value.
+fn actions_behind(origin: &Origin) -> impl Iterator<Item = &FileRange> {
+    origin.steps().filter_map(|step| match step {
+        Step::Printed(printing) => Some(&printing.at),
+        Step::Included(at) => Some(at),
+        _ => None,
+    })
 }

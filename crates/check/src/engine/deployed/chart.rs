@@ -4,7 +4,8 @@
 
 use std::sync::Arc;
 
-use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE};
+use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE, is_named_like_values};
+use yamlens_consumers::chart::values;
 use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::rendered::{Object, ObjectText, Part};
 use yamlens_model::Finding;
@@ -31,6 +32,12 @@ pub(super) fn is_left_to_the_installer(finding: &Finding, Part { value, is_key }
         |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
     let has_release_name = value.text().is_some_and(|text| text.contains(DEFAULT_RELEASE_NAME) && is_name(text));
     !is_key && !is_collection && (is_open(value) || has_release_name)
+}
+
+/// Whether a template has printed it from a document of a values file that Helm 3 does not read.
+pub(super) fn is_from_later_document(value: &Value, lookup: &Lookup<'_>) -> bool {
+    let is_in_values_file = value.origin.printing().is_some() && is_named_like_values(&value.origin.file);
+    is_in_values_file && values::is_in_later_document(value, lookup)
 }
 
 /// Moves a finding that stands at the origin of a part to where it can be mended. Others stay where they are.

@@ -61,6 +61,9 @@ impl<'a> Judge<'a> {
                 continue;
             }
             let mut finding = finding.clone();
+            if chart::is_from_later_document(piece.origin.value, self.lookup) {
+                finding.add_caveat(Caveat::OnlyHelm4);
+            }
             if self.drops_bad_labels && is_bad_label(piece.origin, object) {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::LabelsDropped);
