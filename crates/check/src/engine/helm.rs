@@ -15,7 +15,8 @@ use crate::report::rivals;
 use crate::rules::CHECKS;
 use crate::rules::scalar::ambiguous_boolean;
 use crate::rules::template::{
-    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, flaws, helm_versions, not_followed,
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, helm_versions, not_followed,
+    output_findings,
 };
 
 pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
@@ -86,7 +87,7 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
             None => CHECKS.printed.iter().find_map(|check| check(&printed)),
         });
     }
-    add_flaws(&mut findings, &open, &followed, file);
+    add_output_findings(&mut findings, &open, &followed, file);
     if let Some(chart) = layout::chart_of_template(file) {
         let around = Surroundings { chart, lookup: file.lookup };
         let failures = followed.failures.iter();
@@ -106,12 +107,15 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
 }
 
 /// A scalar that is misread can break its whole line, which is then no second finding.
-fn add_flaws(findings: &mut Vec<Finding>, open: &OpenTemplate, followed: &Followed, file: File<'_>) {
+fn add_output_findings(findings: &mut Vec<Finding>, open: &OpenTemplate, followed: &Followed, file: File<'_>) {
     let line_of = |finding: &Finding| file.source.rope().byte_to_line(finding.span.start);
     let errors = findings.iter().filter(|finding| finding.severity() == Severity::Error);
     let faulty_lines: Vec<usize> = errors.map(line_of).collect();
-    let of_flaws = followed.flaws.iter().filter_map(|flaw| flaws::at_action(flaw, open, followed));
-    findings.extend(of_flaws.filter(|finding| !faulty_lines.contains(&line_of(finding))));
+    let of_output = followed
+        .output_findings
+        .iter()
+        .filter_map(|output_finding| output_findings::at_action(output_finding, open, followed));
+    findings.extend(of_output.filter(|finding| !faulty_lines.contains(&line_of(finding))));
 }
 
 pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<Finding> {
@@ -126,10 +130,10 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
     let of_scalars =
         uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context, blame));
     let second_document = values::later_documents(file.source).next().map(|root| root.span().start);
-    let of_flaws = flaws_in_values(&uses, file, blame).into_iter().map(|finding| {
+    let of_output = flaws_in_values(&uses, file, blame).into_iter().map(|finding| {
         helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
     });
-    let mut findings: Vec<Finding> = of_scalars.chain(of_flaws).collect();
+    let mut findings: Vec<Finding> = of_scalars.chain(of_output).collect();
     rivals::merge(&mut findings);
     findings
 }
@@ -139,10 +143,10 @@ pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<
     for traced in uses.templates() {
         // A template's own check knows the defaults of its chart, and no other values.
         let usual_blame = if layout::holds_defaults(file, traced.chart()) { Blame::Template } else { Blame::Value };
-        for (flaw, value) in traced.flaws() {
-            let is_blamed = blame == if flaw.blames_value { Blame::Value } else { usual_blame };
+        for (output_finding, value) in traced.output_findings() {
+            let is_blamed = blame == if output_finding.blames_value { Blame::Value } else { usual_blame };
             if is_blamed && uses.is_here(value) {
-                findings.extend(flaws::at_value(flaw, value, &traced, file.source));
+                findings.extend(output_findings::at_value(output_finding, value, &traced, file.source));
             }
         }
         let around = Surroundings { chart: traced.chart(), lookup: file.lookup };
@@ -150,10 +154,18 @@ pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<
             let is_here = |value: &_| uses.is_here(value);
             if reference.is_false_as_text() {
                 let is_marked = blame == Blame::Value && reference.value.is_some_and(is_here);
-                findings.extend(is_marked.then(|| flaws::false_as_text(&reference, &traced, file.source)).flatten());
+                findings.extend(
+                    is_marked.then(|| output_findings::false_as_text(&reference, &traced, file.source)).flatten(),
+                );
             // Every file that adds to a mapping would be marked for what the defaults lack.
             } else if blame == usual_blame && (reference.value.is_some() || blame == Blame::Template) {
-                findings.extend(flaws::reference_at_value(&reference, &traced, &around, is_here, file.source));
+                findings.extend(output_findings::reference_at_value(
+                    &reference,
+                    &traced,
+                    &around,
+                    is_here,
+                    file.source,
+                ));
             }
         }
     }

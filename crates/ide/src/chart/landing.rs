@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_check::rules::template::SCALAR_RULES;
-use yamlens_deploy::helm::{Standing, Use, Uses};
+use yamlens_deploy::helm::{Position, Use, Uses};
 use yamlens_model::file::File;
 use yamlens_model::value::{Content, Entries, Origin, Value};
 use yamlens_schema::Field;
@@ -58,5 +58,5 @@ fn is_whole_scalar(used: &Use<'_>) -> bool {
     let written = landing.extent.clone().and_then(|extent| used.template.text.get(extent)).unwrap_or_default();
     let action = written.trim_matches(['"', '\'']);
     let is_one_action = action.rfind("{{") == Some(0) && action.ends_with("}}");
-    landing.text.trim_matches(['"', '\'']) == MARKER && (landing.standing == Standing::Whole || is_one_action)
+    landing.text.trim_matches(['"', '\'']) == MARKER && (landing.position == Position::Whole || is_one_action)
 }

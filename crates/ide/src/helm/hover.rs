@@ -7,7 +7,7 @@ use yamlens_check::rules::template::SCALAR_RULES;
 use yamlens_consumers::ChartPart;
 use yamlens_consumers::chart::layout;
 use yamlens_consumers::chart::layout::VALUES_FILE;
-use yamlens_deploy::helm::{Cure, Followed, Landing, OpenTemplate, Standing, Use, Uses};
+use yamlens_deploy::helm::{Cure, Followed, Landing, OpenTemplate, Position, Use, Uses};
 use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::Severity;
 use yamlens_model::file::File;
@@ -148,7 +148,7 @@ fn from_value_to_field(landing: &Landing, followed: &Followed, file: File<'_>) -
 /// "kubectl reads **the number 6**."
 fn reading(landing: &Landing) -> Option<String> {
     let reading = landing.reading.as_ref()?;
-    let is_about_piece = landing.standing == Standing::Whole || *reading == Reading::Str;
+    let is_about_piece = landing.position == Position::Whole || *reading == Reading::Str;
     let subject = if is_about_piece { "" } else { "the whole value as " };
     Some(format!("kubectl reads {subject}**{}**.", described(reading)))
 }
@@ -209,7 +209,7 @@ fn bulleted(mut lines: Vec<String>) -> String {
 /// "`data.port` (ConfigMap, v1), which takes a string".
 fn field(landing: &Landing) -> String {
     let mut text = landing.field.clone();
-    if landing.standing == Standing::Key {
+    if landing.position == Position::Key {
         text.insert_str(0, "the key of ");
     }
     text.extend(landing.owner.iter().map(|owner| format!(" ({owner})")));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use yamlens_deploy::helm::{Followed, Landing, Standing};
+use yamlens_deploy::helm::{Followed, Landing, Position};
 use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::file::File;
 use yamlens_model::value::Content;
@@ -77,7 +77,7 @@ impl Look {
 fn type_name(landing: &Landing, look: Look) -> Option<&'static str> {
     let is_unset = !landing.is_sure && landing.output() == Some(Output::Unknown);
     match (look, &landing.reading) {
-        _ if landing.standing == Standing::InBlock => Some("string"),
+        _ if landing.position == Position::InBlock => Some("string"),
         (Look::List | Look::Mapping, _) => Some(look.word()),
         (_, Some(reading)) => Some(type_word(reading)),
         (Look::Unknown, None) if is_unset => Some("unset"),
@@ -92,7 +92,7 @@ fn surprise(landing: &Landing, followed: &Followed) -> Option<String> {
     }
     let value = followed.value_of(landing)?;
     match (&value.content, &landing.reading) {
-        (Content::Text(_), Some(reading)) if landing.standing == Standing::Whole && *reading != Value::Str => {
+        (Content::Text(_), Some(reading)) if landing.position == Position::Whole && *reading != Value::Str => {
             Some(format!("→ {} {}", type_word(reading), shown_value(reading)?))
         }
         _ => (!value.spelling.as_ref()?.eq_ignore_ascii_case(&landing.text)).then(|| format!("→ {}", landing.text)),

@@ -1,7 +1,7 @@
 //! Tells a fault in rendered text at the place in the template that printed it.
 
 use rustc_hash::FxHashSet;
-use yamlens_deploy::helm::{Cure, Fault};
+use yamlens_deploy::helm::{Cure, ScalarFinding};
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, LeadIn, Span};
 
@@ -17,7 +17,7 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    pub(crate) fn finding(&mut self, printed: &Printed<'_>, fault: &Fault) -> Option<Finding> {
+    pub(crate) fn finding(&mut self, printed: &Printed<'_>, fault: &ScalarFinding) -> Option<Finding> {
         let landing = printed.landing;
         if blames_value(landing, fault) {
             return None;
@@ -65,7 +65,7 @@ pub(super) fn fixes_of_literal(found: &Finding, written: &Span) -> Vec<Fix> {
     fixes
 }
 
-fn fix_of_action(printed: &Printed<'_>, fault: &Fault) -> Option<Fix> {
+fn fix_of_action(printed: &Printed<'_>, fault: &ScalarFinding) -> Option<Fix> {
     let extent = printed.landing.extent.clone()?;
     match fault.cure? {
         Cure::Quote => action_fixes::quote(extent, &printed.open.template),

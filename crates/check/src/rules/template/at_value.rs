@@ -1,7 +1,7 @@
 //! Tells a fault in rendered text at the value that was printed.
 
 use yamlens_consumers::chart::layout::holds_defaults;
-use yamlens_deploy::helm::{Cure, Fault, Use};
+use yamlens_deploy::helm::{Cure, ScalarFinding, Use};
 use yamlens_model::wording::code;
 use yamlens_model::{Advice, Finding, Fix, LeadIn, Severity, Span};
 
@@ -31,7 +31,7 @@ pub(crate) fn echo(value: &UsedValue<'_>) -> Option<Finding> {
 }
 
 /// An empty value under `global` is meant to come from elsewhere.
-fn fault_of<'a>(value: &UsedValue<'_>, used: &Use<'a>) -> Option<&'a Fault> {
+fn fault_of<'a>(value: &UsedValue<'_>, used: &Use<'a>) -> Option<&'a ScalarFinding> {
     let is_global = || value.scalar.path.keys().next() == Some("global");
     used.landing.fault.as_ref().filter(|fault| !(misprinted::is_unset_ending(used.landing, fault) && is_global()))
 }
@@ -42,7 +42,7 @@ fn marked_span(value: &UsedValue<'_>) -> Span {
 }
 
 /// The template has to change, so there is no fix here.
-fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
+fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &ScalarFinding) -> Finding {
     let printed = if used.landing.text.is_empty() { "nothing".into() } else { code(&used.landing.text) };
     let lead_in = LeadIn::Step(format!("{} prints this as {printed}", code(&used.template_name())));
     let advice = fault.cure.map(|cure| match cure {
@@ -52,7 +52,7 @@ fn mishandled(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Finding {
     retold(&fault.finding, used.is_sure(), marked_span(value), Some(lead_in)).with_advice(advice)
 }
 
-fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &Fault) -> Option<Finding> {
+fn handed_on(value: &UsedValue<'_>, used: &Use<'_>, fault: &ScalarFinding) -> Option<Finding> {
     let scalar = value.scalar;
     // Helm prints an octal mode in decimal, which is what a warning about a decimal mode would then be about.
     let is_octal = scalar.is_guessed() && scalar.text.starts_with('0');

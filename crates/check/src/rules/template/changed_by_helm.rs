@@ -1,5 +1,5 @@
 use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
-use yamlens_deploy::helm::{Landing, Standing, Use, Uses};
+use yamlens_deploy::helm::{Landing, Position, Use, Uses};
 use yamlens_gotemplate::Output;
 use yamlens_model::file::File;
 use yamlens_model::value::Content;
@@ -68,11 +68,11 @@ fn respelt(value: &UsedValue<'_>, used: &Use<'_>) -> Option<Finding> {
 fn spelling_matters(landing: &Landing, in_other_text: bool) -> bool {
     let takes_text = landing.expectation.is_some_and(|field| field.is_string_only());
     let takes_no_text = landing.expectation.is_some_and(|field| field.is_numeric() || field.is_boolean());
-    match landing.standing {
-        Standing::Whole => takes_text,
-        Standing::Loose => false,
-        Standing::Inside => !takes_no_text && (takes_text || in_other_text),
-        Standing::InBlock | Standing::Key => !takes_no_text && in_other_text,
+    match landing.position {
+        Position::Whole => takes_text,
+        Position::Loose => false,
+        Position::Inside => !takes_no_text && (takes_text || in_other_text),
+        Position::InBlock | Position::Key => !takes_no_text && in_other_text,
     }
 }
 

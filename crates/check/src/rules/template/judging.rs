@@ -1,7 +1,7 @@
 //! What is wrong with a scalar that a template prints, and which end is to blame.
 
 use yamlens_consumers::Scalar;
-use yamlens_deploy::helm::{BareText, Cure, Fault, Judge, Landing, Standing};
+use yamlens_deploy::helm::{BareText, Cure, Judge, Landing, Position, ScalarFinding};
 use yamlens_gotemplate::Output;
 use yamlens_model::wording::code;
 use yamlens_model::{Caveat, Finding, Fix, FixKind, LeadIn, Severity, Span};
@@ -12,15 +12,19 @@ use super::{misprinted, objects};
 use crate::rules::scalar::{decimal_file_mode, first_finding, type_mismatch};
 
 /// Judges rendered text by the rules that judge any manifest.
-pub const SCALAR_RULES: Judge =
-    Judge { name: "scalar rules", bare_text: fault_of_bare_text, scalar: fault_of_scalar, objects: objects::slips };
+pub const SCALAR_RULES: Judge = Judge {
+    name: "scalar rules",
+    bare_text: fault_of_bare_text,
+    scalar: fault_of_scalar,
+    objects: objects::object_findings,
+};
 
 fn is_about_file_mode(finding: &Finding) -> bool {
     decimal_file_mode::RULE.reported(finding)
 }
 
 /// What the scalar rules say, if that is more than a matter of how it is spelt in text that nobody reads.
-fn fault_of_scalar(scalar: &Scalar<'_>) -> Option<Fault> {
+fn fault_of_scalar(scalar: &Scalar<'_>) -> Option<ScalarFinding> {
     let finding = first_finding(scalar).filter(|it| it.severity() == Severity::Error || is_about_file_mode(it))?;
     let unquoted = Reader::Kubectl.read(&scalar.text);
     let fits_unquoted =
@@ -30,7 +34,7 @@ fn fault_of_scalar(scalar: &Scalar<'_>) -> Option<Fault> {
         Some(_) if scalar.style != Style::Plain && fits_unquoted => Some(Cure::Unquote),
         _ => None,
     };
-    Some(Fault { finding, cure })
+    Some(ScalarFinding { finding, cure })
 }
 
 /// What YAML takes a bare string for, where that is no scalar.
@@ -58,13 +62,13 @@ fn misreading(bare: &BareText<'_>) -> Option<Misreading> {
 }
 
 /// The fault of a string that is printed bare, and is no scalar at all there: `*/5 * * * *`, `[a, b]`, `Note: x`.
-fn fault_of_bare_text(bare: &BareText<'_>) -> Option<Fault> {
+fn fault_of_bare_text(bare: &BareText<'_>) -> Option<ScalarFinding> {
     if bare.ends_in_colon {
-        return Some(Fault { finding: misprinted::unset_ending(), cure: None });
+        return Some(ScalarFinding { finding: misprinted::unset_ending(), cure: None });
     }
     let takes_text = bare.expectation.is_none_or(|field| field.admits(&Value::Str, bare.text));
     if let Some(finding) = misprinted::lost_text(bare).filter(|_| takes_text) {
-        return Some(Fault { finding, cure: Some(Cure::Quote) });
+        return Some(ScalarFinding { finding, cure: Some(Cure::Quote) });
     }
     let outcome = match misreading(bare)? {
         Misreading::Unreadable(what) => format!("as {what}: Helm cannot read the manifest"),
@@ -75,12 +79,12 @@ fn fault_of_bare_text(bare: &BareText<'_>) -> Option<Fault> {
     };
     let message = format!("kubectl reads a bare {} {outcome}", code(bare.text));
     let finding = Finding::new(type_mismatch::RULE.name, Severity::Error, 0..0, message);
-    Some(Fault { finding, cure: takes_text.then_some(Cure::Quote) })
+    Some(ScalarFinding { finding, cure: takes_text.then_some(Cure::Quote) })
 }
 
 /// Whether a fault is one for the values file: the template hands on the value just as it is meant to.
-pub(super) fn blames_value(landing: &Landing, fault: &Fault) -> bool {
-    match landing.output().filter(|_| landing.standing == Standing::Whole) {
+pub(super) fn blames_value(landing: &Landing, fault: &ScalarFinding) -> bool {
+    match landing.output().filter(|_| landing.position == Position::Whole) {
         Some(Output::Carried) => true,
         Some(Output::Printed) => is_about_file_mode(&fault.finding),
         _ => false,

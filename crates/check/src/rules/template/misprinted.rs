@@ -1,4 +1,4 @@
-use yamlens_deploy::helm::{BareText, Fault, Landing};
+use yamlens_deploy::helm::{BareText, Landing, ScalarFinding};
 use yamlens_gotemplate::Template;
 use yamlens_model::value::{Origin, Printing};
 use yamlens_model::wording::{code, shortened};
@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" | quote }}\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" }}\n",
     ],
-    // It is reported on rendered text, by `judging` and `flaws`.
+    // It is reported on rendered text, by `judging` and `output_findings`.
     traits: &[],
     checks: &[],
 };
@@ -73,7 +73,7 @@ pub(super) fn unset_ending() -> Finding {
 }
 
 /// Whether a fault is that of [`unset_ending`].
-pub(super) fn is_unset_ending(landing: &Landing, fault: &Fault) -> bool {
+pub(super) fn is_unset_ending(landing: &Landing, fault: &ScalarFinding) -> bool {
     landing.text.is_empty() && RULE.reported(&fault.finding)
 }
 

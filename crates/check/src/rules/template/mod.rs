@@ -1,7 +1,7 @@
 //! Rules about what a template prints, and about the values that it prints.
 //!
 //! The scalar rules judge what is printed (`judging`). Their findings are told again where they can be mended: at the
-//! action (`at_action`) or at the value (`at_value`). The structure rules judge it too (`objects`), and `flaws` tells
+//! action (`at_action`) or at the value (`at_value`). The structure rules judge it too (`objects`), and `output_findings` tells
 //! their findings.
 
 mod action_fixes;
@@ -11,12 +11,12 @@ pub(crate) mod broken_action;
 pub(crate) mod broken_reference;
 mod changed_by_helm;
 pub(crate) mod declared_values;
-pub(crate) mod flaws;
 pub(crate) mod helm_versions;
 mod judging;
 pub(crate) mod misprinted;
 pub(crate) mod not_followed;
 mod objects;
+pub(crate) mod output_findings;
 mod scopes;
 mod text_by_convention;
 mod unquoted_action;

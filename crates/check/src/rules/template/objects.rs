@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use yamlens_consumers::{Context, Walker};
-use yamlens_deploy::helm::{Slip, Subject};
+use yamlens_deploy::helm::{ObjectFinding, Subject};
 use yamlens_gotemplate::HOLE;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
@@ -17,8 +17,9 @@ use crate::rules::scalar::type_mismatch;
 use crate::rules::{CHECKS, Check, Reach, Visit, object};
 
 /// The errors and warnings in rendered text. A broken document has only its first fault, as in Helm.
-pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
-    let mut reader = ObjectReader { walker: Walker::new(file, context), reach: Cell::default(), slips: Vec::new() };
+pub(super) fn object_findings<'a>(file: File<'a>, context: &'a Context) -> Vec<ObjectFinding<'a>> {
+    let mut reader =
+        ObjectReader { walker: Walker::new(file, context), reach: Cell::default(), object_findings: Vec::new() };
     let mut next_segment = 0;
     while next_segment < file.source.segments().len() {
         let document = file.source.document_around(next_segment);
@@ -31,15 +32,17 @@ pub(super) fn slips<'a>(file: File<'a>, context: &'a Context) -> Vec<Slip<'a>> {
             findings.find(|finding| finding.severity() == Severity::Error)
         });
         if let Some(finding) = first_error {
-            reader.slips.push(Slip { finding, subject: Subject::Syntax });
+            reader.object_findings.push(ObjectFinding { finding, subject: Subject::Syntax });
         } else if let Some(root) = segments.find_map(|segment| segment.root()) {
-            reader.slips.extend(no_object(root).map(|finding| Slip { finding, subject: Subject::Document(root) }));
+            reader
+                .object_findings
+                .extend(no_object(root).map(|finding| ObjectFinding { finding, subject: Subject::Document(root) }));
             let place = reader.walker.go_to(root);
             reader.value(root, place);
         }
     }
-    reader.slips.retain(|slip| slip.finding.severity() > Severity::Hint);
-    reader.slips
+    reader.object_findings.retain(|found| found.finding.severity() > Severity::Hint);
+    reader.object_findings
 }
 
 /// Helm sends every document that it has printed to the cluster, so each has to say what it is.
@@ -72,7 +75,7 @@ fn checks() -> impl Iterator<Item = &'static Check> {
 struct ObjectReader<'a> {
     walker: Walker<'a>,
     reach: Cell<Reach>,
-    slips: Vec<Slip<'a>>,
+    object_findings: Vec<ObjectFinding<'a>>,
 }
 
 impl<'a> ObjectReader<'a> {
@@ -108,14 +111,14 @@ impl<'a> ObjectReader<'a> {
         let message =
             format!("the quotes make a string, but {path} takes {}: the manifest is rejected", field.described());
         let finding = Finding::new(type_mismatch::RULE.name, Severity::Error, node.span(), message);
-        self.slips.push(Slip { finding, subject: Subject::Shape(node) });
+        self.object_findings.push(ObjectFinding { finding, subject: Subject::Shape(node) });
     }
 
     fn check_key(&mut self, key: Node<'a>, value: Node<'a>, outer: &Place, inner: &Place) {
         let visit = Visit { node: key, place: outer, walker: &self.walker, reach: &self.reach };
         let finding =
             checks().find_map(|check| if let Check::Key(check) = check { check(&visit, inner) } else { None });
-        self.slips.extend(finding.map(|finding| Slip { finding, subject: Subject::Key(value) }));
+        self.object_findings.extend(finding.map(|finding| ObjectFinding { finding, subject: Subject::Key(value) }));
     }
 
     fn check_value(&mut self, node: Node<'a>, place: &Place) {
@@ -131,7 +134,7 @@ impl<'a> ObjectReader<'a> {
         }
         for finding in findings {
             let subject = self.subject_of(&finding, node);
-            self.slips.push(Slip { finding, subject });
+            self.object_findings.push(ObjectFinding { finding, subject });
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a rule is handed at either end of a value's way through a chart.
 
 use yamlens_consumers::Scalar;
-use yamlens_deploy::helm::{Followed, Landing, OpenTemplate, Standing, Use};
+use yamlens_deploy::helm::{Followed, Landing, OpenTemplate, Position, Use};
 use yamlens_gotemplate::Output;
 use yamlens_model::expectation::Expectation;
 use yamlens_model::file::File;
@@ -69,7 +69,7 @@ impl UsedValue<'_> {
 
     /// What sees its type: the chart's schema, and every field that it is carried to.
     fn fields(&self) -> impl Iterator<Item = Expectation> {
-        let is_carried = |used: &&Use<'_>| used.output == Output::Carried && used.landing.standing == Standing::Whole;
+        let is_carried = |used: &&Use<'_>| used.output == Output::Carried && used.landing.position == Position::Whole;
         self.uses.iter().filter(is_carried).filter_map(|used| used.landing.expectation).chain(self.scalar.expectation)
     }
 }

@@ -1,4 +1,4 @@
-use yamlens_deploy::helm::Standing;
+use yamlens_deploy::helm::Position;
 use yamlens_gotemplate::Output;
 use yamlens_model::{Finding, Severity};
 use yamlens_readers::Value;
@@ -28,7 +28,7 @@ fn check(printed: &Printed<'_>) -> Option<Finding> {
     let site = &landing.site;
     let takes_any_string =
         landing.expectation.is_some_and(|it| it.is_string_only() && it.accepts.format == Format::Plain);
-    let is_bare = landing.standing == Standing::Whole && !landing.text.starts_with(['"', '\'']);
+    let is_bare = landing.position == Position::Whole && !landing.text.starts_with(['"', '\'']);
     let is_one_own_action = landing.extent.as_ref() == Some(&site.span) && site.inner.is_none();
     let is_harmless = landing.reading == Some(Value::Str) || landing.text.is_empty();
     if !(takes_any_string && is_bare && is_one_own_action && is_harmless && landing.output() == Some(Output::Printed)) {

@@ -85,7 +85,7 @@ impl Search<'_> {
 
     fn misspelt(&self, key: Node<'_>, mapping: Node<'_>) -> Option<Finding> {
         let name = key.text();
-        // `worker2` is no slip for `worker1`.
+        // `worker2` is no finding for `worker1`.
         let differs_in_letters =
             |word: &&str| word.trim_end_matches(char::is_numeric) != name.trim_end_matches(char::is_numeric);
         let meant = nearest(&name, self.chart.names_under(&self.keys).filter(differs_in_letters))?;
@@ -102,7 +102,7 @@ impl Search<'_> {
         let holders = defaults.entries()?.iter().filter(|(_, inner)| inner.get(&name).is_some());
         let mut homes: Vec<Vec<String>> =
             holders.map(|(holder, _)| [&self.keys[..], &[holder.to_string()]].concat()).collect();
-        // `database.database` is no slip for the `database` that holds it.
+        // `database.database` is no finding for the `database` that holds it.
         if self.keys.last().is_some_and(|holder| *holder != name) && above.is_some_and(|it| it.get(&name).is_some()) {
             homes.push(self.keys[..self.keys.len() - 1].to_vec());
         }
