@@ -95,7 +95,7 @@ fn an_action_is_quoted_only_if_every_value_arrives_as_written() {
 #[test]
 fn an_anchored_action_is_not_quoted_unasked() {
     let chart = chart_of(&format!("{POD}  hostname: &a {{{{ .Values.a }}}}\n  priority: *a\n"), "a: 5");
-    assert!(!is_safe(&chart, 0));
+    assert!(chart.findings(0).iter().flat_map(|finding| &finding.fixes).all(|fix| !fix.safe));
 }
 
 #[test]
