@@ -33,6 +33,8 @@ pub struct Context {
     pub redefines_tags: bool,
     /// It is not YAML until a template engine has run.
     pub templated: bool,
+    /// Its place, its consumer or a setting says so, and not only the braces in its text.
+    pub is_known_template: bool,
     /// A setting says that no template engine runs, so its `{{` is YAML's own.
     pub is_never_templated: bool,
 }
@@ -41,6 +43,7 @@ impl PartialEq for Context {
     fn eq(&self, other: &Self) -> bool {
         self.profile().name == other.profile().name
             && (&self.readers, self.emitter, &self.schema) == (&other.readers, other.emitter, &other.schema)
+            && self.is_known_template == other.is_known_template
             && self.is_never_templated == other.is_never_templated
             && self.schema_is_from_comment == other.schema_is_from_comment
             && self.reader_name == other.reader_name
@@ -101,6 +104,7 @@ impl Context {
             declares_1_2: declares(["%YAML", "1.2"]),
             redefines_tags: declares(["%TAG", "!!"]),
             templated: is_known_template || declared_templated.unwrap_or_else(looks_templated),
+            is_known_template: is_known_template || declared_templated == Some(true),
             is_never_templated: !is_known_template && declared_templated == Some(false),
         }
     }

@@ -1,11 +1,9 @@
 //! `Expectation`: the types that a field takes, and the consequence of another type.
 
-use base64::Engine;
-use base64::engine::{GeneralPurpose, general_purpose};
+use yamlens_languages::{Language, encoding, formats, quantity};
 use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Format};
 
-use crate::value_form::ValueForm;
 use crate::wording::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,8 +11,8 @@ pub struct Expectation {
     pub accepts: Accepts,
     pub otherwise: Otherwise,
     pub meaning: Meaning,
-    /// What a string must spell, where the consumer parses it.
-    pub form: Option<ValueForm>,
+    /// What a string must spell, where the type of the field does not tell. Ask [`Self::language`].
+    pub form: Option<&'static Language>,
     /// It comes from the JSON Schema that is named for the file, and not from the consumer.
     pub is_from_schema: bool,
 }
@@ -57,8 +55,18 @@ impl Expectation {
         Self { meaning, ..self }
     }
 
-    pub const fn form(self, form: Option<ValueForm>) -> Self {
-        Self { form, ..self }
+    pub const fn in_language(self, language: Option<&'static Language>) -> Self {
+        Self { form: language, ..self }
+    }
+
+    /// What a string must spell for the consumer to decode it.
+    pub fn language(&self) -> Option<&'static Language> {
+        self.form.or(match self.accepts.format {
+            Format::Quantity => Some(&quantity::QUANTITY),
+            Format::Bytes => Some(&encoding::BASE64),
+            Format::Time => Some(&formats::TIMESTAMP),
+            _ => None,
+        })
     }
 
     pub fn is_string_only(&self) -> bool {
@@ -86,7 +94,7 @@ impl Expectation {
             // Timestamps and symbols reach JSON as strings.
             // A block scalar is known to be a string even if a placeholder hides its text.
             _ => {
-                let fits = has_format(text, accepts.format) && self.form.is_none_or(|form| form.holds(text));
+                let fits = self.language().is_none_or(|language| language.holds(text));
                 accepts.string && (fits || yamlens_syntax::has_placeholder(text))
             }
         }
@@ -111,14 +119,8 @@ impl Expectation {
     /// "a string or an integer".
     pub fn described(&self) -> String {
         let accepts = self.accepts;
-        if let Some(form) = self.form {
-            return form.described().into();
-        }
-        match accepts.format {
-            Format::Quantity => return "a quantity such as 500m or 1Gi".into(),
-            Format::Bytes => return "base64 text".into(),
-            Format::Time => return "a date and time such as 2030-01-31T12:00:00Z".into(),
-            _ => {}
+        if let Some(language) = self.language() {
+            return language.description.into();
         }
         let kinds = [
             (accepts.string, "a string"),
@@ -135,43 +137,4 @@ impl Expectation {
             _ => listed(&kinds, "or"),
         }
     }
-}
-
-/// Whether the API server can decode a string into a field of this format.
-fn has_format(text: &str, format: Format) -> bool {
-    match format {
-        Format::Quantity => is_quantity(text.trim()),
-        Format::Bytes => is_base64(text),
-        Format::Time => is_rfc3339(text),
-        _ => true,
-    }
-}
-
-fn is_quantity(text: &str) -> bool {
-    let digits = |text| str::trim_start_matches(text, |c: char| c.is_ascii_digit());
-    let unsigned = |text| str::strip_prefix(text, ['+', '-']).unwrap_or(text);
-    let rest = digits(unsigned(text));
-    let suffix = rest.strip_prefix('.').map_or(rest, digits);
-    let is_exponent = suffix
-        .strip_prefix(['e', 'E'])
-        .map(unsigned)
-        .is_some_and(|power| !power.is_empty() && digits(power).is_empty());
-    let units = ["", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-    !text.is_empty() && (is_exponent || units.contains(&suffix))
-}
-
-/// Go passes over line breaks, and does not mind stray bits in the last character.
-fn is_base64(text: &str) -> bool {
-    const GO: GeneralPurpose =
-        GeneralPurpose::new(&base64::alphabet::STANDARD, general_purpose::PAD.with_decode_allow_trailing_bits(true));
-    GO.decode(text.replace(['\n', '\r'], "")).is_ok()
-}
-
-fn is_rfc3339(text: &str) -> bool {
-    let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
-    let Some(rest) = shape.strip_prefix("0000-00-00T00:00:00").or(shape.strip_prefix("0000-00-00T0:00:00")) else {
-        return false;
-    };
-    let zone = rest.strip_prefix(".0").or(rest.strip_prefix(",0")).map_or(rest, |rest| rest.trim_start_matches('0'));
-    matches!(zone, "Z" | "+00:00" | "-00:00")
 }

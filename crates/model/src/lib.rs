@@ -16,18 +16,15 @@ pub mod merge;
 pub mod path;
 pub mod place;
 pub mod precedence;
-pub mod quantity;
 pub mod quoting;
 pub mod repeated_keys;
 pub mod scalar_text;
 pub mod settings;
 pub mod source_map;
-pub mod text_form;
 pub mod trial;
 pub mod usage;
 pub mod validation;
 pub mod value;
-pub mod value_form;
 pub mod wording;
 
 pub use finding::{Advice, Caveat, Consequence, Edit, Finding, Fix, FixKind, LeadIn, Related, RelatedKind, Severity};

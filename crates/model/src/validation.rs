@@ -11,7 +11,7 @@
 //! | `has PATH...` | One of these is there, even if it is empty |
 //! | `at-most-one KEY...` | The mapping has no two of these |
 //! | `forbidden` | Nothing is there |
-//! | `is FORM`, `key-is FORM` | The text, or its key, has this [`TextForm`] |
+//! | `is LANGUAGE`, `key-is LANGUAGE` | The text, or its key, is in this [`Language`] |
 //! | `in WORD...` | The text is empty or one of these |
 //! | `between MIN MAX`, `at-least MIN` | The number or quantity lies in this range |
 //! | `not-above PATH` | The number or quantity is at most the one there. A `*` stands for the same key in both paths. |
@@ -20,22 +20,27 @@
 //! | `selects PATH` | The mapping there has every entry of this one |
 //!
 //! A condition is `PATH` (something is there), `PATH=A|B` or `PATH!=A|B`, where `-` stands for nothing being there.
+//!
+//! The consumer rejects what breaks a demand. An `is` or `unique` line that ends in `or-else WORDS...` is different: the
+//! consumer accepts the value, and the words say what goes wrong later.
+//!
+//! Blocks that have the same name add up, and `[GROUP KIND]` adds to each `[GROUP/VERSION KIND]`.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use yamlens_languages::Language;
 
 use super::key_filter::KeyFilter;
-use super::text_form::TextForm;
 
 type Word = &'static str;
 
 /// The demands on one value, and the way to those on its children. Two are equal if they are the same one.
 #[derive(Clone, Default)]
 pub struct Validation {
-    pub demands: Vec<Demand>,
+    pub demands: Vec<Arc<Demand>>,
     children: Vec<(Word, Arc<Self>)>,
 }
 
@@ -44,6 +49,8 @@ pub struct Demand {
     pub path: Word,
     pub requirement: Requirement,
     pub conditions: Vec<Condition>,
+    /// What goes wrong with a value that breaks it, if the consumer accepts such a value.
+    pub or_else: Option<String>,
     /// It can only be broken by a value that has one of these keys. `None` if any value can break it.
     pub trigger: Option<KeyFilter>,
 }
@@ -54,8 +61,8 @@ pub enum Requirement {
     Has(Vec<Word>),
     AtMostOne(Vec<Word>),
     Forbidden,
-    Is(&'static TextForm),
-    KeyIs(&'static TextForm),
+    Is(&'static Language),
+    KeyIs(&'static Language),
     In(Vec<Word>),
     Between(f64, f64),
     NotAbove(Word),
@@ -90,8 +97,15 @@ impl Validation {
 
     fn link(&mut self, path: Word, block: &Arc<Self>) {
         if path == "." {
-            self.demands.extend_from_slice(&block.demands);
-            self.children.extend_from_slice(&block.children);
+            // Two blocks of one name may both take in a third.
+            for demand in &block.demands {
+                if !self.demands.iter().any(|own| Arc::ptr_eq(own, demand)) {
+                    self.demands.push(demand.clone());
+                }
+            }
+            for (key, child) in &block.children {
+                self.link(key, child);
+            }
             return;
         }
         let (key, rest) = first_step(path);
@@ -120,13 +134,32 @@ impl Validations {
             for words in lines_of_words(body) {
                 match words[..] {
                     [path, "->", name] => validation.link(path, &blocks.0[name]),
-                    _ => validation.demands.push(demand(&words).unwrap_or_else(|| panic!("malformed: {words:?}"))),
+                    _ => {
+                        validation.demands.push(demand(&words).unwrap_or_else(|| panic!("malformed: {words:?}")).into())
+                    }
                 }
             }
             let validation = Arc::new(validation);
-            blocks.0.extend(names.split(',').map(|name| (name.trim(), validation.clone())));
+            for name in names.split(',') {
+                let add = |earlier: &mut Arc<Validation>| Arc::make_mut(earlier).link(".", &validation);
+                blocks.0.entry(name.trim()).and_modify(add).or_insert_with(|| validation.clone());
+            }
         }
+        blocks.add_versionless_blocks();
         blocks
+    }
+
+    /// Adds what `[GROUP KIND]` demands to each `[GROUP/VERSION KIND]`.
+    fn add_versionless_blocks(&mut self) {
+        let all = self.0.clone();
+        for (name, block) in &mut self.0 {
+            if let Some((group, version_and_kind)) = name.split_once('/')
+                && let Some((_, kind)) = version_and_kind.split_once(' ')
+                && let Some(common) = all.get(&*format!("{group} {kind}"))
+            {
+                Arc::make_mut(block).link(".", common);
+            }
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&Validation> {
@@ -146,6 +179,10 @@ fn lines_of_words(body: Word) -> Vec<Vec<Word>> {
 }
 
 fn demand(words: &[Word]) -> Option<Demand> {
+    let (words, or_else) = match words.iter().position(|word| *word == "or-else") {
+        Some(at) => (&words[..at], Some(words[at + 1..].join(" "))),
+        None => (words, None),
+    };
     let mut parts = words.split(|word| *word == "if");
     let [path, name, arguments @ ..] = parts.next()? else { return None };
     let requirement = match (*name, arguments) {
@@ -153,8 +190,8 @@ fn demand(words: &[Word]) -> Option<Demand> {
         ("has", [_, ..]) => Requirement::Has(arguments.to_vec()),
         ("at-most-one", [_, _, ..]) => Requirement::AtMostOne(arguments.to_vec()),
         ("forbidden", []) => Requirement::Forbidden,
-        ("is", [form]) => Requirement::Is(TextForm::named(form)?),
-        ("key-is", [form]) => Requirement::KeyIs(TextForm::named(form)?),
+        ("is", [name]) => Requirement::Is(Language::named(name)?),
+        ("key-is", [name]) => Requirement::KeyIs(Language::named(name)?),
         ("in", [_, ..]) => Requirement::In(arguments.to_vec()),
         ("between", [min, max]) => Requirement::Between(min.parse().ok()?, max.parse().ok()?),
         ("at-least", [min]) => Requirement::Between(min.parse().ok()?, f64::INFINITY),
@@ -165,7 +202,7 @@ fn demand(words: &[Word]) -> Option<Demand> {
         _ => return None,
     };
     let conditions: Vec<Condition> = parts.flatten().copied().map(condition).collect();
-    Some(Demand { path, trigger: trigger(path, &requirement, &conditions), requirement, conditions })
+    Some(Demand { path, trigger: trigger(path, &requirement, &conditions), requirement, conditions, or_else })
 }
 
 fn trigger(path: Word, requirement: &Requirement, conditions: &[Condition]) -> Option<KeyFilter> {

@@ -13,6 +13,7 @@ mod helm;
 mod install;
 mod kustomize;
 mod parsers;
+mod promtool;
 mod recordings;
 mod sops;
 mod survey;
@@ -54,6 +55,8 @@ enum Task {
     Kustomize,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
+    /// Compare the verdicts on PromQL, durations, alert templates and regular expressions with real promtool
+    Promtool(promtool::Args),
     /// Test that real SOPS still decrypts its files after `check --fix`
     Sops,
     /// Count the findings in real repositories, and show what differs between two builds
@@ -83,6 +86,7 @@ fn main() -> anyhow::Result<()> {
         Task::Kustomization(args) => api_server::run_kustomization(&args),
         Task::Kustomize => kustomize::run(),
         Task::Parsers(args) => parsers::run(&args),
+        Task::Promtool(args) => promtool::run(&args),
         Task::Sops => sops::run(),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),

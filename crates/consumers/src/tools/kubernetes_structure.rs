@@ -16,8 +16,9 @@ use crate::purpose::{Purpose, purpose_of};
 use crate::scripts::is_completed_by_script;
 use crate::{Grade, Strictness, Structure, schemas};
 
-static VALIDATIONS: LazyLock<Validations> =
-    LazyLock::new(|| Validations::parse(include_str!("kubernetes_validation.txt")));
+static VALIDATIONS: LazyLock<Validations> = LazyLock::new(|| {
+    Validations::parse(concat!(include_str!("kubernetes_validation.txt"), include_str!("field_languages.txt")))
+});
 
 const JUDGE: &str = "the API server";
 
@@ -123,6 +124,7 @@ impl Structure for ApiServer {
         let is_custom = || version.contains('.') && BuiltInKind::get(&version, &kind).is_none();
         VALIDATIONS
             .get(&[&*version, " ", &*kind].concat())
+            .or_else(|| VALIDATIONS.get(&[version.split_once('/')?.0, " ", &*kind].concat()))
             .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
     }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde_json::Value;
+use yamlens_languages::formats;
 
 use super::merge::extend_without_repeats;
-use super::{Bound, Constraints, formats};
+use super::{Bound, Constraints};
 use crate::accepts::Accepts;
 use crate::source::Source;
 
@@ -189,7 +190,7 @@ impl Violation {
         match self {
             Self::NotOneOf(values) => format!("be {}", list(values)),
             Self::Pattern(pattern) => format!("match `{pattern}`"),
-            Self::Format(name) => format!("be {}", formats::describe(name)),
+            Self::Format(name) => format!("be {}", formats::language(name).map_or(&**name, |it| it.description)),
             Self::TooShort(min) => format!("have at least {min} {}", characters(*min)),
             Self::TooLong(max) => format!("have at most {max} {}", characters(*max)),
             Self::TooSmall(Bound { limit, exclusive: false }) => format!("be at least {limit}"),

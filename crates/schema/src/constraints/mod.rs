@@ -1,7 +1,6 @@
 //! What a field asks of a value beyond its type.
 
 mod check;
-mod formats;
 mod merge;
 mod pattern;
 
@@ -68,9 +67,7 @@ impl Constraints {
                     found.values = value.as_array().filter(|values| !values.is_empty()).cloned();
                 }
                 "pattern" => found.patterns.extend(value.as_str().map(&mut *pattern)),
-                "format" => {
-                    found.format = value.as_str().filter(|name| formats::is_for_strings(name)).map(str::to_owned)
-                }
+                "format" => found.format = value.as_str().filter(|name| is_format_of_strings(name)).map(str::to_owned),
                 "minLength" => found.length.min = count().unwrap_or(0),
                 "maxLength" => found.length.max = count(),
                 "minimum" | "exclusiveMinimum" => {
@@ -121,4 +118,9 @@ fn bound(
 fn has_rule_for_new_objects(validations: &Value) -> bool {
     let mut rules = validations.as_array().into_iter().flatten().filter_map(|validation| validation["rule"].as_str());
     rules.any(|rule| !rule.contains("oldSelf"))
+}
+
+/// The other formats are those of numbers, ask nothing, or are told by the `Format` of its type.
+fn is_format_of_strings(name: &str) -> bool {
+    !matches!(name, "" | "int32" | "int64" | "float" | "double" | "byte" | "password" | "int-or-string")
 }

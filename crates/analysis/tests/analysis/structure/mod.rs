@@ -2,6 +2,7 @@
 
 mod editing;
 mod kinds;
+mod languages;
 mod missing_fields;
 mod partial_files;
 mod replay;

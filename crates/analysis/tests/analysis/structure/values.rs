@@ -79,9 +79,8 @@ fn a_schedule_has_five_fields_in_their_ranges() {
     for sound in ["'@daily'", "'*/5 0-6,22 ? JAN-mar sun'"] {
         check(&job(sound));
     }
-    for wrong in ["0 0 * * 7  ", "0 0 0 * * *", "0 24 * * * "] {
-        check(&job(&format!("'{wrong}'\n            ^^^^^^^^^^^^^ error invalid-value: a schedule")));
-    }
+    check(&job("0 0 * * 7\n                    ^ error invalid-value: write `0 0 * * 0`"));
+    check(&job("0 0 0 * * *\n            ^^^^^^^^^^^ error invalid-value: needs 5 fields"));
 }
 
 #[test]

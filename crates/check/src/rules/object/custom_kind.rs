@@ -61,7 +61,7 @@ fn likeliest_version(group: &str, version: &str, kind: &str) -> Option<String> {
 
 /// Real groups differ by little too, as `ecs.` and `eks.` or `k8s.io` and `x-k8s.io` do. So only a mistake in the dots,
 /// or in one long part of the name, counts.
-fn is_misspelt_group(given: &str, known: &str) -> bool {
+pub(super) fn is_misspelt_group(given: &str, known: &str) -> bool {
     let is_slip = |(given, known): (&str, &str)| {
         is_same_word(given, known) || (known.len() > 5 && nearest(given, [known]).is_some())
     };

@@ -1,22 +1,23 @@
 //! Applies a consumer's [validation table](yamlens_model::validation) to the value that is being visited.
 
 use rustc_hash::FxHashMap;
+use yamlens_languages::{Language, quantity};
 use yamlens_model::Finding;
 use yamlens_model::key_filter::KeyFilter;
 use yamlens_model::path::{Path, Step};
-use yamlens_model::quantity;
-use yamlens_model::text_form::TextForm;
 use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
 use yamlens_model::wording::{code, listed};
 use yamlens_syntax::Node;
 
 use super::invalid_value::{self, UnmetDemand};
 use super::judgement::{Authority, Judgement};
+use super::language::MistakeInScalar;
 use super::layout::{is_collection, is_left_empty, mark_of};
 use super::missing_field::{self, is_excerpt};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
+use super::unusable_value;
 use crate::rules::{Visit, through_alias};
 
 /// One demand, at one of the places that its path leads to.
@@ -49,13 +50,13 @@ impl Case<'_, '_> {
 /// Calls `judge` for each place of each wanted demand whose conditions hold.
 pub(super) fn for_each<'a>(
     visit: &Visit<'a>,
-    is_wanted: impl Fn(&Requirement) -> bool,
+    is_wanted: impl Fn(&Demand) -> bool,
     mut judge: impl FnMut(Case<'_, 'a>),
 ) {
     let (Some(validation), Some(field)) = (visit.place.validation, &visit.place.field) else { return };
     let (selector, start) = (Selector::new(visit), Found::at(visit.node));
     let authority = Authority { field, is_schema: false };
-    let mut demands = validation.demands.iter().filter(|demand| is_wanted(&demand.requirement)).peekable();
+    let mut demands = validation.demands.iter().filter(|demand| is_wanted(demand)).peekable();
     if demands.peek().is_none() {
         return;
     }
@@ -99,16 +100,30 @@ pub(super) fn relocated(finding: Finding, found: Found<'_>) -> Finding {
 
 /// The demands on values: their form, their range, and which go together.
 pub(super) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
-    let is_about_values = |requirement: &Requirement| {
-        !matches!(requirement, Requirement::Needs(_) | Requirement::Has(_) | Requirement::Among(_))
+    let is_about_values = |demand: &Demand| {
+        let is_about_absence =
+            matches!(demand.requirement, Requirement::Needs(_) | Requirement::Has(_) | Requirement::Among(_));
+        !is_about_absence && demand.or_else.is_none()
     };
-    for_each(visit, is_about_values, |case| {
-        if let Selected::Present(found) = case.selected
-            && let Some(unmet) = unmet(visit, &case, found)
-        {
-            findings.extend(report(visit, &case, found, unmet));
+    for_each(visit, is_about_values, |case| findings.extend(judge(visit, &case)));
+}
+
+/// The demands that the consumer does not enforce itself.
+pub(super) fn check_usable_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+    for_each(visit, |demand| demand.or_else.is_some(), |case| findings.extend(judge(visit, &case)));
+}
+
+fn judge<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>) -> Option<Finding> {
+    let Selected::Present(found) = case.selected else { return None };
+    match case.demand.requirement {
+        Requirement::Is(language) if language.gives_reasons() || case.demand.or_else.is_some() => {
+            let mistake = MistakeInScalar::find(visit, found.node, language)?;
+            let steps = [&visit.walker.steps[..], case.trail].concat();
+            let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
+            Some(relocated(mistake.report(&judgement, Path(&steps), case.demand.or_else.as_deref())?, found))
         }
-    });
+        _ => report(visit, case, found, unmet(visit, case, found)?),
+    }
 }
 
 fn report<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>, mut unmet: UnmetDemand<'a>) -> Option<Finding> {
@@ -136,7 +151,10 @@ fn report<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>, mut unme
     }
     unmet.demand += &case.reason();
     let alias = unmet.at.alias;
-    let finding = invalid_value::report(unmet, &judgement, Path(&steps))?;
+    let finding = match &case.demand.or_else {
+        Some(outcome) => unusable_value::repeated(&unmet, &judgement, Path(&steps), outcome)?,
+        None => invalid_value::report(unmet, &judgement, Path(&steps))?,
+    };
     Some(relocated(finding, Found { alias, ..found }))
 }
 
@@ -155,7 +173,7 @@ fn unmet<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option
         Requirement::Is(form) => misshapen_text(found, &text()?, form),
         Requirement::KeyIs(form) => {
             let name = case.trail.last().or(visit.walker.steps.last())?.key.as_deref()?;
-            if (form.holds)(name) {
+            if form.holds(name) {
                 return None;
             }
             let key = found.key.or_else(|| found.node.as_child()?.key).filter(|key| key.text() == name)?;
@@ -219,15 +237,9 @@ fn unmet<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option
     }
 }
 
-fn misshapen_text<'a>(found: Found<'a>, text: &str, form: &TextForm) -> Option<UnmetDemand<'a>> {
-    if (form.holds)(text) {
-        return None;
-    }
-    let tidied = [text.trim().to_owned(), text.trim().to_lowercase().replace(['_', ' '], "-")];
-    let listed_words = form.description.split('`').skip(1).step_by(2).filter(|word| word.len() > 2);
-    let meant =
-        tidied.into_iter().chain(nearest(text, listed_words).map(str::to_owned)).find(|tidy| (form.holds)(tidy));
-    Some(UnmetDemand { meant, ..UnmetDemand::new(found, format!("must be {}", form.description)) })
+fn misshapen_text<'a>(found: Found<'a>, text: &str, language: &Language) -> Option<UnmetDemand<'a>> {
+    let meant = language.check(text).err()?.mended(text);
+    Some(UnmetDemand { meant, ..UnmetDemand::new(found, format!("must be {}", language.description)) })
 }
 
 /// The value of a number or of a quantity.
@@ -307,13 +319,13 @@ fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Select
         _ => return None,
     };
     let wanted = entries(wanted)?;
-    let (key_form, value_form) = (TextForm::named("qualified-name")?, TextForm::named("label-value")?);
+    let (key_form, value_form) = (Language::named("qualified-name")?, Language::named("label-value")?);
     let is_sound = |entry: &Found<'a>| {
         let is_value = match selector.datum(entry.node) {
-            Datum::Text(text) => text.is_empty() || (value_form.holds)(&text),
+            Datum::Text(text) => text.is_empty() || value_form.holds(&text),
             _ => is_left_empty(entry.node),
         };
-        is_value && entry.key.is_some_and(|key| (key_form.holds)(&key.text()))
+        is_value && entry.key.is_some_and(|key| key_form.holds(&key.text()))
     };
     if !wanted.iter().chain(&labels).all(is_sound) {
         return None;
@@ -342,7 +354,7 @@ pub(super) fn check_references(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
     let mut targets: Option<(&Demand, Option<Vec<String>>)> = None;
     for_each(
         visit,
-        |requirement| matches!(requirement, Requirement::Among(_)),
+        |demand| matches!(demand.requirement, Requirement::Among(_)),
         |case| {
             let (Selected::Present(found), Requirement::Among(paths)) = (case.selected, &case.demand.requirement)
             else {
@@ -360,12 +372,12 @@ pub(super) fn check_references(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
 
 /// `None` if one of them is hidden, or lacking or malformed and so has a finding of its own.
 fn names_at(visit: &Visit<'_>, paths: &[&'static str]) -> Option<Vec<String>> {
-    let (selector, form) = (Selector::new(visit), TextForm::named("dns-subdomain")?);
+    let (selector, form) = (Selector::new(visit), Language::named("dns-subdomain")?);
     let mut names = Vec::new();
     for path in paths {
         selector.select(Found::at(visit.node), path, &mut Vec::new(), &mut |selected, _| match selected {
             Selected::Present(found) => names.push(match selector.datum(found.node) {
-                Datum::Text(name) if (form.holds)(&name) => Some(name.into_owned()),
+                Datum::Text(name) if form.holds(&name) => Some(name.into_owned()),
                 _ => None,
             }),
             Selected::Absent { rest, .. } if rest.contains('*') => {}

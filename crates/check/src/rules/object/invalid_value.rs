@@ -12,6 +12,7 @@ use yamlens_syntax::{Kind, Node, Style};
 
 use super::demands::{self, relocated, repeated_item};
 use super::judgement::{Authority, FILL_IN, Judgement};
+use super::language::MistakeInScalar;
 use super::layout::{is_collection, mark_of};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selector};
@@ -24,7 +25,8 @@ pub(super) const RULE: Rule = Rule {
     name: "invalid-value",
     summary: "The value has the right type, but is not one that its field takes.",
     why: "A field may take only certain words, a pattern or a range. Kubernetes also has rules for names, labels and\n\
-          ports, and for values that go together, such as a selector and its template's labels. Text that is plainly\n\
+          ports, schedules and time zones, and for values that go together, such as a selector and its template's labels.\n\
+          A pattern for durations, quantities, names or addresses is put in words. Text that is plainly\n\
           there to be filled in, such as `<your-name>`, is a hint.",
     example: [
         "app.yaml",
@@ -142,6 +144,9 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     };
     let Verdict::Breaks(violation) = authority.field.check(scalar) else { return None };
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node, authority)?;
+    if let Some(mistake) = MistakeInScalar::behind(&violation, visit.node, authority.field) {
+        return mistake.report(&judgement, visit.walker.path(), None);
+    }
     let words = authority.field.suggested_values().into_iter().filter_map(serde_json::Value::as_str);
     let meant = nearest(&visit.node.text(), words).map(str::to_owned);
     let unmet = UnmetDemand {

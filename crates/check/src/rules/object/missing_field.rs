@@ -1,6 +1,6 @@
 use yamlens_consumers::ChartPart;
 use yamlens_model::path::{Path, Step};
-use yamlens_model::validation::Requirement;
+use yamlens_model::validation::{Demand, Requirement};
 use yamlens_model::wording::{code, listed};
 use yamlens_model::{Advice, Finding, Fix, Severity};
 use yamlens_schema::Source;
@@ -92,7 +92,7 @@ pub(super) fn gaps_in<'a>(visit: &Visit<'a>) -> Vec<Gap<'a>> {
 
 fn add_demanded_gaps<'a>(visit: &Visit<'a>, gaps: &mut Vec<Gap<'a>>) {
     let selector = Selector::new(visit);
-    let is_about_gaps = |requirement: &Requirement| matches!(requirement, Requirement::Needs(_) | Requirement::Has(_));
+    let is_about_gaps = |demand: &Demand| matches!(demand.requirement, Requirement::Needs(_) | Requirement::Has(_));
     demands::for_each(visit, is_about_gaps, |case| {
         let (names, may_be_empty) = match &case.demand.requirement {
             Requirement::Needs(names) => (names.as_slice(), false),

@@ -2,11 +2,13 @@
 //!
 //! They find mistakes with the help of the fields, and then ask the consumer how much each one matters.
 
+mod access;
 mod custom_kind;
 mod demands;
 mod home;
 mod invalid_value;
 mod judgement;
+pub(crate) mod language;
 mod layout;
 pub(crate) mod missing_field;
 mod overview;
@@ -14,12 +16,14 @@ mod references;
 mod resource_type;
 mod selection;
 pub(crate) mod shape;
-pub(crate) mod spelling;
 mod template_lines;
 pub(crate) mod unknown_field;
 mod unknown_kind;
+mod unusable_value;
+
+pub(crate) use yamlens_languages::spelling;
 
 use super::Rule;
 
 pub(crate) const RULES: &[&Rule] =
-    &[&unknown_field::RULE, &invalid_value::RULE, &missing_field::RULE, &unknown_kind::RULE];
+    &[&unknown_field::RULE, &invalid_value::RULE, &unusable_value::RULE, &missing_field::RULE, &unknown_kind::RULE];

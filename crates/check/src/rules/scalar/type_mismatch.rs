@@ -12,7 +12,7 @@ use yamlens_syntax::{Kind, Style, has_placeholder};
 use super::reporting::Reporting;
 use crate::rules::Check;
 use crate::rules::Visit;
-use crate::rules::object::shape;
+use crate::rules::object::{language, shape};
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
@@ -73,7 +73,19 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         &value,
     ));
     let finding = if value.as_f64().is_some() { with_port_advice(finding, scalar) } else { finding };
+    let finding = if value == Value::Str { with_right_unit(finding, scalar, expectation) } else { finding };
     Some(shape::with_likely_cause(finding, scalar))
+}
+
+/// `256MB` is no quantity, and `5 min` no duration.
+fn with_right_unit(finding: Finding, scalar: &Scalar<'_>, expectation: Expectation) -> Finding {
+    let parsed = expectation.language().filter(|language| language.gives_reasons());
+    let Some(mistake) = parsed.and_then(|language| language.check(&scalar.text).err()) else { return finding };
+    // A thousandth of a core is `m`, so `Mi` would only be another mistake.
+    if scalar.path.last_key().ends_with("cpu") && mistake.replacement.as_ref().is_some_and(|unit| unit.ends_with('i')) {
+        return finding;
+    }
+    language::with_cure(finding, &mistake, scalar.node)
 }
 
 /// A monitor's `port` is the name of one. Its number goes under another key.

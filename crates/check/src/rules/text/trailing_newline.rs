@@ -1,21 +1,25 @@
+use yamlens_languages::encoding;
 use yamlens_model::path::Path;
+use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity};
-use yamlens_syntax::{Kind, Style};
+use yamlens_readers::{Reader, Value};
+use yamlens_syntax::{Kind, Node, Style};
 
 use super::lines::lines_of;
 use super::naming::Name;
-use crate::rules::{Check, Entry};
+use crate::rules::{Check, Entry, Visit};
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "trailing-newline",
-    summary: "`|` or `>` adds a line break to a one-line secret, tag or variable.",
+    summary: "A one-line secret, tag or variable ends with a line break.",
     why: "A block ends with a line break unless its mark has a `-`. A password, a tag or an address with a line break after it\n\
           is another one. It is reported for a single word whose key names such a thing, or that is an environment variable\n\
-          or a label. Files, certificates and sentences are left alone.",
+          or a label. Files, certificates and sentences are left alone.\n\n\
+          The same goes for a Secret's `data` that was made with `echo … | base64`, since `echo` adds a line break.",
     example: ["app.yaml", "password: |\n  hunter2\n", "password: |-\n  hunter2\n"],
     traits: &[Trait::Cause],
-    checks: &[Check::Entry(check)],
+    checks: &[Check::Entry(check), Check::Value(check_encoded)],
 };
 
 /// The last words of keys whose value has to be exact.
@@ -101,6 +105,49 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let message = format!("`{}` adds a line break to the end of this value: write `{stripping}`", &mark[..1]);
     let fix = Fix::replace(format!("Write `{stripping}`"), span.clone(), stripping);
     Some(Finding::new(RULE.name, Severity::Warning, span, message).with_fixes([fix]))
+}
+
+fn check_encoded(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+    let path = visit.walker.path();
+    if visit.place.validation.is_some() && path.matches("**/data/*") && path.is_in_secret() {
+        findings.extend(encoded_line_break(visit.node, path.last_key()));
+    }
+}
+
+/// Neither the message nor the fix's title has any of the secret.
+fn encoded_line_break(value: Node<'_>, key: &str) -> Option<Finding> {
+    if value.written().len() > MAX_BLOCK_LENGTH
+        || value.tag_span().is_some()
+        || !matches!(value.kind(), Kind::Scalar(_))
+    {
+        return None;
+    }
+    let content = String::from_utf8(encoding::decode(&value.text())?).ok()?;
+    let line = content.strip_suffix('\n')?.trim_end_matches('\r');
+    let name = Name::new(key);
+    let is_file = name.has(&DOCUMENTS) || is_file_name(key) || line.starts_with(['{', '[', '<', '#']);
+    if line.is_empty() || line.contains(char::is_control) || is_file {
+        return None;
+    }
+    // `user:hash` and `KEY=value` are the lines of files. A key may itself be base64.
+    let is_one_word = !line.trim_end_matches('=').contains([' ', ':', '=']);
+    let is_password_file = name.ends_with(&["auth", "htpasswd", "users"]);
+    if !is_one_word && (is_password_file || !(name.is_secret() || name.ends_with(&EXACT))) {
+        return None;
+    }
+    let message = format!("the decoded value of {} ends with a line break: encode it with `echo -n`", code(key));
+    let written = value.written().lines().next()?;
+    let fix = match value.kind() {
+        _ if written != value.written() => None,
+        Kind::Scalar(Style::Plain) if Reader::Kubectl.read(&encoding::encode(line)) == Value::Str => {
+            Some(encoding::encode(line))
+        }
+        Kind::Scalar(Style::SingleQuoted) => Some(format!("'{}'", encoding::encode(line))),
+        _ => Some(format!("\"{}\"", encoding::encode(line))),
+    };
+    let span = value.span().start..value.span().start + written.len();
+    let fix = fix.map(|text| Fix::replace("Encode it without the line break", span.clone(), text));
+    Some(Finding::new(RULE.name, Severity::Warning, span, message).secret_if(true).with_fixes(fix))
 }
 
 fn is_variable(path: Path<'_>) -> bool {

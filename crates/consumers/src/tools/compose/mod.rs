@@ -2,10 +2,10 @@
 
 mod structure;
 
+use yamlens_languages::{Language, compose};
 use yamlens_model::expectation::{Expectation, Meaning, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::path::{Path, Step};
-use yamlens_model::value_form::ValueForm;
 use yamlens_readers::{Reader, Value, go_float};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
@@ -90,7 +90,7 @@ fn is_port(path: Path<'_>) -> bool {
 }
 
 /// The specification lets most fields be a string, so that a variable can stand there. Compose then parses that string.
-fn form_of_strings(path: Path<'_>, accepts: Accepts) -> Option<ValueForm> {
+fn language_of_strings(path: Path<'_>, accepts: Accepts) -> Option<&'static Language> {
     let key = path.last_key();
     // Under these, the keys are the user's own.
     let is_named_by_user = |parent: &str| TEXT_MAPPINGS.contains(&parent) || ANY_KEYS.contains(&parent);
@@ -99,11 +99,11 @@ fn form_of_strings(path: Path<'_>, accepts: Accepts) -> Option<ValueForm> {
         return None;
     }
     match accepts {
-        _ if DURATIONS.contains(&key) => Some(ValueForm::Duration),
-        _ if SIZES.contains(&key) => Some(ValueForm::Size),
-        Accepts { boolean: true, integer: false, .. } => Some(ValueForm::Switch),
-        Accepts { boolean: false, fraction: true, .. } => Some(ValueForm::Number),
-        Accepts { boolean: false, integer: true, .. } => Some(ValueForm::Integer),
+        _ if DURATIONS.contains(&key) => Some(&compose::DURATION),
+        _ if SIZES.contains(&key) => Some(&compose::SIZE),
+        Accepts { boolean: true, integer: false, .. } => Some(&compose::SWITCH),
+        Accepts { boolean: false, fraction: true, .. } => Some(&compose::NUMBER),
+        Accepts { boolean: false, integer: true, .. } => Some(&compose::INTEGER),
         _ => None,
     }
 }
@@ -152,12 +152,12 @@ impl Consumer for Compose {
         let accepts = declared?;
         if accepts.string && accepts.integer && (mapping_of(path).is_some() || is_port(path)) {
             let text = Expectation::new(Accepts { null: accepts.null, ..Accepts::STRING }, Otherwise::Converted);
-            return Some(text.form(path.matches("services/*/ports/*").then_some(ValueForm::PortMapping)));
+            return Some(text.in_language(path.matches("services/*/ports/*").then_some(&compose::PORT_MAPPING)));
         }
         // The specification lets this be a string, but Compose cannot decode one.
         let accepts = if path.matches("services/*/volumes/*/tmpfs/mode") { Accepts::INTEGER } else { accepts };
         let meaning = if path.last_key() == "mode" && accepts.integer { Meaning::FileMode } else { Meaning::Plain };
-        Some(Expectation::new(accepts, REJECTED).meaning(meaning).form(form_of_strings(path, accepts)))
+        Some(Expectation::new(accepts, REJECTED).meaning(meaning).in_language(language_of_strings(path, accepts)))
     }
 
     fn outcome(&self, scalar: &Scalar<'_>, file: File<'_>) -> Option<Otherwise> {

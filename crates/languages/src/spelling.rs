@@ -6,13 +6,13 @@ const MAX_WORD_LENGTH: usize = 100;
 const MAX_OTHER_LETTERS: u32 = 3;
 
 /// The word that is closest to `given`, if one is close enough to have been meant.
-pub(crate) fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(given: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let near = words.into_iter().filter(|word| *word != given).filter_map(|word| Some((distance(given, word)?, word)));
     near.min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
 }
 
 /// Whether two words differ only in their case and in the marks between their parts.
-pub(super) fn is_same_word(left: &str, right: &str) -> bool {
+pub fn is_same_word(left: &str, right: &str) -> bool {
     distance(left, right) == Some(0)
 }
 

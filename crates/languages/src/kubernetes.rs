@@ -2,87 +2,119 @@
 
 use std::net::IpAddr;
 
-/// A set of texts.
-#[derive(Debug)]
-pub struct TextForm {
-    /// As [validation tables](super::validation) call it.
-    name: &'static str,
-    /// The words that follow "must be".
-    pub description: &'static str,
-    pub holds: fn(&str) -> bool,
-}
+use crate::language::{Checked, Language, Mistake, quoted};
+use crate::spelling::nearest;
 
-impl TextForm {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        FORMS.iter().find(|form| form.name == name)
-    }
-}
-
-const fn form(name: &'static str, holds: fn(&str) -> bool, description: &'static str) -> TextForm {
-    TextForm { name, description, holds }
-}
-
-const FORMS: &[TextForm] = &[
-    form("dns-label", is_dns_label, "at most 63 small letters, digits and `-`, with a letter or digit at each end"),
-    form(
+pub(crate) const LANGUAGES: &[Language] = &[
+    Language::tested(
+        "dns-label",
+        is_dns_label,
+        "at most 63 small letters, digits and `-`, with a letter or digit at each end",
+    ),
+    Language::tested(
         "dns-subdomain",
         is_dns_subdomain,
         "at most 253 small letters, digits, `-` and `.`, with a letter or digit at each end",
     ),
-    form("cron-job-name", |text| text.len() <= 52, "at most 52 characters long"),
-    form(
+    Language::tested(
+        "dns-subdomain-prefix",
+        // The server reads a dash at the end, and the character before it, as a letter.
+        |text| match text.strip_suffix('-').filter(|start| !start.is_empty()) {
+            Some(start) => is_dns_subdomain(&format!("{}a", &start[..start.floor_char_boundary(start.len() - 1)])),
+            None => is_dns_subdomain(text),
+        },
+        "at most 253 small letters, digits, `-` and `.`, with a letter or digit at the start",
+    ),
+    Language::tested(
+        "limit-type",
+        |text| {
+            matches!(text, "Container" | "Pod" | "PersistentVolumeClaim")
+                || (text.contains('/') && is_qualified_name(text))
+        },
+        "`Container`, `Pod`, `PersistentVolumeClaim`, or a name with a domain",
+    ),
+    Language::parsed("secret-type", check_secret_type, "the type of a Secret"),
+    Language::tested("cron-job-name", |text| text.len() <= 52, "at most 52 characters long"),
+    Language::tested(
         "driver-name",
         |text| is_dns_subdomain(&text.to_ascii_lowercase()),
         "a domain name such as `disk.example.com`",
     ),
-    form("host", is_host, "a host name in small letters, perhaps after `*.`, with no scheme, port or path"),
-    form(
+    Language::tested("host", is_host, "a host name in small letters, perhaps after `*.`, with no scheme, port or path"),
+    Language::tested(
         "external-name",
         |text| is_dns_subdomain(text.strip_suffix('.').unwrap_or(text)),
         "a host name in small letters",
     ),
-    form(
+    Language::tested(
         "webhook-name",
         |text| is_dns_subdomain(text) && text.split('.').count() > 2,
         "a domain name of three parts or more",
     ),
-    form("group", |text| is_dns_subdomain(text) && text.contains('.'), "a domain name in small letters, with a dot"),
-    form("path-segment", |text| !matches!(text, "." | "..") && !text.contains(['/', '%']), "a name without `/` or `%`"),
-    form("qualified-name", is_qualified_name, QUALIFIED_NAME),
-    form("annotation-key", |text| is_qualified_name(&text.to_ascii_lowercase()), QUALIFIED_NAME),
-    form("domain-path", is_domain_path, "a domain and a path, such as `example.com/name`"),
-    form(
+    Language::tested(
+        "group",
+        |text| is_dns_subdomain(text) && text.contains('.'),
+        "a domain name in small letters, with a dot",
+    ),
+    Language::tested(
+        "path-segment",
+        |text| !matches!(text, "." | "..") && !text.contains(['/', '%']),
+        "a name without `/` or `%`",
+    ),
+    Language::tested("qualified-name", is_qualified_name, QUALIFIED_NAME),
+    Language::tested("annotation-key", |text| is_qualified_name(&text.to_ascii_lowercase()), QUALIFIED_NAME),
+    Language::tested("domain-path", is_domain_path, "a domain and a path, such as `example.com/name`"),
+    Language::tested(
         "label-value",
         is_name_part,
         "at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",
     ),
-    form("port-name", is_port_name, "at most 15 small letters, digits and single inner `-`, with at least one letter"),
-    form("config-key", is_config_key, "at most 253 letters, digits, `-`, `_` and `.`"),
-    form("variable-name", is_variable_name, "printable ASCII without `=`"),
-    form("container-resource", is_container_resource, CONTAINER_RESOURCE),
-    form("quota-resource", is_quota_resource, "a resource such as `requests.cpu`, `pods` or `count/jobs.batch`"),
-    form("relative-path", |text| !text.starts_with('/') && !climbs(text), "a relative path without `..`"),
-    form("downward-path", |text| !climbs(text), "a path without `..`"),
-    form("absolute-path", |text| text.starts_with('/'), "a path that begins with `/`"),
-    form("trimmed", |text| text.trim() == text, "written without spaces around it"),
-    form("ip", is_ip, "an IP address"),
-    form("cluster-ip", |text| text == "None" || is_ip(text), "an IP address or `None`"),
-    form("cidr", |text| is_cidr(text.trim()), "an address range such as `10.0.0.0/16`"),
-    form("percentage", |text| text.strip_suffix('%').is_some_and(is_digits), "a whole number or a percentage"),
-    form("https-url", |text| text.to_ascii_lowercase().starts_with("https://"), "a URL that begins with `https://`"),
-    form("schedule", is_schedule, "a schedule of five fields, such as `30 2 * * 1-5`, or a word such as `@daily`"),
-    form(
+    Language::tested(
+        "port-name",
+        is_port_name,
+        "at most 15 small letters, digits and single inner `-`, with at least one letter",
+    ),
+    Language::tested("config-key", is_config_key, "at most 253 letters, digits, `-`, `_` and `.`"),
+    Language::tested("variable-name", is_variable_name, "printable ASCII without `=`"),
+    Language::tested("container-resource", is_container_resource, CONTAINER_RESOURCE),
+    Language::tested(
+        "quota-resource",
+        is_quota_resource,
+        "a resource such as `requests.cpu`, `pods` or `count/jobs.batch`",
+    ),
+    Language::tested("relative-path", |text| !text.starts_with('/') && !climbs(text), "a relative path without `..`"),
+    Language::tested("downward-path", |text| !climbs(text), "a path without `..`"),
+    Language::tested("absolute-path", |text| text.starts_with('/'), "a path that begins with `/`"),
+    Language::tested("trimmed", |text| text.trim() == text, "written without spaces around it"),
+    Language::tested("ip", is_ip, "an IP address"),
+    Language::tested("cluster-ip", |text| text == "None" || is_ip(text), "an IP address or `None`"),
+    Language::tested("cidr", |text| is_cidr(text.trim()), "an address range such as `10.0.0.0/16`"),
+    Language::tested(
+        "percentage",
+        |text| text.strip_suffix('%').is_some_and(is_digits),
+        "a whole number or a percentage",
+    ),
+    Language::tested(
+        "https-url",
+        |text| text.to_ascii_lowercase().starts_with("https://"),
+        "a URL that begins with `https://`",
+    ),
+    Language::tested(
         "variable-source",
         |text| is_pod_field(text, &VARIABLE_SOURCES),
         "a field such as `metadata.name` or `status.podIP`",
     ),
-    form(
+    Language::tested(
         "file-source",
         |text| is_pod_field(text, &FILE_SOURCES),
         "a field such as `metadata.name` or `metadata.labels`",
     ),
-    form("resource-source", is_resource_source, "a limit or a request, such as `limits.cpu` or `requests.memory`"),
-    form("literal", |text| text.find('=').is_some_and(|at| at > 0), "written as `KEY=value`"),
+    Language::tested(
+        "resource-source",
+        is_resource_source,
+        "a limit or a request, such as `limits.cpu` or `requests.memory`",
+    ),
+    Language::tested("literal", |text| text.find('=').is_some_and(|at| at > 0), "written as `KEY=value`"),
 ];
 
 const QUALIFIED_NAME: &str =
@@ -205,31 +237,22 @@ fn is_cidr(text: &str) -> bool {
     is_ip(address) && is_digits(bits) && bits.parse::<u8>().is_ok_and(|bits| bits <= most_bits)
 }
 
-fn is_schedule(text: &str) -> bool {
-    const WORDS: [&str; 7] = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
-    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
-    const DAYS: &str = "sun mon tue wed thu fri sat";
-    const FIELDS: [(u32, u32, &str); 5] = [(0, 59, ""), (0, 23, ""), (1, 31, ""), (1, 12, MONTHS), (0, 6, DAYS)];
-    // Older releases take a time zone before the fields.
-    if WORDS.contains(&text) || text.starts_with("@every ") || text.contains("TZ=") {
-        return true;
+/// Any type is allowed, but one that is nearly a built-in one was meant to be it.
+fn check_secret_type(text: &str) -> Checked {
+    const TYPES: [&str; 7] = [
+        "kubernetes.io/basic-auth",
+        "kubernetes.io/dockercfg",
+        "kubernetes.io/dockerconfigjson",
+        "kubernetes.io/service-account-token",
+        "kubernetes.io/ssh-auth",
+        "kubernetes.io/tls",
+        "bootstrap.kubernetes.io/token",
+    ];
+    match nearest(text, TYPES) {
+        Some(meant) if !TYPES.contains(&text) => {
+            let reason = format!("Kubernetes has no type {}", quoted(text));
+            Err(Mistake::new(0..text.len(), reason).replaced_by(Some(meant)))
+        }
+        _ => Ok(()),
     }
-    let fields: Vec<&str> = text.split_whitespace().collect();
-    let is_field = |(field, (min, max, names)): (&&str, (u32, u32, &str))| {
-        field.split(',').filter(|range| !range.is_empty()).all(|range| is_schedule_range(range, min, max, names))
-    };
-    fields.len() == FIELDS.len() && fields.iter().zip(FIELDS).all(is_field)
-}
-
-/// `*`, `5`, `1-5` or `mon-fri`, perhaps with a step as in `*/10`.
-fn is_schedule_range(text: &str, min: u32, max: u32, names: &str) -> bool {
-    let (range, step) = text.split_once('/').unwrap_or((text, "1"));
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    let number = |word: &str| {
-        let named = (min..).zip(names.split_whitespace()).find(|(_, name)| name.eq_ignore_ascii_case(word));
-        named.map(|(number, _)| number).or(word.parse().ok())
-    };
-    let is_in_order =
-        number(first).zip(number(last)).is_some_and(|(first, last)| min <= first && first <= last && last <= max);
-    step.parse::<u32>().is_ok_and(|step| step > 0) && (matches!(first, "*" | "?") || is_in_order)
 }
