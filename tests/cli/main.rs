@@ -1,5 +1,6 @@
 //! The command line, tested through the built program.
 
+mod argo;
 mod bad_input;
 mod baseline;
 mod charts;
@@ -19,6 +20,7 @@ mod limits;
 mod options;
 mod project;
 mod real_tools;
+mod releases;
 mod render;
 mod schema_server;
 mod schemas;

@@ -29,4 +29,4 @@ pub use yamlens_model::settings::{Overrides, Settings, unknown_name};
 pub use yamlens_model::wording::printable;
 pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};
-pub use yamlens_workspace::{Basis, DEFINITIONS, Files, Project, Snapshot};
+pub use yamlens_workspace::{Basis, DEFINITIONS, FETCHED_CHARTS, Files, Project, RemoteChart, Snapshot};

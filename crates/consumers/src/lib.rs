@@ -7,6 +7,7 @@ mod context;
 pub mod directive;
 pub mod fit;
 pub mod flink_lines;
+pub mod helmfile;
 mod idioms;
 mod known_readers;
 pub mod own_types;

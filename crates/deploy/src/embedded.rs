@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yamlens_consumers::{Context, Walker};
+use yamlens_consumers::Walker;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Settings, Span};
 use yamlens_syntax::{Kind, Node, Source, Style};
@@ -51,19 +51,6 @@ impl Embedded {
         let settings = walker.file.settings.for_derived_text(None);
         let source = yamlens_consumers::parse(&content.text, false);
         Some(Self { name: name.into(), source, content, settings, templated, store: Store::default() })
-    }
-
-    /// The values for a chart in a literal block of `outer`.
-    pub fn of_values(block: Node<'_>, chart: Option<PathBuf>, outer: File<'_>, context: &Context) -> Option<Self> {
-        let content = Some(ScalarText::of(block)).filter(|content| !content.text.is_empty())?;
-        Some(Self {
-            name: "values.yaml".into(),
-            source: yamlens_consumers::parse(&content.text, false),
-            content,
-            settings: Settings { chart, ..outer.settings.for_derived_text(Some("helm-values")) },
-            templated: context.templated,
-            store: Store::default(),
-        })
     }
 
     pub fn file<'a>(&'a self, outer: File<'a>) -> File<'a> {

@@ -3,15 +3,19 @@
 //! Start at [`graph`], which finds the deployments through the [`index`], and has each tool's folder make a
 //! [`rendered::Rendered`] of one.
 
+pub mod argo;
 pub mod derived;
 pub mod embedded;
 pub mod flux;
 pub mod graph;
 pub mod helm;
+mod helmfile;
 pub mod index;
 pub mod kustomize;
 pub mod manifest;
+mod nested_text;
 pub mod references;
+pub mod release;
 pub mod rendered;
 pub mod template_parts;
 pub mod terraform;

@@ -8,6 +8,7 @@ use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_workspace::{FileId, Lookup};
 
+use crate::kustomize::edit;
 use crate::rendered::{Gap, Object, Rendered};
 
 pub fn objects_in(file: FileId, lookup: &Lookup<'_>) -> Rendered {
@@ -24,10 +25,17 @@ pub fn objects_in(file: FileId, lookup: &Lookup<'_>) -> Rendered {
     let mut loader = Loader::new(file, Reader::Kubectl, KeyNames::AsKubectl);
     let mut objects = Vec::new();
     for document in source.roots().map(|root| loader.load(root)) {
+        let document = edit::map_scalars(&document, &mut known_as_text).unwrap_or(document);
         let is_list =
             document.text_at("kind").is_some_and(|kind| kind.ends_with("List")) && document.get("items").is_some();
         let listed: &[Arc<Value>] = if is_list { document.items_at("items") } else { std::slice::from_ref(&document) };
         objects.extend(listed.iter().filter(|object| object.at("kind").is_some()).cloned().map(Object::new));
     }
     Rendered { objects, ..Rendered::default() }
+}
+
+/// A bare `$name` looks like a placeholder, but is how Argo CD names its own variables and sources.
+fn known_as_text(scalar: &Arc<Value>) -> Option<Arc<Value>> {
+    let text = scalar.spelling.as_deref().filter(|_| edit::reason(scalar) == Some(Reason::Placeholder))?;
+    (text.contains('$') && !text.contains(['{', '<', '%'])).then(|| edit::text(text, &scalar.origin))
 }

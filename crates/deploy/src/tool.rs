@@ -5,6 +5,7 @@ use std::sync::Arc;
 use yamlens_workspace::Lookup;
 
 use crate::index::Input;
+use crate::release::Release;
 use crate::rendered::{Object, Rendered};
 
 pub trait Tool: Sync {
@@ -19,6 +20,11 @@ pub trait Tool: Sync {
     /// Whether its output may declare deployments even though none of its inputs mentions one.
     fn generates_declarations(&self) -> bool {
         false
+    }
+
+    /// The Helm releases that it installs. Their files need not be among its [inputs](Self::inputs).
+    fn releases(&self, _declared: &Declared<'_>) -> Vec<Release> {
+        Vec::new()
     }
 
     /// Whether it loses all the labels of an object that has one which is not text, instead of being refused.

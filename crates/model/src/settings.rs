@@ -24,6 +24,8 @@ pub struct Settings {
     pub kubernetes_version: Option<KubernetesRelease>,
     /// The folder of the chart that gets the file's values, as an absolute path.
     pub chart: Option<PathBuf>,
+    /// The values in a derived text need not meet that chart's schema.
+    pub skips_chart_schema: bool,
     /// A derived text goes to its consumer as it is, with nothing more merged in.
     pub is_whole: bool,
     /// What messages call the consumer's parser in a derived text: "Kustomize" instead of "kubectl".

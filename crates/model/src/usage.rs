@@ -19,12 +19,14 @@ pub enum Role {
     Manifest,
     /// A part of it says what to deploy, or gives that a variable.
     Declaration,
-    /// It is a part of a chart that is installed.
-    Chart,
     /// It holds values for a chart. `None` if that is not at hand.
     Values {
         chart: Option<FileId>,
+        /// The release does not hold its values against `values.schema.json`.
+        skips_schema: bool,
     },
+    /// It is a part of a chart that is installed.
+    Chart,
     /// It is a Terraform module's code.
     ModuleCode,
     /// The Terraform module in this folder reads it.
@@ -58,11 +60,25 @@ pub struct Usage {
     pub is_live: bool,
     /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
     pub is_among_picked_files: bool,
+    pub fetched_charts: FetchedCharts,
+}
+
+/// The copies of the remote charts that a workspace installs. Their definitions give custom resources their types.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FetchedCharts {
+    /// Those that go to the same cluster as the file.
+    pub in_cluster: Vec<FileId>,
+    pub elsewhere: Vec<FileId>,
 }
 
 impl Usage {
     /// That of a text that no deployment reads.
-    pub const NONE: &Self = &Self { roles: Vec::new(), is_live: false, is_among_picked_files: false };
+    pub const NONE: &Self = &Self {
+        roles: Vec::new(),
+        is_live: false,
+        is_among_picked_files: false,
+        fetched_charts: FetchedCharts { in_cluster: Vec::new(), elsewhere: Vec::new() },
+    };
 
     pub fn has(&self, role: Role) -> bool {
         self.roles.contains(&role)
@@ -78,6 +94,11 @@ impl Usage {
         self.roles
             .iter()
             .filter_map(|role| if let Role::ModuleInput { module, .. } = role { Some(*module) } else { None })
+    }
+
+    /// The charts that get the file as values. Each is `None` if it is not at hand.
+    pub fn values_charts(&self) -> impl Iterator<Item = Option<FileId>> {
+        self.roles.iter().filter_map(|role| if let Role::Values { chart, .. } = role { Some(*chart) } else { None })
     }
 
     /// Whether Kustomize parses the objects in it.

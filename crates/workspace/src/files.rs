@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use yamlens_schema::{CustomResources, Field};
+use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 
 use crate::RemoteChart;
 
 /// Stands, among the paths that a result depends on, for the workspace's custom resource definitions.
 pub const DEFINITIONS: &str = "<definitions>";
 
-/// Stands, among those paths, for the fetched charts and the settings that say where they are.
+/// Stands, among those paths, for the fetched charts and the settings that say where they are and how they render.
 pub const FETCHED_CHARTS: &str = "<fetched charts>";
 
 /// The analysis's only way to the world. Paths are absolute.
@@ -59,6 +59,11 @@ pub trait Files: Send + Sync {
 
     /// The archive or the folder that holds a remote chart, for a release or a dependency that `file` declares.
     fn fetched_copy(&self, _chart: &RemoteChart, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The `kubernetes-version` that the settings give for a file.
+    fn kubernetes_version(&self, _file: &Path) -> Option<KubernetesRelease> {
         None
     }
 

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yamlens_schema::{CustomResources, Field};
+use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 
 use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
 use crate::basis::{Access, Reads};
@@ -155,6 +155,12 @@ impl<'a> Lookup<'a> {
     pub fn fetched_copy(&self, chart: &RemoteChart, file: &Path) -> Option<FileId> {
         self.note(Path::new(FETCHED_CHARTS), Access::Presence);
         self.project.files.fetched_copy(chart, file).map(|copy| FileId::new(&copy))
+    }
+
+    /// See [`Files::kubernetes_version`](crate::Files::kubernetes_version).
+    pub fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
+        self.note(Path::new(FETCHED_CHARTS), Access::Presence);
+        self.project.files.kubernetes_version(file)
     }
 
     /// The type of a resource in `file`, if the workspace has its definition. An unsaved buffer has no path.

@@ -4,6 +4,7 @@
 mod common;
 
 mod ansible;
+mod argo;
 mod catalogue;
 mod cloudformation;
 mod compose;

@@ -19,11 +19,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_analysis::{
-    Document, Edit, Field, Files, Finding, FixPolicy, Mode, Project, Settings, Severity, custom_resources,
-    is_terraform_code, is_yaml_file,
+    Document, Edit, Field, Files, Finding, FixPolicy, KubernetesRelease, Mode, Project, RemoteChart, Settings,
+    Severity, custom_resources, is_terraform_code, is_yaml_file,
 };
 
 pub(crate) const ROOT: &str = "/project";
+const FETCHED: &str = "/project/.fetched";
 pub(crate) const SAFE: FixPolicy = FixPolicy { min_severity: Severity::Warning, allow_unsafe: false };
 pub(crate) const UNSAFE: FixPolicy = FixPolicy { allow_unsafe: true, ..SAFE };
 pub(crate) const EVERYTHING: FixPolicy = FixPolicy { min_severity: Severity::Hint, ..UNSAFE };
@@ -72,8 +73,22 @@ impl Files for Fixture {
         folder.starts_with(ROOT).then(|| ROOT.into())
     }
 
+    fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        self.list(top, true).into_iter().filter(|path| !path.starts_with(FETCHED)).collect()
+    }
+
+    /// The copy of a remote chart is the folder `.fetched/NAME`.
+    fn fetched_copy(&self, chart: &RemoteChart, _file: &Path) -> Option<PathBuf> {
+        Some(Path::new(FETCHED).join(chart.name())).filter(|folder| self.exists(folder))
+    }
+
+    fn kubernetes_version(&self, _file: &Path) -> Option<KubernetesRelease> {
+        self.settings.kubernetes_version
+    }
+
     fn custom_resource(&self, api_version: &str, kind: &str) -> Option<Field> {
-        Field::any_of(self.files.iter().filter_map(|file| custom_resources(&file.text).get(api_version, kind)))
+        let own = self.files.iter().filter(|file| !file.path.starts_with(FETCHED));
+        Field::any_of(own.filter_map(|file| custom_resources(&file.text).get(api_version, kind)))
     }
 
     fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
@@ -176,7 +191,8 @@ impl Fixture {
 
     fn yaml_files(&self) -> impl Iterator<Item = usize> {
         let is_yaml = |path: &Path| path.extension().is_none() || is_yaml_file(path) || is_terraform_code(path);
-        (0..self.files.len()).filter(move |index| is_yaml(&self.files[*index].path))
+        (0..self.files.len())
+            .filter(move |index| is_yaml(&self.files[*index].path) && !self.files[*index].path.starts_with(FETCHED))
     }
 
     fn count(&self, index: usize, rule: &str) -> usize {

@@ -37,12 +37,9 @@ fn with_chart(fixture: &str) -> Fixture {
     all
 }
 
-/// The findings are the marked ones, and `--fix` leaves the files alone.
 #[track_caller]
 fn check_with_chart(fixture: &str) {
-    let fixture = with_chart(fixture);
-    fixture.check();
-    assert_eq!(fixture.fixed(SAFE).files[0].text, fixture.files[0].text);
+    with_chart(fixture).check();
 }
 
 #[test]
@@ -59,19 +56,20 @@ fn flux_values_are_followed_into_a_chart_in_the_repository() {
             spec:
               chart: ./charts/shop
               sourceRef: {kind: GitRepository, name: home}
-              valuesFiles: [envs/values-prod.yaml]
+              valuesFiles: [charts/shop/values.yaml, envs/values-prod.yaml]
           values:
             limit: 4000000
                    ^^^^^^^ warning changed-by-helm: `4e+06`
             notes:
               shelves: 4
-                       ^ warning type-mismatch
+                       ^ error type-mismatch
               word: yes
                     ^^^ hint ambiguous-boolean
             nodeSelector: {unused: 1}
+            ^^^^^^^^^^^^ warning unread-key
         --- envs/values-prod.yaml
         notes: {open: true}
-                      ^^^^ warning type-mismatch
+                      ^^^^ error type-mismatch
         ",
     );
 }
@@ -95,10 +93,10 @@ fn argo_gives_files_blocks_and_parameters() {
               values: |
                 notes:
                   shelves: 4
-                           ^ warning type-mismatch
+                           ^ error type-mismatch
               parameters:
                 - {name: notes.a\.b, value: "12"}
-                                            ^^^^ warning type-mismatch: forceString
+                                            ^^^^ error type-mismatch: forceString
                 - {name: notes.forced, value: "12", forceString: true}
                 - {name: notes.fraction, value: "1.5"}
                 - {name: notes.padded, value: "012"}
@@ -116,7 +114,7 @@ fn helmfile_and_kustomize_name_files_of_any_name() {
         "
         --- prod.yaml
         notes: {shelves: 4}
-                         ^ warning type-mismatch
+                         ^ error type-mismatch
         --- helmfile.yaml
         releases:
           - name: shop
@@ -124,17 +122,17 @@ fn helmfile_and_kustomize_name_files_of_any_name() {
             values:
               - prod.yaml
               - notes: {tills: 2}
-                               ^ warning type-mismatch
+                               ^ error type-mismatch
         --- kustomization.yaml
         helmCharts:
           - name: shop
             valuesFile: test.yaml
             valuesInline:
               notes: {tills: 2}
-                             ^ warning type-mismatch
+                             ^ error type-mismatch
         --- test.yaml
         notes: {shelves: 4}
-                         ^ warning type-mismatch
+                         ^ error type-mismatch
         --- unnamed.yaml
         notes: {shelves: 4}
         ",
@@ -147,12 +145,14 @@ fn the_schema_judges_inline_values_and_parameters() {
         r#"
         --- helmfile.yaml
         releases:
-          - chart: charts/shop
+          - name: a
+            chart: charts/shop
             values: [{till: 7}]
-                            ^ warning type-mismatch: schema
+                            ^ error type-mismatch: schema
             set: [{name: branch, value: "5120"}]
-                                        ^^^^^^ warning type-mismatch: `--set`
-          - chart: charts/shop
+                                        ^^^^^^ error type-mismatch: `--set`
+          - name: b
+            chart: charts/shop
             setString: [{name: branch, value: "5120"}]
         --- charts/shop/values.schema.json
         {"properties": {"till": {"type": "string"}, "branch": {"type": "string"}}}
@@ -190,7 +190,7 @@ fn a_key_that_nearly_matches_one_that_is_read() {
 
 #[test]
 fn without_a_chart_conventions_decide() {
-    check(
+    let fixture = Fixture::new(
         "
         apiVersion: helm.toolkit.fluxcd.io/v2
         kind: HelmRelease
@@ -203,6 +203,8 @@ fn without_a_chart_conventions_decide() {
             image: {tag: 20240115}
                          ^^^^^^^^ warning text-by-convention: `2.0240115e+07`
             sidecarImage: {tag: 17}
+            umask: 027
+                   ^^^ warning text-by-convention: `23`
             nodeSelector: {till: true}
                                  ^^^^ warning text-by-convention
             env: [{name: SHELVES, value: 4}]
@@ -210,6 +212,8 @@ fn without_a_chart_conventions_decide() {
             labels: {enabled: true, team: web, gone: null}
         ",
     );
+    fixture.check();
+    assert_eq!(fixture.fixed(SAFE).files[0].text, fixture.files[0].text);
 }
 
 #[test]
@@ -275,10 +279,10 @@ fn what_a_release_makes_a_chart_print_is_judged_as_a_whole() {
               sourceRef: {kind: GitRepository, name: home}
           values:
             notes: [a]
-                   ^^^ warning type-mismatch: takes a mapping
+            ^^^^^ error type-mismatch: takes a mapping
             account:
               owner: Not_A_Name
-                     ^^^^^^^^^^ warning invalid-value
+                     ^^^^^^^^^^ error invalid-value
               autoMount: ${MOUNT}
         ",
     );
@@ -297,7 +301,235 @@ fn what_a_release_makes_a_chart_print_is_judged_as_a_whole() {
             helm:
               valuesObject:
                 account: web
-                ^^^^^^^ warning broken-reference: is no mapping
+                ^^^^^^^ error broken-reference: is no mapping
+        ",
+    );
+}
+
+/// A HelmRelease of the chart `shop` in a registry. `spec` goes on below its `chartRef`, and may add files.
+fn remote_release(spec: &str) -> Fixture {
+    let start = "
+        --- release.yaml
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: OCIRepository
+        metadata: {name: shop}
+        spec: {interval: 1h, url: 'oci://registry.example/shop', ref: {tag: 1.0.0}}
+        ---
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: shop}
+        spec:
+          interval: 1h";
+    let mut fixture = Fixture::new(&format!("{start}{spec}"));
+    fixture.files.extend(Fixture::new(FETCHED_CHART).files);
+    fixture
+}
+
+const FETCHED_CHART: &str = r#"
+    --- .fetched/shop/Chart.yaml
+    name: shop
+    version: 1.0.0
+    --- .fetched/shop/values.yaml
+    # -- Whose shop it is
+    owner: web
+    notes: {}
+    size: 1
+    --- .fetched/shop/values.schema.json
+    {"properties": {"size": {"type": "integer"}}}
+    --- .fetched/shop/templates/settings.yaml
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: {{ .Values.owner }}
+      annotations: {{- toYaml .Values.notes | nindent 4 }}
+    ownDefect: true
+    data:
+      size: {{ .Values.size | quote }}
+    --- .fetched/shop/crds/issuer.yaml
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: issuers.cert-manager.io}
+    spec:
+      group: cert-manager.io
+      names:
+        kind: Issuer
+      versions:
+        - name: v1
+          served: true
+          schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {brandNew: {type: string}}}}}}
+"#;
+
+#[test]
+fn a_fetched_chart_is_blamed_only_for_what_the_values_cause() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+          values:
+            size: big
+                  ^^^ error type-mismatch
+            notes: {shelves: 4}
+                             ^ error type-mismatch
+            renamedLongAgo: true
+            ^^^^^^^^^^^^^^ warning unread-key: no effect
+            shared: &shared {a: b}
+            nodeSelector: {till: true}
+            ^^^^^^^^^^^^ warning unread-key
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn a_value_that_a_fetched_chart_asks_for_is_reported_at_its_name() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+                                                ^^^^ error build-failure: a key is needed
+        --- .fetched/shop/templates/key.yaml
+        # {{ required \"a key is needed\" .Values.key }}
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn a_release_may_switch_the_schema_off_and_an_unseen_layer_leaves_doubt() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+          install: {disableSchemaValidation: true}
+          valuesFrom: [{kind: Secret, name: by-hand}]
+          values:
+            size: big
+            notes: {shelves: 4}
+                             ^ warning type-mismatch
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn values_from_a_config_map_are_judged_where_they_are_written() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+          valuesFrom: [{kind: ConfigMap, name: made}, {kind: ConfigMap, name: written, valuesKey: more}]
+        --- kustomization.yaml
+        resources: [release.yaml, written.yaml]
+        configMapGenerator: [{name: made, files: [values.yaml=prod.yaml], options: {disableNameSuffixHash: true}}]
+        --- prod.yaml
+        onwer: till
+        ^^^^^ warning unread-key: did you mean `owner`
+        --- written.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: written}
+        data:
+          more: |
+            notes: {shelves: 4}
+                             ^ error type-mismatch
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn a_values_key_has_to_be_in_its_config_map() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+          valuesFrom: [{kind: ConfigMap, name: written}]
+                                               ^^^^^^^ warning build-failure: did you mean `values.yml`
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: written}
+        data: {values.yml: 'size: 2'}
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn the_definitions_in_a_fetched_chart_outrank_the_catalogue() {
+    remote_release(
+        "
+          chartRef: {kind: OCIRepository, name: shop}
+        --- issuer.yaml
+        apiVersion: cert-manager.io/v1
+        kind: Issuer
+        metadata: {name: own}
+        spec: {brandNew: 5}
+                         ^ error type-mismatch
+        ",
+    )
+    .check();
+}
+
+#[test]
+fn completion_hover_and_definition_come_from_a_fetched_chart() {
+    let start = "\n          chartRef: {kind: OCIRepository, name: shop}\n          values:\n            ";
+    let (document, cursor) = remote_release(&format!("{start}size: 2\n            ow‸")).at_cursor();
+    let offered = document.completions(cursor).expect("keys are offered").items;
+    assert!(offered.iter().any(|item| item.label == "owner"), "{offered:?}");
+
+    let (mut document, cursor) = remote_release(&format!("{start}ow‸ner: till")).at_cursor();
+    assert!(document.hover(cursor).unwrap().markdown.contains("Whose shop it is"));
+    let targets = document.definitions(cursor, &|| Default::default()).expect("it has a default").targets;
+    assert!(format!("{targets:?}").contains(".fetched/shop/values.yaml"), "{targets:?}");
+}
+
+#[test]
+fn a_key_that_another_chart_reads_from_the_same_file_is_left_alone() {
+    check_with_chart(
+        "
+        --- platform.yaml
+        releases:
+          - {name: shop, chart: ./charts/shop, values: [common.yaml]}
+          - {name: db, chart: stable/db, values: [common.yaml]}
+        --- common.yaml
+        storage: 1Gi
+        ",
+    );
+}
+
+#[test]
+fn a_default_that_every_release_overrides_does_no_harm() {
+    check(
+        r#"
+        --- helmfile.yaml
+        releases: [{name: shop, chart: ./shop, values: [{port: '"80"'}]}]
+        --- shop/Chart.yaml
+        name: shop
+        version: 1.0.0
+        --- shop/values.yaml
+        port: 80
+        --- shop/templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data:
+          port: {{ .Values.port }}
+                ^^^^^^^^^^^^^^^^^^ hint type-mismatch: every release overrides
+        "#,
+    );
+}
+
+#[test]
+fn a_subcharts_values_stand_under_its_own_name() {
+    check(
+        "
+        --- values.yaml
+        shop-db: {size: 2}
+        ^^^^^^^ warning unread-key: did you mean `db`
+        --- Chart.yaml
+        name: shop
+        version: 1.0.0
+        --- charts/db/Chart.yaml
+        name: db
+        version: 1.0.0
+        --- charts/db/values.yaml
+        size: 1
         ",
     );
 }

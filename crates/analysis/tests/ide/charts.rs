@@ -122,7 +122,7 @@ fn a_values_file_gets_the_keys_of_its_chart() {
 }
 
 const RELEASE: &str = "--- release.yaml\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  chart:\n    \
-                       spec: {chart: ./shop, sourceRef: {kind: GitRepository}}\n  values:\n";
+                       spec: {chart: ./shop, sourceRef: {kind: GitRepository, name: home}}\n  values:\n";
 
 #[test]
 fn a_release_gets_the_keys_of_its_chart() {

@@ -7,7 +7,6 @@ pub mod deployed;
 mod embedded;
 mod helm;
 pub mod inline_patches;
-mod releases;
 mod segments;
 mod terraform;
 mod visitor;
@@ -47,12 +46,11 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
 
     let mut whole_file: Vec<Finding> = CHECKS.file.iter().flat_map(|check| check(file, &context)).collect();
     whole_file.extend(helm::findings(file, &context));
-    whole_file.extend(releases::findings(file, &context, |block| self::findings(block).to_vec()));
     drop_checked_as_rendered(&mut findings, &whole_file);
     // Those that know the other files come first.
     findings.splice(..0, whole_file);
     rivals::merge(&mut findings);
-    releases::allow_for_the_unseen(&mut findings, file, &context);
+    deployed::defer_to_releases(&mut findings, file);
     terraform::amend(&mut findings, file, &context);
     deployed::merge(&mut findings, file);
     inline_patches::amend(&mut findings, file, &context);

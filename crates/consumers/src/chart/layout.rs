@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use yamlens_model::file::File;
 use yamlens_workspace::Lookup;
 
-use super::links::link_of;
-
 pub const CHART_FILE: &str = "Chart.yaml";
 pub const VALUES_FILE: &str = "values.yaml";
 pub const SCHEMA_FILE: &str = "values.schema.json";
@@ -64,12 +62,21 @@ fn has_word_values(name: &str) -> bool {
     name.split(['-', '_', '.']).any(|word| word == "values")
 }
 
-/// The chart of a file that is known to hold values. If only a `consumer` setting says so, it is the nearest chart
-/// above the file.
+/// The chart of a file that is known to hold values. A file that several charts get has none. If only a `consumer`
+/// setting says that it holds values, it is the nearest chart above the file.
 pub fn chart_for_values(file: File<'_>) -> Option<PathBuf> {
-    let nearest = || file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup)).map(Path::to_path_buf);
-    let by_name = || chart_of_values(file).map(Path::to_path_buf);
-    file.settings.chart.clone().or_else(by_name).or_else(|| link_of(file).map_or_else(nearest, |link| link.chart))
+    if let Some(chart) = &file.settings.chart {
+        return Some(chart.clone());
+    }
+    if let Some(chart) = file.folder().filter(|folder| holds_defaults(file, folder) && is_chart(folder, file.lookup)) {
+        return Some(chart.into());
+    }
+    let mut charts = file.usage().values_charts();
+    if let Some(first) = charts.next() {
+        return if charts.all(|other| other == first) { first.map(|chart| chart.to_path_buf()) } else { None };
+    }
+    let nearest = || file.folder()?.ancestors().find(|folder| is_chart(folder, file.lookup));
+    chart_of_values(file).or_else(nearest).map(Path::to_path_buf)
 }
 
 pub fn is_chart_file(file: File<'_>) -> bool {

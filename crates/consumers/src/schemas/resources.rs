@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
+use yamlens_model::endings::is_yaml_file;
 use yamlens_model::file::{File, parse_once};
 use yamlens_readers::Reader;
 use yamlens_schema::{CustomResources, Field, catalogue};
 use yamlens_syntax::Node;
-use yamlens_workspace::{Lookup, Query};
+use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
 use super::parsing::to_json;
 
@@ -38,13 +40,13 @@ impl Query for DefinitionsIn {
     type Value = CustomResources;
 
     fn compute(&self, lookup: &Lookup<'_>) -> CustomResources {
-        lookup
-            .stream_definitions(&self.0)
-            .unwrap_or_else(|| custom_resources(&lookup.read(&self.0).unwrap_or_default()))
+        let streamed = if archive_around(&self.0).is_some() { None } else { lookup.stream_definitions(&self.0) };
+        streamed.unwrap_or_else(|| custom_resources(&lookup.read(&self.0).unwrap_or_default()))
     }
 }
 
-/// The type of a custom resource: from the files that the settings name, or else the workspace, or else the catalogue.
+/// The type of a custom resource: from the files that the settings name, or else the workspace, or else the
+/// fetched charts, or else the catalogue.
 pub fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> Option<Field> {
     // Only a version with a group can be a custom resource's, which spares other kinds the search.
     if !api_version.contains('/') {
@@ -54,7 +56,39 @@ pub fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> Option<
     named_files
         .find_map(|path| file.lookup.get(&DefinitionsIn(path.clone())).get(api_version, kind))
         .or_else(|| file.lookup.custom_resource(file.host, api_version, kind))
+        .or_else(|| in_charts(&file.usage.fetched_charts.in_cluster, api_version, kind, file.lookup))
+        .or_else(|| in_charts(&file.usage.fetched_charts.elsewhere, api_version, kind, file.lookup))
         .or_else(|| catalogue::get(api_version, kind))
+}
+
+fn in_charts(charts: &[FileId], api_version: &str, kind: &str, lookup: &Lookup<'_>) -> Option<Field> {
+    let definers: Vec<DefinersIn> = charts.iter().copied().map(DefinersIn).collect();
+    let definers = lookup.get_all(&definers);
+    let files = definers.iter().filter_map(|by_kind| by_kind.get(kind)).flatten();
+    Field::any_of(files.filter_map(|file| lookup.get(&DefinitionsIn(file.clone())).get(api_version, kind)))
+}
+
+/// The files of a chart and its subcharts that may define each kind, whether in `crds` or as templates.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct DefinersIn(FileId);
+
+impl Query for DefinersIn {
+    type Value = FxHashMap<String, Vec<PathBuf>>;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
+        let mut by_kind = Self::Value::default();
+        for file in lookup.list(&self.0, true).into_iter().filter(|file| is_yaml_file(file)) {
+            let Some(text) = lookup.read(&file).ok().filter(|text| text.contains(DEFINITION_KIND)) else { continue };
+            for kind in text.lines().filter_map(|line| line.trim().strip_prefix("kind: ")) {
+                let files = by_kind.entry(kind.trim_matches(['"', '\'']).into()).or_default();
+                if files.last() != Some(&file) {
+                    files.push(file.clone());
+                }
+            }
+        }
+        by_kind
+    }
 }
 
 /// The `apiVersion` and `kind` of each resource that the user has a definition of, with the file that holds it.

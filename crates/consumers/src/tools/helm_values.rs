@@ -3,6 +3,7 @@
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::path::Path;
+use yamlens_model::usage::Role;
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
@@ -11,7 +12,7 @@ use super::helm::looks_like_mode;
 use crate::Scalar;
 use crate::chart::dependencies::subchart_under;
 use crate::chart::layout::{self, SCHEMA_FILE};
-use crate::chart::{declarations, links::link_of};
+use crate::helmfile::is_helmfile;
 use crate::idioms::is_boolean_word_in_place;
 use crate::recognition::Candidate;
 use crate::schemas::{self, Schema};
@@ -42,13 +43,15 @@ impl Consumer for HelmValues {
             if file.nesting > 0 || layout::is_chart_file(file) || is_object() {
                 return None;
             }
-            let is_set = file.settings.chart.is_some() && !declarations::is_declaring_file(file.name());
+            let is_set = file.settings.chart.is_some()
+                && !file.usage().has(Role::Kustomization)
+                && !candidate.root.is_some_and(is_helmfile);
             let by_setting = is_set.then(|| "a setting names its chart".into());
             let is_given_by_module = file.usage().module_uses().any(|used| used.is_values);
             let by_module = || is_given_by_module.then(|| "a module gives it to a chart".into());
             return by_setting
                 .or_else(by_module)
-                .or_else(|| link_of(file).map(|_| "a release names it as a values file".into()));
+                .or_else(|| file.usage().values_charts().next().map(|_| "a release names it as a values file".into()));
         };
         if layout::holds_defaults(file, chart) {
             return Some("it stands beside `Chart.yaml`".into());
@@ -58,6 +61,9 @@ impl Consumer for HelmValues {
     }
 
     fn schema(&self, file: File<'_>) -> Option<String> {
+        if skips_schema(file) {
+            return None;
+        }
         let chart = layout::chart_for_values(file).filter(|chart| file.lookup.exists(&chart.join(SCHEMA_FILE)))?;
         Some(match file.folder().and_then(|folder| folder.strip_prefix(&chart).ok()) {
             Some(within) => "../".repeat(within.iter().count()) + SCHEMA_FILE,
@@ -74,6 +80,9 @@ impl Consumer for HelmValues {
         file: File<'_>,
     ) -> Option<Field> {
         let [step] = path.0 else { return inherited };
+        if skips_schema(file) {
+            return None;
+        }
         let subchart = subchart_under(step.key.as_deref()?, &layout::chart_for_values(file)?, file.lookup)?;
         match schemas::load(SCHEMA_FILE, Some(&subchart), file) {
             Schema::Loaded(field) => Some(field),
@@ -88,4 +97,13 @@ impl Consumer for HelmValues {
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
         (looks_like_mode(scalar) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
+}
+
+/// Whether every release that gets these values has the chart's schema switched off.
+fn skips_schema(file: File<'_>) -> bool {
+    let mut switches = file.usage().roles.iter().filter_map(|role| match role {
+        Role::Values { skips_schema, .. } => Some(*skips_schema),
+        _ => None,
+    });
+    file.settings.skips_chart_schema || (switches.next() == Some(true) && switches.all(|skips| skips))
 }

@@ -195,7 +195,7 @@ fn source_of(spec: &Value, declared: &Declared<'_>) -> Option<Arc<Value>> {
 
 /// Whether its source has another URL than the one that the cluster is started from. A folder of the same name here
 /// is then a coincidence.
-fn is_another_repository(spec: &Value, declared: &Declared<'_>) -> bool {
+pub(super) fn is_another_repository(spec: &Value, declared: &Declared<'_>) -> bool {
     if spec.text_at("sourceRef/kind") != Some("GitRepository") || spec.text_at("sourceRef/name") == Some("flux-system")
     {
         return false;

@@ -1,10 +1,12 @@
-//! What Flux makes of a Kustomization.
+//! What Flux makes of a Kustomization, and of a [`HelmRelease`].
 //!
-//! It adds its own settings to the kustomization in its `path` (`kustomization`), builds that once, and then fills in
+//! For a Kustomization, it adds its own settings to the kustomization in its `path` (`kustomization`), builds that once, and then fills in
 //! `${NAME}` in each object and parses it again (`post_build`).
 
 mod artifacts;
+mod chart_source;
 pub mod envsubst;
+mod helm_release;
 mod ignores;
 mod kustomization;
 mod post_build;
@@ -18,6 +20,7 @@ use crate::index::{self, Input};
 use crate::kustomize;
 use crate::rendered::{Object, Rendered};
 use crate::tool::{Declared, Tool};
+pub use helm_release::HelmRelease;
 use kustomization::Plan;
 use variables::Variables;
 

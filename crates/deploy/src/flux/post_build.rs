@@ -66,7 +66,7 @@ fn is_switched_off(object: &Object) -> bool {
     ["metadata/labels", "metadata/annotations"].iter().any(|map| switch_in(map) == Some("disabled"))
 }
 
-fn add_metadata(object: &mut Object, common: &Value) {
+pub(super) fn add_metadata(object: &mut Object, common: &Value) {
     let Some((own, entries)) = object.value.at("metadata").and_then(|own| Some((own, own.entries()?))) else { return };
     let mut metadata = entries.clone();
     for map in ["labels", "annotations"] {

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use yamlens_model::wording::code;
 use yamlens_workspace::FileId;
 
-use crate::flux;
 use crate::rendered::Object;
 use crate::tool::Tool;
+use crate::{argo, flux};
 
 /// A new tool whose deployments are declared by objects is a folder of this crate, and a line here.
-const TOOLS: &[&dyn Tool] = &[&flux::Kustomization];
+const TOOLS: &[&dyn Tool] = &[&flux::Kustomization, &flux::HelmRelease, &argo::Application, &argo::ApplicationSet];
 
 /// Something that puts objects into a cluster. It says nothing of their content, so edits leave it equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +32,7 @@ pub enum Root {
     Chart(FileId),
     /// The folder of a Terraform module.
     Module(FileId),
+    Helmfile(FileId),
 }
 
 /// Names an object in the output of another deployment.
@@ -77,7 +78,11 @@ impl Root {
     /// Its file or folder.
     pub fn path(self) -> FileId {
         match self {
-            Self::Chart(path) | Self::Overlay(path) | Self::Manifest(path) | Self::Module(path) => path,
+            Self::Chart(path)
+            | Self::Overlay(path)
+            | Self::Manifest(path)
+            | Self::Module(path)
+            | Self::Helmfile(path) => path,
         }
     }
 }
@@ -115,6 +120,7 @@ impl Deployment {
             Self::Root(Root::Manifest(_)) => "manifest",
             Self::Root(Root::Chart(_)) => "chart",
             Self::Root(Root::Module(_)) => "Terraform module",
+            Self::Root(Root::Helmfile(_)) => "helmfile",
             Self::Declared(declaration) => declaration.id.tool().label(),
         }
     }

@@ -5,6 +5,7 @@
 
 mod cluster;
 mod deployment;
+mod releases;
 mod rendering;
 mod roots;
 
@@ -13,12 +14,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
-use yamlens_model::usage::{Role, Usage};
+use yamlens_model::usage::{FetchedCharts, Role, Usage};
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use crate::index::{self, Index};
 use crate::terraform;
 pub use deployment::{Declaration, DeclarationId, Deployment, Root};
+pub use releases::{releases, releases_reading};
 pub use rendering::{children, declaring_object, inputs, rendered, written_at};
 
 #[derive(Default, PartialEq, Eq)]
@@ -31,6 +33,20 @@ pub struct Graph {
     picked_from: FxHashSet<&'static Path>,
     /// The folders that hold those.
     above_picked: FxHashSet<&'static Path>,
+    /// The copies of remote charts, each with the root of a cluster that installs it. In order.
+    fetched_charts: Vec<(FileId, Root)>,
+}
+
+impl Graph {
+    /// The fetched charts, as a deployment with one of these roots sees them.
+    fn fetched_charts(&self, roots: &[Root]) -> FetchedCharts {
+        let mut charts = FetchedCharts::default();
+        for installs in self.fetched_charts.chunk_by(|a, b| a.0 == b.0) {
+            let is_own = installs.iter().any(|(_, root)| roots.contains(root));
+            if is_own { &mut charts.in_cluster } else { &mut charts.elsewhere }.push(installs[0].0);
+        }
+        charts
+    }
 }
 
 impl Graph {
@@ -60,6 +76,31 @@ pub fn usage(file: FileId, lookup: &Lookup<'_>) -> Arc<Usage> {
     lookup.get(&UsageOf(file))
 }
 
+/// The fetched charts, as the deployments of one cluster see them.
+pub fn fetched_charts(root: Root, lookup: &Lookup<'_>) -> FetchedCharts {
+    FetchedCharts::clone(&lookup.get(&FetchedFor(root)))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FetchedFor(Root);
+
+impl Query for FetchedFor {
+    type Value = FetchedCharts;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> FetchedCharts {
+        let folder = match self.0 {
+            Root::Manifest(file) | Root::Helmfile(file) => file.path().parent().unwrap_or(file.path()),
+            other => other.path().path(),
+        };
+        graph(folder, lookup).fetched_charts(&[self.0])
+    }
+
+    fn is_unchanged(old: &FetchedCharts, new: &FetchedCharts) -> bool {
+        old == new
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct GraphOf(FileId);
 
@@ -76,7 +117,11 @@ impl Query for GraphOf {
             for input in inputs(deployment, lookup).iter() {
                 graph.users.entry(input.file).or_default().push((position, input.role));
             }
+            let copies = lookup.get(&releases::CopiesOf(deployment.clone()));
+            graph.fetched_charts.extend(copies.iter().map(|copy| (*copy, deployment.root())));
         }
+        graph.fetched_charts.sort();
+        graph.fetched_charts.dedup();
         graph.picked_from = picked_from(&index);
         graph.above_picked = graph.picked_from.iter().filter_map(|folder| folder.parent()).collect();
         graph.above_picked.remove(self.0.path());
@@ -132,11 +177,14 @@ impl Query for UsageOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Usage {
         let (users, folder) = (users_of(self.0, lookup), self.0.path().parent().unwrap_or(&self.0));
+        let graph = graph(folder, lookup);
+        let roots: Vec<Root> = users.iter().map(|user| user.deployment.root()).collect();
+        let fetched_charts = graph.fetched_charts(&roots);
         if users.is_empty() {
-            let graph = graph(folder, lookup);
             let is_beside = folder.parent().is_some_and(|parent| graph.above_picked.contains(parent));
             return Usage {
                 is_among_picked_files: is_beside || graph.picked_from.contains(folder),
+                fetched_charts,
                 ..Usage::default()
             };
         }
@@ -144,7 +192,7 @@ impl Query for UsageOf {
         roles.sort();
         roles.dedup();
         let is_live = users.iter().any(|user| purpose_at(&user.deployment.root().path(), lookup) == Purpose::Use);
-        Usage { roles, is_live, is_among_picked_files: false }
+        Usage { roles, is_live, fetched_charts, is_among_picked_files: false }
     }
 
     fn is_unchanged(old: &Usage, new: &Usage) -> bool {

@@ -11,11 +11,13 @@ use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::cluster::{ClusterOf, Stage};
 use super::deployment::{Declaration, DeclarationId, Deployment, Root};
+use super::releases::releases;
 use crate::index::{self, Input};
+use crate::release::Release;
 use crate::rendered::{Object, Rendered};
 use crate::terraform;
 use crate::tool::{Declared, Tool};
-use crate::{helm, kustomize};
+use crate::{helm, helmfile, kustomize};
 
 /// The objects that a deployment puts into its cluster.
 pub fn rendered(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Rendered> {
@@ -30,6 +32,11 @@ pub(super) fn built(declaration: &Arc<Declaration>, lookup: &Lookup<'_>) -> Arc<
 /// The files that a deployment reads, in order.
 pub fn inputs(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Vec<Input>> {
     lookup.get(&InputsOf(deployment.clone()))
+}
+
+/// Its inputs without those of its releases.
+pub(super) fn own_inputs(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Vec<Input>> {
+    lookup.get(&OwnInputsOf(deployment.clone()))
 }
 
 /// The deployments that a deployment's objects declare.
@@ -56,7 +63,7 @@ pub fn written_at(deployment: &Deployment, lookup: &Lookup<'_>) -> FileRange {
     object.map_or_else(|| FileRange { file: root_file(), span: 0..0 }, |object| object.value.origin.range())
 }
 
-fn with_tool<T: Default>(
+pub(super) fn with_tool<T: Default>(
     declaration: &Arc<Declaration>,
     stage: Stage,
     lookup: &Lookup<'_>,
@@ -80,6 +87,7 @@ impl Query for RenderedOf {
             Deployment::Root(Root::Chart(folder)) => Arc::new(helm::render_defaults(*folder, lookup)),
             Deployment::Root(Root::Module(folder)) => terraform::render(*folder, lookup),
             Deployment::Root(Root::Manifest(file)) => Arc::new(crate::manifest::objects_in(*file, lookup)),
+            Deployment::Root(Root::Helmfile(file)) => Arc::new(helmfile::build(*file, lookup)),
             Deployment::Declared(declaration) => {
                 let built = built(declaration, lookup);
                 with_tool(declaration, Stage::Finish, lookup, |tool, declared| tool.finish(built, declared))
@@ -115,11 +123,32 @@ impl Query for InputsOf {
     const STAYS_IN_MEMORY: bool = true;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Input> {
+        let mut inputs = Vec::clone(&own_inputs(&self.0, lookup));
+        inputs.extend(releases(&self.0, lookup).iter().flat_map(|release| release.inputs(lookup)));
+        inputs.sort();
+        inputs.dedup();
+        inputs
+    }
+
+    fn is_unchanged(old: &Vec<Input>, new: &Vec<Input>) -> bool {
+        old == new
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct OwnInputsOf(Deployment);
+
+impl Query for OwnInputsOf {
+    type Value = Vec<Input>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<Input> {
         let mut inputs = match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => index::inputs_of_folder(*folder, lookup),
             Deployment::Root(Root::Chart(folder)) => helm::inputs_of_chart(*folder, lookup).to_vec(),
             Deployment::Root(Root::Module(folder)) => terraform::inputs(*folder, lookup),
-            Deployment::Root(Root::Manifest(file)) => vec![Input { file: *file, role: Role::Declaration }],
+            Deployment::Root(Root::Manifest(file) | Root::Helmfile(file)) => {
+                vec![Input { file: *file, role: Role::Declaration }]
+            }
             Deployment::Declared(declaration) => with_tool(declaration, Stage::Finish, lookup, |tool, declared| {
                 let own = declared.object.files().into_iter().map(|file| Input { file, role: Role::Declaration });
                 own.chain(tool.inputs(declared)).collect()
@@ -152,7 +181,8 @@ impl Query for ChildrenOf {
             Deployment::Declared(declaration) => declaration.id.tool().generates_declarations(),
         };
         // Most deployments need not be built to know that they have no children.
-        if !is_likely_parent && !inputs(&self.0, lookup).iter().any(mentions_one) {
+        let has_parent_chart = || releases(&self.0, lookup).iter().any(Release::may_declare_deployments);
+        if !is_likely_parent && !inputs(&self.0, lookup).iter().any(mentions_one) && !has_parent_chart() {
             return Vec::new();
         }
         let declared = |id| Deployment::Declared(Arc::new(Declaration { parent: self.0.clone(), id }));

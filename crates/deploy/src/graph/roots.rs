@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup};
 
-use super::deployment::{Deployment, Root};
+use super::deployment::{DeclarationId, Deployment, Root};
 use super::rendering::{children, inputs};
 use crate::helm;
 use crate::index::{Index, Location};
@@ -80,6 +80,8 @@ fn candidates(index: &Index, lookup: &Lookup<'_>) -> Vec<Candidate> {
             candidates.push(Candidate { root: Root::Overlay(folder), file: *file });
         } else if let Some(chart) = helm::installable_chart(*file, lookup) {
             candidates.push(Candidate { root: Root::Chart(chart), file: *file });
+        } else if summary.is_helmfile {
+            candidates.push(Candidate { root: Root::Helmfile(*file), file: *file });
         } else if summary.has_declaration && !index.is_chart_template(file) {
             candidates.push(Candidate { root: Root::Manifest(*file), file: *file });
         }
@@ -116,7 +118,9 @@ impl Tree {
             let mut pending = VecDeque::from(round);
             while let Some(deployment) = pending.pop_front() {
                 lookup.stop_if_cancelled();
-                if matches!(&deployment, Deployment::Declared(declaration) if !seen.insert(declaration.id.clone())) {
+                // Names that are only known in a cluster may be spelt alike and still differ.
+                let mut is_repeated = |id: &DeclarationId| !id.name.contains("{{") && !seen.insert(id.clone());
+                if matches!(&deployment, Deployment::Declared(declaration) if is_repeated(&declaration.id)) {
                     continue;
                 }
                 if deployment.ancestors().count() < MAX_DEPTH && tree.deployments.len() < MAX_DEPLOYMENTS {

@@ -5,7 +5,7 @@
 
 mod branches;
 mod deployment;
-mod functions;
+pub(crate) mod functions;
 mod inputs;
 mod printed_yaml;
 mod render;

@@ -77,6 +77,7 @@ impl Query for FilesIn {
         let is_yaml = |path: &Path| {
             path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml")
                 || path.ends_with("Kustomization")
+                || path.extension().is_some_and(|ending| ending == "gotmpl")
         };
         lookup.workspace_files(&self.0).iter().filter(|path| is_yaml(path)).map(|path| FileId::new(path)).collect()
     }
@@ -112,7 +113,8 @@ fn listed_by(kustomization: &Value, folder: FileId) -> Vec<Input> {
             kustomize::Role::Patch => Role::Patch,
             kustomize::Role::Data => Role::Data,
             kustomize::Role::Config => Role::Config,
-            kustomize::Role::Values => Role::Values { chart: None },
+            // The release says which chart gets it.
+            kustomize::Role::Values => Role::Data,
         };
         Input { file: listed.path, role }
     };

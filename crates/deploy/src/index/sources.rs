@@ -66,9 +66,38 @@ impl SourcePath {
         let chart = spec.at("chart/spec").filter(|chart| chart.text_at("sourceRef/kind") == Some("GitRepository"));
         sources
             .filter_map(of_argo)
+            .chain(Self::lent_in(application))
+            .chain(Self::of_generators(spec))
             .chain(of_flux(spec, "path"))
             .chain(chart.and_then(|it| of_flux(it, "chart")))
             .collect()
+    }
+
+    /// The values files that one source of an Application takes from another, as `$values/prod.yaml`.
+    fn lent_in(application: &Value) -> Vec<Self> {
+        let sources = application.items_at("sources");
+        let lent = |entry: &Arc<Value>| {
+            let (name, path) = entry.text()?.strip_prefix('$')?.split_once('/')?;
+            let lender = sources.iter().find(|source| source.text_at("ref") == Some(name))?;
+            // A file that may be missing, or misspelt, shows less than its folder.
+            Some(Self::in_repository(
+                lender.text_at("repoURL")?,
+                path.rsplit_once('/').map_or(path, |(folder, _)| folder),
+            ))
+        };
+        sources.iter().flat_map(|source| source.items_at("helm/valueFiles")).filter_map(lent).collect()
+    }
+
+    /// The folders in which the Git generators of an ApplicationSet look.
+    fn of_generators(spec: &Value) -> Vec<Self> {
+        let mut paths = Vec::new();
+        for git in spec.at("generators").into_iter().flat_map(Value::descendants).filter_map(|it| it.at("git")) {
+            let entries = git.items_at("directories").iter().chain(git.items_at("files"));
+            let patterns =
+                entries.filter(|entry| !entry.is_true_at("exclude")).filter_map(|entry| entry.text_at("path"));
+            paths.extend(patterns.filter_map(|pattern| Some(Self::in_repository(git.text_at("repoURL")?, pattern))));
+        }
+        paths
     }
 
     /// The highest folder above a file from which the path leads somewhere. A workspace may hold several repositories'

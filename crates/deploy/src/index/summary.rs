@@ -34,7 +34,10 @@ pub struct FileSummary {
     pub listed: Option<Vec<Input>>,
     /// It has a Flux Kustomization, a HelmRelease, an Application or an ApplicationSet.
     pub has_declaration: bool,
-    /// It names the API of one of those, perhaps in a template, or is too large to tell.
+    pub is_helmfile: bool,
+    /// It is a kustomization with `helmCharts`.
+    pub has_helm_charts: bool,
+    /// It names the API of a declaration, perhaps in a template, or is too large to tell.
     pub mentions_declaration: bool,
     /// The paths that its declarations name, as they are written.
     pub source_paths: Vec<SourcePath>,
@@ -73,6 +76,7 @@ impl Query for SummaryOf {
             mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),
             kinds: named_kinds(&text),
             glance: Glance::of(&text),
+            is_helmfile: crate::helmfile::is_in(&text),
             ..FileSummary::default()
         };
         let is_named_kustomization = KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name));
@@ -95,6 +99,7 @@ impl Query for SummaryOf {
             let mut listed: Vec<Input> = documents.values.iter().take(1).flat_map(|it| listed_by(it, folder)).collect();
             listed.retain(|input| input.file != folder || input.role != Role::Resource);
             summary.listed = Some(listed);
+            summary.has_helm_charts = text.contains("helmCharts");
         }
         summary
     }

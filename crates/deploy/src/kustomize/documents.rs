@@ -90,6 +90,10 @@ impl Query for InFile {
 }
 
 /// The syntax tree of a file that has texts inside its scalars.
+pub fn parsed(file: FileId, lookup: &Lookup<'_>) -> Arc<Option<Source>> {
+    lookup.get(&Parsed(file))
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Parsed(FileId);
 

@@ -10,24 +10,24 @@ use crate::rendered::Shape;
 /// How many earlier values a field remembers. A longer chain would be too deep to drop.
 const MAX_REPLACED: usize = 64;
 
-pub(super) fn text(text: &str, origin: &Origin) -> Arc<Value> {
+pub(crate) fn text(text: &str, origin: &Origin) -> Arc<Value> {
     Value::new(Content::Text(text.into()), origin.clone())
 }
 
-pub(super) fn mapping(origin: &Origin) -> Arc<Value> {
+pub(crate) fn mapping(origin: &Origin) -> Arc<Value> {
     Value::new(Content::Map(Entries::new()), origin.clone())
 }
 
-pub(super) fn list(items: Vec<Arc<Value>>, origin: &Origin) -> Arc<Value> {
+pub(crate) fn list(items: Vec<Arc<Value>>, origin: &Origin) -> Arc<Value> {
     Value::new(Content::List(items), origin.clone())
 }
 
-pub(super) fn unknown(reason: Reason, origin: &Origin) -> Arc<Value> {
+pub(crate) fn unknown(reason: Reason, origin: &Origin) -> Arc<Value> {
     Value::new(Content::Unknown(reason), origin.clone())
 }
 
 /// What Kustomize makes of a text that it writes without quotes and without a type.
-pub(super) fn bare(written: &str, origin: &Origin) -> Arc<Value> {
+pub(crate) fn bare(written: &str, origin: &Origin) -> Arc<Value> {
     let content = match Reader::GoYamlV3.read(written) {
         Reading::Null => return Value::new(Content::Null, origin.clone()),
         Reading::Bool(truth) => Content::Bool(truth),
@@ -41,7 +41,7 @@ pub(super) fn bare(written: &str, origin: &Origin) -> Arc<Value> {
 }
 
 /// A scalar's text, whatever its type. That of a list or a mapping is empty.
-pub(super) fn written(value: &Value) -> &str {
+pub(crate) fn written(value: &Value) -> &str {
     match &value.content {
         Content::Null if !value.origin.span.is_empty() => "null",
         _ => value.text().or(value.spelling.as_deref()).unwrap_or_default(),
@@ -63,7 +63,7 @@ pub(super) fn is_quoted_when_set(text: &str) -> bool {
     text.contains('\n') || (!text.is_empty() && Reader::Kubectl.read(text) != Reading::Str)
 }
 
-pub(super) fn reason(value: &Value) -> Option<Reason> {
+pub(crate) fn reason(value: &Value) -> Option<Reason> {
     match value.content {
         Content::Unknown(reason) => Some(reason),
         _ => None,
@@ -81,7 +81,7 @@ pub(super) fn is_null(value: &Value) -> bool {
 }
 
 /// It is a null, `{}` or `[]`.
-pub(super) fn is_empty(value: &Value) -> bool {
+pub(crate) fn is_empty(value: &Value) -> bool {
     match &value.content {
         Content::Null => true,
         Content::List(items) => items.is_empty(),
@@ -144,7 +144,7 @@ pub(super) fn items_mut(value: &mut Arc<Value>) -> Option<&mut Vec<Arc<Value>>> 
 }
 
 /// Sets a field, and makes the mappings on the way to it. Nothing is set below what is not a mapping.
-pub(super) fn set(holder: &mut Arc<Value>, path: &[&str], value: Arc<Value>) {
+pub(crate) fn set(holder: &mut Arc<Value>, path: &[&str], value: Arc<Value>) {
     let Some((key, rest)) = path.split_first() else { return *holder = value };
     if is_null(holder) {
         *holder = mapping(&value.origin);
@@ -154,7 +154,7 @@ pub(super) fn set(holder: &mut Arc<Value>, path: &[&str], value: Arc<Value>) {
     }
 }
 
-pub(super) fn remove(holder: &mut Arc<Value>, path: &[&str]) {
+pub(crate) fn remove(holder: &mut Arc<Value>, path: &[&str]) {
     let Some((key, rest)) = path.split_first() else { return };
     if holder.get(key).is_none() {
         return;
@@ -168,7 +168,7 @@ pub(super) fn remove(holder: &mut Arc<Value>, path: &[&str]) {
 }
 
 /// The value with other children. `change` gives `None` for a child that stays, and so does this if all of them do.
-pub(super) fn map_children(
+pub(crate) fn map_children(
     value: &Arc<Value>,
     mut change: impl FnMut(Option<&str>, &Arc<Value>) -> Option<Arc<Value>>,
 ) -> Option<Arc<Value>> {
@@ -187,7 +187,7 @@ pub(super) fn map_children(
 }
 
 /// Like [`map_children`], for the scalars at any depth.
-pub(super) fn map_scalars(
+pub(crate) fn map_scalars(
     value: &Arc<Value>,
     change: &mut impl FnMut(&Arc<Value>) -> Option<Arc<Value>>,
 ) -> Option<Arc<Value>> {
@@ -198,7 +198,7 @@ pub(super) fn map_scalars(
 }
 
 /// The same value, with every part of it at one origin.
-pub(super) fn relocated(value: &Arc<Value>, origin: &Origin) -> Arc<Value> {
+pub(crate) fn relocated(value: &Arc<Value>, origin: &Origin) -> Arc<Value> {
     let mut moved = map_children(value, |_, child| Some(relocated(child, origin))).unwrap_or_else(|| value.clone());
     Arc::make_mut(&mut moved).origin = origin.clone();
     moved

@@ -12,7 +12,7 @@ use crate::rendered::ObjectId;
 const NO_NAMESPACE: &str = "_non_namespaceable_";
 
 impl ObjectId {
-    pub(super) fn of(object: &Value) -> Self {
+    pub(crate) fn of(object: &Value) -> Self {
         let text = |path| match object.at(path) {
             Some(value) => match &value.content {
                 Content::Text(text) => text.clone(),
@@ -37,7 +37,7 @@ impl ObjectId {
     }
 
     /// Kustomize knows the kinds of Kubernetes 1.21, and takes any other to have a namespace.
-    pub(super) fn is_cluster_scoped(&self) -> bool {
+    pub(crate) fn is_cluster_scoped(&self) -> bool {
         let kinds: &[&str] = match (self.group(), self.version()) {
             ("", "v1") => &["ComponentStatus", "Namespace", "Node", "NodeProxyOptions", "PersistentVolume"],
             ("policy", "v1beta1") => &["PodSecurityPolicy"],

@@ -14,7 +14,7 @@ mod configuration;
 mod decoration;
 mod default_specs;
 mod documents;
-mod edit;
+pub(crate) mod edit;
 mod field_path;
 mod field_spec;
 mod fields;
@@ -41,7 +41,8 @@ use yamlens_workspace::{FileId, Lookup, Query};
 
 use crate::rendered::Rendered;
 use builder::{Builder, State};
-pub use documents::{Documents, documents};
+pub(crate) use charts::releases_in;
+pub use documents::{Documents, documents, parsed};
 pub use listing::{Listed, Role, file_in, is_remote, listed};
 pub use nesting::{MAX_DEPTH, MAX_ENTRIES};
 use resources::Resource;

@@ -2,7 +2,7 @@
 
 use yamlens_model::value::FileRange;
 
-use super::{FluxFailure, HelmFailure, KustomizeFailure};
+use super::{ArgoFailure, FluxFailure, HelmFailure, KustomizeFailure, ReleaseFailure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
@@ -16,4 +16,6 @@ pub enum Cause {
     Helm(HelmFailure),
     Kustomize(KustomizeFailure),
     Flux(FluxFailure),
+    Argo(ArgoFailure),
+    Release(ReleaseFailure),
 }

@@ -2,10 +2,12 @@
 //!
 //! Every tool returns a [`Rendered`]. Checks, hovers, `yamlens render` and the proof of fixes all take one.
 
+mod argo_failure;
 mod failure;
 mod flux_failure;
 mod helm_failure;
 mod kustomize_failure;
+mod release_failure;
 mod text;
 
 use std::sync::Arc;
@@ -13,10 +15,12 @@ use std::sync::Arc;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_workspace::FileId;
 
+pub use argo_failure::ArgoFailure;
 pub use failure::{Cause, Failure};
 pub use flux_failure::{FluxFailure, Unset};
 pub use helm_failure::{HelmFailure, TemplateError};
 pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
+pub use release_failure::ReleaseFailure;
 pub use text::{Layout, ObjectText, Part, UNKNOWN_MARK};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,6 +114,18 @@ impl Rendered {
     /// Whether there may be other objects than these, or these may be otherwise. Single unknown values do not count.
     pub fn is_partial(&self) -> bool {
         !self.gaps.is_empty() || !self.failures.is_empty() || self.objects.iter().any(|object| object.doubt.is_some())
+    }
+
+    /// Puts the objects that name no namespace into the one that they are installed in.
+    pub(crate) fn set_default_namespace(&mut self, namespace: &Arc<Value>) {
+        for object in self.objects.iter_mut().filter(|_| namespace.text() != Some("")) {
+            let has_own = object.value.at("metadata/namespace").is_some_and(|own| own.text() != Some(""));
+            // By custom, a kind whose name begins like this has no namespace.
+            let has_none = object.kind().starts_with("Cluster") && object.kind() != "Cluster";
+            if !has_own && !has_none && !ObjectId::of(&object.value).is_cluster_scoped() {
+                crate::kustomize::edit::set(&mut object.value, &["metadata", "namespace"], namespace.clone());
+            }
+        }
     }
 
     /// Adds all that another step has made.

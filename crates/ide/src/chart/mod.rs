@@ -6,27 +6,24 @@ mod comments;
 pub(super) mod defaults;
 mod landing;
 pub(super) mod outline;
+pub(super) mod release;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_consumers::chart::dependencies::{Dependencies, SubchartFolders};
-use yamlens_consumers::chart::given::given_in;
 use yamlens_consumers::chart::helmignore::is_ignored;
 use yamlens_consumers::chart::layout;
 use yamlens_consumers::{ChartPart, Context};
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
-use yamlens_syntax::Node;
+use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query};
 
 use self::outline::Outline;
 
 /// The values under this key reach every subchart.
 const GLOBAL: &str = "global";
-
-/// The keys under which a release has its values.
-const KEYS_OF_VALUES: [&str; 3] = ["values", "valuesObject", "valuesInline"];
 
 /// One step of a path through values.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,19 +56,14 @@ pub(super) struct ValuePath {
 impl ValuePath {
     /// The path of a node in a values file, or in the values of a release. For a key it is that of its value.
     pub(super) fn of(node: Node<'_>, file: File<'_>, context: &Context) -> Option<Self> {
-        let upwards: Vec<Node<'_>> = std::iter::successors(Some(node), |node| node.parent()).collect();
-        let key_of = |node: &Node<'_>| Some(node.as_child()?.key?.resolved()?.text().into_owned());
-        let is_under_values = || upwards.iter().filter_map(key_of).any(|key| KEYS_OF_VALUES.contains(&key.as_str()));
-        if context.profile().chart_part != Some(ChartPart::Values) && !is_under_values() {
+        if context.profile().chart_part != Some(ChartPart::Values) {
+            return release::path_of(node, file);
+        }
+        let root = std::iter::successors(Some(node), |node| node.parent()).last()?;
+        if root.kind() != Kind::Mapping {
             return None;
         }
-        let given = given_in(file, context).into_iter().find(|given| upwards.contains(&given.mapping))?;
-        let below = upwards.iter().take_while(|node| **node != given.mapping);
-        let written = below.filter(|node| !node.as_child().and_then(|child| child.key).is_some_and(is_merge_key));
-        let mut keys: Vec<Key> =
-            written.map(|node| key_of(node).map_or(Key::Any, |key| Key::Named(key.into()))).collect();
-        keys.reverse();
-        Some(Self { chart: given.chart?, keys })
+        Some(Self { chart: layout::chart_for_values(file)?, keys: keys_between(root, node) })
     }
 
     /// This path, and those by which the chart's subcharts and parents know the same value.
@@ -116,6 +108,18 @@ impl ValuePath {
             }
         }
     }
+}
+
+/// The way from a mapping of values down to a node in it.
+fn keys_between(mapping: Node<'_>, node: Node<'_>) -> Vec<Key> {
+    let below = std::iter::successors(Some(node), |node| node.parent()).take_while(|node| *node != mapping);
+    let written =
+        below.map(|node| node.as_child().and_then(|child| child.key)).filter(|key| !key.is_some_and(is_merge_key));
+    let named =
+        |key: Option<Node<'_>>| key.and_then(Node::resolved).map_or(Key::Any, |key| Key::Named(key.text().into()));
+    let mut keys: Vec<Key> = written.map(named).collect();
+    keys.reverse();
+    keys
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use yamlens_consumers::Context;
-use yamlens_consumers::chart::declarations::Layer;
-use yamlens_consumers::chart::given::releases_in;
 use yamlens_model::Settings;
 use yamlens_model::file::{File, parse_once};
 use yamlens_syntax::Node;
 use yamlens_workspace::Store;
 
 use super::line::indent_of;
+use crate::chart::release::chart_of_block;
 
 const MAX_NESTING: usize = 4;
 
@@ -26,10 +25,9 @@ pub(super) fn with_file<T>(
         return None;
     }
     let key = block.as_child()?.key?.text();
-    let is_this_block = |layer: &Layer<'_>| matches!(layer, Layer::Block(values) if *values == block);
-    let release = releases_in(outer, context).into_iter().find(|release| release.layers.iter().any(is_this_block));
+    let chart = if key.starts_with("values") { chart_of_block(block, outer) } else { None };
     let consumer = match &*key {
-        _ if release.is_some() => Some("helm-values"),
+        _ if chart.is_some() => Some("helm-values"),
         "patch" if context.profile().reader.is_some() => Some("kubernetes"),
         name if name.ends_with(".yaml") || name.ends_with(".yml") => None,
         _ => return None,
@@ -51,10 +49,7 @@ pub(super) fn with_file<T>(
         path: Some(Path::new(&*key)),
         nesting: outer.nesting + 1,
         templated: context.templated,
-        settings: &Settings {
-            chart: release.and_then(|release| release.chart),
-            ..outer.settings.for_derived_text(consumer)
-        },
+        settings: &Settings { chart, ..outer.settings.for_derived_text(consumer) },
         store: &Store::default(),
         ..outer
     };

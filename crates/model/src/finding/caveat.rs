@@ -25,6 +25,8 @@ pub enum Caveat {
     AssignedVariable,
     /// What is deployed may have values or a revision that cannot be seen. The message does not mention it.
     UnseenInput,
+    /// It rests on a default of a chart that every release overrides.
+    DefaultOverridden,
     /// It is in a part of a chart that today's values do not render.
     NotRendered,
     /// It rests on a value that the chart leaves to whoever installs it.
@@ -38,7 +40,7 @@ pub enum Caveat {
 impl Caveat {
     pub(super) fn max_severity(&self) -> Severity {
         match self {
-            Self::TestData | Self::InstalledPackage | Self::OnlyTested => Severity::Hint,
+            Self::TestData | Self::DefaultOverridden | Self::InstalledPackage | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
         }
@@ -65,6 +67,7 @@ impl Caveat {
             Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
             Self::AssignedVariable => *message += ", unless the variable is given another value",
+            Self::DefaultOverridden => append_sentence(message, "Today every release overrides that default"),
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",

@@ -105,6 +105,10 @@ impl Value {
         self.at(keys)?.text()
     }
 
+    pub fn is_true_at(&self, keys: &str) -> bool {
+        self.at(keys).is_some_and(|value| value.content == Content::Bool(true))
+    }
+
     /// The same values without their origins. A scalar whose value is unknown is the text that stands there.
     pub fn to_json(&self) -> Json {
         match &self.content {

@@ -50,6 +50,8 @@ pub enum Step {
     Respelt(Arc<str>),
     /// It is written as a list or a mapping where Kustomize takes only text, and has become an empty one.
     Emptied,
+    /// A tool has handed its text to Helm's `--set`, which has given it its type.
+    Parameter,
     /// Flux has filled in its variables, and parsed it again.
     Substituted(Arc<Substitution>),
     /// It was given with Helm's `--set`, so that a template gets an `int64` and not a float.

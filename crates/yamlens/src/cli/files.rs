@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use ropey::Rope;
-use yamlens_analysis::{CustomResources, Field, Files};
+use yamlens_analysis::{CustomResources, Field, Files, KubernetesRelease};
 
 use crate::config::Configs;
 use crate::definitions::{self, Mentions};
@@ -153,6 +153,10 @@ impl Files for CheckedFiles {
             return self.disk.list_tracked(top);
         }
         self.checked.iter().filter(|file| file.starts_with(top)).cloned().collect()
+    }
+
+    fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
+        self.configs.above(file)?.ok()?.settings_for(file).settings.kubernetes_version
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {

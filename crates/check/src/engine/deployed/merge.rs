@@ -9,9 +9,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::file::File;
-use yamlens_model::finding::Caveat;
+use yamlens_model::finding::{Caveat, Related};
 use yamlens_model::usage::Role;
-use yamlens_model::value::{Content, Step, Value};
+use yamlens_model::value::{Content, FileRange, Step, Value};
 use yamlens_model::{Finding, Severity, Span};
 use yamlens_syntax::{Kind, Node, Style};
 use yamlens_workspace::FileId;
@@ -50,6 +50,12 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
         });
     }
 
+    for finding in own.iter_mut().filter(|finding| rests_on_overridden_default(finding, &deployed)) {
+        if overlapping(&of_objects, finding).next().is_none() {
+            finding.add_caveat(Caveat::DefaultOverridden);
+        }
+    }
+
     let mut is_said = vec![false; of_objects.len()];
     own.retain(|finding| {
         let mut is_outranked = false;
@@ -84,6 +90,13 @@ fn is_refuted(finding: &Finding, deployed: &Deployed, template: &Path) -> bool {
     let is_quoted_text = |value: &Arc<Value>| value.is_quoted && value.text().is_some_and(|text| !text.is_empty());
     let wants_quotes = finding.expected.is_none_or(|expected| expected.string);
     wants_quotes && printed.peek().is_some() && printed.all(is_quoted_text)
+}
+
+fn rests_on_overridden_default(finding: &Finding, deployed: &Deployed) -> bool {
+    let is_at = |related: &Related, default: &FileRange| {
+        related.path.as_deref() == Some(&default.file) && related.span == default.span
+    };
+    finding.related.iter().any(|related| deployed.overridden_defaults.iter().any(|default| is_at(related, default)))
 }
 
 /// The positions of the findings at the same place, or at the anchor of an alias. `sorted` is in order.

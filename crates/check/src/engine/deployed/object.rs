@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use yamlens_consumers::purpose::{Purpose, purpose_at};
-use yamlens_deploy::graph::{Deployment, Root};
+use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
 use yamlens_model::file::File;
 use yamlens_model::finding::{Caveat, LeadIn};
 use yamlens_model::source_map::Piece;
-use yamlens_model::usage::Usage;
+use yamlens_model::usage::{Role, Usage};
 use yamlens_model::value::{Content, FileRange, Step, Value};
 use yamlens_model::{Edit, Finding, Fix, FixKind, Overrides, Settings, Severity, Span};
 use yamlens_syntax::Style;
@@ -41,10 +41,13 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn new(target: &'a Target, deployment: &Deployment, lookup: &'a Lookup<'a>) -> Self {
         let root = deployment.root().path();
-        let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, ..Usage::default() };
+        let fetched_charts = graph::fetched_charts(deployment.root(), lookup);
+        let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, fetched_charts, ..Usage::default() };
         let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
-        let reader_name =
-            if matches!(deployment.root(), Root::Module(_) | Root::Chart(_)) { None } else { Some("Kustomize") };
+        let inputs = graph::inputs(deployment, lookup);
+        let is_kustomized = inputs.iter().any(|input| matches!(input.role, Role::Kustomization | Role::Resource))
+            || !graph::rendered(deployment, lookup).fragments.is_empty();
+        let reader_name = is_kustomized.then_some("Kustomize");
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
         Self { target, root, usage, drops_bad_labels, reader_name, is_bare_chart, lookup }
     }
@@ -71,9 +74,9 @@ impl<'a> Judge<'a> {
             let finding = &finding;
             match self.patch_to_blame(finding, piece, &text, object) {
                 Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
-                None => {
-                    placed.extend(self.at_origin(finding, piece, &text).map(|it| chart::relocated(it, piece.origin)))
-                }
+// The file's own check has the hints.
+None if finding.severity() == Severity::Hint => {}
+None => placed.extend(at_origin(finding, piece, &text, self.lookup).map(|it| chart::relocated(it, piece.origin))),
             }
         }
         placed
@@ -90,11 +93,9 @@ impl<'a> Judge<'a> {
             Overrides { consumer: Some("kubernetes".into()), templated: Some(false), ..Overrides::default() };
         let settings = Settings {
             overrides,
-            crd_files: self.target.crd_files.clone(),
-            kubernetes_version: self.target.kubernetes_version,
             is_whole: extent == Extent::Whole,
             reader_name: self.reader_name,
-            ..Settings::default()
+            ..self.target.settings()
         };
         // What a test deploys is as strictly judged as the test.
         let host = if self.usage.is_live { object.origin.file } else { self.root };
@@ -145,41 +146,42 @@ impl<'a> Judge<'a> {
             text.map.pieces().iter().filter(is_patchs).min_by_key(|it| it.span.start.abs_diff(finding.span.start));
         Some(nearest.map_or_else(|| (*last_patch).clone(), |nearest| range_of(nearest.origin)))
     }
+}
 
-    fn at_origin(
-        &self,
-        finding: &Finding,
-        piece: &Piece<Part<'_>>,
-        text: &ObjectText<'_>,
-    ) -> Option<(FileId, Finding)> {
-        let (Part { value, is_key }, at) = (piece.origin, range_of(piece.origin));
-        // The file's own check has the hints, and whatever is wrong inside a long text.
-        let has_lines = matches!(&value.content, Content::Text(text) if !is_key && text.contains('\n'));
-        if finding.severity() == Severity::Hint || (has_lines && finding.span != piece.span) {
-            return None;
-        }
-        let mut placed = finding.copied_to(at.span.clone());
-        for related in &finding.related {
-            let place = match &related.path {
-                Some(path) => Some((path.clone(), related.span.clone())),
-                None => piece_of(&related.span, text)
-                    .map(|it| range_of(it.origin))
-                    .map(|it| (it.file.to_path_buf(), it.span)),
-            };
-            if let Some((path, span)) = place {
-                placed = placed.related_to(Some(path).filter(|path| **path != *at.file), span, related.kind.clone());
-            }
-        }
-        let file_text = self.lookup.read(&at.file).unwrap_or_default();
-        let written = file_text.get(at.span.clone()).unwrap_or_default();
-        if written.replace('\'', "\"") == text.text[piece.span.clone()] {
-            placed.fixes.extend(finding.fixes.iter().filter_map(|fix| fix_at_origin(fix, piece, &at, value)));
-        }
-        if !is_key {
-            placed = steps::explained(placed, finding, value, &file_text)?;
-        }
-        Some((at.file, placed))
+/// A finding in a text that is made of values, at the place where its key or scalar is written.
+pub(super) fn at_origin(
+    finding: &Finding,
+    piece: &Piece<Part<'_>>,
+    text: &ObjectText<'_>,
+    lookup: &Lookup<'_>,
+) -> Option<(FileId, Finding)> {
+    let (Part { value, is_key }, at) = (piece.origin, range_of(piece.origin));
+    // The file's own check has whatever is wrong inside a long text.
+    let has_lines = matches!(&value.content, Content::Text(text) if !is_key && text.contains('\n'));
+    if has_lines && finding.span != piece.span {
+        return None;
     }
+    let mut placed = finding.copied_to(at.span.clone());
+    for related in &finding.related {
+        let place = match &related.path {
+            Some(path) => Some((path.clone(), related.span.clone())),
+            None => {
+                piece_of(&related.span, text).map(|it| range_of(it.origin)).map(|it| (it.file.to_path_buf(), it.span))
+            }
+        };
+        if let Some((path, span)) = place {
+            placed = placed.related_to(Some(path).filter(|path| **path != *at.file), span, related.kind.clone());
+        }
+    }
+    let file_text = lookup.read(&at.file).unwrap_or_default();
+    let written = file_text.get(at.span.clone()).unwrap_or_default();
+    if written.replace('\'', "\"") == text.text[piece.span.clone()] {
+        placed.fixes.extend(finding.fixes.iter().filter_map(|fix| fix_at_origin(fix, piece, &at, value)));
+    }
+    if !is_key {
+        placed = steps::explained(placed, finding, value, &file_text)?;
+    }
+    Some((at.file, placed))
 }
 
 fn is_bad_label(Part { value, is_key }: Part<'_>, object: &Object) -> bool {
@@ -189,7 +191,7 @@ fn is_bad_label(Part { value, is_key }: Part<'_>, object: &Object) -> bool {
 }
 
 /// The key or scalar that a span lies in. A collection has no text of its own, so its first key or scalar stands for it.
-fn piece_of<'t, 'v>(span: &Span, text: &'t ObjectText<'v>) -> Option<&'t Piece<Part<'v>>> {
+pub(super) fn piece_of<'t, 'v>(span: &Span, text: &'t ObjectText<'v>) -> Option<&'t Piece<Part<'v>>> {
     text.map.piece_around(span).or_else(|| text.map.pieces_in(&(span.start..usize::MAX)).first())
 }
 

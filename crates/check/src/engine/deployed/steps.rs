@@ -26,6 +26,15 @@ pub(super) fn explained(mut placed: Finding, judged: &Finding, value: &Value, fi
                 let cure = Advice::Sentence("Remove the quotes there, or use a JSON patch".into());
                 return Some(placed.with_lead_in(cause).with_advice(cure));
             }
+            Step::Parameter => {
+                // Its quotes are gone before Helm sees it.
+                placed.fixes.clear();
+                if matches!(value.content, Content::Number(_) | Content::Bool(_)) {
+                    let cause = LeadIn::Step("`--set` gives this value its type, with or without quotes".into());
+                    let cure = "Argo CD keeps it as text with `forceString: true`, and helmfile under `setString`";
+                    placed = placed.with_lead_in(cause).with_advice(Advice::Sentence(cure.into()));
+                }
+            }
             Step::MayInheritQuotes if quotes_cure_it => placed.add_caveat(Caveat::MayInheritQuotes),
             Step::Copied(by) => {
                 // The value may be right where it is written, so a fix there is not the cure.

@@ -2,11 +2,13 @@
 //!
 //! The tools in the `deploy` crate say what has happened. These rules put it into words, and say how sure the harm is.
 
+mod argo;
 mod build_failure;
 pub(crate) mod changed_by_flux;
 mod helm_failure;
 mod kustomize_failure;
 mod missing_file;
+mod release;
 pub(crate) mod unmatched_patch;
 
 use yamlens_deploy::graph::{self, Deployment, Root};
@@ -54,6 +56,8 @@ pub fn failure_finding(failure: &Failure, deployment: &Deployment, lookup: &Look
     match &failure.cause {
         Cause::Kustomize(cause) => kustomize_failure::finding(cause, &failure.at, lookup),
         Cause::Helm(cause) => Some(helm_failure::report(cause, &failure.at)),
+        Cause::Argo(cause) => argo::report(cause, &failure.at, deployment, lookup),
+        Cause::Release(cause) => release::report(cause, &failure.at, lookup),
         Cause::Flux(cause) => build_failure::of_flux(cause, &failure.at, deployment, lookup),
     }
 }

@@ -1,18 +1,19 @@
-use yamlens_consumers::Context;
+use std::sync::Arc;
+
 use yamlens_consumers::chart::dependencies::missing_keys;
-use yamlens_consumers::chart::given::{Given, given_in, releases_in};
-use yamlens_consumers::chart::parameters::Parameter;
+use yamlens_consumers::chart::layout::{chart_for_values, is_named_like_values};
+use yamlens_consumers::{ChartPart, Context};
 use yamlens_model::file::File;
+use yamlens_model::value::{self, Content, Step};
 use yamlens_model::wording::{code, reads};
 use yamlens_model::{Finding, Fix, Severity};
 use yamlens_readers::{Reader, Value, go_float, is_ordinary};
 use yamlens_syntax::{Kind, Node, Style};
 
-use super::declared_values::SET_AS_TEXT;
 use crate::Rule;
 use crate::rules::Check;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "text-by-convention",
     summary: "A value for a chart that is not at hand is a number or a boolean, where charts want text.",
     why: "Most charts hand annotations, labels and node selectors to Kubernetes as they are, and it takes only strings there.\n\
@@ -20,7 +21,7 @@ pub(super) const RULE: Rule = Rule {
           charts quote the value themselves, this is a hint. With the chart at hand, its templates decide instead.",
     example: ["values.yaml", "podAnnotations:\n  scrape: true\n", "podAnnotations:\n  scrape: \"true\"\n"],
     traits: &[],
-    checks: &[Check::File(check_mappings), Check::File(check_parameters)],
+    checks: &[Check::File(check)],
 };
 
 /// The mappings whose values Kubernetes wants as text.
@@ -40,20 +41,26 @@ const VARIABLE_LISTS: [(&str, Severity); 3] =
 /// The keys above a value, outermost first. An item of a list has none.
 type Keys = [Option<String>];
 
-fn check_mappings(file: File<'_>, context: &Context) -> Vec<Finding> {
+fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
+    let is_values = context.profile().chart_part == Some(ChartPart::Values);
+    let is_named_so = file.nesting == 0 && file.path.is_some_and(is_named_like_values);
+    if !is_values && !(is_named_so && context.profile().reader.is_none()) {
+        return Vec::new();
+    }
+    let chart = if is_values { chart_for_values(file) } else { None };
     let mut findings = Vec::new();
-    for Given { mapping, chart } in given_in(file, context) {
-        let Some(chart) = chart else {
-            visit(mapping, &mut Vec::new(), &mut findings);
-            continue;
-        };
-        for key in missing_keys(&chart, file.lookup).iter() {
-            mapping.get(key).into_iter().for_each(|values| visit(values, &mut Vec::new(), &mut findings));
+    for root in file.source.roots().filter(|root| root.kind() == Kind::Mapping) {
+        match &chart {
+            Some(chart) => {
+                for values in missing_keys(chart, file.lookup).iter().filter_map(|key| root.get(key)) {
+                    visit(values, &mut Vec::new(), &mut findings);
+                }
+            }
+            // Several charts get the file, and each release is judged by its own.
+            None if file.usage().values_charts().any(|chart| chart.is_some()) => {}
+            None => visit(root, &mut Vec::new(), &mut findings),
         }
     }
-    // Several releases may share their values through an anchor.
-    findings.sort_by_key(|finding| finding.span.start);
-    findings.dedup_by_key(|finding| finding.span.start);
     findings
 }
 
@@ -84,16 +91,25 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
     Some(Finding::new(RULE.name, severity, node.span(), message).with_fixes(fix))
 }
 
-fn check_parameters(file: File<'_>, context: &Context) -> Vec<Finding> {
-    let check = |Parameter { keys, node, value }: Parameter<'_>| {
-        let value = value?;
-        let (severity, harm) = wants_text(&keys, &value)?;
-        let message = format!("{}, {harm}. {SET_AS_TEXT}", reads("`--set`", &node.text(), &value));
-        Some(Finding::new(RULE.name, severity, node.span(), message))
-    };
-    let releases = releases_in(file, context);
-    let without_chart = releases.iter().filter(|release| release.chart.is_none());
-    without_chart.flat_map(|release| release.parameters()).filter_map(check).collect()
+/// The findings about those of a release's values that `--set` has typed, each with its value.
+pub(crate) fn in_parameters(values: &Arc<value::Value>) -> Vec<(&value::Value, Finding)> {
+    let (mut pending, mut findings) = (vec![(values, Vec::new())], Vec::new());
+    while let Some((value, keys)) = pending.pop() {
+        let below = |key: Option<String>| keys.iter().cloned().chain([key]).collect::<Vec<_>>();
+        pending.extend(value.entries().into_iter().flatten().map(|(key, it)| (it, below(Some(key.to_string())))));
+        pending.extend(value.items().iter().map(|item| (item, below(None))));
+        let reading = match value.content {
+            Content::Bool(truth) => Value::Bool(truth),
+            Content::Number(number) => Value::Number(number),
+            _ => continue,
+        };
+        let is_parameter = value.origin.steps().any(|step| *step == Step::Parameter);
+        if let Some((severity, harm)) = wants_text(&keys, &reading).filter(|_| is_parameter) {
+            let statement = format!("{}, {harm}", reads("Helm", value.text().unwrap_or_default(), &reading));
+            findings.push((&**value, Finding::new(RULE.name, severity, value.origin.span.clone(), statement)));
+        }
+    }
+    findings
 }
 
 fn wants_text(keys: &Keys, value: &Value) -> Option<(Severity, String)> {
@@ -110,7 +126,7 @@ fn wants_text(keys: &Keys, value: &Value) -> Option<(Severity, String)> {
     Some((*severity, format!("but Kubernetes takes only text in `{name}`: it rejects this unless the chart quotes it")))
 }
 
-/// An image's tag or an id that is a number.
+/// An image's tag, an id or a umask that is a number.
 fn prints_otherwise(keys: &Keys, value: &Value, text: &str) -> Option<(Severity, String)> {
     let printed = go_float(value.as_f64()?);
     let (key, above) = keys.split_last()?;
@@ -118,7 +134,8 @@ fn prints_otherwise(keys: &Keys, value: &Value, text: &str) -> Option<(Severity,
     let is_tag = key == "imageTag" || (key == "tag" && above.to_lowercase().ends_with("image"));
     let is_id = key == "id" || ["Id", "ID", "_id"].iter().any(|ending| key.ends_with(ending));
     let change = format!("so a template prints it as {}", code(&printed));
-    if is_tag && printed != text {
+    let is_mask = key.to_lowercase().ends_with("umask");
+    if (is_tag && printed != text) || (is_mask && printed != text.trim_start_matches('0') && printed != "0") {
         Some((Severity::Warning, change))
     } else if is_tag && text.contains('.') {
         Some((Severity::Hint, "but a tag is text: one that ends in 0 would lose that digit".into()))

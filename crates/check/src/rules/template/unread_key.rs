@@ -1,9 +1,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use yamlens_consumers::Context;
-use yamlens_consumers::chart::given::{Given, given_in};
-use yamlens_consumers::chart::layout::holds_defaults;
+use yamlens_consumers::chart::dependencies::Dependencies;
+use yamlens_consumers::chart::layout::{SCHEMA_FILE, chart_for_values, holds_defaults};
+use yamlens_consumers::{ChartPart, Context};
 use yamlens_deploy::helm::effects::ChartKeys;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
@@ -16,42 +16,101 @@ use crate::Rule;
 use crate::rules::Check;
 use crate::rules::object::spelling::nearest;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "unread-key",
-    summary: "The chart does not read this key, but one that is nearly the same.",
-    why: "Helm passes over a value that no template asks for. This is reported in values that override a chart's own, where\n\
-          the chart reads a key that is spelt nearly the same, or the same key one level up or down.",
+    summary: "The chart does not read this key.",
+    why: "Helm passes over a value that no template asks for, as after an upgrade that has renamed it. In a release whose\n\
+          chart is at hand with all its dependencies, any such key is reported. In other files that override a chart's\n\
+          values, the chart must read a key that is spelt nearly the same, or the same key one level up or down.",
     example: ["values-prod.yaml", "automount: false\n", "autoMount: false\n"],
     traits: &[],
     checks: &[Check::File(check)],
 };
 
+/// Which of the unread keys are reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    NearMisses,
+    All,
+}
+
+/// A file that a release reads is checked with the rest of that release's values.
 fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for Given { mapping, chart } in given_in(file, context) {
-        if let Some(chart) = chart.filter(|chart| !holds_defaults(file, chart)) {
-            findings.extend(unread_in(mapping, &chart, file));
-        }
+    if context.profile().chart_part != Some(ChartPart::Values) {
+        return Vec::new();
+    }
+    match chart_for_values(file) {
+        Some(chart) if holds_defaults(file, &chart) => misnamed_subcharts(&chart, file),
+        Some(chart) if file.usage().values_charts().next().is_none() => unread_in(&chart, Extent::NearMisses, file),
+        _ => Vec::new(),
+    }
+}
+
+/// `file` has all the values that a release gives to the chart.
+pub(crate) fn in_release(chart: &Path, file: File<'_>) -> Vec<Finding> {
+    let is_whole = ChartKeys::of(chart, file.lookup).has_all_dependencies();
+    unread_in(chart, if is_whole { Extent::All } else { Extent::NearMisses }, file)
+}
+
+fn unread_in(chart: &Path, extent: Extent, file: File<'_>) -> Vec<Finding> {
+    let keys = ChartKeys::of(chart, file.lookup);
+    let schema = if extent == Extent::All {
+        file.lookup.read(&chart.join(SCHEMA_FILE)).unwrap_or_default()
+    } else {
+        String::new()
+    };
+    let mut search =
+        Search { chart: &keys, extent, schema, keys: Vec::new(), findings: misnamed_subcharts(chart, file) };
+    for root in file.source.roots() {
+        search.visit(root, &keys.defaults(), None);
+    }
+    let mut findings = search.findings;
+    if !findings.is_empty() {
+        // A value may itself be a template that reads another.
+        let text = file.source.rope().to_string();
+        let templates: Vec<&str> = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0)).collect();
+        findings.retain(|finding| {
+            !templates.iter().any(|action| action.contains(text[finding.span.clone()].trim_matches('"')))
+        });
     }
     findings.sort_by_key(|finding| finding.span.start);
     findings.dedup_by_key(|finding| finding.span.start);
     findings
 }
 
-fn unread_in(mapping: Node<'_>, chart: &Path, file: File<'_>) -> Vec<Finding> {
-    let chart = ChartKeys::of(chart, file.lookup);
-    let mut search = Search { chart: &chart, keys: Vec::new(), findings: Vec::new() };
-    search.visit(mapping, &chart.defaults(), None);
-    if !search.findings.is_empty() {
-        // A value may itself be a template that reads another.
-        let text = file.source.rope().to_string();
-        search.findings.retain(|finding| !text.contains(&format!(".{}", &text[finding.span.clone()])));
+/// The keys at the top that hold a subchart's values, but not under the name that the subchart goes by.
+fn misnamed_subcharts(chart: &Path, file: File<'_>) -> Vec<Finding> {
+    let subcharts = Dependencies::of(chart, file.lookup);
+    let mut findings = Vec::new();
+    for child in file.source.roots().flat_map(Node::children).filter(|_| !subcharts.all.is_empty()) {
+        let Some(key) = child.key.filter(|key| subcharts.position(&key.text()).is_none()) else { continue };
+        let name = key.text();
+        let meant = subcharts.all.iter().find(|subchart| {
+            let is_alike = name.ends_with(&format!("-{}", subchart.name)) || subchart.folder.ends_with(&*name);
+            let takes =
+                |inner: Node<'_>| ChartKeys::of(&subchart.folder, file.lookup).defaults().get(&inner.text()).is_some();
+            let mut inner_keys = child.value.children().filter_map(|inner| inner.key).peekable();
+            is_alike && inner_keys.peek().is_some() && inner_keys.all(takes)
+        });
+        let Some(meant) = meant.filter(|_| child.value.anchor().is_none()) else { continue };
+        let keys = ChartKeys::of(chart, file.lookup);
+        if !keys.may_be_named(&[], &name) && keys.is_unread(&[], &name) {
+            let statement = format!(
+                "the chart does not read {}, and its subchart takes only the values under its own name",
+                code(&name)
+            );
+            let finding = Finding::new(RULE.name, Severity::Warning, key.span(), statement);
+            findings.push(finding.suggesting(Some(&meant.name)));
+        }
     }
-    search.findings
+    findings
 }
 
 struct Search<'a> {
     chart: &'a ChartKeys<'a>,
+    extent: Extent,
+    /// The text of the chart's schema.
+    schema: String,
     /// The way to the mapping that is being visited.
     keys: Vec<String>,
     findings: Vec<Finding>,
@@ -77,7 +136,10 @@ impl Search<'_> {
                 None if self.chart.may_be_named(&self.keys, &name) => {}
                 None => {
                     let finding = self.misspelt(key, mapping).or_else(|| self.misplaced(key, defaults, above));
-                    self.findings.extend(finding.filter(|_| self.chart.is_unread(&self.keys, &name)));
+                    let finding = finding.or_else(|| self.unknown(key));
+                    if finding.is_some() && self.chart.is_unread(&self.keys, &name) {
+                        self.findings.extend(finding);
+                    }
                 }
             }
         }
@@ -111,5 +173,15 @@ impl Search<'_> {
         let level = if home.is_empty() { " at the top level" } else { "" };
         let message = format!("the chart does not read {} here; did you mean {}{level}?", code(&name), code(&meant));
         self.chart.is_read(home, &name).then(|| Finding::new(RULE.name, Severity::Warning, key.span(), message))
+    }
+
+    /// A key that the schema names may be one that it requires.
+    fn unknown(&self, key: Node<'_>) -> Option<Finding> {
+        if self.extent != Extent::All || self.schema.contains(&format!("\"{}\"", key.text())) {
+            return None;
+        }
+        let path = [&self.keys[..], &[key.text().into_owned()]].concat().join(".");
+        let statement = format!("the chart does not read {}, so it has no effect", code(&path));
+        Some(Finding::new(RULE.name, Severity::Warning, key.span(), statement))
     }
 }

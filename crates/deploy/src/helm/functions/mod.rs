@@ -15,7 +15,7 @@ pub(super) use self::yaml::{Library, to_yaml};
 const MAX_WRITTEN_LEVELS: usize = 128;
 
 /// The functions whose result keeps the origins that they give it.
-pub(super) fn value_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
+pub(crate) fn value_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Value<'a>> {
     match (name, arguments) {
         ("required", [message, given]) if given.is_nil() || given.as_str() == Some("") => {
             if runtime.is_exact() {
@@ -35,7 +35,7 @@ pub(super) fn value_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &
     }
 }
 
-pub(super) fn text_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
+pub(crate) fn text_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
     match (name, arguments) {
         ("toYaml", [subject]) => to_yaml(subject, Library::V2, runtime),
         ("toYamlPretty", [subject]) => to_yaml(subject, Library::V3, runtime),

@@ -113,6 +113,10 @@ fn deployments_at(path: &Path, arguments: &Arguments, cwd: &Path, lookup: &Looku
         return Ok(vec![Deployment::Root(Root::Overlay(FileId::new(folder)))]);
     }
 
+    if index::summary(id, lookup).is_helmfile {
+        return Ok(vec![Deployment::Root(Root::Helmfile(id))]);
+    }
+
     let graph = graph::graph(folder, lookup);
     let mut declared: Vec<Deployment> = graph
         .deployments

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use serde_json::Value as Json;
 use tower_lsp::lsp_types::Url;
-use yamlens_analysis::DEFINITIONS;
+use yamlens_analysis::{DEFINITIONS, FETCHED_CHARTS};
 
 use super::Session;
 use crate::config::{self, Configs};
@@ -44,6 +44,8 @@ impl Session {
     fn reload_settings(&mut self) {
         let disk = &self.files.disk;
         self.configs = Arc::new(Configs::tracking(disk.unbounded.clone(), disk.workspaces.clone()));
+        *lock(&self.files.configs) = self.configs.clone();
+        self.project.forget(Path::new(FETCHED_CHARTS));
         self.closed.look_again();
         for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
             let (settings, excluded) = settings_of(&self.configs, self.documents[&uri].path.as_deref());

@@ -103,8 +103,10 @@ impl Session {
         let observer = watcher.clone();
         let disk = Disk::observed_by(move |path| observer.watch_dependency(path));
         let workspaces = Arc::new(Workspaces::default());
+        let configs = Arc::new(Configs::tracking(disk.clone(), workspaces.clone()));
         let files = Arc::new(ServedFiles {
-            disk: BoundedDisk { unbounded: disk.clone(), workspaces: workspaces.clone() },
+            disk: BoundedDisk { unbounded: disk, workspaces },
+            configs: Mutex::new(configs.clone()),
             definitions: Mutex::default(),
             are_definitions_used: false.into(),
         });
@@ -115,7 +117,7 @@ impl Session {
             documents: HashMap::new(),
             folders: Vec::new(),
             closed: Closed::default(),
-            configs: Arc::new(Configs::tracking(disk, workspaces)),
+            configs,
             project: Arc::new(Project::new(files.clone())),
             files,
             watcher,

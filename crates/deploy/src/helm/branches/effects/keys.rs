@@ -30,6 +30,10 @@ impl<'a> ChartKeys<'a> {
         Self { chart, mentions: lookup.get(&MentionsIn(chart.into())), lookup }
     }
 
+    pub fn has_all_dependencies(&self) -> bool {
+        !self.mentions.lacks_dependency
+    }
+
     /// With those of its subcharts.
     pub fn defaults(&self) -> Arc<Value> {
         self.lookup.get(&Standalone(self.chart.into())).inputs.values.clone()
