@@ -103,3 +103,17 @@ fn kustomize_goes_on_with_what_its_charts_render() {
     );
     assert_eq!(rendered(&project, ".", "/metadata/name"), json!(["my-web"]));
 }
+
+#[test]
+fn a_value_from_a_secret_is_not_printed_in_a_finding() {
+    let spec = "  values: {b: Wrong}\n  valuesFrom: [{kind: Secret, name: keys}]\n";
+    // `pin: Hunter_Two`
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\ndata: {values.yaml: cGluOiBIdW50ZXJfVHdv}\n";
+    let object = |name: &str| format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {name}\n");
+    for name in ["{{ .Values.pin }}", "'{{ .Values.b }}-{{ .Values.pin }}'"] {
+        let (release, template) = (helm_release("", spec), object(name));
+        let files = [("release.yaml", &*release), ("keys.yaml", secret), ("charts/shop/templates/b.yaml", &template)];
+        let ran = with_chart(&files).run("check");
+        assert!(ran.out.contains("invalid-value") && !ran.out.to_lowercase().contains("hunter"), "{ran:?}");
+    }
+}

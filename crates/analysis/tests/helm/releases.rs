@@ -533,3 +533,101 @@ fn a_subcharts_values_stand_under_its_own_name() {
         ",
     );
 }
+
+#[test]
+fn what_a_chart_does_with_a_value_outranks_its_keys_name() {
+    check(
+        "
+        --- helmfile.yaml
+        releases: [{name: shop, chart: ./shop, values: [prod.yaml]}]
+        --- prod.yaml
+        country: NO
+                 ^^ hint ambiguous-boolean: takes no text
+        --- shop/Chart.yaml
+        name: shop
+        version: 1.0.0
+        --- shop/values.yaml
+        country: true
+        --- shop/templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        immutable: {{ .Values.country }}
+        ",
+    );
+}
+
+#[test]
+fn a_chart_from_a_tag_may_differ_from_the_one_in_the_workspace() {
+    check_with_chart(
+        "
+        --- apps/shop.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: shop}
+        spec:
+          project: default
+          destination: {name: here}
+          source:
+            repoURL: https://example.com/home.git
+            path: charts/shop
+            targetRevision: v0.9
+            helm:
+              valuesObject:
+                sinceRemoved: true
+                notes: {shelves: 4}
+                                 ^ warning type-mismatch
+        ",
+    );
+}
+
+#[test]
+fn conventions_hold_in_a_patch_to_a_remote_release_and_in_a_file_that_is_not_searched() {
+    check(
+        "
+        --- kustomization.yaml
+        resources: [https://example.com/base]
+        patches: [{path: patch.yaml}]
+        --- patch.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: shop}
+        spec:
+          values: {podLabels: {shelves: 4}}
+                                        ^ warning text-by-convention
+        --- release.yaml.j2
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: till}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: till}
+          values: {podLabels: {shelves: 4}}
+                                        ^ warning text-by-convention
+        ",
+    );
+}
+
+#[test]
+fn a_key_that_another_value_reads_through_tpl_is_read() {
+    check(
+        "
+        --- helmfile.yaml
+        releases: [{name: shop, chart: ./shop, values: [prod.yaml]}]
+        --- prod.yaml
+        domain: example.com
+        url: https://shop.{{ .Values.domain }}/
+        --- shop/Chart.yaml
+        name: shop
+        version: 1.0.0
+        --- shop/values.yaml
+        url: none
+        --- shop/templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data:
+          url: {{ tpl .Values.url . | quote }}
+        ",
+    );
+}

@@ -6,7 +6,7 @@ use yamlens_model::value::{Reason, Value};
 use yamlens_workspace::{FileId, joined};
 
 use super::environment::filled;
-use super::repository::{Star, files_below, fixed_part, glob, locate, name_in};
+use super::repository::{Star, files_below, fixed_part, glob, is_main_branch, locate, name_in};
 use super::source::{Source, SourceType, written_sources};
 use crate::helm::set::Typing;
 use crate::index::Location;
@@ -21,6 +21,7 @@ pub(super) fn release(source: &Source<'_>) -> Option<Release> {
     let own = |key: &str| helm.at(key).filter(|value| value.text() != Some(""));
 
     let mut release = Release::new(Installer::ArgoCd, chart.clone(), source.named_at());
+    release.has_other_revision = !chart.is_foreign() && !is_main_branch(&source.settings);
     release.set_name(own("releaseName").or(application.at("metadata/name")));
     release.set_namespace(own("namespace").or(application.at("spec/destination/namespace")));
     release.includes_crds = !helm.is_true_at("skipCrds");

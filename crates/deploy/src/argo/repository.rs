@@ -7,9 +7,7 @@ use yamlens_model::value::{Content, Reason, Value};
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::index::{self, Location, SourcePath};
-
-/// The revisions that are taken to be what the workspace has.
-const MAIN_BRANCHES: [&str; 4] = ["", "HEAD", "main", "master"];
+use crate::release::MAIN_BRANCHES;
 
 /// The text of a field that names something. An absent one is empty.
 pub(super) fn name_in(value: Option<&Value>) -> Result<&str, Reason> {
@@ -25,13 +23,16 @@ pub(super) fn name_in(value: Option<&Value>) -> Result<&str, Reason> {
 /// Where a path leads in the repository of a source or a generator, which has a `repoURL`.
 pub(super) fn locate(repository: &Value, path: &str, written_in: FileId, lookup: &Lookup<'_>) -> Location {
     let url = repository.at("repoURL").and_then(|url| url.text().or(url.spelling.as_deref())).unwrap_or_default();
-    let revision = repository.at("targetRevision").or(repository.at("revision"));
-    let is_main_branch = name_in(revision.map(|it| &**it)).is_ok_and(|revision| MAIN_BRANCHES.contains(&revision));
     match SourcePath::in_repository(url, path).locate(written_in, lookup) {
         // A tag or another branch may well have the path.
-        Location::Missing { .. } if !is_main_branch => Location::Elsewhere,
+        Location::Missing { .. } if !is_main_branch(repository) => Location::Elsewhere,
         location => location,
     }
+}
+
+pub(super) fn is_main_branch(repository: &Value) -> bool {
+    let revision = repository.at("targetRevision").or(repository.at("revision"));
+    name_in(revision.map(|it| &**it)).is_ok_and(|revision| MAIN_BRANCHES.contains(&revision))
 }
 
 /// The files at any depth below a folder, in order.

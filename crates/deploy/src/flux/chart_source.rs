@@ -10,11 +10,12 @@ use yamlens_workspace::{FileId, RemoteChart};
 use super::kustomization::is_another_repository;
 use crate::index::{Location, SourcePath};
 use crate::kustomize::edit;
-use crate::release::{Chart, known_text};
+use crate::release::{Chart, MAIN_BRANCHES, known_text};
 use crate::tool::Declared;
 
 pub(super) struct ChartSource {
     pub chart: Chart,
+    pub has_other_revision: bool,
     pub named_at: FileRange,
     /// The `chart.spec` of the HelmRelease, or the `spec` of the HelmChart that it names.
     pub settings: Option<Arc<Value>>,
@@ -31,6 +32,7 @@ pub(super) fn find(declared: &Declared<'_>) -> ChartSource {
         chart: Chart::Unknown(Reason::Missing),
         named_at: name.unwrap_or(object).origin.range(),
         settings: object.at("spec/chart/spec").cloned(),
+        has_other_revision: false,
         top: None,
         missing: None,
     };
@@ -66,11 +68,17 @@ impl ChartSource {
         };
         let named = SourcePath::in_flux_source(reference, path).filter(|_| !is_another_repository(settings, declared));
         let (written_in, lookup) = (declared.object.value.origin.file, declared.lookup);
+        let revision = repository.as_ref().map_or(Ok(""), |repository| revision_of(repository));
+        let is_main_branch =
+            revision.is_ok_and(|revision| MAIN_BRANCHES.contains(&revision.trim_start_matches("refs/heads/")));
         match named.map_or(Location::Elsewhere, |named| named.locate(written_in, lookup)) {
             Location::Here { top, path } if lookup.exists(&path.join(CHART_FILE)) => {
                 (self.chart, self.top) = (Chart::Local(path), Some(top));
+                self.has_other_revision = !is_main_branch;
             }
-            Location::Missing { top, path } => (self.missing, self.top) = (Some((name.clone(), path)), Some(top)),
+            Location::Missing { top, path } if is_main_branch => {
+                (self.missing, self.top) = (Some((name.clone(), path)), Some(top))
+            }
             _ if reference.text_at("kind") == Some("GitRepository") => {
                 self.set_remote(repository.and_then(|repository| in_git(&repository, path)), declared);
                 let depth = path.split('/').filter(|part| !matches!(*part, "" | ".")).count();
@@ -113,10 +121,14 @@ fn in_registry(repository: &Value) -> Result<RemoteChart, Reason> {
     Ok(RemoteChart::in_registry(text(repository, "spec/url")?, &version))
 }
 
-fn in_git(repository: &Value, path: &str) -> Result<RemoteChart, Reason> {
+fn revision_of(repository: &Value) -> Result<&str, Reason> {
     let strongest_first =
         ["commit", "name", "semver", "tag", "branch"].map(|key| text(repository, &format!("spec/ref/{key}")));
-    let revision = strongest_first.into_iter().find(|text| *text != Ok("")).unwrap_or(Ok("master"))?;
+    strongest_first.into_iter().find(|text| *text != Ok("")).unwrap_or(Ok("master"))
+}
+
+fn in_git(repository: &Value, path: &str) -> Result<RemoteChart, Reason> {
+    let revision = revision_of(repository)?;
     let path = path.trim_start_matches("./").trim_end_matches('/').into();
     Ok(RemoteChart::Git { url: text(repository, "spec/url")?.into(), revision: revision.into(), path })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use sha2::{Digest, Sha256};
-use yamlens_model::value::{Content, Reason, Value};
+use yamlens_model::value::{Content, Reason, Step, Value};
 use yamlens_workspace::{FileId, joined};
 
 use super::chart_source::{self, ChartSource};
@@ -66,6 +66,7 @@ fn release(declared: &Declared<'_>) -> Release {
     let spec = object.at("spec").unwrap_or(object);
     let source = chart_source::find(declared);
     let mut release = Release::new(Installer::Flux, source.chart.clone(), source.named_at.clone());
+    release.has_other_revision = source.has_other_revision;
     release.name = release_name(object);
     release.set_namespace(spec.at("targetNamespace").or(object.at("metadata/namespace")));
     release.includes_crds = spec.text_at("install/crds") != Some("Skip") && !spec.is_true_at("install/skipCRDs");
@@ -81,6 +82,8 @@ fn release(declared: &Declared<'_>) -> Release {
     let mut targeted = Vec::new();
     for reference in spec.items_at("valuesFrom") {
         let Some(text) = referenced_text(reference, &mut release, declared) else { continue };
+        let text =
+            if reference.text_at("kind") == Some("Secret") { edit::with_step(text, Step::FromSecret) } else { text };
         match (reference.at("targetPath"), edit::reason(&text)) {
             (Some(path), _) => targeted.push((path, text, reference.is_true_at("literal"))),
             (None, Some(reason)) if text.spelling.is_none() || reason == Reason::Encrypted => {

@@ -155,7 +155,7 @@ impl Query for UsersOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<User> {
         let graph = graph(self.0.parent().unwrap_or(&self.0), lookup);
-        let uses = graph.users.get(&self.0).map_or(&[][..], Vec::as_slice);
+        let Some(uses) = graph.users.get(&self.0) else { return declared_outside_index(self.0, lookup) };
         let user = |same: &[(usize, Role)]| User {
             deployment: graph.deployments[same[0].0].clone(),
             roles: same.iter().map(|(_, role)| *role).collect(),
@@ -166,6 +166,20 @@ impl Query for UsersOf {
     fn is_unchanged(old: &Vec<User>, new: &Vec<User>) -> bool {
         old == new
     }
+}
+
+/// A file that Git ignores, or that has another ending, is not searched. Its own declarations count when it is checked.
+fn declared_outside_index(file: FileId, lookup: &Lookup<'_>) -> Vec<User> {
+    let is_template = file.ancestors().any(|folder| folder.ends_with("templates"));
+    if is_template || !index::summary(file, lookup).has_declaration {
+        return Vec::new();
+    }
+    let workspace = file.parent().and_then(|folder| index::workspace_of(folder, lookup));
+    if workspace.is_some_and(|workspace| index::index(workspace, lookup).has(&file)) {
+        return Vec::new();
+    }
+    let declared = children(&Deployment::Root(Root::Manifest(file)), lookup);
+    declared.iter().map(|deployment| User { deployment: deployment.clone(), roles: vec![Role::Declaration] }).collect()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -98,7 +98,7 @@ pub(super) fn shape(value: &Value) -> Shape {
     }
 }
 
-pub(super) fn with_step(mut value: Arc<Value>, step: Step) -> Arc<Value> {
+pub(crate) fn with_step(mut value: Arc<Value>, step: Step) -> Arc<Value> {
     Arc::make_mut(&mut value).origin = value.origin.then(step);
     value
 }

@@ -59,7 +59,12 @@ impl Release {
 
     /// Adds the values in the text of a scalar.
     pub(crate) fn add_text(&mut self, scalar: &Value, lookup: &Lookup<'_>) {
-        let loaded = nested_text::load(scalar, lookup);
+        let mut loaded = nested_text::load(scalar, lookup);
+        if scalar.origin.steps().any(|step| *step == Step::FromSecret) {
+            let marked =
+                edit::map_scalars(&loaded.value, &mut |it| Some(edit::with_step(it.clone(), Step::FromSecret)));
+            loaded.value = marked.unwrap_or(loaded.value);
+        }
         let written = match nested_text::is_whole_file(scalar) {
             true => Written::File(scalar.origin.file),
             false => Written::Text(scalar.origin.range()),

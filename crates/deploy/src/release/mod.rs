@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use yamlens_consumers::chart::values::overridden;
 use yamlens_model::usage::Role;
-use yamlens_model::value::{Content, FileRange, Step, Value};
+use yamlens_model::value::{Content, FileRange, Reason, Step, Value};
 use yamlens_workspace::Lookup;
 
 use crate::index::Input;
@@ -20,6 +20,9 @@ use crate::rendered::Rendered;
 pub use chart::Chart;
 pub(crate) use layers::Setting;
 pub use layers::{Layer, Written};
+
+/// The revisions that are taken to be what the workspace has.
+pub(crate) const MAIN_BRANCHES: [&str; 4] = ["", "HEAD", "main", "master"];
 
 /// The tool that hands a release to Helm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +48,8 @@ impl Installer {
 pub struct Release {
     pub installer: Installer,
     pub chart: Chart,
+    /// The chart is the workspace's, but the release takes it from a tag or another branch, which may differ.
+    pub has_other_revision: bool,
     /// Where the chart is named.
     pub named_at: FileRange,
     /// Each is `None` if it is not known.
@@ -70,6 +75,7 @@ impl Release {
         Self {
             installer,
             chart,
+            has_other_revision: false,
             named_at,
             name: Some("release-name".into()),
             namespace: Some("default".into()),
@@ -83,6 +89,14 @@ impl Release {
             api_versions: Vec::new(),
             notes: Rendered::default(),
         }
+    }
+
+    /// The values that a patch gives to a HelmRelease which is not at hand. `None` for any other patch.
+    pub fn of_patch(patch: &Value) -> Option<Self> {
+        let values = patch.at("spec/values").filter(|_| patch.text_at("kind") == Some("HelmRelease"))?;
+        let mut release = Self::new(Installer::Flux, Chart::Unknown(Reason::Remote), values.origin.key_range());
+        release.add_mapping(values);
+        Some(release)
     }
 
     pub(crate) fn set_name(&mut self, name: Option<&Arc<Value>>) {
@@ -110,9 +124,9 @@ impl Release {
         Some(edit::map_scalars(&values, &mut first_spelling).unwrap_or(values))
     }
 
-    /// Whether a layer that is not known may set any value.
-    pub fn has_unknown_layer(&self) -> bool {
-        self.layers.iter().any(|layer| edit::reason(&layer.values).is_some())
+    /// Whether what is deployed may have another chart, or other values from a layer that is not known.
+    pub fn is_in_doubt(&self) -> bool {
+        self.has_other_revision || self.layers.iter().any(|layer| edit::reason(&layer.values).is_some())
     }
 
     /// Its values files, the other files that its values are written in, and the files of a chart in the workspace.

@@ -27,6 +27,8 @@ pub enum Caveat {
     UnseenInput,
     /// It rests on a default of a chart that every release overrides.
     DefaultOverridden,
+    /// It rests on a key's name, but the chart puts the value where a number or a boolean belongs.
+    TypedByChart,
     /// It is in a part of a chart that today's values do not render.
     NotRendered,
     /// It rests on a value that the chart leaves to whoever installs it.
@@ -40,7 +42,11 @@ pub enum Caveat {
 impl Caveat {
     pub(super) fn max_severity(&self) -> Severity {
         match self {
-            Self::TestData | Self::DefaultOverridden | Self::InstalledPackage | Self::OnlyTested => Severity::Hint,
+            Self::TestData
+            | Self::DefaultOverridden
+            | Self::TypedByChart
+            | Self::InstalledPackage
+            | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
         }
@@ -68,6 +74,7 @@ impl Caveat {
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
             Self::AssignedVariable => *message += ", unless the variable is given another value",
             Self::DefaultOverridden => append_sentence(message, "Today every release overrides that default"),
+            Self::TypedByChart => append_sentence(message, "The chart puts it in a field that takes no text"),
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",

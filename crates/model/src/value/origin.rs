@@ -52,6 +52,8 @@ pub enum Step {
     Emptied,
     /// A tool has handed its text to Helm's `--set`, which has given it its type.
     Parameter,
+    /// Flux has taken it from a Secret for a release.
+    FromSecret,
     /// Flux has filled in its variables, and parsed it again.
     Substituted(Arc<Substitution>),
     /// It was given with Helm's `--set`, so that a template gets an `int64` and not a float.

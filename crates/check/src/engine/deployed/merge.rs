@@ -18,7 +18,7 @@ use yamlens_workspace::FileId;
 
 use super::Deployed;
 use crate::Trait;
-use crate::rules::scalar::type_mismatch;
+use crate::rules::scalar::{ambiguous_number, type_mismatch};
 
 /// Kustomize drops an object that has this annotation.
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
@@ -50,9 +50,10 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
         });
     }
 
-    for finding in own.iter_mut().filter(|finding| rests_on_overridden_default(finding, &deployed)) {
-        if overlapping(&of_objects, finding).next().is_none() {
-            finding.add_caveat(Caveat::DefaultOverridden);
+    for finding in own.iter_mut() {
+        let caveat = caveat_from_releases(finding, &deployed);
+        if let Some(caveat) = caveat.filter(|_| overlapping(&of_objects, finding).next().is_none()) {
+            finding.add_caveat(caveat);
         }
     }
 
@@ -92,11 +93,20 @@ fn is_refuted(finding: &Finding, deployed: &Deployed, template: &Path) -> bool {
     wants_quotes && printed.peek().is_some() && printed.all(is_quoted_text)
 }
 
-fn rests_on_overridden_default(finding: &Finding, deployed: &Deployed) -> bool {
+/// What the releases show that a file's own check has only guessed from a chart's default, or from a key's name.
+fn caveat_from_releases(finding: &Finding, deployed: &Deployed) -> Option<Caveat> {
     let is_at = |related: &Related, default: &FileRange| {
         related.path.as_deref() == Some(&default.file) && related.span == default.span
     };
-    finding.related.iter().any(|related| deployed.overridden_defaults.iter().any(|default| is_at(related, default)))
+    if finding.related.iter().any(|related| deployed.overridden_defaults.iter().any(|default| is_at(related, default)))
+    {
+        return Some(Caveat::DefaultOverridden);
+    }
+    let start = deployed.original_offset(finding.span.start)?;
+    let is_guess = finding.severity() == Severity::Warning && Trait::JudgesFields.holds_for(finding);
+    // A zero before it changes the number, whatever takes it.
+    let keeps_its_number = !ambiguous_number::RULE.reported(finding) && !Trait::BlamesDeclaredTool.holds_for(finding);
+    (is_guess && keeps_its_number && deployed.typed_values.contains(&start)).then_some(Caveat::TypedByChart)
 }
 
 /// The positions of the findings at the same place, or at the anchor of an alias. `sorted` is in order.

@@ -6,6 +6,7 @@
 mod chart;
 mod merge;
 mod object;
+mod releases;
 mod steps;
 mod values;
 
@@ -17,19 +18,16 @@ use yamlens_deploy::graph::{self, Deployment, Root, users_of};
 use yamlens_deploy::rendered::{Object, Selection};
 use yamlens_deploy::terraform;
 use yamlens_model::file::File;
-use yamlens_model::finding::Caveat;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_model::{Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
-use crate::Trait;
 use crate::report::rivals;
 use crate::rules::build::{self, unmatched_patch};
 pub(super) use merge::merge;
 use object::{Extent, Judge};
-use values::ValuesJudge;
-pub(super) use values::defer_to_releases;
+pub(super) use releases::defer_to_releases;
 
 /// The settings that bear on an object's findings. Those of the file that asks hold for all of a deployment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +67,8 @@ pub struct Deployed {
     is_cut_short: bool,
     /// For a file of a chart, those of its defaults that every release of it overrides.
     overridden_defaults: Vec<FileRange>,
+    /// See [`Share::typed_values`].
+    typed_values: Vec<usize>,
     /// The edits since the objects were worked out: what each has replaced, and the length of its text.
     edits: Vec<(Span, usize)>,
 }
@@ -145,11 +145,12 @@ impl Query for ShareOf {
             if let Some(share) = judged.by_file.get(&self.file) {
                 deployed.findings.extend_from_slice(&share.findings);
                 deployed.objects.extend_from_slice(&share.objects);
+                deployed.typed_values.extend_from_slice(&share.typed_values);
                 selections.extend_from_slice(&share.selections);
             }
         }
         deployed.findings.extend(unmatched_patch::idle_targets(self.file, selections, lookup));
-        deployed.overridden_defaults = values::overridden_defaults(self.file, lookup);
+        deployed.overridden_defaults = releases::overridden_defaults(self.file, lookup);
         for finding in &mut deployed.findings {
             // No editor can open a file in a packed chart.
             finding.related.retain(|related| related.path.as_deref().and_then(archive_around).is_none());
@@ -177,6 +178,8 @@ pub struct Share {
     /// The objects that have something from the file. A fragment is one that is in doubt.
     pub objects: Vec<Object>,
     selections: Vec<Selection>,
+    /// Where a value begins that a chart takes as the number or the boolean that it is read as.
+    typed_values: Vec<usize>,
 }
 
 pub fn judged(deployment: &Deployment, target: &Target, lookup: &Lookup<'_>) -> Arc<Judged> {
@@ -229,20 +232,10 @@ impl Query for JudgedOf {
             }
         });
 
-        let releases = graph::releases(&self.deployment, lookup);
-        if releases.iter().any(|release| release.chart.folder().is_some() && release.has_unknown_layer()) {
-            let of_objects = judged.by_file.values_mut().flat_map(|share| &mut share.findings);
-            of_objects.for_each(|finding| finding.add_caveat(Caveat::UnseenInput));
-        }
         for (file, finding) in build::findings(&rendered, &self.deployment, lookup) {
             judged.share(file).findings.push(finding);
         }
-        for release in releases.iter() {
-            for (file, finding) in ValuesJudge::new(release, &self.target, lookup).findings() {
-                judged.drop_echoes_of(&finding, lookup);
-                judged.share(file).add_explanation(finding);
-            }
-        }
+        judged.add_releases(&self.deployment, &rendered, &self.target, lookup);
         for selection in &rendered.selections {
             judged.share(selection.at.file).selections.push(selection.clone());
         }
@@ -251,31 +244,7 @@ impl Query for JudgedOf {
 }
 
 impl Judged {
-    /// A value of the wrong shape is also refused at the key under which a template prints it.
-    fn drop_echoes_of(&mut self, finding: &Finding, lookup: &Lookup<'_>) {
-        for action in &finding.related {
-            let Some(template) = action.path.as_deref().map(FileId::new) else { continue };
-            let Some(share) = self.by_file.get_mut(&template) else { continue };
-            let text = lookup.read(&template).unwrap_or_default();
-            let is_its_key =
-                |key: &Span| text.get(key.end..action.span.start).is_some_and(|between| between.trim() == ":");
-            share.findings.retain(|other| other.rule != finding.rule || !is_its_key(&other.span));
-        }
-    }
-
     fn share(&mut self, file: FileId) -> &mut Share {
         self.by_file.entry(file).or_default()
-    }
-}
-
-impl Share {
-    /// Adds a finding about a release's value. It knows the cause and the cure, so it takes the place of what that value
-    /// does to the objects, unless that is worse.
-    fn add_explanation(&mut self, finding: Finding) {
-        let is_rival = |other: &Finding| other.span.start == finding.span.start && !Trait::Absence.holds_for(other);
-        if !self.findings.iter().any(|other| is_rival(other) && other.severity() > finding.severity()) {
-            self.findings.retain(|other| !is_rival(other));
-            self.findings.push(finding);
-        }
     }
 }

@@ -74,9 +74,10 @@ impl<'a> Judge<'a> {
             let finding = &finding;
             match self.patch_to_blame(finding, piece, &text, object) {
                 Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
-// The file's own check has the hints.
-None if finding.severity() == Severity::Hint => {}
-None => placed.extend(at_origin(finding, piece, &text, self.lookup).map(|it| chart::relocated(it, piece.origin))),
+                // The file's own check has the hints.
+                None if finding.severity() == Severity::Hint => {}
+                None => placed
+                    .extend(at_origin(finding, piece, &text, self.lookup).map(|it| chart::relocated(it, piece.origin))),
             }
         }
         placed

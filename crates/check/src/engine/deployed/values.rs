@@ -7,25 +7,32 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_consumers::chart::layout::VALUES_FILE;
-use yamlens_consumers::chart::values;
-use yamlens_deploy::graph::{self, Deployment, Root, releases_reading};
+use yamlens_deploy::graph::{self, releases_reading};
+use yamlens_deploy::helm::Uses;
 use yamlens_deploy::kustomize;
 use yamlens_deploy::release::{Chart, Installer, Release, Written};
 use yamlens_deploy::rendered::{Layout, ObjectText};
 use yamlens_model::file::File;
-use yamlens_model::finding::Caveat;
 use yamlens_model::scalar_text::ScalarText;
 use yamlens_model::usage::{Role, Usage};
 use yamlens_model::value::{Content, FileRange, Step, Value};
 use yamlens_model::{Finding, Overrides, Settings};
 use yamlens_syntax::Style;
-use yamlens_workspace::{FileId, Lookup, Store, archive_around};
+use yamlens_workspace::{FileId, Lookup, Store};
 
 use super::object::{at_origin, piece_of};
 use super::{Target, steps};
 use crate::Trait;
 use crate::rules::scalar::type_mismatch;
-use crate::rules::template::{text_by_convention, unread_key};
+use crate::rules::template::{SCALAR_RULES, text_by_convention, unread_key};
+
+/// What has come of a release's values.
+#[derive(Default)]
+pub(super) struct JudgedValues {
+    pub findings: Vec<(FileId, Finding)>,
+    /// The numbers and booleans that the chart puts only where such a value belongs.
+    pub typed: Vec<FileRange>,
+}
 
 pub(super) struct ValuesJudge<'a> {
     release: &'a Release,
@@ -40,24 +47,27 @@ impl<'a> ValuesJudge<'a> {
         Self { release, chart: target.chart.or(release.chart.folder()), target, lookup }
     }
 
-    pub(super) fn findings(&self) -> Vec<(FileId, Finding)> {
-        let mut findings = self.release.known_values().map(|values| self.in_values(&values)).unwrap_or_default();
+    pub(super) fn run(&self) -> JudgedValues {
+        let mut judged = self.release.known_values().map(|values| self.in_values(&values)).unwrap_or_default();
         // Values in a ConfigMap are checked there, as any file that it holds.
         for layer in self.release.layers.iter().filter(|_| self.release.installer == Installer::ArgoCd) {
             if let Written::Text(block) = &layer.written {
-                findings.extend(self.in_block(block).into_iter().map(|finding| (block.file, finding)));
+                judged.findings.extend(self.in_block(block).into_iter().map(|finding| (block.file, finding)));
             }
         }
-        findings
+        judged
     }
 
-    fn in_values(&self, values: &Arc<Value>) -> Vec<(FileId, Finding)> {
+    fn in_values(&self, values: &Arc<Value>) -> JudgedValues {
         let text = ObjectText::of(values, Layout::AsWritten);
-        let found = self.with_file(&text.text, self.chart, |file| {
+        let is_deployed_chart = !self.release.has_other_revision;
+        let (found, typed) = self.with_file(&text.text, self.chart, |file| {
             let mut found = crate::engine::findings(file).to_vec();
             found.retain(|finding| rests_on_chart(finding) && !unread_key::RULE.reported(finding));
-            found.extend(self.chart.into_iter().flat_map(|chart| unread_key::in_release(&chart, file)));
-            found
+            found.extend(
+                self.chart.into_iter().flat_map(|chart| unread_key::in_release(&chart, is_deployed_chart, file)),
+            );
+            (found, self.chart.map(|chart| typed_values(&text, chart, file)).unwrap_or_default())
         });
         let defaults = self.chart.map(|chart| FileId::new(&chart.join(VALUES_FILE)));
         let mut placed = Vec::new();
@@ -78,12 +88,7 @@ impl<'a> ValuesJudge<'a> {
                 placed.extend(steps::explained(finding.clone(), &finding, value, "").map(|it| (value.origin.file, it)));
             }
         }
-        for (_, finding) in &mut placed {
-            if self.release.has_unknown_layer() {
-                finding.add_caveat(Caveat::UnseenInput);
-            }
-        }
-        placed
+        JudgedValues { findings: placed, typed }
     }
 
     /// Whether a value reaches the chart as the rules have taken it. `--set` makes integers, where a file has floats.
@@ -102,6 +107,12 @@ impl<'a> ValuesJudge<'a> {
         let key = value.origin.key_range();
         let text = self.lookup.read(&key.file).unwrap_or_default();
         if text.get(key.span.end..).is_some_and(|rest| rest.trim_start_matches([':', ' ']).starts_with('&')) {
+            return true;
+        }
+        // A bare value with an action is not known, but the chart may give it to `tpl`.
+        let name = text.get(key.span.clone()).unwrap_or_default();
+        let mut all = self.release.layers.iter().flat_map(|layer| layer.values.descendants());
+        if all.any(|other| other.spelling.as_deref().is_some_and(|bare| bare.contains("{{") && bare.contains(name))) {
             return true;
         }
         let is_file = self.release.layers.iter().any(|layer| layer.written == Written::File(key.file));
@@ -154,52 +165,28 @@ impl<'a> ValuesJudge<'a> {
 }
 
 /// The other findings are about how the values are written, which the check of their own file has seen.
-fn rests_on_chart(finding: &Finding) -> bool {
+pub(super) fn rests_on_chart(finding: &Finding) -> bool {
     finding.related.iter().any(|related| related.path.is_some())
         || Trait::ComparesWithSchema.holds_for(finding)
         || text_by_convention::RULE.reported(finding)
 }
 
-/// A values file is checked by itself too, which is quicker. But only its releases know the other layers, so only they
-/// can be sure of an error.
-pub(in crate::engine) fn defer_to_releases(findings: &mut [Finding], file: File<'_>) {
-    let is_layer = file.usage().values_charts().next().is_some() && !file.usage().has(Role::Chart);
-    for finding in findings {
-        if is_layer && rests_on_chart(finding) {
-            finding.add_caveat(Caveat::UnseenInput);
+/// `file` has the text of the values.
+fn typed_values(text: &ObjectText<'_>, chart: FileId, file: File<'_>) -> Vec<FileRange> {
+    let Some(uses) = Uses::of(file, &chart, SCALAR_RULES) else { return Vec::new() };
+    let mut typed = Vec::new();
+    for piece in text.map.pieces().iter().filter(|piece| !piece.origin.is_key) {
+        let value = piece.origin.value;
+        if !matches!(value.content, Content::Number(_) | Content::Bool(_)) {
+            continue;
         }
-        // No editor can open a file in a packed chart.
-        finding.related.retain(|related| related.path.as_deref().and_then(archive_around).is_none());
-    }
-}
-
-/// The scalars among the defaults of a template's chart that no release leaves as they are.
-pub(super) fn overridden_defaults(template: FileId, lookup: &Lookup<'_>) -> Vec<FileRange> {
-    let is_bare_chart = |deployment: &Deployment| matches!(deployment, Deployment::Root(Root::Chart(_)));
-    let users = graph::users_of(template, lookup);
-    if !graph::usage(template, lookup).has(Role::Chart) || users.iter().any(|user| is_bare_chart(&user.deployment)) {
-        return Vec::new();
-    }
-    let mut releases = releases_reading(template, lookup);
-    releases.retain(|release| !release.chart.is_foreign());
-    let Some(chart) = releases.first().and_then(|release| release.chart.folder()) else { return Vec::new() };
-    let given: Option<Vec<Arc<Value>>> = releases.iter().map(Release::known_values).collect();
-    let mut ranges = Vec::new();
-    if let Some(given) = given.filter(|_| releases.iter().all(|release| release.chart.folder() == Some(chart))) {
-        add_overridden(&values::in_file(chart.join(VALUES_FILE), lookup), &given, &mut ranges);
-    }
-    ranges
-}
-
-fn add_overridden(defaults: &Value, given: &[Arc<Value>], ranges: &mut Vec<FileRange>) {
-    for (key, default) in defaults.entries().into_iter().flatten() {
-        let overrides: Option<Vec<Arc<Value>>> = given.iter().map(|values| values.get(key).cloned()).collect();
-        match overrides {
-            Some(overrides) if default.entries().is_some() => add_overridden(default, &overrides, ranges),
-            Some(overrides) if overrides.iter().all(|value| value.content != default.content) => {
-                ranges.push(default.origin.range());
-            }
-            _ => {}
+        let mut landings =
+            uses.all().filter(|used| used.value.origin.span == piece.span).map(|used| used.landing).peekable();
+        let is_used = landings.peek().is_some();
+        if is_used && landings.all(|it| it.fault.is_none() && it.expectation.is_some_and(|field| !field.accepts.string))
+        {
+            typed.push(value.origin.range());
         }
     }
+    typed
 }

@@ -2,7 +2,7 @@
 
 mod ambiguity;
 pub(crate) mod ambiguous_boolean;
-mod ambiguous_number;
+pub(crate) mod ambiguous_number;
 mod ambiguous_timestamp;
 mod ambiguous_value;
 pub(crate) mod decimal_file_mode;

@@ -46,9 +46,10 @@ fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     }
 }
 
-/// `file` has all the values that a release gives to the chart.
-pub(crate) fn in_release(chart: &Path, file: File<'_>) -> Vec<Finding> {
-    let is_whole = ChartKeys::of(chart, file.lookup).has_all_dependencies();
+/// `file` has all the values that a release gives to the chart. If that is not the very chart that is deployed, it may
+/// have dropped a key that the release still needs.
+pub(crate) fn in_release(chart: &Path, is_deployed_chart: bool, file: File<'_>) -> Vec<Finding> {
+    let is_whole = is_deployed_chart && ChartKeys::of(chart, file.lookup).has_all_dependencies();
     unread_in(chart, if is_whole { Extent::All } else { Extent::NearMisses }, file)
 }
 
