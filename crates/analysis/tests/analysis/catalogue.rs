@@ -79,6 +79,7 @@ fn substitutions_encryption_and_patches_are_no_faults() {
     check(
         "
         --- kustomization.yaml
+        resources: [https://example.com/apps.yaml]
         patches: [{path: slower.yaml}]
         --- slower.yaml
         apiVersion: kustomize.toolkit.fluxcd.io/v1

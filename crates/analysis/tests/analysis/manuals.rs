@@ -27,6 +27,7 @@ fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
 /// The rules whose example only its author can mend.
 const WITHOUT_FIX: &[&str] = &[
     "broken-action",
+    "build-failure",
     "flink-comment",
     "flink-nested-key",
     "invalid-directive",

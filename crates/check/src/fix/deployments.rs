@@ -110,6 +110,9 @@ impl Trials<'_> {
                 return fixes;
             }
             if count == 1 {
+                if outcome.breaks_build {
+                    all.useless_fixes.extend(fixes);
+                }
                 break;
             }
             let second_half = fixes.split_off(count / 2);

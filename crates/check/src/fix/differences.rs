@@ -10,6 +10,7 @@ use yamlens_model::{Finding, Severity, Span};
 use yamlens_workspace::FileId;
 
 use crate::engine::deployed::Judged;
+use crate::rules::build::build_failure;
 
 /// What an object that is accepted today has to keep, whatever a fix is meant to cure.
 const IDENTITY: [&str; 3] = ["metadata/name", "metadata/namespace", "spec/selector"];
@@ -33,6 +34,8 @@ pub(super) struct Outcome {
     pub useless_fixes: FxHashSet<usize>,
     /// Something has changed that cannot be put down to one fix.
     pub is_unexplained: bool,
+    /// The tool refuses what it built before.
+    pub breaks_build: bool,
 }
 
 /// `finding_of` gives the finding that the fix with a number is for.
@@ -93,7 +96,10 @@ impl Comparison<'_> {
                 let fixes = self.fixes_after(*file, &finding.span);
                 let old = known.get(&(*file, finding.span.start, finding.rule));
                 let is_new = old.is_none_or(|old| *old < finding.severity());
-                self.outcome.is_unexplained |= is_new && fixes.is_empty();
+                if is_new && fixes.is_empty() {
+                    self.outcome.is_unexplained = true;
+                    self.outcome.breaks_build |= finding.rule == build_failure::RULE.name;
+                }
                 for fix in fixes {
                     let target = finding_of(fix);
                     let stays =
@@ -112,7 +118,9 @@ impl Comparison<'_> {
 
     fn objects(&mut self, old: &Object, new: &Object) {
         // What a step that is not known does with the changed value cannot be shown.
-        if new.doubt.is_some() && !self.is_traced && !self.is_bare_chart {
+        if old.doubt.is_none() && new.doubt.is_some() {
+            self.outcome.is_unexplained = true;
+        } else if new.doubt.is_some() && !self.is_traced && !self.is_bare_chart {
             for value in new.value.descendants() {
                 self.outcome.unsafe_fixes.extend(self.fixes_after(value.origin.file, &value.origin.span));
             }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
+use yamlens_model::endings::is_yaml_file;
 use yamlens_model::usage::{FetchedCharts, Role, Usage};
 use yamlens_workspace::{FileId, Lookup, Query};
 
@@ -138,7 +139,7 @@ fn picked_from(index: &Index) -> FxHashSet<&'static Path> {
     for (kustomization, summary) in &index.files {
         for input in summary.listed.iter().flatten() {
             let is_elsewhere = kustomization.parent().is_some_and(|own| !input.file.starts_with(own));
-            if is_elsewhere && matches!(input.role, Role::Resource | Role::Patch) && index.has(&input.file) {
+            if is_elsewhere && matches!(input.role, Role::Resource | Role::Patch) && is_yaml_file(&input.file) {
                 folders.extend(input.file.path().parent());
             }
         }

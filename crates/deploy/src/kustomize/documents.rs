@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use yamlens_model::Span;
 use yamlens_model::file::parse_once;
 use yamlens_model::merge::is_merge_key;
@@ -124,10 +124,6 @@ impl Place<'_> {
         if let Some((holder, start)) = self.holder {
             loader = loader.inside(holder, start);
         }
-        let leaves = source.segments().flat_map(|segment| segment.leaves());
-        let blocks =
-            leaves.filter_map(|leaf| exact_block_text(leaf, text).map(|exact| (self.range(leaf.span()).span, exact)));
-        let blocks: FxHashMap<Span, String> = blocks.collect();
         let mut documents = Documents { is_readable: true, ..Documents::default() };
         for root in source.roots() {
             if parser == Parser::Objects && documents.malformation.is_none() {
@@ -139,11 +135,7 @@ impl Place<'_> {
                 keep_first_keys(&mut value, root, &mut loader);
             }
             merge_repeated_annotations(&mut value, root, &mut loader);
-            let mut as_read = |scalar: &Arc<Value>| match blocks.get(&scalar.origin.span) {
-                Some(text) if scalar.text().is_some() => Some(scalar.with_content(Content::Text(text.as_str().into()))),
-                _ => known_as_text(scalar),
-            };
-            let value = map_scalars(&value, &mut as_read).unwrap_or(value);
+            let value = map_scalars(&value, &mut known_as_text).unwrap_or(value);
             if !edit::is_empty(&value) || matches!(value.content, Content::List(_)) {
                 documents.values.push(value);
             }
@@ -168,27 +160,6 @@ impl Place<'_> {
         let in_file = |offset| self.holder.map_or(offset, |(holder, start)| start + holder.map.to_original(offset));
         FileRange { file: self.file, span: in_file(span.start)..in_file(span.end) }
     }
-}
-
-/// The text of a block scalar, if go-yaml finds another than the syntax tree has. `source` is the text around it.
-fn exact_block_text(block: Node<'_>, source: &str) -> Option<String> {
-    if !matches!(block.kind(), Kind::Scalar(Style::Literal | Style::Folded)) {
-        return None;
-    }
-    let mut lines = block.written().lines();
-    let header = lines.next()?.split('#').next()?;
-    let first = lines.find(|line| !line.trim().is_empty())?;
-    let after = source.get(block.span().end..)?;
-    let line_breaks = after[..after.len() - after.trim_start().len()].matches('\n').count();
-    // The tree takes a line that starts with `{{` for a template's, which does not set the indentation.
-    let starts_with_action = first.trim_start().starts_with("{{") && !header.contains(|c: char| c.is_ascii_digit());
-    if !starts_with_action && line_breaks > 0 && !header.contains('+') {
-        return None;
-    }
-    let indent = if starts_with_action { first.len() - first.trim_start().len() } else { block.block_indent() };
-    let text = block.block_text(indent);
-    let Some(text) = text.strip_suffix('\n') else { return Some(text.into()) };
-    Some(text.to_owned() + &"\n".repeat(if header.contains('+') { line_breaks } else { line_breaks.min(1) }))
 }
 
 fn keep_first_keys(value: &mut Arc<Value>, node: Node<'_>, loader: &mut Loader<'_>) {

@@ -120,7 +120,7 @@ impl<'a> Loader<'a> {
 
 impl Content {
     pub fn of_scalar(node: Node<'_>, style: Style, reader: Reader) -> Self {
-        let text = node.text();
+        let text = node.loaded_text();
         if style == Style::Plain && node.is_opaque() {
             return Self::Unknown(Reason::Placeholder);
         }

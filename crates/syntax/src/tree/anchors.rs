@@ -9,9 +9,7 @@ impl<'a> SegmentView<'a> {
         segment.nodes.properties.iter().filter_map(move |properties| {
             let node = Node::new(self.source, self.index, properties.node);
             let written = properties.anchor.as_ref()?;
-            if node.anchor().is_none() {
-                return None;
-            }
+            node.anchor()?;
             Some((node, segment.start + written.start + "&".len()..segment.start + written.end))
         })
     }

@@ -5,7 +5,6 @@ use std::fmt;
 
 use super::part::Links;
 use super::segment::Segment;
-use crate::nodes::Style;
 use crate::nodes::{Kind, NodeData, Properties};
 use crate::{MAX_INDEX, Source, Span, scalar, shifted};
 
@@ -139,23 +138,29 @@ impl<'a> Node<'a> {
     }
 
     fn decoded(self) -> Cow<'a, str> {
-        let Kind::Scalar(style) = self.kind() else { return Cow::Borrowed(self.written()) };
-        let text = scalar::decode(self.written(), style, || self.block_indent());
-        let mut header = self.written().bytes().skip(1).take_while(|byte| *byte == b'+' || byte.is_ascii_digit());
-        if !matches!(style, Style::Literal | Style::Folded) || !header.any(|byte| byte == b'+') {
-            return text;
+        match self.kind() {
+            Kind::Scalar(style) => scalar::decode(self.written(), style, || self.block_indent()),
+            _ => Cow::Borrowed(self.written()),
         }
-        // A block with `+` keeps the empty lines after it, which are no part of its span.
-        let rest = self.source.rope().bytes_at(self.span().end).take_while(u8::is_ascii_whitespace);
-        let empty_lines = rest.filter(|byte| *byte == b'\n').count().saturating_sub(1);
-        Cow::Owned(text.into_owned() + &"\n".repeat(empty_lines))
     }
 
-    /// A block scalar's text, if this many spaces of each line are indentation.
-    pub fn block_text(self, indent: usize) -> Cow<'a, str> {
-        match self.kind() {
-            Kind::Scalar(style) => scalar::decode(self.written(), style, || indent),
-            _ => Cow::Borrowed(self.written()),
+    /// [`text`](Self::text) as a parser has it, which differs for a block scalar. A parser knows nothing of templates, so
+    /// a first line that starts with `{{` sets the indentation too, and it counts the line breaks that follow.
+    pub fn loaded_text(self) -> Cow<'a, str> {
+        let Kind::Scalar(style @ (Style::Literal | Style::Folded)) = self.kind() else { return self.text() };
+        let mut lines = self.written().lines();
+        let header = lines.next().and_then(|line| line.split('#').next()).unwrap_or_default();
+        let Some(first) = lines.find(|line| !line.trim().is_empty()) else { return self.text() };
+        let opens_with_action = first.trim_start().starts_with("{{") && !header.contains(|c: char| c.is_ascii_digit());
+        let indent = if opens_with_action { first.len() - first.trim_start().len() } else { self.block_indent() };
+        let text = scalar::decode(self.written(), style, || indent);
+
+        let after = &self.segment().text[self.data().span().end..];
+        let line_breaks = after[..after.len() - after.trim_start().len()].matches('\n').count();
+        let kept = if header.contains('+') { line_breaks } else { line_breaks.min(1) };
+        match text.strip_suffix('\n') {
+            Some(body) if kept != 1 => Cow::Owned(body.to_owned() + &"\n".repeat(kept)),
+            _ => text,
         }
     }
 

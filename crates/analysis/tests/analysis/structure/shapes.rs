@@ -60,12 +60,13 @@ fn a_patch_lacks_its_bar() {
     let before = "
         --- kustomization.yaml
         patches:
-        - patch:
+        - target: {kind: Pod}
+          patch:
           ^^^^^ error type-mismatch: `patch:` lacks its `|`
           - op: remove
             path: /spec
     ";
-    check_mended(before, "--- kustomization.yaml\npatches:\n- patch: |\n    - op: remove\n      path: /spec");
+    check_mended(before, "--- kustomization.yaml\npatches:\n- target: {kind: Pod}\n  patch: |\n    - op: remove\n      path: /spec");
 }
 
 #[test]

@@ -25,6 +25,13 @@ pub(super) enum Extent {
     Part,
 }
 
+enum Blame {
+    /// It was lacking before any patch.
+    Base(FileRange),
+    /// The object was sound there until it was patched. This is the nearest thing that a patch says.
+    Patch(FileRange),
+}
+
 /// Judges the objects of one deployment.
 pub(super) struct Judge<'a> {
     target: &'a Target,
@@ -72,10 +79,11 @@ impl<'a> Judge<'a> {
                 finding.add_caveat(Caveat::LabelsDropped);
             }
             let finding = &finding;
-            match self.patch_to_blame(finding, piece, &text, object) {
-                Some(at) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
+            match self.blame_for_lack(finding, piece, &text, object) {
+                Some(Blame::Patch(at)) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
                 // The file's own check has the hints.
-                None if finding.severity() == Severity::Hint => {}
+                _ if finding.severity() == Severity::Hint => {}
+                Some(Blame::Base(at)) => placed.push((at.file, finding.copied_to(at.span))),
                 None => placed
                     .extend(at_origin(finding, piece, &text, self.lookup).map(|it| chart::relocated(it, piece.origin))),
             }
@@ -113,14 +121,14 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// If the object was sound where the finding stands until a patch changed it, the nearest thing that a patch says.
-    fn patch_to_blame(
+    /// Where a finding about what a patched object lacks belongs, if that is not where it stands.
+    fn blame_for_lack(
         &self,
         finding: &Finding,
         piece: &Piece<Part<'_>>,
         text: &ObjectText<'_>,
         object: &Object,
-    ) -> Option<FileRange> {
+    ) -> Option<Blame> {
         let base = &object.value.origin;
         let patches: Vec<&FileRange> =
             base.steps().filter_map(|step| if let Step::Patched(at) = step { Some(at) } else { None }).collect();
@@ -129,7 +137,12 @@ impl<'a> Judge<'a> {
             let origin = &piece.origin.value.origin;
             (origin.file != base.file || origin.inside.is_some()) && patches.iter().any(|at| at.file == origin.file)
         };
-        if !Trait::NeedsWholeObject.holds_for(finding) || piece.origin.value.origin.file != base.file {
+        // A patch repeats the `name` of the item that it changes, which then stands in the patch.
+        let replaced = std::iter::successors(Some(piece.origin.value), |value| {
+            value.origin.steps().find_map(|step| if let Step::Replaced(old) = step { Some(old) } else { None })
+        });
+        let in_base = range_of(Part { value: replaced.last()?, ..piece.origin });
+        if !Trait::NeedsWholeObject.holds_for(finding) || in_base.file != base.file {
             return None;
         }
         let documents = kustomize::documents(base.file, self.lookup);
@@ -138,14 +151,14 @@ impl<'a> Judge<'a> {
         let earlier = self.with_file(&unpatched_text, unpatched, Extent::Whole, crate::engine::findings);
         let is_old = |old: &Finding| {
             let old_place = piece_of(&old.span, &unpatched_text).map(|old| range_of(old.origin));
-            old.rule == finding.rule && old_place == Some(range_of(piece.origin))
+            old.rule == finding.rule && old_place.as_ref() == Some(&in_base)
         };
         if earlier.iter().any(is_old) {
-            return None;
+            return (in_base != range_of(piece.origin)).then_some(Blame::Base(in_base));
         }
         let nearest =
             text.map.pieces().iter().filter(is_patchs).min_by_key(|it| it.span.start.abs_diff(finding.span.start));
-        Some(nearest.map_or_else(|| (*last_patch).clone(), |nearest| range_of(nearest.origin)))
+        Some(Blame::Patch(nearest.map_or_else(|| (*last_patch).clone(), |nearest| range_of(nearest.origin))))
     }
 }
 

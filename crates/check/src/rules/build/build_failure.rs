@@ -9,7 +9,7 @@ use yamlens_workspace::Lookup;
 use super::{changed_by_flux, missing_file};
 use crate::Rule;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "build-failure",
     summary: "Kustomize, Flux or Argo CD gives up on a deployment.",
     why: "Nothing of that deployment reaches the cluster then. Common causes are an object that is listed twice, a\n\

@@ -3,7 +3,7 @@
 //! The tools in the `deploy` crate say what has happened. These rules put it into words, and say how sure the harm is.
 
 mod argo;
-mod build_failure;
+pub(crate) mod build_failure;
 pub(crate) mod changed_by_flux;
 mod helm_failure;
 mod kustomize_failure;
