@@ -138,14 +138,16 @@ fn a_fix_that_would_change_another_field_is_not_safe() {
 
 #[test]
 fn what_a_base_lacks_is_marked_there_though_a_patch_names_the_item() {
-    let pod = |container| format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n  containers:\n    - {container}\n");
+    let pod = |container| {
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n  containers:\n    - {container}\n")
+    };
     let project = Project::with(&[
         ("base/kustomization.yaml", "resources: [pod.yaml]\n"),
         ("base/pod.yaml", &pod("name: web")),
         ("live/kustomization.yaml", "resources: [../base]\npatches: [{path: tty.yaml}]\n"),
         ("live/tty.yaml", &pod("{name: web, tty: true}")),
     ]);
-    let stdout = project.run("check").stdout;
+    let stdout = project.run("check").out;
     assert!(stdout.contains("base/pod.yaml:6:7"), "{stdout}");
     assert!(!stdout.contains("live/tty.yaml:"), "{stdout}");
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::part::Links;
 use super::segment::Segment;
+use crate::Style;
 use crate::nodes::{Kind, NodeData, Properties};
 use crate::{MAX_INDEX, Source, Span, scalar, shifted};
 

@@ -18,7 +18,9 @@ fn nothing_is_missing_in_a_patch_an_excerpt_or_a_base_that_may_be_completed() {
     assert_eq!(found(&part), ["error missing-field"; 2]);
     let base = format!("--- base/pod.yaml\n{part}--- base/kustomization.yaml\nresources: [pod.yaml]\n");
     assert_eq!(found(&base), ["error missing-field"; 2]);
-    check(&format!("{base}--- live/kustomization.yaml\nresources: [../base]\ncomponents: [https://example.com/images]"));
+    check(&format!(
+        "{base}--- live/kustomization.yaml\nresources: [../base]\ncomponents: [https://example.com/images]"
+    ));
     check(&format!("--- memory-patch.yaml\n{part}"));
     check(&format!("--- snippets/pod.yaml\n{part}"));
     check(&format!("{part}      # ...\n"));

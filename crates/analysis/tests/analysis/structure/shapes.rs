@@ -66,7 +66,10 @@ fn a_patch_lacks_its_bar() {
           - op: remove
             path: /spec
     ";
-    check_mended(before, "--- kustomization.yaml\npatches:\n- target: {kind: Pod}\n  patch: |\n    - op: remove\n      path: /spec");
+    check_mended(
+        before,
+        "--- kustomization.yaml\npatches:\n- target: {kind: Pod}\n  patch: |\n    - op: remove\n      path: /spec",
+    );
 }
 
 #[test]
