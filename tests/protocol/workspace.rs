@@ -267,5 +267,7 @@ fn opening_a_file_and_the_scratch_files_of_tools_cause_no_check_of_the_others() 
     }
     assert_eq!(result_id(&mut editor), first);
     editor.change_on_disk("apps/kustomization.yaml", Some("resources: [a.yaml]\n"));
-    assert_ne!(result_id(&mut editor), first);
+    while result_id(&mut editor) == first {
+        editor.next("workspace/diagnostic/refresh");
+    }
 }
