@@ -5,15 +5,18 @@
 
 pub mod argo;
 pub mod derived;
+mod edit;
 pub mod embedded;
 pub mod flux;
 pub mod graph;
 pub mod helm;
 mod helmfile;
 pub mod index;
+mod input;
 pub mod kustomize;
 pub mod manifest;
 mod nested_text;
+pub mod parsed;
 pub mod references;
 pub mod release;
 pub mod rendered;

@@ -8,7 +8,7 @@ use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_workspace::{FileId, Lookup};
 
-use crate::kustomize::edit;
+use crate::edit;
 use crate::rendered::{Gap, Object, Rendered};
 
 pub fn objects_in(file: FileId, lookup: &Lookup<'_>) -> Rendered {

@@ -11,7 +11,8 @@ use yamlens_readers::Reader;
 use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup};
 
-use crate::kustomize::{self, edit};
+use crate::edit;
+use crate::parsed::parsed;
 
 pub(crate) struct Loaded {
     /// The first document, or an empty mapping.
@@ -85,7 +86,7 @@ fn as_written(scalar: &Value, lookup: &Lookup<'_>) -> Option<Arc<Value>> {
     if is_whole_file(scalar) {
         return Some(load_file(origin.file, lookup).value);
     }
-    let source = kustomize::parsed(origin.file, lookup);
+    let source = parsed(origin.file, lookup);
     let node = Option::as_ref(&source)?.leaf_at(origin.span.start).filter(|node| node.span() == origin.span)?;
     let holder = ScalarText::of(node);
     Some(parse(&holder.text, loader(origin.file).inside(&holder, origin.span.start), origin).value)

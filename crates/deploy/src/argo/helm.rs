@@ -8,9 +8,9 @@ use yamlens_workspace::{FileId, joined};
 use super::environment::filled;
 use super::repository::{Star, files_below, fixed_part, glob, is_main_branch, locate, name_in};
 use super::source::{Source, SourceType, written_sources};
+use crate::edit;
 use crate::helm::set::Typing;
 use crate::index::Location;
-use crate::kustomize::edit;
 use crate::release::{Installer, Release, Setting};
 
 /// `None` for a source of another type.

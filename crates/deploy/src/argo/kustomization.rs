@@ -7,8 +7,9 @@ use yamlens_workspace::{FileId, joined};
 
 use super::environment::filled;
 use super::source::Source;
+use crate::edit;
 use crate::index::{self, Input};
-use crate::kustomize::{self, edit};
+use crate::kustomize::{self};
 use crate::rendered::{ArgoFailure, Cause, Failure, Rendered};
 
 /// In a part of an image, this keeps what the kustomization has.

@@ -9,8 +9,9 @@ use yamlens_model::wording::code;
 use yamlens_workspace::{FileId, Lookup, RemoteChart};
 
 use super::repository::{locate, name_in};
+use crate::edit;
 use crate::index::Location;
-use crate::kustomize::{self, edit};
+use crate::kustomize::{self};
 use crate::release::Chart;
 use crate::rendered::{ArgoFailure, Cause, Failure, Gap, Rendered};
 use crate::tool::Declared;

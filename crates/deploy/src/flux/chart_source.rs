@@ -8,8 +8,8 @@ use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_workspace::{FileId, RemoteChart};
 
 use super::kustomization::is_another_repository;
+use crate::edit;
 use crate::index::{Location, SourcePath};
-use crate::kustomize::edit;
 use crate::release::{Chart, MAIN_BRANCHES, known_text};
 use crate::tool::Declared;
 

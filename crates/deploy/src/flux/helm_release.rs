@@ -9,9 +9,10 @@ use yamlens_workspace::{FileId, joined};
 
 use super::chart_source::{self, ChartSource};
 use super::post_build::add_metadata;
+use crate::edit;
 use crate::helm::set::Typing;
 use crate::index::Input;
-use crate::kustomize::{self, edit};
+use crate::kustomize::{self};
 use crate::nested_text::with_placeholders_unknown;
 use crate::release::{Installer, Release, Setting, known_text};
 use crate::rendered::{Cause, Failure, Object, ReleaseFailure, Rendered};

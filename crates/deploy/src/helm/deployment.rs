@@ -13,7 +13,7 @@ use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
 use super::render::{Release, render};
 use super::templates::Templates;
-use crate::index::Input;
+use crate::input::Input;
 use crate::rendered::Rendered;
 
 /// The folder of the chart that a file describes, if it is a Chart.yaml and the chart is no library.

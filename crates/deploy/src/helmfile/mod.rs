@@ -15,7 +15,7 @@ use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_workspace::{FileId, Lookup};
 
-use crate::kustomize::edit;
+use crate::edit;
 use crate::nested_text::{has_template_lines, with_placeholders_unknown};
 use crate::release::{Installer, Release};
 use crate::rendered::{Gap, Rendered};

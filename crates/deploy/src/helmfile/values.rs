@@ -6,8 +6,8 @@ use yamlens_model::value::{Content, Reason, Value};
 use yamlens_workspace::{FileId, joined};
 
 use super::Helmfile;
+use crate::edit;
 use crate::helm::set::Typing;
-use crate::kustomize::edit;
 use crate::release::{Release, Setting};
 
 impl Helmfile<'_> {

@@ -14,18 +14,12 @@ use yamlens_model::usage::Role;
 use yamlens_model::value::Value;
 use yamlens_workspace::{FileId, Lookup, Query};
 
+pub use crate::input::Input;
 use crate::kustomize;
 use crate::rendered::Object;
 pub use sources::{Location, SourcePath, repository_name};
 use summary::SummaryOf;
 pub use summary::{FileSummary, is_declaration, summary};
-
-/// A file that a deployment reads, or a folder that a kustomization lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Input {
-    pub file: FileId,
-    pub role: Role,
-}
 
 #[derive(PartialEq, Eq)]
 pub struct Index {

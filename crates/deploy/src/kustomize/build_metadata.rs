@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use yamlens_model::value::{Reason, Value};
 
-use super::edit::{self, written};
 use super::resources::Source;
+use crate::edit::{self, written};
 
 /// Adds what one item of `buildMetadata` asks for. `top` is the folder that is built.
 pub(super) fn add(object: &mut Arc<Value>, option: &Value, source: Source, top: &Path) {

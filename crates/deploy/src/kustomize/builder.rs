@@ -10,7 +10,6 @@ use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::configuration::{Configuration, Section};
 use super::documents::{Documents, documents};
-use super::edit::{self, written};
 use super::field_spec::FieldSpec;
 use super::fields::Fields;
 use super::generators::Generator;
@@ -20,6 +19,7 @@ use super::nesting::{Nesting, nesting};
 use super::output::rewritten;
 use super::resources::{Resource, Resources};
 use super::validation;
+use crate::edit::{self, written};
 use crate::rendered::{Cause, Failure, Gap, KustomizeFailure, ObjectId, Rendered, WantedBy};
 
 /// How many objects one build may have.

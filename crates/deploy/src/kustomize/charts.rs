@@ -8,8 +8,9 @@ use yamlens_workspace::{FileId, Lookup, RemoteChart, joined};
 
 use super::builder::Builder;
 use super::fields::Fields;
+use super::is_remote;
 use super::resources::{Resource, Source};
-use super::{edit, is_remote};
+use crate::edit;
 use crate::release::{Chart, Installer, Release, known_text};
 
 impl Builder<'_> {

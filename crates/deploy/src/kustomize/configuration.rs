@@ -6,10 +6,10 @@ use yamlens_model::value::{Reason, Value};
 
 use super::builder::Builder;
 use super::default_specs;
-use super::edit::written;
 use super::field_spec::{FieldSpec, merge_specs};
 use super::fields::Fields;
 use super::identity::TypeFilter;
+use crate::edit::written;
 use crate::rendered::KustomizeFailure;
 
 /// How many fields the types in one of the `crds` may have. They can hold one another many times over.

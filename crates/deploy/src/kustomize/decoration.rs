@@ -7,10 +7,10 @@ use yamlens_model::value::{Content, Value};
 
 use super::builder::Builder;
 use super::configuration::Section;
-use super::edit::{self, written};
 use super::field_spec::{Changed, FieldSpec, require, set_scalar};
 use super::fields::Fields;
 use super::selector::go_regex;
+use crate::edit::{self, written};
 use crate::rendered::{ObjectId, Shape, WantedBy};
 
 impl Builder<'_> {

@@ -12,7 +12,8 @@ use yamlens_readers::{Reader, Value as Reading};
 use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::{FileId, Lookup, Query};
 
-use super::edit::{self, map_scalars};
+use crate::edit::{self, map_scalars};
+use crate::parsed::parsed;
 use crate::rendered::Malformation;
 
 /// The documents of a text.
@@ -64,7 +65,7 @@ pub(super) fn in_scalar(scalar: &Value, parser: Parser, lookup: &Lookup<'_>) -> 
 
 /// The way from a scalar's text to its file. `None` if a tool has changed the text since.
 pub(super) fn holder_of(scalar: &Value, lookup: &Lookup<'_>) -> Option<ScalarText> {
-    let source = lookup.get(&Parsed(scalar.origin.file));
+    let source = parsed(scalar.origin.file, lookup);
     let node = Option::as_ref(&source)?.leaf_at(scalar.origin.span.start)?;
     let holder = ScalarText::of(node);
     let is_as_written = node.span() == scalar.origin.span && node.text().trim_end() == edit::written(scalar).trim_end();
@@ -86,22 +87,6 @@ impl Query for InFile {
 
     fn is_unchanged(old: &Documents, new: &Documents) -> bool {
         old == new
-    }
-}
-
-/// The syntax tree of a file that has texts inside its scalars.
-pub fn parsed(file: FileId, lookup: &Lookup<'_>) -> Arc<Option<Source>> {
-    lookup.get(&Parsed(file))
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Parsed(FileId);
-
-impl Query for Parsed {
-    type Value = Option<Source>;
-
-    fn compute(&self, lookup: &Lookup<'_>) -> Option<Source> {
-        Some(parse_once(&lookup.read(&self.0).ok()?))
     }
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use yamlens_model::value::{Content, Origin, Value};
 
-use super::edit::{self, written};
 use super::field_spec::split_path;
 use super::selector::go_regex;
+use crate::edit::{self, written};
 
 pub(super) enum PathStep {
     Key(String),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Origin, Value};
 
 use super::builder::Builder;
-use super::edit;
 use super::fields::Fields;
 use super::identity::TypeFilter;
+use crate::edit;
 use crate::rendered::{KustomizeFailure, Shape};
 
 #[derive(Clone, Debug, PartialEq)]

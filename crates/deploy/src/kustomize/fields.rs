@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Value};
 use yamlens_readers::{Reader, Value as Reading};
 
-use super::edit::{is_null, written};
+use crate::edit::{is_null, written};
 
 pub(super) trait Fields {
     /// A null counts as absent.

@@ -11,9 +11,9 @@ use yamlens_workspace::FileId;
 
 use super::builder::Builder;
 use super::documents::holder_of;
-use super::edit::{self, written};
 use super::fields::Fields;
 use super::resources::{Resource, Source};
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, WantedBy};
 
 /// Kustomize breaks base64 into lines of this length.

@@ -7,9 +7,9 @@ use sha2::{Digest, Sha256};
 use yamlens_model::value::{Reason, Value};
 
 use super::builder::Builder;
-use super::edit;
 use super::names::renamed;
 use super::output::rewritten;
+use crate::edit;
 
 /// The hexadecimal digits, with some replaced so that no suffix spells a word.
 const DIGITS: &[u8; 16] = b"gh2k456789mbcdtf";

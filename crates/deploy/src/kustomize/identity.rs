@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use yamlens_model::value::{Content, Value};
 
-use super::edit::written;
 use super::fields::Fields;
+use crate::edit::written;
 use crate::rendered::ObjectId;
 
 /// Stands for the namespace of an object whose kind has none.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Value};
 
 use super::builder::Builder;
-use super::edit::{self, written};
 use super::field_spec::{Changed, FieldSpec, change_at, change_children, require, set_scalar};
+use crate::edit::{self, written};
 use crate::rendered::Shape;
 
 #[derive(Clone, Copy, Default)]

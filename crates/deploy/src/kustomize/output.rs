@@ -8,9 +8,9 @@ use yamlens_readers::{Reader, Value as Reading, go_timestamp_text};
 
 use super::build_metadata;
 use super::builder::Builder;
-use super::edit::{self, map_scalars, written};
 use super::fields::Fields;
 use super::resources::NEEDS_HASH;
+use crate::edit::{self, map_scalars, written};
 use crate::rendered::{Object, ObjectId, Rendered};
 
 const FIRST_KINDS: &str = "Namespace ResourceQuota StorageClass CustomResourceDefinition ServiceAccount \

@@ -6,12 +6,12 @@ use yamlens_model::value::{Content, Reason, Value};
 
 use super::builder::{Builder, State};
 use super::documents::{self, Parser};
-use super::edit::{self, written};
 use super::field_spec::{FieldSpec, require, set_scalar};
 use super::fields::Fields;
 use super::generators::Generator;
 use super::listing::is_inline;
 use super::names::{Affix, NamespaceOptions, Subjects};
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, Shape};
 
 impl Builder<'_> {

@@ -6,11 +6,11 @@ use yamlens_model::value::{Content, Value};
 
 use super::builder::Builder;
 use super::configuration::Reference;
-use super::edit::{self, written};
 use super::field_spec::{Changed, change_at, change_children};
 use super::identity::TypeFilter;
 use super::names::renamed;
 use super::resources::{Resource, Resources};
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId, WantedBy};
 
 impl Builder<'_> {

@@ -7,7 +7,6 @@ use yamlens_workspace::Lookup;
 
 use super::builder::Builder;
 use super::documents::{self, Parser};
-use super::edit::{self, written};
 use super::field_path::{self, PathStep, Setter};
 use super::fields::Fields;
 use super::hash::with_go_escapes;
@@ -15,6 +14,7 @@ use super::identity::TypeFilter;
 use super::output::rewritten;
 use super::resources::Resource;
 use super::selector::Selector;
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId, Shape, WantedBy};
 
 const DEFAULT_PATH: &str = "metadata.name";

@@ -6,9 +6,9 @@ use regex_lite::Regex;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_syntax::has_placeholder;
 
-use super::edit::{self, written};
 use super::fields::Fields;
 use super::resources::{Resource, Resources};
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId};
 
 pub(super) struct Selector {

@@ -6,8 +6,8 @@ use yamlens_model::value::{Content, FileRange, Value};
 use yamlens_readers::{Reader, Value as Reading};
 use yamlens_syntax::has_placeholder;
 
-use super::edit::{self, written};
 use super::fields::Fields;
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, Malformation};
 
 enum Type {

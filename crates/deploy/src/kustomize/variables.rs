@@ -7,10 +7,10 @@ use yamlens_model::value::{Content, Reason, Step, Value};
 
 use super::builder::Builder;
 use super::configuration::Section;
-use super::edit::{self, written};
 use super::field_path;
 use super::fields::Fields;
 use super::identity::TypeFilter;
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId, Shape, WantedBy};
 
 /// The entry of each variable, and its value, by its name.

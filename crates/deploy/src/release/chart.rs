@@ -4,7 +4,7 @@ use yamlens_model::value::Reason;
 use yamlens_workspace::{FileId, Lookup, RemoteChart, archive_around};
 
 use crate::helm;
-use crate::index::Input;
+use crate::input::Input;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Chart {

@@ -8,8 +8,8 @@ use yamlens_model::wording::code;
 use yamlens_workspace::{FileId, Lookup};
 
 use super::{Release, merged};
+use crate::edit;
 use crate::helm::set::{self, Typing};
-use crate::kustomize::edit;
 use crate::nested_text;
 use crate::rendered::{Cause, Failure, Gap, ReleaseFailure};
 

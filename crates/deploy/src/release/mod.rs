@@ -14,8 +14,9 @@ use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, FileRange, Reason, Step, Value};
 use yamlens_workspace::Lookup;
 
-use crate::index::Input;
-use crate::kustomize::edit;
+use crate::edit;
+use crate::input::Input;
+pub use crate::rendered::Installer;
 use crate::rendered::Rendered;
 pub use chart::Chart;
 pub(crate) use layers::Setting;
@@ -23,26 +24,6 @@ pub use layers::{Layer, Written};
 
 /// The revisions that are taken to be what the workspace has.
 pub(crate) const MAIN_BRANCHES: [&str; 4] = ["", "HEAD", "main", "master"];
-
-/// The tool that hands a release to Helm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Installer {
-    Flux,
-    ArgoCd,
-    Helmfile,
-    Kustomize,
-}
-
-impl Installer {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Flux => "Flux",
-            Self::ArgoCd => "Argo CD",
-            Self::Helmfile => "helmfile",
-            Self::Kustomize => "Kustomize",
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Release {

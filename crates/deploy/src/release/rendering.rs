@@ -12,8 +12,8 @@ use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup};
 
 use super::{Chart, Installer, Release};
+use crate::edit;
 use crate::helm;
-use crate::kustomize::edit;
 use crate::nested_text::with_placeholders_unknown;
 use crate::rendered::{Cause, Failure, Gap, HelmFailure, Rendered};
 

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use yamlens_model::value::FileRange;
 use yamlens_workspace::FileId;
 
+use crate::edit::Shape;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum KustomizeFailure {
     /// An entry names a file or a folder that is not there.
@@ -121,13 +123,6 @@ pub enum WantedBy {
     Variable,
     /// A field that names another object.
     Reference,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    Scalar,
-    List,
-    Mapping,
 }
 
 /// What tells objects apart. A part that is not given is empty.

@@ -15,12 +15,13 @@ use std::sync::Arc;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_workspace::FileId;
 
+pub use crate::edit::Shape;
 pub use argo_failure::ArgoFailure;
 pub use failure::{Cause, Failure};
 pub use flux_failure::{FluxFailure, Unset};
 pub use helm_failure::{HelmFailure, TemplateError};
-pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
-pub use release_failure::ReleaseFailure;
+pub use kustomize_failure::{KustomizeFailure, Malformation, ObjectId, WantedBy};
+pub use release_failure::{Installer, ReleaseFailure};
 pub use text::{Layout, ObjectText, Part, UNKNOWN_MARK};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -123,7 +124,7 @@ impl Rendered {
             // By custom, a kind whose name begins like this has no namespace.
             let has_none = object.kind().starts_with("Cluster") && object.kind() != "Cluster";
             if !has_own && !has_none && !ObjectId::of(&object.value).is_cluster_scoped() {
-                crate::kustomize::edit::set(&mut object.value, &["metadata", "namespace"], namespace.clone());
+                crate::edit::set(&mut object.value, &["metadata", "namespace"], namespace.clone());
             }
         }
     }

@@ -2,7 +2,25 @@
 
 use yamlens_workspace::FileId;
 
-use crate::release::Installer;
+/// The tool that hands a release to Helm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Installer {
+    Flux,
+    ArgoCd,
+    Helmfile,
+    Kustomize,
+}
+
+impl Installer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flux => "Flux",
+            Self::ArgoCd => "Argo CD",
+            Self::Helmfile => "helmfile",
+            Self::Kustomize => "Kustomize",
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ReleaseFailure {

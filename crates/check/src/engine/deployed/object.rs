@@ -80,7 +80,9 @@ impl<'a> Judge<'a> {
             }
             let finding = &finding;
             match self.blame_for_lack(finding, piece, &text, object) {
-                Some(Blame::Patch(at)) => placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch))),
+                Some(Blame::Patch(at)) => {
+                    placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch)))
+                }
                 // The file's own check has the hints.
                 _ if finding.severity() == Severity::Hint => {}
                 Some(Blame::Base(at)) => placed.push((at.file, finding.copied_to(at.span))),

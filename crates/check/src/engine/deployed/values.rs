@@ -9,7 +9,7 @@ use std::sync::Arc;
 use yamlens_consumers::chart::layout::VALUES_FILE;
 use yamlens_deploy::graph::{self, releases_reading};
 use yamlens_deploy::helm::Uses;
-use yamlens_deploy::kustomize;
+use yamlens_deploy::parsed::parsed;
 use yamlens_deploy::release::{Chart, Installer, Release, Written};
 use yamlens_deploy::rendered::{Layout, ObjectText};
 use yamlens_model::file::File;
@@ -130,7 +130,7 @@ impl<'a> ValuesJudge<'a> {
 
     /// The faults of a text of values that show without a chart, such as a repeated key.
     fn in_block(&self, block: &FileRange) -> Vec<Finding> {
-        let source = kustomize::parsed(block.file, self.lookup);
+        let source = parsed(block.file, self.lookup);
         let node = Option::as_ref(&source).and_then(|source| source.leaf_at(block.span.start));
         let Some(content) = node.filter(|node| node.span() == block.span).map(ScalarText::of) else {
             return Vec::new();

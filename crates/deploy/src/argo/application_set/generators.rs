@@ -10,7 +10,7 @@ use yamlens_workspace::{FileId, Lookup};
 use super::parameters::Parameters;
 use super::template::Filler;
 use super::{MAX_APPLICATIONS, git};
-use crate::kustomize::edit;
+use crate::edit;
 use crate::nested_text;
 use crate::rendered::{Gap, Rendered};
 use crate::tool::Declared;

@@ -11,8 +11,8 @@ use super::generators::Generators;
 use super::go_template::normalized;
 use super::parameters::Parameters;
 use crate::argo::repository::{Star, files_below, fixed_part, glob, locate, name_in};
+use crate::edit;
 use crate::index::Location;
-use crate::kustomize::edit;
 use crate::nested_text;
 
 pub(super) fn run(settings: &Value, generators: &mut Generators<'_>) -> Result<Vec<Parameters>, Reason> {

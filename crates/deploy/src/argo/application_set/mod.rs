@@ -16,8 +16,8 @@ use yamlens_model::usage::Role;
 use yamlens_model::value::{Reason, Value};
 
 use super::source::merge_patched;
+use crate::edit;
 use crate::index::Input;
-use crate::kustomize::edit;
 use crate::nested_text;
 use crate::rendered::{Gap, Object, Rendered};
 use crate::tool::{Declared, Tool};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_consumers::chart::values::overridden;
 use yamlens_model::value::{Content, Origin, Reason, Value};
 
-use crate::kustomize::edit;
+use crate::edit;
 
 #[derive(Clone)]
 pub(super) struct Parameters {

@@ -7,7 +7,7 @@ use yamlens_model::value::{Content, Entries, Reason, Value};
 
 use super::go_template;
 use super::parameters::Parameters;
-use crate::kustomize::edit;
+use crate::edit;
 use crate::rendered::{ArgoFailure, Cause, Failure};
 
 /// The fields in which a placeholder that is left over can only be a mistake.

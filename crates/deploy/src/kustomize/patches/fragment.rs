@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Step, Value};
 
 use super::json::{Action, Operation, steps};
-use crate::kustomize::edit::{self, written};
+use crate::edit::{self, written};
 use crate::kustomize::fields::Fields;
 
 pub(super) fn of_merge_patch(patch: &Arc<Value>, target: Option<&Value>) -> Option<Arc<Value>> {

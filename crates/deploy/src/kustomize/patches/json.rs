@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, FileRange, Reason, Value};
 use yamlens_syntax::has_placeholder;
 
-use crate::kustomize::edit::{self, written};
+use crate::edit::{self, written};
 use crate::kustomize::output::rewritten;
 use crate::rendered::{KustomizeFailure, ObjectId, WantedBy};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Value};
 
 use super::merge_keys::{Field, Type};
-use crate::kustomize::edit::{self, written};
+use crate::edit::{self, written};
 use crate::rendered::Shape;
 
 const DIRECTIVE: &str = "$patch";

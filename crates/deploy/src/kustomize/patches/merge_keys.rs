@@ -4,7 +4,7 @@
 
 use yamlens_model::value::Value;
 
-use crate::kustomize::edit::written;
+use crate::edit::written;
 use crate::rendered::ObjectId;
 
 /// A type of the schema that has, or leads to, a merged list.

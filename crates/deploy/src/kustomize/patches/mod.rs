@@ -12,11 +12,11 @@ use yamlens_syntax::has_placeholder;
 
 use super::builder::{Builder, unpack_lists};
 use super::documents::{self, Documents, Parser};
-use super::edit::{self, written};
 use super::fields::Fields;
 use super::listing::is_inline;
 use super::output::rewritten;
 use super::selector::{Selector, SelectorError};
+use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId, Selection, WantedBy};
 use json::{Operation, OperationError};
 use merge::MergeError;

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Entries, Origin, Reason, Step, Value};
 use yamlens_readers::{Reader, Value as Reading};
 
-use crate::rendered::Shape;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    List,
+    Mapping,
+}
 
 /// How many earlier values a field remembers. A longer chain would be too deep to drop.
 const MAX_REPLACED: usize = 64;
@@ -49,7 +54,7 @@ pub(crate) fn written(value: &Value) -> &str {
 }
 
 /// The value as a text. One that is not known stays so.
-pub(super) fn as_text(value: &Arc<Value>) -> Arc<Value> {
+pub(crate) fn as_text(value: &Arc<Value>) -> Arc<Value> {
     match value.content {
         Content::Unknown(_) => value.clone(),
         Content::Text(_) if value.spelling.is_none() => value.clone(),
@@ -59,7 +64,7 @@ pub(super) fn as_text(value: &Arc<Value>) -> Arc<Value> {
 }
 
 /// Whether a text that a generator sets is marked to be written in quotes or in a block.
-pub(super) fn is_quoted_when_set(text: &str) -> bool {
+pub(crate) fn is_quoted_when_set(text: &str) -> bool {
     text.contains('\n') || (!text.is_empty() && Reader::Kubectl.read(text) != Reading::Str)
 }
 
@@ -71,12 +76,12 @@ pub(crate) fn reason(value: &Value) -> Option<Reason> {
 }
 
 /// Why some part of it is not known.
-pub(super) fn reason_within(value: &Value) -> Option<Reason> {
+pub(crate) fn reason_within(value: &Value) -> Option<Reason> {
     let mut children = value.items().iter().chain(value.entries().into_iter().flat_map(Entries::values));
     reason(value).or_else(|| children.find_map(|child| reason_within(child)))
 }
 
-pub(super) fn is_null(value: &Value) -> bool {
+pub(crate) fn is_null(value: &Value) -> bool {
     matches!(value.content, Content::Null)
 }
 
@@ -90,7 +95,7 @@ pub(crate) fn is_empty(value: &Value) -> bool {
     }
 }
 
-pub(super) fn shape(value: &Value) -> Shape {
+pub(crate) fn shape(value: &Value) -> Shape {
     match value.content {
         Content::List(_) => Shape::List,
         Content::Map(_) => Shape::Mapping,
@@ -104,7 +109,7 @@ pub(crate) fn with_step(mut value: Arc<Value>, step: Step) -> Arc<Value> {
 }
 
 /// `new`, in the place of `old`.
-pub(super) fn replacing(new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
+pub(crate) fn replacing(new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
     fn earlier(value: &Value) -> Option<&Value> {
         value.origin.steps().find_map(|step| if let Step::Replaced(old) = step { Some(&**old) } else { None })
     }
@@ -115,7 +120,7 @@ pub(super) fn replacing(new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
 }
 
 /// Like [`replacing`], for the steps that keep the style of the old scalar, and so may turn a number into text.
-pub(super) fn overwriting(mut new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
+pub(crate) fn overwriting(mut new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
     if shape(&new) != Shape::Scalar || shape(old) != Shape::Scalar {
         return replacing(new, old);
     }
@@ -129,14 +134,14 @@ pub(super) fn overwriting(mut new: Arc<Value>, old: &Arc<Value>) -> Arc<Value> {
     replacing(new, old)
 }
 
-pub(super) fn entries_mut(value: &mut Arc<Value>) -> Option<&mut Entries> {
+pub(crate) fn entries_mut(value: &mut Arc<Value>) -> Option<&mut Entries> {
     match &mut Arc::make_mut(value).content {
         Content::Map(entries) => Some(entries),
         _ => None,
     }
 }
 
-pub(super) fn items_mut(value: &mut Arc<Value>) -> Option<&mut Vec<Arc<Value>>> {
+pub(crate) fn items_mut(value: &mut Arc<Value>) -> Option<&mut Vec<Arc<Value>>> {
     match &mut Arc::make_mut(value).content {
         Content::List(items) => Some(items),
         _ => None,
@@ -205,7 +210,7 @@ pub(crate) fn relocated(value: &Arc<Value>, origin: &Origin) -> Arc<Value> {
 }
 
 /// The object with the values of its own `labels` or `annotations` as text, as Kustomize writes them back.
-pub(super) fn metadata_as_text(object: &mut Arc<Value>, field: &str) {
+pub(crate) fn metadata_as_text(object: &mut Arc<Value>, field: &str) {
     let Some(map) = object.get("metadata").and_then(|metadata| metadata.get(field)) else { return };
     if is_empty(map) {
         return remove(object, &["metadata", field]);
