@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::project::{PROGRAM, Project, Ran};
-use crate::schema_server::SchemaServer;
+use crate::web_server::WebServer;
 
 const TEXT_PIN: &str = r#"{"properties": {"pin": {"type": "string"}}}"#;
 const REFUSED: [&str; 1] = ["app.yaml:2:6 error type-mismatch"];
@@ -12,13 +12,13 @@ const NOT_FETCHED: [&str; 1] = ["app.yaml:1:1 hint schema-not-fetched"];
 
 struct Setup {
     project: Project,
-    server: SchemaServer,
+    server: WebServer,
 }
 
 impl Setup {
     /// `app.yaml` names the server's `/app.json`.
     fn new() -> Self {
-        let setup = Self { project: Project::with(&[]), server: SchemaServer::start() };
+        let setup = Self { project: Project::with(&[]), server: WebServer::start() };
         setup.name_schema(&setup.server.url("/app.json"));
         setup
     }
@@ -154,7 +154,7 @@ fn a_damaged_copy_is_reported_and_replaced() {
 #[test]
 fn https_goes_through_the_proxy() {
     let setup = Setup::new();
-    let other = SchemaServer::start();
+    let other = WebServer::start();
     setup.name_schema(&other.url("/app.json").replace("http:", "https:"));
     setup.run("schemas fetch").assert_fails(&["/app.json: "]);
     assert_eq!(setup.server.take_requests(), [other.url("").replace("http://", "CONNECT ")]);
@@ -176,7 +176,7 @@ fn references_without_end_are_given_up() {
 fn a_socks_proxy_is_used_and_a_broken_one_stops_the_fetch() {
     use std::io::Read;
 
-    let (setup, other) = (Setup::new(), SchemaServer::start());
+    let (setup, other) = (Setup::new(), WebServer::start());
     setup.name_schema(&other.url("/app.json").replace("http:", "https:"));
     let fetch_through = |proxy: &str| {
         let mut command = setup.project.command(PROGRAM);

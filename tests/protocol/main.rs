@@ -15,6 +15,7 @@ mod diagnostics;
 mod dumps;
 mod editor;
 mod endurance;
+mod fetched_charts;
 mod fetched_schemas;
 mod inspection;
 mod lifecycle;

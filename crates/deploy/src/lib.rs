@@ -23,3 +23,6 @@ pub mod rendered;
 pub mod template_parts;
 pub mod terraform;
 pub mod tool;
+mod wanted_charts;
+
+pub use wanted_charts::{WantedChart, wanted_charts};

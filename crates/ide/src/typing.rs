@@ -8,6 +8,7 @@ use yamlens_consumers::schemas::{Schema, SchemaRequest};
 use yamlens_consumers::{Context, Syntax};
 use yamlens_model::file::File;
 use yamlens_model::precedence::has_a_say;
+use yamlens_model::settings::Settings;
 use yamlens_syntax::Node;
 use yamlens_workspace::Lookup;
 use yamlens_workspace::Project;
@@ -51,6 +52,16 @@ pub struct SchemaState {
 }
 
 impl NamedSchema {
+    /// The schema in a file, as it is applied to a document with these settings.
+    pub fn in_file(path: &Path, settings: &Settings) -> Option<Self> {
+        SchemaRequest::with_settings(path.to_str()?, None, settings).map(Self)
+    }
+
+    /// The address that one of its URLs is fetched from: a mirror's, or else its own.
+    pub fn source_of(&self, url: &str) -> String {
+        self.0.mirrors.source_of(url)
+    }
+
     /// An absolute path or a URL, perhaps with a fragment. A URL that the settings map is given as its file.
     pub fn location(&self) -> &str {
         &self.0.location

@@ -13,6 +13,7 @@ pub mod fixes;
 pub mod floats;
 pub mod key_filter;
 pub mod merge;
+pub mod mirrors;
 pub mod path;
 pub mod place;
 pub mod precedence;

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use flate2::read::GzDecoder;
 
 /// The limits hold for an archive together with all that are packed inside it.
-pub(crate) const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+pub const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 /// Real charts grow about tenfold. Without this, a few small archives could each take up the whole limit above.
 const MAX_GROWTH: u64 = 100;
 const MIN_ALLOWED_BYTES: u64 = 4 << 20;
@@ -29,9 +29,20 @@ pub(crate) type Texts = BTreeMap<PathBuf, String>;
 
 /// Unpacks the bytes of the archive at `path`. `None` if it is broken or past a limit.
 pub(crate) fn unpack(packed: &[u8], path: &Path) -> Option<Texts> {
-    let mut unpacker = Unpacker { texts: Texts::new(), bytes_left: MAX_UNPACKED_BYTES, entry_count: 0 };
-    unpacker.unpack(packed, path, 0).ok()?;
-    Some(unpacker.texts)
+    Unpacker::run(packed, path).ok()
+}
+
+/// The text of an archive's `Chart.yaml`, if the whole archive can be read. The error goes on from "the archive".
+pub fn description_in_archive(packed: &[u8]) -> Result<String, String> {
+    match Unpacker::run(packed, Path::new("")) {
+        Ok(mut texts) => texts.remove(Path::new("Chart.yaml")).ok_or_else(|| "has no Chart.yaml".into()),
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(format!(
+            "is past the limits of {} MiB unpacked, {MAX_GROWTH} times its packed size, {MAX_ENTRIES} files and \
+             {MAX_NESTING} archives inside one another",
+            MAX_UNPACKED_BYTES >> 20
+        )),
+        Err(error) => Err(format!("is no packed chart: {error}")),
+    }
 }
 
 struct Unpacker {
@@ -41,6 +52,12 @@ struct Unpacker {
 }
 
 impl Unpacker {
+    fn run(packed: &[u8], path: &Path) -> io::Result<Texts> {
+        let mut unpacker = Self { texts: Texts::new(), bytes_left: MAX_UNPACKED_BYTES, entry_count: 0 };
+        unpacker.unpack(packed, path, 0)?;
+        Ok(unpacker.texts)
+    }
+
     fn unpack(&mut self, packed: &[u8], folder: &Path, nesting: usize) -> io::Result<()> {
         let mut tar = Vec::new();
         let allowed = self.bytes_left.min(MIN_ALLOWED_BYTES.max(MAX_GROWTH * packed.len() as u64));
@@ -59,7 +76,8 @@ impl Unpacker {
             if !entry.header().entry_type().is_file() {
                 continue;
             }
-            let path = folder.join(within_chart(&entry.path()?).ok_or(io::ErrorKind::InvalidData)?);
+            let path =
+                folder.join(within_chart(&entry.path()?).ok_or_else(|| io::Error::other("a path in it leads out"))?);
             let mut bytes = Vec::new();
             entry.read_to_end(&mut bytes)?;
             if is_archive(&path) && path.parent().is_some_and(|parent| parent.ends_with("charts")) {

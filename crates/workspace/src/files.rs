@@ -62,6 +62,11 @@ pub trait Files: Send + Sync {
         None
     }
 
+    /// The folder in which another Git repository is checked out, if the settings of `file` name one.
+    fn checkout_of(&self, _url: &str, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// The `kubernetes-version` that the settings give for a file.
     fn kubernetes_version(&self, _file: &Path) -> Option<KubernetesRelease> {
         None

@@ -21,7 +21,7 @@ mod store;
 mod text_results;
 mod what_if;
 
-pub use archive::{archive_around, is_archive};
+pub use archive::{MAX_UNPACKED_BYTES, archive_around, description_in_archive, is_archive};
 pub use basis::Basis;
 pub use cancellation::{Cancellation, Cancelled};
 pub use file_id::FileId;

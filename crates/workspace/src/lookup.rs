@@ -157,6 +157,12 @@ impl<'a> Lookup<'a> {
         self.project.files.fetched_copy(chart, file).map(|copy| FileId::new(&copy))
     }
 
+    /// See [`Files::checkout_of`](crate::Files::checkout_of).
+    pub fn checkout_of(&self, url: &str, file: &Path) -> Option<FileId> {
+        self.note(Path::new(FETCHED_CHARTS), Access::Presence);
+        self.project.files.checkout_of(url, file).map(|top| FileId::new(&top))
+    }
+
     /// See [`Files::kubernetes_version`](crate::Files::kubernetes_version).
     pub fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
         self.note(Path::new(FETCHED_CHARTS), Access::Presence);

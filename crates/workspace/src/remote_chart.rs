@@ -40,6 +40,20 @@ impl RemoteChart {
         }
     }
 
+    /// A version, a range of them or a tag, or in Git a revision. It may be empty.
+    pub fn version(&self) -> &str {
+        let (Self::Repository { version, .. } | Self::Oci { version, .. } | Self::Git { revision: version, .. }) = self;
+        version
+    }
+
+    /// The digest of the manifest that it is pinned to.
+    pub fn digest(&self) -> Option<&str> {
+        match self {
+            Self::Oci { digest, .. } => digest.as_deref(),
+            Self::Repository { .. } | Self::Git { .. } => None,
+        }
+    }
+
     /// The chart's name, as far as its coordinates tell.
     pub fn name(&self) -> &str {
         match self {
@@ -59,8 +73,7 @@ fn without_digest(text: &str) -> (&str, Option<String>) {
 /// Its name and version: `cert-manager 1.16.x`.
 impl fmt::Display for RemoteChart {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Repository { version, .. } | Self::Oci { version, .. } | Self::Git { revision: version, .. }) = self;
-        formatter.write_str(format!("{} {version}", self.name()).trim_end())
+        formatter.write_str(format!("{} {}", self.name(), self.version()).trim_end())
     }
 }
 

@@ -163,7 +163,7 @@ const SERVER_FLAGS: [&str; 12] = [
 ];
 
 /// Ports that differ from each other, because all are held until the last is found.
-fn free_ports<const COUNT: usize>() -> Result<[u16; COUNT]> {
+pub(crate) fn free_ports<const COUNT: usize>() -> Result<[u16; COUNT]> {
     let mut listeners = Vec::new();
     let mut ports = [0; COUNT];
     for port in &mut ports {

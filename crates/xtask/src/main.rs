@@ -5,6 +5,7 @@ mod bench;
 mod cluster;
 mod consumers;
 mod editors;
+mod file_server;
 mod flink;
 mod flow;
 mod flux;
@@ -15,6 +16,7 @@ mod kustomize;
 mod parsers;
 mod promtool;
 mod recordings;
+mod releases;
 mod sops;
 mod survey;
 mod tables;
@@ -57,6 +59,8 @@ enum Task {
     Parsers(parsers::Args),
     /// Compare the verdicts on PromQL, durations, alert templates and regular expressions with real promtool
     Promtool(promtool::Args),
+    /// Fetch real charts for a real Flux repository, and compare the findings on slips with Helm and an API server
+    Releases(releases::Args),
     /// Test that real SOPS still decrypts its files after `check --fix`
     Sops,
     /// Count the findings in real repositories, and show what differs between two builds
@@ -87,6 +91,7 @@ fn main() -> anyhow::Result<()> {
         Task::Kustomize => kustomize::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Promtool(args) => promtool::run(&args),
+        Task::Releases(args) => releases::run(&args),
         Task::Sops => sops::run(),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),

@@ -2,8 +2,10 @@
 
 mod cli;
 mod config;
+mod copies;
 mod definitions;
 mod disk;
+mod fetch;
 mod locks;
 mod server;
 mod walk;

@@ -50,7 +50,14 @@ return {
 
   -- Declining to pull has diagnostics pushed. Neovim 0.11 would not pull again when another file changes them.
   ---@diagnostic disable-next-line: assign-type-mismatch
-  capabilities = { textDocument = { diagnostic = vim.NIL } },
+  capabilities = { textDocument = { diagnostic = vim.NIL }, experimental = { commands = { "yamlens.fetch" } } },
+
+  commands = {
+    ["yamlens.fetch"] = function(command, context)
+      local client = assert(vim.lsp.get_client_by_id(context.client_id))
+      require("yamlens.fetch").run(client, tostring(command.arguments[1]))
+    end,
+  },
 
   -- This only decides whether to attach. `root_markers` still picks the root.
   root_dir = function(buffer, attach)

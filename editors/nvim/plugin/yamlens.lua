@@ -11,10 +11,24 @@ vim.filetype.add({
   },
 })
 
-vim.api.nvim_create_user_command("YamlensFixWorkspace", function()
-  local client = vim.lsp.get_clients({ name = "yamlens", bufnr = 0 })[1]
-  if not client then
-    return vim.notify("yamlens does not serve this buffer. Open a YAML file of the workspace.", vim.log.levels.WARN)
-  end
+---Defines a command that needs the client of the current buffer.
+---@param name string
+---@param desc string
+---@param run fun(client: vim.lsp.Client)
+local function define(name, desc, run)
+  vim.api.nvim_create_user_command(name, function()
+    local client = vim.lsp.get_clients({ name = "yamlens", bufnr = 0 })[1]
+    if not client then
+      return vim.notify("yamlens does not serve this buffer. Open a YAML file of the workspace.", vim.log.levels.WARN)
+    end
+    run(client)
+  end, { desc = desc })
+end
+
+define("YamlensFixWorkspace", "Apply the safe fixes of all files in the workspace", function(client)
   client:exec_cmd({ title = "Apply all safe fixes in the workspace", command = "yamlens.fixWorkspace" })
-end, { desc = "Apply the safe fixes of all files in the workspace" })
+end)
+
+define("YamlensFetch", "Fetch the charts and schemas that the workspace lacks", function(client)
+  require("yamlens.fetch").for_buffer(client)
+end)

@@ -1,6 +1,7 @@
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { explain, fixAll, fixAllInWorkspace } from "./commands";
-import { ruleManual, ruleScheme } from "./protocol";
+import { fetch, showMissingCharts } from "./fetch";
+import { fetchCommand, ruleManual, ruleScheme } from "./protocol";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -14,6 +15,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     log,
     showStatus(server),
+    showMissingCharts(server),
+    commands.registerCommand(fetchCommand, (folder?: string) => fetch(server, log, folder)),
     commands.registerCommand("yamlens.fixAll", () => fixAll(server)),
     commands.registerCommand("yamlens.fixAllInWorkspace", () => fixAllInWorkspace(server)),
     commands.registerCommand("yamlens.explain", () => explain(server)),

@@ -1,5 +1,5 @@
 // What the extension and the server agree on beyond standard LSP.
-import { RequestType, type TextDocumentPositionParams } from "vscode-languageclient/node";
+import { RequestType, type TextDocumentIdentifier, type TextDocumentPositionParams } from "vscode-languageclient/node";
 
 /** The languages match `activationEvents` in package.json. */
 const languages = [
@@ -39,3 +39,15 @@ export interface Status {
 }
 
 export const documentStatus = new RequestType<TextDocumentPositionParams, Status | null, void>("yamlens/status");
+
+/** The extension's own command. The server names it in a code action, with the folder to fetch for. */
+export const fetchCommand = "yamlens.fetch";
+
+export interface MissingCharts {
+  charts: string[];
+  folder: string;
+}
+
+export const missingCharts = new RequestType<{ textDocument: TextDocumentIdentifier }, MissingCharts | null, void>(
+  "yamlens/missingCharts",
+);

@@ -9,7 +9,7 @@ import {
   type ErrorHandler,
   type InitializeParams,
 } from "vscode-languageclient/node";
-import { ruleScheme, servedDocuments } from "./protocol";
+import { fetchCommand, ruleScheme, servedDocuments } from "./protocol";
 import { settings } from "./settings";
 import { withoutBackticks } from "./wording";
 
@@ -25,6 +25,7 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     delete params.capabilities.textDocument?.diagnostic;
+    params.capabilities.experimental = { commands: [fetchCommand] };
   }
 }
 
@@ -66,11 +67,21 @@ export class Server {
     await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { yamlens: settings() } });
   }
 
-  private async start(): Promise<void> {
+  /** The program to run, and the folder to run it in. */
+  program(): { command: string; cwd: string; custom: string | undefined } {
     const custom = workspace.isTrusted ? workspace.getConfiguration("yamlens").get<string>("server.path") : "";
     const command = custom || join(this.bundleFolder, process.platform === "win32" ? "yamlens.exe" : "yamlens");
     // The default is the workspace folder, where a relative path would find the workspace's own program.
-    const cwd = this.bundleFolder;
+    return { command, cwd: this.bundleFolder, custom };
+  }
+
+  /** Has the status bar ask the server again. */
+  announceChange(): void {
+    this.changed.fire();
+  }
+
+  private async start(): Promise<void> {
+    const { command, cwd, custom } = this.program();
     this.failure = undefined;
     try {
       const { stdout } = await promisify(execFile)(command, ["--version"], { cwd, timeout: 20_000 });

@@ -3,5 +3,5 @@
 pub mod dependencies;
 pub mod helmignore;
 pub mod layout;
-mod nearby;
+pub mod nearby;
 pub mod values;

@@ -10,6 +10,7 @@ use super::values;
 
 /// Where a repository keeps its library charts, seen from a folder above the chart that uses one.
 const LIBRARY_FOLDERS: [&str; 5] = ["", "library", "libs", "charts", "charts/library"];
+const LOCK_FILES: [&str; 2] = ["Chart.lock", "requirements.lock"];
 const MAX_LEVELS_UP: usize = 3;
 
 /// The folder or the archive of the chart that an item of `dependencies` stands for.
@@ -31,8 +32,28 @@ pub(super) fn is_presumed(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> b
 
 /// The copy of a dependency of `chart` that `yamlens fetch` has made.
 fn fetched_copy(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
-    let remote = RemoteChart::in_repository(&entry.repository, &entry.name, &entry.version);
-    Some(lookup.fetched_copy(&remote, &chart.join(CHART_FILE))?.to_path_buf())
+    Some(lookup.fetched_copy(&remote_chart(entry, chart, lookup)?, &chart.join(CHART_FILE))?.to_path_buf())
+}
+
+/// What `helm dependency build` would download for a dependency of `chart`. `None` if it names no repository.
+///
+/// The lock file has the version, unless it is out of date: Helm then asks for an update, which goes by the range.
+pub fn remote_chart(entry: &Entry, chart: &Path, lookup: &Lookup<'_>) -> Option<RemoteChart> {
+    let repository = entry.repository.as_str();
+    let is_alias = repository.starts_with('@') || repository.starts_with("alias:");
+    if !is_alias && !["https://", "http://", "oci://"].iter().any(|scheme| repository.starts_with(scheme)) {
+        return None;
+    }
+    let locks = LOCK_FILES.map(|name| values::in_file(chart.join(name), lookup));
+    let locked = locks.iter().flat_map(|lock| lock.items_at("dependencies")).find_map(|item| {
+        // The lock file has the URL that an alias stood for.
+        let url = item.text_at("repository")?;
+        let is_same =
+            entry.is_met_by(item) && (is_alias || url.trim_end_matches('/') == repository.trim_end_matches('/'));
+        if is_same { Some((url, values::printed(item.get("version")?)?)) } else { None }
+    });
+    let (url, version) = locked.unwrap_or_else(|| (repository, entry.version.clone()));
+    Some(RemoteChart::in_repository(url, &entry.name, &version))
 }
 
 /// A library chart of the wanted name and version. A repository that publishes one installs it from its registry.

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 use yamlens_model::file::File;
+use yamlens_model::mirrors::Mirrors;
+use yamlens_model::settings::Settings;
 use yamlens_schema::Field;
 use yamlens_workspace::{Lookup, Query, joined};
 
@@ -37,6 +40,7 @@ pub struct SchemaRequest {
     is_from_settings: bool,
     mapped_urls: Vec<(String, PathBuf)>,
     pub fetched_folder: Option<PathBuf>,
+    pub mirrors: Arc<Mirrors>,
 }
 
 pub struct Compiled {
@@ -50,16 +54,22 @@ pub struct Compiled {
 impl SchemaRequest {
     /// `None` for a relative path without a folder.
     pub fn new(location: &str, folder: Option<&Path>, file: File<'_>) -> Option<Self> {
-        let is_from_settings = file.settings.overrides.schema.as_deref() == Some(location);
+        Self::with_settings(location, folder, file.settings)
+    }
+
+    /// Like [`Self::new`], without a text that names it.
+    pub fn with_settings(location: &str, folder: Option<&Path>, settings: &Settings) -> Option<Self> {
+        let is_from_settings = settings.overrides.schema.as_deref() == Some(location);
         let location = location.strip_prefix("file://").unwrap_or(location);
         let (document, fragment) = location.split_at(location.find('#').unwrap_or(location.len()));
-        let mapped_urls = file.settings.schema_urls.clone();
+        let mapped_urls = settings.schema_urls.clone();
         let location = match local_file(document, folder.unwrap_or(Path::new("")), &mapped_urls) {
             Some(path) if folder.is_some() || path.is_absolute() => format!("{}{fragment}", path.display()),
             Some(_) => return None,
             None => location.to_owned(),
         };
-        Some(Self { location, is_from_settings, mapped_urls, fetched_folder: file.settings.fetched_schemas.clone() })
+        let (fetched_folder, mirrors) = (settings.fetched_schemas.clone(), settings.mirrors.clone());
+        Some(Self { location, is_from_settings, mapped_urls, fetched_folder, mirrors })
     }
 
     /// The URL of the schema itself, unless it is a local file.
@@ -82,6 +92,7 @@ impl SchemaRequest {
 
     /// `None` if the URL was never fetched.
     fn read_fetched(&self, url: &str, lookup: &Lookup<'_>) -> Option<Result<Json, String>> {
+        let url = &self.mirrors.source_of(url);
         let folder = self.fetched_folder.as_ref()?;
         let paths = [Some(FetchedSchema::path(folder, url)), FetchedSchema::path_with_credentials(folder, url)];
         let text = paths.iter().flatten().find_map(|path| lookup.read_named(path).ok())?;

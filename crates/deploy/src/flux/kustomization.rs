@@ -180,6 +180,12 @@ fn locate(spec: &Value, declared: &Declared<'_>) -> Result<Location, Reason> {
         Some(source) => SourcePath::in_flux_source(source, path).ok_or(Reason::Placeholder)?,
         None => SourcePath::in_repository("", path),
     };
+    let url = source_of(spec, declared).and_then(|source| source.text_at("spec/url").map(String::from));
+    if let Some(location) =
+        url.and_then(|url| named.in_checkout(&url, declared.object.value.origin.file, declared.lookup))
+    {
+        return Ok(location);
+    }
     if is_another_repository(spec, declared) {
         return Ok(Location::Elsewhere);
     }

@@ -113,8 +113,19 @@ impl SourcePath {
         above.filter(|top| lookup.exists(&joined(top, &*self.path))).last().map(FileId::new)
     }
 
+    /// Where it leads if `[mirrors]` maps the URL of its source to a folder.
+    pub fn in_checkout(&self, url: &str, file: FileId, lookup: &Lookup<'_>) -> Option<Location> {
+        let top = lookup.checkout_of(url, &file)?;
+        let path = FileId::new(&joined(&top, &*self.path));
+        // The checkout may be at another revision than the one that is deployed, so a path that it lacks is no fault.
+        Some(if lookup.exists(&path) { Location::Here { top, path } } else { Location::Elsewhere })
+    }
+
     /// `file` is where the path is written.
     pub fn locate(&self, file: FileId, lookup: &Lookup<'_>) -> Location {
+        if let Some(location) = self.in_checkout(&self.source, file, lookup) {
+            return location;
+        }
         let Some(workspace) = file.parent().and_then(|folder| lookup.workspace_of(folder)) else {
             return Location::Elsewhere;
         };

@@ -4,7 +4,7 @@ mod batch;
 mod chart;
 #[allow(dead_code, reason = "the protocol tests use the rest")]
 #[path = "../../../../tests/protocol/client.rs"]
-mod client;
+pub(crate) mod client;
 mod completion;
 mod dump;
 #[path = "../../../../tests/cli/dumps.rs"]

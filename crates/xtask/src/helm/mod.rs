@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn install_helm(version: &str) -> Result<PathBuf> {
+pub(crate) fn install_helm(version: &str) -> Result<PathBuf> {
     Ok(tools::conda(&format!("helm-{version}"), &[&format!("kubernetes-helm={version}")])?.join("bin/helm"))
 }
 

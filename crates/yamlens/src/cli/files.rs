@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use ropey::Rope;
 use yamlens_analysis::{CustomResources, Field, Files, KubernetesRelease};
+use yamlens_workspace::RemoteChart;
 
 use crate::config::Configs;
+use crate::copies::Copies;
 use crate::definitions::{self, Mentions};
 use crate::disk::{BoundedDisk, Disk};
 use crate::locks::lock;
@@ -17,6 +19,7 @@ use crate::walk;
 pub(super) struct CheckedFiles {
     disk: BoundedDisk,
     configs: Arc<Configs>,
+    pub copies: Copies,
     /// The files that the run checks, in order.
     checked: Vec<PathBuf>,
     /// Standard input, which stands for the one checked file.
@@ -54,7 +57,8 @@ impl CheckedFiles {
     pub(super) fn new(checked: Vec<PathBuf>, piped: Option<Rope>, configs: Arc<Configs>) -> Self {
         let disk = BoundedDisk { unbounded: Disk::default(), workspaces: configs.workspaces.clone() };
         let (scope_of_folder, searches, parsed) = Default::default();
-        Self { disk, configs, checked, piped, scope_of_folder, searches, parsed }
+        let copies = Copies::new(configs.clone(), Disk::default());
+        Self { disk, configs, copies, checked, piped, scope_of_folder, searches, parsed }
     }
 
     fn scope_of(&self, file: &Path) -> Scope {
@@ -155,8 +159,16 @@ impl Files for CheckedFiles {
         self.checked.iter().filter(|file| file.starts_with(top)).cloned().collect()
     }
 
+    fn fetched_copy(&self, chart: &RemoteChart, file: &Path) -> Option<PathBuf> {
+        self.copies.chart(chart, file)
+    }
+
+    fn checkout_of(&self, url: &str, file: &Path) -> Option<PathBuf> {
+        self.copies.checkout(url, file)
+    }
+
     fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
-        self.configs.above(file)?.ok()?.settings_for(file).settings.kubernetes_version
+        self.copies.kubernetes_version(file)
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {

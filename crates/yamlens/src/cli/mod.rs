@@ -3,13 +3,16 @@
 mod baselines;
 mod check;
 mod explain;
+mod fetch;
 mod files;
+mod missing_charts;
 mod output;
 mod render;
 mod report;
 mod schemas;
 mod selection;
 mod statistics;
+mod survey;
 mod tracking;
 mod untyped;
 
@@ -33,6 +36,8 @@ enum Command {
     Render(render::Arguments),
     /// Show what each parser makes of a scalar
     Explain(explain::Arguments),
+    /// Download the charts and schemas that the files name; checking never uses the network
+    Fetch(fetch::Arguments),
     /// List the rules, or print the manual of one
     Rule { name: Option<String> },
     /// Fetch or list the schemas that give files their types
@@ -56,6 +61,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Explain(arguments) => done(explain::run(&arguments)),
+        Command::Fetch(arguments) => fetch::run(&arguments, fetch::Scope::ChartsAndSchemas),
         Command::Rule { name } => done(rule(name.as_deref())),
         Command::Schemas(command) => schemas::run(&command),
         Command::Server { .. } => crate::server::run(),

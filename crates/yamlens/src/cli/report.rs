@@ -6,6 +6,7 @@ use ropey::Rope;
 use serde::Serialize;
 use yamlens_analysis::{Finding, FixPolicy, Redaction, Secrets, Severity, Span, without_url_credentials};
 
+use super::missing_charts::MissingChart;
 use super::selection::shown;
 use super::statistics::Statistic;
 use super::tracking::Tracking;
@@ -178,6 +179,8 @@ pub(super) struct Summary {
     pub deployments: usize,
     /// Those of them that could only be worked out in part.
     pub partial_deployments: usize,
+    /// The remote charts that they name, and that are not at hand.
+    pub missing_charts: usize,
     /// Findings that a baseline hides.
     pub baselined: usize,
     /// Entries of a baseline that hide nothing, for files that were checked or are gone.
@@ -196,6 +199,7 @@ pub(super) struct Results {
     pub notes: Vec<String>,
     pub summary: Summary,
     pub untyped: Vec<Untyped>,
+    pub missing_charts: Vec<MissingChart>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statistics: Option<Vec<Statistic>>,
 }
@@ -204,6 +208,7 @@ impl Results {
     /// Fills in the part of the summary that the findings tell.
     pub(super) fn count(&mut self) {
         self.summary.untyped = self.untyped.iter().map(|group| group.documents).sum();
+        self.summary.missing_charts = self.missing_charts.len();
         for report in &self.findings {
             *match report.severity {
                 Severity::Error => &mut self.summary.errors,

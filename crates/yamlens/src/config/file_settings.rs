@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use yamlens_analysis::{Document, Fingerprint, Mode, Project, Settings};
+use yamlens_analysis::{Document, Fingerprint, Mode, NamedSchema, Project, Settings};
 
 use crate::disk::paths::absolute;
 
@@ -28,21 +28,34 @@ impl Default for FileSettings {
     }
 }
 
+/// yamlens's own folder in the user's cache.
+pub(crate) fn cache_folder() -> Option<&'static Path> {
+    static FOLDER: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| match env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()) {
+            Some(folder) => Some(absolute(&env::current_dir().ok()?, Path::new(&folder))),
+            None => Some(dirs::cache_dir()?.join("yamlens")),
+        });
+    FOLDER.as_deref()
+}
+
 /// Where fetched schemas are kept, unless the project has a folder for them.
-pub(crate) fn cached_schemas() -> Option<PathBuf> {
-    static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-        let cache = match env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()) {
-            Some(folder) => absolute(&env::current_dir().ok()?, Path::new(&folder)),
-            None => dirs::cache_dir()?.join("yamlens"),
-        };
-        Some(cache.join("schemas"))
-    });
-    FOLDER.clone()
+pub(super) fn cached_schemas() -> Option<PathBuf> {
+    Some(cache_folder()?.join("schemas"))
+}
+
+/// Where fetched charts are kept, unless the project has a folder for them.
+pub(crate) fn cached_charts() -> Option<PathBuf> {
+    Some(cache_folder()?.join("charts"))
 }
 
 impl FileSettings {
     pub(crate) fn in_place_of_broken() -> Self {
         Self { is_broken: true, ..Self::default() }
+    }
+
+    /// The schema in a file, as it is applied to a document that has these settings.
+    pub(crate) fn schema_in(&self, path: &Path) -> Option<NamedSchema> {
+        NamedSchema::in_file(path, &self.settings)
     }
 
     /// Parses a text that has these settings.

@@ -33,6 +33,11 @@ pub(super) struct File {
     pub schemas: BTreeMap<String, String>,
     /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
     pub fetched_schemas: Option<String>,
+    /// A folder for `yamlens fetch` to fill with charts, and for you to commit, instead of the user's cache.
+    pub fetched_charts: Option<String>,
+    /// For the address of charts, schemas or a Git repository, and all below it: another address, or a local folder.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub mirrors: BTreeMap<Spanned<String>, Spanned<String>>,
     /// Settings for the files that match. Where several sections match, the later one wins.
     pub files: Vec<Section>,
 }

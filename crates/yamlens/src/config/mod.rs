@@ -3,6 +3,7 @@
 mod baseline_file;
 mod file_settings;
 mod format;
+mod mirrors;
 mod nearest;
 mod patterns;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use yamlens_analysis::{KubernetesRelease, Overrides, Settings, Severity, Span, printable};
+use yamlens_model::mirrors::Mirrors;
 use yamlens_readers::{Emitter, Reader};
 
 use crate::disk::Disk;
@@ -18,7 +20,7 @@ use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
 
 pub(crate) use baseline_file::{BaselineFile, LoadedBaseline};
-pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings, cached_schemas};
+pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings, cache_folder, cached_charts};
 pub(crate) use nearest::Configs;
 use patterns::Patterns;
 
@@ -63,6 +65,8 @@ pub(crate) struct Config {
     pub path: PathBuf,
     /// A baseline that does not load leaves the other settings in force.
     pub baseline: Option<LoadedBaseline>,
+    /// The folder for fetched charts, if it is not the user's cache.
+    pub fetched_charts: Option<PathBuf>,
     exclude: Patterns,
     settings: Settings,
     sections: Vec<Section>,
@@ -102,11 +106,16 @@ impl Config {
         if let Some(missing) = file.crds.iter().find(|name| !disk.is_file(&local(name.get_ref()))) {
             return Err((missing.span(), format!("there is no such file as `{}`", missing.get_ref())));
         }
+        let mirrors = mirrors::read(&file.mirrors, folder)?;
+        // Reversed, so that a URL comes before any shorter one that it begins with.
+        let mapped = file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name)));
+        let mirrored = mirrors.folders().map(|(url, folder)| (format!("{url}/"), folder.into()));
+        let schema_urls = mapped.chain(mirrored).collect();
         let settings = Settings {
             levels: levels(file.rules),
             crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
-            // Reversed, so that a URL comes before any shorter one that it begins with.
-            schema_urls: file.schemas.into_iter().rev().map(|(url, name)| (url, local(&name))).collect(),
+            schema_urls,
+            mirrors: Arc::new(mirrors),
             kubernetes_version: file.kubernetes_version.map(release).transpose()?,
             fetched_schemas: file.fetched_schemas.map(|name| local(&name)).or_else(file_settings::cached_schemas),
             ..Settings::default()
@@ -139,7 +148,12 @@ impl Config {
             return Err((name.span(), "expected the name of a file, and this is a folder".into()));
         }
         let baseline = file.baseline.map(|name| BaselineFile::load(&local(name.get_ref()), disk));
-        Ok(Self { path: path.into(), baseline, exclude: patterns(&file.exclude, &bases)?, settings, sections })
+        let (exclude, fetched_charts) = (patterns(&file.exclude, &bases)?, file.fetched_charts.map(|it| local(&it)));
+        Ok(Self { path: path.into(), baseline, fetched_charts, exclude, settings, sections })
+    }
+
+    pub(crate) fn mirrors(&self) -> &Arc<Mirrors> {
+        &self.settings.mirrors
     }
 
     fn charts(&self) -> impl Iterator<Item = &Path> {

@@ -24,8 +24,10 @@ struct State {
     loose_top: Option<PathBuf>,
     /// The files and folders that may be read, with links resolved.
     readable: BTreeSet<PathBuf>,
-    /// The charts that settings name, with links resolved.
+    /// The charts that settings name or that were fetched, with links resolved.
     charts: BTreeSet<PathBuf>,
+    /// The other repositories that `[mirrors]` names, as their paths are written and with links resolved.
+    checkouts: BTreeSet<PathBuf>,
 }
 
 impl Workspaces {
@@ -73,6 +75,29 @@ impl Workspaces {
         self.0.write().unwrap_or_else(PoisonError::into_inner).charts.insert(resolved(chart));
     }
 
+    /// Lets a folder be read that the settings in `base` name as another repository, and tells whether it may be.
+    ///
+    /// Those settings may be anybody's, so the folder has to look like one: it is in a Git checkout, or near them.
+    pub(crate) fn admit_checkout(&self, folder: &Path, base: &Path) -> bool {
+        if self.holds(folder) || self.state().checkouts.contains(folder) {
+            return true;
+        }
+        let (real, base) = (resolved(folder), resolved(base));
+        let around = repository_of(&base).unwrap_or(&base).parent().filter(|around| real.starts_with(around));
+        let holds_home = |top: &Path| dirs::home_dir().is_some_and(|home| resolved(&home).starts_with(top));
+        let is_admitted = repository_of(&real).into_iter().chain(around).any(|top| !holds_home(top));
+        if is_admitted {
+            self.0.write().unwrap_or_else(PoisonError::into_inner).checkouts.extend([folder.into(), real]);
+        }
+        is_admitted
+    }
+
+    /// Whether a path is in a workspace itself, and not just in something that settings have let be read.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let (real, state) = (resolved(path), self.state());
+        !is_of_git(&real) && real.ancestors().any(|above| state.readable.contains(above))
+    }
+
     /// The top of the workspace that holds a folder. `None` if the user has named nothing around it.
     pub(crate) fn top_of(&self, folder: &Path) -> Option<PathBuf> {
         if let Some(repository) = repository_of(folder) {
@@ -80,21 +105,21 @@ impl Workspaces {
         }
         let state = self.state();
         let loose_top = state.loose_top.iter().filter(|top| !is_too_wide(top));
-        state.tops.iter().chain(loose_top).filter(|top| folder.starts_with(top)).min().cloned()
+        state.tops.iter().chain(loose_top).chain(&state.checkouts).filter(|top| folder.starts_with(top)).min().cloned()
     }
 
     /// Whether all files below the top of a workspace may be searched. If not, only the named ones belong to it.
     pub(crate) fn is_searchable(&self, top: &Path) -> bool {
-        self.state().tops.iter().any(|whole| top.starts_with(whole))
+        let state = self.state();
+        state.tops.iter().chain(&state.checkouts).any(|whole| top.starts_with(whole))
     }
 
     /// Whether a path leads out of the workspaces, by `..` or through a link. It need not exist.
     pub(crate) fn is_outside(&self, path: &Path) -> bool {
         let (real, state) = (resolved(path), self.state());
-        // In CI, `.git/config` holds the job's token.
-        let is_of_git = real.parent().is_some_and(|folder| folder.iter().any(|name| name == ".git"));
-        let is_in_chart = |folder: &Path| state.charts.contains(folder) && folder.is_dir();
-        is_of_git || !real.ancestors().any(|above| state.readable.contains(above) || is_in_chart(above))
+        let is_admitted =
+            |folder: &Path| state.checkouts.contains(folder) || (state.charts.contains(folder) && folder.is_dir());
+        is_of_git(&real) || !real.ancestors().any(|above| state.readable.contains(above) || is_admitted(above))
     }
 
     /// Whether settings name this file as a packed chart. It may be unpacked, but not read as text.
@@ -110,6 +135,11 @@ impl Workspaces {
     fn state(&self) -> RwLockReadGuard<'_, State> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// In CI, `.git/config` holds the job's token.
+fn is_of_git(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| folder.iter().any(|name| name == ".git"))
 }
 
 /// The top of the Git repository that holds a folder.

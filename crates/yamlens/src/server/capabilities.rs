@@ -25,6 +25,8 @@ pub(super) struct Abilities {
     pub takes_links: bool,
     pub takes_symbol_trees: bool,
     pub prepares_renames: bool,
+    /// It has a command of its own that runs `yamlens fetch`.
+    pub runs_fetch: bool,
     pub completion: completion::Support,
 }
 
@@ -37,7 +39,9 @@ impl Abilities {
         let code_actions = client.text_document.as_ref().and_then(|text| text.code_action.as_ref());
         let text = client.text_document.clone().unwrap_or_default();
         let hover_formats = text.hover.and_then(|it| it.content_format);
+        let own_commands = client.experimental.as_ref().and_then(|it| it["commands"].as_array());
         Self {
+            runs_fetch: own_commands.is_some_and(|commands| commands.contains(&json!(super::fetch_offer::COMMAND))),
             // Hovers were Markdown before a client could name its formats.
             hovers_in_markdown: hover_formats.is_none_or(|formats| formats.contains(&MarkupKind::Markdown)),
             takes_links: text.definition.and_then(|it| it.link_support) == Some(true),

@@ -1,20 +1,20 @@
 //! The files as the server shows them to the analysis. Open documents are laid over them by the project.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 use yamlens_analysis::{CustomResources, Field, Files, KubernetesRelease};
+use yamlens_workspace::RemoteChart;
 
-use crate::config::Configs;
+use super::copies::WatchedCopies;
 use crate::definitions::{self, Index};
 use crate::disk::BoundedDisk;
 use crate::locks::lock;
 
 pub(super) struct ServedFiles {
     pub disk: BoundedDisk,
-    /// The same as the session's.
-    pub configs: Mutex<Arc<Configs>>,
+    pub copies: WatchedCopies,
     /// Those of the workspace folders and the open documents, as far as they have been indexed.
     pub definitions: Mutex<Index>,
     /// Whether any file has ever asked for one.
@@ -58,9 +58,16 @@ impl Files for ServedFiles {
         if self.disk.workspaces.is_searchable(top) { self.disk.list_tracked(top) } else { self.disk.list(top, false) }
     }
 
+    fn fetched_copy(&self, chart: &RemoteChart, file: &Path) -> Option<PathBuf> {
+        self.copies.current().chart(chart, file)
+    }
+
+    fn checkout_of(&self, url: &str, file: &Path) -> Option<PathBuf> {
+        self.copies.current().checkout(url, file)
+    }
+
     fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
-        let configs = lock(&self.configs).clone();
-        configs.above(file)?.ok()?.settings_for(file).settings.kubernetes_version
+        self.copies.current().kubernetes_version(file)
     }
 
     fn stream_definitions(&self, path: &Path) -> Option<CustomResources> {

@@ -22,7 +22,7 @@ use super::transport::Ending;
 use super::view::View;
 use super::watcher::Watcher;
 use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status, workspace};
-use super::{completion, navigation, symbols};
+use super::{completion, fetch_offer, navigation, symbols};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -115,6 +115,16 @@ impl Backend {
         let status =
             self.ask(&text_document, move |view| status::at(view, position, config_file.as_deref(), broken.as_deref()));
         Ok(status.await?.flatten())
+    }
+
+    /// `yamlens/missingCharts`: what `yamlens fetch` would get for a document, and the folder to run it in.
+    pub(super) async fn missing_charts(
+        &self,
+        StatusParams { text_document, .. }: StatusParams,
+    ) -> Result<Option<Json>> {
+        let Some(folder) = fetch_offer::folder(&self.session, &text_document.uri) else { return Ok(None) };
+        let charts = fetch_offer::missing_charts(&self.session, &text_document.uri).await;
+        Ok(Some(serde_json::json!({ "charts": charts, "folder": folder.to_string_lossy() })))
     }
 
     /// `yamlens/rule`: a rule's manual.
@@ -321,7 +331,12 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(&params.text_document.clone(), move |view| actions::at(view, &params)).await
+        let asked = params.clone();
+        let Some(mut actions) = self.ask(&params.text_document, move |view| actions::at(view, &asked)).await? else {
+            return Ok(None);
+        };
+        actions.splice(..0, fetch_offer::action(&self.session, &params).await);
+        Ok(Some(actions))
     }
 
     async fn execute_command(&self, mut params: ExecuteCommandParams) -> Result<Option<Json>> {

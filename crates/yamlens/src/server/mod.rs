@@ -7,8 +7,10 @@
 mod actions;
 mod capabilities;
 mod completion;
+mod copies;
 mod diagnostics;
 mod edits;
+mod fetch_offer;
 mod files;
 mod handlers;
 mod indexer;
@@ -57,6 +59,7 @@ pub(crate) fn run() -> Result<ExitCode> {
     runtime.block_on(async {
         let service = LspService::build(|client| Backend::start(client, ending.clone()))
             .custom_method("yamlens/status", Backend::status)
+            .custom_method("yamlens/missingCharts", Backend::missing_charts)
             .custom_method("yamlens/rule", Backend::rule);
         #[cfg(debug_assertions)]
         let service =

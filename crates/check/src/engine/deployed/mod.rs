@@ -18,6 +18,7 @@ use yamlens_deploy::graph::{self, Deployment, Root, users_of};
 use yamlens_deploy::rendered::{Object, Selection};
 use yamlens_deploy::terraform;
 use yamlens_model::file::File;
+use yamlens_model::mirrors::Mirrors;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_model::{Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
@@ -36,6 +37,10 @@ pub struct Target {
     crd_files: Vec<PathBuf>,
     /// The chart that a setting gives to the releases in the file.
     chart: Option<FileId>,
+    /// Where the URLs lead that a chart's schema refers to.
+    schema_urls: Vec<(String, PathBuf)>,
+    fetched_schemas: Option<PathBuf>,
+    mirrors: Arc<Mirrors>,
 }
 
 impl Target {
@@ -44,6 +49,9 @@ impl Target {
             kubernetes_version: settings.kubernetes_version,
             crd_files: settings.crd_files.clone(),
             chart: settings.chart.as_deref().map(FileId::new),
+            schema_urls: settings.schema_urls.clone(),
+            fetched_schemas: settings.fetched_schemas.clone(),
+            mirrors: settings.mirrors.clone(),
         }
     }
 
@@ -52,6 +60,9 @@ impl Target {
         Settings {
             crd_files: self.crd_files.clone(),
             kubernetes_version: self.kubernetes_version,
+            schema_urls: self.schema_urls.clone(),
+            fetched_schemas: self.fetched_schemas.clone(),
+            mirrors: self.mirrors.clone(),
             ..Settings::default()
         }
     }

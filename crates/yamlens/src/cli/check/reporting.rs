@@ -12,7 +12,7 @@ use crate::cli::baselines::{self, Baselines};
 use crate::cli::report::{Failure, Report, Results};
 use crate::cli::selection::shown;
 use crate::cli::tracking::Tracking;
-use crate::cli::untyped;
+use crate::cli::{missing_charts, untyped};
 use crate::disk::text_file::TextFile;
 
 impl Run<'_> {
@@ -67,6 +67,7 @@ impl Run<'_> {
         results.failures.sort();
         results.failures.dedup();
         results.untyped = untyped::tally(untyped_documents, &self.project);
+        results.missing_charts = missing_charts::of(files, &self.project);
         results.count();
         output
     }

@@ -88,7 +88,9 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
         _ => anstream::AutoStream::choice(&io::stderr()),
     };
     let statistics = results.statistics.as_deref().map(text::statistics);
-    let summary = text::untyped(results) + &text::summary(results, false);
+    let summary = text::untyped(results)
+        + &super::missing_charts::lines(&results.missing_charts)
+        + &text::summary(results, false);
     // What is for people goes aside, to standard error, where a program reads the output.
     let (text, aside) = match (format, statistics) {
         (_, table) if purpose == Purpose::Diff => (table.unwrap_or_default() + &text::summary(results, true), None),

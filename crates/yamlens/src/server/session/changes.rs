@@ -17,10 +17,11 @@ use crate::walk;
 impl Session {
     /// Files or folders have changed, appeared or gone. Most matter to nothing, and cost nothing.
     pub(in crate::server) fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let (mut settings_are_stale, mut results_are_stale) = (false, false);
+        let (mut settings_are_stale, mut copies_are_stale, mut results_are_stale) = (false, false, false);
         for path in paths {
             let is_dependency = self.watcher.release_dependencies(&path);
             settings_are_stale |= self.configs.forget_if_affected_by(&path);
+            copies_are_stale |= self.files.copies.is_affected_by(&path);
             let place = self.place_to_index(&path);
             // An open file's text comes from the editor, so saving it changes nothing. A listing of the workspace
             // makes no dependency of each folder, but rests on all that is indexed.
@@ -36,6 +37,10 @@ impl Session {
         if settings_are_stale {
             self.reload_settings();
         }
+        if settings_are_stale || copies_are_stale {
+            self.project.forget(Path::new(FETCHED_CHARTS));
+            results_are_stale = true;
+        }
         if results_are_stale {
             self.project_changed();
         }
@@ -44,8 +49,7 @@ impl Session {
     fn reload_settings(&mut self) {
         let disk = &self.files.disk;
         self.configs = Arc::new(Configs::tracking(disk.unbounded.clone(), disk.workspaces.clone()));
-        *lock(&self.files.configs) = self.configs.clone();
-        self.project.forget(Path::new(FETCHED_CHARTS));
+        self.files.copies.set_configs(self.configs.clone());
         self.closed.look_again();
         for uri in self.documents.keys().cloned().collect::<Vec<Url>>() {
             let (settings, excluded) = settings_of(&self.configs, self.documents[&uri].path.as_deref());

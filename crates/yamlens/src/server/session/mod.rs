@@ -17,6 +17,7 @@ use tower_lsp::lsp_types::Url;
 use yamlens_analysis::Project;
 
 use super::capabilities::Abilities;
+use super::copies::WatchedCopies;
 use super::files::ServedFiles;
 use super::pool::Pool;
 use super::preferences::EditorSettings;
@@ -105,8 +106,8 @@ impl Session {
         let workspaces = Arc::new(Workspaces::default());
         let configs = Arc::new(Configs::tracking(disk.clone(), workspaces.clone()));
         let files = Arc::new(ServedFiles {
+            copies: WatchedCopies::new(configs.clone(), disk.clone()),
             disk: BoundedDisk { unbounded: disk, workspaces },
-            configs: Mutex::new(configs.clone()),
             definitions: Mutex::default(),
             are_definitions_used: false.into(),
         });

@@ -1,0 +1,79 @@
+//! Finds the HelmReleases of a Flux repository, by plain reading and without yamlens's graph.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value as Json;
+use yamlens_model::file::parse_once;
+use yamlens_model::value::{KeyNames, Loader};
+use yamlens_readers::Reader;
+use yamlens_workspace::FileId;
+
+pub(super) struct Release {
+    /// From the top of the repository.
+    pub file: PathBuf,
+    pub text: String,
+    pub name: String,
+    pub chart: String,
+    pub version: String,
+    /// The chart's address, which ends in its name.
+    pub address: String,
+}
+
+pub(super) fn documents(text: &str) -> Vec<Json> {
+    let mut loader = Loader::new(FileId::new(Path::new("")), Reader::Kubectl, KeyNames::AsKubectl);
+    parse_once(text).roots().map(|root| loader.load(root).to_json()).collect()
+}
+
+/// Those that have a file to themselves, with no variable, and that name one version of a chart. Their `valuesFrom` is
+/// taken out of the file. So `helm template` can be given exactly what Flux would give it.
+pub(super) fn releases(top: &Path) -> Result<Vec<Release>> {
+    let mut files = Vec::new();
+    for entry in ignore::WalkBuilder::new(top).sort_by_file_path(Path::cmp).build() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|ending| ending == "yaml") {
+            let text = fs::read_to_string(&path)?;
+            files.push((documents(&text), path, text));
+        }
+    }
+    let mut releases = Vec::new();
+    for (objects, path, text) in &files {
+        let [object] = &objects[..] else { continue };
+        let spec = &object["spec"];
+        if object["kind"] != "HelmRelease" || text.contains("${") || !spec["postRenderers"].is_null() {
+            continue;
+        }
+        let reference =
+            if spec["chartRef"].is_null() { &spec["chart"]["spec"]["sourceRef"] } else { &spec["chartRef"] };
+        let is_source = |it: &&Json| it["kind"] == reference["kind"] && it["metadata"]["name"] == reference["name"];
+        let sources = files.iter().filter_map(|(objects, other, _)| Some((objects.iter().find(is_source)?, other)));
+        let Some((source, _)) = sources.max_by_key(|(_, other)| other.parent() == path.parent()) else { continue };
+        let text_of = |value: &Json| value.as_str().unwrap_or_default().trim_end_matches('/').to_owned();
+        let (url, wanted) = (text_of(&source["spec"]["url"]), &spec["chart"]["spec"]);
+        let (address, version) = match wanted["chart"].as_str() {
+            Some(chart) => (format!("{url}/{chart}"), text_of(&wanted["version"])),
+            None => (url, text_of(&source["spec"]["ref"]["tag"])),
+        };
+        if version.split('.').count() == 3 && !version.contains(['x', '*', '>', '~', '^']) {
+            let chart = address.rsplit('/').next().unwrap_or_default().into();
+            let (file, name) = (path.strip_prefix(top)?.into(), text_of(&object["metadata"]["name"]));
+            let text = without_values_from(text);
+            fs::write(path, &text)?;
+            releases.push(Release { file, text, name, chart, version, address });
+        }
+    }
+    Ok(releases)
+}
+
+fn without_values_from(text: &str) -> String {
+    let (mut kept, mut is_dropped) = (String::new(), false);
+    for line in text.split_inclusive('\n') {
+        is_dropped =
+            line.trim_end() == "  valuesFrom:" || (is_dropped && (line.starts_with("   ") || line.starts_with("  -")));
+        if !is_dropped {
+            kept += line;
+        }
+    }
+    kept
+}
