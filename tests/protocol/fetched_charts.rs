@@ -8,12 +8,12 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
 
-use crate::editor::{Editor, range};
+use crate::editor::{Editor, items, range};
 
 const CHART: [(&str, &str); 4] = [
     ("db/Chart.yaml", "apiVersion: v2\nname: db\nversion: 1.0.0\n"),
     ("db/values.yaml", "{}\n"),
-    ("db/values.schema.json", r#"{"properties": {"replicas": {"type": "integer"}}}"#),
+    ("db/values.schema.json", r#"{"properties": {"replicas": {"type": "integer"}, "storage": {"type": "string"}}}"#),
     ("db/templates/NOTES.txt", "{{ .Values.replicas }}\n"),
 ];
 
@@ -77,4 +77,11 @@ fn a_mirror_counts_as_soon_as_it_is_named() {
     assert_eq!(editor.actions("release.yaml", range((0, 0), (0, 0)), json!({})), json!([]));
     editor.change_on_disk("yamlens.toml", Some("[mirrors]\n'https://charts.test' = '.'\n"));
     editor.await_marks("release.yaml", &["error many"]);
+
+    editor.replace("release.yaml", "values: {replicas: many}", "values:\n    st");
+    let offered = editor.request_at("textDocument/completion", "release.yaml", (7, 6));
+    assert!(
+        items(&offered["items"]).iter().any(|item| item["label"] == "storage"),
+        "only the schema has it: {offered}"
+    );
 }

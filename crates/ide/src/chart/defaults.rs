@@ -168,7 +168,7 @@ impl ValuePath {
 }
 
 /// The entries that the chart's values.schema.json names under a path.
-fn declared_under(path: &ValuePath, file: File<'_>) -> Vec<(String, Facts)> {
+pub(crate) fn declared_under(path: &ValuePath, file: File<'_>) -> Vec<(String, Facts)> {
     let has_schema = file.lookup.exists(&path.chart.join(SCHEMA_FILE));
     let Some(Schema::Loaded(top)) = has_schema.then(|| schemas::load(SCHEMA_FILE, Some(&path.chart), file)) else {
         return Vec::new();

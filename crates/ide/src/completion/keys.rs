@@ -13,7 +13,7 @@ use yamlens_syntax::{Kind, Node};
 
 use super::line::Role;
 use super::{Completion, CompletionKind, Slot, kinds, layout, probe, values};
-use crate::chart::defaults::ValuesFile;
+use crate::chart::defaults::{ValuesFile, declared_under};
 use crate::chart::{self, Key, ValuePath};
 use crate::fields::{Facts, Position};
 
@@ -120,10 +120,17 @@ fn written_keys(slot: &Slot<'_>) -> FxHashSet<String> {
     in_force.filter_map(Node::resolved).map(|key| key.text().into_owned()).collect()
 }
 
-/// Adds the chart's defaults, its subcharts, and the keys that its templates read without a default.
+/// Adds the chart's schema, its defaults, its subcharts, and the keys that its templates read without a default.
 fn add_keys_of_chart(entries: &mut BTreeMap<String, Facts>, path: &ValuePath, slot: &Slot<'_>) {
     let lookup = slot.file.lookup;
+    // A values file has the chart's schema as its own types. The values inside a release do not.
+    let is_inline = slot.context.profile().chart_part.is_none();
     for path in path.in_all_charts(lookup) {
+        if is_inline {
+            for (name, facts) in declared_under(&path, slot.file) {
+                entries.entry(name).or_insert(facts);
+            }
+        }
         if !holds_defaults(slot.file, &path.chart) {
             let defaults = ValuesFile::of_chart(&path.chart, lookup);
             for entry in defaults.entries_under(&path.keys) {
