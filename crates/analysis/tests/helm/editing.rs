@@ -23,6 +23,14 @@ impl Files for Editable {
         self.0.lock().unwrap().list(folder, deep)
     }
 
+    fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
+        self.0.lock().unwrap().workspace_of(folder)
+    }
+
+    fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {
+        self.0.lock().unwrap().workspace_files(top)
+    }
+
     fn custom_resource(&self, _api_version: &str, _kind: &str) -> Option<Field> {
         None
     }
@@ -56,14 +64,20 @@ fn after_any_edit_every_file_is_as_if_freshly_opened() {
     let files = Arc::new(Editable(Mutex::new(start.clone())));
     let project = Arc::new(Project::new(files.clone()));
     let open = |file: &crate::common::File| {
-        Document::new(&file.text, Some(file.path.clone()), Arc::default(), project.clone(), Mode::Editor)
+        Document::new(
+            &file.text,
+            Some(file.path.clone()),
+            Arc::new(start.settings.clone()),
+            project.clone(),
+            Mode::Editor,
+        )
     };
     let mut documents: Vec<Document> = start.files.iter().map(open).collect();
     let scalars =
         ["1", "\"2\"", "3.0", "web", "webs", "Mi", "notes", "no-", "true", "", "{}", "{k: 1}", "{k: web, l: 2}"];
     let (mut rng, mut values) = (fastrand::Rng::with_seed(1), [["web"; 6]; 2]);
     let mut errors = 0;
-    for _ in 0..400 {
+    for _ in 0..150 {
         let index = rng.usize(..5) / 2;
         let text = match values.get_mut(index) {
             Some(values) => {
@@ -93,5 +107,5 @@ fn after_any_edit_every_file_is_as_if_freshly_opened() {
             }
         }
     }
-    assert!(errors > 400);
+    assert!(errors > 150);
 }

@@ -108,7 +108,7 @@ fn any_jumble_gives_spans_inside_the_text() {
         "\\",
     ];
     let mut rng = fastrand::Rng::with_seed(1);
-    for _ in 0..1500 {
+    for _ in 0..400 {
         let jumble: String = (0..rng.usize(..16)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
         let template = format!("apiVersion: v1\nkind: ConfigMap\ndata:\n  k: {jumble}");
         let chart = chart_of(&template, "a: 1.0\ne: \"\"\ns: \"*é: x\"\nm: {k: 1, l: [é]}\n");

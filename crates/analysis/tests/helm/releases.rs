@@ -258,7 +258,9 @@ fn imported_values_lie_under_the_parents_own() {
         version: 1.0.0
         --- charts/db/values.yaml
         service: {port: 5432, size: 3}
+                        ^^^^ error type-mismatch: in `a.yaml`
         exports: {data: {shelves: 4}}
+                                  ^ error type-mismatch: in `a.yaml`
         ",
     );
 }

@@ -220,7 +220,7 @@ fn a_switch_that_is_the_text_false_is_marked() {
 
 #[test]
 fn a_document_has_to_be_an_object() {
-    assert_eq!(marks("apiVersion: v1\nknd: Pod\n", "", 0), ["error missing-field apiVersion"]);
+    assert_eq!(marks("apiVersion: v1\nknd: Pod\n", "", 0), ["error unknown-field knd"]);
     assert_eq!(marks("{{ toYaml .Values.extra }}\n", "extra: 1\n", 1), ["error type-mismatch 1"]);
     assert_eq!(marks("{{ .Files.Get \"head\" }}\nspec: {}\n", "", 0), NONE);
 }
@@ -238,13 +238,14 @@ fn the_cluster_is_plain_kubernetes_of_a_release_that_is_in_use() {
     };
     for (test, severity) in [
         ("semverCompare \">=1.19-0\" .Capabilities.KubeVersion.Version", "error"),
-        ("semverCompare \"<1.19-0\" .Capabilities.KubeVersion.Version", "warning"),
-        ("semverCompare \">=1.31-0\" .Capabilities.KubeVersion.Version", "warning"),
+        ("semverCompare \">=1.31-0\" .Capabilities.KubeVersion.Version", "error"),
+        ("semverCompare \"<1.31-0\" .Capabilities.KubeVersion.Version", "warning"),
         ("not (.Capabilities.APIVersions.Has \"security.openshift.io/v1\")", "error"),
         ("not (.Capabilities.APIVersions.Has \"example.com/v1\")", "warning"),
     ] {
         assert_eq!(found(test), [format!("{severity} type-mismatch {{{{ .Values.a }}}}")], "{test}");
     }
+    assert_eq!(found("semverCompare \"<1.19-0\" .Capabilities.KubeVersion.Version"), NONE);
 }
 
 #[test]

@@ -39,7 +39,8 @@ impl Query for IsInstallable {
 }
 
 pub fn render_defaults(chart: FileId, lookup: &Lookup<'_>) -> Rendered {
-    render(&Release { is_on_cluster: true, ..Release::new(chart.path()) }, lookup)
+    let kubernetes_version = lookup.kubernetes_version(&chart.join(CHART_FILE));
+    render(&Release { is_on_cluster: true, kubernetes_version, ..Release::new(chart.path()) }, lookup)
 }
 
 /// The files of a chart and of its dependencies in the workspace, whether or not those are switched on.

@@ -14,6 +14,7 @@ use yamlens_model::value::{Content, FileRange, Origin, Step, Value};
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::Trait;
+use crate::rules::scalar::{quoted_port, type_mismatch};
 use crate::rules::template::misprinted;
 use crate::rules::text::duplicate_key;
 
@@ -51,11 +52,15 @@ pub(super) fn relocated(placed: (FileId, Finding), Part { value, is_key }: Part<
             None => placed,
         };
     };
+    // The action can mend the type of what it prints, but not the words.
+    let is_about_type = type_mismatch::RULE.reported(&placed.1) || quoted_port::RULE.reported(&placed.1);
     let is_at_value = printing.is_some_and(|printing| match is_key {
         true => printing.key.is_none(),
-        false => printing.is_serialised || !is_default(origin, &printing.at),
+        false => printing.is_serialised || !is_default(origin, &printing.at) || !is_about_type,
     });
-    if is_at_value {
+    // `toYaml $` prints all the values, and none of them is the cause of that.
+    let is_all_values = origin.key.is_none() && origin.span.is_empty();
+    if is_at_value && !is_all_values {
         let (file, mut finding) = placed;
         if !printing.is_some_and(|printing| printing.is_serialised) {
             // Its quotes do not reach the manifest.

@@ -46,7 +46,9 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
 
     if file.usage().has(Role::Chart) {
         own.retain(|finding| {
-            overlapping(&of_objects, finding).next().is_some() || !is_refuted(finding, &deployed, path)
+            overlapping(&of_objects, finding).next().is_some()
+                || caveat_from_releases(finding, &deployed).is_some()
+                || !is_refuted(finding, &deployed, path)
         });
     }
 
