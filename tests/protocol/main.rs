@@ -21,6 +21,7 @@ mod inspection;
 mod lifecycle;
 mod navigation;
 mod problems;
+mod rename;
 mod scheduling;
 mod status;
 mod sync;

@@ -10,7 +10,7 @@ use ropey::Rope;
 use yamlens_check::secrets::Secrets;
 use yamlens_check::{Proof, engine, fix};
 use yamlens_deploy::graph::{self, Deployment};
-use yamlens_ide::{Completions, Definitions, Location, Symbol, WorkspaceFiles};
+use yamlens_ide::{Completions, Definitions, FileEdits, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
 use yamlens_ide::{Status, Typing};
 use yamlens_model::Span;
@@ -223,14 +223,15 @@ impl Document {
         self.run(|file| yamlens_ide::navigation::references(file, offset, with_declarations, workspace)).0
     }
 
-    /// The name of the anchor or alias at an offset.
-    pub fn renameable(&self, offset: usize) -> Option<Span> {
-        yamlens_ide::navigation::renameable(&self.source, offset)
+    /// The text that a rename at an offset replaces, or why the name there cannot be renamed.
+    pub fn renameable(&self, offset: usize) -> Result<Option<Span>, String> {
+        self.run(|file| yamlens_ide::rename::renameable(file, offset)).0
     }
 
-    /// The edits that rename an anchor and its aliases, or why that cannot be done.
-    pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<Edit>, String> {
-        yamlens_ide::navigation::rename(&self.source, offset, new_name)
+    /// The edits that rename an anchor, an object, a key or a port, or why that cannot be done. The project must have
+    /// the document's text.
+    pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<FileEdits>, String> {
+        self.run(|file| yamlens_ide::rename::rename(file, offset, new_name)).0
     }
 
     pub fn symbols(&self) -> Vec<Symbol> {

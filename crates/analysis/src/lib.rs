@@ -16,6 +16,7 @@ pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_deploy::graph::Deployment;
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
+pub use yamlens_ide::{FileEdits, edits_for_moves};
 pub use yamlens_ide::{Hover, InlayHint, InlayLevel, NamedSchema, Reading, SchemaState, Status, Typing, readings};
 pub use yamlens_ide::{Symbol, SymbolKind, objects_in};
 pub use yamlens_model::baseline::{Baseline, BaselineError};

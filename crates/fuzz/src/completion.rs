@@ -86,9 +86,10 @@ fn check_navigation(document: &Document, files: &[(&str, &str)], text: &str, off
         let target = location.path.as_ref().map_or(Some(text), text_of);
         assert!(target.and_then(|text| text.get(location.span.clone())).is_some(), "at {offset}: {location:?}");
     }
-    if let Ok(edits) = document.rename(offset, "renamed") {
-        let old_name = &text[document.renameable(offset).expect("it was renamed")];
-        assert!(edits.iter().all(|edit| text[edit.span.clone()] == *old_name), "at {offset}: {edits:?}");
+    for file in document.rename(offset, "renamed").unwrap_or_default().iter().filter(|file| file.path.is_none()) {
+        let old_name = &text[document.renameable(offset).ok().flatten().expect("it was renamed")];
+        let is_sound = |edit: &Edit| edit.span.is_empty() || text[edit.span.clone()] == *old_name;
+        assert!(file.edits.iter().all(is_sound), "at {offset}: {file:?}");
     }
 }
 

@@ -36,7 +36,8 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Hover> {
     with_checked_segments(file, |segments| {
         let context = segments.context(file.source.segment_at(offset)?)?;
         let leaf = if context.profile().is_yaml() { file.source.leaf_at(offset) } else { None };
-        if let Some(hover) = leaf.and_then(|block| in_embedded_file(file, segments, block, offset)) {
+        if let Some(mut hover) = leaf.and_then(|block| in_embedded_file(file, segments, block, offset)) {
+            hover.markdown += &super::names::hover::paragraphs(file, offset);
             return Some(hover);
         }
         let usual = leaf.and_then(|leaf| on_scalar(file, &context, leaf));
@@ -46,6 +47,7 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Hover> {
             (Syntax::Text, None) => super::helm::on_mention(file, offset),
             (_, None) => usual,
         }?;
+        hover.markdown += &super::names::hover::paragraphs(file, offset);
         super::routes::add_to(&mut hover, file, offset);
         hover.markdown += &about_document(&context);
         Some(hover)

@@ -2,6 +2,7 @@
 
 mod chart;
 pub mod completion;
+mod edits;
 mod fields;
 mod flink;
 mod folded;
@@ -10,18 +11,24 @@ pub mod hover;
 pub mod ignore;
 pub mod inlay;
 mod markdown;
+mod names;
 pub mod navigation;
+mod paths;
 mod readings;
+pub mod rename;
 mod routes;
 pub mod status;
 pub mod symbols;
 mod terraform;
 pub mod typing;
+mod variables;
 
 pub use completion::{Completion, CompletionKind, Completions};
+pub use edits::FileEdits;
 pub use hover::Hover;
 pub use inlay::{InlayHint, InlayLevel};
 pub use navigation::{Definitions, Location, WorkspaceFiles};
+pub use paths::moves::edits_for_moves;
 pub use readings::{Reading, readings};
 pub use status::Status;
 pub use symbols::{Symbol, SymbolKind, objects_in};

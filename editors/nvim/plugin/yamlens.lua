@@ -11,6 +11,14 @@ vim.filetype.add({
   },
 })
 
+vim.api.nvim_create_user_command("YamlensMove", function(command)
+  local paths = command.fargs
+  if #paths > 2 then
+    return vim.notify("Usage: :YamlensMove [old path] {new path}", vim.log.levels.ERROR)
+  end
+  require("yamlens.move")(#paths == 2 and paths[1] or vim.api.nvim_buf_get_name(0), paths[#paths])
+end, { nargs = "+", complete = "file", desc = "Move a file or folder, and update the paths that name it" })
+
 ---Defines a command that needs the client of the current buffer.
 ---@param name string
 ---@param desc string

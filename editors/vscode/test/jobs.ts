@@ -1,9 +1,9 @@
 // Three everyday jobs: writing manifests by completion, going from a value to its template and back, and mending a
 // closed file from Problems. They are done in one workspace folder, and again in two.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { session, type Steps } from "./session";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { filesIn, session, type Steps } from "./session";
 import { eventually } from "./workbench";
 
 interface Stroke {
@@ -14,11 +14,7 @@ interface Stroke {
   choose?: string;
 }
 
-const project = "../fixtures/project";
-const paths = readdirSync(project, { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.isFile())
-  .map((entry) => join(entry.parentPath, entry.name));
-const files = Object.fromEntries(paths.map((path) => [relative(project, path), readFileSync(path, "utf8")]));
+const files = filesIn("../fixtures/project");
 const written = (name: string) => readFileSync(join("../fixtures/written", name), "utf8");
 const keys = JSON.parse(written("keys.json")) as Record<string, Stroke[]>;
 const bothFaults = ["gateway.yaml", "markets.yaml"];

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { write } from "./code-server";
 import "./jobs";
+import "./rename";
 import { screenshots, session } from "./session";
 import { eventually } from "./workbench";
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { test } from "node:test";
 import { startCodeServer, type CodeServer, type Workspace } from "./code-server";
 import { launchChromium, Workbench } from "./workbench";
@@ -31,6 +32,14 @@ export function session(title: string, workspace: Workspace, steps: Steps): void
     };
     await steps(step, code, host);
   });
+}
+
+/** The texts of all files below a folder, by their path. */
+export function filesIn(folder: string): Record<string, string> {
+  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, "utf8")]));
 }
 
 function slug(words: string): string {

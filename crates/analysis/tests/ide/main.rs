@@ -1,4 +1,4 @@
-//! Completion, navigation, symbols, and what hovers say of fields.
+//! Completion, navigation, renaming, symbols, and what hovers say of fields.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,12 +8,15 @@ mod completion;
 mod hovers;
 mod insertion;
 mod navigation;
+mod objects;
+mod paths;
+mod rename;
 mod symbols;
 
 use std::path::PathBuf;
 
 use common::{Fixture, ROOT};
-use yamlens_analysis::{Completion, Completions, Edit, Location};
+use yamlens_analysis::{Completion, Completions, Edit, FileEdits, Location};
 
 const CRD: &str = "
 --- crds/widget.yaml
@@ -43,6 +46,27 @@ fn files(parts: &[&str]) -> Fixture {
     Fixture { files: parts.iter().flat_map(|part| Fixture::new(part).files).collect(), ..Fixture::default() }
 }
 
+fn with_line_ends(mut fixture: Fixture, line_end: &str) -> Fixture {
+    for file in &mut fixture.files {
+        file.cursor = file.cursor.map(|cursor| file.text[..cursor].replace('\n', line_end).len());
+        file.text = file.text.replace('\n', line_end);
+    }
+    fixture
+}
+
+/// Each as `file: new text`, in the order of the fixture.
+fn changed_lines(edits: &[FileEdits], fixture: &Fixture) -> Vec<String> {
+    let mut lines = Vec::new();
+    for file in &fixture.files {
+        let is_meant = |it: &&FileEdits| it.path.as_ref().map_or(file.cursor.is_some(), |path| *path == file.path);
+        let Some(own) = edits.iter().find(is_meant) else { continue };
+        let (name, text) = (file.path.strip_prefix(ROOT).unwrap().display(), common::apply(&file.text, &own.edits));
+        let changed = text.lines().zip(file.text.lines()).filter(|(new, old)| new != old);
+        lines.extend(changed.map(|(new, _)| format!("{name}: {}", new.trim())));
+    }
+    lines
+}
+
 fn items(parts: &[&str]) -> Vec<Completion> {
     let (document, cursor) = files(parts).at_cursor();
     document.completions(cursor).map(|completions| completions.items).unwrap_or_default()
@@ -64,12 +88,7 @@ fn accepted(text: &str, completions: &Completions, item: &Completion) -> String 
 #[track_caller]
 fn assert_completes(parts: &[&str], label: &str, ending: &str) {
     for line_end in ["\n", "\r\n"] {
-        let mut fixture = files(parts);
-        for file in &mut fixture.files {
-            file.cursor = file.cursor.map(|cursor| file.text[..cursor].replace('\n', line_end).len());
-            file.text = file.text.replace('\n', line_end);
-        }
-        let (document, cursor) = fixture.at_cursor();
+        let (document, cursor) = with_line_ends(files(parts), line_end).at_cursor();
         let completions = document.completions(cursor).expect("something is offered");
         let item = completions.items.iter().find(|item| item.label == label);
         let item = item.unwrap_or_else(|| panic!("{label} is not among {:?}", labels(parts)));

@@ -15,7 +15,7 @@ fn an_alias_leads_to_the_last_anchor_of_its_name_before_it() {
 
 fn renamed(fixture: &str, name: &str) -> Result<String, String> {
     let (document, cursor) = Fixture::new(fixture).at_cursor();
-    Ok(apply(&document.rope().to_string(), &document.rename(cursor, name)?))
+    Ok(apply(&document.rope().to_string(), &document.rename(cursor, name)?[0].edits))
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn has_detached_signature(file: File<'_>) -> bool {
 }
 
 /// A template's header speaks of what is made from it.
-fn is_generated(file: File<'_>) -> bool {
+pub fn is_generated(file: File<'_>) -> bool {
     let is_template = file.path.is_some_and(|path| {
         yamlens_model::endings::is_template(path) || path.parent().is_some_and(|folder| folder.ends_with("templates"))
     });

@@ -22,7 +22,9 @@ use crate::rendered::{Object, Rendered};
 use crate::tool::{Declared, Tool};
 pub use helm_release::HelmRelease;
 use kustomization::Plan;
+pub use variables::SetVariable;
 use variables::Variables;
+pub(crate) use variables::set_by;
 
 pub struct Kustomization;
 

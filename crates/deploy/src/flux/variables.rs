@@ -24,6 +24,19 @@ pub(super) struct Variable {
     pub source: VariableSource,
 }
 
+/// A variable that a Kustomization has. Its value is left out, since it may be a secret.
+pub struct SetVariable {
+    pub name: Arc<str>,
+    /// The key that sets it.
+    pub at: FileRange,
+    pub source: VariableSource,
+}
+
+pub(crate) fn set_by(declared: &Declared<'_>) -> Vec<SetVariable> {
+    let values = Variables::of(declared).unwrap_or_default().values.into_iter();
+    values.map(|(name, Variable { at, source, .. })| SetVariable { name, at, source }).collect()
+}
+
 impl Variables {
     /// `None` if it fills in nothing: Flux leaves `${NAME}` alone unless there is a variable, or it is told otherwise.
     pub(super) fn of(declared: &Declared<'_>) -> Option<Self> {

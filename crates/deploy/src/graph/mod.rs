@@ -22,7 +22,7 @@ use crate::index::{self, Index};
 use crate::terraform;
 pub use deployment::{Declaration, DeclarationId, Deployment, Root};
 pub use releases::{releases, releases_reading};
-pub use rendering::{children, declaring_object, inputs, rendered, written_at};
+pub use rendering::{children, declaring_object, inputs, rendered, variables, written_at};
 
 #[derive(Default, PartialEq, Eq)]
 pub struct Graph {

@@ -63,6 +63,12 @@ pub fn written_at(deployment: &Deployment, lookup: &Lookup<'_>) -> FileRange {
     object.map_or_else(|| FileRange { file: root_file(), span: 0..0 }, |object| object.value.origin.range())
 }
 
+/// The variables that Flux fills a deployment's objects in with.
+pub fn variables(deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<crate::flux::SetVariable> {
+    let Deployment::Declared(declaration) = deployment else { return Vec::new() };
+    with_tool(declaration, Stage::Finish, lookup, |_, declared| crate::flux::set_by(declared))
+}
+
 pub(super) fn with_tool<T: Default>(
     declaration: &Arc<Declaration>,
     stage: Stage,

@@ -6,7 +6,7 @@ use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::value::{FileRange, Value};
 use yamlens_workspace::{FileId, Lookup, joined};
 
-use super::documents;
+use super::documents::{Parser, documents, in_scalar};
 use super::fields::Fields;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +54,17 @@ pub fn is_remote(entry: &str) -> bool {
 /// Some entries are either a path or the text itself.
 pub(super) fn is_inline(entry: &str) -> bool {
     entry.contains('\n') || entry.starts_with('{') || entry.contains(": ")
+}
+
+/// The documents of the patch that a scalar holds, or that it names in `folder`.
+pub fn patches_at(scalar: &Value, folder: Option<FileId>, lookup: &Lookup<'_>) -> Vec<Arc<Value>> {
+    match (scalar.text(), folder) {
+        (Some(text), _) if is_inline(text) || text.starts_with('[') => {
+            in_scalar(scalar, Parser::MergePatch, lookup).values
+        }
+        (Some(path), Some(folder)) => documents(FileId::new(&joined(&folder, path)), lookup).values.clone(),
+        _ => Vec::new(),
+    }
 }
 
 /// Every local file or folder that a kustomization in `folder` names.

@@ -42,7 +42,7 @@ use crate::rendered::Rendered;
 use builder::{Builder, State};
 pub(crate) use charts::releases_in;
 pub use documents::{Documents, documents};
-pub use listing::{Listed, Role, file_in, is_remote, listed};
+pub use listing::{Listed, Role, file_in, is_remote, listed, patches_at};
 pub use nesting::{MAX_DEPTH, MAX_ENTRIES};
 use resources::Resource;
 

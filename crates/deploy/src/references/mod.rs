@@ -16,6 +16,7 @@ pub mod kinds;
 mod layout;
 mod makers;
 mod name;
+mod naming_keys;
 mod path;
 mod reference;
 mod table;
@@ -32,6 +33,7 @@ pub use glance::Glance;
 pub use kinds::Kind;
 pub use layout::{ClusterId, clusters_of};
 pub use name::{Form, Name, Written};
+pub use naming_keys::may_have_name;
 pub use reference::{Holder, MemberUse, Need, Reference, Wanted};
 pub use target::{Member, MemberKind, Members, Target};
 

@@ -6,7 +6,9 @@
 mod actions;
 mod anchors;
 mod chart_description;
+mod deployed;
 mod embedded;
+mod files;
 mod keys;
 mod kinds;
 mod layout;
@@ -70,6 +72,8 @@ pub enum CompletionKind {
     Variable,
     NamedTemplate,
     Function,
+    File,
+    Folder,
 }
 
 impl Completion {
@@ -107,11 +111,32 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Completions> {
     {
         return action.completions(chart, file);
     }
+    if let Some(completions) = deployed::variables(file, offset) {
+        return Some(completions);
+    }
     let word = Word::at(file.source, offset)?;
     let probe = Probe::insert(&word, file.source)?;
     let copy = File { source: &probe.source, store: &Store::default(), ..file };
     let site = Site { word: &word, layout: &Layout::around(file.source, &word), probe: &probe };
-    let mut completions = Completions::new(word.span.clone(), &word.typed, site.items(copy, probe.offset, 0)?);
+    let mut items = site.items(copy, probe.offset, 0);
+    let mut completions = None;
+    if matches!(word.role, Role::Value | Role::Start) && !probe.has_new_dash {
+        let scalar = probe.as_scalar(&word);
+        completions = files::at(file, &scalar, probe.offset, &word, offset);
+        let may_be_reference = word.role == Role::Value && items.as_ref().is_none_or(Vec::is_empty);
+        if completions.is_none() && may_be_reference {
+            let names = deployed::names(file, &scalar, probe.offset, &word);
+            items = if names.is_empty() { items } else { Some(names) };
+        }
+    }
+    let mut completions = match completions {
+        // An item of `include` may be a path or a mapping.
+        Some(paths) if paths.span == word.span => {
+            Completions { items: [paths.items, items.unwrap_or_default()].concat(), ..paths }
+        }
+        Some(paths) => paths,
+        None => Completions::new(word.span.clone(), &word.typed, items?),
+    };
     // An object is offered for a capital letter, so the editor has to ask again after the first.
     completions.is_incomplete |= word.typed.is_empty() && completions.items.iter().any(|item| item.label == "kind");
     for item in &mut completions.items {

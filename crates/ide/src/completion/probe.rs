@@ -1,7 +1,7 @@
 //! A copy of the text in which the word that is being typed is well-formed.
 
 use yamlens_model::path::is_key;
-use yamlens_syntax::{Node, Source};
+use yamlens_syntax::{Kind, Node, Source, Style};
 
 use super::line::{Role, Word, indent_of, is_item, key_column, lines_above};
 
@@ -29,13 +29,30 @@ impl Probe {
         let mut source = original.clone();
         source.edit(start..word.span.end, &text);
         let offset = start + before.len();
-        if word.in_flow() && !source.leaf_at(offset).is_some_and(|leaf| leaf.in_flow() && leaf.written() == WORD) {
+        let is_closed = |leaf: Node<'_>| match leaf.kind() {
+            // The tree does not look into a block, so there the rest of the line tells.
+            Kind::Scalar(Style::Literal) => {
+                let rest = leaf.written().get(offset - leaf.span().start..).and_then(|rest| rest.lines().next());
+                rest.is_some_and(|rest| rest.contains([']', '}']))
+            }
+            _ => leaf.in_flow() && leaf.written() == WORD,
+        };
+        if word.in_flow() && !source.leaf_at(offset).is_some_and(is_closed) {
             // The brackets are not closed yet.
             let closers = word.brackets.iter().rev().map(|bracket| if *bracket == b'[' { ']' } else { '}' });
             source.edit(start + text.len()..start + text.len(), &closers.collect::<String>());
         }
         let growth = source.rope().len_bytes() as isize - original.rope().len_bytes() as isize;
         source.refusal().is_none().then_some(Self { source, offset, has_new_dash, growth })
+    }
+
+    /// The copy in which the probe is a scalar, where it might also begin a mapping.
+    pub(super) fn as_scalar(&self, word: &Word) -> Source {
+        let (mut source, end) = (self.source.clone(), self.offset + WORD.len());
+        if word.role == Role::Start {
+            source.edit(end..end + ": ".len(), "");
+        }
+        source
     }
 
     /// Whether the probe was read as it was meant, and not put somewhere by the repair of a fault. `leaf` is the node

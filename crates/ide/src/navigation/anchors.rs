@@ -53,12 +53,12 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
     Some(Name { span: anchor.at_cursor, declarations: vec![Location::here(anchor.span)], uses, leads_to_uses: false })
 }
 
-pub fn renameable(source: &Source, offset: usize) -> Option<Span> {
+pub(crate) fn renameable(source: &Source, offset: usize) -> Option<Span> {
     Some(Anchor::at(source, offset)?.at_cursor)
 }
 
 /// The edits in order, or why the anchor cannot have that name. No alias comes to stand for anything else.
-pub fn rename(source: &Source, offset: usize, new_name: &str) -> Result<Vec<Edit>, String> {
+pub(crate) fn rename(source: &Source, offset: usize, new_name: &str) -> Result<Vec<Edit>, String> {
     let anchor = Anchor::at(source, offset).ok_or("only an anchor or an alias can be renamed")?;
     let old_name = anchor.node.anchor().unwrap_or_default();
     let new_name = new_name.strip_prefix(['&', '*']).unwrap_or(new_name);

@@ -1,9 +1,11 @@
-//! Go to definition ([`definitions`]), find references ([`references`]) and rename.
+//! Go to definition ([`definitions`]) and find references ([`references`]).
 
-mod anchors;
+pub(crate) mod anchors;
 mod chart;
+mod files;
 mod flux;
-mod kustomize;
+mod gitlab;
+mod objects;
 mod resources;
 mod sections;
 
@@ -13,11 +15,11 @@ use rustc_hash::FxHashSet;
 use yamlens_syntax::Node;
 use yamlens_workspace::archive_around;
 
-pub use self::anchors::{rename, renameable};
 pub(super) use self::resources::place_of_definition;
 use yamlens_consumers::Context;
 use yamlens_model::Span;
 use yamlens_model::file::File;
+use yamlens_model::value::FileRange;
 
 /// Lists the YAML files of the workspace. It is called only for a name that may be used anywhere.
 pub type WorkspaceFiles<'a> = &'a dyn Fn() -> Vec<PathBuf>;
@@ -41,6 +43,10 @@ pub struct Definitions {
 impl Location {
     fn here(span: Span) -> Self {
         Self { path: None, span }
+    }
+
+    fn of(range: FileRange) -> Self {
+        Self::new(&range.file, range.span)
     }
 
     fn new(path: &Path, span: Span) -> Self {
@@ -72,16 +78,18 @@ struct Name {
 }
 
 /// They are asked in turn. The last takes any place in a file for the name of that file.
-const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 9] = [
+const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 11] = [
     chart::in_action,
     anchors::name,
-    flux::name,
-    flux::built_folder,
+    flux::variable,
+    flux::key,
+    files::path,
     chart::in_values,
-    kustomize::listed_file,
+    gitlab::name,
     sections::name,
     resources::name,
-    kustomize::own_file,
+    objects::name,
+    files::own_file,
 ];
 
 fn name_at(file: File<'_>, offset: usize, wants_uses: bool, workspace: WorkspaceFiles<'_>) -> Option<Name> {

@@ -22,12 +22,13 @@ enum Editor {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let server = tools::yamlens()?;
+    let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
     let wanted = |editor| args.editor.is_none_or(|only| only == editor);
     if wanted(Editor::Nvim) {
-        nvim::test(&server)?;
+        nvim::test(&server, &kustomize)?;
     }
     if wanted(Editor::Vscode) {
-        vscode::test(&server)?;
+        vscode::test(&server, &kustomize)?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ const VERSIONS: [(&str, &str, &[&str]); 2] = [
     ("0.12", "With vim.pack", &["two-folders", "beside-yaml-language-server"]),
 ];
 
-pub(super) fn test(server: &Path) -> Result<()> {
+pub(super) fn test(server: &Path, kustomize: &Path) -> Result<()> {
     let peer = tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"])?.join("node_modules/.bin");
     for (version, heading, setups) in VERSIONS {
         let nvim = tools::conda(&format!("nvim-{version}"), &[&format!("nvim={version}")])?.join("bin/nvim");
@@ -32,14 +32,20 @@ pub(super) fn test(server: &Path) -> Result<()> {
                     .current_dir(home.join(folder))
                     .envs(["CONFIG", "DATA", "STATE", "CACHE"].map(|it| (format!("XDG_{it}_HOME"), home.join(it))))
                     .env("PATH", &path)
+                    .env("YAMLENS_KUSTOMIZE", kustomize)
                     .stdin(Stdio::null()),
             )
         };
         fs::create_dir(home.join("first-minutes"))?;
         run("scenario.lua", "first-minutes")?;
+        let copy = |fixture: &str, folder: &str| {
+            let fixture = tools::root().join("editors/fixtures").join(fixture);
+            tools::run(Command::new("cp").arg("-R").args([fixture, home.join(folder)]))
+        };
+        copy("overlay", "across-an-overlay")?;
+        run("rename.lua", "across-an-overlay")?;
         for setup in setups {
-            let project = tools::root().join("editors/fixtures/project");
-            tools::run(Command::new("cp").arg("-R").args([project, home.join(setup)]))?;
+            copy("project", setup)?;
             run("jobs.lua", setup)?;
         }
     }

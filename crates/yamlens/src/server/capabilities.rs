@@ -86,6 +86,11 @@ impl Abilities {
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
         let renames = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
+        // A generator may take a file of any name.
+        let pattern = FileOperationPattern { glob: "**/*".into(), ..Default::default() };
+        let filters = vec![FileOperationFilter { scheme: Some("file".into()), pattern }];
+        let will_rename = Some(FileOperationRegistrationOptions { filters });
+        let moves = WorkspaceFileOperationsServerCapabilities { will_rename, ..Default::default() };
         ServerCapabilities {
             position_encoding: Some(if self.encoding == Encoding::Utf8 {
                 PositionEncodingKind::UTF8
@@ -104,7 +109,10 @@ impl Abilities {
             execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             diagnostic_provider: self.pulls_diagnostics.then_some(DiagnosticServerCapabilities::Options(diagnostics)),
-            workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: Some(moves),
+            }),
             ..Default::default()
         }
     }

@@ -6,8 +6,9 @@ use yamlens_analysis::{Completion, CompletionKind, Span};
 use super::markup;
 use super::view::{Context, View};
 
-/// A space brings up a field's values, a dot a template's fields, a quote its named templates, and a star the anchors.
-const TRIGGERS: [&str; 5] = [" ", ".", "\"", "$", "*"];
+/// A space brings up a field's values, a dot a template's fields, a quote its named templates, a star the anchors, a
+/// slash the files of a folder, and the brace of `${` Flux's variables.
+const TRIGGERS: [&str; 7] = [" ", ".", "\"", "$", "*", "/", "{"];
 
 /// What the client can do with an item.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,9 +46,16 @@ pub(super) fn at(View { document, context }: &mut View<'_>, params: &CompletionP
         return None;
     }
     let offset = context.encoding.offset(params.text_document_position.position, &context.text);
+    let trigger = params.context.as_ref().and_then(|context| context.trigger_character.as_deref());
+    if trigger == Some("{") && offset.checked_sub("${".len()).map(|at| context.text.byte(at)) != Some(b'$') {
+        return None;
+    }
     let mut completions = document.completions(offset)?;
+    if trigger == Some("/") {
+        completions.items.retain(|item| matches!(item.kind, CompletionKind::File | CompletionKind::Folder));
+    }
     // A list that opens unasked would take the next Enter, so indenting a line must not bring one up.
-    if params.context.as_ref().and_then(|context| context.trigger_character.as_deref()) == Some(" ") {
+    if trigger == Some(" ") {
         completions.items.retain(|item| item.kind == CompletionKind::Value);
         completions.is_incomplete &= !completions.items.is_empty();
     }
@@ -124,6 +132,8 @@ fn kind_of(kind: CompletionKind) -> CompletionItemKind {
         CompletionKind::Object => CompletionItemKind::CLASS,
         CompletionKind::Variable => CompletionItemKind::VARIABLE,
         CompletionKind::NamedTemplate => CompletionItemKind::MODULE,
+        CompletionKind::File => CompletionItemKind::FILE,
+        CompletionKind::Folder => CompletionItemKind::FOLDER,
         CompletionKind::Function => CompletionItemKind::FUNCTION,
         _ => CompletionItemKind::VALUE,
     }

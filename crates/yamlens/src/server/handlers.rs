@@ -22,7 +22,7 @@ use super::transport::Ending;
 use super::view::View;
 use super::watcher::Watcher;
 use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status, workspace};
-use super::{completion, fetch_offer, navigation, symbols};
+use super::{completion, fetch_offer, navigation, rename, symbols};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -314,12 +314,17 @@ impl LanguageServer for Backend {
 
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
         let position = params.position;
-        Ok(self.ask(&params.text_document, move |view| navigation::prepare_rename(view, position)).await?.flatten())
+        self.ask(&params.text_document, move |view| rename::prepare(view, position)).await?.unwrap_or(Ok(None))
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let document = params.text_document_position.text_document.clone();
-        self.ask(&document, move |view| navigation::rename(view, &params)).await?.transpose()
+        let open = rename::OpenFiles::of(&self.session());
+        self.ask(&document, move |view| rename::rename(view, &params, &open)).await?.transpose()
+    }
+
+    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        rename::before_moves(&self.session, params).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -25,6 +25,7 @@ mod preferences;
 mod progress;
 mod publisher;
 mod queue;
+mod rename;
 mod session;
 mod status;
 mod stdio;

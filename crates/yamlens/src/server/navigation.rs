@@ -1,18 +1,13 @@
-//! Definitions, references and renaming as the protocol's types.
+//! Definitions and references as the protocol's types.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use ropey::Rope;
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
-use super::edits;
 use super::symbols::Folders;
 use super::view::{Context, View};
-
-/// The protocol's code for a request that is well-formed and yet cannot be carried out.
-const REQUEST_FAILED: i64 = -32803;
 
 pub(super) fn definition(
     View { document, context }: &mut View<'_>,
@@ -55,24 +50,4 @@ fn converted(locations: Vec<yamlens_analysis::Location>, context: &Context) -> V
         Some(Location::new(uri.clone(), context.encoding.range(&location.span, text)))
     });
     converted.collect()
-}
-
-pub(super) fn prepare_rename(
-    View { document, context }: &mut View<'_>,
-    position: Position,
-) -> Option<PrepareRenameResponse> {
-    let span = document.renameable(context.encoding.offset(position, &context.text))?;
-    Some(PrepareRenameResponse::Range(context.encoding.range(&span, &context.text)))
-}
-
-pub(super) fn rename(View { document, context }: &mut View<'_>, params: &RenameParams) -> Result<WorkspaceEdit> {
-    let offset = context.encoding.offset(params.text_document_position.position, &context.text);
-    match document.rename(offset, &params.new_name) {
-        Ok(changes) => Ok(edits::of_document(context, context.encoding.edits(&changes, &context.text))),
-        Err(why) => Err(Error {
-            code: ErrorCode::ServerError(REQUEST_FAILED),
-            message: why.replace('`', "\"").into(),
-            data: None,
-        }),
-    }
 }
