@@ -24,6 +24,8 @@ mod template;
 mod time_zone;
 
 pub use language::{Language, Mistake, Notation};
+pub use promql::dropped_labels;
+pub use template::printed_labels;
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
         let code = match self.next() {
             None => return Err(self.mistake(start, "has nothing after it")),
             Some('d' | 'D' | 's' | 'S' | 'w' | 'W') => return Ok(None),
-            Some('p' | 'P') if !self.rest().is_empty() => {
+            Some('p' | 'P') if self.rest().starts_with(|c: char| "{CLMNPSZ".contains(c.to_ascii_uppercase())) => {
                 if self.next() == Some('{') && self.take_through("}").is_none() {
                     return Err(never_closed(self.text, self.at - 1));
                 }

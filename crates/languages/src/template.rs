@@ -5,7 +5,7 @@ use std::path::Path;
 use yamlens_gotemplate::{Problem, Template, function_names};
 
 use crate::Span;
-use crate::language::{Checked, Language, Mistake, Notation, quoted};
+use crate::language::{Checked, Language, Mistake, Notation, quoted, span_of};
 use crate::spelling::nearest;
 
 const fn template(name: &'static str, check: fn(&str) -> Checked) -> Language {
@@ -119,6 +119,18 @@ impl Program {
         let mistake = Mistake::new(word_in(text, action, name), reason).replaced_by(meant);
         Err(if mistake.replacement.is_none() && !is_of_sprig { mistake.doubtful() } else { mistake })
     }
+}
+
+/// The labels that an alert's text prints with `{{ $labels.NAME }}`, each with its place. A text with conditions may
+/// allow for a label's absence, so it gives none.
+pub fn printed_labels(text: &str) -> Vec<(&str, Span)> {
+    let actions =
+        || text.split("{{").skip(1).map(|rest| rest.split("}}").next().unwrap_or(rest).trim_matches([' ', '-']));
+    if actions().any(|action| action == "end") {
+        return Vec::new();
+    }
+    let labels = actions().filter_map(|action| Some((action.strip_prefix("$labels.")?, span_of(text, action))));
+    labels.filter(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_')).collect()
 }
 
 /// Whether Helm, Jinja or a substitution changes the actions before the program gets them.

@@ -1,6 +1,6 @@
 //! What each language takes, and what it says of the rest.
 
-use yamlens_languages::{Language, pattern};
+use yamlens_languages::{Language, dropped_labels, pattern};
 
 #[track_caller]
 fn takes(language: &str, texts: &[&str]) {
@@ -149,9 +149,27 @@ fn promql() {
             ["Rate(a[5m])", "Rate", "no function", "rate(a[5m])"],
             [r#"a{b=~"c\.d"}"#, r"\.", "no escape", r#"a{b=~"c\\.d"}"#],
             [r#"a{b=~"*c"}"#, "*", "nothing before it", r#"a{b=~".*c"}"#],
+            ["1 + sum(rate(a))", "rate(a)", "range vector", ""],
+            ["up = 0", "=", "compared with", "up == 0"],
+            ["up{job=till}", "till", "needs quotes", ""],
+            [r#"up{a="b" c="d"}"#, "c", "a comma is missing", ""],
+            ["sum(up) >", ">", "nothing after it", ""],
             ["a{b=“c”}", "“", "U+201C", ""],
         ],
     );
+}
+
+#[test]
+fn aggregations_and_matches_drop_labels() {
+    let dropped = |expression| dropped_labels(expression, &["a", "b"]).concat();
+    assert_eq!(dropped("sum(x) > 1"), "ab");
+    assert_eq!(dropped("1 < abs(sum by (a) (x))"), "b");
+    assert_eq!(dropped("sum without (a) (x) and y"), "a");
+    assert_eq!(dropped("x / on (a) y"), "b");
+    assert_eq!(dropped("sum by (a) (x) * on (a) group_left (b) y"), "");
+    assert_eq!(dropped("label_replace(sum(x), 'a', 'c', '', '')"), "b");
+    assert_eq!(dropped("sum(x) or topk(1, y)"), "");
+    assert_eq!(dropped("sum(x"), "");
 }
 
 #[test]

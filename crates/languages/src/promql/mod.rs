@@ -3,8 +3,11 @@
 //! `promql-parser` has the grammar and the types, but tells no positions. So the text is first cut into tokens here,
 //! and what shows in single tokens is found with its place: brackets, strings, durations and the names of functions.
 
+mod grammar;
+mod labels;
 mod tokens;
 
+pub use labels::dropped_labels;
 use tokens::{Kind, Token};
 
 use crate::language::{Checked, Language, Mistake, Notation, quoted};
@@ -25,9 +28,15 @@ const FUNCTIONS: &str = "abs absent absent_over_time acos acosh asin asinh atan 
     step sum_over_time tan tanh time timestamp ts_of_first_over_time ts_of_last_over_time ts_of_max_over_time \
     ts_of_min_over_time vector xdelta xincrease xrate year";
 
-/// Unlike functions, these may be written in any case.
-const KEYWORDS: &str = "avg bottomk count count_values group limit_ratio limitk max min quantile stddev stdvar sum topk \
-    and atan2 bool by fill fill_left fill_right group_left group_right ignoring offset on or unless without";
+/// Unlike functions, these two kinds of word may be written in any case.
+const AGGREGATIONS: &str =
+    "avg bottomk count count_values group limit_ratio limitk max min quantile stddev stdvar sum topk";
+const KEYWORDS: &str =
+    "and atan2 bool by fill fill_left fill_right group_left group_right ignoring offset on or unless without";
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
 
 fn check(text: &str) -> Checked {
     let tokens = tokens::split(text)?;
@@ -48,7 +57,7 @@ fn check(text: &str) -> Checked {
         };
         checked.map_err(|mistake| mistake.within(text, token.text))?;
     }
-    Ok(())
+    grammar::check(text, &tokens)
 }
 
 /// Loki takes its rules in the same files and resources. A pipeline after a selector tells its language.
@@ -121,12 +130,12 @@ fn check_duration(word: &str) -> Checked {
 }
 
 fn check_function(name: &str) -> Checked {
-    let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name));
-    if is_keyword || FUNCTIONS.split(' ').any(|function| function == name) {
+    let is_aggregation = AGGREGATIONS.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    if is_keyword(name) || is_aggregation || FUNCTIONS.split(' ').any(|function| function == name) {
         return Ok(());
     }
     let mistake = Mistake::new(0..name.len(), format!("PromQL has no function {}", quoted(name)));
-    match nearest(name, FUNCTIONS.split(' ').chain(KEYWORDS.split(' '))) {
+    match nearest(name, FUNCTIONS.split(' ').chain(AGGREGATIONS.split(' ')).chain(KEYWORDS.split(' '))) {
         // A newer Prometheus may have it.
         None => Err(mistake.doubtful()),
         meant => Err(mistake.replaced_by(meant)),

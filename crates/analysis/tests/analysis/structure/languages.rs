@@ -147,6 +147,19 @@ fn the_actions_of_an_alert_are_its_own() {
 }
 
 #[test]
+fn an_alert_cannot_print_a_label_that_its_expression_drops() {
+    check(&alerts(
+        "
+        - alert: Queue
+          expr: sum by (store) (waiting) > 50
+          annotations:
+            summary: Till {{ $labels.till }} in {{ $labels.store }}
+                             ^^^^^^^^^^^^ warning unusable-value: has no label `till`
+            description: 'Orders wait{{ if $labels.lane }} in {{ $labels.lane }}{{ end }}'",
+    ));
+}
+
+#[test]
 fn an_external_secret_has_templates_and_a_monitor_regular_expressions() {
     check(&object(
         "external-secrets.io/v1",

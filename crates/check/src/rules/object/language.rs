@@ -78,13 +78,13 @@ impl<'a> MistakeInScalar<'a> {
 }
 
 /// Whether a scalar's `{{ … }}` reach the consumer, and are not for a template engine that runs on the file.
-fn keeps_its_actions(visit: &Visit<'_>, scalar: Node<'_>) -> bool {
+pub(super) fn keeps_its_actions(visit: &Visit<'_>, scalar: Node<'_>) -> bool {
     let is_untagged_scalar = matches!(scalar.kind(), Kind::Scalar(_)) && scalar.tag_span().is_none();
     is_untagged_scalar && !visit.walker.context.is_known_template
 }
 
 /// Where a part of a scalar's text is written. The whole text is marked with its quotes, as other rules mark it.
-fn place_of(part: &Span, scalar: Node<'_>) -> Span {
+pub(super) fn place_of(part: &Span, scalar: Node<'_>) -> Span {
     let text = scalar.text();
     if *part == (0..text.len()) && !scalar.written().contains('\n') {
         return mark_of(scalar);

@@ -3,6 +3,7 @@
 //! They find mistakes with the help of the fields, and then ask the consumer how much each one matters.
 
 mod access;
+mod alert_labels;
 mod custom_kind;
 mod demands;
 mod home;

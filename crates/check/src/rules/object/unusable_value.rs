@@ -5,7 +5,7 @@ use yamlens_model::{Finding, RelatedKind, Severity, Span};
 use super::invalid_value::UnmetDemand;
 use super::judgement::Judgement;
 use super::layout::mark_of;
-use super::{access, demands};
+use super::{access, alert_labels, demands};
 use crate::rules::Check;
 use crate::{Rule, Trait};
 
@@ -14,14 +14,19 @@ pub(super) const RULE: Rule = Rule {
     summary: "The value is accepted, but the program that has to use it cannot.",
     why: "The API server takes any text as an image, a PromQL expression, a template, a verb of a role, and many durations,\n\
           schedules and regular expressions. The mistake shows later, if at all: the pod does not start, the alert is never\n\
-          loaded, or the role grants nothing. It also takes an `env` name twice, and then one of the values is lost.",
+          loaded, or the role grants nothing. It also takes an `env` name twice, and then one of the values is lost.\n\
+          An alert that prints a label which its expression has dropped gets a gap in its text.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: Pod\nmetadata:\n  name: till\nspec:\n  containers:\n    - name: till\n      image: shop/Till:1.4\n",
         "apiVersion: v1\nkind: Pod\nmetadata:\n  name: till\nspec:\n  containers:\n    - name: till\n      image: shop/till:1.4\n",
     ],
     traits: &[Trait::JudgesFields, Trait::Structure],
-    checks: &[Check::Value(demands::check_usable_values), Check::Value(access::check)],
+    checks: &[
+        Check::Value(demands::check_usable_values),
+        Check::Value(access::check),
+        Check::Value(alert_labels::check),
+    ],
 };
 
 /// `severity` is what the consumer's own rejection would have at this place.
