@@ -164,6 +164,11 @@ impl Document {
         self.run(list).0
     }
 
+    /// How many of its references name something that was not found, and yet are not reported.
+    pub fn unsettled_references(&self) -> usize {
+        self.run(|file| yamlens_check::engine::deployed::Deployed::of(file).unsettled_references).0
+    }
+
     /// Completes [`Proof::SafetyInFile`] for the findings of several documents of one project.
     pub fn prove_together(documents: &mut [(&Self, &mut [Finding])]) {
         let Some(project) = documents.first().map(|(document, _)| document.project.clone()) else { return };

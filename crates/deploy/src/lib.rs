@@ -15,6 +15,7 @@ pub mod index;
 mod input;
 pub mod kustomize;
 pub mod manifest;
+mod naming;
 mod nested_text;
 pub mod parsed;
 pub mod references;

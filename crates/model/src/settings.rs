@@ -24,6 +24,7 @@ pub struct Settings {
     pub mirrors: std::sync::Arc<crate::mirrors::Mirrors>,
     /// The release of the clusters that the manifests are for. `None` allows for any.
     pub kubernetes_version: Option<KubernetesRelease>,
+    pub references: ReferenceSettings,
     /// The folder of the chart that gets the file's values, as an absolute path.
     pub chart: Option<PathBuf>,
     /// The values in a derived text need not meet that chart's schema.
@@ -45,6 +46,22 @@ impl Settings {
         };
         Self { overrides, chart: None, is_whole: false, reader_name: None, ..self.clone() }
     }
+}
+
+/// What is said of the references between objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ReferenceSettings {
+    pub made_elsewhere: Vec<ObjectPattern>,
+    /// A reference that resolves to nothing is reported even without a sign of a mistake.
+    pub reports_all: bool,
+}
+
+/// The namespace and the name may each have a `*` for any text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectPattern {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
 }
 
 /// What is said of the tools that read a file, instead of being detected. A comment in the file can say these too.

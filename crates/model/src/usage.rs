@@ -60,6 +60,8 @@ pub struct Usage {
     pub is_live: bool,
     /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
     pub is_among_picked_files: bool,
+    /// No deployment reads it, but it has objects that may name others or be named.
+    pub is_loose_manifest: bool,
     pub fetched_charts: FetchedCharts,
 }
 
@@ -77,8 +79,14 @@ impl Usage {
         roles: Vec::new(),
         is_live: false,
         is_among_picked_files: false,
+        is_loose_manifest: false,
         fetched_charts: FetchedCharts { in_cluster: Vec::new(), elsewhere: Vec::new() },
     };
+
+    /// Whether other files have a say in its findings.
+    pub fn is_in_cluster(&self) -> bool {
+        !self.roles.is_empty() || self.is_loose_manifest
+    }
 
     pub fn has(&self, role: Role) -> bool {
         self.roles.contains(&role)

@@ -16,6 +16,7 @@ mod kustomize;
 mod parsers;
 mod promtool;
 mod recordings;
+mod references;
 mod releases;
 mod sops;
 mod survey;
@@ -61,6 +62,8 @@ enum Task {
     Promtool(promtool::Args),
     /// Fetch real charts for a real Flux repository, and compare the findings on slips with Helm and an API server
     Releases(releases::Args),
+    /// Change references in real repositories to another word, and count how many are marked
+    References(references::Args),
     /// Test that real SOPS still decrypts its files after `check --fix`
     Sops,
     /// Count the findings in real repositories, and show what differs between two builds
@@ -92,6 +95,7 @@ fn main() -> anyhow::Result<()> {
         Task::Parsers(args) => parsers::run(&args),
         Task::Promtool(args) => promtool::run(&args),
         Task::Releases(args) => releases::run(&args),
+        Task::References(args) => references::run(&args),
         Task::Sops => sops::run(),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),

@@ -18,7 +18,7 @@ use super::Document;
 #[derive(Clone)]
 pub struct DeploymentFacts {
     usage: Arc<Usage>,
-    /// `None` for a file that no deployment reads.
+    /// `None` for a file that is in no cluster.
     pub(super) deployed: Option<Arc<Deployed>>,
 }
 
@@ -27,7 +27,7 @@ impl DeploymentFacts {
     pub fn of(path: &Path, settings: &Settings, lookup: &Lookup<'_>) -> Self {
         let file = FileId::new(path);
         let usage = graph::usage(file, lookup);
-        let deployed = if usage.roles.is_empty() { None } else { Some(Deployed::of_path(file, settings, lookup)) };
+        let deployed = usage.is_in_cluster().then(|| Deployed::of_path(file, settings, lookup));
         Self { usage, deployed }
     }
 

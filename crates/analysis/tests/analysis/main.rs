@@ -29,6 +29,7 @@ mod plain;
 mod protection;
 mod purpose;
 mod recorded;
+mod references;
 mod reuse;
 mod structure;
 mod syntax;

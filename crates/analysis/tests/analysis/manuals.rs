@@ -2,13 +2,28 @@ use yamlens_analysis::RULES;
 
 use crate::common::{EVERYTHING, Fixture, check, check_unsafe_fix};
 
-/// An example's file, in a chart if its rule needs one.
+/// An example's file, with the other files that its rule needs.
 fn example(rule: &str, name: &str, text: &str) -> Fixture {
     let mut fixture = Fixture::of_file(name, text);
     if ["broken-action", "unread-key"].contains(&rule) {
         let chart =
             "--- Chart.yaml\n--- values.yaml\nautoMount: true\n--- templates/a.yaml\na: {{ .Values.autoMount }}";
         fixture.files.extend(Fixture::new(chart).files);
+    }
+    if rule == "unmatched-image" {
+        let pod = "--- till.yaml\n{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: shop/till}]}}";
+        fixture.files.extend(Fixture::new(pod).files);
+    }
+    if rule == "duplicate-object" {
+        let flux = |name: &str| {
+            let spec = format!("{{path: ./{name}, sourceRef: {{kind: GitRepository, name: flux-system}}}}");
+            format!(
+                "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}}}\nspec: {spec}\n"
+            )
+        };
+        let other = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}}";
+        let files = format!("--- sync.yaml\n{}---\n{}--- shop/settings.yaml\n{other}", flux("shop"), flux("tools"));
+        fixture.files.extend(Fixture::new(&files).files);
     }
     fixture
 }
@@ -28,6 +43,8 @@ fn every_example_breaks_its_rule_alone_and_its_cure_is_clean() {
 const WITHOUT_FIX: &[&str] = &[
     "broken-action",
     "build-failure",
+    "dependency-cycle",
+    "duplicate-object",
     "flink-comment",
     "flink-nested-key",
     "invalid-directive",

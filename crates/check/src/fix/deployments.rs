@@ -3,11 +3,13 @@
 use ropey::Rope;
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_deploy::graph::{self, Deployment, Root, users_of};
+use yamlens_deploy::references::Source;
 use yamlens_model::fixes::Edits;
 use yamlens_model::{Finding, Fix, Settings};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::differences::{Changes, Outcome, Side, compare};
+use super::references::leaves_dangling;
 use super::search::edited;
 use crate::engine::deployed::{Target, judged};
 
@@ -49,24 +51,26 @@ pub fn prove_in_deployments(proposals: &mut [Proposal<'_>], lookup: &Lookup<'_>)
 
 fn try_all(proposals: &[Proposal<'_>], lookup: &Lookup<'_>) -> Outcome {
     let mut candidates = Vec::new();
-    let mut by_deployment: FxHashMap<(Deployment, Target), Vec<usize>> = FxHashMap::default();
+    let mut by_deployment: FxHashMap<(Source, Target), Vec<usize>> = FxHashMap::default();
     for (position, proposal) in proposals.iter().enumerate() {
         let first = candidates.len();
         for finding in proposal.findings.iter() {
             candidates.extend(finding.fixes.iter().map(|fix| Candidate { proposal: position, finding, fix }));
         }
-        for user in users_of(proposal.file, lookup).iter().filter(|user| user.deployment.transforms()) {
-            let key = (user.deployment.clone(), Target::of(proposal.settings));
+        let users = users_of(proposal.file, lookup);
+        let loose = users.is_empty().then_some(Source::Loose(proposal.file));
+        for source in users.iter().map(|user| Source::Deployment(user.deployment.clone())).chain(loose) {
+            let key = (source, Target::of(proposal.settings));
             by_deployment.entry(key).or_default().extend(first..candidates.len());
         }
     }
     let mut outcome = Outcome::default();
-    for ((deployment, target), numbers) in &by_deployment {
-        let mut trials = Trials { deployment, target, proposals, candidates: &candidates, left: MAX_TRIALS, lookup };
+    for ((source, target), numbers) in &by_deployment {
+        let mut trials = Trials { source, target, proposals, candidates: &candidates, left: MAX_TRIALS, lookup };
         let (sure, others): (Vec<usize>, Vec<usize>) = numbers.iter().partition(|it| candidates[**it].fix.safe);
         let safe: FxHashSet<usize> = trials.safe_among(trials.compatible(&sure), &mut outcome).into_iter().collect();
         outcome.unsafe_fixes.extend(sure.into_iter().filter(|number| !safe.contains(number)));
-        if !others.is_empty() {
+        if !others.is_empty() && trials.transforming().is_some() {
             outcome.useless_fixes.extend(trials.attempt(&trials.compatible(&others)).useless_fixes);
         }
     }
@@ -74,7 +78,7 @@ fn try_all(proposals: &[Proposal<'_>], lookup: &Lookup<'_>) -> Outcome {
 }
 
 struct Trials<'a> {
-    deployment: &'a Deployment,
+    source: &'a Source,
     target: &'a Target,
     proposals: &'a [Proposal<'a>],
     candidates: &'a [Candidate<'a>],
@@ -83,6 +87,14 @@ struct Trials<'a> {
 }
 
 impl Trials<'_> {
+    /// `None` if the objects are what their file says, so that only their references are left to be tried.
+    fn transforming(&self) -> Option<&Deployment> {
+        match self.source {
+            Source::Deployment(deployment) if deployment.transforms() => Some(deployment),
+            _ => None,
+        }
+    }
+
     /// As many of these fixes as can be made together, and only the first of each finding.
     fn compatible(&self, numbers: &[usize]) -> Vec<usize> {
         let mut chosen: Vec<usize> = Vec::new();
@@ -129,13 +141,21 @@ impl Trials<'_> {
             texts.push((*file, Rope::from(text)));
             changes.insert(*file, made);
         }
-        let side = |lookup: &Lookup<'_>| Side {
-            rendered: graph::rendered(self.deployment, lookup),
-            judged: judged(self.deployment, self.target, lookup),
-            is_traced: matches!(self.deployment, Deployment::Root(Root::Module(_))),
-            is_bare_chart: matches!(self.deployment, Deployment::Root(Root::Chart(_))),
+        let is_for_safety = fixes.iter().any(|fix| self.candidates[*fix].fix.safe);
+        let dangles = |after: &Lookup<'_>| is_for_safety && leaves_dangling(self.source, self.lookup, after);
+        let Some(deployment) = self.transforming() else {
+            return Outcome { is_unexplained: self.lookup.with_texts(&texts, dangles), ..Outcome::default() };
         };
-        let (before, after) = (side(self.lookup), self.lookup.with_texts(&texts, side));
-        compare(&before, &after, &changes, &|fix| self.candidates[fix].finding)
+        let side = |lookup: &Lookup<'_>| Side {
+            rendered: graph::rendered(deployment, lookup),
+            judged: judged(deployment, self.target, lookup),
+            is_traced: matches!(deployment, Deployment::Root(Root::Module(_))),
+            is_bare_chart: matches!(deployment, Deployment::Root(Root::Chart(_))),
+        };
+        let before = side(self.lookup);
+        let (after, has_dangling) = self.lookup.with_texts(&texts, |after| (side(after), dangles(after)));
+        let mut outcome = compare(&before, &after, &changes, &|fix| self.candidates[fix].finding);
+        outcome.is_unexplained |= has_dangling;
+        outcome
     }
 }

@@ -7,12 +7,14 @@
 //! - `values`: the field gets what the author wrote and takes it, and every other value is as it was;
 //! - `links`: no key is parted from a value that names it;
 //! - [`HOPS`]: the same holds for all that another tool makes of the file;
-//! - `deployments`: and for every deployment that reads it, built again with the fixes.
+//! - `deployments`: and for every deployment that reads it, built again with the fixes;
+//! - `references`: no reference in its clusters loses its target.
 
 mod deployments;
 mod differences;
 mod findings;
 mod links;
+mod references;
 mod search;
 mod terraform;
 mod values;
@@ -67,7 +69,7 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
         links::join(&mut findings, &all, file);
         let proves_safety = proof != Proof::Cure && !engine::has_broken_setup(file) && !has_unseen_owner(&all, file);
         search::prove(&mut findings, proves_safety, file);
-        if let Some(path) = file.path.filter(|_| proof != Proof::SafetyInFile && !file.usage().roles.is_empty()) {
+        if let Some(path) = file.path.filter(|_| proof != Proof::SafetyInFile && file.usage().is_in_cluster()) {
             let (text, settings) = (file.source.rope(), file.settings);
             let proposal = Proposal { file: FileId::new(path), text, settings, findings: &mut findings };
             prove_in_deployments(&mut [proposal], file.lookup);

@@ -5,6 +5,7 @@
 pub mod build;
 mod flink;
 pub(crate) mod object;
+pub(crate) mod reference;
 pub(crate) mod scalar;
 mod scope;
 mod setup;
@@ -28,6 +29,7 @@ const GROUPS: &[&[&Rule]] = &[
     template::RULES,
     flink::RULES,
     build::RULES,
+    reference::RULES,
     terraform::RULES,
     syntax::RULES,
     setup::RULES,

@@ -136,7 +136,8 @@ impl Deployment {
     }
 }
 
-fn last_two_names(path: &Path) -> String {
+/// "overlays/prod".
+pub fn last_two_names(path: &Path) -> String {
     let mut names: Vec<_> = path.iter().rev().take(2).map(|name| name.to_string_lossy()).collect();
     names.retain(|name| name != "/");
     names.reverse();

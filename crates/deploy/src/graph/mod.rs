@@ -20,7 +20,7 @@ use yamlens_workspace::{FileId, Lookup, Query};
 
 use crate::index::{self, Index};
 use crate::terraform;
-pub use deployment::{Declaration, DeclarationId, Deployment, Root};
+pub use deployment::{Declaration, DeclarationId, Deployment, Root, last_two_names};
 pub use releases::{releases, releases_reading};
 pub use rendering::{children, declaring_object, inputs, rendered, variables, written_at};
 
@@ -199,6 +199,7 @@ impl Query for UsageOf {
             let is_beside = folder.parent().is_some_and(|parent| graph.above_picked.contains(parent));
             return Usage {
                 is_among_picked_files: is_beside || graph.picked_from.contains(folder),
+                is_loose_manifest: index::summary(self.0, lookup).glance.is_involved(),
                 fetched_charts,
                 ..Usage::default()
             };
@@ -207,7 +208,7 @@ impl Query for UsageOf {
         roles.sort();
         roles.dedup();
         let is_live = users.iter().any(|user| purpose_at(&user.deployment.root().path(), lookup) == Purpose::Use);
-        Usage { roles, is_live, fetched_charts, is_among_picked_files: false }
+        Usage { roles, is_live, fetched_charts, ..Usage::default() }
     }
 
     fn is_unchanged(old: &Usage, new: &Usage) -> bool {

@@ -11,7 +11,7 @@ use yamlens_workspace::{FileId, Lookup, Query};
 use super::sources::SourcePath;
 use super::{Input, listed_by};
 use crate::kustomize;
-use crate::references::Glance;
+use crate::naming::glance::Glance;
 
 /// The objects that deploy something, by the beginning of their `apiVersion` and their kinds.
 const DECLARATIONS: [(&str, &[&str]); 3] = [

@@ -1,9 +1,11 @@
 //! `labels`, `commonLabels`, `commonAnnotations`, `replicas` and `images`.
 
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use regex_lite::Regex;
 use yamlens_model::value::{Content, Value};
+use yamlens_syntax::has_placeholder;
 
 use super::builder::Builder;
 use super::configuration::Section;
@@ -11,7 +13,9 @@ use super::field_spec::{Changed, FieldSpec, require, set_scalar};
 use super::fields::Fields;
 use super::selector::go_regex;
 use crate::edit::{self, written};
-use crate::rendered::{ObjectId, Shape, WantedBy};
+use crate::rendered::{ImageEntry, ObjectId, Shape, WantedBy};
+
+const MAX_OTHER_IMAGES: usize = 32;
 
 impl Builder<'_> {
     /// An item of `labels`.
@@ -81,6 +85,16 @@ impl Builder<'_> {
             self.store(index, Ok(changed));
             self.change_fields(index, specs, None, |field| image.in_field(field));
         }
+        let Some(name) = entry.field("name") else { return };
+        // A component offers its entries to whichever objects there are.
+        let is_sure = !image.may_have_matched.get() && !self.state.is_open && !self.is_in_component;
+        let others = image.others.take();
+        self.state.notes.image_entries.push(ImageEntry {
+            at: name.origin.range(),
+            name: written(name).into(),
+            new_name: entry.text_field("newName").into(),
+            others: (is_sure && !others.is_empty() && !has_placeholder(written(name))).then_some(others),
+        });
     }
 }
 
@@ -89,6 +103,9 @@ struct Image<'a> {
     /// What every match starts with. It spares most images the regular expression.
     start: &'a str,
     pattern: Regex,
+    may_have_matched: Cell<bool>,
+    /// The first few names of the images that it does not match.
+    others: RefCell<Vec<Arc<str>>>,
 }
 
 impl<'a> Image<'a> {
@@ -97,7 +114,8 @@ impl<'a> Image<'a> {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
         let start = if is_plain { name.split('.').next().unwrap_or_default() } else { "" };
         let word = r"[a-zA-Z0-9_.\{\}-]*";
-        Some(Self { entry, start, pattern: go_regex(&format!("^{name}(:{word})?(@sha256:{word})?$"))? })
+        let pattern = go_regex(&format!("^{name}(:{word})?(@sha256:{word})?$"))?;
+        Some(Self { entry, start, pattern, may_have_matched: Cell::default(), others: RefCell::default() })
     }
 
     /// Any list that is called `containers` or `initContainers` counts, at any depth.
@@ -122,8 +140,22 @@ impl<'a> Image<'a> {
         Ok(self.changed(field))
     }
 
+    fn note_other(&self, image: &Value) {
+        let (Some(text), mut others) = (image.text(), self.others.borrow_mut()) else {
+            return self.may_have_matched.set(true);
+        };
+        let (name, ..) = split_image(text);
+        if others.len() < MAX_OTHER_IMAGES && !others.iter().any(|other| **other == *name) {
+            others.push(name.into());
+        }
+    }
+
     fn changed(&self, old: &Arc<Value>) -> Option<Arc<Value>> {
-        let text = old.text().filter(|text| text.starts_with(self.start) && self.pattern.is_match(text))?;
+        let Some(text) = old.text().filter(|text| text.starts_with(self.start) && self.pattern.is_match(text)) else {
+            self.note_other(old);
+            return None;
+        };
+        self.may_have_matched.set(true);
         let parts = ["newTag", "digest", "newName", "tagSuffix"].map(|name| self.entry.field(name));
         let origin = &parts.into_iter().flatten().next()?.origin;
         if let Some(reason) = parts.into_iter().flatten().find_map(|part| edit::reason(part)) {

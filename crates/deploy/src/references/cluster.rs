@@ -12,14 +12,14 @@ use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::contents::{Contents, Source};
-use super::kinds::Kind;
 use super::layout::{ClusterId, LayoutOf, SourcesOf};
-use super::name::Name;
-use super::reference::{Holder, Reference, Wanted};
-use super::target::Target;
 use super::target_index::TargetIndex;
 use crate::graph::{self, DeclarationId, Deployment, Root};
 use crate::index;
+use crate::naming::kinds::Kind;
+use crate::naming::name::Name;
+use crate::naming::reference::{Holder, Reference, Wanted};
+use crate::naming::target::Target;
 
 pub struct Cluster {
     pub id: ClusterId,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup, Query};
 
-use super::in_text;
-use super::reference::Reference;
-use super::target::Target;
 use crate::graph::{self, Deployment};
+use crate::naming::in_text;
+use crate::naming::reference::Reference;
+use crate::naming::target::Target;
 use crate::rendered::Rendered;
 use crate::{index, manifest};
 

@@ -25,6 +25,13 @@ impl ClusterId {
         }
     }
 
+    pub fn of_source(source: &Source) -> Self {
+        match source {
+            Source::Deployment(deployment) => Self::of(deployment),
+            Source::Loose(file) => Self::around(*file),
+        }
+    }
+
     fn around(file: FileId) -> Self {
         Self::Folder(FileId::new(file.parent().unwrap_or(&file)))
     }

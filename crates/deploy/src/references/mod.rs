@@ -1,8 +1,7 @@
 //! Which objects name which others, and whether those are there. It judges nothing.
 //!
 //! A [`Reference`] is a place in a final object that names a [`Target`], and perhaps some of its keys or ports. Both
-//! are found by tables: `table` has the kinds of reference, `kinds` the kinds of target, and `makers` the objects that
-//! stand for another. References are resolved within a [`Cluster`].
+//! are found by the tables in `naming`. References are resolved within a [`Cluster`].
 //!
 //! - From a file: [`references_in`] and [`targets_in`].
 //! - From a reference: [`Cluster::resolve`] and [`Cluster::candidates`].
@@ -10,32 +9,25 @@
 
 mod cluster;
 mod contents;
-mod glance;
-mod in_text;
-pub mod kinds;
 mod layout;
-mod makers;
-mod name;
 mod naming_keys;
-mod path;
-mod reference;
-mod table;
-mod target;
 mod target_index;
 
 use std::sync::Arc;
 
 use yamlens_workspace::{FileId, Lookup};
 
+pub use crate::naming::glance::Glance;
+pub use crate::naming::kinds;
+pub use crate::naming::kinds::{Kind, Provenance};
+pub use crate::naming::name::{Form, Name, Written};
+pub use crate::naming::reference::{Holder, MemberUse, Need, Reference, Wanted};
+pub use crate::naming::table::is_understood;
+pub use crate::naming::target::{Member, MemberKind, Members, Target};
 pub use cluster::{Cluster, Foreign, Resolution, cluster, targets_in_workspace};
 pub use contents::{Contents, Source, contents};
-pub use glance::Glance;
-pub use kinds::Kind;
 pub use layout::{ClusterId, clusters_of};
-pub use name::{Form, Name, Written};
 pub use naming_keys::may_have_name;
-pub use reference::{Holder, MemberUse, Need, Reference, Wanted};
-pub use target::{Member, MemberKind, Members, Target};
 
 /// A reference as one cluster has it.
 pub struct Resolved {

@@ -1,6 +1,6 @@
 //! Tells from a key alone whether its value may be a reference, which saves building a deployment to find out.
 
-use super::table::{ROWS, Row, Shape};
+use crate::naming::table::{ROWS, Row, Shape};
 
 /// Whether a row of the table has a whole name, key or port under a key that is called so.
 pub fn may_have_name(key: &str) -> bool {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::name::{Name, Written};
-use super::reference::{Reference, Wanted};
-use super::target::Target;
+use crate::naming::name::{Name, Written};
+use crate::naming::reference::{Need, Reference, Wanted};
+use crate::naming::target::Target;
 
 /// The numbers in it are positions in `all`.
 #[derive(Default)]
@@ -67,7 +67,11 @@ impl TargetIndex {
             }
             Wanted::Own(_) => Vec::new(),
         };
-        found.retain(|position| self.all[*position].namespace.fits(&reference.namespace));
+        found.retain(|position| match (reference.need, &self.all[*position].namespace) {
+            // In `grafana.com`, `com` is no namespace unless a Service says so.
+            (Need::IfPresent, namespace) => *namespace == reference.namespace,
+            (_, namespace) => namespace.fits(&reference.namespace),
+        });
         found
     }
 

@@ -37,6 +37,8 @@ pub struct Rendered {
     pub failures: Vec<Failure>,
     /// What each `target` of a patch has selected, each time that it was applied.
     pub selections: Vec<Selection>,
+    /// What each entry of `images` has matched, each time that it was applied.
+    pub image_entries: Vec<ImageEntry>,
     pub unset_variables: Vec<Unset>,
 }
 
@@ -71,6 +73,16 @@ pub struct Selection {
     pub has_annotation_selector: bool,
     /// It is written in a component.
     pub is_in_component: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImageEntry {
+    /// The value of its `name`.
+    pub at: FileRange,
+    pub name: Arc<str>,
+    pub new_name: Arc<str>,
+    /// If it certainly matches no image here, the names of some that there are.
+    pub others: Option<Vec<Arc<str>>>,
 }
 
 impl Object {
@@ -136,6 +148,7 @@ impl Rendered {
         self.gaps.extend_from_slice(&other.gaps);
         self.failures.extend_from_slice(&other.failures);
         self.unset_variables.extend_from_slice(&other.unset_variables);
+        self.image_entries.extend_from_slice(&other.image_entries);
         self.selections.extend_from_slice(&other.selections);
     }
 }

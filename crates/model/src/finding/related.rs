@@ -37,6 +37,12 @@ pub enum RelatedKind {
     EarlierKey,
     OtherKey,
     Occurrence,
+    /// The object, key or port that a reference leads to.
+    Target,
+    /// What a reference that leads nowhere was likely meant for.
+    LikelyTarget,
+    /// A reference to the marked object.
+    Reference,
     /// A field that a chart's value lands in, as Markdown. An editor shows only a file's name, which many charts
     /// share, so `template` is its path from the chart's own folder on.
     Landing {
@@ -61,6 +67,9 @@ impl Related {
             RelatedKind::Conflict => "it conflicts with this".into(),
             RelatedKind::EarlierKey => "the earlier key".into(),
             RelatedKind::OtherKey => "the other key".into(),
+            RelatedKind::Target => "its target is here".into(),
+            RelatedKind::LikelyTarget => "this may be meant".into(),
+            RelatedKind::Reference => "it is named here".into(),
             RelatedKind::Occurrence => "it stands here".into(),
             RelatedKind::Landing { field, template: Some(name) } => format!("it lands in {field} in {}", code(name)),
             RelatedKind::Landing { field, template: None } => format!("it lands in {field} here"),

@@ -181,6 +181,8 @@ pub(super) struct Summary {
     pub partial_deployments: usize,
     /// The remote charts that they name, and that are not at hand.
     pub missing_charts: usize,
+    /// References that name something which was not found, with no sign of a mistake.
+    pub unsettled_references: usize,
     /// Findings that a baseline hides.
     pub baselined: usize,
     /// Entries of a baseline that hide nothing, for files that were checked or are gone.

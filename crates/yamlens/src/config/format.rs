@@ -29,6 +29,8 @@ pub(super) struct File {
     pub baseline: Option<Spanned<String>>,
     /// The level of each rule's findings.
     pub rules: RuleLevels,
+    /// How references between objects are checked.
+    pub references: References,
     /// The local file for a schema's URL, or the local folder for a URL that ends in a slash.
     pub schemas: BTreeMap<String, String>,
     /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
@@ -40,6 +42,16 @@ pub(super) struct File {
     pub mirrors: BTreeMap<Spanned<String>, Spanned<String>>,
     /// Settings for the files that match. Where several sections match, the later one wins.
     pub files: Vec<Section>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct References {
+    /// Objects that are made outside the repository, each as "Kind/name" or "Kind/namespace/name". A `*` stands for any text.
+    #[schemars(with = "Vec<String>")]
+    pub made_elsewhere: Vec<Spanned<String>>,
+    /// Whether every reference that resolves to nothing is a warning, even with no other sign of a mistake.
+    pub report_all: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]

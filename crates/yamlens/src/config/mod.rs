@@ -6,6 +6,7 @@ mod format;
 mod mirrors;
 mod nearest;
 mod patterns;
+mod references;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -113,6 +114,7 @@ impl Config {
         let schema_urls = mapped.chain(mirrored).collect();
         let settings = Settings {
             levels: levels(file.rules),
+            references: references::settings(&file.references)?,
             crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
             schema_urls,
             mirrors: Arc::new(mirrors),

@@ -24,7 +24,7 @@ use crate::rules::scalar::{ambiguous_number, type_mismatch};
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
-    let Some(path) = file.path.filter(|_| !file.usage().roles.is_empty()) else { return };
+    let Some(path) = file.path.filter(|_| file.usage().is_in_cluster()) else { return };
     let deployed = Deployed::of(file);
     let rope = file.source.rope();
     // The file may have been saved again between its own check and that of its deployments.

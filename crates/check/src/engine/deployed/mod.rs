@@ -6,6 +6,7 @@
 mod chart;
 mod merge;
 mod object;
+mod references;
 mod releases;
 mod steps;
 mod values;
@@ -15,10 +16,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use yamlens_deploy::graph::{self, Deployment, Root, users_of};
-use yamlens_deploy::rendered::{Object, Selection};
+use yamlens_deploy::rendered::{ImageEntry, Object, Selection};
 use yamlens_deploy::terraform;
 use yamlens_model::file::File;
 use yamlens_model::mirrors::Mirrors;
+use yamlens_model::settings::ReferenceSettings;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_model::{Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
@@ -26,6 +28,7 @@ use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
 use crate::report::rivals;
 use crate::rules::build::{self, unmatched_patch};
+use crate::rules::reference::unmatched_image;
 pub(super) use merge::merge;
 use object::{Extent, Judge};
 pub(super) use releases::defer_to_releases;
@@ -35,6 +38,7 @@ pub(super) use releases::defer_to_releases;
 pub struct Target {
     kubernetes_version: Option<KubernetesRelease>,
     crd_files: Vec<PathBuf>,
+    references: ReferenceSettings,
     /// The chart that a setting gives to the releases in the file.
     chart: Option<FileId>,
     /// Where the URLs lead that a chart's schema refers to.
@@ -48,6 +52,7 @@ impl Target {
         Self {
             kubernetes_version: settings.kubernetes_version,
             crd_files: settings.crd_files.clone(),
+            references: settings.references.clone(),
             chart: settings.chart.as_deref().map(FileId::new),
             schema_urls: settings.schema_urls.clone(),
             fetched_schemas: settings.fetched_schemas.clone(),
@@ -76,6 +81,8 @@ pub struct Deployed {
     objects: Vec<Object>,
     /// A deployment has stopped short, so that a value may be missing from its objects for no reason of its own.
     is_cut_short: bool,
+    /// How many of its references could not be settled.
+    pub unsettled_references: usize,
     /// For a file of a chart, those of its defaults that every release of it overrides.
     overridden_defaults: Vec<FileRange>,
     /// See [`Share::typed_values`].
@@ -91,7 +98,7 @@ impl Deployed {
     /// For the text that the file has now, even if the project has another.
     pub fn of(file: File<'_>) -> Arc<Self> {
         Arc::clone(&file.cached(&OwnShare, |file| {
-            let Some(id) = file.path.filter(|_| !file.usage().roles.is_empty()).map(FileId::new) else {
+            let Some(id) = file.path.filter(|_| file.usage().is_in_cluster()).map(FileId::new) else {
                 return Arc::default();
             };
             let (text, share) = (file.source.rope(), |lookup: &Lookup<'_>| Self::of_path(id, file.settings, lookup));
@@ -149,7 +156,7 @@ impl Query for ShareOf {
     type Value = Deployed;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Deployed {
-        let (mut deployed, mut selections) = (Deployed::default(), Vec::new());
+        let (mut deployed, mut selections, mut images) = (Deployed::default(), Vec::new(), Vec::new());
         for user in users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
             let judged = judged(&user.deployment, &self.target, lookup);
             deployed.is_cut_short |= judged.is_cut_short;
@@ -158,9 +165,14 @@ impl Query for ShareOf {
                 deployed.objects.extend_from_slice(&share.objects);
                 deployed.typed_values.extend_from_slice(&share.typed_values);
                 selections.extend_from_slice(&share.selections);
+                images.extend_from_slice(&share.image_entries);
             }
         }
         deployed.findings.extend(unmatched_patch::idle_targets(self.file, selections, lookup));
+        deployed.findings.extend(unmatched_image::idle_entries(images, lookup));
+        let of_references = references::verdict(self.file, &self.target.references, lookup);
+        deployed.findings.extend_from_slice(&of_references.findings);
+        deployed.unsettled_references = of_references.unsettled;
         deployed.overridden_defaults = releases::overridden_defaults(self.file, lookup);
         for finding in &mut deployed.findings {
             // No editor can open a file in a packed chart.
@@ -189,6 +201,7 @@ pub struct Share {
     /// The objects that have something from the file. A fragment is one that is in doubt.
     pub objects: Vec<Object>,
     selections: Vec<Selection>,
+    image_entries: Vec<ImageEntry>,
     /// Where a value begins that a chart takes as the number or the boolean that it is read as.
     typed_values: Vec<usize>,
 }
@@ -245,6 +258,9 @@ impl Query for JudgedOf {
 
         for (file, finding) in build::findings(&rendered, &self.deployment, lookup) {
             judged.share(file).findings.push(finding);
+        }
+        for entry in &rendered.image_entries {
+            judged.share(entry.at.file).image_entries.push(entry.clone());
         }
         judged.add_releases(&self.deployment, &rendered, &self.target, lookup);
         for selection in &rendered.selections {

@@ -49,6 +49,7 @@ struct Checked {
     unproved: Option<Unproved>,
     /// Those that read the file, each with whether it is only known in part.
     deployments: Vec<(Deployment, bool)>,
+    unsettled_references: usize,
     not_checked: usize,
     documents: usize,
     untyped: Vec<Typing>,
@@ -280,6 +281,7 @@ impl Run<'_> {
         checked.documents = typings.len();
         checked.untyped = typings.into_iter().filter(Typing::lacks_types).collect();
         checked.deployments = document.deployments();
+        checked.unsettled_references = document.unsettled_references();
         self.report(document, file, path, &mut checked);
         Ok(checked)
     }

@@ -28,6 +28,7 @@ impl Run<'_> {
                 (Ok(checked), _) => {
                     results.summary.files += 1;
                     results.summary.not_checked += checked.not_checked;
+                    results.summary.unsettled_references += checked.unsettled_references;
                     results.summary.documents += checked.documents;
                     results.summary.fixed += checked.fixed;
                     results.summary.baselined += checked.baselined;

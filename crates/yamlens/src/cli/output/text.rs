@@ -121,6 +121,7 @@ pub(super) fn summary(results: &Results, is_diff: bool) -> String {
         (summary.not_checked, format!("{} not checked", counted(summary.not_checked, "region"))),
         (summary.untyped, format!("{} without types", counted(summary.untyped, "document"))),
         (summary.missing_charts, format!("{} not at hand", counted(summary.missing_charts, "chart"))),
+        (summary.unsettled_references, format!("{} not settled", counted(summary.unsettled_references, "reference"))),
         (results.failures.len(), counted(results.failures.len(), "failure")),
         (summary.fixed, format!("{} {}", summary.fixed, if is_diff { "would be fixed" } else { "fixed" })),
         (if is_diff { 0 } else { summary.fixable }, format!("{} fixable with --fix", summary.fixable)),

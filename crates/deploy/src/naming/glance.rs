@@ -74,6 +74,7 @@ fn has_sign(row: &Row, text: &str) -> bool {
     match row.shape {
         Shape::Annotation(key) => text.contains(key),
         Shape::Variables => text.contains("$("),
+        Shape::SourcePath => text.contains('$'),
         Shape::Address => after("value:").any(|value| value.contains(':')),
         Shape::OwnPort => {
             text.contains("Probe") && after("port:").any(|it| !it.starts_with(|c: char| c.is_ascii_digit()))

@@ -12,7 +12,7 @@ use super::path::{is_in_group, values_at};
 use super::target::{MemberKind, Members, Target};
 use crate::rendered::Object;
 
-pub(super) struct Maker {
+pub(crate) struct Maker {
     group: &'static str,
     pub kind: &'static str,
     pub makes: &'static Kind,
@@ -35,6 +35,11 @@ const fn maker(group: &'static str, kind: &'static str, makes: &'static Kind, na
 }
 
 impl Maker {
+    /// Whether it makes nothing but the object that it names, as the operators of Secrets do.
+    pub(crate) fn names_all_it_makes(&self) -> bool {
+        self.names.iter().all(|name| name.ends_with('}'))
+    }
+
     const fn with(self, keys: Keys) -> Self {
         Self { keys, ..self }
     }
@@ -49,7 +54,7 @@ const FAMILY: &[&str] = &["{metadata/name}-*"];
 const PROMETHEUS: &str = "monitoring.coreos.com";
 
 #[rustfmt::skip]
-pub(super) const MAKERS: &[Maker] = &[
+pub(crate) const MAKERS: &[Maker] = &[
     maker("external-secrets.io", "ExternalSecret", SECRET, &["{spec/target/name}", OWN]).with(Keys::OfExternalSecret),
     maker("external-secrets.io", "ClusterExternalSecret", SECRET, &["{spec/externalSecretSpec/target/name}", "{spec/externalSecretName}", OWN]).anywhere(),
     maker("bitnami.com", "SealedSecret", SECRET, &[OWN]).with(Keys::Of(&["spec/encryptedData", "spec/template/data"])),
@@ -105,7 +110,7 @@ pub(super) const MAKERS: &[Maker] = &[
 
 /// The makers that an annotation turns on, with the beginnings of such annotations.
 #[rustfmt::skip]
-pub(super) const ANNOTATED: &[(Maker, &[&str])] = &[
+pub(crate) const ANNOTATED: &[(Maker, &[&str])] = &[
     (maker("networking.k8s.io", "Ingress", SECRET, &["{spec/tls[]/secretName}"]), &["cert-manager.io/", "kubernetes.io/tls-acme"]),
     (maker(GATEWAY.group, "Gateway", SECRET, &["{spec/listeners[]/tls/certificateRefs[]/name}"]), &["cert-manager.io/"]),
 ];
@@ -142,7 +147,7 @@ fn is_marked(object: &Object, beginnings: &[&str]) -> bool {
 }
 
 /// Applies what annotations say of a ConfigMap or a Secret.
-pub(super) fn follow_annotations(target: &mut Target, object: &Object) {
+pub(crate) fn follow_annotations(target: &mut Target, object: &Object) {
     if target.kind.family == SECRET.family {
         target.members.is_complete &= !is_marked(object, &FILLING);
         if is_marked(object, &COPYING) {
@@ -151,7 +156,7 @@ pub(super) fn follow_annotations(target: &mut Target, object: &Object) {
     }
 }
 
-pub(super) fn made_by(object: &Object) -> Vec<Target> {
+pub(crate) fn made_by(object: &Object) -> Vec<Target> {
     let applies = |maker: &Maker| maker.kind == object.kind() && is_in_group(object, maker.group);
     let annotated = ANNOTATED.iter().filter(|(maker, beginnings)| applies(maker) && is_marked(object, beginnings));
     let mut targets = Vec::new();

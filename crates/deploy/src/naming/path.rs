@@ -6,15 +6,16 @@ use yamlens_model::value::{Content, Value};
 
 use crate::rendered::Object;
 
-/// The values at a path. `[]` goes through a list's items, and `a|b` through both keys. A null counts as absent.
-pub(super) fn values_at<'a>(start: &'a Arc<Value>, path: &str) -> Vec<&'a Arc<Value>> {
+/// The values at a path. `[]` goes through a list's items, `a|b` through both keys, and `a?b` through
+/// the first that is there. A null counts as absent.
+pub(crate) fn values_at<'a>(start: &'a Arc<Value>, path: &str) -> Vec<&'a Arc<Value>> {
     let mut found = Vec::new();
     walk(start, path, &mut |value| found.push(value), &mut false);
     found
 }
 
 /// Whether a value that is not known stands on the way, so that there may be more at the path.
-pub(super) fn is_hidden(start: &Arc<Value>, path: &str) -> bool {
+pub(crate) fn is_hidden(start: &Arc<Value>, path: &str) -> bool {
     let mut is_hidden = false;
     walk(start, path, &mut |_| {}, &mut is_hidden);
     is_hidden
@@ -29,6 +30,8 @@ fn walk<'a>(value: &'a Arc<Value>, path: &str, visit: &mut dyn FnMut(&'a Arc<Val
     }
     *is_hidden |= value.entries().is_none();
     let (step, rest) = path.split_once('/').unwrap_or((path, ""));
+    let step =
+        step.split_once('?').map_or(step, |(first, other)| if value.at(first).is_some() { first } else { other });
     let keys = step.trim_end_matches("[]");
     for child in keys.split('|').filter_map(|key| value.get(key)) {
         if keys.len() == step.len() {
@@ -41,10 +44,10 @@ fn walk<'a>(value: &'a Arc<Value>, path: &str, visit: &mut dyn FnMut(&'a Arc<Val
 }
 
 /// The containers of a pod's `spec`.
-pub(super) const CONTAINERS: &str = "containers|initContainers[]";
+pub(crate) const CONTAINERS: &str = "containers|initContainers[]";
 
 /// The kinds that run pods: their group, their name, and the path to the pod's `metadata` and `spec`.
-pub(super) const WORKLOADS: [(&str, &str, &str); 10] = [
+pub(crate) const WORKLOADS: [(&str, &str, &str); 10] = [
     ("", "Pod", ""),
     ("", "ReplicationController", "spec/template"),
     ("apps", "Deployment", "spec/template"),
@@ -57,12 +60,12 @@ pub(super) const WORKLOADS: [(&str, &str, &str); 10] = [
     ("apps.openshift.io", "DeploymentConfig", "spec/template"),
 ];
 
-pub(super) fn pod_template(object: &Object) -> Option<&Arc<Value>> {
+pub(crate) fn pod_template(object: &Object) -> Option<&Arc<Value>> {
     let (.., path) = WORKLOADS.iter().find(|(group, kind, _)| *kind == object.kind() && is_in_group(object, group))?;
     values_at(&object.value, path).pop()
 }
 
 /// Workloads and Ingresses were once in the group `extensions`.
-pub(super) fn is_in_group(object: &Object, group: &str) -> bool {
+pub(crate) fn is_in_group(object: &Object, group: &str) -> bool {
     object.group() == group || (object.group() == "extensions" && matches!(group, "apps" | "networking.k8s.io"))
 }

@@ -116,7 +116,8 @@ pub const PROVIDER: &Kind = &kind("Provider", "notification.toolkit.fluxcd.io", 
 pub const APP_PROJECT: &Kind =
     &kind("AppProject", "argoproj.io", "", ManifestsOrValues).cluster_wide().with(&["default"]);
 
-/// What a reference within one object names a member of. It is in no cluster's index.
+/// A reference within one object names a member of one of these. They are in no cluster's index.
+pub const APPLICATION: &Kind = &kind("Application", "argoproj.io", "", Anywhere);
 pub const CONTAINER: &Kind = &kind("container", "", "", Anywhere);
 
 pub const ALL: &[&Kind] = &[

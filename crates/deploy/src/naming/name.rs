@@ -97,21 +97,26 @@ pub enum Form {
 }
 
 impl Written {
-    pub(super) fn whole(value: &Arc<Value>) -> Self {
+    pub(crate) fn whole(value: &Arc<Value>) -> Self {
         Self { name: Name::of(value), value: value.clone(), form: Form::Whole }
     }
 
-    pub(super) fn key(key: &str, value: &Arc<Value>) -> Self {
+    pub(crate) fn key(key: &str, value: &Arc<Value>) -> Self {
         Self { name: Name::parse(key), value: value.clone(), form: Form::Key }
     }
 
-    pub(super) fn part(value: &Arc<Value>, part: Range<usize>) -> Self {
+    pub(crate) fn part(value: &Arc<Value>, part: Range<usize>) -> Self {
         let name = Name::parse(&value.text().unwrap_or_default()[part.clone()]);
         Self { name, value: value.clone(), form: Form::Part(part) }
     }
 
-    pub(super) fn implied(name: &str, value: &Arc<Value>) -> Self {
+    pub(crate) fn implied(name: &str, value: &Arc<Value>) -> Self {
         Self { name: Name::parse(name), value: value.clone(), form: Form::Implied }
+    }
+
+    /// Whether it stands for a family of names that an operator gives, and not for one that is unknown.
+    pub fn is_pattern(&self) -> bool {
+        self.form == Form::Implied && self.name.known().is_none() && Name::of(&self.value).known().is_some()
     }
 
     /// The whole key or scalar, with its quotes.

@@ -6,7 +6,7 @@ use yamlens_model::value::{Content, FileRange, Value};
 use yamlens_workspace::FileId;
 
 use super::in_text;
-use super::kinds::{CONTAINER, Kind};
+use super::kinds::{APPLICATION, CONTAINER, Kind};
 use super::name::{Name, Written};
 use super::path::{CONTAINERS, is_in_group, pod_template, values_at};
 use super::table::{ROWS, Row, Shape, Start};
@@ -47,7 +47,7 @@ pub enum Wanted {
         at: FileRange,
         pairs: Vec<(Arc<str>, Written)>,
     },
-    /// The container that the reference stands in.
+    /// The container or the Application that the reference stands in.
     Own(Arc<Target>),
 }
 
@@ -70,7 +70,7 @@ pub enum Need {
 }
 
 impl Reference {
-    pub(super) fn new(holder: Holder, kind: &'static Kind, namespace: Name, wanted: Wanted) -> Self {
+    pub(crate) fn new(holder: Holder, kind: &'static Kind, namespace: Name, wanted: Wanted) -> Self {
         Self {
             holder,
             kind,
@@ -113,7 +113,7 @@ impl Reference {
         self.at().file == file || parts.any(|part| part.at().file == file)
     }
 
-    pub(super) fn all_in(object: &Object) -> Vec<Self> {
+    pub(crate) fn all_in(object: &Object) -> Vec<Self> {
         let pod = pod_template(object).and_then(|template| template.at("spec"));
         let containers = pod.map(|pod| values_at(pod, CONTAINERS)).unwrap_or_default();
         let (kind, mut references) = (object.kind(), Vec::new());
@@ -153,8 +153,14 @@ impl Place<'_> {
             Shape::Address => return in_text::address(value, self.object),
             Shape::OwnPort => return self.own_port(value),
             Shape::Variables => return self.variables(value),
+            Shape::SourcePath => return self.source(value),
         };
         for (kind, path) in self.row.members {
+            let (path, default) = path.split_once('=').unwrap_or((path, ""));
+            if let Some(name) = reference.name().filter(|_| !default.is_empty() && value.at(path).is_none()) {
+                let name = Written::implied(default, &name.value);
+                reference.members.push(MemberUse { kind: *kind, name });
+            }
             let values = path.strip_prefix('/').map_or_else(|| values_at(value, path), |it| values_at(self.start, it));
             reference.members.extend(values.into_iter().map(|it| MemberUse { kind: *kind, name: Written::whole(it) }));
         }
@@ -232,9 +238,24 @@ impl Place<'_> {
     }
 
     fn within_container(&self, has: Members, members: Vec<MemberUse>) -> Option<Reference> {
+        // Without an image it is a patch, and the rest of the container is elsewhere.
+        self.start.at("image")?;
         let container = Target::new(CONTAINER, Written::whole(self.start.at("name")?), self.object);
         let wanted = Wanted::Own(Arc::new(Target { members: has, ..container }));
         Some(Reference { members, ..self.new_reference(CONTAINER, wanted) })
+    }
+
+    fn source(&self, path: &Arc<Value>) -> Option<Reference> {
+        let (name, _) = path.text()?.strip_prefix('$')?.split_once('/')?;
+        // Argo CD also fills in the variables of its build environment.
+        if name.starts_with("ARGOCD_") || name.starts_with("KUBE_") {
+            return None;
+        }
+        let mut application = Target::new(APPLICATION, Written::whole(self.start.at("metadata/name")?), self.object);
+        application.members = Members::complete();
+        application.members.add_values(MemberKind::Source, self.start, "spec/sources[]/ref");
+        let members = vec![MemberUse { kind: MemberKind::Source, name: Written::part(path, 1..1 + name.len()) }];
+        Some(Reference { members, ..self.new_reference(APPLICATION, Wanted::Own(Arc::new(application))) })
     }
 
     fn own_port(&self, port: &Arc<Value>) -> Option<Reference> {

@@ -1,12 +1,14 @@
 //! The kinds of reference. A new one is a line in [`ROWS`].
 
 use super::kinds::*;
+use super::makers::{MAKERS, Maker};
 use super::reference::Need;
 use super::target::MemberKind::{self, Key, Listener, Port, PortName};
+use crate::rendered;
 
 /// Where the path of a row starts.
 #[derive(Clone, Copy)]
-pub(super) enum Start {
+pub(crate) enum Start {
     /// At an object of this group and one of these kinds.
     Object(&'static str, &'static [&'static str]),
     /// At the `spec` of any workload's pod.
@@ -17,7 +19,7 @@ pub(super) enum Start {
 
 /// What stands at the end of the path.
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     /// A name, or a mapping that has the name under this key. That may also have a `namespace`, a `kind`, a `group`
     /// and `optional`.
     Name(&'static str),
@@ -33,15 +35,18 @@ pub(super) enum Shape {
     OwnPort,
     /// A text in which `$(NAME)` stands for a variable of the same container.
     Variables,
+    /// A path that may begin with `$name`, for the source of the same Application with that `ref`.
+    SourcePath,
 }
 
-pub(super) struct Row {
+pub(crate) struct Row {
     pub start: Start,
     pub path: &'static str,
     pub shape: Shape,
     /// The first is meant where no `kind` is written.
     pub kinds: &'static [&'static Kind],
-    /// The paths to the keys or ports that it names. One with a `/` before it starts at the object.
+    /// The paths to the keys or ports that it names. One with a `/` before it starts at the object, and one that
+    /// ends in `=text` has that default.
     pub members: &'static [(MemberKind, &'static str)],
     pub need: Need,
 }
@@ -68,7 +73,7 @@ impl Row {
     }
 }
 
-use Shape::{Address, Annotation, Labels, OwnPort, Selector, Variables};
+use Shape::{Address, Annotation, Labels, OwnPort, Selector, SourcePath, Variables};
 use Start::{Container, Object, Pod};
 
 const SERVICES: Start = Object("", &["Service"]);
@@ -82,6 +87,7 @@ const BINDINGS: Start = Object(ROLE.group, &["RoleBinding", "ClusterRoleBinding"
 const EXTERNAL_SECRETS: Start = Object(SECRET_STORE.group, &["ExternalSecret"]);
 const KUSTOMIZATIONS: Start = Object(KUSTOMIZATION.group, &["Kustomization"]);
 const RELEASES: Start = Object(HELM_RELEASE.group, &["HelmRelease"]);
+const APPLICATIONS: Start = Object(APPLICATION.group, &["Application"]);
 const SOURCES: Start = Object(BUCKET.group, &["GitRepository", "OCIRepository", "HelmRepository", "Bucket"]);
 
 const WORKLOAD: &[&Kind] = &[DEPLOYMENT, STATEFUL_SET, DAEMON_SET, ROLLOUT];
@@ -92,7 +98,7 @@ const ITEMS: &[(MemberKind, &str)] = &[(Key, "items[]/key")];
 const BACKEND_PORT: &[(MemberKind, &str)] = &[(Port, "port/name|number")];
 
 #[rustfmt::skip]
-pub(super) const ROWS: &[Row] = &[
+pub(crate) const ROWS: &[Row] = &[
     // Pods. A volume's `subPath`s are added to its keys.
     name(Container, "env[]/valueFrom/configMapKeyRef", &[CONFIG_MAP]).with(&[(Key, "key")]),
     name(Container, "env[]/valueFrom/secretKeyRef", &[SECRET]).with(&[(Key, "key")]),
@@ -111,7 +117,7 @@ pub(super) const ROWS: &[Row] = &[
     other(Container, "command|args[]", Variables, &[CONTAINER]),
 
     // Traffic
-    other(SERVICES, "spec/selector", Labels, &[POD]).with(&[(Port, "/spec/ports[]/targetPort")]),
+    other(SERVICES, "spec/selector", Labels, &[POD]).with(&[(Port, "/spec/ports[]/targetPort?port")]),
     other(Container, "env[]/value", Address, &[SERVICE]),
     name(INGRESSES, "spec/rules[]/http/paths[]/backend/service", &[SERVICE]).with(BACKEND_PORT),
     name(INGRESSES, "spec/defaultBackend/service", &[SERVICE]).with(BACKEND_PORT),
@@ -145,12 +151,31 @@ pub(super) const ROWS: &[Row] = &[
     name(RELEASES, "spec/chart/spec/sourceRef", SOURCE),
     name(RELEASES, "spec/chartRef", SOURCE),
     name(RELEASES, "spec/dependsOn[]", &[HELM_RELEASE]),
-    name(RELEASES, "spec/valuesFrom[]", &[CONFIG_MAP, SECRET]).with(&[(Key, "valuesKey")]),
+    name(RELEASES, "spec/valuesFrom[]", &[CONFIG_MAP, SECRET]).with(&[(Key, "valuesKey=values.yaml")]),
     name(SOURCES, "spec/secretRef", &[SECRET]),
     name(Object(HELM_CHART.group, &["HelmChart"]), "spec/sourceRef", SOURCE),
     name(Object(IMAGE_POLICY.group, &["ImagePolicy"]), "spec/imageRepositoryRef", &[IMAGE_REPOSITORY]),
     name(Object(IMAGE_POLICY.group, &["ImageUpdateAutomation"]), "spec/sourceRef", SOURCE),
     name(Object(PROVIDER.group, &["Alert"]), "spec/providerRef", &[PROVIDER]),
     name(Object(PROVIDER.group, &["Provider", "Receiver"]), "spec/secretRef", &[SECRET]),
-    name(Object(APP_PROJECT.group, &["Application"]), "spec/project", &[APP_PROJECT]),
+    name(APPLICATIONS, "spec/project", &[APP_PROJECT]),
+    other(APPLICATIONS, "spec/sources[]/helm/valueFiles[]", SourcePath, &[APPLICATION]),
 ];
+
+/// Whether an object is of a built-in kind or one that the tables know. Any other has an operator that may make things.
+pub fn is_understood(object: &rendered::Object) -> bool {
+    let (group, kind) = (object.group(), object.kind());
+    let is_start = |row: &Row| matches!(row.start, Object(own, kinds) if own == group && kinds.contains(&kind));
+    let makes_data = |maker: &Maker| maker.kind == kind && maker.makes == SECRET && maker.names_all_it_makes();
+    !group.contains('.')
+        || group.ends_with(".k8s.io")
+        || Kind::named(kind).is_some_and(|known| known.group == group)
+        || ROWS.iter().any(is_start)
+        || MAKERS.iter().any(makes_data)
+        || INERT_GROUPS.contains(&group)
+        || INERT_KINDS.contains(&kind)
+}
+
+/// The objects of these groups and kinds only configure something.
+const INERT_GROUPS: [&str; 4] = ["cilium.io", "traefik.io", "networking.istio.io", "security.istio.io"];
+const INERT_KINDS: [&str; 3] = ["PrometheusRule", "GrafanaDashboard", "DNSEndpoint"];

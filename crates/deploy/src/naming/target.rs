@@ -33,6 +33,8 @@ pub enum MemberKind {
     PortName,
     Listener,
     Variable,
+    /// A source of an Application, by its `ref`.
+    Source,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,12 +57,13 @@ impl MemberKind {
             Self::Port | Self::PortName => "port",
             Self::Listener => "listener",
             Self::Variable => "variable",
+            Self::Source => "source with the `ref`",
         }
     }
 }
 
 impl Members {
-    pub(super) fn complete() -> Self {
+    pub(crate) fn complete() -> Self {
         Self { all: Vec::new(), is_complete: true }
     }
 
@@ -74,7 +77,7 @@ impl Members {
         self.of_kind(kind).find(|member| member.name.name.fits(name))
     }
 
-    pub(super) fn add_keys(&mut self, start: &Arc<Value>, path: &str) {
+    pub(crate) fn add_keys(&mut self, start: &Arc<Value>, path: &str) {
         self.is_complete &= !is_hidden(start, path);
         for map in values_at(start, path) {
             self.is_complete &= map.entries().is_some();
@@ -83,12 +86,12 @@ impl Members {
         }
     }
 
-    pub(super) fn add_values(&mut self, kind: MemberKind, start: &Arc<Value>, path: &str) {
+    pub(crate) fn add_values(&mut self, kind: MemberKind, start: &Arc<Value>, path: &str) {
         self.is_complete &= !is_hidden(start, path);
         self.all.extend(values_at(start, path).into_iter().map(|value| Member { kind, name: Written::whole(value) }));
     }
 
-    pub(super) fn add_container_ports(&mut self, container: &Arc<Value>) {
+    pub(crate) fn add_container_ports(&mut self, container: &Arc<Value>) {
         self.add_values(MemberKind::PortName, container, "ports[]/name");
         self.add_values(MemberKind::Port, container, "ports[]/containerPort");
     }
@@ -96,13 +99,13 @@ impl Members {
 
 impl Target {
     /// Neither its labels nor its members are known.
-    pub(super) fn new(kind: &'static Kind, name: Written, object: &Object) -> Self {
+    pub(crate) fn new(kind: &'static Kind, name: Written, object: &Object) -> Self {
         let namespace = if kind.is_namespaced { namespace_of(object) } else { Name::any() };
         Self { kind, namespace, name, object: object.clone(), labels: None, members: Members::default() }
     }
 
     /// The object itself, its pods, and what it has a controller make.
-    pub(super) fn all_of(object: &Object) -> Vec<Self> {
+    pub(crate) fn all_of(object: &Object) -> Vec<Self> {
         let mut targets = makers::made_by(object);
         if let Some(name) = object.value.at("metadata/name").or(object.value.at("metadata/generateName")) {
             let kind = Kind::named(object.kind()).filter(|kind| *kind != POD && is_in_group(object, kind.group));
@@ -153,13 +156,13 @@ impl Target {
         self.labels.iter().flatten().find(|(own, _)| &**own == key).map(|(_, value)| value)
     }
 
-    pub(super) fn is_written_in(&self, file: FileId) -> bool {
+    pub(crate) fn is_written_in(&self, file: FileId) -> bool {
         let members = self.members.all.iter().map(|member| &member.name);
         members.chain([&self.name]).any(|written| written.at().file == file)
     }
 }
 
-pub(super) fn namespace_of(object: &Object) -> Name {
+pub(crate) fn namespace_of(object: &Object) -> Name {
     object.value.at("metadata/namespace").filter(|it| it.text() != Some("")).map_or_else(Name::any, |it| Name::of(it))
 }
 
@@ -171,7 +174,7 @@ fn labels_of(holder: &Arc<Value>) -> Option<Vec<(Arc<str>, Written)>> {
 }
 
 /// `None` if it is no mapping, or one of its keys is not known.
-pub(super) fn pairs_of(labels: &Value) -> Option<Vec<(Arc<str>, Written)>> {
+pub(crate) fn pairs_of(labels: &Value) -> Option<Vec<(Arc<str>, Written)>> {
     let pair =
         |(key, value): (&Arc<str>, &Arc<Value>)| Name::parse(key).known().map(|_| (key.clone(), Written::whole(value)));
     labels.entries()?.iter().map(pair).collect()

@@ -11,10 +11,10 @@ use super::reference::{Holder, MemberUse, Need, Reference, Wanted};
 use super::target::{MemberKind, namespace_of};
 use crate::rendered::Object;
 
-pub(super) const MARKER: &str = "\"$imagepolicy\"";
+pub(crate) const MARKER: &str = "\"$imagepolicy\"";
 
 /// `http://prices/v1`, or `prices.shop.svc:7070`.
-pub(super) fn address(value: &Arc<Value>, object: &Object) -> Option<Reference> {
+pub(crate) fn address(value: &Arc<Value>, object: &Object) -> Option<Reference> {
     let text = value.text().filter(|text| text.contains(':') && !text.contains(char::is_whitespace))?;
     let (scheme, start) = text.find("://").map_or(("", 0), |end| (&text[..end], end + "://".len()));
     let end = text[start..].find(['/', '?', '#', ',']).map_or(text.len(), |length| start + length);
@@ -24,6 +24,8 @@ pub(super) fn address(value: &Arc<Value>, object: &Object) -> Option<Reference> 
     let start = text[start..end].rfind('@').map_or(start, |login| start + login + 1);
     let (host, port) = text[start..end].split_once(':').unwrap_or((&text[start..end], ""));
     let port = match (port.parse::<u16>(), scheme) {
+        // `postgres:16` is an image.
+        (Ok(..80), "") => return None,
         (Ok(_), _) => Some(Written::part(value, end - port.len()..end)),
         (Err(_), "") => return None,
         (Err(_), "http" | "ws") if port.is_empty() => Some(Written::implied("80", value)),
@@ -46,7 +48,7 @@ pub(super) fn address(value: &Arc<Value>, object: &Object) -> Option<Reference> 
 }
 
 /// Each `$(NAME)`. One in lower case is more likely a shell's command, and `$$` is a `$`.
-pub(super) fn variables(value: &Arc<Value>) -> Vec<MemberUse> {
+pub(crate) fn variables(value: &Arc<Value>) -> Vec<MemberUse> {
     let text = value.text().unwrap_or_default();
     let mut used = Vec::new();
     for (dollar, _) in text.match_indices("$(").filter(|(dollar, _)| !text[..*dollar].ends_with('$')) {
@@ -62,7 +64,7 @@ pub(super) fn variables(value: &Arc<Value>) -> Vec<MemberUse> {
 }
 
 /// Each `# {"$imagepolicy": "namespace:name"}` that follows a value.
-pub(super) fn markers(file: FileId, text: &str) -> Vec<Reference> {
+pub(crate) fn markers(file: FileId, text: &str) -> Vec<Reference> {
     let marker = |(key, _): (usize, &str)| {
         let before = &text[text[..key].rfind('\n').map_or(0, |end| end + 1)..key];
         if !before.trim_end().strip_suffix('{')?.trim_end().ends_with('#') || before.trim_start().starts_with('#') {

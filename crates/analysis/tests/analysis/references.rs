@@ -1,0 +1,374 @@
+//! References between the objects of a cluster.
+
+use yamlens_analysis::Settings;
+use yamlens_model::settings::{ObjectPattern, ReferenceSettings};
+
+use crate::common::{Fixture, SAFE, UNSAFE, check};
+
+/// A Pod whose container ends with these lines, which are indented as in a fixture.
+fn pod(rest: &str) -> String {
+    format!(
+        "
+        apiVersion: v1
+        kind: Pod
+        metadata: {{name: till, labels: {{app: till}}}}
+        spec:
+          containers:
+            - name: till
+              image: shop/till{rest}"
+    )
+}
+
+/// An overlay in the namespace `shop` with that pod, and with other objects.
+fn overlay(container: &str, others: &str) -> String {
+    format!(
+        "
+        --- shop/kustomization.yaml
+        namespace: shop
+        resources: [pod.yaml, others.yaml]
+        --- shop/pod.yaml{}
+        --- shop/others.yaml{others}",
+        pod(container)
+    )
+}
+
+const SETTINGS: &str = "
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: till-settings}
+        data: {CURRENCY: EUR}";
+
+const SERVICE: &str = "
+        apiVersion: v1
+        kind: Service
+        metadata: {name: till, labels: {app: till}}
+        spec:
+          selector: {app: till}
+          ports: [{name: http, port: 7070}]";
+
+/// A Flux Kustomization whose `spec` ends with these lines.
+fn flux(name: &str, path: &str, rest: &str) -> String {
+    format!(
+        "
+        ---
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {{name: {name}, namespace: flux-system}}
+        spec:
+          interval: 1h
+          prune: true
+          path: {path}
+          sourceRef: {{kind: GitRepository, name: flux-system}}{rest}"
+    )
+}
+
+/// The files of a cluster that Flux has bootstrapped, with these declarations.
+fn cluster(name: &str, declarations: &[String]) -> String {
+    let own = flux("flux-system", &format!("./clusters/{name}"), "");
+    let declarations = declarations.concat();
+    format!("\n        --- clusters/{name}/sync.yaml{own}\n        --- clusters/{name}/apps.yaml{declarations}")
+}
+
+fn unsettled(fixture: &Fixture) -> usize {
+    (0..fixture.files.len())
+        .map(|index| fixture.open(index, yamlens_analysis::Mode::Batch).unsettled_references())
+        .sum()
+}
+
+#[test]
+fn a_near_miss_is_marked_and_its_fix_is_unsafe() {
+    let wrong = overlay(
+        "
+              envFrom: [{configMapRef: {name: till-setings}}]
+                                              ^^^^^^^^^^^^ warning unresolved-reference: did you mean `till-settings`?",
+        SETTINGS,
+    );
+    check(&wrong);
+    let right = overlay("\n              envFrom: [{configMapRef: {name: till-settings}}]", SETTINGS);
+    Fixture::new(&wrong).check_fix(UNSAFE, &right);
+    Fixture::new(&wrong).check_fix(SAFE, &wrong);
+    check(&right);
+}
+
+#[test]
+fn an_object_that_nothing_uses_is_probably_meant_by_the_name_that_is_written() {
+    let generated = "
+        --- kustomization.yaml
+        namePrefix: live-
+        resources: [pod.yaml]
+        configMapGenerator: [{name: till-settings, literals: [A=b]}]
+        --- pod.yaml";
+    let container = "
+              envFrom: [{configMapRef: {name: prices}}]
+                                              ^^^^^^ warning unresolved-reference: `till-settings` is in this kustomization and nothing uses it";
+    check(&format!("{generated}{}", pod(container)));
+    check(&format!("{generated}{}", pod("\n              envFrom: [{configMapRef: {name: till-settings}}]")));
+}
+
+#[test]
+fn without_a_second_sign_it_is_only_counted() {
+    let fixture = Fixture::new(&overlay("\n              envFrom: [{secretRef: {name: bank-login}}]", SERVICE));
+    fixture.check();
+    assert_eq!(unsettled(&fixture), 1);
+}
+
+#[test]
+fn an_optional_reference_is_neither_marked_nor_counted() {
+    let container = "
+              envFrom: [{configMapRef: {name: till-setings, optional: true}}]
+              env: [{name: A, valueFrom: {configMapKeyRef: {name: till-settings, key: B, optional: true}}}]";
+    let fixture = Fixture::new(&overlay(container, SETTINGS));
+    fixture.check();
+    assert_eq!(unsettled(&fixture), 0);
+}
+
+#[test]
+fn the_settings_list_what_is_made_elsewhere_and_ask_for_all() {
+    let container = "
+              envFrom:
+                - secretRef: {name: bank-login}
+                - secretRef: {name: mail-login}
+                                    ^^^^^^^^^^ warning unresolved-reference: list it under `made-elsewhere`";
+    let bank = ObjectPattern { kind: "Secret".into(), namespace: "shop".into(), name: "bank-*".into() };
+    let references = ReferenceSettings { made_elsewhere: vec![bank], reports_all: true };
+    let fixture = Fixture::new(&overlay(container, SERVICE)).with(Settings { references, ..Settings::default() });
+    fixture.check();
+    assert_eq!(unsettled(&fixture), 0);
+}
+
+#[test]
+fn keys_are_checked_in_env_in_items_and_in_sub_paths() {
+    let container = "
+              env: [{name: A, valueFrom: {configMapKeyRef: {name: till-settings, key: CURENCY}}}]
+                                                                                      ^^^^^^^ warning missing-key-or-port
+              volumeMounts: [{name: all, mountPath: /etc/a, subPath: till.ini}]
+                                                                     ^^^^^^^^ warning missing-key-or-port
+          volumes:
+            - {name: all, configMap: {name: till-settings}}
+            - {name: some, configMap: {name: till-settings, items: [{key: TAX, path: tax}]}}
+                                                                          ^^^ warning missing-key-or-port";
+    check(&overlay(container, SETTINGS));
+}
+
+#[test]
+fn a_maker_counts_as_what_it_makes() {
+    let external = "
+        apiVersion: external-secrets.io/v1
+        kind: ExternalSecret
+        metadata: {name: bank}
+        spec:
+          target: {name: bank-login}
+          data: [{secretKey: token, remoteRef: {key: bank}}]
+        ---
+        apiVersion: postgresql.cnpg.io/v1
+        kind: Cluster
+        metadata: {name: ledger}
+        spec: {instances: 1}";
+    let container = "
+              env:
+                - {name: A, valueFrom: {secretKeyRef: {name: bank-login, key: token}}}
+                - {name: B, valueFrom: {secretKeyRef: {name: ledger-app, key: uri}}}
+                - {name: C, valueFrom: {secretKeyRef: {name: bank-login, key: pin}}}
+                                                                              ^^^ warning missing-key-or-port";
+    let fixture = Fixture::new(&overlay(container, external));
+    fixture.check();
+    assert_eq!(unsettled(&fixture), 0);
+}
+
+#[test]
+fn a_secret_that_terraform_makes_is_there() {
+    let module = r#"
+        --- setup/main.tf
+        resource "kubernetes_secret" "bank" {
+          metadata {
+            name      = "bank-login"
+            namespace = "shop"
+          }
+        }"#;
+    let shop = overlay("\n              envFrom: [{secretRef: {name: bank-login}}]", SERVICE);
+    assert_eq!(unsettled(&Fixture::new(&format!("{shop}{module}"))), 0);
+}
+
+#[test]
+fn a_name_with_an_unknown_part_may_match() {
+    let unknown = SETTINGS.replace("till-settings", "\"till-${STAGE}\"") + "\n        ---" + SETTINGS;
+    check(&overlay("\n              envFrom: [{configMapRef: {name: till-setings}}]", &unknown));
+}
+
+#[test]
+fn a_file_that_the_kustomization_leaves_out_has_the_warning() {
+    let container = "
+              envFrom: [{configMapRef: {name: limits}}]
+                                              ^^^^^^ hint unresolved-reference: it is in `limits.yaml`, which the kustomization does not list";
+    check(&format!(
+        "
+        --- kustomization.yaml
+        resources:
+        ^^^^^^^^^ hint unresolved-reference
+          - pod.yaml
+        --- limits.yaml
+        apiVersion: v1
+        ^^^^^^^^^^ warning unresolved-reference: the kustomization does not list this file
+        kind: ConfigMap
+        metadata: {{name: limits}}
+        --- pod.yaml{}",
+        pod(container)
+    ));
+}
+
+#[test]
+fn ports_are_checked_for_services_ingresses_monitors_and_addresses() {
+    let container = "
+              ports: [{name: web, containerPort: 7070}]
+              env:
+                - {name: OWN, value: \"http://till/v1\"}
+                                     ^^^^^^^^^^^^^^^^ warning missing-key-or-port: has no port `80`, which is the default
+                - {name: RIGHT, value: \"till.shop.svc:7070\"}
+                - {name: OUTSIDE, value: \"https://till.com\"}";
+    let others = "
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata: {name: other}
+        spec:
+          selector: {app: till}
+          ports: [{port: 80, targetPort: http}]
+                                         ^^^^ warning missing-key-or-port: it has `web`
+        ---
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata: {name: till}
+        spec:
+          defaultBackend: {service: {name: till, port: {number: 80}}}
+                                                                ^^ warning missing-key-or-port: it has `7070`
+        ---
+        apiVersion: monitoring.coreos.com/v1
+        kind: ServiceMonitor
+        metadata: {name: till}
+        spec:
+          selector: {matchLabels: {app: till}}
+          endpoints: [{port: metrics}]
+                             ^^^^^^^ warning missing-key-or-port";
+    check(&overlay(container, &format!("{SERVICE}{others}")));
+}
+
+#[test]
+fn a_target_port_that_is_a_number_needs_an_idle_port_beside_it() {
+    let marked =
+        SERVICE.to_owned() + "\n                                     ^^^^ warning missing-key-or-port: it has `8080`";
+    check(&overlay("\n              ports: [{containerPort: 8080}]", &marked));
+    check(&overlay("", SERVICE));
+    check(&overlay("\n              ports: [{containerPort: 8080}]\n              args: [--admin=:7070]", SERVICE));
+}
+
+#[test]
+fn a_selector_is_marked_if_its_pods_stand_beside_it() {
+    let service = |selector: &str| SERVICE.replace("selector: {app: till}", selector);
+    check(&overlay("", &service("selector: {app: shop}\n                          ^^^^ warning unmatched-selector")));
+    check(&overlay("", &service("selector: {tier: till}\n                     ^^^^ warning unmatched-selector")));
+    // An operator may give a running pod its role.
+    check(&overlay("", &service("selector: {app: till, role: primary}")));
+}
+
+#[test]
+fn a_variable_must_be_set_before_it_is_used() {
+    check(&pod("
+              env:
+                - {name: URL, value: $(HOST)/v1}
+                                     ^^^^^^^^^^ warning unresolved-reference: is set after this variable
+                - {name: HOST, value: prices}
+              args: [$(URL), $$(ESCAPED), $(date), $(HOTS)]
+                                                   ^^^^^^^ warning unresolved-reference: did you mean `HOST`?"));
+}
+
+#[test]
+fn two_clusters_stay_apart() {
+    let app =
+        "\n        --- apps/a/settings.yaml".to_owned() + SETTINGS + "\n        --- apps/b/service.yaml" + SERVICE;
+    let north = [flux("storage", "./apps/a", ""), flux("shop", "./apps/b", "\n          dependsOn: [{name: storage}]")];
+    let mark = "
+          dependsOn: [{name: storage}]
+                             ^^^^^^^ warning unresolved-reference: there is no Kustomization `storage`";
+    check(&(cluster("north", &north) + &cluster("south", &[flux("shop", "./apps/b", mark)]) + &app));
+}
+
+#[test]
+fn a_mistake_in_a_base_is_one_finding_for_all_overlays() {
+    let container = "
+              envFrom: [{configMapRef: {name: till-setings}}]
+                                              ^^^^^^^^^^^^ warning unresolved-reference";
+    let overlays = "
+        --- north/kustomization.yaml
+        namespace: north
+        resources: [../shop]
+        --- south/kustomization.yaml
+        namespace: south
+        resources: [../shop]";
+    check(&(overlay(container, SETTINGS) + overlays));
+}
+
+#[test]
+fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {
+    let release = "
+        ---
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: prices}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: prices}
+          values: {configName: rates}";
+    let container = "\n              envFrom: [{configMapRef: {name: prices-env}}, {configMapRef: {name: rates}}]";
+    check(&overlay(container, &format!("{SETTINGS}{release}")));
+}
+
+#[test]
+fn a_broken_file_brings_no_warnings_about_what_it_has() {
+    let declarations = [flux("shop", "./apps/a", "\n          dependsOn: [{name: storage}]")];
+    let broken = "\n        --- clusters/north/storage.yaml".to_owned() + &flux("storage", "[", "");
+    let app = "\n        --- apps/a/settings.yaml".to_owned() + SETTINGS;
+    let fixture = Fixture::new(&(cluster("north", &declarations) + &broken + &app));
+    assert!(fixture.findings(2).iter().any(|finding| finding.rule == "syntax-error"));
+    assert_eq!(fixture.findings(1), []);
+}
+
+#[test]
+fn a_circle_of_dependencies_is_marked_once() {
+    let mark = "
+          dependsOn: [{name: a}]
+                             ^ warning dependency-cycle: `a` → `b` → `a`";
+    let declarations = [flux("a", "./apps/a", "\n          dependsOn: [{name: b}]"), flux("b", "./apps/b", mark)];
+    let apps =
+        "\n        --- apps/a/settings.yaml".to_owned() + SETTINGS + "\n        --- apps/b/service.yaml" + SERVICE;
+    check(&(cluster("north", &declarations) + &apps));
+}
+
+#[test]
+fn the_marker_of_an_image_policy_is_a_reference() {
+    check(&overlay(
+        " # {\"$imagepolicy\": \"shop:tills:tag\"}
+                                                         ^^^^^ warning unresolved-reference: did you mean `till`?",
+        "
+        apiVersion: image.toolkit.fluxcd.io/v1
+        kind: ImagePolicy
+        metadata: {name: till}
+        spec:
+          imageRepositoryRef: {name: till}
+          policy: {semver: {range: 1.x}}",
+    ));
+}
+
+#[test]
+fn a_fix_that_parts_a_key_from_its_user_is_not_safe() {
+    let files = |key: &str| {
+        let env = format!("[{{name: A, valueFrom: {{configMapKeyRef: {{name: flags, key: \"{key}\"}}}}}}]");
+        let flags = "\n        apiVersion: v1\n        kind: ConfigMap\n        metadata: {name: flags}\n        data: {on: lit}";
+        Fixture::new(&format!(
+            "\n        --- flags.yaml{flags}\n        --- pod.yaml{}",
+            pod(&format!("\n              env: {env}"))
+        ))
+    };
+    // kubectl sends the key as `true`.
+    assert!(files("on").fixed(SAFE).files[0].text.contains("\"on\": lit"));
+    assert!(files("true").fixed(SAFE).files[0].text.contains("{on: lit}"));
+}

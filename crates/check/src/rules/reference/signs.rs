@@ -1,0 +1,172 @@
+//! The second signs that a name which resolves to nothing is a mistake, each with the target that was likely meant.
+
+use std::sync::Arc;
+
+use yamlens_deploy::references::kinds::{CONFIG_MAP, SECRET};
+use yamlens_deploy::references::{Holder, Name, Need, Provenance, Source, Target, Written, targets_in_workspace};
+
+use super::wording::slips_between;
+use super::{Case, Judge};
+
+/// How many targets one reference is compared with, so that the work stays linear in a cluster's size.
+pub(super) const MAX_COMPARED: usize = 400;
+
+pub(super) enum Sign {
+    /// It was written with this name, and Kustomize has given it another.
+    Renamed,
+    NearMiss,
+    OtherKind,
+    OtherNamespace,
+    /// It is in the same deployment, and nothing uses it.
+    Unused,
+}
+
+impl Judge<'_> {
+    /// `None` if there is no sign, or if the target is likely to be made out of sight.
+    pub(super) fn sign(&self, case: &Case<'_>, written: &Written) -> Option<(Sign, Arc<Target>)> {
+        let (reference, name) = (case.reference, written.name.known()?);
+        let is_from_manifests = reference.kind.provenance == Provenance::Manifests;
+        if !is_from_manifests && self.unseen().mentions(name, &reference.namespace) {
+            return None;
+        }
+        let is_renamed = |target: &&Arc<Target>| target.name.original() == written.name;
+        if let Some(target) = self.nearby(case).find(is_renamed) {
+            // Kustomize follows a name only within a namespace, and whoever deploys this may give both the same.
+            if target.namespace != reference.namespace {
+                return None;
+            }
+            return Some((Sign::Renamed, target.clone()));
+        }
+        let may_be_made = !is_from_manifests
+            && (!case.contents.rendered.gaps.is_empty()
+                || self.unseen().is_named_after_maker(name, &reference.namespace));
+        let near_miss = self.near_miss(case, name, may_be_made).map(|target| (Sign::NearMiss, target));
+        if near_miss.is_some() || may_be_made {
+            return near_miss;
+        }
+        let other_kind = || Some((Sign::OtherKind, self.of_other_kind(case, &written.name)?));
+        let other_namespace = || Some((Sign::OtherNamespace, self.in_other_namespace(case, &written.name)?));
+        other_kind().or_else(other_namespace).or_else(|| Some((Sign::Unused, self.unused(case, name)?)))
+    }
+
+    /// The targets that could stand in a reference's place, those of its own deployment first.
+    fn nearby<'c>(&'c self, case: &'c Case<'_>) -> impl Iterator<Item = &'c Arc<Target>> {
+        let others = self.cluster.of_kind(case.reference.kind).iter().take(16 * MAX_COMPARED);
+        let others = others.filter(|target| target.namespace.fits(&case.reference.namespace));
+        self.beside(case).chain(others).take(MAX_COMPARED)
+    }
+
+    /// Those of them that are in its own deployment, or in its own file if that is loose.
+    pub(super) fn beside<'c>(&self, case: &'c Case<'_>) -> impl Iterator<Item = &'c Arc<Target>> + use<'c> {
+        let reference = case.reference;
+        let targets = case.contents.targets.iter().take(16 * MAX_COMPARED);
+        let fitting = targets.filter(|it| it.kind == reference.kind && it.namespace.fits(&reference.namespace));
+        fitting
+            .filter(|target| reference.object().is_none_or(|own| own.value != target.object.value || target.is_made()))
+    }
+
+    fn is_unused(&self, case: &Case<'_>, target: &Arc<Target>) -> bool {
+        let is_mentioned = |name: Name| name.known().is_none_or(|it| self.unseen().mentions(it, &target.namespace));
+        let is_data = target.kind.provenance == Provenance::Anywhere && target.kind.family != "workload";
+        !self.uses().has(target, case.reference)
+            && !(is_data && (is_mentioned(target.name.name.clone()) || is_mentioned(target.name.original())))
+    }
+
+    fn near_miss(&self, case: &Case<'_>, name: &str, may_be_made: bool) -> Option<Arc<Target>> {
+        let slips = |target: &Arc<Target>| {
+            let names = [target.name.name.clone(), target.name.original()];
+            let slips = names.iter().filter_map(|other| slips_between(name, other.known()?)).min()?;
+            let is_telling = match case.reference.kind.provenance {
+                Provenance::Anywhere => (slips == 1 && !may_be_made) || !self.uses().has(target, case.reference),
+                _ => slips == 1 || !may_be_made,
+            };
+            is_telling.then_some(slips)
+        };
+        // A marker's policy is often kept apart from the application.
+        let workspace = (case.reference.holder == Holder::Comment)
+            .then(|| targets_in_workspace(self.cluster.id, case.reference.kind, self.lookup));
+        let policies = workspace.iter().flat_map(|it| it.all()).map(|(_, target)| target).take(MAX_COMPARED);
+        let scored = self.nearby(case).chain(policies).filter_map(|target| Some((slips(target)?, target)));
+        scored.min_by_key(|(slips, _)| *slips).map(|(_, target)| target.clone())
+    }
+
+    fn of_other_kind(&self, case: &Case<'_>, name: &Name) -> Option<Arc<Target>> {
+        let reference = case.reference;
+        let mut namesakes = reference.kind.siblings().flat_map(|kind| self.cluster.named(kind, name));
+        // An application's ConfigMap and its Secret often share a name, and so do its release and its source.
+        let is_common = matches!(reference.kind.family, "data" | "image");
+        namesakes.find(|it| it.namespace.fits(&reference.namespace) && (!is_common || self.is_unused(case, it)))
+    }
+
+    fn in_other_namespace(&self, case: &Case<'_>, name: &Name) -> Option<Arc<Target>> {
+        let reference = case.reference;
+        let is_beside = |target: &Arc<Target>| case.contents.targets.iter().any(|own| Arc::ptr_eq(own, target));
+        let mut namesakes = self.cluster.named(reference.kind, name);
+        namesakes.truncate(MAX_COMPARED);
+        if let Some(target) = namesakes.iter().find(|target| is_beside(target)) {
+            return Some(target.clone());
+        }
+        // A pull secret or a certificate is often put into each namespace by hand.
+        if reference.need == Need::Tolerated
+            || self.cluster.id.is_chart()
+            || matches!(case.contents.source, Source::Loose(_))
+        {
+            return None;
+        }
+        namesakes.into_iter().next().or_else(|| {
+            let workspace = targets_in_workspace(self.cluster.id, reference.kind, self.lookup);
+            let mut namesakes = workspace.named(name).take(MAX_COMPARED);
+            namesakes.find(|(other, _)| !self.cluster.is_apart_from(*other, self.lookup)).map(|(_, it)| it.clone())
+        })
+    }
+
+    fn unused(&self, case: &Case<'_>, name: &str) -> Option<Arc<Target>> {
+        let reference = case.reference;
+        let holder = reference.object()?;
+        let has_members = |target: &Arc<Target>| {
+            let mut wanted = reference.members.iter();
+            wanted.all(|member| target.members.find(member.kind, &member.name.name).is_some())
+        };
+        let is_plausible = |target: &&Arc<Target>| {
+            let is_near = target.object.value.origin.file.parent() == holder.value.origin.file.parent()
+                || [name, holder.name().unwrap_or_default()].iter().any(|it| shares_word(it, &target.name.name));
+            let fits = match target.kind {
+                kind if kind == SECRET => has_members(target) && is_same_type(case, target),
+                _ => has_members(target) || !target.members.is_complete,
+            };
+            is_near && fits && !is_found_by_label(target) && self.is_unused(case, target)
+        };
+        let plausible = self.beside(case).take(MAX_COMPARED).filter(is_plausible);
+        plausible.min_by_key(|target| !shares_word(name, &target.name.name)).cloned()
+    }
+}
+
+fn shares_word(name: &str, other: &Name) -> bool {
+    let other = other.known().unwrap_or_default();
+    name.split(['-', '.']).any(|word| word.len() > 2 && other.split(['-', '.']).any(|it| it == word))
+}
+
+/// A certificate is no pull secret, and neither of them holds settings.
+fn is_same_type(case: &Case<'_>, secret: &Target) -> bool {
+    let written = ["type", "spec/template/type", "spec/target/template/type"].map(|it| secret.object.value.text_at(it));
+    let is_certificate = written.contains(&Some("kubernetes.io/tls")) || secret.object.kind() == "Certificate";
+    let is_for_pulling = written.contains(&Some("kubernetes.io/dockerconfigjson"));
+    match case.reference.object().map_or("", |holder| holder.kind()) {
+        "Ingress" | "Gateway" => is_certificate,
+        _ if case.reference.need == Need::Tolerated => is_for_pulling,
+        _ => !is_certificate && !is_for_pulling && !matches!(secret.object.kind(), "Ingress" | "Gateway" | "Issuer"),
+    }
+}
+
+/// Whether it has a label by which a controller or a sidecar may pick it up, as dashboards do.
+fn is_found_by_label(target: &Target) -> bool {
+    let paths = ["metadata/labels", "spec/template/metadata/labels", "spec/target/template/metadata/labels"];
+    let labels = paths.iter().filter_map(|path| target.object.value.at(path)?.entries()).flat_map(|it| it.keys());
+    let is_common = |key: &str| {
+        ["app", "name", "chart", "release", "heritage", "env", "environment", "team", "tier", "component"]
+            .contains(&key)
+            || ["app.kubernetes.io/", "helm.sh/", "kustomize.toolkit."].iter().any(|start| key.starts_with(start))
+    };
+    let is_copied = target.namespace.is_any() && target.object.namespace().is_some();
+    [CONFIG_MAP, SECRET].contains(&target.kind) && (is_copied || labels.into_iter().any(|key| !is_common(key)))
+}

@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use yamlens_deploy::references::kinds::APP_PROJECT;
+use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wanted, Written, targets_in_workspace};
+use yamlens_model::Finding;
+use yamlens_model::finding::{Advice, RelatedKind};
+use yamlens_model::wording::code;
+
+use super::signs::Sign;
+use super::wording::{Placed, in_namespace, linked, quoted, replacing, warning};
+use super::{Case, Judge, unmatched_selector};
+use crate::Rule;
+
+pub(super) const RULE: Rule = Rule {
+    name: "unresolved-reference",
+    summary: "An object names another that is not there.",
+    why: "The API server accepts it, and then a pod does not start, a route answers 503, or Flux waits for ever. Operators,\n\
+          charts, scripts and people make objects too, so it takes [evidence](references.md#when-it-is-a-warning) that\n\
+          yamlens would have seen the target: a near miss, say, or an object beside it that nothing uses.",
+    example: [
+        "app.yaml",
+        "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: till\n---\napiVersion: v1\nkind: Pod\nmetadata:\n  name: till\nspec:\n  serviceAccountName: tills\n  containers:\n    - {name: till, image: till}\n",
+        "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: till\n---\napiVersion: v1\nkind: Pod\nmetadata:\n  name: till\nspec:\n  serviceAccountName: till\n  containers:\n    - {name: till, image: till}\n",
+    ],
+    traits: &[],
+    checks: &[],
+};
+
+/// For a name that resolves to nothing. `None` if that is no evidence of a mistake.
+pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Option<Placed> {
+    let (reference, name, file) = (case.reference, written.name.known()?, written.at().file);
+    // What a chart's defaults name is for whoever installs it to bring.
+    let is_default = judge.cluster.id.is_chart() && written.value.origin.printing().is_some();
+    if is_default || judge.unseen().may_hide(name) {
+        return None;
+    }
+    let finding = missing(reference, written);
+    match judge.sign(case, written) {
+        Some((sign, meant)) => {
+            let finding = explained(finding, &sign, &meant, judge, case, written);
+            Some((file, linked(finding, file, meant.name.at(), RelatedKind::LikelyTarget)))
+        }
+        None if is_expected_here(judge, case, name) => Some((file, finding)),
+        None => None,
+    }
+}
+
+pub(super) fn missing(reference: &Reference, name: &Written) -> Finding {
+    let statement = format!("there is no {} {}{}", reference.kind.name, quoted(&name.name), in_namespace(reference));
+    warning(&RULE, name, statement)
+}
+
+/// For a reference that is reported only because the settings ask for all.
+pub(super) fn on_request(reference: &Reference) -> Placed {
+    let finding = match &reference.wanted {
+        Wanted::Name(name) => missing(reference, name),
+        _ => unmatched_selector::selects_nothing(reference, reference.at()),
+    };
+    let advice = "if it is made elsewhere, list it under `made-elsewhere`".into();
+    (reference.at().file, finding.with_advice(Advice::Clause(advice)))
+}
+
+/// Whether objects of its kind come from manifests, and this repository is where those are kept.
+fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
+    let (reference, cluster) = (case.reference, judge.cluster);
+    let may_be_made = match reference.kind.provenance {
+        Provenance::Manifests => false,
+        Provenance::ManifestsOrValues => {
+            let unseen = judge.unseen();
+            unseen.mentions(name, &Name::any()) || unseen.is_named_after_maker(name, &reference.namespace)
+        }
+        Provenance::Anywhere => true,
+    };
+    if may_be_made || cluster.id.is_chart() {
+        return false;
+    }
+    let is_whole = cluster.is_whole(judge.lookup);
+    let is_other = |target: &Arc<Target>| {
+        let is_holder = reference.object().is_some_and(|holder| Arc::ptr_eq(&holder.value, &target.object.value));
+        !is_holder && (is_whole || target.namespace.fits(&reference.namespace))
+    };
+    let is_in_workspace = || {
+        let workspace = targets_in_workspace(cluster.id, reference.kind, judge.lookup);
+        workspace.all().any(|(other, target)| other != cluster.id && is_other(target))
+    };
+    // A collection of Applications leaves their projects to whoever installs them.
+    let is_loose = matches!(case.contents.source, Source::Loose(_)) || reference.kind == APP_PROJECT;
+    // A cluster whose only Git source is `flux-system` still keeps its sources here.
+    let has_like_sources = is_whole
+        && reference.kind.family == "source"
+        && reference.kind.siblings().any(|it| !cluster.of_kind(it).is_empty());
+    has_like_sources || cluster.of_kind(reference.kind).iter().any(is_other) || (!is_loose && is_in_workspace())
+}
+
+fn explained(
+    finding: Finding,
+    sign: &Sign,
+    meant: &Arc<Target>,
+    judge: &Judge<'_>,
+    case: &Case<'_>,
+    written: &Written,
+) -> Finding {
+    let (reference, lookup) = (case.reference, judge.lookup);
+    // Kustomize carries a prefix or a hash over to the references in the same build.
+    let is_beside = judge.beside(case).any(|target| Arc::ptr_eq(target, meant));
+    let name = if is_beside { meant.name.original() } else { meant.name.name.clone() };
+    let is_in_same_file = |other: &&Written| other.at().file == written.at().file;
+    let (clause, fix) = match sign {
+        Sign::NearMiss => return finding.suggesting(name.known()).with_fixes(replacing(written, &name, lookup)),
+        Sign::Renamed => {
+            let reason = if is_beside { "does not know that this field names it" } else { "builds this apart from it" };
+            (format!("Kustomize renames it to {}, and {reason}", quoted(&meant.name.name)), None)
+        }
+        Sign::OtherKind => {
+            let kind = reference.written_kind.as_ref().filter(is_in_same_file);
+            let kind = kind.filter(|_| reference.allowed_kinds.contains(&meant.kind));
+            let fix = kind.and_then(|kind| replacing(kind, &Name::parse(meant.kind.name), lookup));
+            (format!("{} is {}", quoted(&written.name), with_article(meant.kind.name)), fix)
+        }
+        Sign::OtherNamespace => {
+            let namespace = reference.written_namespace.as_ref().filter(is_in_same_file);
+            let fix = namespace.and_then(|namespace| replacing(namespace, &meant.namespace, lookup));
+            (format!("there is one in {}", quoted(&meant.namespace)), fix)
+        }
+        Sign::Unused => {
+            let place = match &case.contents.source {
+                Source::Deployment(deployment) if deployment.transforms() => deployment.label(),
+                _ => "file",
+            };
+            let clause = format!("{} is in this {place} and nothing uses it", code(&name.to_string()));
+            (clause, replacing(written, &name, lookup))
+        }
+    };
+    finding.with_advice(Advice::Clause(clause)).with_fixes(fix)
+}
+
+fn with_article(kind: &str) -> String {
+    format!("{} {kind}", if kind.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
+}

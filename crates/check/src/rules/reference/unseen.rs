@@ -1,0 +1,209 @@
+//! What the parts of a cluster that cannot be worked out may make, or use.
+//!
+//! A chart that is not at hand may make anything, and so may an operator. But what they make is nearly always named
+//! after their own object, or is named somewhere in it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_deploy::graph::{self, Deployment};
+use yamlens_deploy::kustomize;
+use yamlens_deploy::references::{Cluster, Contents, Name, Source, Wanted, is_understood};
+use yamlens_deploy::rendered::Object;
+use yamlens_model::endings::is_yaml_file;
+use yamlens_model::usage::Role;
+use yamlens_model::value::{Content, Reason, Value};
+use yamlens_workspace::Lookup;
+
+/// A longer text is a dashboard or a script's library, and names no object.
+const MAX_TEXT_BYTES: usize = 32 << 10;
+
+/// What these hold says nothing of other objects.
+const SILENT_KEYS: [&str; 11] = [
+    "apiVersion",
+    "kind",
+    "namespace",
+    "labels",
+    "selector",
+    "matchLabels",
+    "image",
+    "volumeMounts",
+    "ports",
+    "remoteRef",
+    "dataFrom",
+];
+
+/// What these hold goes to a chart or a provider, whose fields are not known.
+const HANDED_ON: [&str; 3] = ["values", "valuesObject", "provider"];
+
+#[derive(Default)]
+pub(super) struct Unseen {
+    /// The words in fields that are no known reference.
+    mentions: Words,
+    /// The names of releases that are not rendered, and of objects that an operator acts on.
+    stems: Words,
+    /// The words in broken files, and in templates of whole objects.
+    hidden: Words,
+}
+
+/// Each with the namespaces that it stands in.
+#[derive(Default)]
+struct Words(FxHashMap<Box<str>, FxHashSet<Name>>);
+
+impl Words {
+    fn add_all(&mut self, text: &str, namespace: &Name) {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.');
+        for word in words.filter(|word| word.len() > 1) {
+            self.add(word, namespace);
+        }
+    }
+
+    fn add(&mut self, word: &str, namespace: &Name) {
+        match self.0.get_mut(word) {
+            Some(namespaces) => drop(namespaces.insert(namespace.clone())),
+            None => drop(self.0.insert(word.into(), FxHashSet::from_iter([namespace.clone()]))),
+        }
+    }
+
+    fn has(&self, word: &str, namespace: &Name) -> bool {
+        let Some(namespaces) = self.0.get(word) else { return false };
+        namespace.known().is_none() || namespaces.contains(namespace) || namespaces.contains(&Name::any())
+    }
+}
+
+impl Unseen {
+    pub(super) fn of(cluster: &Cluster, lookup: &Lookup<'_>) -> Self {
+        let mut unseen = Self::default();
+        for contents in &cluster.contents {
+            lookup.stop_if_cancelled();
+            unseen.add_objects(contents);
+            if !contents.rendered.gaps.is_empty() || !contents.rendered.failures.is_empty() {
+                unseen.add_gaps(contents, lookup);
+            }
+        }
+        unseen
+    }
+
+    /// Whether a file that could not be read, or a template of objects, has the name.
+    pub(super) fn may_hide(&self, name: &str) -> bool {
+        self.hidden.has(name, &Name::any())
+    }
+
+    pub(super) fn mentions(&self, name: &str, namespace: &Name) -> bool {
+        self.mentions.has(name, namespace)
+    }
+
+    /// Whether some of the words of a name are that of a release or of an operator's object.
+    pub(super) fn is_named_after_maker(&self, name: &str, namespace: &Name) -> bool {
+        let breaks: Vec<usize> = name.match_indices(['-', '.']).map(|(position, _)| position).take(16).collect();
+        let mut starts = [0].into_iter().chain(breaks.iter().map(|position| position + 1));
+        starts.any(|start| {
+            let mut ends = breaks.iter().copied().chain([name.len()]).filter(|end| *end > start);
+            ends.any(|end| self.stems.has(&name[start..end], namespace))
+        })
+    }
+
+    fn add_objects(&mut self, contents: &Contents) {
+        let mut explained: FxHashSet<*const Value> = FxHashSet::default();
+        for reference in &contents.references {
+            if let Wanted::Name(name) = &reference.wanted {
+                explained.insert(Arc::as_ptr(&name.value));
+            }
+        }
+        explained.extend(contents.targets.iter().map(|target| Arc::as_ptr(&target.name.value)));
+        for object in contents.rendered.objects.iter().filter(|object| object.kind() != "CustomResourceDefinition") {
+            let namespace = working_namespace(object);
+            if !is_understood(object) {
+                self.stems.add(object.name().unwrap_or_default(), &namespace);
+            }
+            let mut texts = Texts { explained: &explained, found: Vec::new() };
+            texts.gather(&object.value, "", is_understood(object));
+            let words = if object.kind() == "ResourceSet" { &mut self.hidden } else { &mut self.mentions };
+            texts.found.iter().for_each(|text| words.add_all(text, &namespace));
+        }
+    }
+
+    fn add_gaps(&mut self, contents: &Contents, lookup: &Lookup<'_>) {
+        let deployment = match &contents.source {
+            Source::Loose(file) => return self.hidden.add_all(&lookup.read(file).unwrap_or_default(), &Name::any()),
+            Source::Deployment(deployment) => deployment,
+        };
+        let rendered = &contents.rendered;
+        if !rendered.failures.is_empty() || rendered.gaps.iter().any(|gap| gap.reason == Reason::Broken) {
+            for input in graph::inputs(deployment, lookup).iter().filter(|input| is_yaml_file(&input.file)) {
+                let documents = kustomize::documents(input.file, lookup);
+                if documents.values.iter().any(|document| matches!(document.content, Content::Unknown(_))) {
+                    self.hidden.add_all(&lookup.read(&input.file).unwrap_or_default(), &Name::any());
+                }
+            }
+        }
+        let declaring = match deployment {
+            Deployment::Declared(declaration) => graph::declaring_object(declaration, lookup),
+            Deployment::Root(_) => None,
+        };
+        let namespace = declaring.as_ref().map_or_else(Name::any, working_namespace);
+        if let Some(object) = &declaring {
+            let keys = ["metadata/name", "spec/releaseName", "spec/chart/spec/chart", "spec/values/fullnameOverride"];
+            let argo = object.value.at("spec/source").into_iter().chain(object.value.items_at("spec/sources"));
+            let of_argo = argo.flat_map(|source| [source.text_at("chart"), source.text_at("helm/releaseName")]);
+            for stem in keys.iter().map(|keys| object.value.text_at(keys)).chain(of_argo).flatten() {
+                self.stems.add(stem, &namespace);
+            }
+        }
+        // A chart's values may name what it makes, and what it uses.
+        for input in graph::inputs(deployment, lookup).iter() {
+            let is_values = matches!(input.role, Role::Values { .. });
+            if is_values || input.file.ends_with("values.yaml") {
+                self.mentions.add_all(&lookup.read(&input.file).unwrap_or_default(), &namespace);
+            }
+        }
+        // A remote base or a chart is named by the entry that lists it.
+        for gap in rendered.gaps.iter().filter(|gap| gap.reason == Reason::Remote) {
+            let text = lookup.read(&gap.at.file).unwrap_or_default();
+            self.stems.add_all(text.get(gap.at.span.clone()).unwrap_or_default(), &namespace);
+        }
+    }
+}
+
+/// Where an object has things made.
+fn working_namespace(object: &Object) -> Name {
+    let keys = ["spec/targetNamespace", "spec/destination/namespace", "metadata/namespace"];
+    let is_cluster_wide = object.kind().starts_with("Cluster") && object.kind() != "Cluster";
+    match keys.iter().find_map(|keys| object.value.text_at(keys)).map(Name::parse) {
+        Some(namespace @ Name::Known(_)) if !is_cluster_wide => namespace,
+        _ => Name::any(),
+    }
+}
+
+/// The texts of an object that may name another.
+struct Texts<'a> {
+    explained: &'a FxHashSet<*const Value>,
+    found: Vec<&'a str>,
+}
+
+impl<'a> Texts<'a> {
+    /// `above` is the key that the value stands under. In a part that `is_known`, a `name` is that of the thing itself,
+    /// unless it stands under a key such as `secretRef`.
+    fn gather(&mut self, value: &'a Arc<Value>, above: &str, is_known: bool) {
+        match &value.content {
+            Content::Text(text) if text.len() <= MAX_TEXT_BYTES && !self.explained.contains(&Arc::as_ptr(value)) => {
+                self.found.push(text);
+            }
+            Content::List(items) => items.iter().for_each(|item| self.gather(item, above, is_known)),
+            Content::Map(entries) => {
+                let is_reference = ["Ref", "Refs", "ecret", "ecrets", "onfigMap"].iter().any(|it| above.ends_with(it));
+                let has_own_name = above == "metadata" || (is_known && !is_reference);
+                for (key, entry) in entries.iter().filter(|(key, _)| !SILENT_KEYS.contains(&&***key)) {
+                    if &**key != "name" || !has_own_name {
+                        self.gather(entry, key, is_known && !HANDED_ON.contains(&&**key));
+                    }
+                    // Charts take collections of objects as mappings by name.
+                    if !is_known && entry.entries().is_some() {
+                        self.found.push(key);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
