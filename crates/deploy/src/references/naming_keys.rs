@@ -4,7 +4,8 @@ use crate::naming::table::{ROWS, Row, Shape};
 
 /// Whether a row of the table has a whole name, key or port under a key that is called so.
 pub fn may_have_name(key: &str) -> bool {
-    let ends_in_key = |path: &str| path.rsplit('/').next().is_some_and(|last| last.split('|').any(|it| it == key));
+    let ends_in_key =
+        |path: &str| path.rsplit('/').next().is_some_and(|last| last.split(['|', '?', '=']).any(|it| it == key));
     let has_name = |row: &Row| match row.shape {
         Shape::Name(own) => own == key || ends_in_key(row.path),
         Shape::Annotation(own) => own == key,
