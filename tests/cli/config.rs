@@ -117,6 +117,9 @@ fn a_pinned_kubernetes_release_decides_whether_a_version_is_gone() {
     let settings = "kubernetes-version = '1.30'\n[[files]]\nmatch = ['old.yaml']\nkubernetes-version = '1.22'\n";
     let project = Project::with(&[("new.yaml", budget), ("old.yaml", budget), ("yamlens.toml", settings)]);
     assert_eq!(project.findings("."), ["new.yaml:1:13 error unknown-kind"]);
+    assert!(project.findings(". --kubernetes-version 1.24").is_empty());
+    assert_eq!(project.findings("old.yaml --kubernetes-version v1.25.3"), ["old.yaml:1:13 error unknown-kind"]);
+    project.run("check --kubernetes-version latest").assert_fails(&["a Kubernetes release"]);
     project.write("yamlens.toml", "kubernetes-version = 'latest'\n");
     project.run("check").assert_fails(&["a Kubernetes release"]);
 }

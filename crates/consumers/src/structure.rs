@@ -123,6 +123,8 @@ impl Grade {
     pub const REJECTED_UNLESS_NEWER: Self = Self { otherwise: Some(Severity::Warning), ..Self::REJECTED };
     /// The types are a snapshot of something that changes often.
     pub const SNAPSHOT: Self = Self { evident: Some(Severity::Warning), otherwise: Some(Severity::Hint) };
+    /// It is rejected, unless something differs that cannot be seen.
+    pub const LIKELY: Self = Self { evident: Some(Severity::Warning), otherwise: Some(Severity::Warning) };
     /// It may well be meant.
     pub const NOTED: Self = Self { evident: Some(Severity::Hint), otherwise: Some(Severity::Hint) };
     /// The types are only a guess at who reads the file.

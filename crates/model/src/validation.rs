@@ -2,7 +2,8 @@
 //!
 //! A table has blocks. `[Name]` begins one, and several names may share it. Each line is `PATH DEMAND`, perhaps with
 //! `if CONDITION...` after it. A path has keys joined by `/`, with `*` for every child and a number for one item, and
-//! `.` is the block's own value. A line that is indented goes on with the one above.
+//! `.` is the block's own value. A line that is indented goes on with the one above. The blocks below the line
+//! `[Stand-ins]` say what a custom resource's CRD would, and count only where that is not at hand.
 //!
 //! | Demand | Meaning |
 //! | --- | --- |
@@ -14,12 +15,14 @@
 //! | `is LANGUAGE`, `key-is LANGUAGE` | The text, or its key, is in this [`Language`] |
 //! | `in WORD...` | The text is empty or one of these |
 //! | `between MIN MAX`, `at-least MIN` | The number or quantity lies in this range |
+//! | `max-items COUNT` | The list has at most so many items |
 //! | `not-above PATH` | The number or quantity is at most the one there. A `*` stands for the same key in both paths. |
 //! | `unique KEY...` | No two items of the list agree in all these keys. `KEY=VALUE` gives a default, and `.` is the item. |
 //! | `among PATH...` | The text is one of those there |
 //! | `selects PATH` | The mapping there has every entry of this one |
 //!
 //! A condition is `PATH` (something is there), `PATH=A|B` or `PATH!=A|B`, where `-` stands for nothing being there.
+//! With a `*` in its path, it holds if it does for any child.
 //!
 //! The consumer rejects what breaks a demand. An `is` or `unique` line that ends in `or-else WORDS...` is different: the
 //! consumer accepts the value, and the words say what goes wrong later.
@@ -46,6 +49,8 @@ pub struct Validation {
 
 #[derive(Clone, Debug)]
 pub struct Demand {
+    /// It stands in for a CRD.
+    pub is_stand_in: bool,
     pub path: Word,
     pub requirement: Requirement,
     pub conditions: Vec<Condition>,
@@ -65,6 +70,7 @@ pub enum Requirement {
     KeyIs(&'static Language),
     In(Vec<Word>),
     Between(f64, f64),
+    MaxItems(usize),
     NotAbove(Word),
     Unique(Vec<Word>),
     Among(Vec<Word>),
@@ -128,15 +134,17 @@ impl Validations {
     /// Reads a table that is built in, so a malformed line is a bug.
     pub fn parse(table: &'static str) -> Self {
         let mut blocks = Self(FxHashMap::default());
+        let mut is_stand_in = false;
         for block in table.split("\n[").skip(1) {
             let (names, body) = block.split_once(']').expect("a block's names end with a bracket");
+            is_stand_in |= names == "Stand-ins";
             let mut validation = Validation::default();
             for words in lines_of_words(body) {
                 match words[..] {
                     [path, "->", name] => validation.link(path, &blocks.0[name]),
-                    _ => {
-                        validation.demands.push(demand(&words).unwrap_or_else(|| panic!("malformed: {words:?}")).into())
-                    }
+                    _ => validation
+                        .demands
+                        .push(demand(&words, is_stand_in).unwrap_or_else(|| panic!("malformed: {words:?}")).into()),
                 }
             }
             let validation = Arc::new(validation);
@@ -178,7 +186,7 @@ fn lines_of_words(body: Word) -> Vec<Vec<Word>> {
     lines
 }
 
-fn demand(words: &[Word]) -> Option<Demand> {
+fn demand(words: &[Word], is_stand_in: bool) -> Option<Demand> {
     let (words, or_else) = match words.iter().position(|word| *word == "or-else") {
         Some(at) => (&words[..at], Some(words[at + 1..].join(" "))),
         None => (words, None),
@@ -195,6 +203,7 @@ fn demand(words: &[Word]) -> Option<Demand> {
         ("in", [_, ..]) => Requirement::In(arguments.to_vec()),
         ("between", [min, max]) => Requirement::Between(min.parse().ok()?, max.parse().ok()?),
         ("at-least", [min]) => Requirement::Between(min.parse().ok()?, f64::INFINITY),
+        ("max-items", [count]) => Requirement::MaxItems(count.parse().ok()?),
         ("not-above", [other]) => Requirement::NotAbove(other),
         ("unique", [_, ..]) => Requirement::Unique(arguments.to_vec()),
         ("among", [_, ..]) => Requirement::Among(arguments.to_vec()),
@@ -202,7 +211,14 @@ fn demand(words: &[Word]) -> Option<Demand> {
         _ => return None,
     };
     let conditions: Vec<Condition> = parts.flatten().copied().map(condition).collect();
-    Some(Demand { path, trigger: trigger(path, &requirement, &conditions), requirement, conditions, or_else })
+    Some(Demand {
+        path,
+        trigger: trigger(path, &requirement, &conditions),
+        requirement,
+        conditions,
+        or_else,
+        is_stand_in,
+    })
 }
 
 fn trigger(path: Word, requirement: &Requirement, conditions: &[Condition]) -> Option<KeyFilter> {

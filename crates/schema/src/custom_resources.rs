@@ -8,7 +8,10 @@ use serde_json::Value;
 use crate::builtin::kubernetes_object;
 use crate::compile::{ResourceSchema, custom_resource};
 use crate::model::Field;
-use crate::source::Source;
+use crate::source::{KindFacts, Source};
+
+/// As the version in an `apiVersion`, this asks for whichever version a definition has.
+pub const ANY_VERSION: &str = "*";
 
 /// The kinds that a set of CustomResourceDefinitions declares. Within one set, the first definition of a kind wins.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +52,8 @@ impl CustomResources {
     pub fn get(&self, api_version: &str, kind: &str) -> Option<Field> {
         let (group, name) = api_version.split_once('/')?;
         let versions = self.kinds.get(format!("{group}/{kind}").as_str())?;
-        versions.iter().find(|version| version.name == name).map(|version| version.field.clone())
+        let found = versions.iter().find(|version| version.name == name || name == ANY_VERSION);
+        found.map(|version| version.field.clone())
     }
 
     /// The `apiVersion` and `kind` of each version that is served and has a schema, sorted.
@@ -79,19 +83,29 @@ fn versions(crd: &Value, group: &str) -> Vec<Version> {
 
     // v1beta1 may give one schema for all versions, and one version without a list.
     let listed = spec["versions"].as_array().into_iter().flatten().map(|entry| (&entry["name"], entry));
-    let mut versions: Vec<Version> = Vec::new();
+    let mut entries: Vec<(&str, &Value)> = Vec::new();
     for (version, entry) in listed.chain([(&spec["version"], &Value::Null)]) {
-        let schemas = [&entry["schema"]["openAPIV3Schema"], &spec["validation"]["openAPIV3Schema"]];
         if let Some(version) = version.as_str()
-            && versions.iter().all(|known| known.name != version)
-            && let Some(schema) = schemas.into_iter().find(|schema| schema.is_object())
+            && entries.iter().all(|(known, _)| *known != version)
         {
+            entries.push((version, entry));
+        }
+    }
+    let served = entries.iter().filter(|(_, entry)| entry["served"] != false);
+    let served: Arc<[_]> = served.map(|(name, entry)| ((*name).to_owned(), entry["deprecated"] == true)).collect();
+
+    let mut versions = Vec::new();
+    for (version, entry) in entries {
+        let schemas = [&entry["schema"]["openAPIV3Schema"], &spec["validation"]["openAPIV3Schema"]];
+        if let Some(schema) = schemas.into_iter().find(|schema| schema.is_object()) {
             let has_status_subresource =
                 [entry, spec].iter().any(|holder| holder["subresources"]["status"].is_object());
-            let resource = ResourceSchema { schema, preserves_unknown_fields, has_status_subresource };
+            let is_served = entry["served"] != false;
+            let facts = KindFacts { is_cluster_scoped: spec["scope"] == "Cluster", served: served.clone() };
+            let resource = ResourceSchema { schema, preserves_unknown_fields, has_status_subresource, facts };
             let metadata = kubernetes_object().property("metadata");
             let field = custom_resource(&resource, Source::Crd { name: name.clone() }, metadata);
-            versions.push(Version { name: version.to_owned(), is_served: entry["served"] != false, field });
+            versions.push(Version { name: version.to_owned(), is_served, field });
         }
     }
     versions

@@ -9,9 +9,11 @@
 mod accepts;
 mod builtin;
 pub mod catalogue;
+mod cel;
 mod compile;
 mod constraints;
 mod custom_resources;
+mod field_releases;
 mod kinds;
 mod model;
 mod source;
@@ -21,9 +23,11 @@ pub use builtin::{
     cloudformation, cloudformation_types, compose, github_action, github_workflow, kubernetes, kubernetes_kind,
     kubernetes_object, kustomization, sam_globals,
 };
+pub use cel::{CelFailure, Content, Data, Evaluation};
 pub use compile::json_schema;
-pub use constraints::{Bound, Constraints, Count, Pattern, Scalar, Verdict, Violation};
-pub use custom_resources::CustomResources;
+pub use constraints::{Bound, CelRule, Constraints, Count, Pattern, Scalar, Verdict, Violation};
+pub use custom_resources::{ANY_VERSION, CustomResources};
+pub use field_releases::{ChangedField, ChangedType};
 pub use kinds::{BuiltInKind, KubernetesRelease};
 pub use model::{Child, Field, Property};
-pub use source::Source;
+pub use source::{KindFacts, Source};

@@ -1,6 +1,7 @@
 //! Where a field's types come from.
 
 use std::fmt;
+use std::sync::Arc;
 
 /// Where a field's types come from. It prints as a phrase, such as "the CRD widgets.example.com".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +25,14 @@ pub enum Source {
         release: &'static str,
         keeps_patterns: bool,
     },
+}
+
+/// What a CustomResourceDefinition says of its kind, beside the schemas.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KindFacts {
+    pub is_cluster_scoped: bool,
+    /// The names of all versions of the kind that are served, each with whether it is deprecated.
+    pub served: Arc<[(String, bool)]>,
 }
 
 impl Source {

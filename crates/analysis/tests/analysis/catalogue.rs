@@ -60,7 +60,7 @@ fn a_wrong_type_is_an_error_and_what_is_unknown_is_at_most_a_warning() {
           deletionPolicy: Orphn
                           ^^^^^ warning invalid-value: did you mean `Orphan`
           decryption: {provider: vault}
-                                 ^^^^^ hint invalid-value",
+                                 ^^^^^ warning invalid-value",
     ));
 }
 

@@ -42,6 +42,7 @@ fn a_definition_types_its_resources() {
                      ^^^ error type-mismatch
         ---
         apiVersion: example.com/v2
+                    ^^^^^^^^^^^^^^ warning unknown-kind
         kind: Queue
         spec: {engine: 3.8}
     "#;

@@ -17,7 +17,11 @@ use crate::scripts::is_completed_by_script;
 use crate::{Grade, Strictness, Structure, schemas};
 
 static VALIDATIONS: LazyLock<Validations> = LazyLock::new(|| {
-    Validations::parse(concat!(include_str!("kubernetes_validation.txt"), include_str!("field_languages.txt")))
+    Validations::parse(concat!(
+        include_str!("kubernetes_validation.txt"),
+        include_str!("field_languages.txt"),
+        include_str!("catalogue_validation.txt")
+    ))
 });
 
 const JUDGE: &str = "the API server";
@@ -60,8 +64,16 @@ impl Structure for ApiServer {
         let has_excerpts = !is_deployed_as_it_is(file);
         let strict = Strictness { has_excerpts, ..Strictness::all(JUDGE, Grade::REJECTED) };
         let object = object_around(path);
-        if *field == yamlens_schema::kubernetes_object() || object.is_some_and(|object| !is_for_a_cluster(object, file))
-        {
+        let is_untyped = *field == yamlens_schema::kubernetes_object() || object.is_some_and(|it| !has_types(it, file));
+        let (is_local, is_in_metadata) = (object.is_some_and(is_local), is_in_metadata(path));
+        if is_untyped && is_in_metadata && !is_local && !has_excerpts && purpose_of(file) < Purpose::Test {
+            // Every kind has the same `metadata`, but a server that extends the API may take other names.
+            let names_are_free =
+                object.is_some_and(|it| it.get_text("apiVersion").is_some_and(|it| takes_free_names(&it)));
+            let values = if names_are_free && path.matches("metadata/name") { Grade::OFF } else { Grade::LIKELY };
+            return Strictness { values, missing_fields: Grade::LIKELY, ..Strictness::all(JUDGE, Grade::GUESSED) };
+        }
+        if is_untyped || is_local {
             // Many tools that are not Kubernetes have an `apiVersion`, a `kind` and a `metadata` of their own.
             return Strictness {
                 values: Grade::OFF,
@@ -86,7 +98,17 @@ impl Structure for ApiServer {
             return Strictness { values: Grade::OFF, ..strict };
         }
         let is_pinned = file.settings.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
-        match field.source() {
+        if path.matches("metadata/namespace") && *field.source() != Source::Kubernetes {
+            // The namespace of a cluster-scoped object is ignored, and the catalogue does not know the scopes.
+            let facts = field.kind_facts();
+            let values = match facts.iter().any(|facts| facts.is_cluster_scoped) {
+                true => Grade::OFF,
+                false if facts.is_empty() => Grade::LIKELY,
+                false => Grade::REJECTED,
+            };
+            return Strictness { values, ..strict };
+        }
+        match if is_in_metadata { &Source::Kubernetes } else { field.source() } {
             Source::Kubernetes if is_pinned => strict,
             source if source.is_snapshot() => {
                 Strictness { shapes: Grade::REJECTED, has_excerpts, ..Strictness::all(JUDGE, Grade::SNAPSHOT) }
@@ -125,7 +147,7 @@ impl Structure for ApiServer {
         VALIDATIONS
             .get(&[&*version, " ", &*kind].concat())
             .or_else(|| VALIDATIONS.get(&[version.split_once('/')?.0, " ", &*kind].concat()))
-            .or_else(|| VALIDATIONS.get("Object").filter(|_| is_custom()))
+            .or_else(|| VALIDATIONS.get(if is_custom() { "NamespacedObject" } else { "AnyObject" }))
     }
 
     fn looks_names_up(&self) -> bool {
@@ -160,11 +182,18 @@ fn is_deployed_as_it_is(file: File<'_>) -> bool {
     file.settings.is_whole || file.usage().has(Role::Manifest)
 }
 
-fn is_for_a_cluster(object: Node<'_>, file: File<'_>) -> bool {
+fn is_in_metadata(path: Path<'_>) -> bool {
+    (0..path.0.len()).any(|depth| path.0[depth].is("metadata") && is_object(Path(&path.0[..depth])))
+}
+
+/// OpenShift's own servers take names such as `system:admin` and `image:tag`.
+fn takes_free_names(api_version: &str) -> bool {
+    api_version.contains("openshift.io/")
+}
+
+fn is_local(object: Node<'_>) -> bool {
     let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
-    let is_local =
-        annotations.is_some_and(|annotations| LOCAL_MARKS.iter().any(|mark| annotations.get(mark).is_some()));
-    !is_local && has_types(object, file)
+    annotations.is_some_and(|annotations| LOCAL_MARKS.iter().any(|mark| annotations.get(mark).is_some()))
 }
 
 /// Whether the object is of a built-in kind, or of one whose definition is at hand.

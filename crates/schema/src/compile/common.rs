@@ -34,8 +34,7 @@ impl<'a> KeywordReader<'a> {
         let text = |keyword: &str| schemas.iter().find_map(|schema| schema[keyword].as_str());
         let description = text("description").or_else(|| text("title")).map(|text| self.text(text));
         let default = schemas.iter().find_map(|schema| schema.get("default"));
-        let scalar_default = default.filter(|value| !value.is_object() && !value.is_array());
-        let edge = Edge { node, description, default: scalar_default.cloned().map(Box::new) };
+        let edge = Edge { node, description, default: default.cloned().map(Box::new) };
         shape.properties.insert(self.text(name), edge);
     }
 

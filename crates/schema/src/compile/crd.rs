@@ -11,7 +11,7 @@ use super::common::KeywordReader;
 use super::link::{Draft, Drafts};
 use crate::accepts::{Accepts, Format};
 use crate::model::{Edge, Field, NodeId, Schema, Shape};
-use crate::source::Source;
+use crate::source::{KindFacts, Source};
 
 /// One version of a custom resource.
 pub(crate) struct ResourceSchema<'a> {
@@ -19,6 +19,7 @@ pub(crate) struct ResourceSchema<'a> {
     /// Whether the CRD as a whole turns pruning off.
     pub(crate) preserves_unknown_fields: bool,
     pub(crate) has_status_subresource: bool,
+    pub(crate) facts: KindFacts,
 }
 
 /// What a schema object inherits from those around it.
@@ -53,6 +54,7 @@ pub(crate) fn custom_resource(resource: &ResourceSchema<'_>, source: Source, met
     }
     let mut schema = Schema::new(source);
     schema.metadata = metadata;
+    schema.facts = Some(resource.facts.clone());
     let root = compiler.drafts.link(root, &mut schema);
     Field::compiled(Arc::new(schema), root)
 }

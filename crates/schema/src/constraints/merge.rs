@@ -8,6 +8,7 @@ impl Constraints {
     /// What a value satisfies if it satisfies both.
     pub(crate) fn and(mut self, other: Self) -> Self {
         extend_without_repeats(&mut self.patterns, other.patterns);
+        extend_without_repeats(&mut self.rules, other.rules);
         Self {
             values: tighter(self.values, other.values, |mut values, others| {
                 values.retain(|value| others.iter().any(|other| are_equal(value, other)));
@@ -23,6 +24,8 @@ impl Constraints {
             unique_items: self.unique_items || other.unique_items,
             list_keys: if self.list_keys.is_empty() { other.list_keys } else { self.list_keys },
             keys: self.keys.and(other.keys),
+            rules: self.rules,
+            is_stable: self.is_stable || other.is_stable,
             is_incomplete: self.is_incomplete || other.is_incomplete,
         }
     }
@@ -30,6 +33,7 @@ impl Constraints {
     /// What a value satisfies if it satisfies either.
     pub(crate) fn or(mut self, other: Self) -> Self {
         self.patterns.retain(|pattern| other.patterns.contains(pattern));
+        self.rules.retain(|rule| other.rules.contains(rule));
         Self {
             values: self.values.zip(other.values).map(|(mut values, others)| {
                 extend_without_repeats(&mut values, others);
@@ -45,6 +49,8 @@ impl Constraints {
             unique_items: self.unique_items && other.unique_items,
             list_keys: if self.list_keys == other.list_keys { self.list_keys } else { Vec::new() },
             keys: self.keys.or(other.keys),
+            rules: self.rules,
+            is_stable: self.is_stable && other.is_stable,
             is_incomplete: self.is_incomplete || other.is_incomplete,
         }
     }

@@ -1,11 +1,13 @@
 //! What a field asks of a value beyond its type.
 
+mod cel_rule;
 mod check;
 mod merge;
 mod pattern;
 
 use serde_json::{Map, Value};
 
+pub use cel_rule::CelRule;
 pub use check::{Scalar, Verdict, Violation};
 pub use pattern::Pattern;
 
@@ -30,6 +32,10 @@ pub struct Constraints {
     pub list_keys: Vec<String>,
     /// The keys in a mapping.
     pub keys: Count,
+    /// The CEL rules that judge a new object.
+    pub(crate) rules: Vec<CelRule>,
+    /// In the catalogue: a much earlier release had the same `values` and `patterns`.
+    pub is_stable: bool,
     /// Whether the schema asks more than this, as with `not` or a CEL rule.
     pub(crate) is_incomplete: bool,
 }
@@ -88,7 +94,12 @@ impl Constraints {
                 "minProperties" => found.keys.min = count().unwrap_or(0),
                 "maxProperties" => found.keys.max = count(),
                 "not" | "$dynamicRef" | "$recursiveRef" => found.is_incomplete = true,
-                "x-kubernetes-validations" => found.is_incomplete |= has_rule_for_new_objects(value),
+                "x-kubernetes-validations" => {
+                    found.rules = CelRule::list(value);
+                    found.rules.retain(|rule| !rule.is_about_changes());
+                    found.is_incomplete |= !found.rules.is_empty();
+                }
+                "x-yamlens-stable" => found.is_stable = value == true,
                 _ => {}
             }
         }
@@ -112,12 +123,6 @@ fn bound(
     let plain = number(inclusive).map(|limit| Bound { limit, exclusive: is_flagged });
     let strict = number(exclusive).map(|limit| Bound { limit, exclusive: true });
     plain.into_iter().chain(strict).reduce(tighter)
-}
-
-/// A CEL rule that mentions `oldSelf` judges a change to an object, and not what a manifest says.
-fn has_rule_for_new_objects(validations: &Value) -> bool {
-    let mut rules = validations.as_array().into_iter().flatten().filter_map(|validation| validation["rule"].as_str());
-    rules.any(|rule| !rule.contains("oldSelf"))
 }
 
 /// The other formats are those of numbers, ask nothing, or are told by the `Format` of its type.

@@ -8,7 +8,7 @@ use std::{fmt, ptr};
 use super::schema::{Operator, Schema};
 use super::shape::{NodeId, Shape, Step};
 use crate::accepts::{Accepts, Format};
-use crate::source::Source;
+use crate::source::{KindFacts, Source};
 
 /// What is expected at one place in a document. Cloning is cheap, and equal fields behave alike on every path.
 #[derive(Clone, PartialEq, Eq)]
@@ -105,6 +105,14 @@ impl Field {
         match &self.0 {
             Definition::One(schema, ..) => &schema.source,
             Definition::AnyOf(fields) => fields[0].source(),
+        }
+    }
+
+    /// What each CRD that gives this field says of the resource's kind. Other sources say nothing.
+    pub fn kind_facts(&self) -> Vec<&KindFacts> {
+        match &self.0 {
+            Definition::One(schema, ..) => schema.facts.iter().collect(),
+            Definition::AnyOf(fields) => fields.iter().flat_map(Field::kind_facts).collect(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::field::Field;
 use super::schema::{Operator, Schema};
 use super::shape::{Edge, Shape};
 use crate::accepts::Accepts;
-use crate::constraints::{Constraints, Scalar, Verdict};
+use crate::constraints::{CelRule, Constraints, Scalar, Verdict};
 
 /// A key that a mapping's schema names.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl Field {
                 field: self.child(name).known()?,
                 required: required.contains(&name),
                 description: self.description(name),
-                default: self.first_on_edge(name, |edge| edge.default.as_deref()),
+                default: self.first_on_edge(name, |edge| edge.default.as_deref().filter(|value| is_scalar(value))),
             })
         });
         properties.collect()
@@ -81,7 +81,7 @@ impl Field {
             };
             self.fold(&relevant, &|_, shape| constraints_of(shape).into_owned(), &join).unwrap_or_default()
         };
-        let Constraints { values, is_incomplete, .. } =
+        let Constraints { values, is_stable, is_incomplete, .. } =
             among(|accepts| accepts.string || accepts.integer || accepts.boolean);
         let Constraints { patterns, format, length, .. } = among(|accepts| accepts.string);
         let Constraints { minimum, maximum, multiple_of, .. } = among(|accepts| accepts.integer);
@@ -99,8 +99,55 @@ impl Field {
             unique_items,
             list_keys,
             keys,
+            rules: self.cel_rules().into_iter().cloned().collect(),
+            is_stable,
             is_incomplete,
         })
+    }
+
+    /// The CEL rules that hold whichever alternative is in force.
+    pub fn cel_rules(&self) -> Vec<&CelRule> {
+        let rules = self.fold(
+            &|_| true,
+            &|_, shape| shape.constraints.iter().flat_map(|found| &found.rules).collect::<Vec<&CelRule>>(),
+            &|operator, each| {
+                let joined = each.into_iter().reduce(|mut left, right| {
+                    match operator {
+                        Operator::All => left.extend(right),
+                        Operator::Any => left.retain(|rule| right.contains(rule)),
+                    }
+                    left
+                });
+                joined.unwrap_or_default()
+            },
+        );
+        rules.unwrap_or_default()
+    }
+
+    /// Whether the schema names this key, as opposed to taking it among any others.
+    pub(crate) fn has_property(&self, key: &str) -> bool {
+        self.first_on_edge(key, Some).is_some()
+    }
+
+    /// Whether the schema fills this property in when it is absent.
+    pub fn has_default(&self, key: &str) -> bool {
+        self.first_on_edge(key, |edge| edge.default.as_deref()).is_some()
+    }
+
+    /// The properties that have a default, each with the first that an alternative gives.
+    pub(crate) fn defaults(&self) -> Vec<(&str, &Value)> {
+        let defaults = self.fold(
+            &is_mapping,
+            &|_, shape| {
+                let edges = shape.properties.iter();
+                edges.filter_map(|(name, edge)| Some((&**name, edge.default.as_deref()?))).collect::<Vec<_>>()
+            },
+            &|_, each| each.concat(),
+        );
+        let mut defaults = defaults.unwrap_or_default();
+        defaults.sort_by_key(|(name, _)| *name);
+        defaults.dedup_by_key(|(name, _)| *name);
+        defaults
     }
 
     /// The values to offer: those that any alternative lists, but for null and the empty string. Others may be allowed.
@@ -153,6 +200,10 @@ impl Field {
         let ask = |_, shape: &'a Shape| shape.properties.get(key).and_then(read);
         self.fold(&is_mapping, &ask, &|_, each| each.into_iter().flatten().next()).flatten()
     }
+}
+
+fn is_scalar(value: &Value) -> bool {
+    !value.is_object() && !value.is_array()
 }
 
 fn is_mapping(accepts: Accepts) -> bool {

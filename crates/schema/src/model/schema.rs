@@ -15,7 +15,7 @@ use super::field::Field;
 use super::shape::{NodeId, Shape, Step};
 use super::table::Table;
 use crate::accepts::Accepts;
-use crate::source::Source;
+use crate::source::{KindFacts, Source};
 
 /// How many steps through combinations are cached. Keys come from documents, so there is no natural bound.
 const MAX_CACHED_STEPS: usize = 50_000;
@@ -26,6 +26,8 @@ pub(crate) struct Schema {
     pub(crate) missing_urls: Vec<String>,
     /// What [`NodeId::METADATA`] stands for.
     pub(crate) metadata: Option<Field>,
+    /// What a CRD says of the kind whose schema this is.
+    pub(crate) facts: Option<KindFacts>,
     pub(super) table: Option<Table>,
     nodes: boxcar::Vec<Node>,
     combinations: Mutex<FxHashMap<(Operator, Vec<NodeId>), NodeId>>,
@@ -70,6 +72,7 @@ impl Schema {
             source,
             missing_urls: Vec::new(),
             metadata: None,
+            facts: None,
             table: None,
             nodes: boxcar::Vec::new(),
             combinations: Mutex::default(),

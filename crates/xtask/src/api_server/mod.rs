@@ -30,6 +30,12 @@ pub(crate) struct Args {
     /// Give the API server the CRDs in this file or folder, and do not show them to yamlens
     #[arg(long, value_name = "PATH")]
     definitions: Vec<PathBuf>,
+    /// Show those CRDs to yamlens too
+    #[arg(long)]
+    show_definitions: bool,
+    /// Have yamlens judge each document as deployed, and not as a loose file
+    #[arg(long)]
+    deployed: bool,
     /// Write the verdicts to a file [default: the one in tests/recordings that `cargo test` replays]
     #[arg(long, value_name = "FILE")]
     record: Option<Option<PathBuf>>,
@@ -84,7 +90,13 @@ fn compare<Ask: Fn(&[String]) -> Result<Vec<Answer>>>(
 ) -> Result<()> {
     let usual = |ending: &str| trials::folder().join(format!("{}.{ending}", comparison.name));
     let path = args.manifests.clone().unwrap_or_else(|| usual("yaml"));
-    let originals = Originals::read(&path, comparison.file_name).with_context(|| path.display().to_string())?;
+    let mut originals = Originals::read(&path, comparison.file_name).with_context(|| path.display().to_string())?;
+    originals.are_deployed = args.deployed;
+    if args.show_definitions {
+        for text in custom_resources::definition_texts(args)? {
+            originals.definitions.extend(&yamlens_analysis::custom_resources(&text));
+        }
+    }
     let trials = match &args.replay {
         Some(recording) => trials::read(recording).with_context(|| recording.display().to_string())?,
         None => {

@@ -97,6 +97,7 @@ fn keywords(constraints: &Constraints) -> Map<String, Value> {
             add(if is_exclusive { exclusive } else { inclusive }, Some(number(limit)));
         }
     }
+    add("x-yamlens-stable", constraints.is_stable.then_some(Value::Bool(true)));
     add("multipleOf", constraints.multiple_of.map(number));
     add("uniqueItems", constraints.unique_items.then_some(Value::Bool(true)));
     add("x-kubernetes-list-map-keys", (!constraints.list_keys.is_empty()).then(|| json!(constraints.list_keys)));

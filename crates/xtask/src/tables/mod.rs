@@ -39,6 +39,7 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Table {
     Kubernetes,
+    KubernetesFields,
     Cloudformation,
     Compose,
     Github,
@@ -51,6 +52,7 @@ impl Table {
         let single = |name: &str, text: String| vec![(name.to_owned(), text)];
         Ok(match self {
             Self::Kubernetes => single("kubernetes", kubernetes::table()?),
+            Self::KubernetesFields => single("kubernetes_fields", kubernetes::field_releases()?),
             Self::Cloudformation => single("cloudformation", cloudformation::table()?),
             Self::Compose => single("compose", compose::table()?),
             Self::Github => single("github", github::table()?),

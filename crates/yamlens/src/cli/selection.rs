@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use clap::builder::NonEmptyStringValueParser;
+use yamlens_analysis::KubernetesRelease;
 
 use super::report::Failure;
 use crate::config::Configs;
@@ -24,15 +25,25 @@ pub(super) struct Arguments {
     /// Leave out a path, or what matches a pattern in the style of .gitignore; may be repeated
     #[arg(long, value_name = "PATTERN", value_parser = NonEmptyStringValueParser::new())]
     exclude: Vec<String>,
+    /// The release of your clusters, such as 1.34, for every file and whatever yamlens.toml says
+    #[arg(long, value_name = "RELEASE", value_parser = kubernetes_release)]
+    kubernetes_version: Option<KubernetesRelease>,
+}
+
+fn kubernetes_release(text: &str) -> Result<KubernetesRelease, &'static str> {
+    KubernetesRelease::parse(text).ok_or("expected a Kubernetes release such as 1.34")
 }
 
 impl Arguments {
     /// The settings as they are written, for a run over the `given` paths.
     pub(super) fn configs(&self, cwd: &Path, given: &[PathBuf]) -> Result<Arc<Configs>> {
         let workspaces = Arc::new(Workspaces::of_run(cwd, given));
-        let Some(file) = &self.config else { return Ok(Arc::new(Configs::new(workspaces))) };
-        let configs = Configs::only(&paths::absolute(cwd, file), cwd, workspaces);
-        configs.map(Arc::new).map_err(|broken| anyhow!("{}", Failure::of_settings(&broken, cwd)))
+        let configs = match &self.config {
+            Some(file) => Configs::only(&paths::absolute(cwd, file), cwd, workspaces)
+                .map_err(|broken| anyhow!("{}", Failure::of_settings(&broken, cwd)))?,
+            None => Configs::new(workspaces),
+        };
+        Ok(Arc::new(configs.with_kubernetes_version(self.kubernetes_version)))
     }
 
     pub(super) fn has_exclusions(&self) -> bool {

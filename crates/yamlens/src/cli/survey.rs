@@ -77,11 +77,7 @@ impl Survey {
     }
 
     pub(super) fn settings_for(&self, path: &Path) -> Result<FileSettings, Failure> {
-        match self.configs.above(path) {
-            Some(Ok(config)) => Ok(config.settings_for(path)),
-            Some(Err(broken)) => Err(Failure::of_settings(&broken, &self.cwd)),
-            None => Ok(FileSettings::default()),
-        }
+        self.configs.settings_for(path).map_err(|broken| Failure::of_settings(&broken, &self.cwd))
     }
 
     /// That of a command whose own work has or has not succeeded.

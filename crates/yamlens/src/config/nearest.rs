@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Config, ConfigError, FILE_NAME, Patterns};
+use super::{Config, ConfigError, FILE_NAME, FileSettings, KubernetesRelease, Patterns};
 use crate::disk::paths::{absolute, has_any_under};
 use crate::disk::{Disk, Workspaces};
 use crate::locks::lock;
@@ -20,6 +20,8 @@ pub(crate) struct Configs {
     /// It applies to every file, and no other is looked for.
     only: Option<Arc<Config>>,
     also_excluded: Option<Exclusions>,
+    /// The command line gives it for every file.
+    kubernetes_version: Option<KubernetesRelease>,
     disk: Disk,
     /// The files that were looked for or read. Only [`Self::tracking`] notes them.
     consulted: Arc<Mutex<BTreeSet<PathBuf>>>,
@@ -54,6 +56,20 @@ impl Configs {
         Ok(Self { only: Some(Arc::new(config)), ..Self::new(workspaces) })
     }
 
+    pub(crate) fn with_kubernetes_version(self, kubernetes_version: Option<KubernetesRelease>) -> Self {
+        Self { kubernetes_version, ..self }
+    }
+
+    /// What its `yamlens.toml` and the command line say of a file.
+    pub(crate) fn settings_for(&self, path: &Path) -> Result<FileSettings, Arc<ConfigError>> {
+        let config = self.above(path).transpose()?;
+        let mut found = config.map_or_else(FileSettings::default, |config| config.settings_for(path));
+        if self.kubernetes_version.is_some() {
+            Arc::make_mut(&mut found.settings).kubernetes_version = self.kubernetes_version;
+        }
+        Ok(found)
+    }
+
     /// Whether the command line has named the settings.
     pub(crate) fn is_given(&self) -> bool {
         self.only.is_some()
@@ -66,7 +82,8 @@ impl Configs {
         let patterns = Patterns::new(lines.iter().map(String::as_str), &bases).map_err(|(_, error)| error)?;
         let paths = lines.iter().map(|line| absolute(cwd, Path::new(line))).collect();
         let also_excluded = Some(Exclusions { patterns, paths });
-        Ok(Self { only: self.only.clone(), also_excluded, ..Self::new(self.workspaces.clone()) })
+        let (only, kubernetes_version) = (self.only.clone(), self.kubernetes_version);
+        Ok(Self { only, also_excluded, kubernetes_version, ..Self::new(self.workspaces.clone()) })
     }
 
     /// The one that applies to a file or folder, whose path is absolute.

@@ -98,7 +98,7 @@ impl Copies {
 
     /// The setting for the releases that a file declares.
     pub(crate) fn kubernetes_version(&self, file: &Path) -> Option<KubernetesRelease> {
-        self.config(file)?.settings_for(&self.in_workspace(file)).settings.kubernetes_version
+        self.configs.settings_for(&self.in_workspace(file)).ok()?.settings.kubernetes_version
     }
 
     pub(crate) fn has_broken_settings(&self, file: &Path) -> bool {

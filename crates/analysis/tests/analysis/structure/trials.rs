@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use yamlens_analysis::{CustomResources, Document, Field, Files, Mode, Project, Severity, custom_resources};
+use yamlens_analysis::{CustomResources, Document, Field, Files, Mode, Project, Settings, Severity, custom_resources};
 
 /// Where a document seems to lie while it is checked.
 const ROOT: &str = "/project";
@@ -22,15 +22,17 @@ pub(crate) struct Originals {
     pub documents: Vec<String>,
     /// What each is called while it is checked.
     file_name: &'static str,
-    /// The CRDs among them. yamlens is shown these, and no others.
-    definitions: CustomResources,
+    /// The CRDs that yamlens is shown. At first, those among the documents.
+    pub definitions: CustomResources,
+    /// Each is known to be deployed as it is, and so cannot be an excerpt.
+    pub are_deployed: bool,
 }
 
 impl Originals {
     pub(crate) fn read(path: &Path, file_name: &'static str) -> std::io::Result<Self> {
         let text = fs::read_to_string(path)?.replace("\r\n", "\n");
         let documents = text.split("\n---\n").map(|document| format!("{}\n", document.trim_end())).collect();
-        Ok(Self { documents, file_name, definitions: custom_resources(&text) })
+        Ok(Self { documents, file_name, definitions: custom_resources(&text), are_deployed: false })
     }
 
     pub(crate) fn with(&self, slip: &Slip) -> String {
@@ -41,7 +43,8 @@ impl Originals {
 
     pub(crate) fn open(&self, text: &str) -> Document {
         let project = Arc::new(Project::new(Arc::new(Workspace(self.definitions.clone()))));
-        Document::new(text, Some(Path::new(ROOT).join(self.file_name)), Arc::default(), project, Mode::Batch)
+        let settings = Settings { is_whole: self.are_deployed, ..Settings::default() };
+        Document::new(text, Some(Path::new(ROOT).join(self.file_name)), settings.into(), project, Mode::Batch)
     }
 }
 

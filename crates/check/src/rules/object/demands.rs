@@ -7,6 +7,7 @@ use yamlens_model::key_filter::KeyFilter;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
 use yamlens_model::wording::{code, listed};
+use yamlens_schema::Source;
 use yamlens_syntax::Node;
 
 use super::invalid_value::{self, UnmetDemand};
@@ -65,6 +66,9 @@ pub(super) fn for_each<'a>(
     }
     let keys = KeyFilter::of_mapping(visit.node);
     let demands = demands.filter(|demand| demand.trigger.is_none_or(|trigger| trigger.may_share_a_key(keys)));
+    let has_own_rules = || visit.place.schema.as_ref().is_some_and(|schema| !schema.cel_rules().is_empty());
+    let needs_stand_ins = matches!(field.source(), Source::Catalogue { .. }) && !has_own_rules();
+    let demands = demands.filter(|demand| needs_stand_ins || !demand.is_stand_in);
     let mut trail = Vec::new();
     for demand in demands.filter(|demand| demand.conditions.iter().all(|condition| holds(condition, start, selector))) {
         selector.select(start, demand.path, &mut trail, &mut |selected, trail| {
@@ -74,7 +78,18 @@ pub(super) fn for_each<'a>(
 }
 
 fn holds<'a>(condition: &Condition, start: Found<'a>, selector: Selector<'a>) -> bool {
-    let value = match selector.select_one(start, condition.path) {
+    if !condition.path.contains('*') {
+        return holds_for(condition, selector.select_one(start, condition.path), selector);
+    }
+    let mut holds_for_any = false;
+    selector.select(start, condition.path, &mut Vec::new(), &mut |selected, _| {
+        holds_for_any |= holds_for(condition, selected, selector);
+    });
+    holds_for_any
+}
+
+fn holds_for<'a>(condition: &Condition, selected: Selected<'a>, selector: Selector<'a>) -> bool {
+    let value = match selected {
         Selected::Unknown => return false,
         Selected::Present(found) if !selector.is_empty(found.node) => match selector.datum(found.node) {
             Datum::Unknown => return false,
@@ -150,6 +165,7 @@ fn report<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>, mut unme
         }
     }
     unmet.demand += &case.reason();
+    unmet.is_long_standing = case.demand.is_stand_in;
     let alias = unmet.at.alias;
     let finding = match &case.demand.or_else {
         Some(outcome) => unusable_value::repeated(&unmet, &judgement, Path(&steps), outcome)?,
@@ -227,6 +243,11 @@ fn unmet<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option
             let ((first, one), (second, other)) = (set.next()?, set.next()?);
             let later = if one.node.id() > other.node.id() { one } else { other };
             Some(UnmetDemand::about_entry(later, format!("cannot have both {} and {}", code(first), code(second))))
+        }
+        Requirement::MaxItems(max) => {
+            let is_too_long = selector.datum(found.node) == Datum::List && found.node.children().nth(*max).is_some();
+            let noun = if *max == 1 { "item" } else { "items" };
+            is_too_long.then(|| UnmetDemand::about_entry(found, format!("must have at most {max} {noun}")))
         }
         Requirement::NotAbove(path) => above_its_limit(visit, case, found, path),
         Requirement::Unique(keys) => repeated_item(found, keys, selector),

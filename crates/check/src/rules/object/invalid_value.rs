@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
     why: "A field may take only certain words, a pattern or a range. Kubernetes also has rules for names, labels and\n\
           ports, schedules and time zones, and for values that go together, such as a selector and its template's labels.\n\
           A pattern for durations, quantities, names or addresses is put in words. Text that is plainly\n\
-          there to be filled in, such as `<your-name>`, is a hint.",
+          there to be filled in, such as `<your-name>`, is a hint. A CRD's CEL rules are run, and give their own message.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: Service\nspec:\n  type: Nodeport\n",
@@ -37,6 +37,7 @@ pub(super) const RULE: Rule = Rule {
     checks: &[
         Check::Value(check),
         Check::Value(demands::check_values),
+        Check::Value(super::cel::check),
         Check::Key(check_key),
         Check::Value(super::references::check_variable),
     ],
@@ -57,6 +58,8 @@ pub(super) struct UnmetDemand<'a> {
     pub is_key: bool,
     /// The demand is a list of the values that are allowed.
     pub lists_choices: bool,
+    /// Many releases have had the demand, so a newer one is unlikely to drop it.
+    pub is_long_standing: bool,
 }
 
 impl<'a> UnmetDemand<'a> {
@@ -69,6 +72,7 @@ impl<'a> UnmetDemand<'a> {
             quotes_value: !is_collection(at.node),
             is_key: false,
             lists_choices: false,
+            is_long_standing: false,
         }
     }
 
@@ -79,14 +83,23 @@ impl<'a> UnmetDemand<'a> {
 }
 
 pub(super) fn report(unmet: UnmetDemand<'_>, judgement: &Judgement<'_>, path: Path<'_>) -> Option<Finding> {
-    let UnmetDemand { at: Found { node, .. }, demand, meant, other, quotes_value, is_key, lists_choices } = unmet;
+    let UnmetDemand {
+        at: Found { node, .. },
+        demand,
+        meant,
+        other,
+        quotes_value,
+        is_key,
+        lists_choices,
+        is_long_standing,
+    } = unmet;
     let text = node.text();
     // A text rule reports the dash that has joined this value.
     let has_taken_in_an_item = node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- "));
     if node.kind() == Kind::Scalar(Style::Plain) && has_taken_in_an_item {
         return None;
     }
-    let severity = judgement.severity(judgement.strictness.values.severity(meant.is_some()))?;
+    let severity = judgement.severity(judgement.strictness.values.severity(meant.is_some() || is_long_standing))?;
     let subject = if is_key { format!("a key of {}", Path(&path.0[..path.0.len() - 1]).shown()) } else { path.shown() };
     let value = match quotes_value {
         true if text.is_empty() => ", but is empty".into(),
@@ -152,6 +165,8 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     let unmet = UnmetDemand {
         meant,
         lists_choices: violation.lists_choices(),
+        is_long_standing: matches!(violation, Violation::NotOneOf(_) | Violation::Pattern(_))
+            && authority.field.constraints().is_stable,
         ..UnmetDemand::new(Found::at(visit.node), printable(&violation.to_string()).into())
     };
     let finding = report(unmet, &judgement, visit.walker.path())?;

@@ -19,7 +19,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A required field is not there, or a name refers to nothing in its object.",
     why: "A container needs an image, and a mount needs its volume. This is only reported where the object is whole:\n\
           not in a template, a patch or a file that Kustomize builds on. An object that lacks several of its basic\n\
-          fields is taken for an excerpt, and gets hints.",
+          fields is taken for an excerpt, and gets hints. A deployed custom resource with no `spec` is a warning, even\n\
+          where its CRD takes that.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n    - port: 80\n",
@@ -35,6 +36,7 @@ pub(crate) const RULE: Rule = Rule {
     ],
     checks: &[
         Check::Value(check),
+        Check::Value(super::missing_spec::check),
         Check::Value(demands::check_references),
         Check::Value(super::references::check_value),
         Check::Key(super::references::check_key),

@@ -4,14 +4,18 @@
 
 mod access;
 mod alert_labels;
+mod cel;
 mod custom_kind;
+mod custom_version;
 mod demands;
+mod field_releases;
 mod home;
 mod invalid_value;
 mod judgement;
 pub(crate) mod language;
 mod layout;
 pub(crate) mod missing_field;
+mod missing_spec;
 mod overview;
 mod references;
 mod resource_type;

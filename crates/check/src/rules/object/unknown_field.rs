@@ -23,14 +23,15 @@ pub(crate) const RULE: Rule = Rule {
     summary: "The mapping has no field of this name.",
     why: "A misspelt or wrongly indented key is rejected, or dropped with all that stands under it. The finding names the\n\
           field that was likely meant, or the level at which this one belongs. With neither, it is only a warning or a\n\
-          hint where the tool may be newer than the types that yamlens has.",
+          hint where the tool may be newer than the types that yamlens has. With `kubernetes-version`, a field\n\
+          that this release does not have yet, or no longer, is an error too.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  lables:\n    app: shop\n",
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  labels:\n    app: shop\n",
     ],
     traits: &[Trait::JudgesFields, Trait::Structure, Trait::ComparesWithSchema],
-    checks: &[Check::Key(check)],
+    checks: &[Check::Key(check), Check::Value(super::field_releases::check)],
 };
 
 fn check(visit: &Visit<'_>, inner: &Place) -> Option<Finding> {

@@ -11,7 +11,7 @@ use super::layout::mark_of;
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selected, Selector};
 use super::spelling::nearest;
-use super::{custom_kind, missing_field, unknown_field};
+use super::{custom_kind, custom_version, missing_field, unknown_field};
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 
@@ -20,7 +20,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "Kubernetes has no such `kind` in this `apiVersion`, or CloudFormation no such `Type`.",
     why: "One of the two is misspelt, they do not go together, or the version was removed. A removal is a warning, since\n\
           the cluster may be older. With `kubernetes-version` in `yamlens.toml`, a version that this release lacks is\n\
-          an error, and one that it has is not reported. A CloudFormation type that is no near miss may be new, and is a hint.",
+          an error, and one that it has is not reported. A version that your own CRD does not serve is an error, and one\n\
+          that it has deprecated a warning. A CloudFormation type that is no near miss may be new, and is a hint.",
     example: ["app.yaml", "apiVersion: v1\nkind: Deployment\n", "apiVersion: apps/v1\nkind: Deployment\n"],
     traits: &[Trait::JudgesFields, Trait::Structure],
     checks: &[Check::Value(check), Check::Value(super::resource_type::check)],
@@ -63,8 +64,9 @@ fn check_object(visit: &Visit<'_>) -> Option<Finding> {
     };
     let wrong = match BuiltInKind::get(&version_name, &kind_name) {
         Some(known) => unserved(known, version, visit)?,
-        None if *authority.field != yamlens_schema::kubernetes_object() => return None,
         None if is_fill_in(&version_name) || is_fill_in(&kind_name) => return None,
+        None if let Some(wrong) = custom_version::wrong_version(version, &kind_name, authority.field, visit) => wrong,
+        None if *authority.field != yamlens_schema::kubernetes_object() => return None,
         None => mismatch(version, kind).or_else(|| custom_kind::wrong_name(version, kind))?,
     };
     let judgement = judge().filter(|judgement| !judgement.is_version_open)?;
@@ -138,7 +140,7 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
 }
 
 /// Whether a field has every key that is written under a node, and requires no other.
-fn is_taken(node: Node<'_>, field: &Field) -> bool {
+pub(super) fn is_taken(node: Node<'_>, field: &Field) -> bool {
     let has_required = node.kind() != Kind::Mapping || field.required().iter().all(|name| node.get(name).is_some());
     let is_child_taken = |child: yamlens_syntax::Child<'_>| match child
         .key

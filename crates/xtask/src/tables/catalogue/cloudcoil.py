@@ -1,6 +1,7 @@
 """Reads the Pydantic models under a folder, without running them, and writes the schema of each resource as JSON."""
 
 import ast
+import functools
 import json
 import sys
 from pathlib import Path
@@ -15,6 +16,8 @@ BASIC: dict[str, Schema] = {
     "Base64Str": {"type": "string", "format": "byte"},
     "ObjectMeta": {"type": "object", OPEN: True},
     "bool": {"type": "boolean"},
+    "bytes": {"type": "string", "format": "byte"},
+    "datetime": {"type": "string", "format": "date-time"},
     "float": {"type": "number"},
     "int": {"type": "integer"},
     "str": {"type": "string"},
@@ -80,6 +83,9 @@ class Module:
         for declaration in self.declarations.values():
             if isinstance(declaration, ast.ClassDef) and ast.unparse(declaration.bases[0]) == "Resource":
                 schema = self.model(declaration)
+                # Older packages also derive some inner models from `Resource`.
+                if not all("default" in schema["properties"].get(key, {}) for key in ("apiVersion", "kind")):
+                    continue
                 group, version = schema["properties"].pop("apiVersion")["default"].split("/")
                 kind = schema["properties"].pop("kind")["default"]
                 found.append({"group": group, "version": version, "kind": kind, "schema": schema})
@@ -113,18 +119,24 @@ class Module:
                 return self.model(declared) if isinstance(declared, ast.ClassDef) else self.annotation(declared)
             case ast.Name(id=name):
                 return BASIC[name]
+            case ast.Attribute(value=ast.Name(id="apimachinery"), attr=name):
+                return BASIC.get(name, {})
             case ast.BinOp(left=inner, right=ast.Constant(value=None)):
                 return self.annotation(inner)
+            case ast.Subscript(value=ast.Name(id="Optional"), slice=inner):
+                return self.annotation(inner)
+            case ast.Subscript(value=ast.Name(id="Union"), slice=ast.Tuple(elts=alternatives)):
+                return functools.reduce(either, map(self.annotation, alternatives))
             case ast.BinOp(left=left, right=right):
                 return either(self.annotation(left), self.annotation(right))
             case ast.Subscript(value=ast.Name(id="Annotated"), slice=ast.Tuple(elts=[inner, _])):
                 return constrain(self.annotation(inner), field_options(annotation))
-            case ast.Subscript(value=ast.Name(id="list"), slice=item):
+            case ast.Subscript(value=ast.Name(id="list" | "List"), slice=item):
                 return {"type": "array", "items": self.annotation(item)}
-            case ast.Subscript(value=ast.Name(id="dict"), slice=ast.Tuple(elts=[_, ast.Name(id="Any")])):
+            case ast.Subscript(value=ast.Name(id="dict" | "Dict"), slice=ast.Tuple(elts=[_, ast.Name(id="Any")])):
                 # The generator writes this for a value of any type, as well as for any object.
                 return {}
-            case ast.Subscript(value=ast.Name(id="dict"), slice=ast.Tuple(elts=[_, value])):
+            case ast.Subscript(value=ast.Name(id="dict" | "Dict"), slice=ast.Tuple(elts=[_, value])):
                 return {"type": "object", "additionalProperties": self.annotation(value)}
             case ast.Subscript(value=ast.Name(id="Literal"), slice=listed):
                 values = ast.literal_eval(listed)

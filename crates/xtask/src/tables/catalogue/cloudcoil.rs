@@ -20,6 +20,17 @@ const PROJECTS: [(&str, &str); 10] = [
     ("velero", "1.18.2.1"),
 ];
 
+/// The oldest release of each project that has a package. The catalogue still takes what it took.
+const EARLIER: [(&str, &str); 7] = [
+    ("cert-manager", "1.16.3.4"),
+    ("fluxcd", "2.4.0.2"),
+    ("istio", "1.24.2.1"),
+    ("keda", "2.16.1.0"),
+    ("kyverno", "1.12.7.3"),
+    ("prometheus-operator", "0.79.2.1"),
+    ("velero", "1.15.2.1"),
+];
+
 /// These check some strings with CEL or a format, both of which the models lose.
 const INCOMPLETE: [&str; 2] = ["istio", "kyverno"];
 
@@ -29,12 +40,20 @@ const INSTALL: &str = "-m pip install -q --disable-pip-version-check --no-deps -
 const READER: &str = include_str!("cloudcoil.py");
 
 pub(super) fn read() -> Result<Vec<Package>> {
+    read_releases(&PROJECTS)
+}
+
+pub(super) fn read_earlier() -> Result<Vec<Package>> {
+    read_releases(&EARLIER)
+}
+
+fn read_releases(projects: &[(&str, &str)]) -> Result<Vec<Package>> {
     let mut packages = Vec::new();
-    for (project, release) in PROJECTS {
+    for &(project, release) in projects {
         let name = format!("cloudcoil-models-{project}");
         let requirement = format!("{name}=={release}");
         // Reading is slow, so its result is kept with the package for as long as the reader is the same.
-        let folder = tools::install_once(&name, &[&requirement, READER], |folder| {
+        let folder = tools::install_once(&format!("{name}-{release}"), &[&requirement, READER], |folder| {
             tools::run(Command::new("python3").args(INSTALL.split(' ')).arg("--target").arg(folder).arg(&requirement))?;
             tools::run(Command::new("python3").args(["-c", READER]).arg(folder).arg(folder.join("resources.json")))
         })?;

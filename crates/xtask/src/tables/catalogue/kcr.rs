@@ -17,6 +17,9 @@ use crate::tools;
 /// Each crate and its version.
 const CRATES: &str = include_str!("kcr.txt");
 
+/// A much earlier version of the crates of widely used projects. The catalogue still takes what it took.
+const EARLIER: &str = include_str!("kcr_earlier.txt");
+
 /// Kinds whose file is empty, because they have no `spec` with properties. They are known, with any content.
 const KINDS_WITHOUT_SPEC: [(&str, &str); 13] = [
     ("apmservers", "ApmServer"),
@@ -35,10 +38,18 @@ const KINDS_WITHOUT_SPEC: [(&str, &str); 13] = [
 ];
 
 pub(super) fn read() -> Result<Vec<Package>> {
-    let folder = tools::install_once("tables-kcr", &[CRATES], download)?;
+    read_crates("tables-kcr", CRATES)
+}
+
+pub(super) fn read_earlier() -> Result<Vec<Package>> {
+    read_crates("tables-kcr-earlier", EARLIER)
+}
+
+fn read_crates(folder_name: &str, crates: &str) -> Result<Vec<Package>> {
+    let folder = tools::install_once(folder_name, &[crates], |folder| download(crates, folder))?;
     let metadata = read_json(&folder.join("metadata.json"))?;
     let mut packages = Vec::new();
-    for (name, release) in CRATES.lines().filter_map(|line| line.split_once(' ')) {
+    for (name, release) in crates.lines().filter_map(|line| line.split_once(' ')) {
         let found = items(&metadata["packages"]).iter().find(|package| package["name"] == name);
         let manifest = found.and_then(|package| package["manifest_path"].as_str()).context("a crate is absent")?;
         let mut resources = Vec::new();
@@ -58,9 +69,9 @@ pub(super) fn read() -> Result<Vec<Package>> {
 }
 
 /// Has Cargo download the crates, as the dependencies of an empty one, and say where they are. Nothing is built.
-fn download(folder: &Path) -> Result<()> {
+fn download(crates: &str, folder: &Path) -> Result<()> {
     let mut manifest = "[package]\nname = \"sources\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n".to_owned();
-    for (name, release) in CRATES.lines().filter_map(|line| line.split_once(' ')) {
+    for (name, release) in crates.lines().filter_map(|line| line.split_once(' ')) {
         manifest += &format!("{name} = \"={release}\"\n");
     }
     fs::create_dir_all(folder.join("src"))?;

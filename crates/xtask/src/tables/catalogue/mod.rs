@@ -5,6 +5,7 @@
 mod cloudcoil;
 mod compare;
 mod corrections;
+mod earlier;
 mod fields;
 mod kcr;
 mod package;
@@ -13,7 +14,7 @@ mod typescript;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::graph::Graph;
 use super::render::render;
@@ -56,6 +57,10 @@ pub(super) fn compare_with(folder: &Path) -> Result<()> {
 fn read_packages() -> Result<Vec<Package>> {
     let mut packages: Vec<Package> =
         [cloudcoil::read()?, kcr::read()?, typescript::read()?].into_iter().flatten().collect();
+    for old in [cloudcoil::read_earlier()?, kcr::read_earlier()?].iter().flatten() {
+        let package = packages.iter_mut().find(|package| package.name == old.name);
+        earlier::merge(package.with_context(|| format!("{} has no current release", old.name))?, old);
+    }
     let mut corrections = Corrections::read()?;
     let mut seen = BTreeSet::new();
     for package in &mut packages {

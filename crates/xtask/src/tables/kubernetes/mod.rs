@@ -1,5 +1,6 @@
 //! Every built-in kind, from the OpenAPI definitions of each release and from what a real server enforces.
 
+mod fields;
 mod releases;
 mod server;
 mod validation;
@@ -14,6 +15,7 @@ use super::flatten::Flattener;
 use super::graph::{Graph, compile};
 use super::render::render;
 use super::{entries, items, package, read_json};
+use fields::Fields;
 use releases::Releases;
 
 /// Versions of kubernetes-validate, and the minor releases of Kubernetes taken from each, oldest first.
@@ -24,7 +26,7 @@ const FORMATS: [&str; 7] = ["int32", "int64", "byte", "date-time", "micro-time",
 const DECLARED_REQUIRED: &str = "x-declared-required";
 
 pub(super) fn table() -> Result<String> {
-    let (mut definitions, releases) = read_releases()?;
+    let (mut definitions, releases, _) = read_releases()?;
     describe_custom_decoders(&mut definitions);
     add_generic_kinds(&mut definitions);
     validation::add_what_the_server_enforces(&mut definitions)?;
@@ -53,8 +55,15 @@ pub(super) fn table() -> Result<String> {
     render(graph)
 }
 
-/// The definitions of all releases, merged, and which kinds each release has.
-fn read_releases() -> Result<(Map<String, Value>, Releases)> {
+/// The table of the fields that came or went during the life of their type.
+pub(super) fn field_releases() -> Result<String> {
+    let (_, releases, fields) = read_releases()?;
+    Ok(fields.table(&releases))
+}
+
+/// The definitions of all releases, merged, and which kinds and fields each release has.
+fn read_releases() -> Result<(Map<String, Value>, Releases, Fields)> {
+    let mut fields = Fields::default();
     let mut definitions = Map::new();
     let mut releases = Releases::default();
     for (version, minors) in SOURCES {
@@ -69,13 +78,15 @@ fn read_releases() -> Result<(Map<String, Value>, Releases)> {
                 if let [kind] = items(&schema["x-kubernetes-group-version-kind"]) {
                     releases.record(serde_json::from_value(kind.clone())?, &name, minor);
                 }
-                merge(definitions.entry(name).or_insert(Value::Null), normalize(schema));
+                let schema = normalize(schema);
+                fields.record(&name, &schema, minor);
+                merge(definitions.entry(name).or_insert(Value::Null), schema);
             }
             let list = json!({"group": "", "version": "v1", "kind": "List"});
             releases.record(serde_json::from_value(list)?, "meta.v1.List", minor);
         }
     }
-    Ok((definitions, releases))
+    Ok((definitions, releases, fields))
 }
 
 /// `io.k8s.api.core.v1.Pod` is `core.v1.Pod`.

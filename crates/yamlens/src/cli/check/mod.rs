@@ -164,8 +164,7 @@ impl Run<'_> {
     }
 
     fn settings_for(&self, path: &Path) -> Result<FileSettings, Arc<ConfigError>> {
-        let config = self.configs.above(path).transpose()?;
-        let mut settings = config.map_or_else(FileSettings::default, |config| config.settings_for(path));
+        let mut settings = self.configs.settings_for(path)?;
         let baseline = self.baselines.for_file(path, &self.configs).transpose()?;
         settings.baseline = baseline.map(|baseline| baseline.entries_for(path)).unwrap_or_default();
         Ok(settings)

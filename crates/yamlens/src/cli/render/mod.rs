@@ -55,9 +55,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let path = paths::absolute(&cwd, &arguments.path);
     ensure!(path.exists(), "there is no such file or folder as `{}`", shown(&cwd, &path));
     let configs = arguments.selection.configs(&cwd, &[vec![path.clone()], arguments.chart.files(&cwd)].concat())?;
-    let config = configs.above(&path.join("Chart.yaml")).and_then(Result::ok);
-    let kubernetes_version =
-        config.and_then(|it| it.settings_for(&path.join("Chart.yaml")).settings.kubernetes_version);
+    let settings = configs.settings_for(&path.join("Chart.yaml")).ok();
+    let kubernetes_version = settings.and_then(|it| it.settings.kubernetes_version);
     let project = Project::new(Arc::new(CheckedFiles::new(Vec::new(), None, configs)));
     let snapshot = project.snapshot();
     let lookup = Lookup::new(&project, &snapshot);

@@ -1,0 +1,78 @@
+//! Finds a version of a custom resource that the user's own CRD does not serve, or has deprecated.
+
+use yamlens_consumers::purpose::{Purpose, purpose_of};
+use yamlens_consumers::schemas;
+use yamlens_model::Severity;
+use yamlens_model::wording::code;
+use yamlens_schema::{ANY_VERSION, Field, Source};
+use yamlens_syntax::Node;
+
+use super::unknown_kind::{WrongName, is_taken};
+use crate::rules::Visit;
+
+/// `field` is the type that the object has been given.
+pub(super) fn wrong_version<'a>(
+    version: Node<'a>,
+    kind: &str,
+    field: &Field,
+    visit: &Visit<'_>,
+) -> Option<WrongName<'a>> {
+    let (file, api_version) = (visit.walker.file, version.text());
+    let (group, name) = api_version.split_once('/')?;
+    let is_listed = matches!(field.source(), Source::Crd { .. });
+    let definition = match is_listed {
+        true => field.clone(),
+        false => schemas::custom_resource(&format!("{group}/{ANY_VERSION}"), kind, file)?,
+    };
+    // Of several CRDs for one kind, it is not known which is in force.
+    let facts = definition.kind_facts();
+    let served = || facts.iter().flat_map(|facts| facts.served.iter());
+    let is_served = served().any(|(served, _)| served == name);
+    if served().any(|(served, is_deprecated)| served == name && !is_deprecated) {
+        return None;
+    }
+    let preferred = served().max_by_key(|(name, is_deprecated)| (!is_deprecated, priority(name)));
+    let preferred = preferred.filter(|(preferred, _)| preferred != name).map(|(name, _)| format!("{group}/{name}"));
+    // A copy of a CRD may be older than the one in the cluster.
+    let may_be_newer = !is_listed && priority(name).is_some() && served().all(|(known, _)| age(known) < age(name));
+
+    let (source, shown) = (definition.source(), code(name));
+    let (severity, fact) = match (is_served, may_be_newer) {
+        (true, _) => (Severity::Warning, format!("{source} has deprecated the version {shown}")),
+        (false, true) => (Severity::Warning, format!("{source} has no version {shown}, though a newer CRD may")),
+        (false, false) => (Severity::Error, format!("{source} does not serve the version {shown}")),
+    };
+    let message = match &preferred {
+        Some(preferred) => format!("{fact}; use {}", code(preferred)),
+        None => fact,
+    };
+    // A chart often keeps an old version for old clusters, behind a condition.
+    let may_be_meant = visit.walker.context.templated || purpose_of(file) > Purpose::Use;
+    let fits =
+        |version: &String| schemas::custom_resource(version, kind, file).is_some_and(|it| is_taken(visit.node, &it));
+    let severity = if may_be_meant { Severity::Hint } else { severity };
+    Some(WrongName { at: version, severity, message, cure: preferred.filter(fits) })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Alpha,
+    Beta,
+    Stable,
+}
+
+/// Sorts versions as they follow each other: `v1beta2`, `v1`, `v2alpha1`. `None` for a name of another form.
+fn age(name: &str) -> Option<(u32, Stage, u32)> {
+    let rest = name.strip_prefix('v')?;
+    let (major, stage, minor) = match (rest.split_once("alpha"), rest.split_once("beta")) {
+        (Some((major, minor)), _) => (major, Stage::Alpha, minor),
+        (_, Some((major, minor))) => (major, Stage::Beta, minor),
+        (None, None) => (rest, Stage::Stable, "0"),
+    };
+    Some((major.parse().ok()?, stage, minor.parse().ok()?))
+}
+
+/// Sorts last the version that Kubernetes prefers: the most stable, and of those the newest.
+fn priority(name: &str) -> Option<(Stage, u32, u32)> {
+    age(name).map(|(major, stage, minor)| (stage, major, minor))
+}
