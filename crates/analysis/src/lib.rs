@@ -17,11 +17,13 @@ pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_deploy::graph::Deployment;
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
 pub use yamlens_ide::{FileEdits, edits_for_moves};
-pub use yamlens_ide::{Hover, InlayHint, InlayLevel, NamedSchema, Reading, SchemaState, Status, Typing, readings};
+pub use yamlens_ide::{
+    Hover, InlayHint, InlayLevel, MissingDefinition, NamedSchema, Reading, SchemaState, Status, Typing, readings,
+};
 pub use yamlens_ide::{Symbol, SymbolKind, objects_in};
 pub use yamlens_model::baseline::{Baseline, BaselineError};
 pub use yamlens_model::credentials::without_url_credentials;
-pub use yamlens_model::endings::{is_terraform_code, is_yaml_file};
+pub use yamlens_model::endings::{is_cloud_init_file, is_terraform_code, is_yaml_file};
 pub use yamlens_model::finding::{Edit, Finding, Fix, FixKind, Related, RelatedKind, Severity};
 pub use yamlens_model::fingerprint::Fingerprint;
 pub use yamlens_model::fixes::FixPolicy;

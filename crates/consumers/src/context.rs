@@ -37,6 +37,8 @@ pub struct Context {
     pub is_known_template: bool,
     /// A setting says that no template engine runs, so its `{{` is YAML's own.
     pub is_never_templated: bool,
+    /// Its consumer parses it as it is, so `${{ … }}` and `$NAME` excuse no syntax error.
+    pub is_parsed_as_written: bool,
 }
 
 impl PartialEq for Context {
@@ -47,6 +49,7 @@ impl PartialEq for Context {
             && self.is_never_templated == other.is_never_templated
             && self.schema_is_from_comment == other.schema_is_from_comment
             && self.reader_name == other.reader_name
+            && self.is_parsed_as_written == other.is_parsed_as_written
             && self.redefines_tags == other.redefines_tags
             && (&self.reason, self.declares_1_2, self.templated) == (&other.reason, other.declares_1_2, other.templated)
     }
@@ -86,9 +89,14 @@ impl Context {
         let declares = |words: [&str; 2]| first.directives().any(|(_, text)| text.split_whitespace().take(2).eq(words));
         let is_rendered = file.path.is_some_and(is_template) || file.usage().module_uses().any(|used| used.is_template);
         let is_known_template = file.templated || consumer.profile().templated || is_rendered;
-        let looks_templated = || segments.into_iter().any(|index| file.source.segment(index).is_templated());
+        let parses_as_written = consumer.parses_as_written(file);
+        let is_for_an_engine = |segment: SegmentView<'_>| {
+            segment.is_templated() && (!parses_as_written || has_engine_marks(segment.text()))
+        };
+        let looks_templated = || segments.into_iter().any(|index| is_for_an_engine(file.source.segment(index)));
         // A program may well render a file that is embedded in one that is no template.
         let declared_templated = overrides.templated.filter(|templated| *templated || file.nesting == 0);
+        let templated = is_known_template || declared_templated.unwrap_or_else(looks_templated);
         Self {
             consumer,
             reason,
@@ -103,8 +111,9 @@ impl Context {
             schema_is_from_comment,
             declares_1_2: declares(["%YAML", "1.2"]),
             redefines_tags: declares(["%TAG", "!!"]),
-            templated: is_known_template || declared_templated.unwrap_or_else(looks_templated),
             is_known_template: is_known_template || declared_templated == Some(true),
+            templated,
+            is_parsed_as_written: parses_as_written && !templated,
             is_never_templated: !is_known_template && declared_templated == Some(false),
         }
     }
@@ -112,6 +121,11 @@ impl Context {
     /// Recognises the document that holds a segment.
     pub fn around(file: File<'_>, segment: usize) -> Self {
         Self::of(file, file.source.document_around(segment), &file_overrides(file))
+    }
+
+    /// Whether a template engine may make YAML of a broken line that has a placeholder.
+    pub fn may_fill_in(&self, line: &str) -> bool {
+        !self.is_parsed_as_written || has_engine_marks(line)
     }
 
     pub fn profile(&self) -> &'static Profile {
@@ -132,6 +146,12 @@ impl Context {
     pub fn declared_readers(&self) -> impl Iterator<Item = Reader> {
         self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))
     }
+}
+
+/// Whether a text has the marks of a template engine, and not just `${{`. A project's template may hold a workflow.
+fn has_engine_marks(text: &str) -> bool {
+    let has_bare_braces = text.match_indices("{{").any(|(at, _)| !text[..at].ends_with('$'));
+    has_bare_braces || ["{%", "<%", "#@"].iter().any(|mark| text.contains(mark))
 }
 
 /// Whether a URL is named only above an earlier Kubernetes object. A published schema is for one kind, and the objects

@@ -10,6 +10,7 @@ pub mod flink_lines;
 pub mod helmfile;
 mod idioms;
 mod known_readers;
+pub mod openshift_template;
 pub mod own_types;
 mod profile;
 pub mod purpose;
@@ -62,6 +63,11 @@ pub trait Consumer: Sync {
 
     /// If the document is this consumer's, the reason, in words that follow "Read as Kubernetes:".
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String>;
+
+    /// Whether it parses this file as it lies on disk, so that its own expressions are ordinary text to the parser.
+    fn parses_as_written(&self, _file: File<'_>) -> bool {
+        false
+    }
 
     /// The JSON Schema that it applies to the file unasked, relative to the file.
     fn schema(&self, _file: File<'_>) -> Option<String> {

@@ -42,6 +42,10 @@ pub struct Profile {
     pub braces: Braces,
     /// It takes a lone backslash out of a command before a shell sees it.
     pub drops_lone_backslash: bool,
+    /// It takes each `<<` in a text for the start of a tag, as in `<< parameters.name >>`.
+    pub has_angle_tags: bool,
+    /// Where its parser refuses an escape such as `\s`, it doubles the backslash and parses again.
+    pub keeps_unknown_escapes: bool,
     pub structure: &'static dyn Structure,
 }
 
@@ -107,6 +111,8 @@ pub enum Braces {
     Unknown,
     /// Jinja, which it fills in after YAML is read.
     JinjaAfterYaml,
+    /// A template of its own, which it fills in after YAML is read, in any of its files.
+    FilledAfterYaml,
     /// An expression, once a `$` stands before it.
     NeedDollar,
     /// It reads the file as it is on disk.
@@ -141,6 +147,8 @@ impl Profile {
             merges_repeated_annotations: false,
             braces: Braces::Unknown,
             drops_lone_backslash: false,
+            has_angle_tags: false,
+            keeps_unknown_escapes: false,
             structure: &Unjudged,
         }
     }

@@ -33,8 +33,8 @@ const HOLDERS_OF_ENVIRONMENTS: [&str; 7] =
     ["clusters", "env", "environments", "envs", "namespaces", "overlays", "stages"];
 
 /// Among tests, these words in the name of a file or a folder mark data.
-const WORDS_FOR_DATA: &str = "bad broken compare corrupt expected fail failing fixture fixtures golden illegal \
-                              incorrect invalid malformed negative snapshots wrong";
+const WORDS_FOR_DATA: &str = "bad broken compare corrupt err error errors expected fail failing fixture fixtures \
+                              golden illegal incorrect invalid malformed negative snapshots wrong";
 
 /// Folders with these names keep what is no longer used.
 const RECORD_FOLDERS: [&str; 5] = ["archive", "archived", "deprecated", "legacy", "v1beta1"];

@@ -32,8 +32,17 @@ impl Embedded {
         if !may_be_file || block.tag_span().is_some() || walker.file.nesting == MAX_NESTING {
             return None;
         }
-        let name = walker.steps.last()?.key.as_deref().filter(|key| key.ends_with(".yaml") || key.ends_with(".yml"))?;
+        let name = walker
+            .steps
+            .last()?
+            .key
+            .as_deref()
+            .filter(|key| [".yaml", ".yml", ".rules"].iter().any(|ending| key.ends_with(ending)))?;
         let content = ScalarText::of(block);
+        // Only Prometheus's rules are YAML under that ending.
+        if name.ends_with(".rules") && !content.text.lines().any(|line| line.trim_end() == "groups:") {
+            return None;
+        }
         let is_literal = block.kind() == Kind::Scalar(Style::Literal);
         // What a template prints between quotes has escapes of its own.
         let is_printed = walker.context.templated && block.is_opaque();

@@ -32,4 +32,4 @@ pub use paths::moves::edits_for_moves;
 pub use readings::{Reading, readings};
 pub use status::Status;
 pub use symbols::{Symbol, SymbolKind, objects_in};
-pub use typing::{NamedSchema, SchemaState, Typing};
+pub use typing::{MissingDefinition, NamedSchema, SchemaState, Typing};

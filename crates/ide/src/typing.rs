@@ -34,6 +34,40 @@ impl Typing {
     }
 }
 
+/// API groups with a dot in their name that no CRD defines: the files of tools, and OpenShift's built-in kinds.
+const GROUPS_WITHOUT_CRDS: &str = "audit.k8s.io kubeadm.k8s.io kind.x-k8s.io kind.sigs.k8s.io eksctl.io k3d.io kpt.dev \
+    fn.kpt.dev kuttl.dev backstage.io scaffolder.backstage.io cli.kyverno.io chainsaw.kyverno.io kops.k8s.io \
+    apps.openshift.io authorization.openshift.io build.openshift.io image.openshift.io oauth.openshift.io \
+    project.openshift.io template.openshift.io user.openshift.io";
+
+/// Where the types of a kind that has none could come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MissingDefinition {
+    Crd,
+    /// Kubernetes has the kind, but not in this version.
+    WrongVersion,
+    /// No CRD defines it, so only a JSON Schema can.
+    Schema,
+}
+
+impl MissingDefinition {
+    pub fn of(api_version: &str, kind: &str) -> Self {
+        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let is_built_in_group = yamlens_schema::BuiltInKind::all()
+            .any(|known| known.api_version.rsplit_once('/').map_or("", |(group, _)| group) == group);
+        let is_for_a_tool = format!(".{group}").ends_with(".config.k8s.io")
+            || GROUPS_WITHOUT_CRDS.split_whitespace().any(|known| known == group);
+        if is_built_in_group && yamlens_schema::kubernetes_kind(kind).is_some() {
+            Self::WrongVersion
+        } else if group.contains('.') && !is_built_in_group && !is_for_a_tool {
+            // The API server only takes a CRD whose group has a dot.
+            Self::Crd
+        } else {
+            Self::Schema
+        }
+    }
+}
+
 /// A JSON Schema that is named for a document.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NamedSchema(SchemaRequest);

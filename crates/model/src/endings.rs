@@ -21,6 +21,11 @@ pub fn is_terraform_code(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "tf" || ending == "tofu") && !name_of(path).starts_with('.')
 }
 
+/// Whether a file has one of the names, without an ending, under which cloud-init looks for its settings.
+pub fn is_cloud_init_file(path: &Path) -> bool {
+    ["user-data", "vendor-data", "network-config"].iter().any(|name| path.ends_with(name))
+}
+
 pub fn is_template(path: &Path) -> bool {
     rendered_name(&name_of(path)).len() < name_of(path).len()
 }

@@ -12,7 +12,7 @@ impl Place {
     pub fn ruling_field(&self) -> Option<&Field> {
         let field = self.field.as_ref()?;
         let may_yield = match field.source() {
-            Source::Catalogue { .. } => true,
+            Source::Catalogue { .. } | Source::Published | Source::Documented => true,
             Source::Crd { .. } => !self.schema_is_from_comment,
             _ => false,
         };

@@ -17,6 +17,14 @@ static COMPOSE: LazyLock<Schema> =
 static GITHUB: LazyLock<Schema> =
     LazyLock::new(|| Schema::from_table(Source::GitHubActions, include_str!("../tables/github.tsv")));
 
+static PUBLISHED: LazyLock<Schema> =
+    LazyLock::new(|| Schema::from_table(Source::Published, include_str!("../tables/tools.tsv")));
+static DOCUMENTED: LazyLock<Schema> = LazyLock::new(|| {
+    let mut schema = Schema::from_table(Source::Documented, include_str!("../tables/documented.tsv"));
+    schema.metadata = kubernetes_object().property("metadata");
+    schema
+});
+
 /// A built-in Kubernetes kind.
 pub fn kubernetes(api_version: &str, kind: &str) -> Option<Field> {
     KUBERNETES.entry_point(&[api_version, " ", kind].concat())
@@ -70,13 +78,23 @@ pub fn github_action() -> Field {
     GITHUB.entry_point("action").expect("the table has this entry point")
 }
 
+/// The file of a CI service or another tool, by the name of its consumer: `azure-pipelines`.
+pub fn tool_file(name: &str) -> Option<Field> {
+    PUBLISHED.entry_point(name).or_else(|| DOCUMENTED.entry_point(name))
+}
+
+/// A kind of OpenShift, its Operator Lifecycle Manager or Tekton. No package has their types.
+pub fn documented_kind(api_version: &str, kind: &str) -> Option<Field> {
+    DOCUMENTED.entry_point(&[api_version, " ", kind].concat())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_line_is_found_parses_and_is_used() {
-        for table in [&KUBERNETES, &KUSTOMIZATION, &CLOUDFORMATION, &COMPOSE, &GITHUB] {
+        for table in [&KUBERNETES, &KUSTOMIZATION, &CLOUDFORMATION, &COMPOSE, &GITHUB, &PUBLISHED, &DOCUMENTED] {
             table.assert_table_is_sound();
         }
     }

@@ -20,8 +20,8 @@ mod source;
 
 pub use accepts::{Accepts, Format};
 pub use builtin::{
-    cloudformation, cloudformation_types, compose, github_action, github_workflow, kubernetes, kubernetes_kind,
-    kubernetes_object, kustomization, sam_globals,
+    cloudformation, cloudformation_types, compose, documented_kind, github_action, github_workflow, kubernetes,
+    kubernetes_kind, kubernetes_object, kustomization, sam_globals, tool_file,
 };
 pub use cel::{CelFailure, Content, Data, Evaluation};
 pub use compile::json_schema;

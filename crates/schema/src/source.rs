@@ -11,6 +11,10 @@ pub enum Source {
     Compose,
     CloudFormation,
     GitHubActions,
+    /// A schema that is published for a tool's file, and bundled.
+    Published,
+    /// Types that were written for yamlens from a tool's documentation.
+    Documented,
     /// A CustomResourceDefinition that the user has.
     Crd {
         name: String,
@@ -38,12 +42,15 @@ pub struct KindFacts {
 impl Source {
     /// Whether the real consumer may well be newer than these types, and take fields and values that they lack.
     pub fn is_snapshot(&self) -> bool {
-        matches!(self, Self::Catalogue { .. } | Self::CloudFormation | Self::GitHubActions)
+        matches!(
+            self,
+            Self::Catalogue { .. } | Self::CloudFormation | Self::GitHubActions | Self::Published | Self::Documented
+        )
     }
 
     /// Whether the real schema may have patterns, ranges and lengths that these types lack.
     pub fn has_lost_patterns(&self) -> bool {
-        matches!(self, Self::Catalogue { keeps_patterns: false, .. })
+        matches!(self, Self::Catalogue { keeps_patterns: false, .. } | Self::Published | Self::Documented)
     }
 
     /// JSON Schema leaves it to each validator whether `format` is checked. The Kubernetes API server does check it.
@@ -60,6 +67,8 @@ impl fmt::Display for Source {
             Self::Compose => write!(formatter, "the built-in Compose types"),
             Self::CloudFormation => write!(formatter, "the built-in CloudFormation types"),
             Self::GitHubActions => write!(formatter, "the built-in GitHub Actions types"),
+            Self::Published => write!(formatter, "the bundled copy of the published schema"),
+            Self::Documented => write!(formatter, "the bundled types of the documented fields"),
             Self::Crd { name } => write!(formatter, "the CRD {name}"),
             Self::JsonSchema { location } => write!(formatter, "the schema {location}"),
             Self::Catalogue { package, release, .. } => {

@@ -25,7 +25,7 @@ pub(crate) fn is_yaml(path: &Path) -> bool {
 }
 
 pub(crate) fn is_checked(path: &Path) -> bool {
-    is_yaml(path) || is_terraform_code(path) || is_helm_helper(path)
+    is_yaml(path) || yamlens_analysis::is_cloud_init_file(path) || is_terraform_code(path) || is_helm_helper(path)
 }
 
 /// Hidden folders are entered, linked ones are not, and what git ignores or the settings exclude is left out. Links

@@ -36,5 +36,6 @@ mod structure;
 mod syntax;
 mod terraform;
 mod terraform_modules;
+mod tool_files;
 mod versions;
 mod well_known;

@@ -24,7 +24,7 @@ fn each_is_recognised() {
         ("eslint", "--- .eslintrc.yml\nrules: {}"),
         ("redocly", "--- redocly.yaml\nrules: {}"),
         ("prometheus", "--- prometheus.yml\nscrape_configs: []"),
-        ("prometheus", "--- alertmanager.yml\nroute: {}"),
+        ("alertmanager", "--- alertmanager.yml\nroute: {}"),
         ("spring", "--- src/main/resources/config/application-dev.yml\nshop: {}"),
         ("spring", "--- bootstrap.yml\nspring: {}"),
         ("jekyll", "--- _config.yml\ntitle: Shop\n--- _posts/first.md"),

@@ -59,6 +59,7 @@ pub fn custom_resource(api_version: &str, kind: &str, file: File<'_>) -> Option<
         .or_else(|| in_charts(&file.usage.fetched_charts.in_cluster, api_version, kind, file.lookup))
         .or_else(|| in_charts(&file.usage.fetched_charts.elsewhere, api_version, kind, file.lookup))
         .or_else(|| catalogue::get(api_version, kind))
+        .or_else(|| yamlens_schema::documented_kind(api_version, kind))
 }
 
 fn in_charts(charts: &[FileId], api_version: &str, kind: &str, lookup: &Lookup<'_>) -> Option<Field> {

@@ -45,7 +45,13 @@ pub(super) fn takes_text(path: Path<'_>) -> bool {
 
 /// Whether the path leads to a variable in the `env` of a container, where Ansible refuses all but text.
 pub(super) fn takes_only_text(path: Path<'_>) -> bool {
-    const MODULES: [&str; 3] = ["docker_container", "docker_container_exec", "docker_swarm_service"];
+    const MODULES: [&str; 5] = [
+        "docker_compose_v2_exec",
+        "docker_compose_v2_run",
+        "docker_container",
+        "docker_container_exec",
+        "docker_swarm_service",
+    ];
 
     let [task @ .., module, argument, variable] = path.0 else { return false };
     let module = module.key.as_deref().unwrap_or_default();

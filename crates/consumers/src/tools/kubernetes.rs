@@ -12,7 +12,7 @@ use super::kubernetes_structure::ApiServer;
 use crate::Scalar;
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode, is_timestamp};
 use crate::recognition::{Candidate, RECOGNISED_WITHIN};
-use crate::{Consumer, Idiom, Keys, Profile, schemas};
+use crate::{Consumer, Idiom, Keys, Profile, openshift_template, schemas};
 
 pub(crate) struct Kubernetes;
 
@@ -64,6 +64,9 @@ impl Consumer for Kubernetes {
             return inherited;
         }
         let typed = match (collection.get_text("apiVersion"), collection.get_text("kind")) {
+            (Some(version), Some(kind)) if openshift_template::is_template(&version, &kind) => {
+                yamlens_schema::documented_kind(openshift_template::API_VERSION, &kind)
+            }
             (Some(version), Some(kind)) => {
                 yamlens_schema::kubernetes(&version, &kind).or_else(|| schemas::custom_resource(&version, &kind, file))
             }
@@ -119,12 +122,16 @@ impl Consumer for Kubernetes {
     }
 }
 
-/// Whether a path leads to a whole object: the document, or an item of a list of objects.
+/// Whether a path leads to a whole object: the document, or an item of a list of objects or of an OpenShift Template.
 pub(super) fn is_object(path: Path<'_>) -> bool {
     match path.0 {
         [] => true,
         [outer @ .., items, item] if item.key.is_none() && items.is("items") && is_object(Path(outer)) => {
             items.collection.get_text("kind").is_some_and(|kind| kind.ends_with("List"))
+        }
+        [outer @ .., objects, item] if item.key.is_none() && objects.is("objects") && is_object(Path(outer)) => {
+            openshift_template::is_template_node(objects.collection)
+                && !path.value().is_some_and(openshift_template::has_legacy_kind)
         }
         _ => false,
     }

@@ -32,9 +32,8 @@ pub(super) use plain::Plain;
 
 /// In the order in which they are asked.
 pub(super) static CONSUMERS: LazyLock<Vec<&dyn Consumer>> = LazyLock::new(|| {
-    let well_known = well_known::WELL_KNOWN.iter().map(|tool| tool as &dyn Consumer);
     // Ansible claims any file in its projects, so it comes after those that go by a file's name.
-    MODELLED.iter().copied().chain(well_known).chain([&ansible::Ansible as &dyn Consumer, &Plain]).collect()
+    MODELLED.iter().copied().chain(well_known::all()).chain([&ansible::Ansible as &dyn Consumer, &Plain]).collect()
 });
 
 const MODELLED: &[&dyn Consumer] = &[

@@ -301,6 +301,11 @@ impl Scanner<'_> {
     }
 
     fn note_comment(&mut self, span: Span) {
+        // ytt's code stands in comments, and supplies values and whole entries.
+        const YTT_MARKS: [&[u8]; 4] = [b"#@ ", b"#@overlay/", b"#@data/", b"#@yaml/"];
+        if YTT_MARKS.iter().any(|mark| self.text.rest(span.start).starts_with(mark)) {
+            self.piece.notes.templated = true;
+        }
         if let [b'#', comment @ ..] = &self.text.rest(span.start)[..span.len()]
             && (comment.trim_ascii_start().starts_with(b"yaml") || comment.windows(8).any(|word| word == b"yamlens:"))
         {

@@ -8,7 +8,7 @@ use super::graph::{Graph, compile};
 use super::render::render;
 use super::{package, read_json};
 
-const CHECK_JSONSCHEMA: &str = "0.40.0";
+pub(super) const CHECK_JSONSCHEMA: &str = "0.40.0";
 
 /// Sizes for which Docker Compose 5.5 takes a fraction, though the specification does not.
 const FRACTIONAL_SIZES: [&str; 3] = ["mem_limit", "memswap_limit", "shm_size"];

@@ -25,11 +25,13 @@ pub(super) struct Flattener<'a> {
     /// The values of `format` that the table keeps in place of `type`.
     formats: &'a [&'a str],
     known: HashMap<(BTreeSet<*const Value>, Option<Field>), usize>,
+    /// The parts and the id of each type that is being added, outermost first.
+    open: Vec<(BTreeSet<*const Value>, usize)>,
 }
 
 impl<'a> Flattener<'a> {
     pub(super) fn new(graph: &'a mut Graph, document: &'a Value, prefix: &'a str, formats: &'a [&'a str]) -> Self {
-        Self { graph, document, prefix, formats, known: HashMap::new() }
+        Self { graph, document, prefix, formats, known: HashMap::new(), open: Vec::new() }
     }
 
     /// Adds `schema`, of which `compiled` is the compiled form, as an entry point.
@@ -44,11 +46,17 @@ impl<'a> Flattener<'a> {
         for schema in alternatives {
             self.collect_parts(schema, &mut parts)?;
         }
-        let key = (parts.iter().map(|part| ptr::from_ref(*part)).collect(), compiled.cloned());
+        let key: (BTreeSet<_>, _) = (parts.iter().map(|part| ptr::from_ref(*part)).collect(), compiled.cloned());
         if let Some(id) = self.known.get(&key) {
             return Ok(*id);
         }
+        // Alternatives that hold themselves compile to a new field at every level.
+        let mut repeats = self.open.iter().filter(|(outer, _)| *outer == key.0);
+        if let Some((_, id)) = repeats.nth(1) {
+            return Ok(*id);
+        }
         let id = self.graph.types.len();
+        let own_parts = key.0.clone();
         self.known.insert(key, id);
         let definition = parts.iter().find_map(|part| part["$ref"].as_str()?.rsplit(['/', ':']).next());
         let name = definition.unwrap_or(name);
@@ -58,6 +66,7 @@ impl<'a> Flattener<'a> {
         if !is_known {
             return Ok(id);
         }
+        self.open.push((own_parts, id));
         for (key, schemas) in children(&parts) {
             let compiled_child = compiled.and_then(|field| match key {
                 ITEMS => field.child_at(usize::MAX).known(),
@@ -68,6 +77,7 @@ impl<'a> Flattener<'a> {
             let child = self.add(&schemas, compiled_child.as_ref(), child_name)?;
             self.graph.types[id].children.insert(key.to_owned(), child);
         }
+        self.open.pop();
         if let Some(compiled) = compiled {
             self.add_facts(id, compiled, &parts);
         }

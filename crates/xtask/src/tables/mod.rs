@@ -9,6 +9,7 @@ mod graph;
 mod kubernetes;
 mod probe;
 mod render;
+mod tool_files;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,7 @@ enum Table {
     Cloudformation,
     Compose,
     Github,
+    Tools,
     Catalogue,
 }
 
@@ -56,6 +58,7 @@ impl Table {
             Self::Cloudformation => single("cloudformation", cloudformation::table()?),
             Self::Compose => single("compose", compose::table()?),
             Self::Github => single("github", github::table()?),
+            Self::Tools => single("tools", tool_files::table()?),
             Self::Catalogue => catalogue::files()?,
         })
     }

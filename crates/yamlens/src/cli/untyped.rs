@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use yamlens_analysis::{Project, Typing, without_url_credentials};
+use yamlens_analysis::{MissingDefinition, Project, Typing, without_url_credentials};
 
 /// Documents of one kind that had no types.
 #[derive(Serialize)]
@@ -28,6 +28,10 @@ pub(super) struct Subject {
 pub(super) enum Need {
     Fetch,
     Crd,
+    /// Kubernetes has their kind, but not in their version.
+    ApiVersion,
+    /// They are no custom resources, and name no schema.
+    NamedSchema,
     /// The schema that they name is missing, broken or says nothing.
     Schema,
 }
@@ -37,9 +41,14 @@ pub(super) fn tally(typings: Vec<Typing>, project: &Project) -> Vec<Untyped> {
     let mut counts: BTreeMap<Subject, usize> = BTreeMap::new();
     for typing in typings {
         let is_unfetched = typing.schema.as_ref().is_some_and(|schema| !schema.state(project).missing_urls.is_empty());
-        let needs = match typing.identity {
+        let needs = match &typing.identity {
             _ if is_unfetched => Need::Fetch,
-            Some(_) => Need::Crd,
+            Some((api_version, kind)) => match MissingDefinition::of(api_version, kind) {
+                MissingDefinition::Crd => Need::Crd,
+                MissingDefinition::WrongVersion => Need::ApiVersion,
+                MissingDefinition::Schema if typing.schema.is_some() => Need::Schema,
+                MissingDefinition::Schema => Need::NamedSchema,
+            },
             None => Need::Schema,
         };
         let (api_version, kind) = typing.identity.unzip();

@@ -22,6 +22,7 @@ mod resource_type;
 mod selection;
 pub(crate) mod shape;
 mod template_lines;
+pub(crate) mod template_parameter;
 pub(crate) mod unknown_field;
 mod unknown_kind;
 mod unusable_value;

@@ -8,7 +8,7 @@ use yamlens_readers::{Reader, Value};
 use yamlens_syntax::Style;
 
 use super::ambiguity;
-use super::evidence::{Evidence, KeyWords, Spelling};
+use super::evidence::{Evidence, KeyWords, Spelling, is_measured};
 use super::reporting::Reporting;
 use crate::rules::Check;
 use crate::{Rule, Trait};
@@ -104,6 +104,9 @@ fn severity_without_type(scalar: &Scalar<'_>, result: &str) -> Option<Severity> 
         return None;
     }
     let key = KeyWords::above(scalar);
+    if key.names_measure() || is_measured(&scalar.text) {
+        return None;
+    }
     let is_version = key.names_version() || scalar.path.keys().nth_back(1) == Some("versions");
     if !loses_only_point_zero(scalar, result) {
         return (is_version || key.implies_version() || key.names_identifier()).then_some(Severity::Warning);

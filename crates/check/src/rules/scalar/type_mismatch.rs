@@ -12,7 +12,7 @@ use yamlens_syntax::{Kind, Style, has_placeholder};
 use super::reporting::Reporting;
 use crate::rules::Check;
 use crate::rules::Visit;
-use crate::rules::object::{language, shape};
+use crate::rules::object::{language, shape, template_parameter};
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
@@ -22,14 +22,15 @@ pub(crate) const RULE: Rule = Rule {
           field, nor 4000000000 a 32-bit one. Unquoted JSON is a list or a mapping, and so is `- echo status: ok`. A lost\n\
           dash, space or `|` gives the wrong shape too. This is an error where the consumer or a schema rejects the file,\n\
           and a warning where only some tools do. Text that is there to be filled in,\n\
-          such as `<password>` or `SERVICE_PORT`, is a hint.",
+          such as `<password>` or `SERVICE_PORT`, is a hint. In an OpenShift Template, `${NAME}` always gives a string,\n\
+          and `${{NAME}}` gives what the value is as JSON.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: \"NO\"\n",
     ],
     traits: &[Trait::JudgesFields, Trait::NeedsFieldType, Trait::ComparesWithSchema],
-    checks: &[Check::Scalar(check), Check::Value(check_shape)],
+    checks: &[Check::Scalar(check), Check::Value(check_shape), Check::Value(template_parameter::check)],
 };
 
 fn check(scalar: &Scalar<'_>) -> Option<Finding> {

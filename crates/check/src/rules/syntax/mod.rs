@@ -2,6 +2,7 @@
 
 pub mod not_checked;
 pub mod syntax_error;
+mod unfilled;
 
 use super::Rule;
 

@@ -4,7 +4,7 @@ use yamlens_model::{Finding, Fix, Severity, Span};
 use yamlens_readers::{Construct, JsonStream, Reader};
 use yamlens_syntax::{Fault, FaultKind, Kind, SegmentView, Tolerated, Unportable, is_tolerated_tag, is_unicode_break};
 
-use super::not_checked;
+use super::{not_checked, unfilled};
 use crate::rules::Check;
 use crate::rules::{Entry, Visit};
 use crate::{Rule, Trait};
@@ -20,6 +20,8 @@ pub const RULE: Rule = Rule {
     checks: &[
         Check::Fault(check_fault),
         Check::Entry(check_merge),
+        Check::Entry(unfilled::check_value),
+        Check::File(unfilled::check_lines),
         Check::Alias(check_alias),
         Check::Collection(check_json_stream),
     ],
@@ -28,6 +30,8 @@ pub const RULE: Rule = Rule {
 fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
     let (span, start) = (fault.span.clone(), segment.span().start);
     let written = &segment.text()[span.start - start..span.end - start];
+    let line_start = segment.text()[..span.start - start].rfind('\n').map_or(0, |at| at + 1);
+    let line = &segment.text()[line_start..span.end - start];
     let message = match fault.problem {
         FaultKind::Skipped => {
             return Some(not_checked::report(span, "these lines are part of a value that is broken or too long"));
@@ -39,7 +43,8 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
             return Some(Finding::new(RULE.name, Severity::Hint, span, message.into()));
         }
         FaultKind::Unportable(unportable) => return report_unportable(unportable, span, context),
-        _ if context.templated || fault.near_placeholder => {
+        FaultKind::BadEscape if context.profile().keeps_unknown_escapes => return None,
+        _ if context.templated || (fault.near_placeholder && context.may_fill_in(line)) => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
         _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),

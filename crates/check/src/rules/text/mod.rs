@@ -15,13 +15,14 @@ mod shell;
 mod split_by_colon;
 mod swallowed_value;
 mod trailing_newline;
+mod unescaped_heredoc;
 mod unfolded_line;
 mod unintended_escape;
 mod unquoted_braces;
 mod wrong_unit;
 
 use yamlens_consumers::Context;
-use yamlens_syntax::Fault;
+use yamlens_syntax::{Fault, FaultKind};
 
 use crate::Rule;
 
@@ -39,9 +40,11 @@ pub(super) const RULES: &[&Rule] = &[
     &unintended_escape::RULE,
     &wrong_unit::RULE,
     &unquoted_braces::RULE,
+    &unescaped_heredoc::RULE,
 ];
 
 /// Whether a fault is reported as a syntax error. A rule here may then add a fix to that finding; see [`Trait::Cause`](crate::Trait::Cause).
 fn is_syntax_error(fault: &Fault, context: &Context) -> bool {
-    !context.templated && !fault.near_placeholder
+    let is_kept = fault.problem == FaultKind::BadEscape && context.profile().keeps_unknown_escapes;
+    !context.templated && !fault.near_placeholder && !is_kept
 }

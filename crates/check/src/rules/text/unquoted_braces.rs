@@ -14,7 +14,7 @@ use crate::rules::{Check, Entry};
 pub(crate) const RULE: Rule = Rule {
     name: "unquoted-braces",
     summary: "A value begins with `{{`, and nothing fills it in before YAML is read.",
-    why: "To YAML, `{` opens a mapping. Ansible, Argo, Prometheus and External Secrets fill in their `{{ … }}` after the file is\n\
+    why: "To YAML, `{` opens a mapping. Ansible, Argo, dbt, Task, Prometheus and External Secrets fill in their `{{ … }}` after the file is\n\
           parsed, and Kustomize never does, so the value has to be quoted. Elsewhere the file is taken for a template.\n\
           [`templated`](configuration.md) settles it either way.",
     example: [
@@ -95,6 +95,9 @@ fn reason(expression: &str, entry: &Entry<'_>) -> Option<String> {
     let reason = match context.profile().braces {
         Braces::JinjaAfterYaml if is_jinja(expression) && is_loaded_by_ansible(entry) => {
             "Ansible fills this in only after YAML is read"
+        }
+        Braces::FilledAfterYaml if !is_foreign(expression) => {
+            &format!("{} fills this in only after YAML is read", context.profile().label)
         }
         Braces::NeedDollar if expression.contains('.') && is_among(first_name(expression), GITHUB) => {
             "an expression begins with `${{`"

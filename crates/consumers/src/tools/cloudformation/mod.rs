@@ -37,6 +37,16 @@ const MISTYPED_BY_SAM: [&str; 4] = [
     "**/Events/*/Properties/SchemaRegistryConfig",
 ];
 
+/// What `cfn-init` takes as text, in a configuration under `AWS::CloudFormation::Init`.
+const INIT_TEXTS: [&str; 6] = [
+    "**/AWS::CloudFormation::Init/*/files/*/mode",
+    "**/AWS::CloudFormation::Init/*/files/*/owner",
+    "**/AWS::CloudFormation::Init/*/files/*/group",
+    "**/AWS::CloudFormation::Init/*/commands/*/env/*",
+    "**/AWS::CloudFormation::Init/*/packages/*/*",
+    "**/AWS::CloudFormation::Init/*/packages/*/*/*",
+];
+
 const JUDGE: &str = "CloudFormation";
 
 static TEMPLATE: LazyLock<Field> =
@@ -182,6 +192,7 @@ impl Consumer for CloudFormation {
                 return Some(Expectation::new(accepts, Otherwise::Converted));
             }
             [section, _, _, _, ..] if section.is("Mappings") => true,
+            _ if INIT_TEXTS.iter().any(|pattern| path.matches(pattern)) => true,
             [section, _, setting, ..] if section.is("Outputs") && setting.is("Value") => true,
             // `If` and `Select` only pass a value on, to the function or the field around them.
             _ => match path.0.iter().rev().filter_map(function).find(|name| name != "If" && name != "Select") {

@@ -14,6 +14,20 @@ use crate::{Grade, Strictness, Structure};
 const LIKELY_REJECTED: Grade = Grade { evident: Some(Severity::Warning), otherwise: Some(Severity::Warning) };
 const UNCERTAIN: Grade = Grade { evident: Some(Severity::Hint), otherwise: Some(Severity::Hint) };
 
+/// SAM's translator takes these, though its schema lacks them.
+const GLOBALS_BEYOND_SCHEMA: [&str; 10] = [
+    "Globals/Api/EndpointAccessMode",
+    "Globals/CapacityProvider/LoggingConfig",
+    "Globals/CapacityProvider/ManagedResourceTags",
+    "Globals/Function/AutoPublishAliasAllProperties",
+    "Globals/Function/CodeSigningConfigArn",
+    "Globals/Function/FileSystemConfigs",
+    "Globals/Function/FunctionUrlConfig",
+    "Globals/MicroVMImage",
+    "Globals/NetworkConnector",
+    "Globals/WebSocketApi/FailOnWarnings",
+];
+
 pub(super) struct Service;
 
 impl Structure for Service {
@@ -43,8 +57,8 @@ impl Structure for Service {
     fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
         // People keep anchors under a key of their own, for a tool that takes it away again.
         let is_for_anchors = path.0.len() == 1 && holds_anchor(value);
-        // SAM reads this, though its schema lacks it.
-        is_function_key(path.last_key()) || is_for_anchors || path.matches("Globals/Api/EndpointAccessMode")
+        let is_global = GLOBALS_BEYOND_SCHEMA.iter().any(|pattern| path.matches(pattern));
+        is_function_key(path.last_key()) || is_for_anchors || is_global
     }
 
     fn is_object(&self, path: Path<'_>) -> bool {

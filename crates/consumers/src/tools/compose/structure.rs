@@ -63,7 +63,13 @@ impl Structure for Loader {
             strictness.missing_fields = Grade::OFF;
         } else if path.matches("*/*") {
             // Compose asks for an image or a source only when it has merged all the files that it is given.
-            strictness.missing_fields = if may_be_completed(path, file) { Grade::OFF } else { Grade::SNAPSHOT };
+            strictness.missing_fields = if may_be_completed(path, file) {
+                Grade::OFF
+            } else if path.value().is_some_and(has_profiles) {
+                Grade::NOTED
+            } else {
+                Grade::SNAPSHOT
+            };
         }
         strictness
     }
@@ -90,8 +96,13 @@ impl Structure for Loader {
         // Any file can be given to Compose together with another, so the name may yet be defined.
         let is_optional = is_key && path.value().is_some_and(|dependency| dependency.get("required").is_some());
         let may_be_elsewhere = is_merged(path, file) || file.nesting > 0 || has_neighbour(file);
-        let grade =
-            if may_be_elsewhere { Grade::OFF } else { Grade { otherwise: Some(Severity::Warning), ..Grade::SNAPSHOT } };
+        let grade = if may_be_elsewhere {
+            Grade::OFF
+        } else if has_profiles(list.collection) {
+            Grade::NOTED
+        } else {
+            Grade { otherwise: Some(Severity::Warning), ..Grade::SNAPSHOT }
+        };
         (!is_optional && grade != Grade::OFF).then_some(Reference { section, name_in, grade })
     }
 
@@ -113,6 +124,11 @@ impl Structure for Loader {
     fn validation(&self, _collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
         if path.0.is_empty() { VALIDATIONS.get("File") } else { None }
     }
+}
+
+/// Compose leaves such a service out before it looks for an image or a name, unless one of its profiles is asked for.
+fn has_profiles(service: Node<'_>) -> bool {
+    service.get("profiles").is_some_and(|profiles| profiles.children().next().is_some())
 }
 
 /// Whether another Compose file lies beside this one, or the service is so bare that it can only amend another's.

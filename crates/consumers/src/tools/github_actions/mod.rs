@@ -113,6 +113,10 @@ impl Consumer for GitHubActions {
         Some(reason.into())
     }
 
+    fn parses_as_written(&self, file: File<'_>) -> bool {
+        is_in_workflows(file) && file.nesting == 0
+    }
+
     fn field_of(
         &self,
         collection: Node<'_>,

@@ -63,3 +63,10 @@ pub(super) fn esphome(scalar: &Scalar<'_>) -> Option<Idiom> {
     let is_state = !scalar.is_key && scalar.path.last_key().ends_with("state");
     (is_state && matches!(value(scalar), Value::Bool(_))).then_some(Idiom::Customary)
 }
+
+/// The service's parser is not published. It keeps most scalars as text, but users report `3.10` arriving as `3.1`.
+pub(super) fn azure(scalar: &Scalar<'_>) -> Option<Idiom> {
+    let loses_digit = scalar.text.contains('.') && scalar.text.ends_with('0') && !scalar.text.ends_with(".0");
+    let is_at_risk = loses_digit && matches!(value(scalar), Value::Float(_));
+    (!is_at_risk).then_some(Idiom::Tolerated)
+}

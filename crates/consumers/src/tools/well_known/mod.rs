@@ -1,15 +1,28 @@
-//! The tools of which only the parser is known, with the files that they read. A new one is a row in [`WELL_KNOWN`].
+//! Tools that are described by a row in a table: their files, their parser, and perhaps bundled types.
 //!
 //! A known parser can make an error of a finding, so a name that other tools use too needs a second sign.
 
+mod ci;
 mod departures;
+mod monitoring;
+mod others;
 mod signs;
+mod types;
 
-use yamlens_readers::Reader::{self, GoYamlV2, GoYamlV3, JsYaml4, JsYaml5, Psych, PyYaml, Ruamel, SnakeYaml};
+use yamlens_model::expectation::{Expectation, Otherwise};
+use yamlens_model::file::File;
+use yamlens_model::path::Path;
+use yamlens_model::place::child_field;
+use yamlens_readers::Reader::{self, Psych, PyYaml, Ruamel, SnakeYaml};
+use yamlens_readers::Value;
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::{Kind, Node};
 
+use crate::idioms::{is_boolean_word_in_place, is_octal_mode};
 use crate::recognition::Candidate;
-use crate::{Consumer, Idiom, Profile, Scalar};
-use signs::Sign::{self, Below, BelowFileWithKeys, Both, FirstLine, Has, InFolderBeside, Lacks, Named, Under};
+use crate::{Braces, Consumer, Idiom, Profile, Scalar};
+use signs::Sign;
+use types::{Coercion, Types};
 
 pub(super) struct WellKnown {
     profile: Profile,
@@ -17,89 +30,46 @@ pub(super) struct WellKnown {
     signs: &'static [Sign],
     /// Where the tool departs from its parser.
     departure: fn(&Scalar<'_>) -> Option<Idiom>,
+    types: Option<&'static Types>,
+    /// Paths at which a tool without types makes text of any scalar.
+    text_paths: &'static [&'static str],
 }
 
-/// Each parser was looked up in its tool's source or list of dependencies. The first row that fits wins.
-pub(super) static WELL_KNOWN: &[&WellKnown] = &[
-    &tool("cloud-init", "cloud-init", PyYaml, &[FirstLine("#cloud-config")]),
-    &tool("codecov", "Codecov", PyYaml, CODECOV),
-    &tool("mkdocs", "MkDocs", PyYaml, &[Both(&Named(&["mkdocs*"]), &Has(&["site_name", "INHERIT"]))]),
-    &tool("pre-commit", "pre-commit", PyYaml, &[Named(&[".pre-commit-config", ".pre-commit-hooks"])]),
-    &tool("read-the-docs", "Read the Docs", PyYaml, &[Named(&[".readthedocs"])]),
-    &tool("yamllint", "yamllint", PyYaml, &[Named(&[".yamllint"])]),
-    &tool("conda", "conda", Ruamel, &[Both(&Named(&["environment*"]), &Has(&["channels"]))]),
-    &tool("conda-recipe", "conda-build", PyYaml, CONDA_RECIPE).but(departures::keeps_numbers),
-    &tool("conda-variants", "conda-build", PyYaml, CONDA_VARIANTS).but(departures::keeps_all),
-    &tool("dependabot", "Dependabot", Psych, &[Both(&Named(&["dependabot"]), &Has(&["updates"]))]),
-    &tool("rubocop", "RuboCop", Psych, &[Named(&[".rubocop*"])]).but(departures::ruby),
-    &tool("travis", "Travis CI", Psych, &[Named(&[".travis"])]).but(departures::travis),
-    &tool("golangci-lint", "golangci-lint", GoYamlV3, &[Named(&[".golangci*"])]),
-    &tool("pnpm", "pnpm", JsYaml4, &[Named(&["pnpm-lock", "pnpm-workspace"])]),
-    &tool("eslint", "ESLint", JsYaml4, &[Named(&[".eslintrc"])]),
-    &tool("redocly", "Redocly", JsYaml5, &[Named(&["redocly", ".redocly"])]),
-    &tool("prometheus", "Prometheus", GoYamlV2, PROMETHEUS).but(departures::keeps_all),
-    &tool("spring", "Spring Boot", SnakeYaml, SPRING).but(departures::spring),
-    &tool("jekyll", "Jekyll", Psych, JEKYLL).but(departures::jekyll),
-    &tool("hiera", "Hiera", Psych, HIERA).but(departures::ruby),
-    &tool("rails", "Rails", Psych, RAILS).but(departures::ruby),
-    &tool("esphome", "ESPHome", PyYaml, ESPHOME).but(departures::esphome),
-    &tool("home-assistant", "Home Assistant", PyYaml, HOME_ASSISTANT).but(departures::home_assistant),
-];
-
-const CODECOV: &[Sign] =
-    &[Named(&[".codecov"]), Both(&Named(&["codecov"]), &Has(&["coverage", "codecov", "comment", "ignore", "flags"]))];
-const CONDA_RECIPE: &[Sign] = &[Both(&Named(&["meta"]), &Has(&["package"]))];
-const CONDA_VARIANTS: &[Sign] = &[Named(&["conda_build_config"]), Both(&Under("migrations"), &Has(&["migrator_ts"]))];
-const PROMETHEUS: &[Sign] = &[
-    Both(&Named(&["prometheus*"]), &Has(&["scrape_configs", "rule_files"])),
-    Both(&Named(&["alertmanager*"]), &Has(&["route"])),
-];
-
-const SPRING_NAMES: Sign = Named(&["application", "application-*", "bootstrap", "bootstrap-*"]);
-/// Micronaut and Quarkus use the same names and places.
-const SPRING_PLACE: Sign = Both(&SPRING_NAMES, &Lacks(&["micronaut", "quarkus"]));
-const SPRING: &[Sign] = &[
-    Both(&SPRING_NAMES, &Has(&["spring"])),
-    Both(&SPRING_PLACE, &Under("src/main/resources")),
-    Both(&SPRING_PLACE, &Under("src/test/resources")),
-];
-
-/// Hexo and Jupyter Book have a `_config.yml` too, but none of these beside it.
-const JEKYLL_SITE: Sign = Below(&["_layouts", "_includes", "_posts", "Gemfile"]);
-const JEKYLL: &[Sign] = &[Both(&Named(&["_config*"]), &JEKYLL_SITE), Both(&Under("_data"), &Below(&["_config.yml"]))];
-const HIERA: &[Sign] = &[
-    Both(&Named(&["hiera"]), &Has(&["hierarchy", ":hierarchy"])),
-    Under("hieradata"),
-    Both(&Under("data"), &Below(&["hiera.yaml"])),
-];
-const RAILS: &[Sign] =
-    &[Under("config/locales"), InFolderBeside(&["config", "test/fixtures", "spec/fixtures"], "config/application.rb")];
-
-const HOME_ASSISTANT_KEYS: &[&str] = &["homeassistant", "default_config", "input_boolean", "automation"];
-const HOME_ASSISTANT_FOLDER: Sign = BelowFileWithKeys("configuration.yaml", HOME_ASSISTANT_KEYS);
-const ESPHOME: &[Sign] = &[
-    Both(&Has(&["esphome"]), &Has(&["esp32", "esp8266", "wifi", "logger", "packages"])),
-    Both(&Under("esphome"), &HOME_ASSISTANT_FOLDER),
-];
-const HOME_ASSISTANT: &[Sign] = &[
-    Both(&Named(&["configuration"]), &Has(HOME_ASSISTANT_KEYS)),
-    Both(&Has(&["blueprint"]), &Has(&["trigger", "triggers", "sequence"])),
-    HOME_ASSISTANT_FOLDER,
-];
+/// In the order in which they are asked. Each parser was looked up in its tool's source, its list of dependencies or its
+/// error messages.
+pub(super) fn all() -> impl Iterator<Item = &'static dyn Consumer> {
+    ci::TOOLS.iter().chain(monitoring::TOOLS).chain(others::TOOLS).map(|tool| tool as &dyn Consumer)
+}
 
 const fn tool(name: &'static str, label: &'static str, reader: Reader, signs: &'static [Sign]) -> WellKnown {
     let prints_point_zero = matches!(reader, PyYaml | Ruamel | Psych | SnakeYaml);
-    let profile = Profile { prints_point_zero, ..Profile::new(name, label, Some(reader)) };
-    WellKnown { profile, signs, departure: |_| None }
+    with_profile(Profile { prints_point_zero, ..Profile::new(name, label, Some(reader)) }, signs)
+}
+
+const fn with_profile(profile: Profile, signs: &'static [Sign]) -> WellKnown {
+    WellKnown { profile, signs, departure: |_| None, types: None, text_paths: &[] }
 }
 
 impl WellKnown {
     const fn but(self, departure: fn(&Scalar<'_>) -> Option<Idiom>) -> Self {
         Self { departure, ..self }
     }
+
+    const fn typed(self, types: &'static Types) -> Self {
+        Self { types: Some(types), profile: Profile { structure: types, ..self.profile }, ..self }
+    }
+
+    const fn with_text_at(self, text_paths: &'static [&'static str]) -> Self {
+        Self { text_paths, ..self }
+    }
+
+    /// The tool fills in `{{ … }}` itself, once it has parsed the file.
+    const fn filling_braces(self) -> Self {
+        Self { profile: Profile { braces: Braces::FilledAfterYaml, ..self.profile }, ..self }
+    }
 }
 
-/// A row is only ever met in the table, which is what lets its profile be handed out for good.
+/// A row is only ever met in a table, which is what lets its profile be handed out for good.
 impl Consumer for &'static WellKnown {
     fn profile(&self) -> &'static Profile {
         &self.profile
@@ -109,7 +79,48 @@ impl Consumer for &'static WellKnown {
         self.signs.iter().find_map(|sign| sign.seen_in(candidate))
     }
 
+    fn field_of(&self, collection: Node<'_>, path: Path<'_>, inherited: Option<Field>, _: File<'_>) -> Option<Field> {
+        // A list under the same name is another kind of file, such as pre-commit's hooks.
+        if path.0.is_empty() && collection.kind() == Kind::Mapping {
+            yamlens_schema::tool_file(self.types?.name)
+        } else {
+            inherited
+        }
+    }
+
+    fn field_below(&self, field: &Field, path: Path<'_>) -> Option<Field> {
+        if self.types?.is_untyped(path) { None } else { child_field(field, path.0.last()?) }
+    }
+
+    /// A tag such as `!reference` or `!include` stands for whatever the tool makes of it.
+    fn computes(&self, value: Node<'_>) -> bool {
+        value.tag().is_some_and(|tag| !tag.starts_with("!!"))
+    }
+
+    fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
+        if self.text_paths.iter().any(|pattern| path.matches(pattern)) {
+            return Some(Expectation::TEXT);
+        }
+        Some(self.types?.expectation(path, declared?))
+    }
+
+    fn outcome(&self, scalar: &Scalar<'_>, _file: File<'_>) -> Option<Otherwise> {
+        let refuses_booleans = self.types?.coercion == Coercion::ConvertsNumbers;
+        let is_refused = refuses_booleans && scalar.wants_string() && matches!(scalar.reading().1, Value::Bool(_));
+        is_refused.then_some(Otherwise::Doubtful)
+    }
+
+    /// Python's `str` gives a boolean a capital letter.
+    fn prints(&self, value: &Value) -> Option<String> {
+        match (self.profile.reader?, value) {
+            (PyYaml | Ruamel, Value::Bool(true)) => Some("True".into()),
+            (PyYaml | Ruamel, Value::Bool(false)) => Some("False".into()),
+            _ => None,
+        }
+    }
+
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        (self.departure)(scalar)
+        let is_customary = is_boolean_word_in_place(scalar) || is_octal_mode(scalar);
+        (self.departure)(scalar).or(is_customary.then_some(Idiom::Customary))
     }
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use yamlens_model::wording::code;
+use yamlens_syntax::Kind;
 use yamlens_workspace::{Lookup, Query};
 
-use crate::recognition::Candidate;
+use crate::recognition::{Candidate, sample};
 
 /// How many folders, the file's own included, are looked at for the top of its project.
 const MAX_LEVELS_UP: usize = 5;
@@ -15,11 +16,19 @@ type Names = &'static [&'static str];
 pub(super) enum Sign {
     /// The file has one of these names, without `.yaml` or `.yml`. A `*` at the end stands for anything.
     Named(Names),
+    /// Its name has one of these in it, in any case.
+    NameHas(Names),
+    /// It is directly in a folder with this path.
+    In(&'static str),
     /// It is in a folder with this path, or below one: `src/main/resources`.
     Under(&'static str),
     /// Its document has one of these keys at the top.
     Has(Names),
-    /// It has none of them.
+    /// It has a list under this key, in which an item has one of these keys.
+    HasItemWith(&'static str, Names),
+    /// Any other test, with the reason to give.
+    Holds(fn(&Candidate<'_>) -> bool, &'static str),
+    /// It has none of these keys at the top.
     Lacks(Names),
     FirstLine(&'static str),
     /// One of these files or folders stands beside it, or in a folder above.
@@ -43,6 +52,17 @@ impl Sign {
                 let fits = |name: &&str| name.strip_suffix('*').map_or(stem == *name, |start| stem.starts_with(start));
                 names.iter().any(fits).then(|| format!("it is named {}", code(file.name())))
             }
+            Self::NameHas(parts) => {
+                let name = file.name().to_ascii_lowercase();
+                parts.iter().any(|part| name.contains(part)).then(|| format!("it is named {}", code(file.name())))
+            }
+            Self::In(path) => file.folder()?.ends_with(path).then(|| format!("it is in `{path}`")),
+            Self::HasItemWith(list, keys) => {
+                let is_in_item =
+                    |key: &&&str| sample(candidate.get(list), Kind::Sequence).any(|item| item.get(key).is_some());
+                keys.iter().find(is_in_item).map(|key| format!("it has `{list}` with `{key}`"))
+            }
+            Self::Holds(test, reason) => test(candidate).then(|| reason.into()),
             Self::Under(path) => {
                 folders_up().any(|folder| folder.ends_with(path)).then(|| format!("it is in `{path}`"))
             }

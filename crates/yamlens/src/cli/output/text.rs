@@ -81,6 +81,8 @@ pub(super) fn untyped(results: &Results) -> String {
     let remedies = [
         (Need::Fetch, "run `yamlens schemas fetch`"),
         (Need::Crd, "put their CRDs in the project, or name them under `crds` in yamlens.toml"),
+        (Need::ApiVersion, "Kubernetes has that kind in another version, so correct `apiVersion`"),
+        (Need::NamedSchema, "no CRD defines these, so name a JSON Schema with `schema` in yamlens.toml"),
         (Need::Schema, "`yamlens schemas list` shows the state of their schemas"),
     ];
     let line = |(need, remedy): (Need, &str)| {

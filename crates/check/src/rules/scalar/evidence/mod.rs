@@ -12,7 +12,7 @@ use yamlens_model::wording::code;
 
 pub(super) use keys::KeyWords;
 pub(super) use neighbours::watch_neighbours;
-pub(super) use spelling::Spelling;
+pub(super) use spelling::{Spelling, is_measured};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Evidence {
@@ -28,7 +28,10 @@ impl Evidence {
     /// The evidence for a scalar that some reader takes for something other than a string.
     pub(super) fn of(scalar: &Scalar<'_>) -> Option<Self> {
         let (spelling, key) = (Spelling::of(&scalar.text), KeyWords::above(scalar));
-        if (spelling == Spelling::Padded && key.names_file_mode()) || spelling::is_bit_pattern(&scalar.text) {
+        if (spelling == Spelling::Padded && key.names_file_mode())
+            || spelling::is_bit_pattern(&scalar.text)
+            || is_measured(&scalar.text)
+        {
             return None;
         }
         // A field that takes no string settles what the key and the neighbours can only suggest.

@@ -71,6 +71,16 @@ fn is_oddly_grouped(text: &str) -> bool {
     !rest.is_empty() && groups.iter().all(|group| is_digits(group)) && !is_usual
 }
 
+/// A number as a program prints it, which is no version or id whatever its key: `0.4823100`, `-2.50`, `1.5e-05`.
+pub(in crate::rules::scalar) fn is_measured(text: &str) -> bool {
+    const MIN_DECIMALS: usize = 6;
+
+    let has_long_fraction =
+        text.split_once('.').is_some_and(|(whole, decimals)| whole.len() < 4 && decimals.len() >= MIN_DECIMALS);
+    let has_sign = (text.starts_with('-') && text.contains('.')) || text.contains("e-") || text.contains("e+");
+    (has_long_fraction || has_sign) && text.parse::<f64>().is_ok()
+}
+
 /// Binary that is too long for a hash that happens to have no other digits.
 pub(super) fn is_bit_pattern(text: &str) -> bool {
     text.starts_with("0b") && text.len() > SHORTEST_HASH + 1

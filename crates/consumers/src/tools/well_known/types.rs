@@ -1,0 +1,92 @@
+//! The bundled types of a well-known tool, and what the tool does with a value of another type.
+//!
+//! A published schema is often stricter than its tool, and few of these tools can be run. So nothing that rests on
+//! these types is an error, and a key or a word that they lack is only reported if it is a near miss.
+
+use yamlens_model::Severity;
+use yamlens_model::expectation::{Expectation, Meaning, Otherwise};
+use yamlens_model::file::File;
+use yamlens_model::path::Path;
+use yamlens_model::validation::Validation;
+use yamlens_schema::{Accepts, Field};
+use yamlens_syntax::Node;
+
+use crate::{Grade, Strictness, Structure};
+
+/// The keys of mappings whose values become environment variables.
+const VARIABLES: [&str; 2] = ["env", "environment"];
+
+/// What a tool does with a scalar of another type than its field has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coercion {
+    /// A field for text gets the scalar as it is written, as in Go.
+    KeepsText,
+    /// It prints a number or a boolean again.
+    Converts,
+    /// It prints a number again, but refuses a boolean for text.
+    ConvertsNumbers,
+    Refuses,
+}
+
+pub(super) struct Types {
+    /// The entry point in the bundled tables.
+    pub name: &'static str,
+    pub coercion: Coercion,
+    /// Paths at which the tool takes more than its schema does.
+    pub untyped: &'static [&'static str],
+    /// Whether the tool takes a key that its schema lacks.
+    pub takes_key: fn(&str) -> bool,
+    /// Whether a word that nearly is one of a field's choices is reported.
+    pub checks_choices: bool,
+    pub validation: fn(Node<'_>, Path<'_>) -> Option<&'static Validation>,
+}
+
+impl Types {
+    pub(super) const fn new(name: &'static str, coercion: Coercion) -> Self {
+        Self { name, coercion, untyped: &[], takes_key: |_| false, checks_choices: true, validation: |_, _| None }
+    }
+
+    pub(super) fn is_untyped(&self, path: Path<'_>) -> bool {
+        // Azure inserts what stands under `${{ if … }}:` into the collection around it.
+        let is_expression = path.0.last().is_some_and(|step| step.key.as_ref().is_some_and(|key| key.contains("{{")));
+        is_expression || self.untyped.iter().any(|pattern| path.matches(pattern))
+    }
+
+    pub(super) fn expectation(&self, path: Path<'_>, declared: Accepts) -> Expectation {
+        if path.matches("write_files/*/permissions") {
+            return Expectation::new(declared, Otherwise::Converted).meaning(Meaning::FileMode);
+        }
+        let is_variable = path.keys().nth_back(1).is_some_and(|key| VARIABLES.contains(&key));
+        let accepts = if is_variable && declared.string { Accepts::STRING } else { declared };
+        let otherwise = match self.coercion {
+            Coercion::KeepsText if accepts.string && !declared.integer => Otherwise::KeptAsWritten,
+            Coercion::Refuses if accepts == declared => Otherwise::Doubtful,
+            _ => Otherwise::Converted,
+        };
+        Expectation::new(accepts, otherwise)
+    }
+}
+
+impl Structure for Types {
+    fn strictness(&self, _field: &Field, path: Path<'_>, _file: File<'_>) -> Strictness {
+        // A key with a space is a command that has `: ` in it, as in `- echo status: ok`.
+        let is_cut_command = path.last_key().contains(' ');
+        let unknown_fields = Grade { otherwise: is_cut_command.then_some(Severity::Warning), ..Grade::GUESSED };
+        let values = if self.checks_choices { Grade::GUESSED } else { Grade::OFF };
+        Strictness { values, unknown_fields, missing_fields: Grade::OFF, ..Strictness::all("the tool", Grade::GUESSED) }
+    }
+
+    fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
+        // People keep anchors under a key of their own.
+        let holds_anchor = value.anchor().is_some() || value.children().any(|child| child.value.anchor().is_some());
+        (path.0.len() == 1 && holds_anchor) || (self.takes_key)(path.last_key())
+    }
+
+    fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
+        (self.validation)(collection, path)
+    }
+
+    fn looks_names_up(&self) -> bool {
+        false
+    }
+}
