@@ -20,6 +20,7 @@ mod independence;
 mod limits;
 mod options;
 mod project;
+mod published_schemas;
 mod real_tools;
 mod releases;
 mod render;

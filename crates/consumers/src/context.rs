@@ -27,6 +27,8 @@ pub struct Context {
     pub schema: Option<(String, Schema)>,
     /// A comment names that schema, and not the settings or the consumer.
     pub schema_is_from_comment: bool,
+    /// Nobody has named that schema. It is [published](schemas::published) for such files, and may not be meant for this one.
+    pub schema_is_published: bool,
     /// It begins with `%YAML 1.2`.
     pub declares_1_2: bool,
     /// A `%TAG` directive gives `!!` another meaning.
@@ -48,6 +50,7 @@ impl PartialEq for Context {
             && self.is_known_template == other.is_known_template
             && self.is_never_templated == other.is_never_templated
             && self.schema_is_from_comment == other.schema_is_from_comment
+            && self.schema_is_published == other.schema_is_published
             && self.reader_name == other.reader_name
             && self.is_parsed_as_written == other.is_parsed_as_written
             && self.redefines_tags == other.redefines_tags
@@ -97,6 +100,14 @@ impl Context {
         // A program may well render a file that is embedded in one that is no template.
         let declared_templated = overrides.templated.filter(|templated| *templated || file.nesting == 0);
         let templated = is_known_template || declared_templated.unwrap_or_else(looks_templated);
+        let named = overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
+            let schema = schemas::load(&location, file.folder(), file);
+            (location, schema)
+        });
+        let published = match candidate.root {
+            Some(root) if named.is_none() => schemas::published::schema(consumer, root, file),
+            _ => None,
+        };
         Self {
             consumer,
             reason,
@@ -104,10 +115,8 @@ impl Context {
             emitter,
             reader_name: file.settings.reader_name.or(consumer.profile().reader_name),
             releases,
-            schema: overrides.schema.or_else(|| consumer.schema(file)).map(|location| {
-                let schema = schemas::load(&location, file.folder(), file);
-                (location, schema)
-            }),
+            schema_is_published: published.is_some(),
+            schema: named.or(published),
             schema_is_from_comment,
             declares_1_2: declares(["%YAML", "1.2"]),
             redefines_tags: declares(["%TAG", "!!"]),

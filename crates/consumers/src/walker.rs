@@ -1,6 +1,6 @@
 //! Follows a path down a document, and with it the field that the path leads to.
 
-use yamlens_model::expectation::Expectation;
+use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::path::{Path, Step};
@@ -101,7 +101,12 @@ impl<'a> Walker<'a> {
             // A schema that takes several types leaves room for what the consumer knows.
             Some(accepts) if own.is_none() || !(accepts.string && accepts.integer) => {
                 let null = accepts.null || self.context.profile().null_is_unset;
-                let declared = Expectation::of_schema(Accepts { null, ..accepts });
+                let mut declared = Expectation::of_schema(Accepts { null, ..accepts });
+                if self.context.schema_is_published {
+                    // The API server converts nothing. What another tool does is not known.
+                    let is_object = self.context.profile().structure.has_kinds();
+                    declared.otherwise = if is_object { Otherwise::Doubtful } else { Otherwise::Converted };
+                }
                 Some(own.map_or(declared, |own| declared.meaning(own.meaning)))
             }
             // In a template, a key may seem empty only because its value is yet to be written out.

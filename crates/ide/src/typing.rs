@@ -4,7 +4,7 @@ use std::path::Path;
 
 use yamlens_check::engine::with_checked_segments;
 use yamlens_consumers::own_types::{OwnTypes, objects};
-use yamlens_consumers::schemas::{Schema, SchemaRequest};
+use yamlens_consumers::schemas::{Schema, SchemaRequest, published};
 use yamlens_consumers::{Context, Syntax};
 use yamlens_model::file::File;
 use yamlens_model::precedence::has_a_say;
@@ -23,6 +23,10 @@ pub struct Typing {
     /// Where its consumer's types for it come from, as a phrase: "the CRD widgets.example.com".
     pub source: Option<String>,
     pub schema: Option<NamedSchema>,
+    /// The catalogue of published schemas, if it has no other types.
+    pub catalogue: Option<NamedSchema>,
+    /// The schema that is published for it, once that catalogue is at hand.
+    pub published: Option<NamedSchema>,
     /// Whether it has types, from its consumer or from a schema.
     pub is_typed: bool,
 }
@@ -136,7 +140,7 @@ pub fn all(file: File<'_>) -> Vec<Typing> {
             let Some(context) = segments.context(index).filter(|it| it.profile().syntax != Syntax::Text) else {
                 continue;
             };
-            let schema = context.schema.as_ref();
+            let schema = context.schema.as_ref().filter(|_| !context.schema_is_published);
             let request = schema.and_then(|(location, _)| SchemaRequest::new(location, file.folder(), file));
             let named = request.map(NamedSchema);
             typings.extend(objects(root).into_iter().map(|object| of(object, named.clone(), &context, file)));
@@ -152,10 +156,19 @@ fn of(object: Node<'_>, schema: Option<NamedSchema>, context: &Context, file: Fi
     let source = match own_types {
         OwnTypes::From(source) => Some(source.to_string()),
         OwnTypes::ByPath => Some(format!("the built-in {} types", context.profile().label)),
-        OwnTypes::UnknownKind | OwnTypes::None => None,
+        OwnTypes::UnknownKind | OwnTypes::None => context.schema_is_published.then(|| "a published schema".into()),
     };
     let has_schema = matches!(&context.schema, Some((_, Schema::Loaded(field))) if has_a_say(field));
+    let is_open = schema.is_none() && object.is_root() && published::could_add_types(context.consumer, object, file);
+    let (catalogue, published) = if is_open {
+        let url = published::location(context.consumer, object, file);
+        (published::catalogue(file), url.and_then(|url| SchemaRequest::new(&url, None, file)))
+    } else {
+        (None, None)
+    };
     Typing {
+        catalogue: catalogue.map(NamedSchema),
+        published: published.map(NamedSchema),
         consumer: context.profile().label,
         identity: is_kubernetes.then(|| name("apiVersion").zip(name("kind"))).flatten(),
         is_typed: source.is_some() || has_schema,

@@ -20,6 +20,8 @@ pub struct Settings {
     pub schema_urls: Vec<(String, PathBuf)>,
     /// The folder that holds the copies of schemas that are named by URL.
     pub fetched_schemas: Option<PathBuf>,
+    /// A document without types gets no schema from SchemaStore or another public collection.
+    pub ignores_published_schemas: bool,
     /// A schema whose URL has a mirror is fetched from there, and its copy is kept under that address.
     pub mirrors: std::sync::Arc<crate::mirrors::Mirrors>,
     /// The release of the clusters that the manifests are for. `None` allows for any.

@@ -3,6 +3,7 @@
 mod fetched;
 mod named;
 mod parsing;
+pub mod published;
 mod resources;
 
 pub use fetched::FetchedSchema;

@@ -90,6 +90,14 @@ impl SchemaRequest {
         is_mapped(path) || self.file().is_some_and(is_named_root)
     }
 
+    /// The document itself, for one that is no schema: its fetched copy, or the file that the settings map it to.
+    pub(super) fn read_own_document(&self, lookup: &Lookup<'_>) -> Option<Json> {
+        match self.file() {
+            Some(path) => parse_schema(&lookup.read_named(path).ok()?).ok(),
+            None => self.read_fetched(self.url()?, lookup)?.ok(),
+        }
+    }
+
     /// `None` if the URL was never fetched.
     fn read_fetched(&self, url: &str, lookup: &Lookup<'_>) -> Option<Result<Json, String>> {
         let url = &self.mirrors.source_of(url);

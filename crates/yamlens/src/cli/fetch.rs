@@ -15,7 +15,7 @@ use super::selection::shown;
 use super::survey::{Selection, Survey};
 use super::{complain, print};
 use crate::copies::{Source, stored_path};
-use crate::fetch::{Change, ChartJob, Fetcher, Schemas, Tally, ensure_writable, no_cache};
+use crate::fetch::{Change, ChartJob, Fetcher, Schemas, Tally, catalogue_host, ensure_writable, no_cache};
 
 /// A fetched chart may declare further releases, and so on.
 const MAX_ROUNDS: usize = 20;
@@ -51,12 +51,14 @@ struct Run<'a> {
 pub(super) fn run(arguments: &Arguments, scope: Scope) -> Result<ExitCode> {
     let run = Run { survey: Survey::of(&arguments.selection)?, arguments, scope };
     let (report, failures) = if arguments.dry_run { run.list_hosts()? } else { run.fetch()? };
-    for note in run.notes() {
-        _ = writeln!(io::stderr(), "note: {}", printable(&without_url_credentials(&note)));
-    }
+    run.notes().iter().for_each(|note| print_note(note));
     failures.iter().for_each(|failure| complain(failure));
     print(if report.is_empty() { "Nothing to fetch.\n" } else { &report }.as_bytes())?;
     Ok(run.survey.exit_code(failures.is_empty()))
+}
+
+fn print_note(note: &str) {
+    _ = writeln!(io::stderr(), "note: {}", printable(&without_url_credentials(note)));
 }
 
 impl Run<'_> {
@@ -64,7 +66,42 @@ impl Run<'_> {
         let fetcher = Fetcher::new(Duration::from_secs(self.arguments.timeout))?;
         let charts = self.fetch_charts(&fetcher)?;
         let schemas = self.schemas().fetch(&fetcher)?;
-        Ok((summary("Charts", &charts) + &summary("Schemas", &schemas), &charts.failures | &schemas.failures))
+        let published = self.fetch_published(&fetcher)?;
+        let report =
+            summary("Charts", &charts) + &summary("Schemas", &schemas) + &summary("Published schemas", &published);
+        Ok((report, &charts.failures | &schemas.failures))
+    }
+
+    /// No file has asked for these, and many kinds have none. So what cannot be had is noted, and is no failure.
+    fn fetch_published(&self, fetcher: &Fetcher) -> Result<Tally> {
+        let catalogues = self.catalogues();
+        if catalogues.is_empty() {
+            return Ok(Tally::default());
+        }
+        for catalogue in catalogues {
+            if let Err(error) = fetcher.catalogue(catalogue, self.arguments.missing, &self.survey.configs) {
+                print_note(&format!("{}: {error:#}", catalogue.source_of(catalogue.location())));
+            }
+        }
+        self.survey.project.forget_all();
+        let mut tally = self.published_schemas().fetch(fetcher)?;
+        for failure in std::mem::take(&mut tally.failures) {
+            print_note(&format!("no published schema: {failure}"));
+        }
+        Ok(tally)
+    }
+
+    fn catalogues(&self) -> BTreeSet<&NamedSchema> {
+        if self.scope == Scope::Schemas { BTreeSet::new() } else { self.survey.catalogues() }
+    }
+
+    fn published_schemas(&self) -> Schemas<'_> {
+        let Survey { project, configs, .. } = &self.survey;
+        let with_publisher = |(schema, catalogue): (NamedSchema, NamedSchema)| {
+            (schema, catalogue.url().map(|url| catalogue.source_of(url)))
+        };
+        let named = self.survey.published_schemas().into_iter().map(with_publisher).collect();
+        Schemas { named, project, configs, only_missing: self.arguments.missing }
     }
 
     fn fetch_charts(&self, fetcher: &Fetcher) -> Result<Tally> {
@@ -99,7 +136,12 @@ impl Run<'_> {
                 Err(error) => _ = failures.insert(self.failure(&wanted, job.source.url(), &error)),
             }
         }
-        for host in self.schemas().hosts()? {
+        let mut hosts = self.schemas().hosts()?;
+        if !self.catalogues().is_empty() {
+            hosts.extend(self.catalogues().into_iter().filter_map(catalogue_host));
+            hosts.extend(self.published_schemas().hosts()?);
+        }
+        for host in hosts {
             counts.entry(host).or_default()[1] += 1;
         }
         if counts.is_empty() {

@@ -1,6 +1,6 @@
 //! Reads a project's files for their kinds, schemas and charts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -66,6 +66,17 @@ impl Survey {
 
     pub(super) fn schemas(&self) -> impl Iterator<Item = &NamedSchema> {
         self.typings.keys().filter_map(|typing| typing.schema.as_ref())
+    }
+
+    pub(super) fn catalogues(&self) -> BTreeSet<&NamedSchema> {
+        self.typings.keys().filter_map(|typing| typing.catalogue.as_ref()).collect()
+    }
+
+    /// The schemas that are published for documents without types, each with the catalogue that leads to it. This reads
+    /// the files again, since the catalogue may have changed.
+    pub(super) fn published_schemas(&self) -> BTreeMap<NamedSchema, NamedSchema> {
+        let typings = self.paths.par_iter().flat_map_iter(|path| self.read(path).unwrap_or_default());
+        typings.filter_map(|typing| typing.published.zip(typing.catalogue)).collect()
     }
 
     pub(super) fn wanted_charts(&self) -> Vec<WantedChart> {

@@ -35,6 +35,8 @@ pub(super) struct File {
     pub schemas: BTreeMap<String, String>,
     /// A folder for `yamlens schemas fetch` to fill, and for you to commit, instead of the user's cache.
     pub fetched_schemas: Option<String>,
+    /// Whether `yamlens fetch` gets published schemas for documents that have no types, and they apply. The default is true.
+    pub published_schemas: Option<bool>,
     /// A folder for `yamlens fetch` to fill with charts, and for you to commit, instead of the user's cache.
     pub fetched_charts: Option<String>,
     /// For the address of charts, schemas or a Git repository, and all below it: another address, or a local folder.

@@ -118,6 +118,7 @@ impl Config {
             crd_files: file.crds.iter().map(|name| local(name.get_ref())).collect(),
             schema_urls,
             mirrors: Arc::new(mirrors),
+            ignores_published_schemas: file.published_schemas == Some(false),
             kubernetes_version: file.kubernetes_version.map(release).transpose()?,
             fetched_schemas: file.fetched_schemas.map(|name| local(&name)).or_else(file_settings::cached_schemas),
             ..Settings::default()

@@ -10,6 +10,7 @@ mod download;
 mod index;
 mod logins;
 mod proxy;
+mod published;
 mod registry;
 mod registry_access;
 mod repository;
@@ -30,6 +31,7 @@ use yamlens_analysis::{printable, without_url_credentials};
 use crate::config::CACHE_VARIABLE;
 pub(crate) use charts::ChartJob;
 use download::Downloader;
+pub(crate) use published::catalogue_host;
 pub(crate) use schemas::Schemas;
 pub(crate) use writing::ensure_writable;
 

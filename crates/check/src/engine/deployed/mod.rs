@@ -44,6 +44,7 @@ pub struct Target {
     /// Where the URLs lead that a chart's schema refers to.
     schema_urls: Vec<(String, PathBuf)>,
     fetched_schemas: Option<PathBuf>,
+    ignores_published_schemas: bool,
     mirrors: Arc<Mirrors>,
 }
 
@@ -55,6 +56,7 @@ impl Target {
             references: settings.references.clone(),
             chart: settings.chart.as_deref().map(FileId::new),
             schema_urls: settings.schema_urls.clone(),
+            ignores_published_schemas: settings.ignores_published_schemas,
             fetched_schemas: settings.fetched_schemas.clone(),
             mirrors: settings.mirrors.clone(),
         }
@@ -66,6 +68,7 @@ impl Target {
             crd_files: self.crd_files.clone(),
             kubernetes_version: self.kubernetes_version,
             schema_urls: self.schema_urls.clone(),
+            ignores_published_schemas: self.ignores_published_schemas,
             fetched_schemas: self.fetched_schemas.clone(),
             mirrors: self.mirrors.clone(),
             ..Settings::default()

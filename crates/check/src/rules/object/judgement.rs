@@ -59,7 +59,9 @@ impl<'a> Judgement<'a> {
     pub(super) fn of(visit: &Visit<'a>, steps: &[Step<'a>], node: Node<'a>, authority: Authority<'_>) -> Option<Self> {
         let (file, context) = (visit.walker.file, visit.walker.context);
         let structure = context.profile().structure;
-        let strictness = if authority.is_schema {
+        let strictness = if authority.is_schema && context.schema_is_published {
+            Strictness { missing_fields: Grade::OFF, ..Strictness::all("the schema", Grade::GUESSED) }
+        } else if authority.is_schema {
             Strictness::all("the schema", Grade::REJECTED)
         } else {
             structure.strictness(authority.field, Path(steps), file)

@@ -31,7 +31,7 @@ impl SchemaNaming {
 impl Setup<'_> {
     pub(super) fn schema_namings(&self) -> Vec<SchemaNaming> {
         let naming = |segment: usize, span: Span| {
-            let context = (self.context_of)(segment)?;
+            let context = (self.context_of)(segment).filter(|context| !context.schema_is_published)?;
             Some(SchemaNaming { span, location: context.schema.as_ref()?.0.clone(), segment, context })
         };
         let mut namings = Vec::new();
