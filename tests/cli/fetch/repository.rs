@@ -104,6 +104,7 @@ fn the_charts_of_argo_helmfile_and_kustomize_share_one_index() {
         .write("app.yaml", format!("{application}spec: {{project: a, destination: {{}}, source: {source}}}\n"));
     let releases = "releases: [{name: db, chart: team/db, version: ~1.1}]";
     setup.project.write("helmfile.yaml", format!("repositories: [{{name: team, url: '{url}'}}]\n{releases}\n"));
+    setup.project.write("yamlens.toml", "published-schemas = false");
     setup.project.write("db/kustomization.yaml", format!("helmCharts: [{{name: db, repo: '{url}'}}]\n"));
     assert!(setup.run("fetch --dry-run db").out.contains("     1        0  "));
     setup.fetch("3 new, 0 updated, 0 unchanged");

@@ -20,6 +20,8 @@ fn each_is_recognised() {
         ("alertmanager", "--- config.yml\nroute: {}\nreceivers: [{name: pager}]"),
         ("cloud-init", "--- user-data\n#cloud-config\nhostname: shop"),
         ("text", "--- user-data\n#!/bin/sh\necho a: b: c"),
+        ("json-patch", "- {op: remove, path: /spec}"),
+        ("kustomize-configuration", "varReference: [{path: spec/host}]"),
         ("yaml", "--- recipe.yml\nsteps: [{task: Boil the water}]"),
         ("yaml", "--- profiles.yml\nada: {}"),
     ] {
@@ -193,6 +195,11 @@ fn an_openshift_template_has_two_forms_of_parameter() {
                   targetPort: ${{PORT}}
                   nodePort: ${LEFT_FOR_ENVSUBST}
           - {apiVersion: v1, kind: RoleBinding}
+          - apiVersion: apps.openshift.io/v1
+            kind: DeploymentConfig
+            metadata: {name: shop}
+            spec: {template: {spec: {containers: [{name: a, env: [{name: A, value: 1}]}]}}}
+                                                                                   ^ error type-mismatch
           - apiVersion: route.openshift.io/v1
             kind: Route
             metadata: {name: shop}

@@ -63,8 +63,8 @@ fn only_what_the_known_parser_changes_is_a_warning() {
           compass: [N, E]
                     ^ hint ambiguous-boolean: Psych reads `N` as a string
         --- .github/dependabot.yml
-        updates: [{time: 10:30}]
-                         ^^^^^ warning ambiguous-number: Psych reads `10:30` as the number 37800
+        updates: [{schedule: {time: 10:30}}]
+                                    ^^^^^ warning type-mismatch: Psych reads `10:30` as the number 37800
         --- .eslintrc.yml
         quotes: [off, single]
                  ^^^ hint ambiguous-boolean

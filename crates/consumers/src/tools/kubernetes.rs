@@ -60,6 +60,9 @@ impl Consumer for Kubernetes {
         inherited: Option<Field>,
         file: File<'_>,
     ) -> Option<Field> {
+        if is_pod_of_deployment_config(path) {
+            return yamlens_schema::kubernetes("v1", "PodTemplate")?.property("template");
+        }
         if !is_object(path) || collection.kind() != Kind::Mapping {
             return inherited;
         }
@@ -135,6 +138,15 @@ pub(super) fn is_object(path: Path<'_>) -> bool {
         }
         _ => false,
     }
+}
+
+/// The bundled types of OpenShift's kinds leave a pod to those of Kubernetes.
+fn is_pod_of_deployment_config(path: Path<'_>) -> bool {
+    let [outer @ .., spec, template] = path.0 else { return false };
+    template.is("template")
+        && spec.is("spec")
+        && spec.collection.get_text("kind").is_some_and(|kind| kind == "DeploymentConfig")
+        && is_object(Path(outer))
 }
 
 /// The innermost object that a path leads into.

@@ -80,12 +80,12 @@ impl Consumer for &'static WellKnown {
     }
 
     fn field_of(&self, collection: Node<'_>, path: Path<'_>, inherited: Option<Field>, _: File<'_>) -> Option<Field> {
-        // A list under the same name is another kind of file, such as pre-commit's hooks.
-        if path.0.is_empty() && collection.kind() == Kind::Mapping {
-            yamlens_schema::tool_file(self.types?.name)
-        } else {
-            inherited
+        if !path.0.is_empty() {
+            return inherited;
         }
+        let field = yamlens_schema::tool_file(self.types?.name)?;
+        // A list under the same name is another kind of file, such as pre-commit's hooks.
+        (collection.kind() == Kind::Mapping || field.accepts().sequence).then_some(field)
     }
 
     fn field_below(&self, field: &Field, path: Path<'_>) -> Option<Field> {

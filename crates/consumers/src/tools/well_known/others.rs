@@ -2,6 +2,7 @@
 
 use yamlens_model::endings::is_cloud_init_file;
 use yamlens_readers::Reader::{GoYamlV3, JsYaml4, JsYaml5, Psych, PyYaml, Ruamel, SnakeYaml};
+use yamlens_syntax::Kind;
 
 use super::signs::Sign::{
     self, Below, BelowFileWithKeys, Both, FirstLine, Has, HasItemWith, Holds, In, InFolderBeside, Lacks, NameHas,
@@ -10,7 +11,7 @@ use super::signs::Sign::{
 use super::types::Coercion::{Converts, KeepsText, Refuses};
 use super::types::Types;
 use super::{WellKnown, departures, tool, with_profile};
-use crate::recognition::Candidate;
+use crate::recognition::{Candidate, sample};
 use crate::{Profile, Syntax};
 
 pub(super) static TOOLS: &[&WellKnown] = &[
@@ -21,6 +22,10 @@ pub(super) static TOOLS: &[&WellKnown] = &[
     &tool("dbt", "dbt", PyYaml, DBT).filling_braces(),
     &with_profile(HELM_UNITTEST_PROFILE, HELM_UNITTEST).typed(&Types::new("helm-unittest", KeepsText)),
     &tool("pre-commit", "pre-commit", PyYaml, PRE_COMMIT).typed(&PRE_COMMIT_TYPES),
+    &with_profile(Profile::new("json-patch", "a JSON patch", None), JSON_PATCH)
+        .typed(&Types::new("json-patch", Refuses)),
+    &with_profile(Profile::new("kustomize-configuration", "Kustomize's transformers", None), TRANSFORMERS)
+        .typed(&Types::new("kustomize-configuration", Converts)),
     &tool("mkdocs", "MkDocs", PyYaml, &[Both(&Named(&["mkdocs*"]), &Has(&["site_name", "INHERIT"]))]),
     &tool("yamllint", "yamllint", PyYaml, &[Named(&[".yamllint"])]),
     &tool("conda", "conda", Ruamel, &[Both(&Named(&["environment*"]), &Has(&["channels"]))]),
@@ -66,6 +71,14 @@ const HELM_UNITTEST: &[Sign] = &[HasItemWith("tests", &["asserts"])];
 
 const PRE_COMMIT: &[Sign] = &[Named(&[".pre-commit-config", ".pre-commit-hooks"])];
 const PRE_COMMIT_TYPES: Types = Types::new("pre-commit", Refuses);
+
+const JSON_PATCH: &[Sign] = &[Holds(is_json_patch, "it is a list of operations with `op` and `path`")];
+const TRANSFORMERS: &[Sign] = &[
+    HasItemWith("nameReference", &["fieldSpecs"]),
+    HasItemWith("varReference", &["path"]),
+    HasItemWith("namespace", &["path"]),
+    HasItemWith("commonLabels", &["path"]),
+];
 
 const CONDA_RECIPE: &[Sign] = &[Both(&Named(&["meta"]), &Has(&["package"]))];
 const CONDA_VARIANTS: &[Sign] = &[Named(&["conda_build_config"]), Both(&Under("migrations"), &Has(&["migrator_ts"]))];
@@ -118,4 +131,8 @@ const HOME_ASSISTANT_TEXTS: &[&str] = &[
 
 fn is_cloud_init_text(candidate: &Candidate<'_>) -> bool {
     candidate.file.path.is_some_and(is_cloud_init_file)
+}
+
+fn is_json_patch(candidate: &Candidate<'_>) -> bool {
+    sample(candidate.root, Kind::Sequence).any(|item| item.get_within(4, "op").is_some() && item.get("path").is_some())
 }
