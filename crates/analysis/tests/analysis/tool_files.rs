@@ -149,7 +149,7 @@ fn text_is_known_where_a_tool_takes_nothing_else() {
 #[test]
 fn rules_are_checked_inside_a_config_map() {
     check(
-        "
+        r#"
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: rules}
@@ -164,7 +164,13 @@ fn rules_are_checked_inside_a_config_map() {
                     expr: up == 0
                     lables: {}
                     ^^^^^^ warning unknown-field
-        ",
+                  - alert: Slow
+                    expr: up == 0
+                    for: 5min
+                         ^^^^ warning unusable-value
+                  - alert: Logged
+                    expr: rate({job="db"} |= "error" [5m]) > 0
+        "#,
     );
 }
 

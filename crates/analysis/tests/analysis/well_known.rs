@@ -68,7 +68,7 @@ fn only_what_the_known_parser_changes_is_a_warning() {
         --- .eslintrc.yml
         quotes: [off, single]
                  ^^^ hint ambiguous-boolean
-        --- .pre-commit-config.yaml
+        --- .yamllint.yaml
         rev: 22.10
              ^^^^^ warning lost-text
         args: [=]

@@ -91,7 +91,11 @@ impl Structure for ApiServer {
         }
         if object.is_some_and(|object| object.get_text("kind").is_some_and(|kind| kind == "DeploymentConfig")) {
             // OpenShift completes its pod: a trigger supplies the image.
-            return Strictness { missing_fields: Grade::OFF, values: Grade::NOTED, ..Strictness::all(JUDGE, Grade::SNAPSHOT) };
+            return Strictness {
+                missing_fields: Grade::OFF,
+                values: Grade::NOTED,
+                ..Strictness::all(JUDGE, Grade::SNAPSHOT)
+            };
         }
         let is_list = |object: Node<'_>| object.get_text("kind").is_some_and(|kind| kind.ends_with("List"));
         if path.matches("metadata/*") && object.is_some_and(|object| is_list(object) && object.get("items").is_some()) {

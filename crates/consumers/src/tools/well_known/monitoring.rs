@@ -1,5 +1,9 @@
 //! Prometheus, its rule files, and Alertmanager. All three decode into Go's types, and refuse keys that they lack.
 
+use std::sync::LazyLock;
+
+use yamlens_model::path::Path;
+use yamlens_model::validation::{Validation, Validations};
 use yamlens_readers::Reader::{GoYamlV2, GoYamlV3};
 use yamlens_syntax::{Kind, Node};
 
@@ -20,16 +24,43 @@ const PROMETHEUS: &[Sign] = &[
     // Promtail has `scrape_configs` too, but no `global`.
     Both(&Has(&["global"]), &HasItemWith("scrape_configs", &["job_name"])),
 ];
-const PROMETHEUS_TYPES: Types = Types::new("prometheus", KeepsText);
+const PROMETHEUS_TYPES: Types = Types { validation, ..Types::new("prometheus", KeepsText) };
 
 const RULES: &[Sign] = &[Holds(has_rule_groups, "it has `groups` of rules with an `expr`")];
-const RULES_TYPES: Types = Types::new("prometheus-rules", KeepsText);
+const RULES_TYPES: Types = Types { validation, ..Types::new("prometheus-rules", KeepsText) };
 
 const ALERTMANAGER: &[Sign] =
     &[Both(&Named(&["alertmanager*"]), &Has(&["route"])), Both(&Has(&["route"]), &HasItemWith("receivers", &["name"]))];
-const ALERTMANAGER_TYPES: Types = Types::new("alertmanager", KeepsText);
+const ALERTMANAGER_TYPES: Types = Types { validation, ..Types::new("alertmanager", KeepsText) };
 
 fn has_rule_groups(candidate: &Candidate<'_>) -> bool {
     let has_rules = |group: Node<'_>| sample(group.get("rules"), Kind::Sequence).any(|rule| rule.get("expr").is_some());
     sample(candidate.get("groups"), Kind::Sequence).any(has_rules)
+}
+
+fn validation(collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
+    static VALIDATIONS: LazyLock<Validations> =
+        LazyLock::new(|| Validations::parse(include_str!("monitoring_validation.txt")));
+    const BLOCKS: [(&str, &str); 8] = [
+        ("groups/*/rules/*", "Rule"),
+        ("global", "Scrape"),
+        ("scrape_configs/*", "Scrape"),
+        ("**/relabel_configs/*", "Relabelling"),
+        ("**/metric_relabel_configs/*", "Relabelling"),
+        ("route", "Route"),
+        ("**/routes/*", "Route"),
+        ("receivers/*/*/*", "Notifier"),
+    ];
+
+    let (_, block) = BLOCKS.iter().find(|(pattern, _)| path.matches(pattern))?;
+    if is_in_other_language(collection, path) { None } else { VALIDATIONS.get(block) }
+}
+
+/// Loki and vmalert have rule files of the same shape. Loki's queries filter lines, and vmalert's groups have a `type`.
+fn is_in_other_language(rule: Node<'_>, path: Path<'_>) -> bool {
+    const LINE_FILTERS: [&str; 7] = ["|=", "|~", "| ", "} !=", "} !~", "}!=", "}!~"];
+
+    let Some(expression) = rule.get("expr").map(Node::text) else { return false };
+    let has_type = path.0.iter().any(|step| step.is("rules") && step.collection.get("type").is_some());
+    has_type || LINE_FILTERS.iter().any(|filter| expression.contains(filter))
 }
