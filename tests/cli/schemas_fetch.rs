@@ -166,7 +166,7 @@ fn references_without_end_are_given_up() {
     let setup = Setup::new();
     setup.server.serve("/app.json", r#"{"$ref": "0.json"}"#);
     for number in 0..30 {
-        setup.server.serve(&format!("/{number}.json"), &format!(r#"{{"$ref": "{}.json"}}"#, number + 1));
+        setup.server.serve(&format!("/{number}.json"), format!(r#"{{"$ref": "{}.json"}}"#, number + 1));
     }
     setup.run("schemas fetch").assert_fails(&["20 deep"]);
     assert_eq!(setup.server.take_requests().len(), 20);

@@ -43,7 +43,8 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
             let is_dead =
                 |finding: &Finding| followed(file).dead_branches.iter().any(|it| it.contains(&finding.span.start));
             let has_broken_blocks = OpenTemplate::of(file).template.has_broken_blocks();
-            findings.retain(|finding| !is_dead(finding) && !(has_broken_blocks && Trait::Layout.holds_for(finding)));
+            let is_knock_on = |finding: &Finding| has_broken_blocks && Trait::Layout.holds_for(finding);
+            findings.retain(|finding| !is_dead(finding) && !is_knock_on(finding));
         }
         Some(ChartPart::Values) => {
             let rests_on_name =

@@ -75,7 +75,8 @@ impl<'a> Editor<'a> {
             let Some(folder) = folder else { break };
             let is_missing = component.text().is_some_and(|path| !source.lookup.exists(&joined(&folder, path)));
             let is_listed = editor.kustomization.items_at("components").iter().any(|it| it.text() == component.text());
-            if !is_listed && !(is_missing && settings.is_true_at("ignoreMissingComponents")) {
+            let is_ignored = is_missing && settings.is_true_at("ignoreMissingComponents");
+            if !is_listed && !is_ignored {
                 editor.append("components", component.clone());
             }
         }

@@ -141,8 +141,8 @@ impl<'a> Helmfile<'a> {
         }
         release.set_name(entry.at("name"));
         release.set_namespace(self.get("namespace").or(entry.at("namespace")));
-        let is_on = |key: &str| self.setting(entry, key).is_some_and(|value| value.content != Content::Bool(false));
-        release.skips_schema = is_on("skipSchemaValidation");
+        release.skips_schema =
+            self.setting(entry, "skipSchemaValidation").is_some_and(|value| value.content != Content::Bool(false));
         release.kubernetes_version =
             entry.at("kubeVersion").or(self.get("kubeVersion")).and_then(|it| it.text()).map(String::from);
         let api_versions = entry.items_at("apiVersions").iter().chain(self.all_items("apiVersions"));

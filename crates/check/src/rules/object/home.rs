@@ -142,9 +142,7 @@ impl Wanted<'_> {
         let children = inner_mappings("", &own.field);
         let beside = || {
             let parent = parent?;
-            if key_of(own.mapping).is_none() {
-                return None;
-            }
+            key_of(own.mapping)?;
             // Other keys beside it are mostly alternatives to it, as a volume's sources are.
             let is_section = |(name, _): &(String, Field)| name == "metadata" || name == "spec";
             let path = self.only_taker(inner_mappings("", &parent.field).into_iter().filter(is_section))?;

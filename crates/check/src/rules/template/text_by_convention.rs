@@ -44,7 +44,8 @@ type Keys = [Option<String>];
 fn check(file: File<'_>, context: &Context) -> Vec<Finding> {
     let is_values = context.profile().chart_part == Some(ChartPart::Values);
     let is_named_so = file.nesting == 0 && file.path.is_some_and(is_named_like_values);
-    if !is_values && !(is_named_so && context.profile().reader.is_none()) {
+    let is_loose_values = is_named_so && context.profile().reader.is_none();
+    if !is_values && !is_loose_values {
         return Vec::new();
     }
     let chart = if is_values { chart_for_values(file) } else { None };
