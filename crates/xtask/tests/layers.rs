@@ -5,16 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "analysis",
     "ide",
     "check",
     "deploy",
     "consumers",
     "model",
-    "gotemplate",
     "workspace",
     "schema",
+    "languages",
+    "gotemplate",
     "readers",
     "syntax",
 ];
