@@ -48,7 +48,8 @@ fn serve_repository() -> String {
 #[test]
 fn the_findings_follow_the_fetch_that_the_server_offers() {
     let release = RELEASE.replace("URL", &serve_repository());
-    let files = [("yamlens.toml", "fetched-charts = 'not/yet/there'"), ("release.yaml", &release)];
+    let files =
+        [("yamlens.toml", "fetched-charts = 'not/yet/there'\npublished-schemas = false"), ("release.yaml", &release)];
     let mut editor = Editor::with(json!({ "experimental": { "commands": ["yamlens.fetch"] } }), &files);
     editor.open("release.yaml", &release);
     editor.assert_pushed("release.yaml", &[]);

@@ -181,7 +181,13 @@ step("the action that fetches brings the findings of a schema", function()
       connection:write(("HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s"):format(#body, body))
     end)
   end)
-  local comment = ("# yamlens: schema=http://127.0.0.1:%d/app.json"):format(listener:getsockname().port)
+  local address = ("http://127.0.0.1:%d"):format(listener:getsockname().port)
+  -- No request may get further than this listener.
+  lua("vim.env.HTTPS_PROXY = ...", address)
+  for _, folder in ipairs({ "apps", "platform" }) do
+    vim.fn.writefile({ "published-schemas = false" }, folder .. "/yamlens.toml")
+  end
+  local comment = ("# yamlens: schema=%s/app.json"):format(address)
   vim.fn.writefile({ comment, "pin: 4711" }, "apps/pin.yaml")
   open("apps/pin.yaml")
   eventually("schema-not-fetched", "return (vim.diagnostic.get(0, { severity = 'HINT' })[1] or {}).code")
