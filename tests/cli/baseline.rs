@@ -152,7 +152,10 @@ fn a_fault_of_a_chart_is_hidden_at_both_of_its_ends() {
     let project = accepted(&[
         ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
         ("values.yaml", "weeks: \"6\"\n"),
-        ("templates/a.yaml", "apiVersion: v1\nkind: ConfigMap\ndata:\n  weeks: {{ .Values.weeks }}\n"),
+        (
+            "templates/a.yaml",
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  weeks: {{ .Values.weeks }}\n",
+        ),
     ]);
     for path in [".", "values.yaml", "templates"] {
         assert_eq!((project.findings(path), counts(&project, path)), (vec![], (1, 0)), "{path}");

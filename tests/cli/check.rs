@@ -85,7 +85,10 @@ fn values_that_are_checked_alone_answer_for_the_templates_that_they_break() {
     let project = Project::with(&[
         ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
         ("values.yaml", "weeks: \"6\"\n"),
-        ("templates/a.yaml", "apiVersion: v1\nkind: ConfigMap\ndata:\n  weeks: {{ .Values.weeks }}\n"),
+        (
+            "templates/a.yaml",
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  weeks: {{ .Values.weeks }}\n",
+        ),
     ]);
     let paths = |arguments: &str| {
         let report = project.run(&format!("check --format json {arguments}")).json();

@@ -23,7 +23,7 @@ fn hints_are_fixed_only_when_shown() {
 
 #[test]
 fn a_fix_in_one_file_is_followed_into_the_others() {
-    let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: \"{{ .Values.tag }}\"\n  b: {{ .Values.tag }}e\n  \
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: \"{{ .Values.tag }}\"\n  b: {{ .Values.tag }}e\n  \
                     c: {{ .Values.tag }}\n";
     let project = Project::with(&[
         ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),
@@ -38,7 +38,7 @@ fn a_fix_in_one_file_is_followed_into_the_others() {
 
 #[test]
 fn a_fix_that_would_break_another_file_is_left_alone() {
-    let template = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: \"{{ .Values.tag }}\"\n  \
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: \"{{ .Values.tag }}\"\n  \
                     d: {{ .Values.tag | replace \"3\" \"\" }}\n";
     let project = Project::with(&[
         ("Chart.yaml", "name: shop\nversion: 1.0.0\n"),

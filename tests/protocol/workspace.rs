@@ -16,7 +16,10 @@ const NOTHING: [&str; 0] = [];
 pub(crate) const CHART: [(&str, &str); 3] = [
     ("chart/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"),
     ("chart/values.yaml", "tier: web\n"),
-    ("chart/templates/map.yaml", "apiVersion: v1\nkind: ConfigMap\ndata:\n  tier: {{ .Values.tier }}\n"),
+    (
+        "chart/templates/map.yaml",
+        "apiVersion: v1\nkind: ConfigMap\ndata:\n  tier: {{ .Values.tier }}\nmetadata: {name: a}\n",
+    ),
 ];
 
 fn in_both_kinds_of_client(files: &[(&str, &str)], test: impl Fn(&mut Editor, &mut Problems)) {

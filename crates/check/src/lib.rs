@@ -1,5 +1,6 @@
 //! Judges files and what they render: the rules, the engine that calls them, and the proof of fixes.
 
+pub mod baseline;
 pub mod engine;
 pub mod fix;
 pub mod report;

@@ -2,7 +2,9 @@
 //!
 //! A consumer states facts. It reports nothing and writes no hover.
 
+mod candidate;
 pub mod chart;
+mod choice;
 mod context;
 pub mod directive;
 pub mod fit;
@@ -13,6 +15,7 @@ mod known_readers;
 pub mod openshift_template;
 pub mod own_types;
 mod profile;
+pub mod published;
 pub mod purpose;
 mod recognition;
 mod scalar;
@@ -31,11 +34,11 @@ use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Node, Options, Source};
 
+use candidate::Candidate;
+pub use choice::consumer_names;
 pub use context::Context;
 pub use idioms::Idiom;
 pub use profile::{Braces, ChartPart, Keys, Profile, RepeatedKey, Syntax};
-use recognition::Candidate;
-pub use recognition::consumer_names;
 pub use scalar::Scalar;
 pub use schemas::{FetchedSchema, custom_resources};
 pub use structure::{Grade, Reference, Strictness, Structure};

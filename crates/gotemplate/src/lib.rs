@@ -15,6 +15,7 @@
 //! This crate is a part of the `yamlens` program and has no stable interface of its own.
 
 mod evaluate;
+mod failure;
 mod functions;
 mod id;
 mod input;
@@ -25,7 +26,8 @@ pub mod semver;
 mod text;
 mod value;
 
-pub use evaluate::{Evaluator, Executed, Execution, Failure, FailureKind, Pass, Summary};
+pub use evaluate::{Evaluator, Executed, Execution, Pass, Summary};
+pub use failure::{Failure, FailureKind};
 pub use functions::{Signature, function_names};
 pub use id::ValueId;
 pub use input::{Input, InputKind};

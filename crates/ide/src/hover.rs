@@ -9,7 +9,6 @@ use yamlens_consumers::Syntax;
 use yamlens_consumers::Walker;
 use yamlens_consumers::chart::layout::holds_defaults;
 use yamlens_consumers::schemas::Schema;
-use yamlens_model::Span;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::quoting::can_stand_bare;
@@ -21,13 +20,7 @@ use yamlens_syntax::{Kind, Node, Style};
 use super::chart::ValuePath;
 use super::fields::{Facts, Position};
 use super::{flink, folded, markdown};
-use crate::readings;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hover {
-    pub span: Span,
-    pub markdown: String,
-}
+use crate::{Hover, readings};
 
 pub fn at(file: File<'_>, offset: usize) -> Option<Hover> {
     if let Some(hover) = super::terraform::hover(file, offset, at) {

@@ -10,20 +10,7 @@ use yamlens_model::wording::{shown_value, type_word};
 use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Style};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum InlayLevel {
-    /// Only where the value differs from how it looks.
-    #[default]
-    Surprising,
-    /// The type of every other value too.
-    All,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InlayHint {
-    pub offset: usize,
-    pub label: String,
-}
+use crate::{InlayHint, InlayLevel};
 
 /// The hints from the start of a span to its end, both included.
 pub fn within(file: File<'_>, span: Span, level: InlayLevel) -> Vec<InlayHint> {

@@ -1,5 +1,6 @@
 //! What an editor shows and offers beside findings. It is made from the same facts, so the two cannot disagree.
 
+mod annotations;
 mod chart;
 pub mod completion;
 mod edits;
@@ -23,10 +24,9 @@ mod terraform;
 pub mod typing;
 mod variables;
 
+pub use annotations::{Hover, InlayHint, InlayLevel};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use edits::FileEdits;
-pub use hover::Hover;
-pub use inlay::{InlayHint, InlayLevel};
 pub use navigation::{Definitions, Location, WorkspaceFiles};
 pub use paths::moves::edits_for_moves;
 pub use readings::{Reading, readings};

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use yamlens_check::engine::with_checked_segments;
 use yamlens_consumers::own_types::{OwnTypes, objects};
-use yamlens_consumers::schemas::{Schema, SchemaRequest, published};
+use yamlens_consumers::published;
+use yamlens_consumers::schemas::{Schema, SchemaRequest};
 use yamlens_consumers::{Context, Syntax};
 use yamlens_model::file::File;
 use yamlens_model::precedence::has_a_say;

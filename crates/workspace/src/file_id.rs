@@ -5,11 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-
-use crate::store::lock;
 
 /// A file or a folder. Copying, comparing and hashing it take no look at its path.
 ///
@@ -25,7 +23,7 @@ struct Interned {
 impl FileId {
     pub fn new(path: &Path) -> Self {
         static IDS: LazyLock<Mutex<FxHashMap<&'static Path, FileId>>> = LazyLock::new(Mutex::default);
-        Self::intern(path, &mut lock(&IDS))
+        Self::intern(path, &mut IDS.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn intern(path: &Path, ids: &mut FxHashMap<&'static Path, Self>) -> Self {

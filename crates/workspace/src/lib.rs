@@ -6,28 +6,19 @@
 //! to the project is enough.
 
 mod archive;
-mod basis;
 mod cancellation;
-mod changes;
-mod claim;
 mod file_id;
 mod files;
-mod lookup;
-mod parallel;
-mod project;
-mod query;
 mod remote_chart;
 mod store;
-mod text_results;
-mod what_if;
 
 pub use archive::{MAX_UNPACKED_BYTES, archive_around, description_in_archive, is_archive};
-pub use basis::Basis;
 pub use cancellation::{Cancellation, Cancelled};
 pub use file_id::FileId;
 pub use files::{DEFINITIONS, FETCHED_CHARTS, Files, joined};
-pub use lookup::Lookup;
-pub use project::{Project, Snapshot};
-pub use query::Query;
 pub use remote_chart::RemoteChart;
+pub use store::basis::Basis;
+pub use store::lookup::Lookup;
+pub use store::project::{Project, Snapshot};
+pub use store::query::Query;
 pub use store::{Key, Store};

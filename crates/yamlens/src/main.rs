@@ -1,5 +1,6 @@
 //! The `yamlens` program: a language server and a command-line checker over the same analysis.
 
+mod bounded_disk;
 mod cli;
 mod config;
 mod copies;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use yamlens_check::baseline;
 use yamlens_check::engine;
-use yamlens_check::report::baseline;
 use yamlens_check::{Proof, fix};
 use yamlens_model::file::File;
 use yamlens_model::fingerprint::Fingerprinter;

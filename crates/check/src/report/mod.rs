@@ -1,7 +1,5 @@
-//! Turns what the rules have found into what users see: one finding for each mistake, without those that are
-//! ignored or in the baseline.
+//! Turns what the rules have found into what users see: one finding for each mistake, without those that are ignored.
 
-pub mod baseline;
 pub(crate) mod build_marks;
 pub(crate) mod excuses;
 pub mod ignores;

@@ -3,7 +3,6 @@
 mod fetched;
 mod named;
 mod parsing;
-pub mod published;
 mod resources;
 
 pub use fetched::FetchedSchema;

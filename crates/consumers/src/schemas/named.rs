@@ -91,7 +91,7 @@ impl SchemaRequest {
     }
 
     /// The document itself, for one that is no schema: its fetched copy, or the file that the settings map it to.
-    pub(super) fn read_own_document(&self, lookup: &Lookup<'_>) -> Option<Json> {
+    pub(crate) fn read_own_document(&self, lookup: &Lookup<'_>) -> Option<Json> {
         match self.file() {
             Some(path) => parse_schema(&lookup.read_named(path).ok()?).ok(),
             None => self.read_fetched(self.url()?, lookup)?.ok(),

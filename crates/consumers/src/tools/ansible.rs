@@ -11,8 +11,8 @@ use yamlens_workspace::{Lookup, Query};
 
 use super::ansible_modules;
 use crate::Scalar;
+use crate::candidate::{Candidate, sample};
 use crate::idioms::{is_octal_mode, is_timestamp};
-use crate::recognition::{Candidate, sample};
 use crate::{Braces, Consumer, Idiom, Profile, RepeatedKey};
 
 const ROLE_FOLDERS: [&str; 5] = ["tasks", "handlers", "defaults", "vars", "meta"];

@@ -1,6 +1,6 @@
 //! `flink-conf.yaml`, which Flink up to 1.20 reads line by line and not as YAML.
 
-use crate::recognition::Candidate;
+use crate::candidate::Candidate;
 use crate::{Consumer, Profile, Syntax};
 
 pub(super) struct Flink;

@@ -8,8 +8,8 @@ use yamlens_syntax::{Child, Node};
 use yamlens_workspace::joined;
 
 use crate::Scalar;
+use crate::candidate::{Candidate, RECOGNISED_WITHIN};
 use crate::idioms::is_text_for_its_only_reader;
-use crate::recognition::{Candidate, RECOGNISED_WITHIN};
 use crate::{Consumer, Idiom, Profile};
 
 const SECTIONS: [&str; 5] = ["jobmanager", "taskmanager", "restart-strategy", "historyserver", "high-availability"];

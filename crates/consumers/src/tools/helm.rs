@@ -9,8 +9,8 @@ use yamlens_syntax::Node;
 
 use super::kubernetes::{self, Kubernetes};
 use crate::Scalar;
+use crate::candidate::Candidate;
 use crate::chart::layout;
-use crate::recognition::Candidate;
 use crate::{ChartPart, Consumer, Idiom, Profile, RepeatedKey};
 
 pub(super) struct Helm;

@@ -5,8 +5,8 @@ use yamlens_model::path::Path;
 use yamlens_readers::Reader;
 use yamlens_schema::Accepts;
 
+use crate::candidate::Candidate;
 use crate::chart::layout;
-use crate::recognition::Candidate;
 use crate::{ChartPart, Consumer, Keys, Profile, RepeatedKey};
 
 const TEXT_FIELDS: [&str; 11] = [

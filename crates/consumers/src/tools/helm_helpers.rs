@@ -1,8 +1,8 @@
 //! The files among a chart's templates that make no manifest. A named template is checked where it is included.
 
+use crate::candidate::Candidate;
 use crate::chart::helmignore::is_ignored;
 use crate::chart::layout;
-use crate::recognition::Candidate;
 use crate::{Consumer, Profile, Syntax};
 
 pub(super) struct HelmHelpers;

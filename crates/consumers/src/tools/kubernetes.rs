@@ -10,8 +10,8 @@ use yamlens_syntax::{Kind, Node};
 
 use super::kubernetes_structure::ApiServer;
 use crate::Scalar;
+use crate::candidate::{Candidate, RECOGNISED_WITHIN};
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode, is_timestamp};
-use crate::recognition::{Candidate, RECOGNISED_WITHIN};
 use crate::{Consumer, Idiom, Keys, Profile, openshift_template, schemas};
 
 pub(crate) struct Kubernetes;

@@ -15,8 +15,8 @@ use yamlens_syntax::Node;
 
 use super::kubernetes;
 use crate::Scalar;
+use crate::candidate::Candidate;
 use crate::idioms::is_boolean_word_in_place;
-use crate::recognition::Candidate;
 use crate::{Consumer, Grade, Idiom, Profile, RepeatedKey, Strictness, Structure};
 
 const GROUP: &str = "kustomize.config.k8s.io";

@@ -13,7 +13,7 @@ use yamlens_syntax::{Kind, Node};
 use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
 use crate::Scalar;
-use crate::recognition::Candidate;
+use crate::candidate::Candidate;
 use crate::{Braces, Consumer, Grade, Idiom, Keys, Profile, RepeatedKey, Strictness, Structure};
 
 pub(super) struct Kustomized;

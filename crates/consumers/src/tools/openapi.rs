@@ -6,8 +6,8 @@ use yamlens_schema::Accepts;
 use yamlens_syntax::Node;
 
 use super::openapi_parts;
+use crate::candidate::Candidate;
 use crate::idioms::is_timestamp;
-use crate::recognition::Candidate;
 use crate::{Consumer, Idiom, Profile, Scalar};
 
 const FLAGS: [&str; 6] = ["required", "deprecated", "nullable", "readOnly", "writeOnly", "uniqueItems"];

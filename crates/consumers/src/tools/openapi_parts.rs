@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query, joined};
 
-use crate::recognition::Candidate;
+use crate::candidate::Candidate;
 
 /// How many folders, a part's own included, are searched for its description.
 const MAX_LEVELS_UP: usize = 6;

@@ -1,6 +1,6 @@
 //! Any other YAML. Nothing is known of its reader, so it has to mean the same under both specifications.
 
-use crate::recognition::Candidate;
+use crate::candidate::Candidate;
 use crate::{Consumer, Profile};
 
 pub(crate) struct Plain;

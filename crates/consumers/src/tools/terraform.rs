@@ -11,8 +11,8 @@ use yamlens_syntax::Node;
 
 use super::kubernetes::{self, Kubernetes};
 use super::kubernetes_structure::ApiServer;
+use crate::candidate::Candidate;
 use crate::idioms::is_boolean_word_in_place;
-use crate::recognition::Candidate;
 use crate::{Consumer, Grade, Idiom, Keys, Profile, Scalar, Strictness, Structure, Syntax};
 
 /// It is no YAML itself. The texts that it makes are checked on their own.

@@ -18,10 +18,10 @@ use rustc_hash::FxHashSet;
 
 use self::exact::NO_VALUE;
 pub use self::exact::{Executed, Execution};
-pub use self::failure::{Failure, FailureKind};
 use self::include::Includes;
 use self::named_branches::NamedBranches;
 use self::scope::Scope;
+use crate::failure::{Failure, FailureKind};
 use crate::id::ValueId;
 use crate::parse::{Action, Part, Problem, Template, branches};
 use crate::reads::Reads;

@@ -6,7 +6,7 @@ use super::collections::counted;
 use super::predicates::{kind_name, type_name};
 use super::printf::{formatted, printed_in_full, printf};
 use super::{durations, encodings, lists, paths, patterns, words};
-use crate::evaluate::FailureKind;
+use crate::failure::FailureKind;
 use crate::runtime::Runtime;
 use crate::text::Text;
 use crate::value::Value;

@@ -14,7 +14,7 @@ pub use audit::Audit;
 pub use host::Host;
 
 use self::writes::Writes;
-use crate::evaluate::FailureKind;
+use crate::failure::FailureKind;
 use crate::id::ValueId;
 use crate::input::{Input, InputKind};
 use crate::reads::{Reads, Selector};

@@ -9,10 +9,11 @@ use ropey::Rope;
 use yamlens_analysis::{CustomResources, Field, Files, KubernetesRelease};
 use yamlens_workspace::RemoteChart;
 
+use crate::bounded_disk::BoundedDisk;
 use crate::config::Configs;
 use crate::copies::Copies;
 use crate::definitions::{self, Mentions};
-use crate::disk::{BoundedDisk, Disk};
+use crate::disk::Disk;
 use crate::locks::lock;
 use crate::walk;
 

@@ -25,7 +25,7 @@ pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings, cache_folder, cache
 pub(crate) use nearest::Configs;
 use patterns::Patterns;
 
-pub(crate) const FILE_NAME: &str = "yamlens.toml";
+pub(crate) const FILE_NAME: &str = crate::disk::workspaces::SETTINGS_FILE;
 
 pub(crate) fn json_schema() -> String {
     format!("{:#}\n", schemars::schema_for!(format::File).to_value())

@@ -1,6 +1,5 @@
 //! Reads the file system.
 
-mod bounded;
 pub(crate) mod paths;
 pub(crate) mod text_file;
 pub(crate) mod workspaces;
@@ -8,7 +7,6 @@ pub(crate) mod workspaces;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use bounded::BoundedDisk;
 use text_file::TextFile;
 pub(crate) use workspaces::Workspaces;
 

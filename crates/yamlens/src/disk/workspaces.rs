@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use super::paths::{common_ancestor, resolved};
-use crate::config;
+
+pub(crate) const SETTINGS_FILE: &str = "yamlens.toml";
 
 /// Why a path that leads out of the workspace cannot be read.
 pub(crate) const OUTSIDE: &str = "it is outside the workspace";
@@ -155,7 +156,7 @@ fn whole_workspace<'a>(folder: &'a Path, opened: &'a [PathBuf]) -> Option<&'a Pa
     }
     let opened = opened.iter().map(PathBuf::as_path).filter(|top| folder.starts_with(top));
     let charts = folder.ancestors().filter(|above| above.join("Chart.yaml").is_file());
-    let of_settings = folder.ancestors().find(|above| above.join(config::FILE_NAME).is_file());
+    let of_settings = folder.ancestors().find(|above| above.join(SETTINGS_FILE).is_file());
     opened.chain(charts).chain(of_settings).filter(|top| !is_too_wide(top)).min()
 }
 

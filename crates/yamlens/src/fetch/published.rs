@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use url::Url;
 use yamlens_analysis::{FetchedSchema, NamedSchema};
-use yamlens_consumers::schemas::published::shortened_catalogue;
+use yamlens_consumers::published::shortened_catalogue;
 
 use super::download::{Request, host_of};
 use super::{Fetcher, ensure_writable, no_cache, writing};

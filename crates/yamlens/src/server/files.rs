@@ -8,8 +8,8 @@ use yamlens_analysis::{CustomResources, Field, Files, KubernetesRelease};
 use yamlens_workspace::RemoteChart;
 
 use super::copies::WatchedCopies;
+use crate::bounded_disk::BoundedDisk;
 use crate::definitions::{self, Index};
-use crate::disk::BoundedDisk;
 use crate::locks::lock;
 
 pub(super) struct ServedFiles {

@@ -3,7 +3,7 @@
 use yamlens_model::path::{Path, Step};
 use yamlens_syntax::{Kind, Node};
 
-use crate::recognition::RECOGNISED_WITHIN;
+use crate::candidate::RECOGNISED_WITHIN;
 
 /// Amazon's own transforms, which leave other resources as they are.
 const KNOWN_TRANSFORMS: [&str; 3] = ["AWS::Serverless-", "AWS::LanguageExtensions", "AWS::SecretsManager-"];

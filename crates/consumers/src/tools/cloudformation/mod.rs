@@ -19,8 +19,8 @@ use yamlens_syntax::{Kind, Node};
 use self::functions::{function, has_macro, is_call, is_choice, is_loop, is_rewritten};
 use super::built_in_types;
 use crate::Scalar;
+use crate::candidate::{Candidate, sample};
 use crate::idioms::{is_boolean_word_in_place, is_timestamp};
-use crate::recognition::{Candidate, sample};
 use crate::{Consumer, Idiom, Profile};
 
 /// The functions whose arguments are all text.

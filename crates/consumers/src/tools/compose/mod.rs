@@ -11,8 +11,8 @@ use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
 use crate::Scalar;
+use crate::candidate::{Candidate, RECOGNISED_WITHIN, sample};
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode};
-use crate::recognition::{Candidate, RECOGNISED_WITHIN, sample};
 use crate::{Consumer, Idiom, Keys, Profile, RepeatedKey, Unsupported};
 
 /// Mappings whose values may be numbers or booleans, and reach the container as text.

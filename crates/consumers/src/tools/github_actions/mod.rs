@@ -11,8 +11,8 @@ use yamlens_readers::{Reader, Value};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
+use crate::candidate::{Candidate, RECOGNISED_WITHIN};
 use crate::idioms::is_text_for_its_only_reader;
-use crate::recognition::{Candidate, RECOGNISED_WITHIN};
 use crate::{Braces, Consumer, Idiom, Profile, RepeatedKey, Scalar, Unsupported};
 
 const JUDGE: &str = "GitHub";

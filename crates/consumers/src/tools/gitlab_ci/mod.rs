@@ -11,8 +11,8 @@ use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
 use super::built_in_types;
+use crate::candidate::{Candidate, sample};
 use crate::idioms::{is_boolean_word_in_place, is_text_for_its_only_reader};
-use crate::recognition::{Candidate, sample};
 use crate::{Consumer, Grade, Idiom, Profile, Scalar, Strictness, Structure, Unsupported};
 
 const JUDGE: &str = "GitLab";

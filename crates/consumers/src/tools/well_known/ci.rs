@@ -8,7 +8,7 @@ use super::types::Coercion::{Converts, ConvertsNumbers, KeepsText, Refuses};
 use super::types::Types;
 use super::{WellKnown, departures, tool, with_profile};
 use crate::Profile;
-use crate::recognition::{Candidate, sample};
+use crate::candidate::{Candidate, sample};
 
 pub(super) static TOOLS: &[&WellKnown] = &[
     &with_profile(CIRCLECI_PROFILE, CIRCLECI).typed(&CIRCLECI_TYPES),

@@ -18,8 +18,8 @@ use yamlens_readers::Value;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node};
 
+use crate::candidate::Candidate;
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode};
-use crate::recognition::Candidate;
 use crate::{Braces, Consumer, Idiom, Profile, Scalar};
 use signs::Sign;
 use types::{Coercion, Types};

@@ -11,7 +11,7 @@ use super::signs::Sign::{self, Both, Has, HasItemWith, Holds, Named};
 use super::types::Coercion::KeepsText;
 use super::types::Types;
 use super::{WellKnown, departures, tool};
-use crate::recognition::{Candidate, sample};
+use crate::candidate::{Candidate, sample};
 
 pub(super) static TOOLS: &[&WellKnown] = &[
     &tool("prometheus", "Prometheus", GoYamlV2, PROMETHEUS).typed(&PROMETHEUS_TYPES).but(departures::keeps_all),

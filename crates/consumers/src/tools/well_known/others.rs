@@ -11,7 +11,7 @@ use super::signs::Sign::{
 use super::types::Coercion::{Converts, KeepsText, Refuses};
 use super::types::Types;
 use super::{WellKnown, departures, tool, with_profile};
-use crate::recognition::{Candidate, sample};
+use crate::candidate::{Candidate, sample};
 use crate::{Profile, Syntax};
 
 pub(super) static TOOLS: &[&WellKnown] = &[

@@ -6,7 +6,7 @@ use yamlens_model::wording::code;
 use yamlens_syntax::Kind;
 use yamlens_workspace::{Lookup, Query};
 
-use crate::recognition::{Candidate, sample};
+use crate::candidate::{Candidate, sample};
 
 /// How many folders, the file's own included, are looked at for the top of its project.
 const MAX_LEVELS_UP: usize = 5;

@@ -7,11 +7,11 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::basis::Dependency;
-use crate::changes::Revision;
-use crate::claim::Cycle;
-use crate::store::{Content, Slot, lock};
-use crate::what_if::Trial;
+use super::basis::Dependency;
+use super::changes::Revision;
+use super::claim::Cycle;
+use super::what_if::Trial;
+use super::{Content, Slot, lock};
 use crate::{Basis, Key, Lookup};
 
 /// A question about files, whose answer all documents share.

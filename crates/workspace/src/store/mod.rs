@@ -1,5 +1,15 @@
 //! Holds results by typed key, and lets go of those that nobody uses.
 
+pub(crate) mod basis;
+mod changes;
+mod claim;
+pub(crate) mod lookup;
+mod parallel;
+pub(crate) mod project;
+pub(crate) mod query;
+mod text_results;
+mod what_if;
+
 use std::any::{Any, TypeId, type_name};
 use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
@@ -8,8 +18,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::changes::Revision;
-use crate::claim::{Cycle, Frame, Gate};
+use self::changes::Revision;
+use self::claim::{Cycle, Frame, Gate};
 use crate::{Lookup, Snapshot};
 
 /// What work in the foreground has used is kept for this many changes, so that a keystroke finds it.

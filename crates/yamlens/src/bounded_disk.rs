@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::workspaces::OUTSIDE;
-use super::{Disk, Workspaces};
+use crate::disk::workspaces::OUTSIDE;
+use crate::disk::{Disk, Workspaces};
 use crate::walk;
 
 pub(crate) struct BoundedDisk {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 
+use super::basis::{Access, Reads};
+use super::claim::Frame;
+use super::what_if::Trial;
 use crate::archive::{MAX_UNPACKED_BYTES, Texts, archive_around, unpack};
-use crate::basis::{Access, Reads};
-use crate::claim::Frame;
-use crate::what_if::Trial;
 use crate::{Basis, DEFINITIONS, FETCHED_CHARTS, FileId, Project, Query, RemoteChart, Snapshot, Store};
 
 /// One piece of work's way to the project. It reads files, and asks for stored results with [`Self::get`].

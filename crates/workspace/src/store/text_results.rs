@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use crate::basis::Reads;
-use crate::store::{Content, lock};
+use super::basis::Reads;
+use super::{Content, lock};
 use crate::{Basis, Cancelled, Key, Lookup, Store};
 
 /// A result that goes with the next edit.

@@ -6,8 +6,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use ropey::Rope;
 
-use crate::changes::{Changes, Revision};
-use crate::claim::Waiters;
+use super::changes::{Changes, Revision};
+use super::claim::Waiters;
 use crate::{Basis, Cancellation, FileId, Files, Lookup, Store};
 
 /// The texts of the files that are open in an editor. They stand in for those on disk.

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::changes::Revision;
-use crate::query::{AnswerId, AnyQuery};
+use super::changes::Revision;
+use super::query::{AnswerId, AnyQuery};
 use crate::{FileId, Lookup};
 
 /// What was asked about a path.

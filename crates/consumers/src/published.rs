@@ -11,9 +11,9 @@ use yamlens_schema::Field;
 use yamlens_syntax::{Kind, Node};
 use yamlens_workspace::{Lookup, Query};
 
-use super::{Schema, SchemaRequest, load};
 use crate::Consumer;
-use crate::recognition::sample;
+use crate::candidate::sample;
+use crate::schemas::{Schema, SchemaRequest, load};
 
 const CATALOGUE_URL: &str = "https://www.schemastore.org/api/json/catalog.json";
 

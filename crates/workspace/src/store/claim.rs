@@ -9,8 +9,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 use std::{fmt, iter, ptr};
 
+use super::lock;
 use crate::Lookup;
-use crate::store::lock;
 
 /// How often a thread that waits looks whether its work has been cancelled.
 const CANCELLATION_INTERVAL: Duration = Duration::from_millis(5);

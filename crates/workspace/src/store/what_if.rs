@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 
-use crate::basis::{Access, Dependency};
-use crate::query::{Answer, AnswerId};
-use crate::store::{Content, lock};
+use super::basis::{Access, Dependency};
+use super::query::{Answer, AnswerId};
+use super::{Content, lock};
 use crate::{Basis, FileId, Lookup, Query, Snapshot, Store};
 
 /// One call of [`Lookup::with_texts`].
