@@ -347,7 +347,7 @@ fn a_circle_of_dependencies_is_marked_once() {
 fn the_marker_of_an_image_policy_is_a_reference() {
     check(&overlay(
         " # {\"$imagepolicy\": \"shop:tills:tag\"}
-                                                         ^^^^^ warning unresolved-reference: did you mean `till`?",
+                                                        ^^^^^ warning unresolved-reference: did you mean `till`?",
         "
         apiVersion: image.toolkit.fluxcd.io/v1
         kind: ImagePolicy

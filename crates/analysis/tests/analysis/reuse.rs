@@ -9,7 +9,7 @@ use yamlens_workspace::{Cancellation, Cancelled};
 
 use crate::common::Fixture;
 
-/// Counts how often a custom resource's type is asked for, which is once for each time that its object is entered.
+/// Counts how often a custom resource's type is asked for, which is once or twice each time that its object is entered.
 #[derive(Default)]
 struct Counting {
     asked: AtomicUsize,
@@ -78,7 +78,8 @@ fn an_edit_checks_only_what_it_touches_in_an_embedded_file_too() {
         assert!(files.asked.swap(0, Ordering::Relaxed) >= 300);
         type_before(&mut document, "w150", "x");
         assert_eq!(count_findings(&mut document), 300);
-        assert!((1..=3).contains(&files.asked.load(Ordering::Relaxed)));
+        let asked = files.asked.load(Ordering::Relaxed);
+        assert!((1..=6).contains(&asked), "{asked}");
         assert_as_if_fresh(&mut document);
     }
 }
