@@ -28,6 +28,7 @@ spec:
                 configMapKeyRef:
                   name: settings
                   key: LEVEL
+          image: shop
 --- base/service.yaml
 apiVersion: v1
 kind: Service

@@ -74,6 +74,10 @@ impl<'a> Judge<'a> {
             if chart::is_from_later_document(piece.origin.value, self.lookup) {
                 finding.add_caveat(Caveat::OnlyHelm4);
             }
+            // The value may stand in a branch that depends on the cluster.
+            if self.is_bare_chart && object.doubt.is_some() {
+                finding.add_caveat(Caveat::UnseenInput);
+            }
             if self.drops_bad_labels && is_bad_label(piece.origin, object) {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::LabelsDropped);
