@@ -151,3 +151,26 @@ fn what_a_base_lacks_is_marked_there_though_a_patch_names_the_item() {
     assert!(stdout.contains("base/pod.yaml:6:7"), "{stdout}");
     assert!(!stdout.contains("live/tty.yaml:"), "{stdout}");
 }
+
+#[test]
+fn a_release_that_no_cluster_reaches_may_be_completed_by_a_parent() {
+    let release = |name: &str| {
+        format!(
+            "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: {name}}}\nspec:\n  \
+             chartRef: {{kind: OCIRepository, name: charts}}\n"
+        )
+    };
+    let idle = [("idle/kustomization.yaml", "resources: [release.yaml]\n"), ("idle/release.yaml", &release("idle"))];
+    assert_eq!(Project::with(&idle).findings(".").len(), 1);
+
+    let cluster = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\nspec:\n  \
+        interval: 1h\n  prune: true\n  sourceRef: {kind: GitRepository, name: flux-system}\n  path: ./live\n  patches:\n    \
+        - target: {kind: HelmRelease}\n      patch: '[{op: add, path: /spec/interval, value: 1h}]'\n";
+    let live = [
+        ("cluster.yaml", cluster),
+        ("live/kustomization.yaml", "resources: [../shop/release.yaml]\n"),
+        ("shop/release.yaml", &release("shop")),
+        ("shop/unlisted.yaml", &release("unlisted")),
+    ];
+    assert_eq!(Project::with(&[&idle[..], &live[..]].concat()).findings("."), [""; 0]);
+}

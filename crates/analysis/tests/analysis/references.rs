@@ -353,7 +353,7 @@ fn the_marker_of_an_image_policy_is_a_reference() {
         kind: ImagePolicy
         metadata: {name: till}
         spec:
-          imageRepositoryRef: {name: till}
+          imageRepositoryRef: {name: registry}
           policy: {semver: {range: 1.x}}",
     ));
 }

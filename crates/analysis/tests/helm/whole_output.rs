@@ -330,3 +330,9 @@ fn a_broken_line_is_an_error_however_far_it_stands_from_the_last_action() {
     ));
     chart.check();
 }
+
+#[test]
+fn a_first_line_that_is_indented_alone_is_a_warning() {
+    assert!(marks(&format!("  {POD}"), "", 0).contains(&"warning misprinted apiVersion".into()));
+    assert_eq!(marks("  apiVersion: v1\n  kind: Namespace\n  metadata: {name: a}\n", "", 0).len(), 0);
+}

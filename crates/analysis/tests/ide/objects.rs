@@ -22,13 +22,12 @@ spec:
         - name: shop
           ports: [{name: web, containerPort: 8080}]
           readinessProbe: {httpGet: {port: web}}
+          image: shop
           env:
-            - name: LEVEL
-              valueFrom:
+            - valueFrom:
                 configMapKeyRef:
                   name: settings
                   key: LEVEL
-          image: shop
 --- base/service.yaml
 apiVersion: v1
 kind: Service

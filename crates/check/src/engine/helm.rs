@@ -7,6 +7,7 @@ use yamlens_consumers::chart::{layout, values};
 use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
 use yamlens_deploy::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Uses};
 use yamlens_gotemplate::Output;
+use yamlens_model::endings::is_yaml_file;
 use yamlens_model::file::File;
 use yamlens_model::{Caveat, Finding, Severity};
 
@@ -15,7 +16,7 @@ use crate::report::rivals;
 use crate::rules::CHECKS;
 use crate::rules::scalar::ambiguous_boolean;
 use crate::rules::template::{
-    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, helm_versions, not_followed,
+    Printed, SCALAR_RULES, UsedValue, at_action, at_value, broken_reference, helm_versions, misprinted, not_followed,
     output_findings,
 };
 
@@ -98,6 +99,9 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
         for reference in followed.bad_references(&around) {
             findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
         }
+    }
+    if file.path.is_some_and(is_yaml_file) {
+        findings.extend(misprinted::indented_start(file.source.rope()));
     }
     let problems = open.template.problems.iter().chain(&followed.limit);
     findings.extend(problems.map(|(span, problem)| not_followed::finding(span.clone(), *problem)));

@@ -69,6 +69,14 @@ pub fn graph(path: &Path, lookup: &Lookup<'_>) -> Arc<Graph> {
     index::workspace_of(path, lookup).map(|workspace| lookup.get(&GraphOf(workspace))).unwrap_or_default()
 }
 
+/// Whether a deployment is an overlay that no cluster reaches, in a workspace whose clusters deploy declarations. Such a
+/// parent would complete the overlay's own declarations with its patches.
+pub fn is_outside_clusters(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    let Deployment::Root(root @ Root::Overlay(folder)) = deployment else { return false };
+    let is_deployed_declaration = |other: &Deployment| other.root() != *root && other.ancestors().count() >= 2;
+    graph(folder, lookup).deployments.iter().any(is_deployed_declaration)
+}
+
 pub fn users_of(file: FileId, lookup: &Lookup<'_>) -> Arc<Vec<User>> {
     lookup.get(&UsersOf(file))
 }
@@ -195,10 +203,13 @@ impl Query for UsageOf {
         let graph = graph(folder, lookup);
         let roots: Vec<Root> = users.iter().map(|user| user.deployment.root()).collect();
         let fetched_charts = graph.fetched_charts(&roots);
+        let is_beside = folder.parent().is_some_and(|parent| graph.above_picked.contains(parent));
+        // A file that only declares something is its own root, but nothing lists it either.
+        let is_unlisted = roots.iter().all(|root| *root == Root::Manifest(self.0));
+        let is_among_picked_files = is_unlisted && (is_beside || graph.picked_from.contains(folder));
         if users.is_empty() {
-            let is_beside = folder.parent().is_some_and(|parent| graph.above_picked.contains(parent));
             return Usage {
-                is_among_picked_files: is_beside || graph.picked_from.contains(folder),
+                is_among_picked_files,
                 is_loose_manifest: index::summary(self.0, lookup).glance.is_involved(),
                 fetched_charts,
                 ..Usage::default()
@@ -208,7 +219,7 @@ impl Query for UsageOf {
         roles.sort();
         roles.dedup();
         let is_live = users.iter().any(|user| purpose_at(&user.deployment.root().path(), lookup) == Purpose::Use);
-        Usage { roles, is_live, fetched_charts, ..Usage::default() }
+        Usage { roles, is_live, is_among_picked_files, fetched_charts, ..Usage::default() }
     }
 
     fn is_unchanged(old: &Usage, new: &Usage) -> bool {

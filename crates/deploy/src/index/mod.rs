@@ -127,9 +127,10 @@ pub fn inputs_of_folder(folder: FileId, lookup: &Lookup<'_>) -> Vec<Input> {
     with_folders_opened(vec![Input { file: folder, role: Role::Resource }], lookup)
 }
 
-fn with_folders_opened(mut pending: Vec<Input>, lookup: &Lookup<'_>) -> Vec<Input> {
-    let (mut inputs, mut seen) = (Vec::new(), FxHashSet::default());
-    while let Some(input) = pending.pop() {
+fn with_folders_opened(listed: Vec<Input>, lookup: &Lookup<'_>) -> Vec<Input> {
+    let mut pending: Vec<(Input, usize)> = listed.into_iter().map(|input| (input, 1)).collect();
+    let (mut inputs, mut seen, mut is_endless) = (Vec::new(), FxHashSet::default(), false);
+    while let Some((input, depth)) = pending.pop() {
         if !seen.insert(input) {
             continue;
         }
@@ -141,19 +142,20 @@ fn with_folders_opened(mut pending: Vec<Input>, lookup: &Lookup<'_>) -> Vec<Inpu
             continue;
         };
         inputs.push(Input { file, role: Role::Kustomization });
-        // A folder that is a link to one above it has no end.
-        if file.components().count() > MAX_PATH_PARTS || seen.len() > MAX_INPUTS {
+        // A folder that is a link to one above it has no end, and such a kustomization is not built.
+        is_endless |= depth > kustomize::MAX_DEPTH;
+        if is_endless || seen.len() > MAX_INPUTS {
             continue;
         }
         for listed in summary(file, lookup).listed.iter().flatten() {
             // The resources of a folder of transformers are transformers.
-            pending.push(if listed.role == Role::Resource { Input { role: input.role, ..*listed } } else { *listed });
+            let role = if listed.role == Role::Resource { input.role } else { listed.role };
+            pending.push((Input { role, ..*listed }, depth + 1));
         }
     }
     inputs
 }
 
-const MAX_PATH_PARTS: usize = 64;
 const MAX_INPUTS: usize = 50_000;
 
 /// The objects of a kind, as they are written anywhere in a workspace. Only some kinds are indexed.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use yamlens_deploy::graph::{self, Deployment, Root, users_of};
 use yamlens_deploy::rendered::{ImageEntry, Object, Selection};
-use yamlens_deploy::terraform;
+use yamlens_deploy::{index, terraform};
 use yamlens_model::file::File;
 use yamlens_model::mirrors::Mirrors;
 use yamlens_model::settings::ReferenceSettings;
@@ -222,6 +222,7 @@ struct JudgedOf {
 /// What has come of one object. It is used again for as long as the object stays equal.
 struct Verdict {
     object: Object,
+    extent: Extent,
     files: Vec<FileId>,
     findings: Vec<(FileId, Finding)>,
 }
@@ -235,25 +236,27 @@ impl Query for JudgedOf {
         let is_cut_short = !rendered.failures.is_empty() || rendered.gaps.iter().any(|gap| is_breakage(gap.reason));
         let mut judged = Judged { is_cut_short, ..Judged::default() };
 
-        let wholes = rendered.objects.iter().map(|object| match object.doubt {
-            Some(_) => (object.clone(), Extent::Part),
-            None => (object.clone(), Extent::Whole),
-        });
+        let may_be_completed = |object: &Object| {
+            object.doubt.is_some()
+                || (index::is_declaration(&object.value) && graph::is_outside_clusters(&self.deployment, lookup))
+        };
+        let extent_of = |object: &Object| if may_be_completed(object) { Extent::Part } else { Extent::Whole };
+        let wholes: Vec<_> = rendered.objects.iter().map(|object| (object.clone(), extent_of(object))).collect();
         let fragment =
             |value: &Arc<Value>| (Object { value: value.clone(), doubt: Some(Reason::Remote) }, Extent::Part);
-        let objects = wholes.chain(rendered.fragments.iter().map(fragment));
+        let objects = wholes.into_iter().chain(rendered.fragments.iter().map(fragment));
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
             let judge = Judge::new(&self.target, &self.deployment, lookup);
             let module = if let Deployment::Root(Root::Module(folder)) = self.deployment { Some(folder) } else { None };
             for (position, (object, extent)) in objects.enumerate() {
-                if verdicts.get(position).is_none_or(|earlier| earlier.object != object) {
+                if verdicts.get(position).is_none_or(|earlier| earlier.object != object || earlier.extent != extent) {
                     lookup.stop_if_cancelled();
                     let is_judged = module.is_none_or(|module| terraform::needs_field_checks(module, position, lookup));
                     let findings = if is_judged { judge.object(&object, extent) } else { Vec::new() };
-                    let verdict = Verdict { files: object.files(), findings, object };
+                    let verdict = Verdict { files: object.files(), findings, object, extent };
                     verdicts.splice(position..verdicts.len().min(position + 1), [verdict]);
                 }
-                let Verdict { object, files, findings } = &verdicts[position];
+                let Verdict { object, files, findings, .. } = &verdicts[position];
                 files.iter().for_each(|file| judged.share(*file).objects.push(object.clone()));
                 findings.iter().for_each(|(file, finding)| judged.share(*file).findings.push(finding.clone()));
             }

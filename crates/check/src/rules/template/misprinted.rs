@@ -1,3 +1,4 @@
+use ropey::Rope;
 use yamlens_deploy::helm::{BareText, Landing, ScalarFinding};
 use yamlens_gotemplate::Template;
 use yamlens_model::value::{Origin, Printing};
@@ -8,6 +9,9 @@ use yamlens_workspace::Lookup;
 use super::action_fixes;
 use crate::Rule;
 use crate::rules::syntax::syntax_error;
+
+/// How far to look for a second top-level key.
+const MAX_FIRST_LINES: usize = 20;
 
 pub(super) const RULE: Rule = Rule {
     name: "misprinted",
@@ -40,6 +44,27 @@ pub(super) fn inner_quotes(scalar: &str, action: Span, template: &Template) -> F
     let message = format!("inside a longer value, these quotes become a part of the text: {}", code(scalar));
     let fix = action_fixes::unquote(action.clone(), template).map(|fix| fix.safe_if(false));
     Finding::new(RULE.name, Severity::Warning, action, message).with_fixes(fix)
+}
+
+/// A template whose first key is indented, though a later one is not.
+pub(crate) fn indented_start(text: &Rope) -> Option<Finding> {
+    let mut lines = text.lines().map(String::from).enumerate().filter(|(_, line)| {
+        let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        !line.is_empty() && !line.starts_with('#') && line != "---"
+    });
+    let is_entry = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.chars().all(char::is_alphabetic));
+    let (number, first) = lines.next()?;
+    let content = first.trim_start_matches(['\u{feff}', ' ']);
+    let indent = first.trim_start_matches('\u{feff}').len() - content.len();
+    if indent == 0 || !is_entry(content) || !lines.take(MAX_FIRST_LINES).any(|(_, line)| is_entry(&line)) {
+        return None;
+    }
+    let start = text.line_to_byte(number) + first.len() - content.len();
+    let message = "this line is indented further than the keys beside it, which is no YAML: Helm trims the start of a \
+        document, but `helm lint` objects";
+    let key = start..start + content.find(':')?;
+    let fix = Fix::replace("Remove the indentation", start - indent..start, "");
+    Some(Finding::new(RULE.name, Severity::Warning, key, message.into()).with_fixes([fix]))
 }
 
 pub(super) fn joined_to_separator(action: Span) -> Finding {
