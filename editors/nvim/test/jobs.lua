@@ -184,12 +184,13 @@ step("the action that fetches brings the findings of a schema", function()
   local address = ("http://127.0.0.1:%d"):format(listener:getsockname().port)
   -- No request may get further than this listener.
   lua("vim.env.HTTPS_PROXY = ...", address)
-  for _, folder in ipairs({ "apps", "platform" }) do
-    vim.fn.writefile({ "published-schemas = false" }, folder .. "/yamlens.toml")
-  end
   local comment = ("# yamlens: schema=%s/app.json"):format(address)
   vim.fn.writefile({ comment, "pin: 4711" }, "apps/pin.yaml")
   open("apps/pin.yaml")
+  -- Only now, since these files would make each folder a workspace with a server of its own.
+  for _, folder in ipairs({ "apps", "platform" }) do
+    vim.fn.writefile({ "published-schemas = false" }, folder .. "/yamlens.toml")
+  end
   eventually("schema-not-fetched", "return (vim.diagnostic.get(0, { severity = 'HINT' })[1] or {}).code")
   press("gra")
   await_problems({ "pin.yaml type-mismatch" })
