@@ -1,4 +1,4 @@
-//! The bundled types of well-known custom resources. docs/tables.md has their sources.
+//! The bundled types of well-known custom resources. tables/README.md has their sources.
 //!
 //! An index names the kinds of each table. A table is decompressed when one of its kinds is first asked for.
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kinds::KubernetesRelease;
 
-/// By the name of a type, or by `@apiVersion kind`. docs/tables.md has the format.
+/// By the name of a type, or by `@apiVersion kind`. tables/README.md has the format.
 static TYPES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     include_str!("../tables/kubernetes_fields.tsv").lines().filter_map(|line| line.split_once('\t')).collect()
 });

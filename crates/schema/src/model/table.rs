@@ -1,4 +1,4 @@
-//! Reads the embedded tables, whose format is in docs/tables.md.
+//! Reads the embedded tables, whose format is in tables/README.md.
 //!
 //! Lines are sorted, so one is found by bisecting the text, and is parsed only when a path first reaches it.
 

@@ -8,7 +8,7 @@ use super::overlays::flux_kustomization;
 use super::real::Judges;
 use crate::recordings::Verdict;
 
-/// A spelling, the variable's value, and whether docs/flux.md says that it helps.
+/// A spelling, the variable's value, and whether docs/kustomize.md says that it helps.
 const SPELLINGS: [(&str, &str, bool); 8] = [
     ("\"${PORT}\"", "8080", false),
     ("'${PORT}'", "8080", false),

@@ -1,4 +1,4 @@
-//! Generates the field type tables in crates/schema/tables. docs/tables.md has their sources and format.
+//! Generates the field type tables in crates/schema/tables. The README there has their sources and format.
 
 mod catalogue;
 mod cloudformation;
