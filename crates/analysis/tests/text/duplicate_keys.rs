@@ -95,6 +95,7 @@ fn merges_and_branches_that_exclude_each_other_are_no_repeats() {
             "{% if a %}\nk: 1\n{% elif b %}\nk: 2\n{% endif %}",
             "<% if a %>\nk: 1\n<% else %>\nk: 2\n<% end %>",
             "%{ if a }\nk: 1\n%{ else }\nk: 2\n%{ endif }",
+            "#% if a %#\nk: 1\n#% else %#\nk: 2\n#% endif %#",
             "#@ if a:\nk: 1\n#@ else:\nk: 2\n#@ end",
             "# {{ if .a }}\nk: 1\n# {{ else }}\nk: 2\n# {{ end }}",
             "a:\n  - k: 1\n  {{- toYaml .more | nindent 2 }}\n    k: 2",

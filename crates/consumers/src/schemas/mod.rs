@@ -10,4 +10,4 @@ pub use named::load;
 pub use named::{Schema, SchemaRequest};
 pub(super) use resources::DEFINITION_KIND;
 pub use resources::custom_resources;
-pub use resources::{custom_resource, defined_kinds, is_catalogued_kind};
+pub use resources::{catalogued_types, custom_resource, defined_kinds};

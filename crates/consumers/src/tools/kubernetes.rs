@@ -6,7 +6,7 @@ use yamlens_model::path::Path;
 use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field, Format};
-use yamlens_syntax::{Kind, Node};
+use yamlens_syntax::{Child, Kind, Node};
 
 use super::kubernetes_structure::ApiServer;
 use crate::Scalar;
@@ -24,6 +24,30 @@ pub(super) const PROFILE: Profile = Profile {
     second_reader: Some((Reader::GoYamlV3, "Kustomize")),
     ..Profile::new("kubernetes", "Kubernetes", Some(Reader::Kubectl))
 };
+
+/// The most that a kind of `v1` has beside its `kind`, as a Secret does.
+const MAX_TOP_FIELDS: usize = 6;
+const MAX_SAMPLED_KEYS: usize = 8;
+
+/// Whether a kind has at least half of the keys in a document's `spec`.
+fn fits_spec(candidate: &Candidate<'_>, kind: &Field) -> bool {
+    let (Some(spec), Some(fields)) = (candidate.get("spec"), kind.property("spec")) else {
+        return !candidate.has("spec");
+    };
+    known_keys_less_unknown(spec, &fields, 3) >= 0
+}
+
+fn known_keys_less_unknown(collection: Node<'_>, field: &Field, depth: usize) -> isize {
+    if depth == 0 {
+        return 0;
+    }
+    let score = |entry: Child<'_>| match entry.key.map(|key| field.property(&key.text())) {
+        Some(Some(inner)) => 1 + known_keys_less_unknown(entry.value, &inner, depth - 1),
+        Some(None) => -1,
+        None => field.item(0).map_or(0, |item| known_keys_less_unknown(entry.value, &item, depth - 1)),
+    };
+    collection.children().take(MAX_SAMPLED_KEYS).map(score).sum()
+}
 
 impl Consumer for Kubernetes {
     fn profile(&self) -> &'static Profile {
@@ -43,11 +67,16 @@ impl Consumer for Kubernetes {
         };
         let mut keys = candidate.root?.children().take(RECOGNISED_WITHIN).filter_map(|entry| entry.key);
         let is_object = match (text("apiVersion"), text("kind")) {
-            (Some(version), _) => version == "v1" || version.contains("/v1") || version.contains("/v2"),
+            // An object has few fields at its top. OpenShift's `install-config.yaml` has many, and no `kind`.
+            (Some(version), _) if version == "v1" => keys.count() <= MAX_TOP_FIELDS,
+            (Some(version), _) => version.contains("/v1") || version.contains("/v2"),
             (_, kind) => {
                 let kind = kind?;
-                let is_custom = || candidate.has("spec") && schemas::is_catalogued_kind(&kind);
-                yamlens_schema::kubernetes_kind(&kind).is_some() || keys.any(is_near_api_version) || is_custom()
+                // Other tools have a `Service` or a `Policy` too, and need no `apiVersion`.
+                let is_built_in = yamlens_schema::kubernetes_kind(&kind).is_some_and(|it| fits_spec(candidate, &it));
+                let is_custom =
+                    || candidate.has("spec") && schemas::catalogued_types(&kind).any(|it| fits_spec(candidate, &it));
+                is_built_in || keys.any(is_near_api_version) || is_custom()
             }
         };
         is_object.then(|| "it has `metadata`, and the `apiVersion` or the `kind` of an object".into())
@@ -87,6 +116,10 @@ impl Consumer for Kubernetes {
         // A strategic merge patch may put this directive in any mapping.
         let accepts = declared?;
         if path.last_key() == "$patch" {
+            return None;
+        }
+        // Kustomize takes this off what a generator such as KSOPS gives it.
+        if path.last_key() == "kustomize.config.k8s.io/needs-hash" {
             return None;
         }
         let meaning = match path.last_key() {

@@ -51,6 +51,15 @@ fn an_object_with_one_of_its_two_names_is_still_recognised() {
 }
 
 #[test]
+fn the_files_of_other_tools_with_one_of_the_two_names_are_no_objects() {
+    check("kind: Service\nmetadata: {name: shop}\nspec: {isPublic: true, mode: WEB, port: 80}");
+    check("kind: Policy\nmetadata: {name: shop}\nspec: {rules: [{effect: ALLOW, condition: {}}]}");
+    check("apiVersion: v1\nmetadata: {name: a}\nbaseDomain: b\ncompute: []\nnetworking: {}\nplatform: {}\nsshKey: c");
+    // kubernetes-event-exporter's, which is not Alertmanager's.
+    check("route:\n  routes:\n    - match:\n        - receiver: loki\nreceivers:\n  - name: loki");
+}
+
+#[test]
 fn a_removal_depends_on_the_pinned_release() {
     let found = |version: &str, release: &str| {
         let mut document =

@@ -29,9 +29,18 @@ const PROMETHEUS_TYPES: Types = Types { validation, ..Types::new("prometheus", K
 const RULES: &[Sign] = &[Holds(has_rule_groups, "it has `groups` of rules with an `expr`")];
 const RULES_TYPES: Types = Types { validation, ..Types::new("prometheus-rules", KeepsText) };
 
-const ALERTMANAGER: &[Sign] =
-    &[Both(&Named(&["alertmanager*"]), &Has(&["route"])), Both(&Has(&["route"]), &HasItemWith("receivers", &["name"]))];
+const ALERTMANAGER: &[Sign] = &[
+    Both(&Named(&["alertmanager*"]), &Has(&["route"])),
+    Both(&Holds(has_alert_route, "it has `route`"), &HasItemWith("receivers", &["name"])),
+];
 const ALERTMANAGER_TYPES: Types = Types { validation, ..Types::new("alertmanager", KeepsText) };
+
+/// kubernetes-event-exporter has a `route` and `receivers` too, but there a `match` is a list.
+fn has_alert_route(candidate: &Candidate<'_>) -> bool {
+    let Some(route) = candidate.get("route") else { return false };
+    let has_list = |route: Node<'_>| route.get("match").is_some_and(|rules| rules.kind() == Kind::Sequence);
+    route.get("receiver").is_some() || !sample(route.get("routes"), Kind::Sequence).chain([route]).any(has_list)
+}
 
 fn has_rule_groups(candidate: &Candidate<'_>) -> bool {
     let has_rules = |group: Node<'_>| sample(group.get("rules"), Kind::Sequence).any(|rule| rule.get("expr").is_some());

@@ -7,8 +7,8 @@ use yamlens_syntax::{Node, Source};
 
 use crate::rules::text::lines::{Line, first_line};
 
-/// What a statement begins with: Go templates, Jinja, ERB, Terraform and ytt.
-const OPENERS: [&str; 5] = ["{{", "{%", "<%", "%{", "#@"];
+/// What a statement begins with: Go templates, Jinja, makejinja, ERB, Terraform and ytt.
+const OPENERS: [&str; 6] = ["{{", "{%", "#%", "<%", "%{", "#@"];
 
 enum Turn {
     Open,
