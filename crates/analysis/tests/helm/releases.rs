@@ -161,6 +161,36 @@ fn the_schema_judges_inline_values_and_parameters() {
 }
 
 #[test]
+fn a_default_that_is_a_template_reads_keys_too() {
+    check(
+        "
+        --- charts/log/Chart.yaml
+        name: log
+        version: 1.0.0
+        --- charts/log/values.yaml
+        config: '{{ toYaml .Values.limits }}'
+        limits: {rate: 1}
+        --- charts/log/templates/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: log}
+        data:
+          config: {{ include \"log.config\" . | quote }}
+        --- charts/log/templates/_helpers.tpl
+        {{ define \"log.config\" }}{{ tpl (toYaml (tpl .Values.config . | fromYaml)) . }}{{ end }}
+        --- log.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: log}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./charts/log, sourceRef: {kind: GitRepository, name: home}}}
+          values: {limits: {burst: 2}}
+        ",
+    );
+}
+
+#[test]
 fn a_setting_links_any_file() {
     let mut document = with_chart("--- prod.yaml\nlimit: 4000000").open(0, Mode::Batch);
     assert_eq!(document.findings().len(), 0);

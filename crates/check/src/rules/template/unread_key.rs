@@ -60,8 +60,14 @@ fn unread_in(chart: &Path, extent: Extent, file: File<'_>) -> Vec<Finding> {
     } else {
         String::new()
     };
-    let mut search =
-        Search { chart: &keys, extent, schema, keys: Vec::new(), findings: misnamed_subcharts(chart, file) };
+    let mut search = Search {
+        chart: &keys,
+        extent,
+        schema,
+        read_by_defaults: read_by(&keys.defaults()),
+        keys: Vec::new(),
+        findings: misnamed_subcharts(chart, file),
+    };
     for root in file.source.roots() {
         search.visit(root, &keys.defaults(), None);
     }
@@ -77,6 +83,18 @@ fn unread_in(chart: &Path, extent: Extent, file: File<'_>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.span.start);
     findings.dedup_by_key(|finding| finding.span.start);
     findings
+}
+
+/// The paths, such as `.loki.server`, that are read by those of a chart's defaults which are templates themselves.
+fn read_by(defaults: &Arc<Value>) -> Vec<String> {
+    let templates = defaults.descendants().filter_map(|value| value.text()).filter(|text| text.contains("{{"));
+    let rests = templates.flat_map(|text| text.split(".Values").skip(1));
+    let paths = rests.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '.' && c != '_').next());
+    paths.filter(|path| !path.is_empty()).map(String::from).collect()
+}
+
+fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The keys at the top that hold a subchart's values, but not under the name that the subchart goes by.
@@ -112,6 +130,7 @@ struct Search<'a> {
     extent: Extent,
     /// The text of the chart's schema.
     schema: String,
+    read_by_defaults: Vec<String>,
     /// The way to the mapping that is being visited.
     keys: Vec<String>,
     findings: Vec<Finding>,
@@ -134,7 +153,7 @@ impl Search<'_> {
                     self.visit(child.value, inner, Some(defaults));
                     self.keys.pop();
                 }
-                None if self.chart.may_be_named(&self.keys, &name) => {}
+                None if self.chart.may_be_named(&self.keys, &name) || self.is_read_by_a_default(&name) => {}
                 None => {
                     let finding = self.misspelt(key, mapping).or_else(|| self.misplaced(key, defaults, above));
                     let finding = finding.or_else(|| self.unknown(key));
@@ -144,6 +163,11 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    fn is_read_by_a_default(&self, name: &str) -> bool {
+        let path: String = self.keys.iter().map(String::as_str).chain([name]).map(|key| format!(".{key}")).collect();
+        self.read_by_defaults.iter().any(|read| is_within(&path, read) || is_within(read, &path))
     }
 
     fn misspelt(&self, key: Node<'_>, mapping: Node<'_>) -> Option<Finding> {
