@@ -159,6 +159,50 @@ patches:
     assert!(renamed(fixture, "pass").unwrap()[1].contains("secretRef: {name: pass}"));
 }
 
+const COPIED: &str = "
+--- kustomization.yaml
+resources: [all.yaml]
+replicas:
+  - {name: shop, count: 3}
+vars:
+  - {name: REGION, objref: {apiVersion: v1, kind: ConfigMap, name: settings}, fieldref: {fieldPath: data.AREA}}
+replacements:
+  - source: {kind: ConfigMap, name: settings, fieldPath: data.TAG}
+    targets:
+      - {select: {kind: Deployment, name: shop}, fieldPaths: [spec.template.spec.containers.0.image]}
+--- all.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, labels: {}}
+data: {TAG: till, AREA: north}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: shop, labels: {}}
+spec:
+  template:
+    spec:
+      containers: [{name: main, image: none, args: [$(REGION)]}]
+";
+
+#[test]
+fn a_rename_reaches_replacements_replicas_and_vars() {
+    let changed = |place: &str, name: &str| {
+        let mut lines = renamed(&at(COPIED, place), name).unwrap();
+        lines.retain(|line| line.starts_with("kustomization.yaml"));
+        lines.iter().map(|line| line.replace("kustomization.yaml: ", "")).collect::<Vec<_>>()
+    };
+    let variable =
+        "- {name: REGION, objref: {apiVersion: v1, kind: ConfigMap, name: settings}, fieldref: {fieldPath: data.AREA}}";
+    let source = "- source: {kind: ConfigMap, name: settings, fieldPath: data.TAG}";
+    let target = "- {select: {kind: Deployment, name: till}, fieldPaths: [spec.template.spec.containers.0.image]}";
+    assert_eq!(changed("sh‸op, labels", "till"), ["- {name: till, count: 3}", target]);
+    assert_eq!(changed("sh‸op, count", "till"), ["- {name: till, count: 3}", target]);
+    assert_eq!(changed("sett‸ings, labels", "options"), [variable, source].map(|it| it.replace("settings", "options")));
+    assert_eq!(changed("T‸AG: till", "IMAGE"), [source.replace("TAG", "IMAGE")]);
+    assert_eq!(changed("AR‸EA: north", "ZONE"), [variable.replace("AREA", "ZONE")]);
+}
+
 #[test]
 fn a_name_that_is_invalid_or_taken_is_refused() {
     assert_refused(&at(SHOP, "{name: sett‸ings}"), "My Settings", "small letters");

@@ -2,11 +2,11 @@
 
 pub(crate) mod anchors;
 mod chart;
+mod custom_resources;
 mod files;
 mod flux;
 mod gitlab;
 mod objects;
-mod resources;
 mod sections;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use yamlens_syntax::Node;
 use yamlens_workspace::archive_around;
 
-pub(super) use self::resources::place_of_definition;
+pub(super) use self::custom_resources::place_of_definition;
 use yamlens_consumers::Context;
 use yamlens_model::Span;
 use yamlens_model::file::File;
@@ -87,7 +87,7 @@ const FINDERS: [fn(Cursor<'_>) -> Option<Name>; 11] = [
     chart::in_values,
     gitlab::name,
     sections::name,
-    resources::name,
+    custom_resources::name,
     objects::name,
     files::own_file,
 ];
