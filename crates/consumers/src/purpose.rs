@@ -68,7 +68,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             return Purpose::Installed;
         } else if holds_tests(name, &parent, lookup) {
             purpose = Purpose::Test;
-        } else if RECORD_FOLDERS.contains(&name.trim_start_matches(['.', '_'])) || names_release(name) {
+        } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
             purpose = purpose.max(Purpose::Record);
         }
         parent.push(name);

@@ -32,6 +32,11 @@ pub trait Tool: Sync {
         false
     }
 
+    /// Whether it leaves out the fields that an object's kind lacks, so that the API server never sees them.
+    fn drops_unknown_fields(&self, _object: &Object) -> bool {
+        false
+    }
+
     /// The first step. Here the cluster has only what the deployments above this one make.
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered>;
 

@@ -124,6 +124,30 @@ fn apps(spec: &str, files: &str) -> String {
 }
 
 #[test]
+fn one_folder_name_deep_in_the_workspace_does_not_show_a_source_to_be_this_repository() {
+    let declaration = |name: &str, path: &str| {
+        format!(
+            "
+            ---
+            apiVersion: kustomize.toolkit.fluxcd.io/v1
+            kind: Kustomization
+            metadata: {{name: {name}}}
+            spec: {{interval: 1h, prune: true, path: {path}, sourceRef: {{kind: GitRepository, name: other}}}}"
+        )
+    };
+    let others = "
+            --- cluster/secrets/kustomization.yaml
+            resources: []
+            --- cluster/values.yaml
+            replicas: 1";
+    check(&format!(
+        "\n            --- cluster/flux/all.yaml{}{}{others}",
+        declaration("a", "."),
+        declaration("b", "secrets")
+    ));
+}
+
+#[test]
 fn a_path_is_missing_only_if_its_source_is_seen_to_be_this_repository() {
     let other = |source: &str, mark: &str| {
         let files = format!(
@@ -145,6 +169,7 @@ fn a_path_is_missing_only_if_its_source_is_seen_to_be_this_repository() {
     };
     other("fleet", "^^^^^^ warning missing-file: Flux fails");
     other("upstream", "");
+    other("fleet", "^^^^^^ hint missing-file\n              suspend: true");
 }
 
 #[test]
@@ -280,6 +305,22 @@ fn a_label_that_is_not_text_costs_the_object_its_labels() {
           name: web
           labels: {public: true}
                            ^^^^ warning type-mismatch: without any of its labels";
+    check(&apps("", files));
+}
+
+#[test]
+fn flux_drops_a_field_that_a_built_in_kind_lacks_except_in_a_role() {
+    let files = "
+        --- apps/web.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: web, lables: {a: b}}
+                              ^^^^^^ warning unknown-field: Flux applies the object without it
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: Role
+        metadata: {name: web, lables: {a: b}}
+                              ^^^^^^ error unknown-field: the API server rejects this";
     check(&apps("", files));
 }
 

@@ -372,3 +372,265 @@ fn a_fix_that_parts_a_key_from_its_user_is_not_safe() {
     assert!(files("on").fixed(SAFE).files[0].text.contains("\"on\": lit"));
     assert!(files("true").fixed(SAFE).files[0].text.contains("{on: lit}"));
 }
+
+#[test]
+fn a_missing_target_has_one_warning_that_links_to_its_other_users() {
+    let container = "
+              envFrom: [{configMapRef: {name: till-setings}}]
+                                              ^^^^^^^^^^^^ warning unresolved-reference: One more place names it
+          volumes: [{name: a, configMap: {name: till-setings}}]
+                                                ^^^^^^^^^^^^ hint unresolved-reference";
+    let fixture = Fixture::new(&overlay(container, SETTINGS));
+    fixture.check();
+    let findings = fixture.findings(1);
+    assert!(findings[0].related.iter().any(|related| related.span == findings[1].span));
+    let right = "
+              envFrom: [{configMapRef: {name: till-settings}}]
+          volumes: [{name: a, configMap: {name: till-settings}}]";
+    fixture.check_fix(UNSAFE, &overlay(right, SETTINGS));
+
+    let [first, second] = ["warning", "hint"].map(|level| {
+        let spec = "\n          dependsOn: [{name: storage}]";
+        format!("{spec}\n                             ^^^^^^^ {level} unresolved-reference")
+    });
+    let later = "\n        --- clusters/north/later.yaml".to_owned() + &flux("b", "./apps/b", &second);
+    check(&(cluster("north", &[flux("a", "./apps/a", &first)]) + &later + &two_apps()));
+}
+
+fn two_apps() -> String {
+    format!("\n        --- apps/a/settings.yaml{SETTINGS}\n        --- apps/b/service.yaml{SERVICE}")
+}
+
+#[test]
+fn a_selectors_expressions_count() {
+    let budget = |selector: &str| {
+        let head = "
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata: {name: till}
+        spec:
+          minAvailable: 1
+          selector:";
+        Fixture::new(&overlay("", &format!("{head}\n            matchExpressions:{selector}")))
+    };
+    budget(
+        "
+              - {key: app, operator: In, values: [shop, bank]}
+                                                  ^^^^ warning unmatched-selector: has `app: till`",
+    )
+    .check();
+    for (expression, count) in [
+        ("operator: In, values: [shop, till]", 0),
+        ("operator: NotIn, values: [shop]", 0),
+        ("operator: Exists", 0),
+        ("operator: NotIn, values: [till]", 1),
+        ("operator: DoesNotExist", 1),
+    ] {
+        let fixture = budget(&format!("\n              - {{key: app, {expression}}}"));
+        fixture.check();
+        assert_eq!(unsettled(&fixture), count, "{expression}");
+    }
+}
+
+#[test]
+fn a_health_check_is_a_reference_unless_flux_waits_for_all() {
+    let checks = "\n          healthChecks: [{kind: Kustomization, name: storge, namespace: flux-system}]";
+    let mark = "\n                                                     ^^^^^^ warning unresolved-reference: `storage`";
+    for rest in [mark, "\n          wait: true"] {
+        let declarations = [flux("storage", "./apps/a", ""), flux("shop", "./apps/b", &format!("{checks}{rest}"))];
+        check(&(cluster("north", &declarations) + &two_apps()));
+    }
+}
+
+#[test]
+fn a_stateful_set_needs_its_service_only_if_a_headless_one_is_idle() {
+    let with = |mark: &str, address: &str| {
+        check(&format!(
+            "
+        --- kustomization.yaml
+        resources: [all.yaml]
+        --- all.yaml
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {{name: till}}
+        spec:
+          serviceName: peers{mark}
+          selector: {{matchLabels: {{app: till}}}}
+          template:
+            metadata: {{labels: {{app: till}}}}
+            spec: {{containers: [{{name: till, image: till}}]}}
+        ---{SERVICE}{address}"
+        ));
+    };
+    with("", "");
+    with("\n                       ^^^^^ warning unresolved-reference: `till` is in", "\n          clusterIP: None");
+}
+
+#[test]
+fn a_name_that_stands_nowhere_else_is_marked_where_the_others_resolve() {
+    let with = |mark: &str, others: &str| {
+        let container = format!(
+            "
+              envFrom:
+                - configMapRef: {{name: till-settings}}
+                - configMapRef: {{name: prices}}{mark}
+          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
+        );
+        let files = format!("\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}{others}", pod(&container));
+        check(&(cluster("north", &[flux("shop", "./apps/a", "")]) + &files));
+    };
+    with("\n                                       ^^^^^^ warning unresolved-reference: stands nowhere else", "");
+    with("", "\n        --- README.md\n        Run kubectl create configmap prices first.");
+}
+
+#[test]
+fn what_the_clusters_leave_aside_is_not_compared_with_them() {
+    let live = cluster("north", &[flux("storage", "./apps/a", ""), flux("shop", "./apps/b", "")]) + &two_apps();
+    let retired = "
+        --- attic/till/kustomization.yaml
+        namespace: flux-system
+        resources: [release.yaml]
+        --- attic/bank/kustomization.yaml
+        resources: [../till/release.yaml, ../../moved]
+                                          ^^^^^^^^^^^ hint missing-file
+        --- attic/till/release.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: till}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: till, sourceRef: {kind: HelmRepository, name: gone}}}
+        --- apps/a/source.yaml
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: HelmRepository
+        metadata: {name: charts, namespace: flux-system}
+        spec: {url: 'https://example.com'}";
+    check(&(live + retired));
+}
+
+#[test]
+fn the_keys_of_a_databases_login_are_known() {
+    let container = "
+              env:
+                - {name: A, valueFrom: {secretKeyRef: {name: ledger-app, key: dbname}}}
+                - {name: B, valueFrom: {secretKeyRef: {name: ledger-app, key: database}}}
+                                                                              ^^^^^^^^ warning missing-key-or-port";
+    let database = "
+        apiVersion: postgresql.cnpg.io/v1
+        kind: Cluster
+        metadata: {name: ledger}
+        spec: {instances: 1}";
+    check(&overlay(container, database));
+}
+
+#[test]
+fn nginx_takes_a_target_port_for_a_backends_port() {
+    let with = |class: &str, mark: &str| {
+        let ingress = format!(
+            "
+        ---
+        apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata: {{name: till}}
+        spec:
+          ingressClassName: {class}
+          defaultBackend: {{service: {{name: till, port: {{number: 8080}}}}}}{mark}"
+        );
+        check(&overlay("", &(SERVICE.replace("7070", "80, targetPort: 8080") + &ingress)));
+    };
+    with("nginx", "");
+    with(
+        "traefik",
+        "\n                                                                ^^^^ warning missing-key-or-port",
+    );
+}
+
+#[test]
+fn a_variable_in_the_comment_of_a_script_is_none() {
+    check(&pod("
+              env: [{name: HOST, value: db}]
+              args:
+                - |
+                  # Kubernetes fills in $(NAME) here.
+                  echo $(HOST)"));
+}
+
+#[test]
+fn another_environments_secret_is_no_sign() {
+    let overlays = "
+        --- dev/kustomization.yaml
+        namespace: dev
+        resources: [../shop]
+        secretGenerator: [{name: bank-login, literals: [A=b]}]
+        --- live/kustomization.yaml
+        namespace: live
+        resources: [../shop]";
+    let clusters = cluster("north", &[flux("dev", "./dev", ""), flux("live", "./live", "")]);
+    let shop = overlay("\n              envFrom: [{secretRef: {name: bank-login}}]", SETTINGS);
+    check(&(clusters + &shop.replace("namespace: shop", "namePrefix: ''") + overlays));
+}
+
+#[test]
+fn a_subject_is_only_taken_for_an_account_that_a_pod_runs_as() {
+    let with = |account: &str, mark: &str| {
+        let others = format!(
+            "
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {{name: till}}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {{name: till}}
+        roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+        subjects: [{{kind: ServiceAccount, name: monitor}}]{mark}"
+        );
+        check(&overlay(account, &others));
+    };
+    with("", "");
+    let mark = "\n                                                ^^^^^^^ warning unresolved-reference";
+    with("\n          serviceAccountName: till", mark);
+}
+
+#[test]
+fn what_a_command_creates_is_not_taken_for_an_unused_object() {
+    let note = "\n        --- README.md\n        kubectl create configmap prices --from-file=prices.ini";
+    check(&(overlay("\n              envFrom: [{configMapRef: {name: prices}}]", SETTINGS) + note));
+}
+
+#[test]
+fn a_file_that_a_generator_names_is_not_left_out() {
+    let files = "
+        --- kustomization.yaml
+        resources: [pod.yaml]
+        generators: [secrets.yaml]
+        --- secrets.yaml
+        apiVersion: viaduct.ai/v1
+        kind: ksops
+        metadata: {name: secrets}
+        files: [login.yaml]
+        --- login.yaml
+        apiVersion: v1
+        kind: Secret
+        metadata:
+          name: login
+          annotations:
+            kustomize.config.k8s.io/needs-hash: true
+        stringData: {user: till}
+        --- pod.yaml";
+    check(&(files.to_owned() + &pod("\n              envFrom: [{secretRef: {name: login}}]")));
+}
+
+#[test]
+fn a_selector_with_nothing_in_common_may_be_for_an_operators_pods() {
+    let others = "
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata: {name: cache}
+        spec: {minAvailable: 1, selector: {matchLabels: {app: cache}}}
+        ---
+        apiVersion: example.com/v1
+        kind: Store
+        metadata: {name: sessions}";
+    check(&overlay("", others));
+}

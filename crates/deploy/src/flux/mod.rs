@@ -59,6 +59,13 @@ impl Tool for Kustomization {
         true
     }
 
+    /// The controller decodes the kinds that client-go knows into their Go types, roles apart, and applies those.
+    fn drops_unknown_fields(&self, object: &Object) -> bool {
+        let version = object.value.text_at("apiVersion").unwrap_or_default();
+        yamlens_schema::kubernetes(version, object.kind()).is_some()
+            && !matches!(object.kind(), "Role" | "ClusterRole" | "CustomResourceDefinition" | "APIService")
+    }
+
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {
         let plan = Plan::of(declared);
         let folder = plan.folder.unwrap_or(declared.object.value.origin.file);

@@ -108,6 +108,12 @@ impl Deployment {
         }
     }
 
+    /// Whether it is a Flux Kustomization below another, or an Application below another, as in a real cluster. A
+    /// release below a Flux Kustomization may be no more than one application.
+    pub(crate) fn is_declared_by_its_own_kind(&self) -> bool {
+        matches!(self.parent(), Some(parent @ Self::Declared(_)) if parent.label() == self.label())
+    }
+
     /// Whether its objects are other than what its files say, so that they have to be judged apart from those.
     pub fn transforms(&self) -> bool {
         !matches!(self, Self::Root(Root::Manifest(_)))

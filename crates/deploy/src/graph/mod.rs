@@ -28,6 +28,8 @@ pub use rendering::{children, declaring_object, inputs, rendered, variables, wri
 pub struct Graph {
     /// Those of one root stand together, and each comes after its parent.
     pub deployments: Vec<Deployment>,
+    /// The roots whose declarations deploy further ones.
+    nesting_roots: Vec<Root>,
     /// For each file, the positions of the deployments that read it.
     users: FxHashMap<FileId, Vec<(usize, Role)>>,
     /// The folders from which a kustomization elsewhere takes single files.
@@ -73,8 +75,7 @@ pub fn graph(path: &Path, lookup: &Lookup<'_>) -> Arc<Graph> {
 /// parent would complete the overlay's own declarations with its patches.
 pub fn is_outside_clusters(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     let Deployment::Root(root @ Root::Overlay(folder)) = deployment else { return false };
-    let is_deployed_declaration = |other: &Deployment| other.root() != *root && other.ancestors().count() >= 2;
-    graph(folder, lookup).deployments.iter().any(is_deployed_declaration)
+    graph(folder, lookup).nesting_roots.iter().any(|other| other != root)
 }
 
 pub fn users_of(file: FileId, lookup: &Lookup<'_>) -> Arc<Vec<User>> {
@@ -129,6 +130,9 @@ impl Query for GraphOf {
             let copies = lookup.get(&releases::CopiesOf(deployment.clone()));
             graph.fetched_charts.extend(copies.iter().map(|copy| (*copy, deployment.root())));
         }
+        let nested = graph.deployments.iter().filter(|deployment| deployment.ancestors().nth(1).is_some());
+        graph.nesting_roots = nested.map(Deployment::root).collect();
+        graph.nesting_roots.dedup();
         graph.fetched_charts.sort();
         graph.fetched_charts.dedup();
         graph.picked_from = picked_from(&index);

@@ -174,8 +174,10 @@ impl Query for OwnSources {
         let mut own = Self::Value::default();
         for (source, paths) in tops_of_paths {
             let mut tops: Vec<FileId> = paths.values().flatten().copied().collect();
-            // Another repository may have a few folders of the same names.
-            if 2 * tops.len() >= paths.len() {
+            // Another repository may have a few folders of the same names, and some folder deep in this one has any single name.
+            let is_one_name = tops.len() == 1
+                && paths.iter().any(|(path, top)| top.is_some_and(|top| top != self.0) && !path.contains('/'));
+            if 2 * tops.len() >= paths.len() && !is_one_name {
                 tops.sort();
                 tops.dedup();
                 own.insert(source.clone(), tops);

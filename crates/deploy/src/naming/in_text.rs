@@ -47,11 +47,16 @@ pub(crate) fn address(value: &Arc<Value>, object: &Object) -> Option<Reference> 
     Some(Reference { members, need, ..Reference::new(Holder::Object(object.clone()), SERVICE, namespace, wanted) })
 }
 
-/// Each `$(NAME)`. One in lower case is more likely a shell's command, and `$$` is a `$`.
+/// Each `$(NAME)`. One in lower case is more likely a shell's command, and `$$` is a `$`. A script's comments do
+/// not count.
 pub(crate) fn variables(value: &Arc<Value>) -> Vec<MemberUse> {
     let text = value.text().unwrap_or_default();
     let mut used = Vec::new();
     for (dollar, _) in text.match_indices("$(").filter(|(dollar, _)| !text[..*dollar].ends_with('$')) {
+        let is_in_comment = text[..dollar].rsplit('\n').next().is_some_and(|line| line.contains("# "));
+        if is_in_comment && text.contains('\n') {
+            continue;
+        }
         let start = dollar + "$(".len();
         let rest = &text[start..];
         let length =

@@ -9,7 +9,7 @@ use yamlens_model::value::Value;
 use super::kinds::*;
 use super::name::{Name, Written};
 use super::path::{is_in_group, values_at};
-use super::target::{MemberKind, Members, Target};
+use super::target::{Member, MemberKind, Members, Target};
 use crate::rendered::Object;
 
 pub(crate) struct Maker {
@@ -27,6 +27,8 @@ enum Keys {
     Unknown,
     /// Those of the mappings at these paths.
     Of(&'static [&'static str]),
+    /// Its operator always writes these.
+    Fixed(&'static [&'static str]),
     OfExternalSecret,
 }
 
@@ -51,6 +53,20 @@ impl Maker {
 
 const OWN: &str = "{metadata/name}";
 const FAMILY: &[&str] = &["{metadata/name}-*"];
+const DATABASE_LOGIN: Keys = Keys::Fixed(&[
+    "username",
+    "user",
+    "password",
+    "dbname",
+    "host",
+    "hostname",
+    "port",
+    "pgpass",
+    "uri",
+    "jdbc-uri",
+    "fqdn-uri",
+    "fqdn-jdbc-uri",
+]);
 const PROMETHEUS: &str = "monitoring.coreos.com";
 
 #[rustfmt::skip]
@@ -76,8 +92,8 @@ pub(crate) const MAKERS: &[Maker] = &[
     maker("objectbucket.io", "ObjectBucketClaim", SECRET, &[OWN]),
     maker("objectbucket.io", "ObjectBucketClaim", CONFIG_MAP, &[OWN]),
     maker("apps", "StatefulSet", CLAIM, &["{spec/volumeClaimTemplates[]/metadata/name}-*"]),
-    maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-app"]),
-    maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-superuser"]),
+    maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-app"]).with(DATABASE_LOGIN),
+    maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-superuser"]).with(DATABASE_LOGIN),
     maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-ca"]),
     maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-server"]),
     maker("postgresql.cnpg.io", "Cluster", SECRET, &["{metadata/name}-replication"]),
@@ -191,6 +207,12 @@ fn keys(keys: Keys, object: &Object) -> Members {
     match keys {
         Keys::Unknown => members.is_complete = false,
         Keys::Of(paths) => paths.iter().for_each(|path| members.add_keys(value, path)),
+        Keys::Fixed(keys) => {
+            let name = value.at("metadata/name").unwrap_or(value);
+            members
+                .all
+                .extend(keys.iter().map(|key| Member { kind: MemberKind::Key, name: Written::implied(key, name) }));
+        }
         Keys::OfExternalSecret => {
             members.add_keys(value, "spec/target/template/data");
             // A template takes the place of what is fetched, unless it is told to merge.

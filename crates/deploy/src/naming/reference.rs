@@ -5,6 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, FileRange, Value};
 use yamlens_workspace::FileId;
 
+use super::expression::Expression;
 use super::in_text;
 use super::kinds::{APPLICATION, CONTAINER, Kind};
 use super::name::{Name, Written};
@@ -26,6 +27,8 @@ pub struct Reference {
     /// The `namespace` that is written beside the name.
     pub written_namespace: Option<Written>,
     pub wanted: Wanted,
+    /// What a selector asks of its target's labels besides [`Wanted::Labels`].
+    pub expressions: Vec<Expression>,
     /// The keys or ports of the target that it names.
     pub members: Vec<MemberUse>,
     pub need: Need,
@@ -79,6 +82,7 @@ impl Reference {
             namespace,
             written_namespace: None,
             wanted,
+            expressions: Vec::new(),
             members: Vec::new(),
             need: Need::Required,
         }
@@ -148,8 +152,8 @@ impl Place<'_> {
             Shape::Name(key) if value.entries().is_some() => self.in_mapping(value, key)?,
             Shape::Name(_) => self.named(value, self.row.kinds[0])?,
             Shape::Annotation(key) => self.named(value.get(key)?, self.row.kinds[0])?,
-            Shape::Labels => self.selecting(value)?,
-            Shape::Selector => self.selecting(value.at("matchLabels")?)?,
+            Shape::Labels => self.selecting(value, pairs_of(value)?, Vec::new())?,
+            Shape::Selector => self.by_selector(value)?,
             Shape::Address => return in_text::address(value, self.object),
             Shape::OwnPort => return self.own_port(value),
             Shape::Variables => return self.variables(value),
@@ -190,8 +194,9 @@ impl Place<'_> {
             Some(written) => *self.row.kinds.iter().find(|kind| Some(kind.name) == written.text())?,
             None => self.row.kinds[0],
         };
-        let group = mapping.text_at("group").or(mapping.text_at("apiGroup"));
-        if group.is_some_and(|group| !["", "core", kind.group].contains(&group)) {
+        let of_version = || Some(mapping.text_at("apiVersion")?.split_once('/')?.0);
+        let group = mapping.text_at("group").or(mapping.text_at("apiGroup")).or_else(of_version);
+        if group.is_some_and(|group| !["", "core", "extensions", kind.group].contains(&group)) {
             return None;
         }
         let mut reference = self.named(mapping.at(key)?, kind)?;
@@ -199,19 +204,35 @@ impl Place<'_> {
         if let Some(namespace) = mapping.at("namespace").filter(|it| kind.is_namespaced && it.text() != Some("")) {
             (reference.namespace, reference.written_namespace) = (Name::of(namespace), Some(Written::whole(namespace)));
         }
-        if mapping.at("optional").is_some_and(|optional| optional.content != Content::Bool(false)) {
+        let is_on = |switch: &Arc<Value>| switch.content != Content::Bool(false);
+        if mapping.at("optional").is_some_and(is_on)
+            || self.row.unless.and_then(|it| self.start.at(it)).is_some_and(is_on)
+        {
             reference.need = Need::Optional;
         }
         Some(reference)
     }
 
-    fn selecting(&self, labels: &Arc<Value>) -> Option<Reference> {
-        let pairs = pairs_of(labels).filter(|pairs| !pairs.is_empty())?;
-        if self.object.value.text_at("spec/type") == Some("ExternalName") {
+    fn by_selector(&self, selector: &Arc<Value>) -> Option<Reference> {
+        let expressions = selector.items_at("matchExpressions").iter().filter_map(Expression::of).collect();
+        match selector.at("matchLabels") {
+            Some(labels) => self.selecting(labels, pairs_of(labels)?, expressions),
+            None => self.selecting(selector, Vec::new(), expressions),
+        }
+    }
+
+    fn selecting(
+        &self,
+        selector: &Value,
+        pairs: Vec<(Arc<str>, Written)>,
+        expressions: Vec<Expression>,
+    ) -> Option<Reference> {
+        let selects_all = pairs.is_empty() && expressions.is_empty();
+        if selects_all || self.object.value.text_at("spec/type") == Some("ExternalName") {
             return None;
         }
-        let mut reference =
-            self.new_reference(self.row.kinds[0], Wanted::Labels { at: labels.origin.key_range(), pairs });
+        let wanted = Wanted::Labels { at: selector.origin.key_range(), pairs };
+        let mut reference = Reference { expressions, ..self.new_reference(self.row.kinds[0], wanted) };
         if let Some(namespaces) = self.object.value.at("spec/namespaceSelector") {
             match (namespaces.items_at("matchNames"), namespaces.at("any").map(|any| &any.content)) {
                 ([], None | Some(Content::Bool(false))) if namespaces.entries().is_some() => {}

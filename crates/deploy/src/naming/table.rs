@@ -49,10 +49,12 @@ pub(crate) struct Row {
     /// ends in `=text` has that default.
     pub members: &'static [(MemberKind, &'static str)],
     pub need: Need,
+    /// The path to a switch of the object that has its controller pass over the reference.
+    pub unless: Option<&'static str>,
 }
 
 const fn name(start: Start, path: &'static str, kinds: &'static [&'static Kind]) -> Row {
-    Row { start, path, shape: Shape::Name("name"), kinds, members: &[], need: Need::Required }
+    Row { start, path, shape: Shape::Name("name"), kinds, members: &[], need: Need::Required, unless: None }
 }
 
 const fn other(start: Start, path: &'static str, shape: Shape, kinds: &'static [&'static Kind]) -> Row {
@@ -66,6 +68,10 @@ impl Row {
 
     const fn with(self, members: &'static [(MemberKind, &'static str)]) -> Self {
         Self { members, ..self }
+    }
+
+    const fn unless(self, switch: &'static str) -> Self {
+        Self { unless: Some(switch), ..self }
     }
 
     const fn tolerated(self) -> Self {
@@ -91,6 +97,16 @@ const APPLICATIONS: Start = Object(APPLICATION.group, &["Application"]);
 const SOURCES: Start = Object(BUCKET.group, &["GitRepository", "OCIRepository", "HelmRepository", "Bucket"]);
 
 const WORKLOAD: &[&Kind] = &[DEPLOYMENT, STATEFUL_SET, DAEMON_SET, ROLLOUT];
+const CHECKED: &[&Kind] = &[
+    DEPLOYMENT,
+    STATEFUL_SET,
+    DAEMON_SET,
+    HELM_RELEASE,
+    KUSTOMIZATION,
+    HELM_REPOSITORY,
+    CLUSTER_ISSUER,
+    CLUSTER_SECRET_STORE,
+];
 const STORE: &[&Kind] = &[SECRET_STORE, CLUSTER_SECRET_STORE];
 const SOURCE: &[&Kind] = &[GIT_REPOSITORY, OCI_REPOSITORY, HELM_REPOSITORY, HELM_CHART, BUCKET, EXTERNAL_ARTIFACT];
 
@@ -118,6 +134,7 @@ pub(crate) const ROWS: &[Row] = &[
 
     // Traffic
     other(SERVICES, "spec/selector", Labels, &[POD]).with(&[(Port, "/spec/ports[]/targetPort?port")]),
+    name(Object(STATEFUL_SET.group, &["StatefulSet"]), "spec/serviceName", &[SERVICE]).tolerated(),
     other(Container, "env[]/value", Address, &[SERVICE]),
     name(INGRESSES, "spec/rules[]/http/paths[]/backend/service", &[SERVICE]).with(BACKEND_PORT),
     name(INGRESSES, "spec/defaultBackend/service", &[SERVICE]).with(BACKEND_PORT),
@@ -147,6 +164,7 @@ pub(crate) const ROWS: &[Row] = &[
     // Delivery. The markers of image policies are comments, which `in_text` finds.
     name(KUSTOMIZATIONS, "spec/sourceRef", SOURCE),
     name(KUSTOMIZATIONS, "spec/dependsOn[]", &[KUSTOMIZATION]),
+    name(KUSTOMIZATIONS, "spec/healthChecks[]", CHECKED).unless("spec/wait"),
     name(KUSTOMIZATIONS, "spec/postBuild/substituteFrom[]", &[CONFIG_MAP, SECRET]),
     name(RELEASES, "spec/chart/spec/sourceRef", SOURCE),
     name(RELEASES, "spec/chartRef", SOURCE),

@@ -176,13 +176,12 @@ impl Query for OutlineOf {
         let mut outline = Outline::default();
         for source in lookup.get(&SourcesOf(self.0)).iter() {
             match source {
-                Source::Deployment(Deployment::Declared(declaration)) => match &declaration.parent {
-                    Deployment::Root(_) => drop(outline.declarations.insert(declaration.id.clone())),
-                    // A release below a Flux Kustomization may be no more than one application.
-                    Deployment::Declared(parent) => {
-                        outline.is_whole |= parent.id.tool().label() == declaration.id.tool().label()
+                Source::Deployment(deployment @ Deployment::Declared(declaration)) => {
+                    outline.is_whole |= deployment.is_declared_by_its_own_kind();
+                    if declaration.parent.parent().is_none() {
+                        outline.declarations.insert(declaration.id.clone());
                     }
-                },
+                }
                 Source::Deployment(overlay @ Deployment::Root(Root::Overlay(_))) => {
                     let inputs = graph::inputs(overlay, lookup);
                     outline.resources.extend(inputs.iter().filter(|it| it.role == Role::Resource).map(|it| it.file));

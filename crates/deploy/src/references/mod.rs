@@ -11,12 +11,14 @@ mod cluster;
 mod contents;
 mod layout;
 mod naming_keys;
+mod reach;
 mod target_index;
 
 use std::sync::Arc;
 
 use yamlens_workspace::{FileId, Lookup};
 
+pub use crate::naming::expression::{Expression, Operator};
 pub use crate::naming::glance::Glance;
 pub use crate::naming::kinds;
 pub use crate::naming::kinds::{Kind, Provenance};
@@ -28,6 +30,7 @@ pub use cluster::{Cluster, Foreign, Resolution, cluster, targets_in_workspace};
 pub use contents::{Contents, Source, contents};
 pub use layout::{ClusterId, clusters_of};
 pub use naming_keys::may_have_name;
+pub use reach::is_left_aside;
 
 /// A reference as one cluster has it.
 pub struct Resolved {

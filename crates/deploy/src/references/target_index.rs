@@ -54,6 +54,9 @@ impl TargetIndex {
                 places.iter().filter_map(|place| self.by_place.get(place)).flatten().copied().collect()
             }
             Wanted::Name(wanted) => self.named(&wanted.name).to_vec(),
+            Wanted::Labels { pairs, .. } if pairs.is_empty() => {
+                (0..self.all.len()).filter(|position| self.all[*position].labels.is_some()).collect()
+            }
             Wanted::Labels { pairs, .. } => {
                 let with = |(key, value): &(Arc<str>, Written)| {
                     self.by_label.get(&(key.clone(), value.name.clone())).map_or(&[][..], Vec::as_slice)
@@ -67,6 +70,7 @@ impl TargetIndex {
             }
             Wanted::Own(_) => Vec::new(),
         };
+        found.retain(|position| reference.expressions.iter().all(|it| it.may_hold_for(&self.all[*position])));
         found.retain(|position| match (reference.need, &self.all[*position].namespace) {
             // In `grafana.com`, `com` is no namespace unless a Service says so.
             (Need::IfPresent, namespace) => *namespace == reference.namespace,
@@ -89,6 +93,7 @@ impl TargetIndex {
             let has =
                 |(key, value): &(Arc<str>, Written)| target.label(key).is_some_and(|it| it.name.fits(&value.name));
             target.namespace.fits(&reference.namespace)
+                && reference.expressions.iter().all(|expression| expression.may_hold_for(target))
                 && match &reference.wanted {
                     Wanted::Labels { pairs, .. } => target.labels.is_none() || pairs.iter().all(has),
                     _ => reference.name().is_some_and(|wanted| wanted.name.fits(&target.name.name)),

@@ -86,6 +86,10 @@ pub struct ImageEntry {
 }
 
 impl Object {
+    pub fn is_for_flux(&self) -> bool {
+        self.group().ends_with(".toolkit.fluxcd.io")
+    }
+
     pub fn new(value: Arc<Value>) -> Self {
         Self { value, doubt: None }
     }

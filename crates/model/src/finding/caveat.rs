@@ -19,6 +19,8 @@ pub enum Caveat {
     MayInheritQuotes,
     /// Flux does not send a label that is not text. It drops all the labels of that object.
     LabelsDropped,
+    /// Flux does not send a field that a built-in kind lacks.
+    FieldDropped,
     /// It rests on the default of a Terraform variable.
     VariableDefault,
     /// It rests on the value that a `.tfvars` file gives to a Terraform variable.
@@ -71,6 +73,7 @@ impl Caveat {
             Self::ReplacedInEveryOverlay => append_sentence(message, "Today a patch replaces it in every overlay"),
             Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
             Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
+            Self::FieldDropped => append_sentence(message, "Flux applies the object without it, and says nothing"),
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
             Self::AssignedVariable => *message += ", unless the variable is given another value",
             Self::DefaultOverridden => append_sentence(message, "Today every release overrides that default"),

@@ -237,8 +237,8 @@ impl Query for JudgedOf {
         let mut judged = Judged { is_cut_short, ..Judged::default() };
 
         let may_be_completed = |object: &Object| {
-            object.doubt.is_some()
-                || (index::is_declaration(&object.value) && graph::is_outside_clusters(&self.deployment, lookup))
+            let is_for_delivery = index::is_declaration(&object.value) || object.is_for_flux();
+            object.doubt.is_some() || (is_for_delivery && graph::is_outside_clusters(&self.deployment, lookup))
         };
         let extent_of = |object: &Object| if may_be_completed(object) { Extent::Part } else { Extent::Whole };
         let wholes: Vec<_> = rendered.objects.iter().map(|object| (object.clone(), extent_of(object))).collect();

@@ -6,6 +6,7 @@ use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
+use yamlens_deploy::tool::Tool;
 use yamlens_model::file::File;
 use yamlens_model::finding::{Caveat, LeadIn};
 use yamlens_model::source_map::Piece;
@@ -17,6 +18,7 @@ use yamlens_workspace::{FileId, Lookup, Store};
 
 use super::{Target, chart, steps};
 use crate::Trait;
+use crate::rules::object::unknown_field;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
@@ -37,7 +39,8 @@ pub(super) struct Judge<'a> {
     target: &'a Target,
     root: FileId,
     usage: Usage,
-    drops_bad_labels: bool,
+    /// What applies the objects, if they are not applied by hand.
+    tool: Option<&'static dyn Tool>,
     /// Who is said to read the objects, instead of kubectl.
     reader_name: Option<&'static str>,
     /// It is a chart with no values but its defaults.
@@ -50,13 +53,13 @@ impl<'a> Judge<'a> {
         let root = deployment.root().path();
         let fetched_charts = graph::fetched_charts(deployment.root(), lookup);
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, fetched_charts, ..Usage::default() };
-        let drops_bad_labels = matches!(deployment, Deployment::Declared(it) if it.id.tool().drops_bad_labels());
+        let tool = if let Deployment::Declared(declaration) = deployment { Some(declaration.id.tool()) } else { None };
         let inputs = graph::inputs(deployment, lookup);
         let is_kustomized = inputs.iter().any(|input| matches!(input.role, Role::Kustomization | Role::Resource))
             || !graph::rendered(deployment, lookup).fragments.is_empty();
         let reader_name = is_kustomized.then_some("Kustomize");
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
-        Self { target, root, usage, drops_bad_labels, reader_name, is_bare_chart, lookup }
+        Self { target, root, usage, tool, reader_name, is_bare_chart, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
@@ -78,9 +81,14 @@ impl<'a> Judge<'a> {
             if self.is_bare_chart && object.doubt.is_some() {
                 finding.add_caveat(Caveat::UnseenInput);
             }
-            if self.drops_bad_labels && is_bad_label(piece.origin, object) {
+            if self.tool.is_some_and(|tool| tool.drops_bad_labels()) && is_bad_label(piece.origin, object) {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::LabelsDropped);
+            }
+            if unknown_field::RULE.reported(&finding) && self.tool.is_some_and(|tool| tool.drops_unknown_fields(object))
+            {
+                finding.consequence = None;
+                finding.add_caveat(Caveat::FieldDropped);
             }
             let finding = &finding;
             match self.blame_for_lack(finding, piece, &text, object) {

@@ -17,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
     summary: "A deployment names a file or a folder that is not there.",
     why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
           It is a hint if a script in a folder above names the file, or if a sample such as `.env.example` stands beside it.\n\
+          So it is in a deployment that is suspended, or that the repository's clusters no longer include.\n\
           Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
     example: [
         "kustomization.yaml",

@@ -13,16 +13,17 @@ pub(crate) mod unmatched_patch;
 
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
+use yamlens_deploy::references::{ClusterId, cluster, is_left_aside};
 use yamlens_deploy::rendered::{Cause, Failure, KustomizeFailure, Rendered};
-use yamlens_model::Finding;
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::finding::{LeadIn, RelatedKind};
 use yamlens_model::usage::Role;
 use yamlens_model::value::{FileRange, Reason};
+use yamlens_model::{Finding, Severity};
 use yamlens_workspace::{FileId, Lookup};
 
-use super::Rule;
 use super::syntax::not_checked;
+use super::{Rule, reference};
 
 pub(super) const RULES: &[&Rule] =
     &[&missing_file::RULE, &unmatched_patch::RULE, &build_failure::RULE, &changed_by_flux::RULE];
@@ -38,7 +39,13 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
         findings = helm_failure::under_defaults(&rendered.failures);
     } else {
         for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
-            findings.extend(failure_finding(failure, deployment, lookup).map(|finding| (failure.at.file, finding)));
+            let Some(mut finding) = failure_finding(failure, deployment, lookup) else { continue };
+            if missing_file::RULE.reported(&finding)
+                && (is_suspended(deployment, lookup) || is_retired(deployment, lookup))
+            {
+                finding.harm = Severity::Hint;
+            }
+            findings.push((failure.at.file, finding));
         }
     }
     for unset in &rendered.unset_variables {
@@ -49,6 +56,19 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
             .push((gap.at.file, not_checked::report(gap.at.span.clone(), &format!("{} {}", gap.subject, gap.reason))));
     }
     findings.into_iter().map(|(file, finding)| in_checked_file(file, finding, deployment, lookup)).collect()
+}
+
+fn is_suspended(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    let Deployment::Declared(declaration) = deployment else { return false };
+    graph::declaring_object(declaration, lookup).is_some_and(|object| object.value.is_true_at("spec/suspend"))
+}
+
+/// Whether the kustomization around its declaration no longer lists that, or it is for Flux and no cluster has it.
+fn is_retired(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    let cluster = cluster(ClusterId::of(deployment), lookup);
+    let mut objects = cluster.contents.iter().flat_map(|contents| &contents.rendered.objects);
+    (deployment.parent().is_some() && reference::is_switched_off(&cluster, lookup))
+        || (is_left_aside(&cluster, lookup) && objects.any(|object| object.is_for_flux()))
 }
 
 /// `None` where something that cannot be seen is likely to prevent it.

@@ -1,14 +1,13 @@
 use std::sync::Arc;
 
 use yamlens_deploy::references::kinds::{CONTAINER, POD, SERVICE};
-use yamlens_deploy::references::{
-    Form, Member, MemberKind, MemberUse, Name, Reference, Source, Target, Wanted, Written,
-};
+use yamlens_deploy::references::{Form, Member, MemberKind, MemberUse, Name, Reference, Source, Target, Wanted};
+use yamlens_deploy::rendered::Object;
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::Value;
 
 use super::wording::{linked, quoted, replacing, slips_between, some_of, warning};
-use super::{Case, Judge, Shares, variables};
+use super::{Case, Judge, Lack, Shares, variables};
 use crate::Rule;
 
 pub(super) const RULE: Rule = Rule {
@@ -65,15 +64,24 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
             let has_port_apart = || reference.object().is_some_and(|holder| holder.value.descendants().any(is_port));
             targets.iter().any(is_headless) || (used.name.form == Form::Implied && has_port_apart())
         }
-        Wanted::Labels { pairs, .. } => {
-            let may_select_more = |(_, value): &(_, Written)| {
-                value.name.known().is_some_and(|it| judge.unseen().is_named_after_maker(it, &reference.namespace))
-            };
+        // ingress-nginx also takes a Service's `targetPort` for its port.
+        Wanted::Name(_) if reference.object().is_some_and(is_for_nginx) => {
+            let mut ports = targets.iter().flat_map(|service| service.object.value.items_at("spec/ports"));
+            ports.any(|port| port.text_at("targetPort") == Some(name))
+        }
+        Wanted::Labels { .. } => {
             let is_number = reference.kind == POD && name.parse::<u16>().is_ok();
-            (is_number && may_listen_on(name, reference, targets, judge)) || pairs.iter().any(may_select_more)
+            (is_number && may_listen_on(name, reference, targets, judge)) || judge.unseen().may_make_selected(reference)
         }
         _ => false,
     }
+}
+
+fn is_for_nginx(object: &Object) -> bool {
+    let annotated = || object.value.at("metadata/annotations")?.get("kubernetes.io/ingress.class")?.text();
+    let class = object.value.text_at("spec/ingressClassName").or_else(annotated);
+    let keys = object.value.at("metadata/annotations").and_then(|it| it.entries()).into_iter().flat_map(|it| it.keys());
+    object.kind() == "Ingress" && class.into_iter().chain(keys.map(|key| &**key)).any(|text| text.contains("nginx"))
 }
 
 /// A container need not declare its ports. It is unlikely to have left one out if it declares another that no Service
@@ -139,5 +147,11 @@ fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, target: &T
         finding = finding.with_fixes(replacing(&used.name, &member.name.name, judge.lookup));
     }
     let place = meant.map_or(&target.name, |(_, member)| &member.name).at();
-    shares.report(file, linked(finding, file, place, RelatedKind::Target));
+    let finding = linked(finding, file, place, RelatedKind::Target);
+    // Containers of different workloads may have one name.
+    if matches!(reference.wanted, Wanted::Own(_)) {
+        shares.report(file, finding);
+    } else {
+        shares.report_use(Lack::of(target, Some(used.name.name.clone())), file, finding);
+    }
 }

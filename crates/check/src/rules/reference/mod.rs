@@ -7,7 +7,10 @@
 mod dependency_cycle;
 mod duplicate_object;
 mod missing_key_or_port;
+mod occurrences;
+mod shares;
 mod signs;
+mod stray;
 mod unlisted;
 pub(crate) mod unmatched_image;
 mod unmatched_selector;
@@ -21,15 +24,18 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use yamlens_consumers::purpose::{Purpose, purpose_at};
-use yamlens_deploy::graph;
+use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
-use yamlens_deploy::references::{Cluster, Contents, Name, Need, Reference, Resolution, Source, Wanted};
+use yamlens_deploy::references::{Cluster, Contents, Name, Need, Reference, Resolution, Source, Wanted, is_left_aside};
 use yamlens_model::settings::ReferenceSettings;
-use yamlens_model::value::{FileRange, Reason};
-use yamlens_model::{Finding, Span};
+use yamlens_model::value::Reason;
 use yamlens_workspace::{FileId, Lookup};
 
 use super::Rule;
+pub(crate) use shares::Share;
+use shares::{Lack, Shares};
+use stray::Census;
+pub(super) use unlisted::is_switched_off;
 use unseen::Unseen;
 use uses::Uses;
 
@@ -42,40 +48,21 @@ pub(super) const RULES: &[&Rule] = &[
     &duplicate_object::RULE,
 ];
 
-/// What one cluster says about one file.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Share {
-    pub findings: Vec<Finding>,
-    /// The references that resolve to nothing, or have an unknown name, and are not reported.
-    pub unsettled: Vec<Span>,
-    /// The names, keys and ports that resolve.
-    pub resolved: Vec<Span>,
-}
-
-#[derive(Default)]
-pub(crate) struct Shares(pub FxHashMap<FileId, Share>);
-
-impl Shares {
-    fn report(&mut self, file: FileId, finding: Finding) {
-        self.0.entry(file).or_default().findings.push(finding);
-    }
-
-    fn note_unsettled(&mut self, at: FileRange) {
-        self.0.entry(at.file).or_default().unsettled.push(at.span);
-    }
-
-    fn note_resolved(&mut self, at: FileRange) {
-        self.0.entry(at.file).or_default().resolved.push(at.span);
-    }
-}
-
-pub(crate) fn judge(cluster: &Cluster, settings: &ReferenceSettings, lookup: &Lookup<'_>) -> Shares {
-    let mut shares = Shares::default();
+pub(crate) fn judge(cluster: &Cluster, settings: &ReferenceSettings, lookup: &Lookup<'_>) -> FxHashMap<FileId, Share> {
     // A test brings only as much as it needs.
     if purpose_at(&cluster.id.path(), lookup) != Purpose::Use || unlisted::is_switched_off(cluster, lookup) {
-        return shares;
+        return FxHashMap::default();
     }
-    let judge = Judge { cluster, settings, lookup, uses: OnceCell::new(), unseen: OnceCell::new() };
+    let mut shares = Shares::default();
+    let judge = Judge {
+        cluster,
+        settings,
+        lookup,
+        uses: OnceCell::new(),
+        unseen: OnceCell::new(),
+        census: OnceCell::new(),
+        is_left_aside: OnceCell::new(),
+    };
     for contents in cluster.contents.iter().filter(|contents| is_applied(&contents.source, lookup)) {
         lookup.stop_if_cancelled();
         for reference in contents.references.iter().filter(|reference| !judge.is_made_elsewhere(reference)) {
@@ -84,12 +71,14 @@ pub(crate) fn judge(cluster: &Cluster, settings: &ReferenceSettings, lookup: &Lo
     }
     dependency_cycle::check(cluster, &mut shares);
     duplicate_object::check(cluster, lookup, &mut shares);
-    shares
+    shares.finish()
 }
 
 /// A file that the kustomizations around it pass over is a draft or a patch.
 fn is_applied(source: &Source, lookup: &Lookup<'_>) -> bool {
-    let Source::Loose(file) = source else { return true };
+    let (Source::Loose(file) | Source::Deployment(Deployment::Root(Root::Manifest(file)))) = source else {
+        return true;
+    };
     let is_beside_kustomization = file.parent().is_some_and(|it| kustomize::file_in(FileId::new(it), lookup).is_some());
     !is_beside_kustomization
         && !graph::usage(*file, lookup).is_among_picked_files
@@ -100,9 +89,11 @@ struct Judge<'a> {
     cluster: &'a Cluster,
     settings: &'a ReferenceSettings,
     lookup: &'a Lookup<'a>,
-    /// Most clusters need neither of these.
+    /// Most clusters need none of these.
     uses: OnceCell<Uses>,
     unseen: OnceCell<Unseen>,
+    census: OnceCell<Census>,
+    is_left_aside: OnceCell<bool>,
 }
 
 /// A reference, and the deployment or loose file that has it.
@@ -112,6 +103,11 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// Its deployment has a part that cannot be worked out.
+    fn may_lack_objects(&self) -> bool {
+        !self.contents.rendered.gaps.is_empty()
+    }
+
     /// The build has stopped short, or a step that is not known may have changed the reference.
     fn is_in_doubt(&self) -> bool {
         let rendered = &self.contents.rendered;
@@ -128,6 +124,11 @@ impl Judge<'_> {
 
     fn unseen(&self) -> &Unseen {
         self.unseen.get_or_init(|| Unseen::of(self.cluster, self.lookup))
+    }
+
+    /// Only what such a cluster has itself is evidence.
+    fn is_left_aside(&self) -> bool {
+        *self.is_left_aside.get_or_init(|| is_left_aside(self.cluster, self.lookup))
     }
 
     fn is_made_elsewhere(&self, reference: &Reference) -> bool {
@@ -154,7 +155,7 @@ impl Judge<'_> {
                 missing_key_or_port::check(self, case, &targets, shares);
             }
             Resolution::Elsewhere(targets) => {
-                if !unlisted::check(self, case, &targets, shares) {
+                if !unlisted::check(self, case, &targets, shares) && !self.is_left_aside() {
                     // Without a namespace, it may be no more than a namesake.
                     let is_sure = |it: &Name| it.known().is_some();
                     if is_sure(&reference.namespace) && targets.iter().all(|target| is_sure(&target.namespace)) {
@@ -172,10 +173,17 @@ impl Judge<'_> {
                     Wanted::Labels { pairs, .. } => unmatched_selector::check(self, case, pairs),
                     Wanted::Own(_) => None,
                 };
-                let on_request = || self.settings.reports_all.then(|| unresolved_reference::on_request(reference));
-                match reported.or_else(on_request) {
-                    Some((file, finding)) => shares.report(file, finding),
-                    None => shares.note_unsettled(reference.at()),
+                match (reported, reference.name()) {
+                    (Some((file, finding)), Some(written)) => {
+                        let (namespace, name) = (reference.namespace.clone(), written.name.clone());
+                        shares.report_use(Lack { kind: reference.kind, namespace, name, member: None }, file, finding);
+                    }
+                    (Some((file, finding)), None) => shares.report(file, finding),
+                    (None, _) if self.settings.reports_all => {
+                        let (file, finding) = unresolved_reference::on_request(reference);
+                        shares.report(file, finding);
+                    }
+                    (None, _) => shares.note_unsettled(reference.at()),
                 }
             }
         }

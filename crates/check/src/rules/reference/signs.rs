@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use yamlens_deploy::references::kinds::{CONFIG_MAP, SECRET};
-use yamlens_deploy::references::{Holder, Name, Need, Provenance, Source, Target, Written, targets_in_workspace};
+use yamlens_deploy::references::kinds::{CONFIG_MAP, SECRET, SERVICE, SERVICE_ACCOUNT};
+use yamlens_deploy::references::{
+    Holder, Name, Need, Provenance, Reference, Resolution, Source, Target, Written, targets_in_workspace,
+};
+use yamlens_model::value::FileRange;
 
 use super::wording::slips_between;
 use super::{Case, Judge};
@@ -32,14 +35,14 @@ impl Judge<'_> {
         let is_renamed = |target: &&Arc<Target>| target.name.original() == written.name;
         if let Some(target) = self.nearby(case).find(is_renamed) {
             // Kustomize follows a name only within a namespace, and whoever deploys this may give both the same.
-            if target.namespace != reference.namespace {
+            // The overlay that once listed it may have told Kustomize of the field.
+            if target.namespace != reference.namespace || self.is_left_aside() {
                 return None;
             }
             return Some((Sign::Renamed, target.clone()));
         }
         let may_be_made = !is_from_manifests
-            && (!case.contents.rendered.gaps.is_empty()
-                || self.unseen().is_named_after_maker(name, &reference.namespace));
+            && (case.may_lack_objects() || self.unseen().is_named_after_maker(name, &reference.namespace));
         let near_miss = self.near_miss(case, name, may_be_made).map(|target| (Sign::NearMiss, target));
         if near_miss.is_some() || may_be_made {
             return near_miss;
@@ -113,16 +116,43 @@ impl Judge<'_> {
         {
             return None;
         }
+        // Each environment has its own Secrets, and often only some of those are in the repository.
+        if reference.kind == SECRET {
+            return namesakes.into_iter().find(|target| !self.is_used_alike(target, reference.at()));
+        }
         namesakes.into_iter().next().or_else(|| {
+            if self.is_left_aside() {
+                return None;
+            }
             let workspace = targets_in_workspace(self.cluster.id, reference.kind, self.lookup);
             let mut namesakes = workspace.named(name).take(MAX_COMPARED);
             namesakes.find(|(other, _)| !self.cluster.is_apart_from(*other, self.lookup)).map(|(_, it)| it.clone())
         })
     }
 
+    fn lacks_other_secret(&self, case: &Case<'_>, name: &str) -> bool {
+        let is_other = |other: &Reference| other.name().and_then(|it| it.name.known()).is_some_and(|it| it != name);
+        let secrets = case.contents.references.iter().filter(|it| it.kind == SECRET && it.need == Need::Required);
+        let mut others = secrets.filter(|it| it.namespace == case.reference.namespace).take(MAX_COMPARED);
+        others.any(|other| is_other(other) && matches!(self.cluster.resolve(other, self.lookup), Resolution::Missing))
+    }
+
+    /// Whether the same line, as another deployment has it, names a target.
+    fn is_used_alike(&self, target: &Arc<Target>, at: FileRange) -> bool {
+        self.census().twins(&at).iter().any(|twin| twin.kind == target.kind && twin.namespace == target.namespace)
+    }
+
     fn unused(&self, case: &Case<'_>, name: &str) -> Option<Arc<Target>> {
         let reference = case.reference;
         let holder = reference.object()?;
+        // Nothing depends on most Kustomizations and releases.
+        if reference.kind.family == "delivery" {
+            return None;
+        }
+        // Where several Secrets are missing, something makes them. Only a key would tell that this one is different.
+        if reference.kind == SECRET && reference.members.is_empty() && self.lacks_other_secret(case, name) {
+            return None;
+        }
         let has_members = |target: &Arc<Target>| {
             let mut wanted = reference.members.iter();
             wanted.all(|member| target.members.find(member.kind, &member.name.name).is_some())
@@ -132,6 +162,11 @@ impl Judge<'_> {
                 || [name, holder.name().unwrap_or_default()].iter().any(|it| shares_word(it, &target.name.name));
             let fits = match target.kind {
                 kind if kind == SECRET => has_members(target) && is_same_type(case, target),
+                kind if kind == SERVICE && holder.kind() == "StatefulSet" => {
+                    target.object.value.text_at("spec/clusterIP") == Some("None")
+                }
+                // A binding often has subjects that others make, such as the account of a monitor.
+                kind if kind == SERVICE_ACCOUNT && reference.need == Need::Tolerated => self.uses().is_run_as(target),
                 _ => has_members(target) || !target.members.is_complete,
             };
             is_near && fits && !is_found_by_label(target) && self.is_unused(case, target)

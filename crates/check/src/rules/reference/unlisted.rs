@@ -17,7 +17,7 @@ use yamlens_workspace::{FileId, Lookup};
 
 use super::unresolved_reference::{RULE, missing};
 use super::wording::{linked, quoted};
-use super::{Case, Judge, Shares};
+use super::{Case, Judge, Lack, Shares};
 
 /// A file with one of these in its name shows how to make the object by hand.
 const SAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "tmpl", "dist", "manual"];
@@ -48,7 +48,7 @@ fn kustomization_around(root: ClusterId, lookup: &Lookup<'_>) -> Option<FileId> 
 }
 
 /// Whether it is an application that the kustomization above it no longer lists.
-pub(super) fn is_switched_off(cluster: &Cluster, lookup: &Lookup<'_>) -> bool {
+pub(crate) fn is_switched_off(cluster: &Cluster, lookup: &Lookup<'_>) -> bool {
     let Some(kustomization) = kustomization_around(cluster.id, lookup) else { return false };
     let listing = clusters_of(kustomization, lookup);
     let is_deployed_by_tool = |id: &ClusterId| matches!(id, ClusterId::Folder(_)) || is_whole(*id, lookup);
@@ -86,6 +86,7 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
     let is_named_there = lookup.read(&kustomization).is_ok_and(|text| text.contains(&path));
     let text = name.name.known().unwrap_or_default();
     if targets.iter().any(is_sure_elsewhere)
+        || is_named_by_plugin(kustomization, &path, lookup)
         || SAMPLE_WORDS.iter().any(|word| path.contains(word))
         || (target.kind == SECRET && !target.is_made() && (is_named_there || is_applied_by_hand(target, lookup)))
         || (reference.kind.family != "delivery"
@@ -112,10 +113,25 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
         let cure = Advice::Clause(format!("add {} to its `resources`", code(&path)));
         let finding = Finding::new(RULE.name, Severity::Warning, span, statement).with_advice(cure);
         shares.report(entry, linked(finding, entry, name.at(), RelatedKind::Reference));
-        shares.0.entry(kustomization).or_default().findings.extend(offer_to_list(&path, kustomization, lookup));
+        if let Some(offer) = offer_to_list(&path, kustomization, lookup) {
+            shares.report(kustomization, offer);
+        }
     }
-    shares.report(file, linked(at_reference, file, target.name.at(), RelatedKind::LikelyTarget));
+    let is_only_hint = at_reference.harm == Severity::Hint;
+    let finding = linked(at_reference, file, target.name.at(), RelatedKind::LikelyTarget);
+    if is_only_hint {
+        shares.report(file, finding);
+    } else {
+        shares.report_use(Lack::of(target, None), file, finding);
+    }
     true
+}
+
+/// Whether the settings of a generator name a file, as those of KSOPS do.
+fn is_named_by_plugin(kustomization: FileId, path: &str, lookup: &Lookup<'_>) -> bool {
+    let summary = index::summary(kustomization, lookup);
+    let mut settings = summary.listed.iter().flatten().filter(|input| input.role == Role::Config);
+    settings.any(|input| lookup.read(&input.file).is_ok_and(|text| text.contains(path)))
 }
 
 /// A fix edits only the file of its finding, so the kustomization gets a hint to carry it.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use yamlens_deploy::references::kinds::POD;
-use yamlens_deploy::references::{Form, Name, Reference, Source, Target, Written};
+use yamlens_deploy::references::{Form, Name, Operator, Reference, Source, Target, Written};
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
@@ -41,13 +41,31 @@ pub(super) fn selects_nothing(reference: &Reference, at: FileRange) -> Finding {
 /// For a selector that matches nothing. `None` if that is no evidence of a mistake.
 pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
     let (reference, unseen) = (case.reference, judge.unseen());
-    let may_be_made = |(_, value): &Pair| {
-        value.name.known().is_none_or(|it| unseen.may_hide(it) || unseen.is_named_after_maker(it, &reference.namespace))
-    };
-    if !case.contents.rendered.gaps.is_empty() || pairs.iter().any(may_be_made) {
+    let may_be_hidden = |(_, value): &Pair| value.name.known().is_none_or(|it| unseen.may_hide(it));
+    if case.may_lack_objects() || pairs.iter().any(may_be_hidden) || unseen.may_make_selected(reference) {
         return None;
     }
-    in_other_namespace(judge, case).or_else(|| with_other_labels(judge, case, pairs))
+    in_other_namespace(judge, case)
+        .or_else(|| with_other_labels(judge, case, pairs))
+        .or_else(|| with_unlisted_value(judge, case, pairs))
+}
+
+/// A target beside it that nothing else selects has all the labels, but for one whose value an `In` does not list.
+fn with_unlisted_value(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
+    let reference = case.reference;
+    judge.beside(case).take(MAX_COMPARED).find_map(|target| {
+        let unmet: Vec<_> = reference.expressions.iter().filter(|it| !it.may_hold_for(target)).collect();
+        let [expression] = unmet[..] else { return None };
+        let has_pairs =
+            pairs.iter().all(|(key, value)| target.label(key).is_some_and(|own| own.name.fits(&value.name)));
+        if expression.operator != Operator::In || !has_pairs || judge.uses().has(target, reference) {
+            return None;
+        }
+        let (own, at) = (target.label(expression.key.name.known()?)?, expression.values.first()?.at());
+        let clause = format!("{} has {}", described(target), code(&format!("{}: {}", expression.key.name, own.name)));
+        let finding = selects_nothing(reference, at.clone()).with_advice(Advice::Clause(clause));
+        Some((at.file, linked(finding, at.file, own.at(), RelatedKind::LikelyTarget)))
+    })
 }
 
 fn in_other_namespace(judge: &Judge<'_>, case: &Case<'_>) -> Option<Placed> {
@@ -82,8 +100,20 @@ fn with_other_labels(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Opti
         .cluster
         .candidates(reference)
         .filter(|target| matches!(case.contents.source, Source::Loose(_)) && target.object.name() == holder.name());
-    let plausible = judge.beside(case).take(MAX_COMPARED).chain(in_folder).filter(is_plausible);
-    let target = plausible.min_by_key(|target| (target.object.name() != holder.name(), unmet(target).len()))?;
+    let mut plausible: Vec<_> = judge.beside(case).take(MAX_COMPARED).chain(in_folder).filter(is_plausible).collect();
+    // With its only label unmet, a selector has nothing in common with the target. It may as well be for what an
+    // operator makes.
+    if let [(key, value)] = pairs
+        && (plausible.len() > 1 || judge.unseen().has_maker_in(&reference.namespace))
+    {
+        let is_slip = |own: &Written| {
+            own.name.known().zip(value.name.known()).is_some_and(|(a, b)| slips_between(a, b).is_some())
+        };
+        let has_value = |target: &Target| target.labels.iter().flatten().any(|(_, own)| own.name == value.name);
+        plausible.retain(|it| it.object.name() == holder.name() || it.label(key).is_some_and(is_slip) || has_value(it));
+    }
+    let target =
+        plausible.into_iter().min_by_key(|target| (target.object.name() != holder.name(), unmet(target).len()))?;
     let (key, value) = *unmet(target).first()?;
 
     let at = Written { form: Form::Key, name: Name::parse(key), value: value.value.clone() };

@@ -6,6 +6,7 @@ use yamlens_model::Finding;
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::wording::code;
 
+use super::occurrences::Occurrences;
 use super::signs::Sign;
 use super::wording::{Placed, in_namespace, linked, quoted, replacing, warning};
 use super::{Case, Judge, unmatched_selector};
@@ -36,11 +37,19 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Op
     }
     let finding = missing(reference, written);
     match judge.sign(case, written) {
+        Some((Sign::Unused | Sign::OtherNamespace | Sign::OtherKind, _))
+            if reference.kind.family == "data" && judge.occurrences(name) == Occurrences::CreatedByCommand =>
+        {
+            None
+        }
         Some((sign, meant)) => {
             let finding = explained(finding, &sign, &meant, judge, case, written);
             Some((file, linked(finding, file, meant.name.at(), RelatedKind::LikelyTarget)))
         }
         None if is_expected_here(judge, case, name) => Some((file, finding)),
+        None if judge.is_stray(case, name) => {
+            Some((file, finding.with_advice(Advice::Clause("the name stands nowhere else in the repository".into()))))
+        }
         None => None,
     }
 }
@@ -71,7 +80,7 @@ fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
         }
         Provenance::Anywhere => true,
     };
-    if may_be_made || cluster.id.is_chart() {
+    if may_be_made || cluster.id.is_chart() || judge.is_left_aside() {
         return false;
     }
     let is_whole = cluster.is_whole(judge.lookup);

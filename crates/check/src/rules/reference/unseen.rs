@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_deploy::kustomize;
-use yamlens_deploy::references::{Cluster, Contents, Name, Source, Wanted, is_understood};
+use yamlens_deploy::references::{Cluster, Contents, Name, Operator, Reference, Source, Wanted, is_understood};
 use yamlens_deploy::rendered::Object;
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::usage::Role;
@@ -101,6 +101,20 @@ impl Unseen {
             let mut ends = breaks.iter().copied().chain([name.len()]).filter(|end| *end > start);
             ends.any(|end| self.stems.has(&name[start..end], namespace))
         })
+    }
+
+    /// Whether what a selector asks for is named after something unseen, or is too general to tell.
+    pub(super) fn may_make_selected(&self, selector: &Reference) -> bool {
+        let Wanted::Labels { pairs, .. } = &selector.wanted else { return false };
+        let listed = selector.expressions.iter().filter(|it| it.operator == Operator::In).flat_map(|it| &it.values);
+        let values: Vec<&Name> = pairs.iter().map(|(_, value)| value).chain(listed).map(|it| &it.name).collect();
+        let is_named_so = |value: &str| self.is_named_after_maker(value, &selector.namespace);
+        values.is_empty() || values.iter().filter_map(|value| value.known()).any(is_named_so)
+    }
+
+    /// Whether a release that is not rendered, or an operator, works in a namespace.
+    pub(super) fn has_maker_in(&self, namespace: &Name) -> bool {
+        self.stems.0.values().flatten().any(|own| own.known().is_some() && own.fits(namespace))
     }
 
     fn add_objects(&mut self, contents: &Contents) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use yamlens_deploy::references::kinds::{CLAIM, CLUSTER_ROLE, CONFIG_MAP, ROLE, SECRET};
+use yamlens_deploy::references::kinds::{CLAIM, CLUSTER_ROLE, CONFIG_MAP, ROLE, SECRET, SERVICE};
 use yamlens_deploy::references::{Cluster, Reference, Target};
 
 pub(super) struct Uses(FxHashMap<(*const Target, Purpose), usize>);
@@ -16,6 +16,8 @@ enum Purpose {
     Monitoring,
     Protecting,
     Binding,
+    /// The `serviceName` of a StatefulSet, or a health check.
+    Attending,
     Naming,
 }
 
@@ -27,6 +29,8 @@ impl Purpose {
             "ServiceMonitor" | "PodMonitor" => Self::Monitoring,
             "PodDisruptionBudget" => Self::Protecting,
             "RoleBinding" | "ClusterRoleBinding" => Self::Binding,
+            "StatefulSet" if reference.kind == SERVICE => Self::Attending,
+            "Kustomization" if reference.kind.family == "workload" => Self::Attending,
             _ => Self::Naming,
         }
     }
@@ -47,6 +51,11 @@ impl Uses {
     /// Whether another reference uses a target as this one would.
     pub(super) fn has(&self, target: &Arc<Target>, like: &Reference) -> bool {
         self.0.contains_key(&(Arc::as_ptr(target), Purpose::of(like)))
+    }
+
+    /// Whether a pod runs as this account.
+    pub(super) fn is_run_as(&self, account: &Arc<Target>) -> bool {
+        self.0.contains_key(&(Arc::as_ptr(account), Purpose::Naming))
     }
 
     /// How many Services select these pods.

@@ -1,0 +1,71 @@
+//! Looks for a name in all the manifests, scripts and documents of a workspace.
+
+use memchr::memmem::Finder;
+use yamlens_deploy::index;
+use yamlens_workspace::{FileId, Lookup, Query};
+
+use super::Judge;
+
+/// The files that may say how an object is made.
+const NOTE_ENDINGS: [&str; 16] = [
+    ".yaml", ".yml", ".md", ".txt", ".adoc", ".rst", ".sh", ".ps1", ".py", ".tf", ".hcl", ".nix", ".j2", ".just",
+    "justfile", "Makefile",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occurrences {
+    One,
+    /// One of them is in a command such as `kubectl create secret generic NAME`.
+    CreatedByCommand,
+    Other,
+}
+
+impl Judge<'_> {
+    /// This reads the whole workspace, so it is the last thing to ask.
+    pub(super) fn occurrences(&self, name: &str) -> Occurrences {
+        let Some(workspace) = index::workspace_of(&self.cluster.id.path(), self.lookup) else {
+            return Occurrences::Other;
+        };
+        *self.lookup.get(&OccurrencesOf { workspace, name: name.into() })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct OccurrencesOf {
+    workspace: FileId,
+    name: Box<str>,
+}
+
+impl Query for OccurrencesOf {
+    type Value = Occurrences;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Occurrences {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
+        let (finder, mut count) = (Finder::new(self.name.as_bytes()), 0);
+        for file in lookup.workspace_files(&self.workspace) {
+            if !NOTE_ENDINGS.iter().any(|ending| file.to_string_lossy().ends_with(ending)) {
+                continue;
+            }
+            lookup.stop_if_cancelled();
+            let text = lookup.read(&file).unwrap_or_default();
+            for start in finder.find_iter(text.as_bytes()) {
+                let (before, after) = (&text[..start], &text[start + self.name.len()..]);
+                if before.ends_with(is_in_name) || after.starts_with(is_in_name) {
+                    continue;
+                }
+                if CREATING.iter().any(|words| before.trim_end_matches([' ', '"', '\'']).ends_with(words)) {
+                    return Occurrences::CreatedByCommand;
+                }
+                count += 1;
+            }
+        }
+        if count == 1 { Occurrences::One } else { Occurrences::Other }
+    }
+
+    fn is_unchanged(old: &Occurrences, new: &Occurrences) -> bool {
+        old == new
+    }
+}
+
+/// What stands before the name in kubectl's commands.
+const CREATING: [&str; 5] = ["secret generic", "secret tls", "secret docker-registry", "create configmap", "create cm"];

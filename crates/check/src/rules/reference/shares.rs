@@ -1,0 +1,98 @@
+//! Gathers what a cluster says about each file, with one warning for each thing that is missing.
+
+use rustc_hash::FxHashMap;
+use yamlens_deploy::references::{Kind, Name, Target};
+use yamlens_model::finding::{Advice, RelatedKind};
+use yamlens_model::value::FileRange;
+use yamlens_model::{Finding, Severity, Span};
+use yamlens_workspace::FileId;
+
+use super::wording::{Placed, linked};
+
+const MAX_LINKS: usize = 20;
+
+/// What one cluster says about one file.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Share {
+    pub findings: Vec<Finding>,
+    /// The references that resolve to nothing, or have an unknown name, and are not reported.
+    pub unsettled: Vec<Span>,
+    /// The names, keys and ports that resolve.
+    pub resolved: Vec<Span>,
+}
+
+/// An object that is not there, or a key or a port of one.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Lack {
+    pub kind: &'static Kind,
+    pub namespace: Name,
+    pub name: Name,
+    pub member: Option<Name>,
+}
+
+impl Lack {
+    pub(super) fn of(target: &Target, member: Option<Name>) -> Self {
+        Self { kind: target.kind, namespace: target.namespace.clone(), name: target.name.name.clone(), member }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Shares {
+    by_file: FxHashMap<FileId, Share>,
+    /// A fix edits only its own file, so the findings that have one are kept apart by file.
+    by_lack: FxHashMap<(Lack, Option<FileId>), Vec<Placed>>,
+}
+
+impl Shares {
+    pub(super) fn report(&mut self, file: FileId, finding: Finding) {
+        self.by_file.entry(file).or_default().findings.push(finding);
+    }
+
+    /// For one of the places that name something which is missing.
+    pub(super) fn report_use(&mut self, lack: Lack, file: FileId, finding: Finding) {
+        let fixed_file = (!finding.fixes.is_empty()).then_some(file);
+        self.by_lack.entry((lack, fixed_file)).or_default().push((file, finding));
+    }
+
+    pub(super) fn note_unsettled(&mut self, at: FileRange) {
+        self.by_file.entry(at.file).or_default().unsettled.push(at.span);
+    }
+
+    pub(super) fn note_resolved(&mut self, at: FileRange) {
+        self.by_file.entry(at.file).or_default().resolved.push(at.span);
+    }
+
+    pub(super) fn finish(mut self) -> FxHashMap<FileId, Share> {
+        let mut placed: Vec<Placed> = std::mem::take(&mut self.by_lack).into_values().flat_map(joined).collect();
+        placed.sort_by_cached_key(|(file, finding)| (*file, finding.span.start, finding.message()));
+        placed.into_iter().for_each(|(file, finding)| self.report(file, finding));
+        self.by_file
+    }
+}
+
+/// The first use has the warning, with the links to the others and their fixes. Those become hints.
+fn joined(mut uses: Vec<Placed>) -> Vec<Placed> {
+    uses.sort_by_key(|(file, finding)| (file.path(), finding.span.start));
+    uses.dedup_by_key(|(file, finding)| (*file, finding.span.start));
+    let (own_file, mut first) = uses.remove(0);
+    for (position, (file, other)) in uses.iter_mut().enumerate() {
+        other.harm = Severity::Hint;
+        if position < MAX_LINKS {
+            first =
+                linked(first, own_file, FileRange { file: *file, span: other.span.clone() }, RelatedKind::Reference);
+        }
+        if let (Some(fix), Some(same)) = (first.fixes.first_mut(), other.fixes.first())
+            && fix.title == same.title
+            && same.edits.iter().all(|edit| fix.edits.last().is_some_and(|last| last.span.end < edit.span.start))
+        {
+            fix.edits.extend_from_slice(&same.edits);
+        }
+    }
+    let others = match uses.len() {
+        0 => None,
+        1 => Some("One more place names it".to_owned()),
+        count => Some(format!("{count} more places name it")),
+    };
+    uses.push((own_file, first.with_advice(others.map(Advice::Sentence))));
+    uses
+}
