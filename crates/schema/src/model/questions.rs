@@ -17,7 +17,7 @@ pub struct Property<'a> {
     pub name: &'a str,
     pub field: Field,
     pub required: bool,
-    /// The schema author's own text. Built-in types have none.
+    /// The schema author's own text. Those of built-in types are in [`crate::DescribedType`].
     pub description: Option<&'a str>,
     /// The value that the schema gives when the key is absent, if that is a scalar.
     pub default: Option<&'a Value>,
