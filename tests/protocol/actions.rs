@@ -192,3 +192,36 @@ fn saving_fixes_when_that_is_set_unless_a_timer_saves() {
     let edits = save(&mut editor, 1);
     assert_eq!(editor.edited(NAME, &edits), SHOP_FIXED);
 }
+
+#[test]
+fn a_value_that_breaks_templates_is_mended_there_or_ignored() {
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  weeks: {{ .Values.weeks }}\n";
+    let more = format!("{template}  again: {{{{ .Values.weeks }}}}\n  days: {{{{ .Values.days }}}}\n");
+    let values = "weeks: 6\ndays: 7\n";
+    let files = [
+        ("Chart.yaml", "name: a\n"),
+        ("values.yaml", values),
+        ("templates/a.yaml", template),
+        ("templates/b.yaml", &more),
+    ];
+    let mut editor = Editor::with(json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } }), &files);
+    editor.open("templates/b.yaml", &more);
+    editor.open("values.yaml", values);
+    let on_line = |editor: &mut Editor, line| {
+        editor.actions("values.yaml", range((line, 7), (line, 7)), json!({ "only": ["quickfix"] }))
+    };
+    assert_eq!(titles(&on_line(&mut editor, 1)), ["Add `| quote` in `b.yaml`", "Ignore on this line"]);
+    let actions = on_line(&mut editor, 0);
+    assert_eq!(titles(&actions), ["Add `| quote` in 2 templates", "Ignore on this line"]);
+    let changes = items(&actions[0]["edit"]["documentChanges"]);
+    for (name, text, version) in [("templates/a.yaml", template, json!(null)), ("templates/b.yaml", &more, json!(1))] {
+        let change = changes.iter().find(|change| change["textDocument"]["uri"] == editor.uri(name)).unwrap();
+        assert_eq!(change["textDocument"]["version"], version);
+        assert_eq!(crate::editor::edited(text, &change["edits"]), text.replace(".weeks }}", ".weeks | quote }}"));
+    }
+
+    let ignored = editor.edited("values.yaml", &actions[1]["edit"]["documentChanges"][0]["edits"]);
+    assert_eq!(ignored, "weeks: 6  # yamlens: ignore[type-mismatch]\ndays: 7\n");
+    editor.change("values.yaml", json!([{ "text": ignored }]), &ignored);
+    editor.assert_pulled("values.yaml", &["error 7"]);
+}

@@ -113,3 +113,27 @@ fn completion_sees_unsaved_values_and_follows_its_setting() {
     editor.configure(json!({ "completion": false }));
     assert_eq!(completions(&mut editor, "templates/a.yaml", (0, 14)), json!(null));
 }
+
+#[test]
+fn a_field_with_values_reopens_the_list_in_a_client_that_can() {
+    let suggest = "editor.action.triggerSuggest";
+    let command = |capabilities: Value, label: &str| {
+        let mut editor = Editor::with(capabilities, &[]);
+        editor.open("a.yaml", "apiVersion: v1\nkind: Pod\nspec:\n  \n");
+        item(&mut editor, "a.yaml", (3, 2), label)["command"]["command"].clone()
+    };
+    let able = json!({ "experimental": { "commands": [suggest] } });
+    assert_eq!(command(able.clone(), "restartPolicy"), suggest);
+    assert_eq!([command(able, "hostname"), command(json!({}), "restartPolicy")], [Value::Null, Value::Null]);
+}
+
+#[test]
+fn both_forms_of_a_key_under_a_dash_match_what_is_typed() {
+    let mut editor = Editor::with(taking(json!({ "snippetSupport": true })), &[]);
+    editor.open("a.yaml", &POD.replace("      res", "    res"));
+    let [continuing, new] = ["resources", "- resources"].map(|label| item(&mut editor, "a.yaml", (5, 7), label));
+    assert_eq!([&continuing["filterText"], &new["filterText"]], ["resources"; 2]);
+    assert_eq!(continuing["textEdit"]["newText"], "  resources:\n    $0");
+    assert_eq!(new["textEdit"]["newText"], "- resources:\n    $0");
+    assert!(continuing["sortText"].as_str() < new["sortText"].as_str());
+}

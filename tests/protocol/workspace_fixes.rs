@@ -41,7 +41,9 @@ fn one_edit_does_what_check_does_and_nothing_is_written() {
         assert_eq!(change.map_or(text.into(), |change| edited(text, &change["edits"])), read(&editor, name));
     }
     assert_eq!(result, json!({ "applied": true, "fixes": 5, "files": 3 }));
-    assert_eq!(editor.next("window/showMessage")["message"], "yamlens applied 5 safe fixes in 3 files.");
+    let message = "yamlens applied 5 safe fixes in 3 files. To go back, use Undo in the changed files: a/shop.yaml, \
+                   chart/templates/map.yaml and windows.yaml.";
+    assert_eq!(editor.next("window/showMessage")["message"], message.replace('/', std::path::MAIN_SEPARATOR_STR));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use yamlens_check::{Proof, engine, fix};
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_ide::{Completions, Definitions, FileEdits, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
-use yamlens_ide::{Status, Typing};
+use yamlens_ide::{Status, TemplateFix, Typing};
 use yamlens_model::Span;
 use yamlens_model::file::File;
 use yamlens_model::fixes;
@@ -140,6 +140,11 @@ impl Document {
     pub fn broken_templates(&mut self) -> Vec<Finding> {
         let entries = self.baseline.clone();
         self.consult(|file| baseline::newly_broken_templates(file, &entries))
+    }
+
+    /// The edits to templates that mend one of [`Self::broken_templates`].
+    pub fn template_fixes(&self, mark: &Finding) -> Vec<TemplateFix> {
+        self.run(|file| yamlens_ide::template_fixes::for_mark(mark, file)).0
     }
 
     /// Which parts of the text must not be printed, given the findings that are to be.

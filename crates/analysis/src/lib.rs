@@ -16,7 +16,7 @@ pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_deploy::graph::Deployment;
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
-pub use yamlens_ide::{FileEdits, edits_for_moves};
+pub use yamlens_ide::{FileEdits, TemplateFix, edits_for_moves};
 pub use yamlens_ide::{
     Hover, InlayHint, InlayLevel, MissingDefinition, NamedSchema, Reading, SchemaState, Status, Typing, readings,
 };
@@ -29,7 +29,7 @@ pub use yamlens_model::fingerprint::Fingerprint;
 pub use yamlens_model::fixes::FixPolicy;
 pub use yamlens_model::quoting::can_stand_bare;
 pub use yamlens_model::settings::{Overrides, Settings, unknown_name};
-pub use yamlens_model::wording::printable;
+pub use yamlens_model::wording::{listed, printable};
 pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};
 pub use yamlens_workspace::{Basis, DEFINITIONS, FETCHED_CHARTS, Files, Project, RemoteChart, Snapshot};

@@ -8,11 +8,11 @@ use serde_json::Value as Json;
 use yamlens_consumers::{Context, Walker};
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
-use yamlens_model::path::Step;
+use yamlens_model::path::{Path, Step};
 use yamlens_model::place::Place;
 use yamlens_model::validation::{Requirement, Validation};
 use yamlens_model::wording::{code, listed};
-use yamlens_schema::{Accepts, Field, Property};
+use yamlens_schema::{Accepts, DescribedType, Field, Property, Source};
 use yamlens_syntax::{Kind, Node};
 
 use super::markdown;
@@ -122,7 +122,7 @@ impl<'a> Position<'a> {
 
     /// Whether the mapping here is a whole Kubernetes object.
     pub(super) fn is_kubernetes_object(&self) -> bool {
-        use yamlens_schema::Source::{Catalogue, Crd, Kubernetes};
+        use Source::{Catalogue, Crd, Kubernetes};
         let is_from_cluster = |field: &Field| matches!(field.source(), Kubernetes | Crd { .. } | Catalogue { .. });
         self.place.field.as_ref().is_some_and(is_from_cluster)
             && self.walker.context.profile().structure.is_object(self.walker.path())
@@ -151,17 +151,38 @@ impl<'a> Position<'a> {
         let mut properties: Vec<_> = self.fields().flat_map(Field::properties).collect();
         properties.retain(|property| is_wanted(property.name));
         properties.sort_by_key(|property| property.name);
+        let described = self.described_type(mapping);
         let entries = properties.chunk_by(|left, right| left.name == right.name).map(|namesakes| {
             let name = namesakes[0].name;
+            let description = namesakes.iter().find_map(|property| property.description);
             let facts = Facts {
                 is_required: required.contains(&name),
                 default: namesakes.iter().find_map(|property| property.default).cloned(),
-                description: namesakes.iter().find_map(|property| property.description).map(str::to_owned),
+                description: description.or_else(|| described?.description(name)).map(str::to_owned),
                 ..self.below(mapping, Some(name.to_owned().into()), 0).facts()
             };
             (name.to_owned(), facts)
         });
         entries.collect()
+    }
+
+    /// The bundled descriptions for the mapping here.
+    fn described_type(&self, mapping: Node<'a>) -> Option<DescribedType> {
+        let (field, steps) = (self.place.field.as_ref()?, &self.walker.steps);
+        match field.source() {
+            Source::Kustomize => DescribedType::of_kustomization().at(Path(steps).keys()),
+            Source::Kubernetes => self.described_by_path(mapping).or_else(|| DescribedType::of_field(field)),
+            _ => self.is_kubernetes_object().then(DescribedType::of_any_object),
+        }
+    }
+
+    fn described_by_path(&self, mapping: Node<'a>) -> Option<DescribedType> {
+        let (steps, structure) = (&self.walker.steps, &self.walker.context.profile().structure);
+        let depth = (0..=steps.len()).rfind(|depth| structure.is_object(Path(&steps[..*depth])))?;
+        let object = steps.get(depth).map_or(mapping, |step| step.collection);
+        let [api_version, kind] = ["apiVersion", "kind"].map(|key| object.get_text(key).unwrap_or_default());
+        let top = DescribedType::of_kind(&api_version, &kind).unwrap_or_else(DescribedType::of_any_object);
+        top.at(Path(&steps[depth..]).keys())
     }
 
     /// The facts of one child of the collection here.
@@ -184,13 +205,21 @@ impl Facts {
         }
     }
 
-    pub(super) fn of_property(property: &Property<'_>) -> Self {
-        Self {
+    /// The keys that such a field names.
+    pub(super) fn of_properties(field: &Field) -> Vec<(String, Self)> {
+        let described = DescribedType::of_field(field);
+        let facts = |property: &Property<'_>| Self {
             is_required: property.required,
             default: property.default.cloned(),
-            description: property.description.map(String::from),
+            description: property.description.or_else(|| described?.description(property.name)).map(String::from),
             ..Self::of_field(&property.field)
-        }
+        };
+        field.properties().iter().map(|property| (property.name.to_owned(), facts(property))).collect()
+    }
+
+    /// Whether completion has a choice of values for it.
+    pub(super) fn has_choices(&self) -> bool {
+        !self.values.is_empty() || self.expectation.is_some_and(|expectation| expectation.is_boolean())
     }
 
     /// A line for a list of completions: "a string, required".

@@ -7,6 +7,7 @@ use yamlens_check::report::ignores;
 use yamlens_check::report::protection;
 use yamlens_check::rules::syntax::syntax_error;
 use yamlens_consumers::directive::Directive;
+use yamlens_model::endings::is_terraform_code;
 use yamlens_model::file::File;
 use yamlens_model::{Edit, Finding};
 use yamlens_syntax::{Kind, Source, Style};
@@ -22,8 +23,10 @@ pub fn ignore_edit(findings: &[Finding], file: File<'_>) -> Option<Edit> {
     let rules: BTreeSet<&str> = findings.iter().map(|finding| finding.rule).collect();
     let rules = Vec::from_iter(rules).join(", ");
 
-    if let Some(heredoc) = super::terraform::heredoc_around(file, offset) {
-        let line = Line::at(heredoc, source);
+    // Terraform code is no YAML, and a call in it may go on over several lines.
+    let in_terraform = file.path.is_some_and(is_terraform_code).then_some(offset);
+    if let Some(start) = super::terraform::heredoc_around(file, offset).or(in_terraform) {
+        let line = Line::at(start, source);
         let comment = || Some(line.insert_above(&format!("# yamlens: ignore[{rules}]"), source));
         return extension(&rules, &line, &ignores::all_directives(file, &context), source).or_else(comment);
     }

@@ -7,38 +7,83 @@ use yamlens_deploy::rendered::Object;
 use yamlens_model::file::File;
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, Origin, Step, Substitution, Value, VariableSource, VariableUse};
-use yamlens_model::wording::code;
+use yamlens_model::wording::{code, listed};
 use yamlens_workspace::FileId;
 
-use super::Hover;
+/// A longer list of routes, or of the deployments on one route, is cut short.
+const MAX_LISTED: usize = 4;
 
-/// A longer list of routes is cut short.
-const MAX_ROUTES: usize = 5;
+/// The routes of one scalar. Those that differ only in their deployment are one.
+#[derive(Default)]
+pub(super) struct Routes(Vec<(Route, Vec<String>)>);
 
-pub(super) fn add_to(hover: &mut Hover, file: File<'_>, offset: usize) {
-    let Some(path) = file.path.filter(|_| !file.usage().roles.is_empty()) else { return };
-    if file.source.leaf_at(offset).is_none_or(|leaf| leaf.is_key()) {
-        return;
-    }
-    let cursor = Cursor { file: FileId::new(path), offset, is_patch: file.usage().has(Role::Patch) };
-    let mut routes: Vec<String> = Vec::new();
-    for user in users_of(cursor.file, file.lookup).iter().filter(|user| user.deployment.transforms()) {
-        let rendered = graph::rendered(&user.deployment, file.lookup);
-        let fragments = rendered.fragments.iter().cloned().map(Object::new);
-        for object in rendered.objects.iter().cloned().chain(fragments) {
-            for route in object.value.descendants().filter_map(|value| cursor.route(value, &object, &user.deployment)) {
-                if !routes.contains(&route) {
-                    routes.push(route);
-                }
+/// It reads "`start` → the deployment`rest`".
+#[derive(PartialEq)]
+struct Route {
+    start: &'static str,
+    rest: String,
+    /// What the scalar is once Flux has substituted its variables, if it does and that is known.
+    substituted: Option<String>,
+}
+
+impl Routes {
+    pub(super) fn at(file: File<'_>, offset: usize) -> Self {
+        let mut routes = Self::default();
+        let Some(path) = file.path.filter(|_| !file.usage().roles.is_empty()) else { return routes };
+        if file.source.leaf_at(offset).is_none_or(|leaf| leaf.is_key()) {
+            return routes;
+        }
+        let cursor = Cursor { file: FileId::new(path), offset, is_patch: file.usage().has(Role::Patch) };
+        for user in users_of(cursor.file, file.lookup).iter().filter(|user| user.deployment.transforms()) {
+            let rendered = graph::rendered(&user.deployment, file.lookup);
+            let fragments = rendered.fragments.iter().cloned().map(Object::new);
+            for object in rendered.objects.iter().cloned().chain(fragments) {
+                let found = object.value.descendants().filter_map(|it| cursor.route(it, &object, &user.deployment));
+                found.for_each(|(route, deployment)| routes.add(route, deployment));
             }
         }
+        routes
     }
-    for route in routes.iter().take(MAX_ROUTES) {
-        hover.markdown += &format!("\n\nRoute: {route}");
+
+    fn add(&mut self, route: Route, deployment: String) {
+        match self.0.iter_mut().find(|(known, _)| *known == route) {
+            Some((_, deployments)) if deployments.contains(&deployment) => {}
+            Some((_, deployments)) => deployments.push(deployment),
+            None => self.0.push((route, vec![deployment])),
+        }
     }
-    if routes.len() > MAX_ROUTES {
-        hover.markdown += &format!("\n\nIt has {} more routes.", routes.len() - MAX_ROUTES);
+
+    /// "**the number 80** or **the number 443**", if every route substitutes the scalar and its result is known.
+    pub(super) fn substituted(&self) -> Option<String> {
+        let mut results = Vec::new();
+        for (route, _) in &self.0 {
+            let result = format!("**{}**", route.substituted.as_ref()?);
+            if !results.contains(&result) {
+                results.push(result);
+            }
+        }
+        (!results.is_empty()).then(|| cut_short(results))
     }
+
+    pub(super) fn paragraphs(self) -> String {
+        let more = self.0.len().saturating_sub(MAX_LISTED);
+        let mut text = String::new();
+        for (Route { start, rest, .. }, deployments) in self.0.into_iter().take(MAX_LISTED) {
+            text += &format!("\n\nRoute: {start} → {}{rest}", cut_short(deployments));
+        }
+        if more > 0 {
+            text += &format!("\n\nIt has {more} more {}.", if more == 1 { "route" } else { "routes" });
+        }
+        text
+    }
+}
+
+fn cut_short(mut items: Vec<String>) -> String {
+    if items.len() > MAX_LISTED {
+        let more = items.split_off(MAX_LISTED - 1).len();
+        items.push(format!("{more} others"));
+    }
+    listed(&items, "or")
 }
 
 struct Cursor {
@@ -61,30 +106,34 @@ impl Cursor {
             .any(|step| matches!(step, Step::Replaced(old) if self.is_at(old) || self.is_replaced_by(old)))
     }
 
-    /// `None` if the value has nothing to do with the cursor, or simply is what is written there.
-    fn route(&self, value: &Arc<Value>, object: &Object, deployment: &Deployment) -> Option<String> {
+    /// With the name of its deployment. `None` if the value has nothing to do with the cursor, or simply is what is
+    /// written there.
+    fn route(&self, value: &Arc<Value>, object: &Object, deployment: &Deployment) -> Option<(Route, String)> {
+        let route = |start, rest| Some((Route { start, rest, substituted: None }, deployment.described()));
         if !self.is_at(value) {
-            let route = || {
-                format!("this file → {}, where a patch replaces it with {}.", deployment.described(), described(value))
-            };
-            return self.is_replaced_by(value).then(route);
+            if !self.is_replaced_by(value) {
+                return None;
+            }
+            return route("this file", format!(", where a patch replaces it with {}.", described(value)));
         }
-        let (deployment, end) = (deployment.described(), described(value));
+        let end = described(value);
         let name = object.name().map(|name| format!(" {}", code(name))).unwrap_or_default();
         let object = format!("the {}{name}", code(object.kind()));
         let mut why = "";
         for step in value.origin.steps() {
             match step {
                 Step::Substituted(substitution) => return through_flux(substitution, value),
-                Step::Copied(_) => return Some(format!("this file → {deployment}, which copies it into {object}.")),
-                Step::Respelt(_) => return Some(format!("this file → {deployment}, which prints it as {end}.")),
+                Step::Copied(_) => return route("this file", format!(", which copies it into {object}.")),
+                Step::Respelt(_) => return route("this file", format!(", which prints it as {end}.")),
                 Step::InheritedQuotes => why = ", with the quotes of the value that it replaces",
                 Step::MayInheritQuotes => why = ", or a string if the value that it replaces is quoted",
                 _ => {}
             }
         }
-        let is_patch = self.is_patch || value.origin.inside.is_some();
-        is_patch.then(|| format!("this patch → {deployment} → {object}. It ends as {end}{why}."))
+        if !self.is_patch && value.origin.inside.is_none() {
+            return None;
+        }
+        route("this patch", format!(" → {object}. It ends as {end}{why}."))
     }
 }
 
@@ -101,7 +150,7 @@ fn described(value: &Value) -> String {
     }
 }
 
-fn through_flux(substitution: &Substitution, value: &Value) -> Option<String> {
+fn through_flux(substitution: &Substitution, value: &Value) -> Option<(Route, String)> {
     let source = |VariableUse { name, source, .. }: &VariableUse| match source {
         VariableSource::Substitute => format!("{} from `substitute`", code(name)),
         VariableSource::ConfigMap(holder) => format!("{} from the ConfigMap {}", code(name), code(holder)),
@@ -114,6 +163,8 @@ fn through_flux(substitution: &Substitution, value: &Value) -> Option<String> {
     }
     let mut sources: Vec<String> = substitution.variables.iter().map(source).collect();
     sources.dedup();
-    let (by, sources, end) = (code(&substitution.by), sources.join(", "), described(value));
-    Some(format!("this file → Kustomize → the Flux Kustomization {by}, with {sources}. It ends as {end}."))
+    let rest = format!(", with {}. It ends as {}.", sources.join(", "), described(value));
+    let is_known = !matches!(value.content, Content::Unknown(_));
+    let route = Route { start: "this file → Kustomize", rest, substituted: is_known.then(|| described(value)) };
+    Some((route, format!("the Flux Kustomization {}", code(&substitution.by))))
 }

@@ -16,7 +16,9 @@ pub(super) fn hover(file: File<'_>, offset: usize, hover_in: fn(File<'_>, usize)
         let range = interpolation.map(|it| it.range.clone()).or_else(|| printed.text.original_range(&inner.span));
         let range = range.filter(|range| range.file == all.file && range.span.contains(&offset));
         let value = interpolation.map(printed_value).unwrap_or_default();
-        let markdown = format!("Route: {}.{value}\n\n{}", route(interpolation, printed), inner.markdown);
+        // The route goes before the closing paragraph, which tells how the document is read.
+        let (body, closing) = inner.markdown.rsplit_once("\n\n")?;
+        let markdown = format!("{body}\n\nRoute: {}.{value}\n\n{closing}", route(interpolation, printed));
         Some(Hover { span: range.map_or(offset..offset, |range| range.span), markdown })
     })
 }

@@ -285,6 +285,21 @@ fn a_comment_above_a_heredoc_holds_for_all_of_it() {
 }
 
 #[test]
+fn a_call_of_yamlencode_can_be_ignored() {
+    let heredoc = "<<-EOT\n    a: b\n    ${yamlencode({ c = 1 })}\n  EOT";
+    for value in ["yamlencode(var.a) # why", "yamlencode({\n    a = 1\n  })", "\"${yamlencode(var.a)}\"", heredoc] {
+        let text =
+            format!("resource \"local_file\" \"a\" {{\n  filename = \"flink-conf.yaml\"\n  content = {value}\n}}\n");
+        let mut document = Fixture::of_file("main.tf", &text).open(0, yamlens_analysis::Mode::Editor);
+        let findings = document.findings().to_vec();
+        let edit = document.ignore_edit(&findings).unwrap_or_else(|| panic!("{value}"));
+        document.edit(edit.span, &edit.text);
+        assert_eq!(*document.rope(), text.replace("  content", "  # yamlens: ignore[flink-quoted]\n  content"));
+        assert_eq!(document.findings(), [], "{value}");
+    }
+}
+
+#[test]
 fn an_ending_makes_a_template() {
     check(
         "

@@ -14,19 +14,20 @@ fn hover(file: usize, at: &str) -> String {
 #[test]
 fn an_action_shows_its_value_its_output_and_its_field() {
     assert_eq!(
-        hover(0, "Values.weeks").lines().next().unwrap(),
-        "This prints `6`. `.Values.weeks` is the string `6` in [`values.yaml`](file:///project/values.yaml#L1). \
-         kubectl reads **the number 6**. It lands in `data.weeks` (ConfigMap, v1), which takes a string. \
-         **That is an error.** It has to arrive in quotes."
+        hover(0, "Values.weeks").split("\n\nRead as").next().unwrap(),
+        "This prints `6`. kubectl reads **the number 6**. It lands in `data.weeks` (ConfigMap, v1), which takes a string. \
+         **That is an error.** It has to arrive in quotes.\n\n\
+         `.Values.weeks` is the string `6` in [`values.yaml`](file:///project/values.yaml#L1)."
     );
 }
 
 #[test]
 fn a_value_shows_where_it_lands() {
-    let landing = "- [`templates/a.yaml`, line 4](file:///project/templates/a.yaml#L4): as `6` in `data.weeks` \
-                   (ConfigMap, v1), which takes a string. kubectl reads **the number 6**.";
+    let landing = "It lands in `data.weeks`, which takes a string. kubectl reads **the number 6**. **That is an error.** \
+                   It has to arrive in quotes. See [`a.yaml:4`](file:///project/templates/a.yaml#L4).";
     assert!(hover(1, "weeks").contains(landing) && hover(1, "6").contains(landing));
-    assert!(hover(1, "extra").contains("#L7): in `data` (ConfigMap, v1), which takes a mapping, in a branch"));
+    assert!(hover(1, "extra").contains("It lands in `data`, which takes a mapping. See [`a.yaml:7`]("));
+    assert!(hover(1, "extra").contains("#L7) (conditional)."));
     assert!(hover(1, "unused").contains("No template was seen to print it."));
 }
 

@@ -65,9 +65,66 @@ fn a_collection_begins_on_a_new_line_in_the_files_own_style() {
 #[test]
 fn a_missing_dash_is_supplied() {
     assert_completes(&[&pod("  containers:\n    ‸")], "name", "  containers:\n    - name: ‸");
-    assert_completes(&[&container("    na‸")], "env", "    - name: a\n    - env:\n        - ‸");
     assert_completes(&[&pod("  containers:\n    -‸")], "name", "    - name: ‸");
-    assert_offers(&pod("  containers:\n  - name: a\n  ‸"), &["volumes"], &["image"]);
+}
+
+#[test]
+fn under_a_dash_a_key_continues_the_item_or_is_labelled_as_the_next() {
+    assert_completes(&[&container("    ima‸")], "image", "    - name: a\n      image: ‸");
+    assert_completes(&[&container("    ‸")], "env", "    - name: a\n      env:\n        - ‸");
+    assert_completes(&[&container("    na‸")], "- env", "    - name: a\n    - env:\n        - ‸");
+    assert_completes(&[&pod("  containers:\n    -   name: a\n    ‸")], "tty", "name: a\n        tty: ‸");
+    assert_completes(&[&pod("  containers:\n    -\n      name: a\n    ‸")], "tty", "name: a\n      tty: ‸");
+    assert_completes(&[&container("    ‸\n      tty: true")], "image", "name: a\n      image: ‸\n      tty: true");
+    assert_offers(&container("    ‸"), &["- name"], &["name"]);
+
+    let images = |lines: &str| {
+        let matching = items(&[&container(lines)]).into_iter().filter(|item| item.filter_text == "image");
+        Vec::from_iter(matching.map(|item| format!("{} ({})", item.label, item.detail)))
+    };
+    let [continuing, new] = ["image (in the item above: a string)", "- image (new item: a string)"];
+    assert_eq!(images("    ima‸").join("; ").replace(", required", ""), format!("{continuing}; {new}"));
+    assert_eq!(
+        images("      tty: true\n    ima‸").join("; ").replace(", required", ""),
+        format!("{new}; {continuing}")
+    );
+}
+
+#[test]
+fn under_the_dash_of_a_list_that_is_not_indented_a_key_may_also_follow_the_list() {
+    let text = pod("  containers:\n  - name: a\n  ‸");
+    assert_completes(&[&text], "image", "  - name: a\n    image: ‸");
+    assert_completes(&[&text], "- name", "  - name: a\n  - name: ‸");
+    assert_completes(&[&text], "hostname", "  - name: a\n  hostname: ‸");
+    let patch = "--- kustomization.yaml\npatches:\n- patch: |\n    kind: Pod\n    apiVersion: v1\n    spec:\n      \
+                 containers:\n      - name: a\n      ima‸";
+    assert_completes(&[patch], "image", "      - name: a\n        image: ‸");
+    assert_offers("--- kustomization.yaml\nresources:\n- a.yaml\n‸", &["patches"], &["- patches", "resources"]);
+}
+
+#[test]
+fn a_key_tells_whether_its_values_can_be_offered_next() {
+    let has_choices = |text: &str, label: &str| items(&[text]).iter().find(|it| it.label == label).unwrap().has_choices;
+    assert!(has_choices(&pod("  ‸"), "restartPolicy") && has_choices(&pod("  ‸"), "hostNetwork"));
+    assert!(has_choices("apiVersion: v1\nkind: PersistentVolumeClaim\nspec:\n  ‸", "accessModes"));
+    assert!(has_choices("apiVersion: v1\n‸", "kind"));
+    assert!(!has_choices(&pod("  ‸"), "hostname") && !has_choices(&pod("  ‸"), "containers"));
+    assert!(!has_choices(&pod("  rest‸: Never"), "restartPolicy"));
+}
+
+#[test]
+fn the_kind_that_people_write_comes_first() {
+    let first = |text: &str| {
+        let item = items(&[text]).into_iter().find(|item| item.label.starts_with(char::is_uppercase)).unwrap();
+        format!("{} {}", item.detail, item.label)
+    };
+    assert_eq!([first("Certif‸"), first("kind: Certif‸")], ["cert-manager.io/v1 Certificate"; 2]);
+    assert_eq!(first("kind: CertificateS‸"), "certificates.k8s.io/v1 CertificateSigningRequest");
+    assert_eq!([first("Conf‸"), first("kind: Servi‸")], ["v1 ConfigMap", "v1 Service"]);
+    // An editor narrows the list that it got for the first letter.
+    let all = labels(&["C‸"]);
+    let place = |kind: &str| all.iter().position(|label| label == kind).unwrap();
+    assert!(place("Certificate") < place("CertificateSigningRequest"));
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Consumer for Kustomized {
 
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         Kubernetes.recognise(candidate)?;
-        candidate.file.usage().is_kustomized().then(|| "a deployment takes it through Kustomize".into())
+        candidate.file.usage().is_kustomized().then(|| "a deployment includes it".into())
     }
 
     fn field_of(

@@ -154,6 +154,17 @@ impl ValuePath {
         }
     }
 
+    /// What the schemas of the chart, or of those around it, say of the value.
+    pub(crate) fn declared_facts(&self, file: File<'_>) -> Option<Facts> {
+        self.in_all_charts(file.lookup).into_iter().find_map(|mut path| {
+            let key = path.keys.pop()?;
+            declared_under(&path, file)
+                .into_iter()
+                .find(|(name, _)| Some(&**name) == key.name())
+                .map(|(_, facts)| facts)
+        })
+    }
+
     /// What the defaults of the chart, or of those around it, say of the value.
     pub(crate) fn facts(&self, lookup: &Lookup<'_>) -> Facts {
         let mut facts = Facts::default();
@@ -177,8 +188,7 @@ pub(crate) fn declared_under(path: &ValuePath, file: File<'_>) -> Vec<(String, F
         Some(name) => field.child(name).known(),
         None => field.item(0).or_else(|| field.property("")),
     });
-    let properties = field.iter().flat_map(|field| field.properties());
-    properties.map(|property| (property.name.to_owned(), Facts::of_property(&property))).collect()
+    field.iter().flat_map(Facts::of_properties).collect()
 }
 
 impl Facts {

@@ -21,9 +21,14 @@ const MARKER: &str = "yamlensmarker";
 impl ValuePath {
     /// The entries of the fields that the mapping at this path becomes.
     pub(crate) fn landed_entries(&self, file: File<'_>) -> Vec<(String, Facts)> {
-        let fields = self.landed_fields(file);
-        let properties = fields.iter().flat_map(Field::properties);
-        properties.map(|property| (property.name.to_owned(), Facts::of_property(&property))).collect()
+        self.landed_fields(file).iter().flat_map(Facts::of_properties).collect()
+    }
+
+    /// What is known of the field that this entry becomes, where its whole mapping is handed on.
+    pub(crate) fn landed_entry(&self, file: File<'_>) -> Option<Facts> {
+        let (key, above) = self.keys.split_last()?;
+        let entries = Self { chart: self.chart.clone(), keys: above.into() }.landed_entries(file);
+        entries.into_iter().find(|(name, _)| Some(&**name) == key.name()).map(|(_, facts)| facts)
     }
 
     /// What the field takes that the scalar at this path becomes. Of several, one that lists its values counts.

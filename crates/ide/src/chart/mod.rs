@@ -5,6 +5,7 @@
 mod comments;
 pub(super) mod defaults;
 mod landing;
+pub(super) mod metadata;
 pub(super) mod outline;
 pub(super) mod release;
 

@@ -99,9 +99,17 @@ fn offered<'a>(slot: &Slot<'a>, position: &Position<'a>, further: &[Key], dash: 
     };
     let column = word.column + word.space_before.len() + dash.len();
     let completion = |(name, facts): (String, Facts)| {
-        let text = format!("{dash}{}{}", layout::string(&name, word, readers), after_key(&facts, column, slot));
+        let ending = after_key(&facts, column, slot);
+        let has_choices = match ending.as_str() {
+            ": " => facts.has_choices() || (matches!(&*name, "apiVersion" | "kind") && position.is_kubernetes_object()),
+            _ if ending.ends_with(DASH) => {
+                position.below(mapping, Some(name.clone().into()), 0).below(mapping, None, 0).facts().has_choices()
+            }
+            _ => false,
+        };
+        let text = format!("{dash}{}{ending}", layout::string(&name, word, readers));
         let item = Completion::new(CompletionKind::Key, printable(&name), text);
-        Completion { detail: facts.summary(), documentation: facts.documentation(), ..item }
+        Completion { detail: facts.summary(), documentation: facts.documentation(), has_choices, ..item }
     };
     entries.into_iter().map(completion).collect()
 }

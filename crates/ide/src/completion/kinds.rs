@@ -9,13 +9,38 @@ use serde_json::Value as Json;
 use yamlens_consumers::schemas::defined_kinds;
 use yamlens_model::Edit;
 use yamlens_model::file::File;
-use yamlens_schema::{BuiltInKind, KubernetesRelease, Source, catalogue};
+use yamlens_schema::{BuiltInKind, DescribedType, KubernetesRelease, Source, catalogue};
 use yamlens_syntax::{Kind, Node};
 
 use super::{Completion, CompletionKind, Slot, fits, values};
+use crate::markdown;
 
 const KUSTOMIZE: [(&str, &str); 2] =
     [("kustomize.config.k8s.io/v1beta1", "Kustomization"), ("kustomize.config.k8s.io/v1alpha1", "Component")];
+
+/// Built-in kinds that controllers and clients make, and that people seldom write. They are offered last.
+const SELDOM_WRITTEN: [&str; 20] = [
+    "Binding",
+    "CSINode",
+    "CSIStorageCapacity",
+    "CertificateSigningRequest",
+    "ComponentStatus",
+    "ControllerRevision",
+    "Event",
+    "Eviction",
+    "IPAddress",
+    "Lease",
+    "LeaseCandidate",
+    "LocalSubjectAccessReview",
+    "PodCertificateRequest",
+    "ResourceSlice",
+    "SelfSubjectAccessReview",
+    "SelfSubjectReview",
+    "SelfSubjectRulesReview",
+    "SubjectAccessReview",
+    "TokenReview",
+    "VolumeAttachment",
+];
 
 #[derive(Clone)]
 struct Known {
@@ -43,6 +68,13 @@ impl Known {
         let maturity = ["beta", "alpha"].iter().position(|word| version.contains(word)).map_or(0, |index| index + 1);
         let numbers = version.split(char::is_alphabetic).filter_map(|digits| digits.parse().ok()).collect();
         (self.origin, maturity, Reverse(numbers))
+    }
+
+    /// What a built-in kind is for, or else where its types come from. It is Markdown.
+    fn documentation(&self) -> String {
+        let is_kubernetes = BuiltInKind::get(&self.api_version, &self.kind).is_some();
+        let described = if is_kubernetes { DescribedType::of_kind(&self.api_version, &self.kind) } else { None };
+        described.and_then(DescribedType::summary).map_or_else(|| self.described().into(), markdown::prose)
     }
 
     fn described(&self) -> &'static str {
@@ -84,11 +116,14 @@ fn known(file: File<'_>, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Known> {
     known
 }
 
-/// Keeps the best version of each kind of each group.
-fn best_versions(mut known: Vec<Known>) -> Vec<Known> {
+/// Keeps the best version of each kind of each group, and puts the kinds that are likeliest meant first.
+fn best_versions(mut known: Vec<Known>, typed: &str) -> Vec<Known> {
     let mut seen = FxHashSet::default();
     known.retain(|it| seen.insert((it.group().to_owned(), it.kind.clone())));
-    known.sort_by(|left, right| (left.origin, &left.kind).cmp(&(right.origin, &right.kind)));
+    known.sort_by_cached_key(|it| {
+        let is_seldom_written = it.origin == Origin::BuiltIn && SELDOM_WRITTEN.contains(&&*it.kind);
+        (it.kind != typed, !it.kind.starts_with(typed), is_seldom_written, it.origin, it.kind.clone())
+    });
     known
 }
 
@@ -135,11 +170,11 @@ fn versions(mut known: Vec<Known>, slot: &Slot<'_>) -> Vec<Completion> {
 fn kinds(known: Vec<Known>, has_version: bool, slot: &Slot<'_>) -> Vec<Completion> {
     let completion = |it: &Known| Completion {
         detail: it.api_version.to_string(),
-        documentation: it.described().into(),
+        documentation: it.documentation(),
         other_edit: (!has_version).then(|| version_edit(&it.api_version, slot)).flatten(),
         ..values::of_scalar(&Json::from(&*it.kind), slot)
     };
-    best_versions(known).iter().map(completion).collect()
+    best_versions(known, &slot.site.word.typed).iter().map(completion).collect()
 }
 
 /// Writes the `apiVersion` that goes with a kind: after its key if that is there, and else above the `kind`.
@@ -174,11 +209,11 @@ pub(super) fn objects(slot: &Slot<'_>) -> Vec<Completion> {
         let [version, kind] = [&it.api_version, &it.kind].map(|text| values::of_scalar(&Json::from(&**text), slot));
         let text = format!("apiVersion: {}{line}kind: {}{line}metadata:{deeper}name: ", version.text, kind.text);
         let item = Completion::new(CompletionKind::Object, kind.label, text);
-        Completion { detail: version.label, documentation: it.described().into(), ..item }
+        Completion { detail: version.label, documentation: it.documentation(), ..item }
     };
     let is_wanted = |_: &str, kind: &str| kind.starts_with(&word.typed[..1]) && fits(&word.typed, kind);
     if word.typed.is_ascii() {
-        best_versions(known(slot.file, is_wanted)).iter().map(completion).collect()
+        best_versions(known(slot.file, is_wanted), &word.typed).iter().map(completion).collect()
     } else {
         Vec::new()
     }

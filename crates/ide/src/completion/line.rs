@@ -17,6 +17,7 @@ pub(super) enum Role {
     Alias,
 }
 
+#[derive(Clone)]
 pub(super) struct Word {
     /// With its quotes, but without the `*` of an alias. It is empty if nothing is typed yet.
     pub span: Span,
@@ -30,7 +31,7 @@ pub(super) struct Word {
     /// The brackets that are open here, the innermost last.
     pub brackets: Vec<u8>,
     /// The space that is lacking between the word and a colon or a dash before it, or a comment after it.
-    pub space_before: &'static str,
+    pub space_before: String,
     pub space_after: &'static str,
 }
 
@@ -63,7 +64,7 @@ impl Word {
             column: before.chars().count(),
             begins_line: before.trim_start().is_empty(),
             brackets: scan.brackets,
-            space_before: if before.ends_with([':', '-']) { " " } else { "" },
+            space_before: if before.ends_with([':', '-']) { " ".into() } else { String::new() },
             space_after: if line[span.end..].starts_with('#') { " " } else { "" },
             span: start + span.start..start + span.end,
         })

@@ -5,10 +5,10 @@
 
 mod actions;
 mod anchors;
-mod chart_description;
 mod deployed;
 mod embedded;
 mod files;
+mod items;
 mod keys;
 mod kinds;
 mod layout;
@@ -50,6 +50,8 @@ pub struct Completions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
     pub label: String,
+    /// What the typed text is matched against.
+    pub filter_text: String,
     pub kind: CompletionKind,
     /// What is inserted, with the file's own line ends and indentation. The cursor belongs at its end.
     pub text: String,
@@ -59,6 +61,8 @@ pub struct Completion {
     pub documentation: String,
     /// What has to change elsewhere, as the `apiVersion` does for a `kind`.
     pub other_edit: Option<Edit>,
+    /// It is a key whose values can be offered as soon as it is inserted.
+    pub has_choices: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +82,18 @@ pub enum CompletionKind {
 
 impl Completion {
     fn new(kind: CompletionKind, label: impl Into<String>, text: impl Into<String>) -> Self {
+        let (label, text) = (label.into(), text.into());
         let (detail, documentation) = Default::default();
-        Self { label: label.into(), kind, text: text.into(), detail, documentation, other_edit: None }
+        Self {
+            filter_text: label.clone(),
+            label,
+            kind,
+            text,
+            detail,
+            documentation,
+            other_edit: None,
+            has_choices: false,
+        }
     }
 }
 
@@ -116,9 +130,11 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Completions> {
     }
     let word = Word::at(file.source, offset)?;
     let probe = Probe::insert(&word, file.source)?;
-    let copy = File { source: &probe.source, store: &Store::default(), ..file };
-    let site = Site { word: &word, layout: &Layout::around(file.source, &word), probe: &probe };
-    let mut items = site.items(copy, probe.offset, 0);
+    let layout = Layout::around(file.source, &word);
+    let mut items = Site { word: &word, layout: &layout, probe: &probe }.offered(file);
+    if let Some(above) = items::ItemAbove::of(&word, file.source) {
+        items = above.add_to(items, &word, &layout, probe.has_new_dash, file);
+    }
     let mut completions = None;
     if matches!(word.role, Role::Value | Role::Start) && !probe.has_new_dash {
         let scalar = probe.as_scalar(&word);
@@ -140,7 +156,7 @@ pub fn at(file: File<'_>, offset: usize) -> Option<Completions> {
     // An object is offered for a capital letter, so the editor has to ask again after the first.
     completions.is_incomplete |= word.typed.is_empty() && completions.items.iter().any(|item| item.label == "kind");
     for item in &mut completions.items {
-        item.text.insert_str(0, word.space_before);
+        item.text.insert_str(0, &word.space_before);
         item.text += word.space_after;
     }
     Some(completions)
@@ -165,6 +181,10 @@ struct Slot<'a> {
 }
 
 impl Site<'_> {
+    fn offered(&self, file: File<'_>) -> Option<Vec<Completion>> {
+        self.items(File { source: &self.probe.source, store: &Store::default(), ..file }, self.probe.offset, 0)
+    }
+
     /// `offset` is where the probe begins in `file`, whose lines lack `margin` spaces of the real ones.
     fn items(&self, file: File<'_>, offset: usize, margin: usize) -> Option<Vec<Completion>> {
         let context = &Context::around(file, file.source.segment_at(offset)?);
@@ -205,7 +225,7 @@ fn root_field(node: Node<'_>, file: File<'_>, context: &Context) -> Option<Field
     };
     match file.name() {
         _ if is_in_workflows => Some(yamlens_schema::github_workflow()),
-        _ if context.profile().chart_part == Some(ChartPart::Description) => chart_description::field(),
+        _ if context.profile().chart_part == Some(ChartPart::Description) => crate::chart::metadata::field(),
         _ if !is_unrecognised || root.kind() != Kind::Mapping => None,
         "action.yml" | "action.yaml" => Some(yamlens_schema::github_action()),
         _ if has_word("compose") => Some(yamlens_schema::compose()),

@@ -22,6 +22,10 @@ impl Probe {
     pub(super) fn insert(word: &Word, original: &Source) -> Option<Self> {
         let has_new_dash =
             word.role == Role::Start && word.begins_line && !word.in_flow() && lacks_dash(word, original);
+        Self::insert_as(word, has_new_dash, original)
+    }
+
+    pub(super) fn insert_as(word: &Word, has_new_dash: bool, original: &Source) -> Option<Self> {
         let start = if word.role == Role::Alias { word.span.start - "*".len() } else { word.span.start };
         let before = format!("{}{}", word.space_before, if has_new_dash { "- " } else { "" });
         let colon = if word.role == Role::Start { ": " } else { "" };

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use yamlens_check::rules::template::SCALAR_RULES;
 use yamlens_consumers::ChartPart;
 use yamlens_consumers::chart::layout;
@@ -11,8 +12,8 @@ use yamlens_deploy::helm::{Cure, Followed, Landing, OpenTemplate, Position, Use,
 use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::Severity;
 use yamlens_model::file::File;
-use yamlens_model::value::{Content, Value};
-use yamlens_model::wording::{code, described, whole_code};
+use yamlens_model::value::{Content, Origin, Value};
+use yamlens_model::wording::{code, described, listed, whole_code};
 use yamlens_readers::Value as Reading;
 use yamlens_syntax::Kind;
 
@@ -24,7 +25,10 @@ use crate::chart::{self, Key, ValuePath};
 use crate::fields::Facts;
 use crate::markdown;
 
-const MAX_LISTED: usize = 8;
+const MAX_LISTED: usize = 5;
+
+/// How many links to templates one sentence has.
+const MAX_PLACES: usize = 3;
 
 /// `usual` is the hover that the scalar at this offset would have in any file.
 pub(crate) fn hover(file: File<'_>, part: ChartPart, offset: usize, usual: Option<Hover>) -> Option<Hover> {
@@ -120,29 +124,35 @@ fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
         Some("") => "This prints **nothing**.".into(),
         Some(text) => format!("This prints {}.", code(&text.replace(HOLE, "…"))),
     };
-    let landings = followed.landings.iter().filter(|landing| landing.site.span == action.span);
-    let descriptions: Vec<String> = landings.map(|landing| from_value_to_field(landing, &followed, file)).collect();
-    match descriptions.as_slice() {
-        [only] => _ = write!(markdown, " {only}"),
-        _ => markdown += &bulleted(descriptions),
+    let mut landings: Vec<&Landing> = followed.landings.iter().filter(|it| it.site.span == action.span).collect();
+    landings.sort_by_key(|landing| landing.fault.is_none());
+    if let [only] = landings[..] {
+        markdown.extend(reading(only).map(|sentence| format!(" {sentence}")));
+        _ = write!(markdown, " It lands in {}.{}", field(only), verdict(only));
+    } else {
+        let describe = |landing: &&Landing| match verdict(landing) {
+            verdict if verdict.is_empty() => format!("In {}.", field(landing)),
+            verdict => format!("In {}. {}{verdict}", field(landing), reading(landing).unwrap_or_default()),
+        };
+        markdown += &bulleted(landings.iter().map(describe).collect());
+    }
+    // Of many values, only those that do harm are worth a sentence.
+    let has_one_value = landings.iter().all(|landing| landing.input == landings[0].input);
+    let told = landings.iter().filter(|landing| has_one_value || landing.fault.is_some());
+    let sources = distinct(told.filter_map(|landing| source_of(landing, &followed, file)).collect());
+    if !sources.is_empty() {
+        _ = write!(markdown, "\n\n{}", sources[..sources.len().min(MAX_LISTED)].join(" "));
     }
     Some(Hover { span: action.span.clone(), markdown })
 }
 
-/// A sentence each for the value, for what kubectl reads, and for the field.
-fn from_value_to_field(landing: &Landing, followed: &Followed, file: File<'_>) -> String {
-    let mut sentences = String::new();
-    if let Some((name, value)) = followed.name_of(landing).zip(followed.value_of(landing)) {
-        let file_name = value.origin.file.file_name().unwrap_or_default().to_string_lossy();
-        let place = markdown::link(
-            &code(&file_name),
-            &value.origin.file,
-            line_at(&value.origin.file, value.origin.span.start, file),
-        );
-        _ = write!(sentences, "{} is {} in {place}. ", whole_code(&name), content(value));
-    }
-    sentences.extend(reading(landing).map(|sentence| sentence + " "));
-    format!("{sentences}It lands in {}.{}", field(landing), verdict(landing))
+/// "`.Values.port` is the number 80 in `values.yaml`."
+fn source_of(landing: &Landing, followed: &Followed, file: File<'_>) -> Option<String> {
+    let (name, value) = followed.name_of(landing).zip(followed.value_of(landing))?;
+    let Origin { file: path, span, .. } = &value.origin;
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let place = markdown::link(&code(&file_name), path, line_at(path, span.start, file));
+    Some(format!("{} is {} in {place}.", whole_code(&name), content(value)))
 }
 
 /// "kubectl reads **the number 6**."
@@ -183,22 +193,85 @@ fn where_value_lands(file: File<'_>, chart: &Path, offset: usize) -> Option<Stri
         return Some("\n\nNo template was seen to print it.".into());
     }
     found.sort_by_key(|used| (used.landing.fault.is_none(), !used.is_sure()));
-    Some(format!("\n\nIt lands here:{}", bulleted(found.iter().map(place_of_use).collect())))
+    if !found.iter().any(|used| is_hovered(used.value)) {
+        // Each value below this one has its own hover, which tells its fields.
+        let mut seen = FxHashSet::default();
+        found.retain(|used| seen.insert(&used.template.path));
+        return Some(format!("\n\nWhat it holds is printed in {}.", places(&found)));
+    }
+    found.retain(|used| is_hovered(used.value));
+    let mut seen = FxHashSet::default();
+    found.retain(|used| seen.insert((&used.template.path, line_of(used))));
+
+    let mut groups: Vec<(String, Vec<Use<'_>>)> = Vec::new();
+    for used in found {
+        let arrival = arrival(&used, &node.text());
+        match groups.iter_mut().find(|(known, _)| *known == arrival) {
+            Some((_, uses)) => uses.push(used),
+            None => groups.push((arrival, vec![used])),
+        }
+    }
+    let lines = groups.iter().map(|(arrival, uses)| format!("{arrival} See {}.", places(uses)));
+    Some(match &lines.collect::<Vec<_>>()[..] {
+        [only] => format!("\n\nIt lands in {only}"),
+        several => format!("\n\nIt lands in:{}", bulleted(several.into())),
+    })
 }
 
-/// "`templates/app.yaml`, line 12: as `80` in `data.port`".
-fn place_of_use(used: &Use<'_>) -> String {
+/// "`data.port`, which takes a string." What the value has become is added where that is news.
+fn arrival(used: &Use<'_>, text: &str) -> String {
     let landing = used.landing;
-    let line = 1 + used.template.text[..landing.site.span.start].matches('\n').count();
+    let mut arrival = field_name(landing) + &takes(landing);
     let is_known = used.output != Output::Unknown && !landing.text.is_empty();
-    let printed = if is_known { format!("as {} ", code(&landing.text)) } else { String::new() };
-    let place = line_link(&used.template_name(), &used.template.path, line);
-    let reading = reading(landing).filter(|_| is_known).map(|sentence| format!(" {sentence}")).unwrap_or_default();
-    format!("{place}: {printed}in {}.{reading}{}", field(landing), verdict(landing))
+    if is_known && landing.text.trim_matches(['"', '\'']) != text {
+        _ = write!(arrival, ", as {}", code(&landing.text));
+    }
+    arrival += ".";
+    let is_same_type = |reading: &Reading| match used.value.content {
+        Content::Text(_) => *reading == Reading::Str,
+        _ => described(reading) == content(used.value),
+    };
+    let is_whole = landing.position == Position::Whole || landing.extent.as_ref() == Some(&landing.site.span);
+    let changes_type = is_whole && !landing.reading.as_ref().is_some_and(is_same_type);
+    if is_known && (changes_type || landing.fault.is_some()) {
+        arrival.extend(reading(landing).map(|sentence| format!(" {sentence}")));
+    }
+    arrival + &verdict(landing)
 }
 
-fn bulleted(mut lines: Vec<String>) -> String {
-    lines.dedup();
+fn line_of(used: &Use<'_>) -> usize {
+    1 + used.template.text[..used.landing.site.span.start].matches('\n').count()
+}
+
+/// "`app.yaml:12` and `job.yaml:7` (conditional)", as links. A conditional one is in a branch that may not be taken.
+fn places(uses: &[Use<'_>]) -> String {
+    let is_any_sure = uses.iter().any(|used| used.is_sure());
+    let place = |used: &Use<'_>| {
+        let (name, line) = (used.template_name(), line_of(used));
+        let label = whole_code(&format!("{}:{line}", name.strip_prefix("templates/").unwrap_or(&name)));
+        let note = if is_any_sure && !used.is_sure() { " (conditional)" } else { "" };
+        markdown::link(&label, &used.template.path, line) + note
+    };
+    let mut places: Vec<String> = uses.iter().take(MAX_PLACES).map(place).collect();
+    if uses.len() > MAX_PLACES {
+        places.push(format!("{} more", uses.len() - MAX_PLACES));
+    }
+    let note = match uses {
+        _ if is_any_sure => "",
+        [_] => " (conditional)",
+        _ => " (all conditional)",
+    };
+    listed(&places, "and") + note
+}
+
+fn distinct(mut texts: Vec<String>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    texts.retain(|text| seen.insert(text.clone()));
+    texts
+}
+
+fn bulleted(lines: Vec<String>) -> String {
+    let lines = distinct(lines);
     let mut list: String = lines.iter().take(MAX_LISTED).map(|line| format!("\n- {line}")).collect();
     if lines.len() > MAX_LISTED {
         _ = write!(list, "\n- and {} more", lines.len() - MAX_LISTED);
@@ -206,14 +279,19 @@ fn bulleted(mut lines: Vec<String>) -> String {
     if list.is_empty() { list } else { format!("\n{list}") }
 }
 
+fn field_name(landing: &Landing) -> String {
+    format!("{}{}", if landing.position == Position::Key { "the key of " } else { "" }, landing.field)
+}
+
+fn takes(landing: &Landing) -> String {
+    landing.expectation.map(|field| format!(", which takes {}", field.described())).unwrap_or_default()
+}
+
 /// "`data.port` (ConfigMap, v1), which takes a string".
 fn field(landing: &Landing) -> String {
-    let mut text = landing.field.clone();
-    if landing.position == Position::Key {
-        text.insert_str(0, "the key of ");
-    }
+    let mut text = field_name(landing);
     text.extend(landing.owner.iter().map(|owner| format!(" ({owner})")));
-    text.extend(landing.expectation.map(|field| format!(", which takes {}", field.described())));
+    text += &takes(landing);
     if !landing.is_sure {
         text += ", in a branch that these values may not take";
     }

@@ -3,9 +3,11 @@
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 use yamlens_analysis::{Document, Edit, Finding, Fix, FixKind, FixPolicy, Proof, Severity};
+use yamlens_workspace::Lookup;
 
 use super::diagnostics::{self, Converter};
 use super::edits;
+use super::rename::OpenFiles;
 use super::view::{Context, View};
 
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.yamlens");
@@ -26,7 +28,7 @@ struct QuickFix<'a> {
     is_preferred: bool,
 }
 
-pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionResponse {
+pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams, open: &OpenFiles) -> CodeActionResponse {
     view.document.refresh_deployment_facts();
     let context = view.context;
     let wants = |kind: &CodeActionKind| {
@@ -47,7 +49,16 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
     let mut actions = Vec::new();
     if wants(&CodeActionKind::QUICKFIX) {
         let is_too_long = is_idle && context.text.len_bytes() > LONGEST_TRIED_WHILE_IDLE;
-        let findings = selected(view, params, if is_too_long { Proof::None } else { Proof::Cure });
+        let is_selected = |finding: &Finding| is_selected(finding, params, context);
+        let mut findings = diagnostics::shown(view, if is_too_long { Proof::None } else { Proof::Cure }, is_selected);
+        let mut marks = if context.excluded { Vec::new() } else { view.document.broken_templates() };
+        marks.retain(|mark| context.preferences.shows(mark) && is_selected(mark));
+        // Each takes a check of its templates, and those of several values would have the same titles.
+        if let [mark] = &marks[..] {
+            actions.extend(in_templates(view, mark, open));
+        }
+        findings.extend(marks.into_iter().map(|mark| Finding { fixes: Vec::new(), ..mark }));
+        findings.sort_by_key(|finding| finding.span.start);
         let mut converter = Converter::new(context);
         for fix in quick_fixes(view, &findings) {
             let mended = fix.findings.into_iter().take(MAX_LISTED_FINDINGS);
@@ -68,18 +79,35 @@ pub(super) fn at(view: &mut View<'_>, params: &CodeActionParams) -> CodeActionRe
     actions.into_iter().map(in_client_form).collect()
 }
 
-fn selected(view: &mut View<'_>, params: &CodeActionParams, proof: Proof) -> Vec<Finding> {
-    let (rope, encoding) = (&view.context.text, view.context.encoding);
-    let selection = encoding.span(params.range, rope);
+fn is_selected(finding: &Finding, params: &CodeActionParams, context: &Context) -> bool {
+    let span = |range: Range| context.encoding.span(range, &context.text);
+    let selection = span(params.range);
+    if finding.span.start <= selection.end && selection.start <= finding.span.end {
+        return true;
+    }
     // Some editors send only the cursor's position, and with it the diagnostics of the whole line.
-    let is_named = |finding: &Finding| {
-        let mut named = params.context.diagnostics.iter().filter(|named| named.source.as_deref() == Some("yamlens"));
-        named.any(|named| encoding.span(named.range, rope) == finding.span)
-    };
-    let few_named = params.context.diagnostics.len() <= MAX_LISTED_FINDINGS;
-    diagnostics::shown(view, proof, |finding| {
-        (finding.span.start <= selection.end && selection.start <= finding.span.end) || (few_named && is_named(finding))
-    })
+    let named = &params.context.diagnostics;
+    named.len() <= MAX_LISTED_FINDINGS
+        && named.iter().any(|named| named.source.as_deref() == Some("yamlens") && span(named.range) == finding.span)
+}
+
+/// The fixes for a value that is marked because templates mishandle it.
+fn in_templates(View { document, context }: &View<'_>, mark: &Finding, open: &OpenFiles) -> Vec<CodeAction> {
+    let lookup = Lookup::new(&context.project, &context.snapshot);
+    let mut actions = Vec::new();
+    for fix in document.template_fixes(mark) {
+        // A template that is read-only gets no fix.
+        let Ok(files) = open.edits(fix.files, context.encoding, &lookup) else { continue };
+        actions.push(CodeAction {
+            title: fix.title,
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![Converter::new(context).diagnostic(mark.clone())]),
+            edit: Some(edits::of_files(files, context.abilities)),
+            is_preferred: Some(actions.is_empty()),
+            ..Default::default()
+        });
+    }
+    actions
 }
 
 /// What mends most comes first, and ignoring last. No two have the same title.

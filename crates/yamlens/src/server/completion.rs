@@ -10,6 +10,9 @@ use super::view::{Context, View};
 /// slash the files of a folder, and the brace of `${` Flux's variables.
 const TRIGGERS: [&str; 7] = [" ", ".", "\"", "$", "*", "/", "{"];
 
+/// Opens the list of completions. It is VS Code's own, and a client that has it lists it in `experimental.commands`.
+const SUGGEST: &str = "editor.action.triggerSuggest";
+
 /// What the client can do with an item.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Support {
@@ -20,6 +23,8 @@ pub(super) struct Support {
     adjusted: bool,
     /// It indents them unless it is told otherwise.
     adjusts_unasked: bool,
+    /// It has the command [`SUGGEST`].
+    reopens_list: bool,
 }
 
 impl Support {
@@ -27,7 +32,9 @@ impl Support {
         let completion = client.text_document.as_ref().and_then(|text| text.completion.clone()).unwrap_or_default();
         let item = completion.completion_item.unwrap_or_default();
         let modes = item.insert_text_mode_support.map(|support| support.value_set).unwrap_or_default();
+        let commands = client.experimental.as_ref().and_then(|experimental| experimental["commands"].as_array());
         Self {
+            reopens_list: commands.is_some_and(|commands| commands.iter().any(|command| command == SUGGEST)),
             snippets: item.snippet_support == Some(true),
             markdown: item.documentation_format.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
             as_is: modes.contains(&InsertTextMode::AS_IS),
@@ -97,11 +104,14 @@ impl<'a> Writer<'a> {
             }),
             sort_text: Some(format!("{rank:04}")),
             // Neovim shows an item that has none whatever is typed.
-            filter_text: Some(format!("{0}{1}{0}", self.quote, completion.label)),
+            filter_text: Some(format!("{0}{1}{0}", self.quote, completion.filter_text)),
             additional_text_edits: completion.other_edit.map(|edit| context.encoding.edits(&[edit], &context.text)),
             label: completion.label,
             ..Default::default()
         };
+        if completion.has_choices && support.reopens_list {
+            item.command = Some(Command::new("Show the values".into(), SUGGEST.into(), None));
+        }
         let mut text = completion.text;
         if text.contains([' ', '\n']) && support.snippets {
             // Neovim 0.11 cuts any other text at its first space. Every snippet engine indents the later lines itself.

@@ -336,8 +336,9 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let asked = params.clone();
-        let Some(mut actions) = self.ask(&params.text_document, move |view| actions::at(view, &asked)).await? else {
+        let (asked, open) = (params.clone(), rename::OpenFiles::of(&self.session()));
+        let Some(mut actions) = self.ask(&params.text_document, move |view| actions::at(view, &asked, &open)).await?
+        else {
             return Ok(None);
         };
         actions.splice(..0, fetch_offer::action(&self.session, &params).await);

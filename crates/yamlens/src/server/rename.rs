@@ -29,7 +29,7 @@ impl OpenFiles {
     }
 
     /// A file that has several names through links is edited once, by the name that is open if there is one.
-    fn edits(
+    pub(super) fn edits(
         &self,
         mut files: Vec<yamlens_analysis::FileEdits>,
         encoding: Encoding,

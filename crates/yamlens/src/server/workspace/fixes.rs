@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use tokio::task::spawn_blocking;
 use tower_lsp::lsp_types::{MessageType, Url};
 use tower_lsp::{Client, jsonrpc};
-use yamlens_analysis::{Basis, Project};
+use yamlens_analysis::{Basis, Project, listed, printable};
 use yamlens_workspace::{Cancellation, Lookup};
 
 use super::{Setup, Workspace, caught_up, is_too_large};
@@ -27,6 +27,8 @@ pub(in crate::server) const COMMAND: &str = "yamlens.fixWorkspace";
 
 /// A fix in one file can uncover a fault in another, as between a chart's values and its templates.
 const MAX_ROUNDS: usize = 10;
+
+const MAX_NAMED_FILES: usize = 3;
 
 /// The open documents, by path.
 type Buffers = HashMap<PathBuf, Buffer>;
@@ -67,6 +69,7 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
 
     let mut result = json!({ "applied": false, "fixes": fixes, "files": files.len() });
     let amount = format!("{} in {}", counted(fixes, "safe fix", "safe fixes"), counted(files.len(), "file", "files"));
+    let how_to_undo = how_to_undo(&files);
     let edit = edits::of_files(files, abilities);
     if let Some(message) = &paused {
         result["paused"] = message.as_str().into();
@@ -80,11 +83,27 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
         result["edit"] = json!(edit);
     } else if edits::apply(client, Some("Apply all safe yamlens fixes"), edit).await? {
         result["applied"] = true.into();
-        client.show_message(MessageType::INFO, format!("yamlens applied {amount}.")).await;
+        client.show_message(MessageType::INFO, format!("yamlens applied {amount}. {how_to_undo}")).await;
     } else {
         client.show_message(MessageType::WARNING, format!("The editor did not apply the {amount}.")).await;
     }
     Ok(result)
+}
+
+/// An editor's Undo acts on the file at hand, which need not be among those that were changed.
+fn how_to_undo(files: &[FileEdits]) -> String {
+    let paths: Vec<PathBuf> = files.iter().filter_map(|file| file.uri.to_file_path().ok()).collect();
+    let mut folders = paths.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+    let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""));
+    // VS Code would make a link of `[a](b)`.
+    let name =
+        |path: &PathBuf| printable(&path.strip_prefix(shared).unwrap_or(path).to_string_lossy()).replace("](", "] (");
+    let mut names: Vec<String> = paths.iter().take(MAX_NAMED_FILES).map(name).collect();
+    if paths.len() > MAX_NAMED_FILES {
+        names.push(format!("{} more", paths.len() - MAX_NAMED_FILES));
+    }
+    let files = if paths.len() == 1 { "file" } else { "files" };
+    format!("To go back, use Undo in the changed {files}: {}.", listed(&names, "and"))
 }
 
 /// Says how many files are not fixed because their settings are broken, if any are.
