@@ -43,10 +43,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for name in LANGUAGES {
         let real: Vec<String> = samples.iter().filter(|it| it.0 == name).map(|it| it.1.clone()).collect();
         ensure!(!real.is_empty(), "these folders have no text in {name}");
+        // A query for Loki is refused with or without a slip.
+        let verdicts = real.iter().zip(objections(&promtool, name, &real)?);
+        let sound: Vec<&String> = verdicts.filter(|(_, objection)| objection.is_none()).map(|(text, _)| text).collect();
+        ensure!(!sound.is_empty(), "promtool accepts no text in {name}");
         let slips: BTreeSet<String> =
-            (0..args.slips).map(|_| slip(&real[random.usize(..real.len())], &mut random)).collect();
-        // An empty text is one that is not set.
-        let slips: Vec<String> = slips.into_iter().filter(|text| !text.is_empty()).collect();
+            (0..args.slips).map(|_| slip(sound[random.usize(..sound.len())], &mut random)).collect();
+        let slips: Vec<String> = slips.into_iter().filter(|text| reaches_prometheus(text)).collect();
         false_findings += compare(&promtool, name, "real", &real)? + compare(&promtool, name, "slips", &slips)?;
     }
     ensure!(false_findings == 0, "{false_findings} texts that promtool accepts are marked");
@@ -79,9 +82,13 @@ fn samples_in(folders: &[PathBuf]) -> Samples {
             yamlens_consumers::parse(&text, true).roots().for_each(|root| add_samples(root, &mut samples));
         }
     }
-    // Flux replaces these before Prometheus gets the text.
-    samples.retain(|(_, text)| !text.is_empty() && !text.contains("${") && !text.contains("$$"));
+    samples.retain(|(_, text)| reaches_prometheus(text));
     samples
+}
+
+/// An empty text is one that is not set, and Flux replaces `${` and `$$` first.
+fn reaches_prometheus(text: &str) -> bool {
+    !text.is_empty() && !text.contains("${") && !text.contains("$$")
 }
 
 fn add_samples(node: Node<'_>, samples: &mut Samples) {

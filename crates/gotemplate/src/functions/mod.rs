@@ -21,6 +21,7 @@ mod words;
 pub(crate) use self::printf::printed_in_full;
 pub use self::signatures::{Signature, function_names};
 pub(crate) use self::signatures::{WrongArgument, wrong_argument};
+use crate::id::ValueId;
 use crate::runtime::Runtime;
 use crate::value::{Data, INT64, Value};
 
@@ -92,9 +93,19 @@ fn result_of<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>)
         .or_else(|| numbers::call(name, arguments, runtime))
         .or_else(|| predicates::call(name, arguments, runtime).map(Data::Bool))
         .unwrap_or(Data::Unknown);
-    let origin = arguments.iter().rev().find_map(|argument| argument.origin);
+    let mut origin = arguments.iter().rev().find_map(|argument| argument.origin);
+    if runtime.is_exact() && numbers::is_conversion(name) {
+        origin = origin.or_else(|| only_input_of(arguments.first()?));
+    }
     let is_int64 = matches!(data, Data::Int(_)) && !numbers::gives_int(name);
     Value { go_type: is_int64.then_some(INT64), ..Value::derived(data, origin) }
+}
+
+/// The input that is all of a text, as when `include` has printed just one value.
+fn only_input_of(argument: &Value<'_>) -> Option<ValueId> {
+    let text = argument.as_text()?;
+    let whole = text.marks.iter().find(|mark| text.string.get(mark.span.clone()) == Some(text.string.trim()))?;
+    Some(whole.input()?.0)
 }
 
 fn new_text<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Data<'a>> {

@@ -12,6 +12,10 @@ pub(super) fn gives_int(name: &str) -> bool {
     matches!(name, "int" | "atoi" | "len")
 }
 
+pub(super) fn is_conversion(name: &str) -> bool {
+    matches!(name, "int" | "int64" | "atoi" | "float64")
+}
+
 pub(super) fn call<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Data<'a>> {
     whole_number(name, arguments, runtime).map(Data::Int).or_else(|| float(name, arguments).map(Data::Float))
 }

@@ -84,6 +84,10 @@ fn take_pipeline(tokens: &mut Tokens<'_>, depth: usize) -> Option<Pipeline> {
         let before = *tokens;
         let mut terms = Vec::new();
         while !matches!(*tokens, [] | [(Token::Pipe | Token::Close, _), ..]) {
+            let previous = before[..before.len() - tokens.len()].last();
+            if previous.is_some_and(|previous| lacks_space(previous, &tokens[0])) {
+                return None;
+            }
             terms.push(take_term(tokens, depth)?);
         }
         let taken = &before[..before.len() - tokens.len()];
@@ -95,6 +99,12 @@ fn take_pipeline(tokens: &mut Tokens<'_>, depth: usize) -> Option<Pipeline> {
         let [(Token::Pipe, _), rest @ ..] = *tokens else { return Some(pipeline) };
         *tokens = rest;
     }
+}
+
+/// Go wants a space between two terms. `now.Year` is one term to it.
+fn lacks_space((earlier, earlier_span): &(Token<'_>, Span), (later, later_span): &(Token<'_>, Span)) -> bool {
+    let is_field_of_result = matches!((earlier, later), (Token::Word(_), Token::Field(name)) if !name.is_empty());
+    earlier_span.end == later_span.start && !is_field_of_result
 }
 
 /// Takes `$name :=`, `$key, $value =` or nothing, and gives a pipeline that has no commands yet.

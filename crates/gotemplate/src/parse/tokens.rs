@@ -85,6 +85,10 @@ fn first_token(text: &str) -> Option<(Token<'_>, usize)> {
         }
         [b'$', ..] => {
             let name = leading_name(&text[1..]);
+            // Go does not let `=` end a name, though it lets `:=`.
+            if text[1 + name.len()..].starts_with('=') {
+                return None;
+            }
             (Token::Variable(name), 1 + name.len())
         }
         [b'.', ..] => {

@@ -53,3 +53,14 @@ fn what_cannot_be_read_is_noted_and_the_rest_is_kept() {
     assert_eq!(parse("{{ (1 }}").problems, [(0..8, Problem::UnreadableAction)]);
     assert_first_pass(&[("{{ .In.\nkey: {{ 1 }}", "{{…}}\nkey: 1")]);
 }
+
+#[test]
+fn terms_need_a_space_between_them() {
+    for action in ["$a$", r#"include "a"."#, r#"printf"a""#, "not(true)", "eq (1)(1)", "$a=1"] {
+        let text = format!("{{{{ {action} }}}}");
+        assert_eq!(parse(&text).problems, [(0..text.len(), Problem::UnreadableAction)], "{action}");
+    }
+    for text in [r#"{{ template "a". }}"#, "{{ if(true) }}{{ end }}", "{{ now.Year|len }}", "{{ $a:=1 }}{{ $a =2 }}"] {
+        assert_eq!(parse(text).problems, [], "{text}");
+    }
+}

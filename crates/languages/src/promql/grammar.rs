@@ -46,7 +46,10 @@ pub(super) fn check(text: &str, tokens: &[Token<'_>]) -> Checked {
 /// Arithmetic on durations and the modifiers of ranges are in Prometheus 3, and not in the parser.
 fn has_newer_syntax(tokens: &[Token<'_>]) -> bool {
     tokens.windows(4).any(|window| match [window[0].text, window[1].text, window[2].text, window[3].text] {
-        ["[" | ":", _, "+" | "-" | "*" | "/" | "%" | "^", next] => next != "]",
+        ["[" | ":", _, "+" | "-" | "*" | "/" | "%" | "^", next] => {
+            next != "]"
+                && (window[3].kind != Kind::Word || FUNCTIONS.split(' ').chain(["min", "max"]).any(|it| it == next))
+        }
         ["[" | "offset", "(", ..] | ["[" | "offset", _, "(", _] => true,
         [.., "]" | "}", "anchored" | "smoothed"] => true,
         _ => false,

@@ -51,7 +51,9 @@ fn check(text: &str) -> Checked {
                 check_text(token.text).and_then(|()| check_regex(token.text))
             }
             Kind::Text => check_text(token.text),
-            Kind::Number if before == "[" || before == ":" || before == "offset" => check_duration(token.text),
+            Kind::Number if before == "[" || before == ":" || before == "offset" => {
+                check_duration(token.text).and_then(|()| check_unit(token.text, after))
+            }
             Kind::Word if after.is_some_and(|after| after.text == "(") => check_function(token.text),
             Kind::Word | Kind::Number | Kind::Mark => Ok(()),
         };
@@ -62,9 +64,14 @@ fn check(text: &str) -> Checked {
 
 /// Loki takes its rules in the same files and resources. A pipeline after a selector tells its language.
 fn is_log_query(tokens: &[Token<'_>]) -> bool {
-    tokens.windows(3).any(|window| {
-        let is_line_filter = matches!(window[1].text, "!=" | "!~") && window[2].kind == Kind::Text;
-        window[0].text == "}" && (is_line_filter || (window[1].text == "|" && window[2].text != "|"))
+    tokens.windows(4).any(|window| {
+        let is_stage = match window[1].text {
+            "!=" | "!~" => window[2].kind == Kind::Text,
+            "|" if matches!(window[2].text, "=" | "~" | ">") => matches!(window[3].kind, Kind::Text | Kind::Word),
+            "|" => window[2].kind == Kind::Word,
+            _ => false,
+        };
+        window[0].text == "}" && is_stage
     }) || tokens.iter().any(|token| matches!(token.text, "bytes_rate" | "bytes_over_time"))
 }
 
@@ -127,6 +134,16 @@ fn check_regex(literal: &str) -> Checked {
 /// A number alone counts seconds.
 fn check_duration(word: &str) -> Checked {
     if word.parse::<f64>().is_ok() || word.starts_with("0x") { Ok(()) } else { duration::PROMETHEUS.check(word) }
+}
+
+/// Prometheus 3 takes a number for seconds, so `[300]` may be meant. `[5]` has more likely lost its unit.
+fn check_unit(word: &str, after: Option<&Token<'_>>) -> Checked {
+    let is_operand = after.is_some_and(|after| matches!(after.text, "+" | "-" | "*" | "/" | "%" | "^"));
+    if is_operand || !word.parse::<u64>().is_ok_and(|seconds| seconds % 60 != 0) {
+        return Ok(());
+    }
+    let reason = format!("{} has no unit, so Prometheus 3 counts seconds and Prometheus 2 refuses it", quoted(word));
+    Err(Mistake::new(0..word.len(), reason).doubtful())
 }
 
 fn check_function(name: &str) -> Checked {
