@@ -228,7 +228,11 @@ fn climbs(path: &str) -> bool {
 /// Unlike Rust, the API server lets the parts of an IPv4 address begin with zeros.
 fn is_ip(text: &str) -> bool {
     let is_octet = |part: &str| is_digits(part) && part.parse::<u8>().is_ok();
-    text.parse::<IpAddr>().is_ok() || (text.split('.').count() == 4 && text.split('.').all(is_octet))
+    let is_ipv4 = |text: &str| text.split('.').count() == 4 && text.split('.').all(is_octet);
+    match text.rsplit_once(':') {
+        Some((start, end)) if is_ipv4(end) => format!("{start}:0.0.0.0").parse::<IpAddr>().is_ok(),
+        _ => is_ipv4(text) || text.parse::<IpAddr>().is_ok(),
+    }
 }
 
 fn is_cidr(text: &str) -> bool {

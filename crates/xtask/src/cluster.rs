@@ -1,5 +1,6 @@
 //! A real Kubernetes API server with its etcd, on free loopback ports. It has no nodes and runs nothing.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
@@ -26,9 +27,14 @@ pub(crate) struct Cluster {
     /// Where `kubectl proxy` listens. It spares [`Cluster::get`] and [`Cluster::post`] the need for TLS.
     proxy_port: u16,
     agent: ureq::Agent,
+    /// The server's list of resources for each `apiVersion` that has been asked for.
+    resources: BTreeMap<String, Value>,
 }
 
 impl Cluster {
+    /// The flag that lets a manifest name a class which the cluster lacks.
+    pub(crate) const ANY_CLASS: &str = "--disable-admission-plugins=Priority,RuntimeClass";
+
     /// Installs the programs if need be, and waits until the server is ready. `server_flags` are added to its own.
     pub(crate) fn start(server_flags: &[&str]) -> Result<Self> {
         let [etcd_port, peer_port, server_port, proxy_port] = free_ports()?;
@@ -39,7 +45,14 @@ impl Cluster {
             .build()
             .into();
         let programs = tools::conda("cluster", &PACKAGES)?.join("bin");
-        let mut cluster = Self { programs, folder: tempfile::tempdir()?, processes: Vec::new(), proxy_port, agent };
+        let mut cluster = Self {
+            programs,
+            folder: tempfile::tempdir()?,
+            processes: Vec::new(),
+            proxy_port,
+            agent,
+            resources: BTreeMap::new(),
+        };
         cluster.write_credentials(server_port)?;
 
         let etcd_url = format!("http://127.0.0.1:{etcd_port}");
@@ -86,6 +99,26 @@ impl Cluster {
         let request = self.agent.post(self.url(path)).content_type("application/json");
         let text = request.send(object.to_string())?.into_body().read_to_string()?;
         serde_json::from_str(&text).with_context(|| format!("POST {path} gave {text}"))
+    }
+
+    /// Sends an object without storing it, and answers as [`Self::post`]. `None` if the server lacks its kind.
+    pub(crate) fn try_creating(&mut self, object: &Value) -> Result<Option<Value>> {
+        let version = object["apiVersion"].as_str().unwrap_or_default();
+        let base = if version == "v1" { "/api/v1".into() } else { format!("/apis/{version}") };
+        if !self.resources.contains_key(version) {
+            self.resources.insert(version.into(), self.get(&base).unwrap_or_default());
+        }
+        let resources = self.resources[version]["resources"].as_array().into_iter().flatten();
+        let mut of_kind = resources.filter(|resource| resource["kind"] == object["kind"]);
+        let Some((plural, resource)) = of_kind
+            .find_map(|resource| Some((resource["name"].as_str().filter(|name| !name.contains('/'))?, resource)))
+        else {
+            return Ok(None);
+        };
+        let namespace = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default");
+        let escaped: String = namespace.bytes().map(|byte| format!("%{byte:02X}")).collect();
+        let scope = if resource["namespaced"] == true { format!("/namespaces/{escaped}") } else { String::new() };
+        self.post(&format!("{base}{scope}/{plural}?dryRun=All&fieldValidation=Strict"), object).map(Some)
     }
 
     fn url(&self, path: &str) -> String {

@@ -70,6 +70,8 @@ enum Task {
     Survey(survey::Args),
     /// Generate the field type tables from their sources
     Tables(tables::Args),
+    /// Break each line of the Kubernetes validation table, and test that a real API server refuses all that it marks
+    ValidationTable(api_server::table::Args),
     /// Package the VS Code extension for this platform, with the server inside
     Vsix,
     /// Build the wheel and the archive of the program for this platform
@@ -99,6 +101,7 @@ fn main() -> anyhow::Result<()> {
         Task::Sops => sops::run(),
         Task::Survey(args) => survey::run(&args),
         Task::Tables(args) => tables::run(&args),
+        Task::ValidationTable(args) => api_server::table::run(&args),
         Task::Vsix => editors::vsix::run(),
         Task::Wheel => install::wheel::run(),
     }

@@ -14,9 +14,6 @@ use crate::tools;
 /// kubectl limits its own rate of requests, so several run at once.
 const CLIENTS: usize = 4;
 
-/// These refuse a manifest for naming a class that the cluster lacks, and not for what it says.
-const SERVER_FLAGS: [&str; 1] = ["--disable-admission-plugins=Priority,RuntimeClass"];
-
 const FILE_PREFIX: &str = "trial-";
 
 pub(super) struct Server(Cluster);
@@ -24,7 +21,7 @@ pub(super) struct Server(Cluster);
 impl Server {
     /// Starts a server that has the CRDs among the originals, and those in these files and folders.
     pub(super) fn start(originals: &[String], definitions: &[PathBuf]) -> Result<Self> {
-        let cluster = Cluster::start(&SERVER_FLAGS)?;
+        let cluster = Cluster::start(&[Cluster::ANY_CLASS])?;
         let scratch = tempfile::tempdir()?;
         let mut paths = definitions.to_vec();
         let own = originals.iter().filter(|text| text.contains("\nkind: CustomResourceDefinition\n"));

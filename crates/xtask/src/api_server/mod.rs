@@ -5,6 +5,7 @@ pub(crate) mod custom_resources;
 mod kubectl;
 mod kustomize;
 mod slips;
+pub(crate) mod table;
 #[path = "../../../analysis/tests/analysis/structure/trials.rs"]
 mod trials;
 

@@ -1,18 +1,17 @@
-//! Has real Helm render a release, and a real API server judge the objects.
+//! Has real Kustomize build a HelmRelease as Flux does, real Helm render it, and a real API server judge the objects.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::hosts::Hosts;
+use super::repository::Release;
 use crate::cluster::Cluster;
-
-/// These refuse a manifest for naming a class that the cluster lacks, and not for what it says.
-const SERVER_FLAGS: [&str; 1] = ["--disable-admission-plugins=Priority,RuntimeClass"];
+use crate::tools;
 
 /// What charts ask a cluster for before they render a custom resource.
 const API_VERSIONS: &str =
@@ -31,32 +30,28 @@ pub(super) struct Judge<'a> {
     hosts: &'a Hosts,
     cluster: Cluster,
     scratch: PathBuf,
-    /// The path of each `apiVersion` and `kind` that the server has, for the namespace `default`.
-    paths: BTreeMap<(String, String), String>,
-    asked_versions: BTreeSet<String>,
+    kustomize: PathBuf,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn start(hosts: &'a Hosts, scratch: &Path) -> Result<Self> {
-        let (paths, asked_versions) = Default::default();
-        Ok(Self { hosts, cluster: Cluster::start(&SERVER_FLAGS)?, scratch: scratch.into(), paths, asked_versions })
+        let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
+        Ok(Self { hosts, cluster: Cluster::start(&[Cluster::ANY_CLASS])?, scratch: scratch.into(), kustomize })
     }
 
     /// The verdict on the text of a HelmRelease, and its objects. Those among `earlier` are not judged again.
     pub(super) fn judge(
         &mut self,
         text: &str,
-        name: &str,
+        release: &Release,
         archive: &Path,
         earlier: &[Json],
     ) -> Result<(Verdict, Vec<Json>)> {
-        let Some(release) = self.as_kubectl_reads(text.as_bytes())?.and_then(|all| all.into_iter().next()) else {
-            return Ok((Verdict::Undecided, Vec::new()));
-        };
+        let Some(built) = self.built(text, &release.patches)? else { return Ok((Verdict::Undecided, Vec::new())) };
         let values = self.scratch.join("values.json");
-        fs::write(&values, release["spec"]["values"].to_string())?;
+        fs::write(&values, built["spec"]["values"].to_string())?;
         let mut helm = self.hosts.helm();
-        helm.args(["template", name]).arg(archive).arg("--values").arg(values);
+        helm.args(["template", &release.name]).arg(archive).arg("--values").arg(values);
         let done = helm.args(["--kube-version=1.34.3", "--skip-tests", "--api-versions", API_VERSIONS]).output()?;
         if !done.status.success() {
             let error = String::from_utf8_lossy(&done.stderr);
@@ -68,18 +63,29 @@ impl<'a> Judge<'a> {
         };
         let mut verdict = Verdict::Accepted;
         for object in objects.iter().filter(|object| !earlier.contains(object)) {
-            let Some(path) = self.path_for(object) else {
+            let Some(answer) = self.cluster.try_creating(object)? else {
                 verdict = if earlier.is_empty() { verdict } else { Verdict::Undecided };
                 continue;
             };
-            let mut sent = object.clone();
-            sent["metadata"].as_object_mut().and_then(|metadata| metadata.remove("namespace"));
-            let answer = self.cluster.post(&format!("{path}?dryRun=All&fieldValidation=Strict"), &sent)?;
             if answer["kind"] == "Status" && answer["reason"] != "AlreadyExists" {
                 return Ok((Verdict::RejectedByServer(answer["message"].as_str().unwrap_or_default().into()), objects));
             }
         }
         Ok((verdict, objects))
+    }
+
+    /// The HelmRelease as it reaches the cluster. A patch also takes every key out of it that has no value.
+    fn built(&self, text: &str, patches: &[Json]) -> Result<Option<Json>> {
+        let folder = self.scratch.join("overlay");
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("release.yaml"), text)?;
+        let kustomization = json!({ "resources": ["release.yaml"], "patches": patches });
+        fs::write(folder.join("kustomization.yaml"), kustomization.to_string())?;
+        let done = Command::new(&self.kustomize).arg("build").arg(folder).output()?;
+        if !done.status.success() {
+            return Ok(None);
+        }
+        Ok(self.as_kubectl_reads(&done.stdout)?.and_then(|objects| objects.into_iter().next()))
     }
 
     /// `None` if it cannot.
@@ -90,20 +96,5 @@ impl<'a> Judge<'a> {
         let done = kubectl.args(["patch", "--local", "--type=merge", "-p={}", "-o=json", "-f"]).arg(file).output()?;
         let objects = serde_json::Deserializer::from_slice(&done.stdout).into_iter().collect::<Result<_, _>>();
         Ok(if done.status.success() { Some(objects.context("kubectl printed no JSON")?) } else { None })
-    }
-
-    fn path_for(&mut self, object: &Json) -> Option<String> {
-        let (version, kind) = (object["apiVersion"].as_str()?, object["kind"].as_str()?);
-        if self.asked_versions.insert(version.into()) {
-            let base = if version == "v1" { "/api/v1".into() } else { format!("/apis/{version}") };
-            let list = self.cluster.get(&base).unwrap_or_default();
-            for resource in list["resources"].as_array().into_iter().flatten() {
-                let Some(plural) = resource["name"].as_str().filter(|name| !name.contains('/')) else { continue };
-                let scope = if resource["namespaced"] == true { "/namespaces/default" } else { "" };
-                self.paths
-                    .insert((version.into(), resource["kind"].as_str()?.into()), format!("{base}{scope}/{plural}"));
-            }
-        }
-        self.paths.get(&(version.into(), kind.into())).cloned()
     }
 }

@@ -1,5 +1,5 @@
 //! `cargo xtask releases`: fetches real charts for a real Flux repository, makes slips in the values of its releases,
-//! and compares yamlens's findings with the verdicts of real Helm and a real API server.
+//! and compares yamlens's findings with the verdicts of real Kustomize, Helm and API server.
 
 mod charts;
 mod hosts;
@@ -22,6 +22,7 @@ use hosts::Hosts;
 use judge::{Judge, Verdict};
 use program::{Mark, Program};
 use repository::Release;
+pub(crate) use repository::documents;
 use slips::Slip;
 
 const MIN_SHARE_MARKED: f64 = 0.95;
@@ -119,7 +120,7 @@ fn judge_slips(
     let (mut trials, mut random) = (Trials::new(), fastrand::Rng::with_seed(args.seed));
     for release in releases {
         let archive = &archives[&(release.chart.as_str(), release.version.as_str())];
-        let (verdict, objects) = judge.judge(&release.text, &release.name, archive, &[])?;
+        let (verdict, objects) = judge.judge(&release.text, release, archive, &[])?;
         let own = trials.entry(release.file.clone()).or_default();
         if let Verdict::RejectedByHelm(why) | Verdict::RejectedByServer(why) = verdict {
             println!("Left out, since the given chart does not fit it: {}: {why}", release.file.display());
@@ -130,7 +131,7 @@ fn judge_slips(
                 break;
             }
             if own.iter().all(|trial| trial.slip != slip) {
-                let (verdict, _) = judge.judge(&slip.applied_to(&release.text), &release.name, archive, &objects)?;
+                let (verdict, _) = judge.judge(&slip.applied_to(&release.text), release, archive, &objects)?;
                 if verdict != Verdict::Undecided {
                     own.push(Trial { slip, verdict });
                 }

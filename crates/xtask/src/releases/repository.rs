@@ -19,9 +19,11 @@ pub(super) struct Release {
     pub version: String,
     /// The chart's address, which ends in its name.
     pub address: String,
+    /// The entries of `patches` with which Flux builds its folder.
+    pub patches: Vec<Json>,
 }
 
-pub(super) fn documents(text: &str) -> Vec<Json> {
+pub(crate) fn documents(text: &str) -> Vec<Json> {
     let mut loader = Loader::new(FileId::new(Path::new("")), Reader::Kubectl, KeyNames::AsKubectl);
     parse_once(text).roots().map(|root| loader.load(root).to_json()).collect()
 }
@@ -60,10 +62,31 @@ pub(super) fn releases(top: &Path) -> Result<Vec<Release>> {
             let (file, name) = (path.strip_prefix(top)?.into(), text_of(&object["metadata"]["name"]));
             let text = without_values_from(text);
             fs::write(path, &text)?;
-            releases.push(Release { file, text, name, chart, version, address });
+            let objects = files.iter().flat_map(|(objects, ..)| objects);
+            let patches = objects.filter(|it| deploys(it, top, path)).flat_map(patches_of).collect();
+            releases.push(Release { file, text, name, chart, version, address, patches });
         }
     }
     Ok(releases)
+}
+
+/// Whether an object is a Flux Kustomization whose folder holds a file.
+fn deploys(object: &Json, top: &Path, file: &Path) -> bool {
+    let holds_it = |folder: &str| file.starts_with(top.join(folder));
+    object["kind"] == "Kustomization" && object["spec"]["path"].as_str().is_some_and(holds_it)
+}
+
+/// Those of a Flux Kustomization that aim at HelmReleases, with those that it patches into the Kustomizations below it.
+fn patches_of(kustomization: &Json) -> Vec<Json> {
+    let mut patches = Vec::new();
+    for entry in kustomization["spec"]["patches"].as_array().into_iter().flatten() {
+        if entry["target"]["kind"] == "HelmRelease" {
+            patches.push(entry.clone());
+        } else if entry["target"]["kind"] == "Kustomization" {
+            patches.extend(documents(entry["patch"].as_str().unwrap_or_default()).iter().flat_map(patches_of));
+        }
+    }
+    patches
 }
 
 fn without_values_from(text: &str) -> String {
