@@ -1,9 +1,10 @@
-//! What helmfile installs: the releases of one file, in its default environment.
+//! What helmfile installs: the releases of one file in each of its environments, and their objects in the first.
 //!
-//! Its own templates are not run. What they would print is unknown, and so is each release in a file whose lines they
-//! may leave out.
+//! Its own templates are not run, but for the plain names that `environments` fills in. What else they would print is
+//! unknown, and so is each release in a file whose lines they may leave out.
 
 mod chart;
+mod environments;
 mod values;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use yamlens_model::wording::code;
 use yamlens_readers::Reader;
 use yamlens_workspace::{FileId, Lookup};
 
+use self::environments::Environment;
 use crate::edit;
 use crate::nested_text::{has_template_lines, with_placeholders_unknown};
 use crate::release::{Installer, Release};
@@ -35,13 +37,19 @@ pub(crate) fn is_in(text: &str) -> bool {
 
 pub(crate) fn releases(file: FileId, lookup: &Lookup<'_>) -> Vec<Release> {
     let helmfile = Helmfile::load(file, lookup);
-    helmfile.entries().iter().map(|entry| helmfile.release(entry)).collect()
+    let mut entries: Vec<Arc<Value>> = Vec::new();
+    for environment in helmfile.environments() {
+        let mut own = helmfile.entries(&environment);
+        own.retain(|entry| !entries.contains(entry));
+        entries.append(&mut own);
+    }
+    entries.iter().map(|entry| helmfile.release(entry)).collect()
 }
 
 pub(crate) fn build(file: FileId, lookup: &Lookup<'_>) -> Rendered {
     let helmfile = Helmfile::load(file, lookup);
     let mut rendered = Rendered::default();
-    for entry in helmfile.entries() {
+    for entry in helmfile.entries(&helmfile.environments()[0]) {
         let mut built = helmfile.release(&entry).render(lookup);
         if let Some(key) = POST_RENDERING_KEYS.into_iter().find(|key| helmfile.setting(&entry, key).is_some()) {
             let (subject, reason) = (format!("the {} of a release", code(key)), Reason::Plugin);
@@ -102,10 +110,11 @@ impl<'a> Helmfile<'a> {
     }
 
     /// The releases that are installed, each with what it inherits.
-    fn entries(&self) -> Vec<Arc<Value>> {
+    fn entries(&self, environment: &Environment) -> Vec<Arc<Value>> {
         let mut entries: Vec<_> = self.all_items("releases").map(|entry| self.with_inherited(entry, 0)).collect();
         entries.retain(|entry| entry.at("installed").is_none_or(|installed| installed.content != Content::Bool(false)));
-        entries
+        entries.retain(|entry| !environment.switches_off(entry));
+        entries.iter().map(|entry| environment.applied_to(entry)).collect()
     }
 
     /// A template gives the settings that a release lacks. Its lists go before the release's own.
