@@ -255,3 +255,22 @@ fn a_damaged_baseline_is_replaced_only_by_a_run_over_all_that_it_covers() {
         assert_eq!(project.read("known.json"), sound);
     }
 }
+
+/// The first release marked these values whole, and wrote this baseline for them.
+#[test]
+fn a_finding_inside_a_value_is_known_by_the_whole_value() {
+    let job = "apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a}\nspec:\n  schedule: '15 30 * * *'\n  \
+               jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [\
+               {name: a, image: a, resources: {limits: {memory: 256MB}}}]}}}}\n";
+    let known = r#"{
+  "format": "yamlens-baseline",
+  "version": 1,
+  "findings": [
+    {"path": "a.yaml", "place": "CronJob/a spec.jobTemplate.spec.template.spec.containers[a].resources.limits.memory", "rule": "type-mismatch", "hash": "c8d96e35"},
+    {"path": "a.yaml", "place": "CronJob/a spec.schedule", "rule": "invalid-value", "hash": "5c04b04e"}
+  ]
+}
+"#;
+    let project = Project::with(&[("a.yaml", job), ("known.json", known)]);
+    assert_eq!(counts(&project, "--baseline known.json"), (2, 0));
+}

@@ -136,6 +136,7 @@ fn promql() {
             r#"SUM by (a) (rate(b:c{d=~"e\\.f{", g!~`\d`}[5m:1m] offset 1h)) # (note"#,
             "a > bool 1e3 or on () vector(0)",
             "holt_winters(a[1h], 0.5, 0.5) + xrate(a[300])",
+            "rate(a[5 * 1m])",
             r#"sum(count_over_time({app="a"} |= "error" [5m]))"#,
         ],
     );
@@ -150,6 +151,9 @@ fn promql() {
             [r#"a{b=~"c\.d"}"#, r"\.", "no escape", r#"a{b=~"c\\.d"}"#],
             [r#"a{b=~"*c"}"#, "*", "nothing before it", r#"a{b=~".*c"}"#],
             ["1 + sum(rate(a))", "rate(a)", "range vector", ""],
+            ["rate(a[5])", "5", "no unit", ""],
+            ["rate(a[5-m])", "rate(a[5-m])", "", ""],
+            [r#"up{a="b"} |== 0"#, r#"up{a="b"} |== 0"#, "", ""],
             ["up = 0", "=", "compared with", "up == 0"],
             ["up{job=till}", "till", "needs quotes", ""],
             [r#"up{a="b" c="d"}"#, "c", "a comma is missing", ""],
@@ -202,6 +206,26 @@ fn patterns_are_put_in_words() {
     assert_eq!(mended("^(http|https)://.*$", "a/b"), Some(None));
     assert_eq!(mended("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", "My_App"), Some(Some("my-app".into())));
     assert_eq!(mended("^[0-9]+x$", "a"), None);
+}
+
+#[test]
+fn any_other_pattern_says_what_it_wants_where() {
+    let kind = "^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$";
+    for (pattern, text, marked, demand) in [
+        (kind, "1st", "1", "must begin with a letter"),
+        (kind, "Gate way", " ", "must have a letter, a digit or `-` as its character 5, or end there"),
+        (kind, "Gäte", "ä", "must have a letter, a digit or `-` as its character 2, or end there"),
+        (r"^v\d+\.\d+$", "v1", "v1", "must go on with a digit or `.`"),
+        ("^[0-2][0-9]$", "123", "3", "must end after 2 characters"),
+        ("^[0-2][0-9]$", "33", "3", "must begin with `0`, `1` or `2`"),
+        ("^[^/]+$", "a/b", "/", "cannot have `/` as its character 2"),
+        ("^(?i)(abort|warn)?$", "abrt", "abrt", "must be `abort` or `warn`"),
+    ] {
+        let misfit = pattern::misfit(pattern, text).expect(text);
+        assert_eq!((&text[misfit.span], &*misfit.demand), (marked, demand));
+    }
+    // No one character is to blame if the pattern may be found anywhere.
+    assert!(pattern::misfit("[0-9]+x", "a").is_none());
 }
 
 #[test]

@@ -52,7 +52,8 @@ impl<'a> Fingerprinter<'a> {
 
     pub fn of(&mut self, finding: &Finding) -> Fingerprint {
         let rope = self.source.rope();
-        let start = finding.span.start.min(rope.len_bytes());
+        let span = finding.whole_span.as_ref().unwrap_or(&finding.span);
+        let start = span.start.min(rope.len_bytes());
         let line = rope.byte_to_line(start);
         let (line_start, line_end) = (rope.line_to_byte(line), rope.line_to_byte(line + 1));
         let segment = self.source.segment_at(start);
@@ -60,7 +61,7 @@ impl<'a> Fingerprinter<'a> {
         let leaf = segment.and_then(|segment| self.leaf_before(segment, start));
         let leaf = leaf.filter(|leaf| leaf.span().end > line_start);
 
-        let mut text = self.words(start..finding.span.end.clamp(start, line_end));
+        let mut text = self.words(start..span.end.clamp(start, line_end));
         if text.is_empty() {
             text = self.words(line_start..line_end);
         } else if leaf.is_some_and(|leaf| leaf.span().start < line_start) {

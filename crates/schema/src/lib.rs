@@ -31,5 +31,5 @@ pub use custom_resources::{ANY_VERSION, CustomResources};
 pub use descriptions::DescribedType;
 pub use field_releases::{ChangedField, ChangedType};
 pub use kinds::{BuiltInKind, KubernetesRelease};
-pub use model::{Child, Field, Property};
+pub use model::{Child, Field, KeySet, Property};
 pub use source::{KindFacts, Source};

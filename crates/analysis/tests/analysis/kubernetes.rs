@@ -88,7 +88,7 @@ fn ports_quantities_and_idioms() {
               resources:
                 requests: {cpu: 0.50, memory: 129e6}
                 limits: {cpu: "1", memory: 1GB}
-                                           ^^^ error type-mismatch: a quantity
+                                            ^^ error type-mismatch: a quantity
         status:
           startTime: 2031-05-04T09:10:11Z
                      ^^^^^^^^^^^^^^^^^^^^ hint ambiguous-timestamp

@@ -62,6 +62,7 @@ fn a_subchart_has_its_own_values_under_its_parents() {
         --- charts/cache/templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           own: {{ .Values.own }}
                ^^^^^^^^^^^^^^^^^ error type-mismatch
@@ -73,6 +74,7 @@ fn a_subchart_has_its_own_values_under_its_parents() {
         --- charts/spare/templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           own: {{ add 1 .Values.own }}
                ^^^^^^^^^^^^^^^^^^^^^^^ warning type-mismatch

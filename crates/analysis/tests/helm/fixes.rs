@@ -127,6 +127,7 @@ fn wrapped_text_keeps_its_backslashes() {
 fn a_fix_that_only_moves_the_fault_is_not_offered() {
     let template =
         format!("{POD}  {{{{- range $k, $v := .Values.a }}}}\n  {{{{ $k }}}}: {{{{ $v }}}}\n  {{{{- end }}}}\n");
+    let template = template + "  containers: [{name: a, image: a}]\nmetadata: {name: shop}\n";
     let chart = chart_of(&template, "a: {hostname: 2024, hostPID: true}\n");
     assert_eq!(chart.findings(0).iter().map(|finding| finding.fixes.len()).collect::<Vec<_>>(), [0]);
     chart.check_fix(EVERYTHING, "--- values.yaml\na: {hostname: 2024, hostPID: true}");

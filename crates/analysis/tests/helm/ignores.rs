@@ -5,7 +5,7 @@ use yamlens_analysis::Mode;
 use crate::chart_of;
 use crate::common::apply;
 
-const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n";
+const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n";
 
 /// The entries after their first finding is ignored, which must leave no finding.
 #[track_caller]

@@ -1,5 +1,7 @@
 //! Charts that leave their work to a library chart, wherever that is kept.
 
+use crate::common::Fixture;
+
 /// Like many libraries, it merges its defaults into `.Values`, and passes objects between templates as YAML.
 const LIBRARY: &str = r#"
     --- charts/library/base/Chart.yaml
@@ -50,7 +52,7 @@ const LIBRARY: &str = r#"
 
 /// The texts that are marked in the values, if the dependency has these lines too.
 fn marked_with(lines: &str) -> Vec<String> {
-    let mut project = crate::excerpts(LIBRARY);
+    let mut project = Fixture::new(LIBRARY);
     project.files[5].text += lines;
     project.findings(4).into_iter().map(|finding| project.files[4].text[finding.span].to_owned()).collect()
 }
@@ -73,11 +75,12 @@ fn a_published_library_is_taken_from_the_repository_if_its_version_fits() {
 
 #[test]
 fn charts_that_depend_on_each_other_are_checked_without_each_other() {
-    crate::excerpts(
+    Fixture::new(
         "
         --- a/templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           a: {{ .Values.port }}
              ^^^^^^^^^^^^^^^^^^ error type-mismatch

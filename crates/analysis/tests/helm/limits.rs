@@ -49,7 +49,9 @@ fn a_chain_of_alternatives_is_followed_to_its_end_or_marked() {
     let chain = |length: usize| {
         let others = "{{ else if .Values.off }}\n  k: word\n".repeat(length);
         let last = "{{ else }}\n  k: {{ .Values.a }}\n{{ end }}\n";
-        format!("apiVersion: v1\nkind: ConfigMap\ndata:\n{{{{ if true }}}}\n  k: word\n{others}{last}")
+        format!(
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: shop}}\ndata:\n{{{{ if true }}}}\n  k: word\n{others}{last}"
+        )
     };
     assert_eq!(chart_of(&chain(20), "a: 1\n").findings(0)[0].rule, "type-mismatch");
     assert_eq!(chart_of(&chain(40), "a: 1\n").findings(0)[0].rule, "not-checked");
@@ -59,7 +61,9 @@ fn a_chain_of_alternatives_is_followed_to_its_end_or_marked() {
 fn an_alias_bomb_in_the_values_is_defused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     let values = "a0: &a0 x\n".to_owned() + &(1..20).map(level).collect::<String>() + "n: 1\nport: 80\n";
-    let findings = chart_of("apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ .Values.port }}\n", &values).findings(0);
+    let findings =
+        chart_of("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n  a: {{ .Values.port }}\n", &values)
+            .findings(0);
     assert_eq!(findings[0].rule, "type-mismatch");
 }
 

@@ -11,6 +11,7 @@ mod hovers;
 mod ignores;
 mod libraries;
 mod limits;
+mod merged_values;
 mod models;
 mod other_templates;
 mod releases;
@@ -21,20 +22,13 @@ mod whole_output;
 
 use common::Fixture;
 
-/// These templates are excerpts of objects. `tests/cli/charts.rs` tests what whole ones lack.
-fn excerpts(fixture: &str) -> Fixture {
-    let mut fixture = Fixture::new(fixture);
-    fixture.settings.levels.push(("missing-field".into(), None));
-    fixture
-}
-
 fn check(fixture: &str) {
-    excerpts(fixture).check();
+    Fixture::new(fixture).check();
 }
 
 /// The fixture's files, with a Chart.yaml after them.
 fn chart(fixture: &str) -> Fixture {
-    let mut chart = excerpts(fixture);
+    let mut chart = Fixture::new(fixture);
     chart.files.extend(Fixture::new("--- Chart.yaml\nname: shop\nversion: 1.0.0\nappVersion: \"2\"").files);
     chart
 }

@@ -4,7 +4,7 @@ use yamlens_analysis::Severity;
 
 use crate::{chart, chart_of};
 
-const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ .Values.a }}\n";
+const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n  a: {{ .Values.a }}\n";
 
 #[test]
 fn what_helmignore_names_is_neither_checked_nor_followed() {
@@ -19,14 +19,17 @@ fn what_helmignore_names_is_neither_checked_nor_followed() {
         --- templates/old-1.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data: {a: 1, b: 'v{{ .Values.size }}'}
         --- templates/drafts/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data: {a: 1}
         --- templates/new/old.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data: {a: 1}
                   ^ error type-mismatch
         ",
@@ -45,6 +48,7 @@ fn to_yaml_pretty_gives_a_large_number_an_exponent() {
         --- templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           a: {{ toYaml .Values.plain | quote }}
           b: {{ toYamlPretty .Values.pretty | quote }}

@@ -140,6 +140,39 @@ fn helmfile_and_kustomize_name_files_of_any_name() {
 }
 
 #[test]
+fn each_environment_of_a_helmfile_leads_to_its_values() {
+    check_with_chart(
+        "
+        --- helmfile.yaml.gotmpl
+        bases: [environments.yaml]
+        ---
+        releases:
+          - name: shop
+            chart: ./charts/{{ .Values.chart }}
+            condition: shop.enabled
+            values:
+              - '{{ .Environment.Name }}/{{`{{ .Release.Name }}`}}.yaml'
+        --- environments.yaml
+        environments:
+          live: {values: [state.yaml]}
+          next: {values: [state.yaml]}
+          idle: {values: [state.yaml, {shop: {enabled: false}}]}
+        --- state.yaml
+        chart: shop
+        shop: {enabled: true}
+        --- live/shop.yaml
+        notes: {shelves: 4}
+                         ^ error type-mismatch
+        --- next/shop.yaml
+        notes: {tills: 2}
+                       ^ error type-mismatch
+        --- idle/shop.yaml
+        notes: {shelves: 4}
+        ",
+    );
+}
+
+#[test]
 fn the_schema_judges_inline_values_and_parameters() {
     check_with_chart(
         r#"
@@ -270,6 +303,7 @@ fn imported_values_lie_under_the_parents_own() {
         --- templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           b: {{ .Values.from.port }}
              ^^^^^^^^^^^^^^^^^^^^^^^ error type-mismatch
@@ -288,9 +322,7 @@ fn imported_values_lie_under_the_parents_own() {
         version: 1.0.0
         --- charts/db/values.yaml
         service: {port: 5432, size: 3}
-                        ^^^^ error type-mismatch: in `a.yaml`
         exports: {data: {shelves: 4}}
-                                  ^ error type-mismatch: in `a.yaml`
         ",
     );
 }

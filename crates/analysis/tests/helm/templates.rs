@@ -66,6 +66,7 @@ fn a_branch_that_is_switched_off_gives_warnings_and_a_guard_is_respected() {
         --- templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
         {{- if .Values.enabled }}
           a: {{ .Values.port }}

@@ -1,5 +1,5 @@
 use crate::chart;
-use crate::common::UNSAFE;
+use crate::common::{Fixture, UNSAFE};
 
 #[test]
 fn a_value_that_is_printed_otherwise_is_reported_where_it_ends_up_as_text() {
@@ -20,6 +20,7 @@ fn a_value_that_is_printed_otherwise_is_reported_where_it_ends_up_as_text() {
         apiVersion: v1
         kind: Pod
         metadata:
+          name: shop
           annotations:
             image: "shop:{{ .Values.release }}"
             rows: {{ .Values.rows | quote }}
@@ -30,6 +31,7 @@ fn a_value_that_is_printed_otherwise_is_reported_where_it_ends_up_as_text() {
               ratio = {{ .Values.ratio }}
         # {{ .Values.seconds }}
         spec:
+          containers: [{name: a, image: a}]
           activeDeadlineSeconds: {{ .Values.seconds }}
         "#,
     );
@@ -57,6 +59,7 @@ fn a_value_that_to_yaml_carries_is_reported_in_the_values() {
         apiVersion: v1
         kind: Pod
         metadata:
+          name: shop
           annotations: {{- merge (dict) (toYaml .Values.annotations | fromYaml) | toYaml | nindent 4 }}
         spec:
           nodeSelector: {{ toJson .Values.selector }}
@@ -86,6 +89,7 @@ fn no_fix_is_offered_that_another_use_would_reject() {
         kind: Pod
         metadata: {name: {{ toYaml .Values.count }} }
         spec:
+          containers: [{name: a, image: a}]
           priority: {{ toYaml .Values.count }}
         "#,
     );
@@ -105,11 +109,17 @@ fn a_file_mode_is_judged_as_it_is_written_in_the_values() {
         --- templates/a.yaml
         apiVersion: v1
         kind: Pod
+        metadata: {name: shop}
         spec:
+          containers: [{name: a, image: a}]
           volumes:
-            - secret:
+            - name: one
+              secret:
+                secretName: a
                 defaultMode: {{ .Values.rightMode }}
-            - secret:
+            - name: two
+              secret:
+                secretName: a
                 defaultMode: {{ .Values.wrongMode }}
         "#,
     )
@@ -118,7 +128,7 @@ fn a_file_mode_is_judged_as_it_is_written_in_the_values() {
 
 #[test]
 fn chart_yaml_loses_digits_and_links_to_the_uses() {
-    let chart = crate::excerpts(
+    let chart = Fixture::new(
         r#"
         --- Chart.yaml
         name: shop
@@ -129,7 +139,7 @@ fn chart_yaml_loses_digits_and_links_to_the_uses() {
                          ^^^^ warning changed-by-helm: `1.1`
         --- templates/a.yaml
         apiVersion: v1
-        kind: Pod
+        kind: ConfigMap
         metadata:
           name: "shop-{{ .Chart.AppVersion }}"
                       ^^^^^^^^^^^^^^^^^^^^^^^ error invalid-value: `shop-2.0240102e+07`

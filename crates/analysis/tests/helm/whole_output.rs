@@ -155,6 +155,7 @@ fn an_override_that_stops_a_template_is_marked() {
         --- templates/a.yaml
         apiVersion: v1
         kind: ConfigMap
+        metadata: {name: shop}
         data:
           a: x{{ .Values.image.tag }}
         --- values.yaml
@@ -221,6 +222,8 @@ fn a_switch_that_is_the_text_false_is_marked() {
 #[test]
 fn a_document_has_to_be_an_object() {
     assert_eq!(marks("apiVersion: v1\nknd: Pod\n", "", 0), ["error unknown-field knd"]);
+    assert_eq!(marks("apiVerson: v1\nkind: Pod\n", "", 0), ["error unknown-field apiVerson"]);
+    assert_eq!(marks("apiVersion: v1\nspec: {}\n", "", 0), ["error missing-field apiVersion"]);
     assert_eq!(marks("{{ toYaml .Values.extra }}\n", "extra: 1\n", 1), ["error type-mismatch 1"]);
     assert_eq!(marks("{{ .Files.Get \"head\" }}\nspec: {}\n", "", 0), NONE);
 }

@@ -133,6 +133,22 @@ fn a_release_gets_the_keys_of_its_chart() {
 }
 
 #[test]
+fn a_release_gets_values_and_descriptions_from_the_schema_of_its_chart() {
+    let schema = r#"--- shop/values.schema.json
+{"properties": {
+  "mode": {"enum": ["fast", "safe"], "description": "How it runs"},
+  "disks": {"additionalProperties": {"enum": ["local", "shared"]}},
+  "zones": {"type": "array", "items": {"enum": ["east", "west"]}}
+}}"#;
+    let offered = |values: &str| labels(&[&format!("{RELEASE}    {values}"), CHART, schema]);
+    assert_eq!(offered("mode: ‸"), ["fast", "safe"]);
+    assert_eq!(offered("disks:\n      data: ‸"), ["local", "shared"]);
+    assert_eq!(offered("zones:\n      - ‸"), ["east", "west"]);
+    let shown = hover(&[&format!("{RELEASE}    mo‸de: fast"), CHART, schema]);
+    assert!(shown.contains("How it runs") && shown.contains("`safe`"), "{shown}");
+}
+
+#[test]
 fn an_action_leads_to_its_value() {
     let from = |text: &str| definitions(&[&template(text), CHART]);
     assert_eq!(from("{{ .Values.image.t‸ag }}"), ["shop/values.yaml:5 tag"]);

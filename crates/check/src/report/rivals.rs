@@ -84,7 +84,7 @@ struct Subject<'a> {
 impl<'a> Subject<'a> {
     fn of(finding: &'a Finding) -> Self {
         let source = finding.related.iter().find(|related| match related.kind {
-            RelatedKind::AliasedText | RelatedKind::PrintedByTemplate => true,
+            RelatedKind::AliasedText | RelatedKind::PrintedByTemplate | RelatedKind::Default => true,
             RelatedKind::ValueSource => related.path.is_none(),
             _ => false,
         });

@@ -11,6 +11,8 @@ use super::{RULES, Rule};
 pub enum Trait {
     /// It judges what a field gets, and not how the text is written.
     JudgesFields,
+    /// It judges the type of a value, and not its words. The template action that prints a scalar can change that.
+    JudgesType,
     /// It says only that a key, a value or a kind is refused or missing. Another rule may know why.
     Structure,
     /// It rests on the type of the field, and so on the keys above it.

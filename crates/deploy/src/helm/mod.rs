@@ -14,4 +14,5 @@ mod templates;
 
 pub use branches::*;
 pub use deployment::{inputs_of_chart, installable_chart, render_defaults};
-pub use render::{DEFAULT_RELEASE_NAME, Release, render};
+pub(crate) use render::values_by_chart;
+pub use render::{ChartValues, DEFAULT_RELEASE_NAME, Release, render};

@@ -49,6 +49,16 @@ impl Release {
         rendered
     }
 
+    /// What each of its charts gets, the top one first. Empty if the chart, or a layer of values, is not at hand.
+    pub fn values_by_chart(&self, lookup: &Lookup<'_>) -> Vec<helm::ChartValues> {
+        match self.chart.folder() {
+            Some(folder) if self.layers.iter().all(|layer| layer.values.entries().is_some()) => {
+                helm::values_by_chart(&self.for_helm(folder, lookup), lookup)
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn for_helm(&self, folder: FileId, lookup: &Lookup<'_>) -> helm::Release {
         let mut release = helm::Release::new(folder.path());
         release.name = self.name.as_deref().unwrap_or(UNKNOWN_NAME).into();

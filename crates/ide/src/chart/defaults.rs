@@ -15,7 +15,7 @@ use yamlens_model::file::{File, parse_once};
 use yamlens_model::merge;
 use yamlens_model::value::Content;
 use yamlens_readers::Reader;
-use yamlens_schema::Accepts;
+use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node, Source};
 use yamlens_workspace::{Lookup, Query};
 
@@ -158,10 +158,13 @@ impl ValuePath {
     pub(crate) fn declared_facts(&self, file: File<'_>) -> Option<Facts> {
         self.in_all_charts(file.lookup).into_iter().find_map(|mut path| {
             let key = path.keys.pop()?;
-            declared_under(&path, file)
-                .into_iter()
-                .find(|(name, _)| Some(&**name) == key.name())
-                .map(|(_, facts)| facts)
+            let holder = declared_field(&path, file)?;
+            let named = Facts::of_properties(&holder).into_iter().find(|(name, _)| Some(&**name) == key.name());
+            match named {
+                // Helm does not apply a schema's defaults.
+                Some((_, facts)) => Some(Facts { default: None, ..facts }),
+                None => Some(Facts::of_field(&child_of(&holder, &key)?)),
+            }
         })
     }
 
@@ -180,15 +183,22 @@ impl ValuePath {
 
 /// The entries that the chart's values.schema.json names under a path.
 pub(crate) fn declared_under(path: &ValuePath, file: File<'_>) -> Vec<(String, Facts)> {
-    let has_schema = file.lookup.exists(&path.chart.join(SCHEMA_FILE));
-    let Some(Schema::Loaded(top)) = has_schema.then(|| schemas::load(SCHEMA_FILE, Some(&path.chart), file)) else {
-        return Vec::new();
-    };
-    let field = path.keys.iter().try_fold(top, |field, key| match key.name() {
+    declared_field(path, file).iter().flat_map(Facts::of_properties).collect()
+}
+
+fn declared_field(path: &ValuePath, file: File<'_>) -> Option<Field> {
+    if !file.lookup.exists(&path.chart.join(SCHEMA_FILE)) {
+        return None;
+    }
+    let Schema::Loaded(top) = schemas::load(SCHEMA_FILE, Some(&path.chart), file) else { return None };
+    path.keys.iter().try_fold(top, |field, key| child_of(&field, key))
+}
+
+fn child_of(field: &Field, key: &Key) -> Option<Field> {
+    match key.name() {
         Some(name) => field.child(name).known(),
         None => field.item(0).or_else(|| field.property("")),
-    });
-    field.iter().flat_map(Facts::of_properties).collect()
+    }
 }
 
 impl Facts {

@@ -52,6 +52,7 @@ fn scalar_items<'a>(slot: &Slot<'a>, position: &Position<'a>, further: &[Key]) -
     let mut facts = position.facts();
     if let Some(mut path) = ValuePath::of(slot.collection, slot.file, slot.context) {
         path.keys.extend_from_slice(further);
+        facts.fill_from(path.declared_facts(slot.file).unwrap_or_default());
         facts.fill_from(path.landed_facts(slot.file));
     }
     values::at(slot, position, &facts, slot.collection)

@@ -23,6 +23,7 @@ pub(super) fn of_child(slot: &Slot<'_>) -> Vec<Completion> {
         return items;
     }
     if let Some(path) = ValuePath::of(slot.probe, slot.file, slot.context) {
+        facts.fill_from(path.declared_facts(slot.file).unwrap_or_default());
         let is_own_default = yamlens_consumers::chart::layout::holds_defaults(slot.file, &path.chart);
         if !is_own_default || path.in_all_charts(slot.file.lookup).len() > 1 {
             let mut defaults = path.facts(slot.file.lookup);

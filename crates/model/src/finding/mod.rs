@@ -69,6 +69,8 @@ pub struct Finding {
     /// not be set where the marked text or a related place can be told to be secret from its own file.
     pub is_secret: bool,
     pub protection: Option<Protection>,
+    /// The scalar of which only a part is marked. A baseline knows the finding by that, however narrow the mark.
+    pub whole_span: Option<Span>,
     /// The preferred fix comes first.
     pub fixes: Vec<Fix>,
     pub related: Vec<Related>,
@@ -89,6 +91,7 @@ impl Finding {
             expected: None,
             is_secret: false,
             protection: None,
+            whole_span: None,
             fixes: Vec::new(),
             related: Vec::new(),
         }
@@ -161,7 +164,12 @@ impl Finding {
 
     /// The same finding at another place, without the fixes and related places, whose offsets do not hold there.
     pub fn copied_to(&self, span: Span) -> Self {
-        Self { span, fixes: Vec::new(), related: Vec::new(), ..self.clone() }
+        Self { span, whole_span: None, fixes: Vec::new(), related: Vec::new(), ..self.clone() }
+    }
+
+    /// Marks only a part of the scalar that it is about.
+    pub fn narrowed_to(self, span: Span) -> Self {
+        Self { whole_span: Some(self.span.clone()), span, ..self }
     }
 
     /// Whether another finding says that the same thing is wrong, wherever it stands.
@@ -173,7 +181,7 @@ impl Finding {
     pub fn moved(mut self, to: impl Fn(usize) -> usize) -> Self {
         let edits = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
         let related = self.related.iter_mut().filter(|related| related.path.is_none()).map(|related| &mut related.span);
-        for span in edits.chain(related).chain([&mut self.span]) {
+        for span in edits.chain(related).chain(&mut self.whole_span).chain([&mut self.span]) {
             *span = to(span.start)..to(span.end);
         }
         self

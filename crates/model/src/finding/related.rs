@@ -34,6 +34,10 @@ pub enum RelatedKind {
     Asked,
     Tested,
     Conflict,
+    /// The key of a field that counts as absent, since it has no value.
+    EmptyField,
+    /// The default of a chart that a release leaves as it is.
+    Default,
     EarlierKey,
     OtherKey,
     Occurrence,
@@ -65,6 +69,8 @@ impl Related {
             RelatedKind::Asked => "it is asked for here".into(),
             RelatedKind::Tested => "it is tested here".into(),
             RelatedKind::Conflict => "it conflicts with this".into(),
+            RelatedKind::EmptyField => "it is empty here".into(),
+            RelatedKind::Default => "its default is here".into(),
             RelatedKind::EarlierKey => "the earlier key".into(),
             RelatedKind::OtherKey => "the other key".into(),
             RelatedKind::Target => "its target is here".into(),

@@ -214,11 +214,11 @@ fn constraints_of(shape: &Shape) -> Cow<'_, Constraints> {
     shape.constraints.as_deref().map(Cow::Borrowed).unwrap_or_default()
 }
 
-fn check_shape(schema: &Schema, shape: &Shape, scalar: Scalar<'_>) -> Verdict {
+pub(super) fn check_shape(schema: &Schema, shape: &Shape, scalar: Scalar<'_>) -> Verdict {
     constraints_of(shape).check(scalar, &schema.source)
 }
 
-fn join_verdicts(operator: Operator, verdicts: Vec<Verdict>) -> Verdict {
+pub(super) fn join_verdicts(operator: Operator, verdicts: Vec<Verdict>) -> Verdict {
     let join = if operator == Operator::All { Verdict::and } else { Verdict::or };
     verdicts.into_iter().reduce(join).unwrap_or(Verdict::Unknown)
 }

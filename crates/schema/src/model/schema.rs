@@ -240,7 +240,7 @@ impl Schema {
     }
 
     #[inline(always)]
-    fn step_in_shape(&self, shape: &Shape, step: Step<'_>) -> NodeId {
+    pub(super) fn step_in_shape(&self, shape: &Shape, step: Step<'_>) -> NodeId {
         match step {
             Step::Item(index) => shape.first_items.get(index).copied().unwrap_or(shape.other_items),
             Step::Key(key) => match shape.properties.get(key) {

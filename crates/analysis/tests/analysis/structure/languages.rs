@@ -68,7 +68,7 @@ fn a_quantity_gets_the_unit_of_kubernetes() {
         resources:
           limits:
             memory: 256MB
-                    ^^^^^ error type-mismatch: write `256Mi`");
+                       ^^ error type-mismatch: write `256Mi`");
     check(&before);
     check_unsafe_fix(&before, &pod("resources:\n  limits:\n    memory: 256Mi"));
 }

@@ -60,7 +60,7 @@ fn a_custom_resource_is_held_to_its_definition() {
         "
         spec:
           owner: Ann
-                 ^^^ error invalid-value: must match `^[a-z]+$`
+                 ^ error invalid-value: must begin with a small letter
           total: 4000000000
           extra: {anything: goes}
           lines: [{item: pear}, {item: pear}]
@@ -89,7 +89,7 @@ fn any_file_is_held_to_the_schema_that_it_names() {
         pair: [a, b, c]
               ^^^^^^^^^ error invalid-value: more items than it may
         env: {path: x}
-              ^^^^ error invalid-value: a key of `env` must match
+              ^^^^ error invalid-value: a key of `env` must begin with a capital letter
         store: {url: x}
         colour: teal
         ^^^^^^ error unknown-field: the schema rejects this",

@@ -2,8 +2,10 @@
 //!
 //! The check of a template in all its branches chooses the same places, so that a mistake that both see is told once.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use yamlens_consumers::chart::dependencies::Dependencies;
 use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE, is_named_like_values};
 use yamlens_consumers::chart::values;
 use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
@@ -13,8 +15,8 @@ use yamlens_model::finding::{LeadIn, RelatedKind};
 use yamlens_model::value::{Content, FileRange, Origin, Step, Value};
 use yamlens_workspace::{FileId, Lookup};
 
+use super::object::piece_of;
 use crate::Trait;
-use crate::rules::scalar::{quoted_port, type_mismatch};
 use crate::rules::template::misprinted;
 use crate::rules::text::duplicate_key;
 
@@ -42,21 +44,25 @@ pub(super) fn is_from_later_document(value: &Value, lookup: &Lookup<'_>) -> bool
 }
 
 /// Moves a finding that stands at the origin of a part to where it can be mended. Others stay where they are.
-pub(super) fn relocated(placed: (FileId, Finding), Part { value, is_key }: Part<'_>) -> (FileId, Finding) {
+pub(super) fn relocated(
+    placed: (FileId, Finding),
+    Part { value, is_key }: Part<'_>,
+    lookup: &Lookup<'_>,
+) -> (FileId, Finding) {
     let origin = &value.origin;
     let included = origin.steps().find_map(|step| if let Step::Included(at) = step { Some(at) } else { None });
     let printing = origin.printing();
     let Some(action) = included.or(printing.map(|printing| &printing.at)) else {
-        return match given_part(origin).filter(|_| !is_key) {
+        return match given_part(origin, lookup).filter(|_| !is_key) {
             Some(given) => moved(placed, given.origin.range(), printed_by(origin.file), RelatedKind::Printed),
             None => placed,
         };
     };
     // The action can mend the type of what it prints, but not the words.
-    let is_about_type = type_mismatch::RULE.reported(&placed.1) || quoted_port::RULE.reported(&placed.1);
+    let is_about_type = Trait::JudgesType.holds_for(&placed.1);
     let is_at_value = printing.is_some_and(|printing| match is_key {
         true => printing.key.is_none(),
-        false => printing.is_serialised || !is_default(origin, &printing.at) || !is_about_type,
+        false => printing.is_serialised || !is_default(origin, &printing.at, lookup) || !is_about_type,
     });
     // `toYaml $` prints all the values, and none of them is the cause of that.
     let is_all_values = origin.key.is_none() && origin.span.is_empty();
@@ -71,7 +77,7 @@ pub(super) fn relocated(placed: (FileId, Finding), Part { value, is_key }: Part<
     }
     match printing.and_then(|printing| printing.key.as_ref()) {
         Some(key) if is_key && key.file == action.file => placed,
-        _ => match given_part(origin).filter(|_| !is_key) {
+        _ => match given_part(origin, lookup).filter(|_| !is_key) {
             Some(given) => moved(placed, given.origin.range(), printed_by(action.file), RelatedKind::Printed),
             None if printing.is_some() && !is_key => {
                 moved(placed, action.clone(), LeadIn::Output, RelatedKind::ValueSource)
@@ -82,15 +88,30 @@ pub(super) fn relocated(placed: (FileId, Finding), Part { value, is_key }: Part<
 }
 
 /// The first value in a scalar of a template that is none of the chart's own.
-fn given_part(origin: &Origin) -> Option<&Arc<Value>> {
+fn given_part<'a>(origin: &'a Origin, lookup: &Lookup<'_>) -> Option<&'a Arc<Value>> {
     let mut parts = origin.steps().filter_map(|step| if let Step::MadeFrom(value) = step { Some(value) } else { None });
-    parts.find(|part| !is_default(&part.origin, &origin.range()))
+    parts.find(|part| !is_default(&part.origin, &origin.range(), lookup))
 }
 
-/// Whether a value is in the values.yaml or the Chart.yaml of the very chart that prints it.
-fn is_default(value: &Origin, printed_at: &FileRange) -> bool {
-    let is_own_file = value.file.ends_with(VALUES_FILE) || value.file.ends_with(CHART_FILE);
-    is_own_file && printed_at.file.starts_with(value.file.with_file_name("templates"))
+/// Whether a value is in the values.yaml or the Chart.yaml of the chart that prints it, or of one of its subcharts.
+fn is_default(value: &Origin, printed_at: &FileRange, lookup: &Lookup<'_>) -> bool {
+    if !value.file.ends_with(VALUES_FILE) && !value.file.ends_with(CHART_FILE) {
+        return false;
+    }
+    let owner = value.file.parent().unwrap_or(&value.file);
+    let has_it = |chart: &Path| {
+        chart == owner || Dependencies::of(chart, lookup).all.iter().any(|subchart| owner.starts_with(&subchart.folder))
+    };
+    printed_at.file.ancestors().filter(|folder| folder.ends_with("templates")).filter_map(Path::parent).any(has_it)
+}
+
+/// A field that is lacking because a template has printed an empty value there is reported at that value.
+pub(super) fn at_empty_value(finding: &Finding, text: &ObjectText<'_>) -> Option<(FileId, Finding)> {
+    let origin = &piece_of(&finding.related_place(&RelatedKind::EmptyField)?.span, text)?.origin.value.origin;
+    let action = &origin.printing().filter(|printing| !printing.is_serialised)?.at;
+    let span = if origin.span.is_empty() { origin.key.clone()? } else { origin.span.clone() };
+    let finding = finding.copied_to(span).with_lead_in(printed_by(action.file));
+    Some((origin.file, finding.related_to(Some(action.file.to_path_buf()), action.span.clone(), RelatedKind::Printed)))
 }
 
 fn printed_by(template: FileId) -> LeadIn {

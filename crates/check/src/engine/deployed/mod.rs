@@ -5,6 +5,7 @@
 
 mod chart;
 mod merge;
+mod merged_values;
 mod object;
 mod references;
 mod releases;

@@ -91,6 +91,13 @@ impl<'a> Judge<'a> {
                 finding.add_caveat(Caveat::FieldDropped);
             }
             let finding = &finding;
+            if let Some(at_value) = chart::at_empty_value(finding, &text) {
+                // Whoever installs a chart fills its empty defaults in.
+                if !self.is_bare_chart && finding.severity() > Severity::Hint {
+                    placed.push(at_value);
+                }
+                continue;
+            }
             match self.blame_for_lack(finding, piece, &text, object) {
                 Some(Blame::Patch(at)) => {
                     placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch)))
@@ -98,8 +105,10 @@ impl<'a> Judge<'a> {
                 // The file's own check has the hints.
                 _ if finding.severity() == Severity::Hint => {}
                 Some(Blame::Base(at)) => placed.push((at.file, finding.copied_to(at.span))),
-                None => placed
-                    .extend(at_origin(finding, piece, &text, self.lookup).map(|it| chart::relocated(it, piece.origin))),
+                None => placed.extend(
+                    at_origin(finding, piece, &text, self.lookup)
+                        .map(|it| chart::relocated(it, piece.origin, self.lookup)),
+                ),
             }
         }
         placed

@@ -14,6 +14,7 @@ use yamlens_model::usage::Role;
 use yamlens_model::value::{FileRange, Step, Value};
 use yamlens_workspace::{FileId, Lookup, archive_around};
 
+use super::merged_values::MergedValues;
 use super::values::{ValuesJudge, rests_on_chart};
 use super::{Judged, Share, Target};
 use crate::Trait;
@@ -28,6 +29,14 @@ impl Judged {
         lookup: &Lookup<'_>,
     ) {
         let releases = graph::releases(deployment, lookup);
+        let merged: Vec<MergedValues<'_>> = releases.iter().map(|release| MergedValues::of(release, lookup)).collect();
+        self.move_empty_defaults(&merged);
+        // A setting may name another chart than the one whose defaults are known.
+        for values in merged.iter().filter(|_| target.chart.is_none()) {
+            for (file, finding) in values.against_schemas(&target.settings(), lookup) {
+                self.share(file).findings.push(finding);
+            }
+        }
         if releases.iter().any(|release| release.chart.folder().is_some() && release.is_in_doubt()) {
             let findings = self.by_file.values_mut().flat_map(|share| &mut share.findings);
             findings.for_each(|finding| finding.add_caveat(Caveat::UnseenInput));
@@ -53,6 +62,25 @@ impl Judged {
                 self.share(file).add_explanation(finding, &lookup.read(&file).unwrap_or_default());
             }
             judged.typed.iter().for_each(|value| self.share(value.file).typed_values.push(value.span.start));
+        }
+    }
+
+    /// A default that is empty waits for a value, so the mistake is that of the release which gives none. Where several
+    /// give none, it is not known whose objects lack it.
+    fn move_empty_defaults(&mut self, releases: &[MergedValues<'_>]) {
+        let mut moved = Vec::new();
+        for (file, share) in &mut self.by_file {
+            for finding in std::mem::take(&mut share.findings) {
+                let askers = if Trait::Absence.holds_for(&finding) { releases } else { &[] };
+                let mut places = askers.iter().filter_map(|release| release.for_empty_default(*file, &finding));
+                match (places.next(), places.next()) {
+                    (Some(only), None) => moved.push(only),
+                    _ => share.findings.push(finding),
+                }
+            }
+        }
+        for (file, finding) in moved {
+            self.share(file).findings.push(finding);
         }
     }
 

@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 use yamlens_consumers::ChartPart;
+use yamlens_languages::pattern;
 use yamlens_model::fill_in::{is_fill_in, is_marked_for_filling};
 use yamlens_model::path::Path;
 use yamlens_model::place::Place;
@@ -12,7 +13,7 @@ use yamlens_syntax::{Kind, Node, Style};
 
 use super::demands::{self, relocated, repeated_item};
 use super::judgement::{Authority, FILL_IN, Judgement};
-use super::language::MistakeInScalar;
+use super::language::{MistakeInScalar, place_of};
 use super::layout::{is_collection, mark_of};
 use super::overview::Overview;
 use super::selection::{Datum, Found, Selector};
@@ -21,12 +22,12 @@ use crate::rules::scalar::type_mismatch;
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "invalid-value",
     summary: "The value has the right type, but is not one that its field takes.",
     why: "A field may take only certain words, a pattern or a range. Kubernetes also has rules for names, labels and\n\
           ports, schedules and time zones, and for values that go together, such as a selector and its template's labels.\n\
-          A pattern for durations, quantities, names or addresses is put in words. Text that is plainly\n\
+          A pattern is put in words where that can be done. Text that is plainly\n\
           there to be filled in, such as `<your-name>`, is a hint. A CRD's CEL rules are run, and give their own message.",
     example: [
         "app.yaml",
@@ -162,14 +163,19 @@ fn check_scalar<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<Findi
     }
     let words = authority.field.suggested_values().into_iter().filter_map(serde_json::Value::as_str);
     let meant = nearest(&visit.node.text(), words).map(str::to_owned);
+    let misfit = if let Violation::Pattern(it) = &violation { pattern::misfit(it, &visit.node.text()) } else { None };
+    let demand = misfit.as_ref().map_or_else(|| violation.to_string(), |misfit| misfit.demand.clone());
     let unmet = UnmetDemand {
         meant,
         lists_choices: violation.lists_choices(),
         is_long_standing: matches!(violation, Violation::NotOneOf(_) | Violation::Pattern(_))
             && authority.field.constraints().is_stable,
-        ..UnmetDemand::new(Found::at(visit.node), printable(&violation.to_string()).into())
+        ..UnmetDemand::new(Found::at(visit.node), printable(&demand).into())
     };
-    let finding = report(unmet, &judgement, visit.walker.path())?;
+    let mut finding = report(unmet, &judgement, visit.walker.path())?;
+    if let Some(misfit) = misfit.filter(|misfit| !misfit.span.is_empty()) {
+        finding = finding.narrowed_to(place_of(&misfit.span, visit.node));
+    }
     // A built-in type's format is a matter of decoding, as its other types are.
     let is_undecodable = matches!((violation, authority.field.source()), (Violation::Format(_), Source::Kubernetes));
     Some(Finding { rule: if is_undecodable { type_mismatch::RULE.name } else { RULE.name }, ..finding })
@@ -186,7 +192,9 @@ fn check_key(visit: &Visit<'_>, _inner: &Place) -> Option<Finding> {
     let Datum::Text(name) = Selector::new(visit).datum(visit.node) else { return None };
     let Verdict::Breaks(violation) = authority.field.check_key(&name) else { return None };
     let judgement = Judgement::of(visit, &visit.walker.steps, visit.node.as_child()?.value, authority)?;
-    let unmet = UnmetDemand::new(Found::at(visit.node), printable(&violation.to_string()).into());
+    let misfit = if let Violation::Pattern(it) = &violation { pattern::misfit(it, &name) } else { None };
+    let demand = misfit.map_or_else(|| violation.to_string(), |misfit| misfit.demand);
+    let unmet = UnmetDemand::new(Found::at(visit.node), printable(&demand).into());
     report(UnmetDemand { is_key: true, ..unmet }, &judgement, visit.walker.path())
 }
 

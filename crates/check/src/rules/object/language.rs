@@ -69,9 +69,11 @@ impl<'a> MistakeInScalar<'a> {
             return Some(hint.with_advice(Advice::Clause(FILL_IN.into())));
         }
         let finding = match or_else {
-            _ if mistake.is_doubtful => Finding::new(rule, severity.min(Severity::Warning), span, statement),
+            _ if mistake.is_doubtful => {
+                Finding::new(rule, severity.min(Severity::Warning), mark_of(scalar), statement).narrowed_to(span)
+            }
             Some(outcome) => unusable_value::finding(severity, span, &statement, outcome),
-            None => judgement.finding(rule, severity, span, statement),
+            None => judgement.finding(rule, severity, mark_of(scalar), statement).narrowed_to(span),
         };
         Some(with_cure(finding, &mistake, scalar))
     }
@@ -84,7 +86,7 @@ pub(super) fn keeps_its_actions(visit: &Visit<'_>, scalar: Node<'_>) -> bool {
 }
 
 /// Where a part of a scalar's text is written. The whole text is marked with its quotes, as other rules mark it.
-pub(super) fn place_of(part: &Span, scalar: Node<'_>) -> Span {
+pub(crate) fn place_of(part: &Span, scalar: Node<'_>) -> Span {
     let text = scalar.text();
     if *part == (0..text.len()) && !scalar.written().contains('\n') {
         return mark_of(scalar);

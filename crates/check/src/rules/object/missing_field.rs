@@ -2,7 +2,7 @@ use yamlens_consumers::ChartPart;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::validation::{Demand, Requirement};
 use yamlens_model::wording::{code, listed};
-use yamlens_model::{Advice, Finding, Fix, Severity};
+use yamlens_model::{Advice, Finding, Fix, RelatedKind, Severity};
 use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node};
 
@@ -182,6 +182,11 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
             format!("{fact}, which is fine in a patch or an excerpt"),
         ),
         None => judgement.finding(RULE.name, severity, mark_of(holder.node), fact),
+    };
+    let is_lacking = |key: &Node<'a>| gaps.iter().flat_map(|gap| &gap.names).any(|name| *name == key.text());
+    let finding = match holder.node.children().filter_map(|entry| entry.key).find(is_lacking) {
+        Some(key) => finding.related_to(None, key.span(), RelatedKind::EmptyField),
+        None => finding,
     };
     Some(relocated(finding, *holder))
 }

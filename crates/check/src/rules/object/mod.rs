@@ -10,7 +10,7 @@ mod custom_version;
 mod demands;
 mod field_releases;
 mod home;
-mod invalid_value;
+pub(crate) mod invalid_value;
 mod judgement;
 pub(crate) mod language;
 mod layout;

@@ -17,7 +17,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: Service\nspec:\n  ports:\n    - targetPort: \"8080\"\n",
         "apiVersion: v1\nkind: Service\nspec:\n  ports:\n    - targetPort: 8080\n",
     ],
-    traits: &[Trait::JudgesFields, Trait::NeedsFieldType],
+    traits: &[Trait::JudgesFields, Trait::JudgesType, Trait::NeedsFieldType],
     checks: &[Check::Scalar(check)],
 };
 

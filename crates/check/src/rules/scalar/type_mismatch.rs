@@ -29,7 +29,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: NO\n",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  country: \"NO\"\n",
     ],
-    traits: &[Trait::JudgesFields, Trait::NeedsFieldType, Trait::ComparesWithSchema],
+    traits: &[Trait::JudgesFields, Trait::JudgesType, Trait::NeedsFieldType, Trait::ComparesWithSchema],
     checks: &[Check::Scalar(check), Check::Value(check_shape), Check::Value(template_parameter::check)],
 };
 
@@ -82,6 +82,8 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
 fn with_right_unit(finding: Finding, scalar: &Scalar<'_>, expectation: Expectation) -> Finding {
     let parsed = expectation.language().filter(|language| language.gives_reasons());
     let Some(mistake) = parsed.and_then(|language| language.check(&scalar.text).err()) else { return finding };
+    let is_inside = mistake.span != (0..scalar.text.len());
+    let finding = if is_inside { finding.narrowed_to(language::place_of(&mistake.span, scalar.node)) } else { finding };
     // A thousandth of a core is `m`, so `Mi` would only be another mistake.
     if scalar.path.last_key().ends_with("cpu") && mistake.replacement.as_ref().is_some_and(|unit| unit.ends_with('i')) {
         return finding;

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use yamlens_consumers::{Context, Walker};
 use yamlens_deploy::helm::{ObjectFinding, Subject};
 use yamlens_gotemplate::HOLE;
+use yamlens_languages::spelling::nearest;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::path::is_key;
@@ -52,6 +53,10 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
             let first_key = root.children().next()?.key?;
             let lacking = ["apiVersion", "kind"].into_iter().find(|key| root.get(key).is_none())?;
             if root.children().any(|entry| entry.key.is_none_or(|key| key.is_opaque() || is_merge_key(key))) {
+                return None;
+            }
+            // A misspelt key has a finding of its own.
+            if root.children().filter_map(|entry| entry.key).any(|key| nearest(&key.text(), [lacking]).is_some()) {
                 return None;
             }
             (
@@ -140,7 +145,7 @@ impl<'a> ObjectReader<'a> {
 
     /// A rule that visits a collection may mark any value in it.
     fn subject_of(&self, finding: &Finding, visited: Node<'a>) -> Subject<'a> {
-        if type_mismatch::RULE.reported(finding) && !matches!(visited.kind(), Kind::Scalar(_)) {
+        if Trait::JudgesType.holds_for(finding) && !matches!(visited.kind(), Kind::Scalar(_)) {
             return Subject::Shape(visited);
         }
         let leaf = self.walker.file.source.leaf_before(finding.span.start);

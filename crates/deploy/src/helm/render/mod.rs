@@ -14,7 +14,7 @@ mod objects;
 mod origins;
 mod subcharts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_consumers::chart::layout::CHART_FILE;
@@ -108,6 +108,31 @@ pub fn render(release: &Release, lookup: &Lookup<'_>) -> Rendered {
         }
     }
     rendered
+}
+
+/// The values that one chart of a release gets.
+pub struct ChartValues {
+    pub folder: Arc<Path>,
+    /// The keys under which they stand in the values of the top chart.
+    pub keys: Vec<Arc<str>>,
+    /// The given values over the defaults.
+    pub values: Arc<Value>,
+}
+
+/// For the top chart, and then for each subchart that is switched on.
+pub(crate) fn values_by_chart(release: &Release, lookup: &Lookup<'_>) -> Vec<ChartValues> {
+    let given = release.given_values();
+    let top = Chart::load(&release.chart, &given, &mut Rendered::default(), lookup);
+    let mut pending = vec![(&top, Vec::new(), coalescing::final_values(&top, &given, &mut Vec::new()))];
+    let mut all = Vec::new();
+    while let Some((chart, keys, values)) = pending.pop() {
+        for subchart in &chart.subcharts {
+            let inner_keys = [&keys[..], std::slice::from_ref(&subchart.name)].concat();
+            pending.extend(values.get(&subchart.name).map(|inner| (subchart, inner_keys, inner.clone())));
+        }
+        all.push(ChartValues { folder: chart.folder.clone(), keys, values });
+    }
+    all
 }
 
 /// Why Helm refuses a chart for its Chart.yaml alone.

@@ -1,4 +1,10 @@
-//! Says in words what the common patterns of CRDs ask, so that a message need not show a regular expression.
+//! Says in words what a schema's pattern asks, so that a message need not show a regular expression.
+//!
+//! [`explain`] knows the common patterns of CRDs, and what was likely meant. [`misfit`] is for any other.
+
+mod misfit;
+
+pub use misfit::{Misfit, misfit};
 
 use crate::duration::Dialect;
 use crate::language::{Mistake, choices, quoted, stray_character};
