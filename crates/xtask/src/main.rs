@@ -22,6 +22,7 @@ mod sops;
 mod survey;
 mod tables;
 mod tools;
+mod yaml;
 
 use clap::Parser;
 

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
 
 use super::hosts::Hosts;
-use super::repository::documents;
 use crate::tools;
+use crate::yaml::documents;
 
 /// Copies of the given charts, by name. They lie in the web server's `sources`, where their schemas are served.
 pub(super) struct Charts(BTreeMap<String, PathBuf>);

@@ -22,7 +22,6 @@ use hosts::Hosts;
 use judge::{Judge, Verdict};
 use program::{Mark, Program};
 use repository::Release;
-pub(crate) use repository::documents;
 use slips::Slip;
 
 const MIN_SHARE_MARKED: f64 = 0.95;

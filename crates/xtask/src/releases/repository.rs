@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value as Json;
-use yamlens_model::file::parse_once;
-use yamlens_model::value::{KeyNames, Loader};
-use yamlens_readers::Reader;
-use yamlens_workspace::FileId;
+
+use crate::yaml::documents;
 
 pub(super) struct Release {
     /// From the top of the repository.
@@ -21,11 +19,6 @@ pub(super) struct Release {
     pub address: String,
     /// The entries of `patches` with which Flux builds its folder.
     pub patches: Vec<Json>,
-}
-
-pub(crate) fn documents(text: &str) -> Vec<Json> {
-    let mut loader = Loader::new(FileId::new(Path::new("")), Reader::Kubectl, KeyNames::AsKubectl);
-    parse_once(text).roots().map(|root| loader.load(root).to_json()).collect()
 }
 
 /// Those that have a file to themselves, with no variable, and that name one version of a chart. Their `valuesFrom` is

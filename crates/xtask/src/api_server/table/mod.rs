@@ -46,7 +46,7 @@ struct Samples {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let path = trials::folder().join("table-samples.yaml");
-    let documents = crate::releases::documents(&fs::read_to_string(&path)?);
+    let documents = crate::yaml::documents(&fs::read_to_string(&path)?);
     let (samples, objects) = documents.split_first().context("there are no samples")?;
     let samples = Samples::deserialize(samples)?;
     let table = Validations::parse(TABLE);
