@@ -84,3 +84,14 @@ fn a_successor_with_other_fields_is_not_offered_as_a_fix() {
     let ingress = object("extensions/v1beta1", "Ingress", "spec:\n  backend: {serviceName: shop, servicePort: 80}");
     check_unsafe_fix(&ingress, &ingress);
 }
+
+#[test]
+fn the_slash_of_a_custom_version_may_be_lost_or_misplaced() {
+    for version in ["keda.shv1alpha1", "keda.s/hv1alpha1"] {
+        let marks = "^".repeat(version.len());
+        check(&format!(
+            "apiVersion: {version}\n            {marks} warning unknown-kind: `keda.sh/v1alpha1`\n\
+             kind: ScaledObject\nmetadata: {{name: shop}}"
+        ));
+    }
+}

@@ -51,6 +51,22 @@ fn a_dash_that_cuts_an_item_in_two_is_one_finding() {
 }
 
 #[test]
+fn a_dash_is_found_in_an_item_with_three_required_keys_too() {
+    check(&object(
+        "gateway.networking.k8s.io/v1",
+        "Gateway",
+        "
+        spec:
+          gatewayClassName: edge
+          listeners:
+            - name: web
+            - protocol: HTTP
+              ^^^^^^^^ warning missing-field: the dash on this line cuts one item in two
+              port: 80",
+    ));
+}
+
+#[test]
 fn a_mount_needs_its_volume() {
     check(&pod("
         volumeMounts:

@@ -47,6 +47,23 @@ fn a_field_of_the_mapping_above_is_indented() {
 }
 
 #[test]
+fn the_entries_of_a_lost_key_are_one_finding_even_by_the_catalogue() {
+    check(&object(
+        "argoproj.io/v1alpha1",
+        "Application",
+        "
+        spec:
+          project: default
+          destination: {name: home}
+          source:
+            repoURL: https://example.com/shop.git
+            automated: {prune: true}
+            ^^^^^^^^^ warning unknown-field: it belongs under `syncPolicy`, beside `source`
+            syncOptions: [CreateNamespace=true]",
+    ));
+}
+
+#[test]
 fn entries_that_one_slip_has_displaced_get_one_finding() {
     let before = object(
         "v1",

@@ -24,6 +24,15 @@ pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongN
 
     let kinds = catalogue::kinds(group);
     if kinds.is_empty() {
+        // The slash may be lost, or in the wrong place.
+        let joined = api_version.replace('/', "");
+        let with_slash = |known: &str| {
+            let meant = likeliest_version(known, joined.strip_prefix(known)?, &kind_name)?;
+            if meant.replace('/', "") == joined { Some(meant) } else { None }
+        };
+        if let Some(name) = catalogue::groups().into_iter().find_map(with_slash) {
+            return meant(version, name);
+        }
         let mut near_groups = catalogue::groups().into_iter().filter(|known| is_misspelt_group(group, known));
         return meant(version, near_groups.find_map(in_group)?);
     }

@@ -1,5 +1,6 @@
 //! Finds the level at which a key belongs, when its own mapping has no such field.
 
+use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
 use yamlens_schema::{Child as Answer, Field};
 use yamlens_syntax::{Child, Kind, Node};
@@ -63,7 +64,21 @@ pub(super) fn find<'a>(entry: Child<'a>, earlier: &[Child<'a>], levels: &[Level<
     };
     nearest
         .or_else(|| neighbour.and_then(|(child, field)| wanted.under_empty_map(child, &field)))
+        .or_else(|| under_lost_key(own, outer.last()?))
         .or_else(|| wanted.elsewhere(own, outer.last()))
+}
+
+/// The entries under a key whose line is lost join the mapping above. One alone may as well be a new field of that.
+fn under_lost_key<'a>(own: &Level<'a>, parent: &Level<'a>) -> Option<Home<'a>> {
+    let keys = own.mapping.children().take(MAX_WALKED_ENTRIES).filter_map(|entry| entry.key).map(Node::text);
+    let strays: Vec<_> = keys.filter(|key| own.field.child(key) == Answer::Forbidden).collect();
+    if strays.len() < 2 {
+        return None;
+    }
+    let mut homes = parent.field.properties();
+    homes.retain(|home| parent.mapping.get(home.name).is_none() && strays.iter().all(|key| names(&home.field, key)));
+    let [home] = homes.as_slice() else { return None };
+    Some(Home::Elsewhere { shown: format!("{}, beside {}", code(home.name), code(&key_of(own.mapping)?.text())) })
 }
 
 /// Whether a field takes a value of this shape.

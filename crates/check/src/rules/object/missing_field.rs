@@ -172,7 +172,9 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
         return None;
     }
     let lower_half = below.or(above.map(|_| holder.node));
-    let severity = severity_of_gap(&judgement, &overview, lower_half.is_some())?;
+    // The two halves of an item lack each of its required keys once.
+    let gaps_of_split = if lower_half.is_some() { authority.field.required().len().max(2) } else { 0 };
+    let severity = severity_of_gap(&judgement, &overview, gaps_of_split)?;
     let finding = match lower_half {
         Some(lower) => with_stray_dash(judgement.finding(RULE.name, severity, mark_of(lower), fact), lower, visit),
         None if is_excerpt(&judgement, &overview) => Finding::new(
@@ -216,12 +218,13 @@ fn is_nameless(judgement: &Judgement<'_>) -> bool {
     judgement.strictness.has_excerpts && judgement.object.get("metadata").is_none()
 }
 
-fn severity_of_gap(judgement: &Judgement<'_>, overview: &Overview, is_evident: bool) -> Option<Severity> {
+/// `gaps_of_split` is how many gaps a stray dash accounts for, if there is one.
+fn severity_of_gap(judgement: &Judgement<'_>, overview: &Overview, gaps_of_split: usize) -> Option<Severity> {
     let severity = judgement.severity(judgement.strictness.missing_fields.evident)?;
     if is_nameless(judgement) {
         return None;
     }
-    let is_only_split = is_evident && overview.basic_gaps.len() <= 2;
+    let is_only_split = gaps_of_split > 0 && overview.basic_gaps.len() <= gaps_of_split;
     Some(if is_excerpt(judgement, overview) && !is_only_split { Severity::Hint } else { severity })
 }
 
