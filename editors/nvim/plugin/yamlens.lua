@@ -4,6 +4,9 @@ local fallback = { priority = -math.huge }
 vim.filetype.add({
   pattern = {
     ["Kustomization"] = { "yaml", fallback },
+    ["network%-config"] = { "yaml", fallback },
+    ["user%-data"] = { "yaml", fallback },
+    ["vendor%-data"] = { "yaml", fallback },
     [".*%.ya?ml%.gotmpl"] = { "yaml.template", fallback },
     [".*%.ya?ml%.j2"] = { "yaml.template", fallback },
     [".*%.ya?ml%.tftpl"] = { "yaml.template", fallback },

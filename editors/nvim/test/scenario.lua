@@ -204,6 +204,8 @@ end)
 step("kustomizations, templates and Terraform code are served by their names", function()
   for _, name in ipairs({
     "Kustomization",
+    "user-data",
+    "network-config",
     "a.yaml.tftpl",
     "a.yaml.gotmpl",
     "a.yaml.j2",

@@ -13,7 +13,12 @@ const languages = [
 ];
 
 /** These are served whatever language VS Code takes them for. */
-const patterns = ["**/*.{yml,yaml}.{erb,tftpl,gotmpl,j2,tmpl}", "**/templates/**/_*.tpl", "**/*.{tf,tofu}"];
+const patterns = [
+  "**/*.{yml,yaml}.{erb,tftpl,gotmpl,j2,tmpl}",
+  "**/templates/**/_*.tpl",
+  "**/*.{tf,tofu}",
+  "**/{user-data,vendor-data,network-config}",
+];
 
 export const servedDocuments = [
   ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),

@@ -122,7 +122,7 @@ pub(super) fn file_watchers() -> Registration {
     let edited = [
         "**/*.{yaml,yml,json,tpl}",
         "**/*.{erb,gotmpl,j2,tftpl,tmpl,tf,tofu,sh}",
-        "**/Kustomization",
+        "**/{Kustomization,user-data,vendor-data,network-config}",
         "**/yamlens.toml",
         "**/.gitignore",
     ];
