@@ -24,7 +24,6 @@ mod scripts;
 mod structure;
 mod tools;
 mod walker;
-pub mod workspace;
 
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;

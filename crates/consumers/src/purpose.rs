@@ -24,7 +24,7 @@ const DATA_FOLDERS: [&str; 8] =
     ["testdata", "test-data", "test_data", "testfiles", "test_files", "__fixtures__", "__snapshots__", ".kyverno-test"];
 
 /// Folders that hold tests, wherever they are.
-const TEST_FOLDERS: [&str; 5] = ["tests", "__tests__", "testing-manifests", ".chainsaw-test", "kuttl"];
+const TEST_FOLDERS: [&str; 6] = ["tests", "__tests__", "test-charts", "testing-manifests", ".chainsaw-test", "kuttl"];
 
 /// These folders hold tests too, unless they are one environment among others.
 const TEST_OR_ENVIRONMENT: [&str; 3] = ["test", "testing", "e2e"];
@@ -68,7 +68,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             return Purpose::Installed;
         } else if holds_tests(name, &parent, lookup) {
             purpose = Purpose::Test;
-        } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
+        } else if RECORD_FOLDERS.contains(&name) || name.starts_with("archived-") || names_release(name) {
             purpose = purpose.max(Purpose::Record);
         }
         parent.push(name);

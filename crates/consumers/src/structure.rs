@@ -19,6 +19,16 @@ pub trait Structure: Sync {
         false
     }
 
+    /// Whether it fills in this key of the mapping at `path` before it asks for it.
+    fn supplies_key(&self, _path: Path<'_>, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a field for text gets a bare `5` or `true` as that text, and not as a value of another type.
+    fn takes_scalars_as_written(&self) -> bool {
+        false
+    }
+
     /// Whether `path` leads to something that it takes on its own: the document, or an item of a `List`.
     fn is_object(&self, path: Path<'_>) -> bool {
         path.0.is_empty()

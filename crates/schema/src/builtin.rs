@@ -83,9 +83,11 @@ pub fn tool_file(name: &str) -> Option<Field> {
     PUBLISHED.entry_point(name).or_else(|| DOCUMENTED.entry_point(name))
 }
 
-/// A kind of OpenShift, its Operator Lifecycle Manager or Tekton. No package has their types.
+/// A kind of OpenShift, its Operator Lifecycle Manager or Tekton, or a Gatekeeper constraint of any kind. No package has
+/// their types.
 pub fn documented_kind(api_version: &str, kind: &str) -> Option<Field> {
-    DOCUMENTED.entry_point(&[api_version, " ", kind].concat())
+    let entry_point = |kind: &str| DOCUMENTED.entry_point(&[api_version, " ", kind].concat());
+    entry_point(kind).or_else(|| entry_point("*"))
 }
 
 #[cfg(test)]

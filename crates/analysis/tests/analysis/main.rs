@@ -37,5 +37,7 @@ mod syntax;
 mod terraform;
 mod terraform_modules;
 mod tool_files;
+mod tool_types;
 mod versions;
 mod well_known;
+mod working_files;

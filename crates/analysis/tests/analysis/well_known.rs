@@ -97,11 +97,11 @@ fn a_tool_may_depart_from_its_parser() {
         --- conda_build_config.yaml
         python: [3.10]
         --- prometheus.yml
-        scrape_configs: [{labels: {country: NO}}]
-                                            ^^ hint ambiguous-boolean
+        scrape_configs: [{job_name: NO}]
+                                    ^^ hint ambiguous-boolean
         --- configuration.yaml
         automation: [{trigger: {to: off}}]
-                                    ^^^ warning ambiguous-boolean
+                                    ^^^ warning lost-text
         scene: [{entities: {light.porch: {state: on}}}]
                                                  ^^ hint ambiguous-boolean
         ",

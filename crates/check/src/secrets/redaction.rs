@@ -8,7 +8,7 @@ use super::{Secrets, words};
 
 /// The words that rules put in backticks when they give advice.
 const ADVICE_WORDS: &str = "quote toString b64enc indent nindent toYaml toJson int int64 printf str Values sops edit yamlens toml \
-                            schemas fetch stringData data";
+                            schemas fetch stringData data echo n";
 
 /// Punctuation up to this length names a cause, as ` #` does. More of it may be a password.
 const MAX_PUNCTUATION: usize = 2;

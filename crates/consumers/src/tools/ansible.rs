@@ -82,6 +82,9 @@ impl Consumer for Ansible {
         if candidate.get("all").is_some_and(|group| group.get("hosts").or(group.get("children")).is_some()) {
             return Some("it is an inventory".into());
         }
+        if candidate.stem() == "requirements" && (candidate.has("roles") || candidate.has("collections")) {
+            return Some("it lists the roles or collections to install".into());
+        }
         let (file, folder) = (candidate.file, candidate.file.folder()?);
         let near: Vec<&str> = candidate.folders().take(6).collect();
         let in_role = near.iter().position(|name| ROLE_FOLDERS.contains(name)).is_some_and(|at| {
@@ -105,7 +108,8 @@ impl Consumer for Ansible {
         if ansible_modules::takes_only_text(path) {
             return Some(Expectation::new(Accepts::STRING, Otherwise::RejectedBy("Ansible")));
         }
-        ansible_modules::takes_text(path).then_some(Expectation::TEXT)
+        let is_wanted_version = path.matches("roles/*/version") || path.matches("collections/*/version");
+        (is_wanted_version || ansible_modules::takes_text(path)).then_some(Expectation::TEXT)
     }
 
     /// As Python's `str` does.

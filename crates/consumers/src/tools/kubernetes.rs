@@ -9,6 +9,7 @@ use yamlens_schema::{Accepts, Field, Format};
 use yamlens_syntax::{Child, Kind, Node};
 
 use super::kubernetes_structure::ApiServer;
+use super::well_known::is_for_a_tool;
 use crate::Scalar;
 use crate::candidate::{Candidate, RECOGNISED_WITHIN};
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode, is_timestamp};
@@ -57,7 +58,7 @@ impl Consumer for Kubernetes {
     fn recognise(&self, candidate: &Candidate<'_>) -> Option<String> {
         let is_scalar = |key: &str| candidate.get(key).is_some_and(|value| matches!(value.kind(), Kind::Scalar(_)));
         if is_scalar("apiVersion") && is_scalar("kind") {
-            return Some("it has `apiVersion` and `kind`".into());
+            return if is_for_a_tool(candidate) { None } else { Some("it has `apiVersion` and `kind`".into()) };
         }
         // One of the two may be misspelt or forgotten.
         candidate.get("metadata").filter(|metadata| metadata.kind() == Kind::Mapping)?;

@@ -14,7 +14,7 @@ use yamlens_syntax::Node;
 use super::kubernetes::{is_object, object_around};
 use crate::purpose::{Purpose, purpose_of};
 use crate::scripts::is_completed_by_script;
-use crate::{Grade, Strictness, Structure, schemas};
+use crate::{Grade, Strictness, Structure, openshift_template, schemas};
 
 static VALIDATIONS: LazyLock<Validations> = LazyLock::new(|| {
     Validations::parse(concat!(
@@ -102,8 +102,13 @@ impl Structure for ApiServer {
             // kubectl sends a list's items, and not the list.
             return Strictness::OFF;
         }
-        if path.matches("metadata/name") && !self.keeps_identity(file) {
+        let has_free_name = || object.and_then(|it| it.get_text("apiVersion")).is_some_and(|it| names_users(&it));
+        if path.matches("metadata/name") && (!self.keeps_identity(file) || has_free_name()) {
             return Strictness { values: Grade::OFF, ..strict };
+        }
+        if path.matches("metadata/name") && object.is_some_and(openshift_template::is_template_node) {
+            // `oc process` does not store the Template, so any name will do.
+            return Strictness { values: Grade::NOTED, ..strict };
         }
         let is_pinned = file.settings.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
         if path.matches("metadata/namespace") && *field.source() != Source::Kubernetes {
@@ -127,6 +132,13 @@ impl Structure for ApiServer {
 
     fn allows_key(&self, path: Path<'_>, _value: Node<'_>, _file: File<'_>) -> bool {
         PATCH_DIRECTIVES.iter().any(|directive| path.last_key().starts_with(directive))
+    }
+
+    /// Tekton's CRDs require the name of a step, but its webhook has added an empty one by then.
+    fn supplies_key(&self, path: Path<'_>, name: &str) -> bool {
+        let is_step_name = name == "name" && (path.matches("**/steps/*") || path.matches("**/sidecars/*"));
+        let version = || object_around(path)?.get_text("apiVersion");
+        is_step_name && version().is_some_and(|version| version.starts_with("tekton.dev/"))
     }
 
     fn is_object(&self, path: Path<'_>) -> bool {
@@ -197,6 +209,11 @@ fn is_in_metadata(path: Path<'_>) -> bool {
 /// OpenShift's own servers take names such as `system:admin` and `image:tag`.
 fn takes_free_names(api_version: &str) -> bool {
     api_version.contains("openshift.io/")
+}
+
+/// OpenShift's groups and its constraints for pods are named as freely as roles are.
+fn names_users(api_version: &str) -> bool {
+    ["user.openshift.io/", "security.openshift.io/"].iter().any(|group| api_version.starts_with(group))
 }
 
 fn is_local(object: Node<'_>) -> bool {

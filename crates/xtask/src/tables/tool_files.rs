@@ -43,6 +43,12 @@ pub(super) fn table() -> Result<String> {
             task["properties"]["task"] = json!({"type": "string"});
             task["properties"]["inputs"] = inputs;
         }
+        if name == "drone" {
+            // Each runner has its own kind of step, under a condition that says nothing of the list's type.
+            let kinds =
+                ["step_docker", "step_kubernetes", "step"].map(|it| json!({"$ref": format!("#/definitions/{it}")}));
+            schema["definitions"]["kind_pipeline"]["properties"]["steps"]["items"] = json!({"anyOf": kinds});
+        }
         simplify(&mut schema);
         let prefix = format!("{name}.");
         Flattener::new(&mut graph, &schema, &prefix, &[]).add_root(name, &schema, &compile(&schema)?, "file")?;

@@ -23,7 +23,8 @@ pub(super) fn under_defaults(failures: &[Failure]) -> Vec<(FileId, Finding)> {
     // A chart that asks for a value may well fail further on without it.
     let asks_for_values = errors.clone().any(|(_, _, error)| matches!(error.kind, FailureKind::Refused { .. }));
     let reported = errors.filter(|(_, _, error)| match &error.kind {
-        FailureKind::MissingTemplate(_) | FailureKind::WrongArgumentCount { .. } => true,
+        FailureKind::WrongArgumentCount { .. } => true,
+        FailureKind::MissingTemplate(name) => !(asks_for_values && name.is_empty()),
         FailureKind::NoFields { given, .. } | FailureKind::WrongArgument { given, .. } => {
             *given != NOTHING && !asks_for_values
         }

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use yamlens_consumers::workspace::workspace_of;
+use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
@@ -17,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
     summary: "A deployment names a file or a folder that is not there.",
     why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
           It is a hint if a script in a folder above names the file, or if a sample such as `.env.example` stands beside it.\n\
+          So it is in a folder of archived files.\n\
           So it is in a deployment that is suspended, or that the repository's clusters no longer include.\n\
           Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
     example: [
@@ -39,6 +40,9 @@ pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, loo
     }
     let (severity, outcome) = match source_of(path, at.file.parent()?, lookup) {
         Some(source) => (Severity::Hint, format!("it seems to be made from {}", code(&name_of(&source)))),
+        None if purpose_at(&at.file, lookup) == Purpose::Record => {
+            (Severity::Hint, "this seems to be kept from an earlier release".into())
+        }
         None => (Severity::Warning, format!("{tool} fails, unless it is generated first")),
     };
     Some(Finding::new(RULE.name, severity, at.span.clone(), format!("{} is not there: {outcome}", code(written))))
@@ -46,7 +50,7 @@ pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, loo
 
 /// A folder and those above it, within its workspace.
 fn upwards<'a>(folder: &'a Path, lookup: &Lookup<'_>) -> impl Iterator<Item = &'a Path> + use<'a> {
-    let top = workspace_of(folder, lookup).unwrap_or_else(|| folder.into());
+    let top = lookup.workspace_of(folder).unwrap_or_else(|| folder.into());
     folder.ancestors().take_while(move |above| above.starts_with(&top))
 }
 
@@ -63,8 +67,12 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
     };
     let names_it = |script: &PathBuf| {
         let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
-        SCRIPT_ENDINGS.iter().any(|ending| name_of(script).ends_with(ending))
-            && lookup.read(script).is_ok_and(|text| text.split(|c| !is_in_name(c)).any(|word| word == name))
+        let has_ending = SCRIPT_ENDINGS.iter().any(|ending| name_of(script).ends_with(ending));
+        let is_bare_neighbour = script.extension().is_none() && script.parent() == Some(listed_in);
+        let is_script_for_it = |text: String| {
+            (has_ending || text.starts_with("#!")) && text.split(|c| !is_in_name(c)).any(|word| word == name)
+        };
+        (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
     };
     let sample = lookup.list(missing.parent()?, false).into_iter().find(is_sample);
     sample.or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))

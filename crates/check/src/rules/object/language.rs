@@ -29,6 +29,11 @@ impl<'a> MistakeInScalar<'a> {
     pub(super) fn find(visit: &Visit<'a>, scalar: Node<'a>, language: &Language) -> Option<Self> {
         let text = match Selector::new(visit).datum(scalar) {
             Datum::Text(text) if !text.is_empty() => text,
+            Datum::Number(_) | Datum::Boolean(_)
+                if visit.walker.context.profile().structure.takes_scalars_as_written() =>
+            {
+                scalar.text()
+            }
             Datum::Unknown if language.notation == Notation::Template && keeps_its_actions(visit, scalar) => {
                 scalar.text()
             }

@@ -59,6 +59,7 @@ pub(super) struct Gap<'a> {
 /// What the visited mapping lacks, by its fields and by the consumer's validation.
 pub(super) fn gaps_in<'a>(visit: &Visit<'a>) -> Vec<Gap<'a>> {
     let (selector, mapping) = (Selector::new(visit), Found::at(visit.node));
+    let structure = visit.walker.context.profile().structure;
     let mut gaps = Vec::new();
     for authority in Authority::all(visit.place) {
         let required = authority.field.required();
@@ -76,7 +77,7 @@ pub(super) fn gaps_in<'a>(visit: &Visit<'a>) -> Vec<Gap<'a>> {
         };
         let is_lacking = |name: &&'a str| match selector.get(mapping, name) {
             Selected::Present(found) => is_unset(name, found.node),
-            Selected::Absent { .. } => true,
+            Selected::Absent { .. } => !structure.supplies_key(visit.walker.path(), name),
             Selected::Unknown => false,
         };
         let gap = |name: &str| Gap {

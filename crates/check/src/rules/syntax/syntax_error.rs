@@ -47,6 +47,9 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         _ if context.templated || (fault.near_placeholder && context.may_fill_in(line)) => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
+        FaultKind::StrayText if begins_with_name_in_braces(line) => {
+            return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
+        }
         _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),
         FaultKind::ReservedStart => {
             let message = format!("bare text cannot begin with {}: quote it", code(&written[..1]));
@@ -77,6 +80,12 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         FaultKind::Invalid => "this is not valid YAML",
     };
     Some(Finding::new(RULE.name, Severity::Error, span, message.into()))
+}
+
+/// `image: {REGISTRY}/shop`, which is for a person or for `sed` to complete.
+fn begins_with_name_in_braces(line: &str) -> bool {
+    let name = line.split_once(": {").and_then(|(_, rest)| rest.split_once('}'));
+    name.is_some_and(|(name, _)| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_'))
 }
 
 fn report_tolerated(tolerated: Tolerated, span: Span, context: &Context) -> Finding {

@@ -79,6 +79,10 @@ fn linked(finding: Finding, failure: &Failure) -> Finding {
 
 pub(crate) fn missing_template(failure: &Failure, open: &OpenTemplate, chart: &Surroundings<'_>) -> Option<Finding> {
     let FailureKind::MissingTemplate(name) = &failure.kind else { return None };
+    // A variable is left without a name in a branch that has already failed.
+    if name.is_empty() {
+        return None;
+    }
     let meant = nearest(name, open.template_names());
     if !chart.has_all_templates() {
         // A subchart that is not at hand is unlikely to define what is nearly one of this chart's own names.

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use yamlens_consumers::chart::layout::CHART_FILE;
+use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_consumers::{Context, Walker};
 use yamlens_deploy::helm::{ObjectFinding, Subject};
 use yamlens_gotemplate::HOLE;
@@ -35,15 +37,24 @@ pub(super) fn object_findings<'a>(file: File<'a>, context: &'a Context) -> Vec<O
         if let Some(finding) = first_error {
             reader.object_findings.push(ObjectFinding { finding, subject: Subject::Syntax });
         } else if let Some(root) = segments.find_map(|segment| segment.root()) {
-            reader
-                .object_findings
-                .extend(no_object(root).map(|finding| ObjectFinding { finding, subject: Subject::Document(root) }));
+            if let Some(finding) = no_object(root)
+                && is_installed(file)
+            {
+                reader.object_findings.push(ObjectFinding { finding, subject: Subject::Document(root) });
+            }
             let place = reader.walker.go_to(root);
             reader.value(root, place);
         }
     }
     reader.object_findings.retain(|found| found.finding.severity() > Severity::Hint);
     reader.object_findings
+}
+
+/// A template outside any chart is for another program, and a test's chart may only be there to be rendered.
+fn is_installed(file: File<'_>) -> bool {
+    let Some(template) = file.host else { return true };
+    let is_in_chart = template.ancestors().skip(1).any(|folder| file.lookup.exists(&folder.join(CHART_FILE)));
+    is_in_chart && purpose_at(template, file.lookup) < Purpose::Test
 }
 
 /// Helm sends every document that it has printed to the cluster, so each has to say what it is.

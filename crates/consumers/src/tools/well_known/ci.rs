@@ -4,7 +4,7 @@ use yamlens_readers::Reader::{GoYamlV2, GoYamlV3, Psych, PyYaml, SnakeYaml, Yaml
 use yamlens_syntax::{Kind, Node};
 
 use super::signs::Sign::{self, Both, Has, HasItemWith, Holds, In, Lacks, NameHas, Named, Under};
-use super::types::Coercion::{Converts, ConvertsNumbers, KeepsText, Refuses};
+use super::types::Coercion::{Converts, ConvertsNumbers, Decodes, Refuses};
 use super::types::Types;
 use super::{WellKnown, departures, tool, with_profile};
 use crate::Profile;
@@ -16,8 +16,11 @@ pub(super) static TOOLS: &[&WellKnown] = &[
     &tool("bitbucket-pipelines", "Bitbucket Pipelines", SnakeYaml, BITBUCKET).typed(&BITBUCKET_TYPES),
     // gcloud and the service's triggers have different parsers.
     &with_profile(Profile::new("cloud-build", "Cloud Build", None), CLOUD_BUILD).typed(&CLOUD_BUILD_TYPES),
+    &with_profile(Profile::new("codebuild", "CodeBuild", None), CODEBUILD).typed(&Types::new("codebuild", Converts)),
     &tool("drone", "Drone", GoYamlV2, DRONE).typed(&DRONE_TYPES),
-    &tool("woodpecker", "Woodpecker", GoYamlV3, WOODPECKER).typed(&WOODPECKER_TYPES),
+    &tool("woodpecker", "Woodpecker", GoYamlV3, WOODPECKER)
+        .typed(&WOODPECKER_TYPES)
+        .with_text_at(&["**/environment/*"]),
     &tool("azure-pipelines", "Azure Pipelines", Yaml12, AZURE)
         .typed(&AZURE_TYPES)
         .with_text_at(AZURE_TEXTS)
@@ -31,6 +34,10 @@ pub(super) static TOOLS: &[&WellKnown] = &[
     &tool("github-issue-form", "GitHub", Psych, ISSUE_FORM).typed(&ISSUE_FORM_TYPES),
     &tool("github-discussion-form", "GitHub", Psych, DISCUSSION_FORM).typed(&DISCUSSION_FORM_TYPES),
     &tool("github-funding", "GitHub", Psych, &[Named(&["FUNDING"])]).typed(&FUNDING_TYPES),
+    &with_profile(Profile::new("github-release", "GitHub", None), RELEASE_NOTES).typed(&RELEASE_NOTES_TYPES),
+    // Several actions read files of these two names, each with a parser of its own.
+    &with_profile(Profile::new("github-labeler", "a labeler action", None), LABELER).typed(&LABELER_TYPES),
+    &with_profile(Profile::new("github-labels", "a list of labels", None), LABELS).typed(&LABELS_TYPES),
 ];
 
 const CIRCLECI_PROFILE: Profile =
@@ -48,19 +55,27 @@ const BUILDKITE_TEXTS: &[&str] = &["**/env/*", "**/matrix/*", "**/matrix/setup/*
 const BITBUCKET: &[Sign] = &[Named(&["bitbucket-pipelines"])];
 const BITBUCKET_TYPES: Types = Types::new("bitbucket-pipelines", Converts);
 
-const CLOUD_BUILD: &[Sign] = &[Both(&NameHas(&["cloudbuild"]), &HasItemWith("steps", &["name"]))];
+const CLOUD_BUILD: &[Sign] = &[
+    Both(&NameHas(&["cloudbuild"]), &HasItemWith("steps", &["name"])),
+    Both(&In("cloudbuild"), &HasItemWith("steps", &["name"])),
+];
 /// As in any API of Google's, `wait_for` is `waitFor`.
 const CLOUD_BUILD_TYPES: Types = Types { takes_key: |key| key.contains('_'), ..Types::new("cloud-build", Refuses) };
 
+const CODEBUILD: &[Sign] = &[Both(&NameHas(&["buildspec", "codebuild"]), &Has(&["phases", "batch"]))];
+
 /// Files for Drone before 1.0 have no `kind`, and other keys.
 const DRONE: &[Sign] = &[Both(&Named(&[".drone"]), &Has(&["kind"]))];
-const DRONE_TYPES: Types = Types::new("drone", KeepsText);
+/// A condition is one word, a list, or a mapping with `include` and `exclude`.
+const DRONE_TYPES: Types = Types { untyped: &["trigger/*", "**/when/*"], ..Types::new("drone", Decodes) };
 
 const WOODPECKER: &[Sign] = &[Named(&[".woodpecker"]), Both(&In(".woodpecker"), &Has(&["steps"]))];
-/// The schema lacks the keys of releases before 3.0.
+/// The schema lacks the keys of releases before 3.0, which also took `environment` as a list.
 const WOODPECKER_TYPES: Types = Types {
     takes_key: |key| ["branches", "group", "pipeline", "platform", "secrets"].contains(&key),
-    ..Types::new("woodpecker", KeepsText)
+    untyped: &["**/environment"],
+    merges_lists: true,
+    ..Types::new("woodpecker", Decodes)
 };
 
 const AZURE_KEYS: Sign = Has(&["steps", "jobs", "stages", "extends", "variables"]);
@@ -81,7 +96,9 @@ const TRAVIS_TYPES: Types = Types { checks_choices: false, untyped: &["*/*"], ..
 
 const CODECOV: &[Sign] =
     &[Named(&[".codecov"]), Both(&Named(&["codecov"]), &Has(&["coverage", "codecov", "comment", "ignore", "flags"]))];
-const CODECOV_TYPES: Types = Types { checks_choices: false, ..Types::new("codecov", Converts) };
+/// A range is `70..100`, or a list of the two.
+const CODECOV_TYPES: Types =
+    Types { checks_choices: false, untyped: &["coverage/range"], ..Types::new("codecov", Converts) };
 
 const MERGIFY: &[Sign] = &[Named(&[".mergify"]), Both(&Named(&["mergify"]), &In(".github"))];
 
@@ -99,6 +116,17 @@ const ISSUE_FORM_TYPES: Types = Types::new("github-issue-form", ConvertsNumbers)
 const DISCUSSION_FORM: &[Sign] = &[Both(&In(".github/DISCUSSION_TEMPLATE"), &Has(&["body"]))];
 const DISCUSSION_FORM_TYPES: Types = Types::new("github-discussion-form", ConvertsNumbers);
 const FUNDING_TYPES: Types = Types { untyped: &["*"], ..Types::new("github-funding", Converts) };
+
+const RELEASE_NOTES: &[Sign] = &[Both(&Both(&Named(&["release"]), &In(".github")), &Has(&["changelog"]))];
+const RELEASE_NOTES_TYPES: Types = Types::new("github-release", Converts);
+const LABELER: &[Sign] = &[Both(&Named(&["labeler"]), &In(".github"))];
+const LABELER_TYPES: Types = Types::new("github-labeler", Converts);
+const LABELS: &[Sign] = &[Both(&Named(&["labels"]), &Holds(has_labels, "it lists names with a `color`"))];
+const LABELS_TYPES: Types = Types::new("github-labels", Converts);
+
+fn has_labels(candidate: &Candidate<'_>) -> bool {
+    sample(candidate.root, Kind::Sequence).any(|label| label.get("name").is_some() && label.get("color").is_some())
+}
 
 /// A pipeline or a template may have any name. No other tool has `- task: Name@2`, or `- job:` with `steps`.
 fn has_azure_steps(candidate: &Candidate<'_>) -> bool {

@@ -3,7 +3,9 @@
 //! A known parser can make an error of a finding, so a name that other tools use too needs a second sign.
 
 mod ci;
+mod clusters;
 mod departures;
+mod development;
 mod monitoring;
 mod others;
 mod signs;
@@ -11,6 +13,7 @@ mod types;
 
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
+use yamlens_model::merge::is_merge_key;
 use yamlens_model::path::Path;
 use yamlens_model::place::child_field;
 use yamlens_readers::Reader::{self, Psych, PyYaml, Ruamel, SnakeYaml};
@@ -21,6 +24,7 @@ use yamlens_syntax::{Kind, Node};
 use crate::candidate::Candidate;
 use crate::idioms::{is_boolean_word_in_place, is_octal_mode};
 use crate::{Braces, Consumer, Idiom, Profile, Scalar};
+pub(super) use clusters::is_for_a_tool;
 use signs::Sign;
 use types::{Coercion, Types};
 
@@ -31,14 +35,15 @@ pub(super) struct WellKnown {
     /// Where the tool departs from its parser.
     departure: fn(&Scalar<'_>) -> Option<Idiom>,
     types: Option<&'static Types>,
-    /// Paths at which a tool without types makes text of any scalar.
+    /// Paths at which the tool makes text of any scalar, whatever its types say.
     text_paths: &'static [&'static str],
 }
 
 /// In the order in which they are asked. Each parser was looked up in its tool's source, its list of dependencies or its
 /// error messages.
 pub(super) fn all() -> impl Iterator<Item = &'static dyn Consumer> {
-    ci::TOOLS.iter().chain(monitoring::TOOLS).chain(others::TOOLS).map(|tool| tool as &dyn Consumer)
+    let tables = [ci::TOOLS, monitoring::TOOLS, clusters::TOOLS, development::TOOLS, others::TOOLS];
+    tables.into_iter().flatten().map(|tool| tool as &dyn Consumer)
 }
 
 const fn tool(name: &'static str, label: &'static str, reader: Reader, signs: &'static [Sign]) -> WellKnown {
@@ -84,7 +89,7 @@ impl Consumer for &'static WellKnown {
             return inherited;
         }
         let field = yamlens_schema::tool_file(self.types?.name)?;
-        // A list under the same name is another kind of file, such as pre-commit's hooks.
+        // A list under the same name is another kind of file.
         (collection.kind() == Kind::Mapping || field.accepts().sequence).then_some(field)
     }
 
@@ -94,7 +99,8 @@ impl Consumer for &'static WellKnown {
 
     /// A tag such as `!reference` or `!include` stands for whatever the tool makes of it.
     fn computes(&self, value: Node<'_>) -> bool {
-        value.tag().is_some_and(|tag| !tag.starts_with("!!"))
+        let is_merged_list = self.types.is_some_and(|types| types.merges_lists) && is_merge_of_list(value);
+        is_merged_list || value.tag().is_some_and(|tag| !tag.starts_with("!!"))
     }
 
     fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
@@ -105,7 +111,12 @@ impl Consumer for &'static WellKnown {
     }
 
     fn outcome(&self, scalar: &Scalar<'_>, _file: File<'_>) -> Option<Otherwise> {
-        let refuses_booleans = self.types?.coercion == Coercion::ConvertsNumbers;
+        let coercion = self.types?.coercion;
+        if coercion == Coercion::Decodes && is_boolean_word_in_place(scalar) && !is_quoted_boolean(scalar) {
+            // go-yaml v3 takes `yes` and `off` too, where the field is a boolean.
+            return Some(Otherwise::Converted);
+        }
+        let refuses_booleans = coercion == Coercion::ConvertsNumbers;
         let is_refused = refuses_booleans && scalar.wants_string() && matches!(scalar.reading().1, Value::Bool(_));
         is_refused.then_some(Otherwise::Doubtful)
     }
@@ -123,4 +134,15 @@ impl Consumer for &'static WellKnown {
         let is_customary = is_boolean_word_in_place(scalar) || is_octal_mode(scalar);
         (self.departure)(scalar).or(is_customary.then_some(Idiom::Customary))
     }
+}
+
+/// `- <<: *steps`, as an item of a list.
+fn is_merge_of_list(item: Node<'_>) -> bool {
+    let mut entries = item.children();
+    let is_merge = entries.next().and_then(|entry| entry.key).is_some_and(is_merge_key);
+    is_merge && entries.next().is_none() && item.as_child().is_some_and(|child| child.key.is_none())
+}
+
+fn is_quoted_boolean(scalar: &Scalar<'_>) -> bool {
+    !scalar.is_guessed() && matches!(Reader::Yaml12.read(&scalar.text), Value::Bool(_))
 }

@@ -1,76 +1,68 @@
-//! The well-known tools that are neither CI services nor for monitoring.
+//! The well-known tools that fit none of the other tables.
 
 use yamlens_model::endings::is_cloud_init_file;
-use yamlens_readers::Reader::{GoYamlV3, JsYaml4, JsYaml5, Psych, PyYaml, Ruamel, SnakeYaml};
+use yamlens_readers::Reader::{GoYamlV3, Psych, PyYaml, Ruamel, SnakeYaml};
 use yamlens_syntax::Kind;
 
 use super::signs::Sign::{
     self, Below, BelowFileWithKeys, Both, FirstLine, Has, HasItemWith, Holds, In, InFolderBeside, Lacks, NameHas,
     Named, Under,
 };
-use super::types::Coercion::{Converts, KeepsText, Refuses};
+use super::types::Coercion::{Converts, Decodes, Refuses};
 use super::types::Types;
 use super::{WellKnown, departures, tool, with_profile};
 use crate::candidate::{Candidate, sample};
 use crate::{Profile, Syntax};
 
 pub(super) static TOOLS: &[&WellKnown] = &[
-    &tool("cloud-init", "cloud-init", PyYaml, CLOUD_INIT).typed(&Types::new("cloud-init", Converts)),
+    &tool("cloud-init", "cloud-init", PyYaml, CLOUD_INIT).typed(&CLOUD_INIT_TYPES),
     &tool("cloud-init-network", "cloud-init", PyYaml, NETWORK_CONFIG).typed(&Types::new("cloud-init-network", Refuses)),
     &with_profile(Profile { syntax: Syntax::Text, ..Profile::new("text", "text that is not YAML", None) }, NOT_YAML),
-    &tool("task", "Task", GoYamlV3, TASK).typed(&TASK_TYPES).filling_braces(),
-    &tool("dbt", "dbt", PyYaml, DBT).filling_braces(),
-    &with_profile(HELM_UNITTEST_PROFILE, HELM_UNITTEST).typed(&Types::new("helm-unittest", KeepsText)),
-    &tool("pre-commit", "pre-commit", PyYaml, PRE_COMMIT).typed(&PRE_COMMIT_TYPES),
+    &tool("task", "Task", GoYamlV3, TASK).typed(&TASK_TYPES).with_text_at(&["**/env/*", "**/vars/*"]).filling_braces(),
+    &tool("dbt", "dbt", PyYaml, DBT).typed(&Types::new("dbt", Converts)).filling_braces(),
+    &with_profile(HELM_UNITTEST_PROFILE, HELM_UNITTEST).typed(&Types::new("helm-unittest", Decodes)),
     &with_profile(Profile::new("json-patch", "a JSON patch", None), JSON_PATCH)
         .typed(&Types::new("json-patch", Refuses)),
     &with_profile(Profile::new("kustomize-configuration", "Kustomize's transformers", None), TRANSFORMERS)
         .typed(&Types::new("kustomize-configuration", Converts)),
-    &tool("mkdocs", "MkDocs", PyYaml, &[Both(&Named(&["mkdocs*"]), &Has(&["site_name", "INHERIT"]))]),
-    &tool("yamllint", "yamllint", PyYaml, &[Named(&[".yamllint"])]),
     &tool("conda", "conda", Ruamel, &[Both(&Named(&["environment*"]), &Has(&["channels"]))]),
     &tool("conda-recipe", "conda-build", PyYaml, CONDA_RECIPE).but(departures::keeps_numbers),
     &tool("conda-variants", "conda-build", PyYaml, CONDA_VARIANTS).but(departures::keeps_all),
-    &tool("rubocop", "RuboCop", Psych, &[Named(&[".rubocop*"])]).but(departures::ruby),
-    &tool("golangci-lint", "golangci-lint", GoYamlV3, &[Named(&[".golangci*"])]),
-    &tool("pnpm", "pnpm", JsYaml4, &[Named(&["pnpm-lock", "pnpm-workspace"])]),
-    &tool("eslint", "ESLint", JsYaml4, &[Named(&[".eslintrc"])]),
-    &tool("redocly", "Redocly", JsYaml5, &[Named(&["redocly", ".redocly"])]),
-    &tool("spring", "Spring Boot", SnakeYaml, SPRING).but(departures::spring),
+    &tool("spring", "Spring Boot", SnakeYaml, SPRING).typed(&Types::new("spring", Converts)).but(departures::spring),
     &tool("jekyll", "Jekyll", Psych, JEKYLL).but(departures::jekyll),
     &tool("hiera", "Hiera", Psych, HIERA).but(departures::ruby),
     &tool("rails", "Rails", Psych, RAILS).but(departures::ruby),
     &tool("esphome", "ESPHome", PyYaml, ESPHOME).but(departures::esphome),
     &tool("home-assistant", "Home Assistant", PyYaml, HOME_ASSISTANT)
+        .typed(&Types::new("home-assistant", Converts))
         .but(departures::home_assistant)
         .with_text_at(HOME_ASSISTANT_TEXTS),
 ];
 
 const CLOUD_INIT: &[Sign] = &[FirstLine("#cloud-config"), FirstLine("## template: jinja")];
-const NETWORK_CONFIG: &[Sign] = &[Both(&Named(&["network-config"]), &Has(&["version", "network"]))];
+const CLOUD_INIT_TYPES: Types =
+    Types { file_modes: &["write_files/*/permissions"], ..Types::new("cloud-init", Converts) };
+const NETWORK_CONFIG: &[Sign] = &[Both(&Named(&["network-config*"]), &Has(&["version", "network"]))];
 /// cloud-init also takes a script or a MIME message under these names.
 const NOT_YAML: &[Sign] =
     &[Holds(is_cloud_init_text, "it has the name of a file for cloud-init, but is no cloud-config")];
 
 const TASK: &[Sign] =
     &[Both(&NameHas(&["taskfile"]), &Has(&["tasks", "includes"])), Both(&Under(".taskfiles"), &Has(&["tasks"]))];
-/// A variable may be of any type.
-const TASK_TYPES: Types = Types { untyped: &["**/vars/*"], ..Types::new("task", KeepsText) };
+/// A variable may be of any type. Task prints a number again.
+const TASK_TYPES: Types = Types { untyped: &["**/vars/*"], ..Types::new("task", Decodes) };
 
 const DBT_PROJECT: Sign = Below(&["dbt_project.yml"]);
 const DBT: &[Sign] = &[
     Named(&["dbt_project"]),
     Both(&Named(&["profiles", "packages", "dependencies", "selectors"]), &DBT_PROJECT),
     Both(&Named(&["profiles"]), &In(".dbt")),
-    Both(&Has(&["models", "sources", "seeds", "snapshots", "exposures"]), &DBT_PROJECT),
+    Both(&Has(&["models", "sources", "seeds", "snapshots", "exposures", "macros", "semantic_models"]), &DBT_PROJECT),
 ];
 
 const HELM_UNITTEST_PROFILE: Profile =
     Profile { keeps_unknown_escapes: true, ..Profile::new("helm-unittest", "helm-unittest", Some(GoYamlV3)) };
 const HELM_UNITTEST: &[Sign] = &[HasItemWith("tests", &["asserts"])];
-
-const PRE_COMMIT: &[Sign] = &[Named(&[".pre-commit-config", ".pre-commit-hooks"])];
-const PRE_COMMIT_TYPES: Types = Types::new("pre-commit", Refuses);
 
 const JSON_PATCH: &[Sign] = &[Holds(is_json_patch, "it is a list of operations with `op` and `path`")];
 const TRANSFORMERS: &[Sign] = &[
@@ -88,6 +80,7 @@ const SPRING_NAMES: Sign = Named(&["application", "application-*", "bootstrap", 
 const SPRING_PLACE: Sign = Both(&SPRING_NAMES, &Lacks(&["micronaut", "quarkus"]));
 const SPRING: &[Sign] = &[
     Both(&SPRING_NAMES, &Has(&["spring"])),
+    Both(&Has(&["spring"]), &Under("src/main/resources")),
     Both(&SPRING_PLACE, &Under("src/main/resources")),
     Both(&SPRING_PLACE, &Under("src/test/resources")),
 ];

@@ -26,6 +26,8 @@ pub(super) enum Sign {
     Has(Names),
     /// It has a list under this key, in which an item has one of these keys.
     HasItemWith(&'static str, Names),
+    /// Its `apiVersion` begins with the first, and its `kind` is the second.
+    Object((&'static str, &'static str)),
     /// Any other test, with the reason to give.
     Holds(fn(&Candidate<'_>) -> bool, &'static str),
     /// It has none of these keys at the top.
@@ -61,6 +63,11 @@ impl Sign {
                 let is_in_item =
                     |key: &&&str| sample(candidate.get(list), Kind::Sequence).any(|item| item.get(key).is_some());
                 keys.iter().find(is_in_item).map(|key| format!("it has `{list}` with `{key}`"))
+            }
+            Self::Object((start, kind)) => {
+                let version = candidate.get("apiVersion")?.text();
+                let is_object = version.starts_with(start) && candidate.get("kind")?.text() == kind;
+                is_object.then(|| format!("its `apiVersion` is {}", code(&version)))
             }
             Self::Holds(test, reason) => test(candidate).then(|| reason.into()),
             Self::Under(path) => {

@@ -19,8 +19,8 @@ const VARIABLES: [&str; 2] = ["env", "environment"];
 /// What a tool does with a scalar of another type than its field has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Coercion {
-    /// A field for text gets the scalar as it is written, as in Go.
-    KeepsText,
+    /// It decodes into Go's types: a field for text gets the scalar as it is written, and any other refuses it.
+    Decodes,
     /// It prints a number or a boolean again.
     Converts,
     /// It prints a number again, but refuses a boolean for text.
@@ -34,6 +34,10 @@ pub(super) struct Types {
     pub coercion: Coercion,
     /// Paths at which the tool takes more than its schema does.
     pub untyped: &'static [&'static str],
+    /// Paths that hold permission bits.
+    pub file_modes: &'static [&'static str],
+    /// Whether the item `<<: *name` stands for all the items of that list.
+    pub merges_lists: bool,
     /// Whether the tool takes a key that its schema lacks.
     pub takes_key: fn(&str) -> bool,
     /// Whether a word that nearly is one of a field's choices is reported.
@@ -43,7 +47,16 @@ pub(super) struct Types {
 
 impl Types {
     pub(super) const fn new(name: &'static str, coercion: Coercion) -> Self {
-        Self { name, coercion, untyped: &[], takes_key: |_| false, checks_choices: true, validation: |_, _| None }
+        Self {
+            name,
+            coercion,
+            untyped: &[],
+            file_modes: &[],
+            merges_lists: false,
+            takes_key: |_| false,
+            checks_choices: true,
+            validation: |_, _| None,
+        }
     }
 
     pub(super) fn is_untyped(&self, path: Path<'_>) -> bool {
@@ -53,13 +66,14 @@ impl Types {
     }
 
     pub(super) fn expectation(&self, path: Path<'_>, declared: Accepts) -> Expectation {
-        if path.matches("write_files/*/permissions") {
+        if self.file_modes.iter().any(|pattern| path.matches(pattern)) {
             return Expectation::new(declared, Otherwise::Converted).meaning(Meaning::FileMode);
         }
         let is_variable = path.keys().nth_back(1).is_some_and(|key| VARIABLES.contains(&key));
         let accepts = if is_variable && declared.string { Accepts::STRING } else { declared };
         let otherwise = match self.coercion {
-            Coercion::KeepsText if accepts.string && !declared.integer => Otherwise::KeptAsWritten,
+            Coercion::Decodes if accepts.string && !accepts.integer => Otherwise::KeptAsWritten,
+            Coercion::Decodes if !accepts.string => Otherwise::Doubtful,
             Coercion::Refuses if accepts == declared => Otherwise::Doubtful,
             _ => Otherwise::Converted,
         };
@@ -84,6 +98,10 @@ impl Structure for Types {
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
         (self.validation)(collection, path)
+    }
+
+    fn takes_scalars_as_written(&self) -> bool {
+        self.coercion == Coercion::Decodes
     }
 
     fn looks_names_up(&self) -> bool {

@@ -26,7 +26,8 @@ pub(crate) const RULE: Rule = Rule {
     why: "kubectl, Helm, Ansible, PyYAML, Psych and SnakeYAML keep the last value, and a Kustomize patch the first. Kustomize\n\
           rejects a resource for it, and Compose, GitHub, go-yaml v3, js-yaml and ruamel.yaml any file, which makes it an error.\n\
           Where a lost `-` or `---` is the likely cause, all the keys that it repeats get one finding. Keys that a `<<` brings\n\
-          in are no repeats, nor are those in a template's branches that may exclude each other.\n\n\
+          in are no repeats, nor are those in a template's branches that may exclude each other. Outside a manifest, a\n\
+          repeat with the same value is a hint where the parser takes it.\n\n\
           `--fix --unsafe-fixes` adds a lost `-`. Removing an entry or bringing back a document is offered in the editor only.",
     example: [
         "app.yaml",
@@ -90,8 +91,13 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
         repeats.retain(|repeat| repeat.key.text() != "annotations");
     }
     repeats.sort_by_key(|repeat| repeat.key.id());
-    let reporter =
-        Reporter { source: file.source, mapping: visit.node, outcome: judge.outcome, is_template: context.templated };
+    let reporter = Reporter {
+        source: file.source,
+        mapping: visit.node,
+        outcome: judge.outcome,
+        is_template: context.templated,
+        has_other_readers: context.profile().second_reader.is_some(),
+    };
     reporter.report(&repeats)
 }
 

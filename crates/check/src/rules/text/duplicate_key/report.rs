@@ -22,6 +22,8 @@ pub(super) struct Reporter<'a> {
     pub mapping: Node<'a>,
     pub outcome: RepeatedKey,
     pub is_template: bool,
+    /// Tools other than the consumer often load such a file, as Kustomize does a manifest.
+    pub has_other_readers: bool,
 }
 
 impl Reporter<'_> {
@@ -76,7 +78,7 @@ impl Reporter<'_> {
             "a `{separator}` seems to be missing here: {} {verb} repeated, and {effect}",
             listed(&names, "and")
         );
-        Some(self.finding(first, message).with_fixes([fix]))
+        Some(self.finding(first, message, false).with_fixes([fix]))
     }
 
     fn lone_repeat(&self, repeat: &Repeat<'_>) -> Finding {
@@ -108,7 +110,7 @@ impl Reporter<'_> {
                 format!("{name} is repeated: {}, or the parser rejects the file", lost(repeat.earlier, "earlier"))
             }
         };
-        let finding = self.finding(repeat, message);
+        let finding = self.finding(repeat, message, is_same);
         if is_merge_key(repeat.key) {
             return finding;
         }
@@ -133,9 +135,14 @@ impl Reporter<'_> {
         is_known && is_same(one, other, &mut budget)
     }
 
-    fn finding(&self, repeat: &Repeat<'_>, message: String) -> Finding {
+    fn finding(&self, repeat: &Repeat<'_>, message: String, loses_nothing: bool) -> Finding {
         let is_rejected = matches!(self.outcome, RepeatedKey::Rejected(_)) && !self.is_template;
-        let severity = if is_rejected { Severity::Error } else { Severity::Warning };
+        let is_accepted = matches!(self.outcome, RepeatedKey::LastWins(_)) && !self.has_other_readers;
+        let severity = match (is_rejected, is_accepted && loses_nothing) {
+            (true, _) => Severity::Error,
+            (false, true) => Severity::Hint,
+            (false, false) => Severity::Warning,
+        };
         Finding::new(RULE.name, severity, repeat.key.span(), message).related_to(
             None,
             repeat.earlier.span(),

@@ -1,0 +1,161 @@
+//! What each tool does with a value of another type. Those of the first two tests were asked themselves.
+
+use crate::common::{check, consumer};
+
+#[test]
+fn prometheus_and_alertmanager_keep_text_and_refuse_the_rest() {
+    check(
+        r#"
+        --- rules.yml
+        groups:
+          - name: 1.10
+            interval: 30
+                      ^^ warning unusable-value
+            limit: "5"
+                   ^^^ warning type-mismatch
+            rules:
+              - {alert: Down, expr: 1, for: 0}
+              - {alert: Slow, expr: up, for: 5}
+                                             ^ warning unusable-value
+        --- prometheus.yml
+        scrape_configs:
+          - job_name: shop
+            honor_labels: "true"
+                          ^^^^^^ warning type-mismatch
+            static_config: []
+            ^^^^^^^^^^^^^ warning unknown-field: `static_configs`
+            consul_sd_configs: []
+            params: {module: web}
+                             ^^^ warning type-mismatch
+        --- alertmanager.yml
+        route:
+          group_wait: 30
+                      ^^ warning unusable-value
+          group_by: cluster
+                    ^^^^^^^ warning type-mismatch
+        receivers:
+          - name: pager
+            pushover_configs: [{html: true}]
+            jira_configs: [{description: {template: Down}}]
+        "#,
+    );
+}
+
+#[test]
+fn task_prints_variables_again_and_pre_commit_converts_nothing() {
+    check(
+        r#"
+        --- Taskfile.yml
+        vars: {GO: 1.20, PORTS: [80], FAST: true}
+                   ^^^^ warning lost-text
+        tasks:
+          test:
+            env: {PYTHON: 3.10}
+                          ^^^^ warning lost-text
+            silent: "true"
+                    ^^^^^^ warning type-mismatch
+          lint:
+            silent: yes
+                    ^^^ hint ambiguous-boolean
+        --- .pre-commit-config.yaml
+        repos:
+          - repo: local
+            hooks: [{id: black, args: [--line-length, 100]}]
+                                                      ^^^ warning type-mismatch
+        "#,
+    );
+}
+
+#[test]
+fn drone_keeps_a_variable_and_woodpecker_prints_it_again() {
+    check(
+        "
+        --- .drone.yml
+        kind: pipeline
+        steps:
+          - environment: {GO: 1.20}
+            when: {branch: main}
+            commands: [echo status: ok]
+                       ^^^^^^^^^^^^^^^ warning type-mismatch
+        --- .woodpecker.yml
+        variables:
+          - &setup [make deps]
+        steps:
+          test:
+            environment: {GO: 1.20}
+                              ^^^^ warning lost-text
+            commands:
+              - <<: *setup
+              - make test
+          old:
+            environment: [GO=1.20]
+        --- .codecov.yml
+        coverage: {range: [70, 100]}
+        ",
+    );
+}
+
+#[test]
+fn each_is_recognised() {
+    for (wanted, fixture) in [
+        ("kind", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster"),
+        ("skaffold", "apiVersion: skaffold/v4beta1\nkind: Config"),
+        ("chainsaw", "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test"),
+        ("kubernetes", "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster"),
+        ("helmfile", "releases: [{name: shop, chart: example/shop}]"),
+        ("sops", "--- .sops.yaml\ncreation_rules: []"),
+        ("butane", "variant: fcos\nversion: 1.5.0\nstorage: {}"),
+        ("goss", "--- goss.yaml\nport: {}"),
+        ("goreleaser", "--- .goreleaser.yaml\nbuilds: []"),
+        ("codebuild", "--- buildspec.yml\nphases: {}"),
+        ("cloud-build", "--- cloudbuild/pull.yaml\nsteps: [{name: alpine}]"),
+        ("github-release", "--- .github/release.yml\nchangelog: {}"),
+        ("github-labeler", "--- .github/labeler.yml\ndocs: []"),
+        ("github-labels", "--- .github/labels.yml\n- {name: bug, color: red}"),
+        ("opentelemetry-collector", "exporters: {}\nservice: {pipelines: {}}"),
+        ("docusaurus-category", "--- docs/_category_.yml\nlabel: Guides"),
+        ("pre-commit-hooks", "--- .pre-commit-hooks.yaml\n- id: lint"),
+        ("ansible", "--- requirements.yml\nroles: []"),
+    ] {
+        assert_eq!(consumer(fixture), wanted, "{fixture}");
+    }
+}
+
+#[test]
+fn a_field_for_text_shows_what_is_lost() {
+    check(
+        "
+        --- .golangci.yml
+        run: {go: 1.20}
+                  ^^^^ warning lost-text
+        --- .goreleaser.yml
+        builds: [{goarm: [6, 7]}]
+        --- constraint.yaml
+        apiVersion: constraints.gatekeeper.sh/v1beta1
+        kind: K8sRequiredLabels
+        metadata: {name: owner}
+        spec:
+          match: {namespaces: [2024]}
+                               ^^^^ error type-mismatch
+        --- node.yaml
+        variant: fcos
+        version: 1.5.0
+        storage:
+          files: [{path: /etc/motd, mode: 644}]
+                                          ^^^ warning decimal-file-mode
+        --- cluster.yaml
+        apiVersion: kind.x-k8s.io/v1alpha4
+        kind: Cluster
+        nodes: [{extraPortMapping: []}]
+                 ^^^^^^^^^^^^^^^^ warning unknown-field: `extraPortMappings`
+        --- application.yml
+        spring:
+          datasource: {password: 1.10}
+                                 ^^^^ warning lost-text
+        --- configuration.yaml
+        automation:
+          - triggers: [{trigger: state, to: on}]
+                                            ^^ warning lost-text
+        ",
+    );
+}
