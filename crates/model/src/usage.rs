@@ -58,6 +58,8 @@ pub struct Usage {
     pub roles: Vec<Role>,
     /// One of those deployments is no test and no record, whatever the file's own folder is called.
     pub is_live: bool,
+    /// Nothing deploys it, and a kustomization has commented out the entry that did.
+    pub is_commented_out: bool,
     /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
     pub is_among_picked_files: bool,
     /// No deployment reads it, but it has objects that may name others or be named.
@@ -78,6 +80,7 @@ impl Usage {
     pub const NONE: &Self = &Self {
         roles: Vec::new(),
         is_live: false,
+        is_commented_out: false,
         is_among_picked_files: false,
         is_loose_manifest: false,
         fetched_charts: FetchedCharts { in_cluster: Vec::new(), elsewhere: Vec::new() },

@@ -454,3 +454,45 @@ fn a_mapping_in_a_patchs_own_label_is_emptied_and_not_rejected() {
                          ^^^^^ warning type-mismatch",
     );
 }
+
+#[test]
+fn what_a_kustomization_has_commented_out_gets_hints() {
+    let with = |entry: &str, level: &str| {
+        check(&format!(
+            "
+        --- live/kustomization.yaml
+        configMapGenerator: [{{name: live}}]
+        resources:
+          {entry}
+        --- shop/kustomization.yaml
+        resources: [settings.yaml]
+        --- shop/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {{name: shop}}
+        data: {{port: 80}}
+                     ^^ {level} type-mismatch"
+        ));
+    };
+    with("# - ../shop", "hint");
+    with("# - ../shop\n          - ../shop", "error");
+    with("# - ../till", "error");
+}
+
+#[test]
+fn a_component_may_patch_a_kind_that_its_user_lacks() {
+    check(
+        "
+        --- kustomization.yaml
+        configMapGenerator: [{name: shop}]
+        components: [mesh]
+        --- mesh/kustomization.yaml
+        kind: Component
+        patches:
+          - target: {kind: NetworkPolicy, name: shop}
+            patch: '[{op: add, path: /immutable, value: true}]'
+          - target: {kind: ConfigMap, name: till}
+            ^^^^^^ warning unmatched-patch
+            patch: '[{op: add, path: /immutable, value: true}]'",
+    );
+}

@@ -634,3 +634,42 @@ fn a_selector_with_nothing_in_common_may_be_for_an_operators_pods() {
         metadata: {name: sessions}";
     check(&overlay("", others));
 }
+
+#[test]
+fn an_empty_sealed_secret_is_yet_to_get_its_keys() {
+    let sealed = "
+        apiVersion: bitnami.com/v1alpha1
+        kind: SealedSecret
+        metadata: {name: login}
+        spec: {encryptedData: {}}";
+    check(&overlay("\n              env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: user}}}]", sealed));
+}
+
+#[test]
+fn a_generators_star_stays_in_its_folder_if_argo_is_set_up_so() {
+    let applications = |setting: &str| {
+        let fixture = Fixture::new(&format!(
+            "
+        --- set.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: ApplicationSet
+        metadata: {{name: all}}
+        spec:
+          generators: [{{git: {{repoURL: 'https://git.example/shop', revision: main, files: [{{path: apps/*/app.yaml}}]}}}}]
+          template:
+            metadata: {{name: '{{{{name}}}}'}}
+            spec:
+              project: default
+              destination: {{name: home}}
+              source: {{repoURL: 'https://git.example/shop', path: 'apps/{{{{name}}}}'}}
+        --- apps/a/app.yaml
+        name: a
+        --- apps/a/inner/app.yaml
+        name: gone
+        --- argo.yaml
+        applicationsetcontroller.enable.new.git.file.globbing: {setting}"
+        ));
+        fixture.findings(0).iter().filter(|finding| finding.rule == "missing-file").count()
+    };
+    assert_eq!((applications("false"), applications("true")), (1, 0));
+}

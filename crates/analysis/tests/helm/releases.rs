@@ -224,6 +224,34 @@ fn a_default_that_is_a_template_reads_keys_too() {
 }
 
 #[test]
+fn a_release_that_the_cluster_does_not_list_gets_hints() {
+    check_with_chart(
+        "
+        --- clusters/sync.yaml
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: apps}
+        spec: {interval: 1h, prune: true, path: ./apps, sourceRef: {kind: GitRepository, name: home}}
+        --- apps/kustomization.yaml
+        resources: [releases/namespace.yaml, other]
+        --- apps/other/kustomization.yaml
+        resources: []
+        --- apps/releases/namespace.yaml
+        {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+        --- apps/releases/shop.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: shop}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./charts/shop, sourceRef: {kind: GitRepository, name: home}}}
+          values: {account: {owner: Shop_1}}
+                                    ^^^^^^ hint invalid-value
+        ",
+    );
+}
+
+#[test]
 fn a_setting_links_any_file() {
     let mut document = with_chart("--- prod.yaml\nlimit: 4000000").open(0, Mode::Batch);
     assert_eq!(document.findings().len(), 0);

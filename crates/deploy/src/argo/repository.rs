@@ -58,7 +58,7 @@ pub(super) enum Star {
     CrossesFolders,
     /// It does not, and neither does `**`: in a generator's `directories`.
     StaysInFolder,
-    /// Only `**` does: in `valueFiles`.
+    /// Only `**` does: in `valueFiles`, and in a generator's `files` with the new globbing.
     CrossesIfDoubled,
 }
 

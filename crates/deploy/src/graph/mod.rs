@@ -30,6 +30,8 @@ pub struct Graph {
     pub deployments: Vec<Deployment>,
     /// The roots whose declarations deploy further ones.
     nesting_roots: Vec<Root>,
+    /// The files and folders whose entry in a kustomization is commented out, but for the roots of real clusters.
+    commented_out: FxHashSet<FileId>,
     /// For each file, the positions of the deployments that read it.
     users: FxHashMap<FileId, Vec<(usize, Role)>>,
     /// The folders from which a kustomization elsewhere takes single files.
@@ -133,6 +135,10 @@ impl Query for GraphOf {
         let nested = graph.deployments.iter().filter(|deployment| deployment.ancestors().nth(1).is_some());
         graph.nesting_roots = nested.map(Deployment::root).collect();
         graph.nesting_roots.dedup();
+        graph.commented_out = index.files.iter().flat_map(|(_, summary)| &summary.commented_out).copied().collect();
+        for deployment in graph.deployments.iter().filter(|deployment| deployment.is_declared_by_its_own_kind()) {
+            graph.commented_out.remove(&deployment.root().path());
+        }
         graph.fetched_charts.sort();
         graph.fetched_charts.dedup();
         graph.picked_from = picked_from(&index);
@@ -214,6 +220,7 @@ impl Query for UsageOf {
         if users.is_empty() {
             return Usage {
                 is_among_picked_files,
+                is_commented_out: graph.commented_out.contains(&self.0),
                 is_loose_manifest: index::summary(self.0, lookup).glance.is_involved(),
                 fetched_charts,
                 ..Usage::default()
@@ -223,7 +230,8 @@ impl Query for UsageOf {
         roles.sort();
         roles.dedup();
         let is_live = users.iter().any(|user| purpose_at(&user.deployment.root().path(), lookup) == Purpose::Use);
-        Usage { roles, is_live, is_among_picked_files, fetched_charts, ..Usage::default() }
+        let is_commented_out = roots.iter().all(|root| graph.commented_out.contains(&root.path()));
+        Usage { roles, is_live, is_commented_out, is_among_picked_files, fetched_charts, ..Usage::default() }
     }
 
     fn is_unchanged(old: &Usage, new: &Usage) -> bool {

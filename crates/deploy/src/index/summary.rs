@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, Value};
-use yamlens_workspace::{FileId, Lookup, Query};
+use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::sources::SourcePath;
 use super::{Input, listed_by};
@@ -32,6 +32,8 @@ const MAX_SEARCHED_BYTES: u64 = 8 << 20;
 pub struct FileSummary {
     /// If it is a kustomization, the files and folders that it names.
     pub listed: Option<Vec<Input>>,
+    /// If it is a kustomization, the paths in the entries that are commented out.
+    pub commented_out: Vec<FileId>,
     /// It has a Flux Kustomization, a HelmRelease, an Application or an ApplicationSet.
     pub has_declaration: bool,
     pub is_helmfile: bool,
@@ -45,6 +47,8 @@ pub struct FileSummary {
     pub kinds: Vec<&'static str>,
     /// It has a patch that may give a Flux Kustomization variables.
     pub patches_variables: bool,
+    /// It has Argo CD's setting `applicationsetcontroller.enable.new.git.file.globbing: true`.
+    pub turns_on_new_globbing: bool,
     /// Whether it can have references, or their targets.
     pub glance: Glance,
 }
@@ -76,6 +80,7 @@ impl Query for SummaryOf {
             mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),
             kinds: named_kinds(&text),
             glance: Glance::of(&text),
+            turns_on_new_globbing: turns_on_new_globbing(&text),
             is_helmfile: crate::helmfile::is_in(&text),
             ..FileSummary::default()
         };
@@ -99,6 +104,8 @@ impl Query for SummaryOf {
             let mut listed: Vec<Input> = documents.values.iter().take(1).flat_map(|it| listed_by(it, folder)).collect();
             listed.retain(|input| input.file != folder || input.role != Role::Resource);
             summary.listed = Some(listed);
+            summary.commented_out =
+                text.lines().filter_map(commented_entry).map(|it| FileId::new(&joined(&folder, it))).collect();
             summary.has_helm_charts = text.contains("helmCharts");
         }
         summary
@@ -107,6 +114,22 @@ impl Query for SummaryOf {
     fn is_unchanged(old: &FileSummary, new: &FileSummary) -> bool {
         old == new
     }
+}
+
+/// The path in `# - ../shop`, or in `# - path: patch.yaml`.
+fn commented_entry(line: &str) -> Option<&str> {
+    let item = line.trim_start().strip_prefix('#')?.trim_start_matches(['#', ' ']).strip_prefix("- ")?;
+    let path = item.trim_start_matches("path: ").split(" #").next()?.trim().trim_matches(['"', '\'']);
+    let is_path = !path.contains([' ', ':']) && path.contains(char::is_alphanumeric);
+    is_path.then_some(path)
+}
+
+fn turns_on_new_globbing(text: &str) -> bool {
+    static SETTING: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("enable.new.git.file.globbing"));
+    SETTING.find_iter(text.as_bytes()).any(|start| {
+        let rest = text[start + SETTING.needle().len()..].trim_start_matches([':', '=', ' ', '"', '\'']);
+        rest.starts_with("true") && !text[..start].rsplit('\n').next().is_some_and(|line| line.contains('#'))
+    })
 }
 
 fn named_kinds(text: &str) -> Vec<&'static str> {

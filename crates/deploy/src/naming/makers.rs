@@ -206,7 +206,11 @@ fn keys(keys: Keys, object: &Object) -> Members {
     let value = &object.value;
     match keys {
         Keys::Unknown => members.is_complete = false,
-        Keys::Of(paths) => paths.iter().for_each(|path| members.add_keys(value, path)),
+        Keys::Of(paths) => {
+            paths.iter().for_each(|path| members.add_keys(value, path));
+            // An empty one is there to be filled.
+            members.is_complete &= !members.all.is_empty();
+        }
         Keys::Fixed(keys) => {
             let name = value.at("metadata/name").unwrap_or(value);
             members

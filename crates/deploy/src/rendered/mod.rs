@@ -69,6 +69,8 @@ pub struct Selection {
     pub is_empty: bool,
     /// It has a `name`. A target without one may be an offer to whichever objects there are.
     pub has_name: bool,
+    /// The build has an object of the kind that it asks for.
+    pub has_such_kind: bool,
     /// It has an `annotationSelector`. An annotation is a switch, which no object need have turned on yet.
     pub has_annotation_selector: bool,
     /// It is written in a component.

@@ -11,6 +11,8 @@ pub enum Caveat {
     TestData,
     /// A package manager has put the file there.
     InstalledPackage,
+    /// No cluster gets it, since a kustomization has ceased to list it.
+    Retired,
     /// It is in a file of this name that is only text to the file around it.
     Embedded { name: String, is_reader_known: bool },
     /// A patch replaces the value in every overlay.
@@ -48,6 +50,7 @@ impl Caveat {
             | Self::DefaultOverridden
             | Self::TypedByChart
             | Self::InstalledPackage
+            | Self::Retired
             | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
@@ -63,6 +66,7 @@ impl Caveat {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
             Self::InstalledPackage => *message += " (this file belongs to an installed package)",
+            Self::Retired => *message += " (the kustomization does not list this at present)",
             Self::Embedded { name, .. } => {
                 let file = code(name);
                 append_sentence(

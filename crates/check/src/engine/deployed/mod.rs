@@ -17,19 +17,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use yamlens_deploy::graph::{self, Deployment, Root, users_of};
+use yamlens_deploy::references::{ClusterId, cluster};
 use yamlens_deploy::rendered::{ImageEntry, Object, Selection};
 use yamlens_deploy::{index, terraform};
 use yamlens_model::file::File;
 use yamlens_model::mirrors::Mirrors;
 use yamlens_model::settings::ReferenceSettings;
 use yamlens_model::value::{FileRange, Reason, Value};
-use yamlens_model::{Finding, Settings, Span};
+use yamlens_model::{Caveat, Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
 use crate::report::rivals;
 use crate::rules::build::{self, unmatched_patch};
-use crate::rules::reference::unmatched_image;
+use crate::rules::reference::{is_switched_off, unmatched_image};
 pub(super) use merge::merge;
 use object::{Extent, Judge};
 pub(super) use releases::defer_to_releases;
@@ -273,8 +274,21 @@ impl Query for JudgedOf {
         for selection in &rendered.selections {
             judged.share(selection.at.file).selections.push(selection.clone());
         }
+
+        // A parent may give its releases values with a patch, so one that is not listed may have only some of them.
+        let has_findings = judged.by_file.values().any(|share| !share.findings.is_empty());
+        if has_findings && is_unlisted_release(&self.deployment, lookup) {
+            let findings = judged.by_file.values_mut().flat_map(|share| &mut share.findings);
+            findings.for_each(|finding| finding.add_caveat(Caveat::Retired));
+        }
         judged
     }
+}
+
+fn is_unlisted_release(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    matches!(deployment.parent(), Some(Deployment::Root(Root::Manifest(_))))
+        && !graph::releases(deployment, lookup).is_empty()
+        && is_switched_off(&cluster(ClusterId::of(deployment), lookup), lookup)
 }
 
 impl Judged {

@@ -11,6 +11,7 @@ mod missing_file;
 mod release;
 pub(crate) mod unmatched_patch;
 
+use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
 use yamlens_deploy::references::{ClusterId, cluster, is_left_aside};
@@ -63,11 +64,13 @@ fn is_suspended(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     graph::declaring_object(declaration, lookup).is_some_and(|object| object.value.is_true_at("spec/suspend"))
 }
 
-/// Whether the kustomization around its declaration no longer lists that, or it is for Flux and no cluster has it.
+/// Whether it is kept as a record, the kustomization around its declaration no longer lists that, or it is for Flux and
+/// no cluster has it.
 fn is_retired(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     let cluster = cluster(ClusterId::of(deployment), lookup);
     let mut objects = cluster.contents.iter().flat_map(|contents| &contents.rendered.objects);
-    (deployment.parent().is_some() && reference::is_switched_off(&cluster, lookup))
+    purpose_at(&cluster.id.path(), lookup) == Purpose::Record
+        || (deployment.parent().is_some() && reference::is_switched_off(&cluster, lookup))
         || (is_left_aside(&cluster, lookup) && objects.any(|object| object.is_for_flux()))
 }
 

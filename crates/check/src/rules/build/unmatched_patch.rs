@@ -28,7 +28,13 @@ pub(crate) fn idle_targets(file: FileId, mut selections: Vec<Selection>, lookup:
     for uses in selections.chunk_by(|a, b| a.at == b.at) {
         // In a component or in one of Flux's objects, a target without a name sets defaults for whatever there is.
         let is_offer = !uses[0].has_name && (uses[0].is_in_component || index::summary(file, lookup).listed.is_none());
-        if !is_offer && !uses[0].has_annotation_selector && uses.iter().all(|selection| selection.is_empty) {
+        // A component may also be ready for a kind of object that only some of its users have.
+        let is_optional = uses.iter().all(|selection| selection.is_in_component && !selection.has_such_kind);
+        if !is_offer
+            && !is_optional
+            && !uses[0].has_annotation_selector
+            && uses.iter().all(|selection| selection.is_empty)
+        {
             findings.push(Finding::new(RULE.name, Severity::Warning, uses[0].at.span.clone(), statement.into()));
         }
     }

@@ -35,7 +35,7 @@ use super::Rule;
 pub(crate) use shares::Share;
 use shares::{Lack, Shares};
 use stray::Census;
-pub(super) use unlisted::is_switched_off;
+pub(crate) use unlisted::is_switched_off;
 use unseen::Unseen;
 use uses::Uses;
 

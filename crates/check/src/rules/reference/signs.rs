@@ -71,8 +71,12 @@ impl Judge<'_> {
     fn is_unused(&self, case: &Case<'_>, target: &Arc<Target>) -> bool {
         let is_mentioned = |name: Name| name.known().is_none_or(|it| self.unseen().mentions(it, &target.namespace));
         let is_data = target.kind.provenance == Provenance::Anywhere && target.kind.family != "workload";
+        // An application's own name is mentioned everywhere, so that says nothing of the objects that share it.
+        let is_namesake = case.reference.object().and_then(|holder| holder.name()) == target.name.name.known();
         !self.uses().has(target, case.reference)
-            && !(is_data && (is_mentioned(target.name.name.clone()) || is_mentioned(target.name.original())))
+            && !(is_data
+                && !is_namesake
+                && (is_mentioned(target.name.name.clone()) || is_mentioned(target.name.original())))
     }
 
     fn near_miss(&self, case: &Case<'_>, name: &str, may_be_made: bool) -> Option<Arc<Target>> {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_deploy::graph::Deployment;
+use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::references::kinds::{APP_PROJECT, CLAIM, CONFIG_MAP, ROLE, SECRET, SERVICE, SERVICE_ACCOUNT};
 use yamlens_deploy::references::{Kind, Need, Reference, Resolution, Source};
 use yamlens_model::value::FileRange;
@@ -64,7 +64,14 @@ impl Judge<'_> {
             kind if kind == SERVICE || kind.family == "workload" => !unseen.has_maker_in(&reference.namespace),
             kind => [CONFIG_MAP, SECRET, CLAIM, SERVICE_ACCOUNT, ROLE, APP_PROJECT].contains(&kind),
         };
-        let is_delivered = matches!(case.contents.source, Source::Deployment(Deployment::Declared(_)));
+        let is_delivered = match &case.contents.source {
+            Source::Deployment(Deployment::Declared(_)) => true,
+            // Terraform or a generator may declare it, in a repository that has declarations at all.
+            Source::Deployment(Deployment::Root(Root::Overlay(folder))) => {
+                graph::graph(folder, self.lookup).deployments.iter().any(|other| other.parent().is_some())
+            }
+            _ => false,
+        };
         if reference.need != Need::Required || !is_seen_if_made || !(is_delivered || reference.kind == APP_PROJECT) {
             return false;
         }

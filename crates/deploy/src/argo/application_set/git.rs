@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yamlens_model::value::{Origin, Reason, Value};
-use yamlens_workspace::{FileId, joined};
+use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::generators::Generators;
 use super::go_template::normalized;
 use super::parameters::Parameters;
 use crate::argo::repository::{Star, files_below, fixed_part, glob, locate, name_in};
 use crate::edit;
-use crate::index::Location;
+use crate::index::{self, Location};
 use crate::nested_text;
 
 pub(super) fn run(settings: &Value, generators: &mut Generators<'_>) -> Result<Vec<Parameters>, Reason> {
@@ -27,7 +27,10 @@ pub(super) fn run(settings: &Value, generators: &mut Generators<'_>) -> Result<V
         }
         return Ok(all);
     }
-    for (top, within) in selected(settings.items_at("files"), Star::CrossesFolders, settings, generators)? {
+    let workspace = index::workspace_of(&generators.set.origin.file, generators.lookup);
+    let has_new_globbing = workspace.is_some_and(|it| *generators.lookup.get(&HasNewGlobbing(it)));
+    let star = if has_new_globbing { Star::CrossesIfDoubled } else { Star::CrossesFolders };
+    for (top, within) in selected(settings.items_at("files"), star, settings, generators)? {
         let file = FileId::new(&top.join(&within));
         generators.files.push(file);
         let content = nested_text::load_file(file, generators.lookup);
@@ -44,6 +47,22 @@ pub(super) fn run(settings: &Value, generators: &mut Generators<'_>) -> Result<V
     Ok(all)
 }
 
+/// Whether the workspace sets up Argo CD so that `*` stays within a folder in a generator's `files`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct HasNewGlobbing(FileId);
+
+impl Query for HasNewGlobbing {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        index::index(self.0, lookup).files.iter().any(|(_, summary)| summary.turns_on_new_globbing)
+    }
+
+    fn is_unchanged(old: &bool, new: &bool) -> bool {
+        old == new
+    }
+}
+
 /// The paths that the entries select, each with the top of the repository that it counts from. With
 /// [`Star::StaysInFolder`] they are folders, and otherwise files.
 fn selected(
@@ -55,7 +74,7 @@ fn selected(
     let (mut paths, mut excluded, mut is_seen) = (BTreeSet::new(), Vec::new(), false);
     for entry in entries {
         let pattern = name_in(entry.at("path").map(|path| &**path))?;
-        let pattern = if star == Star::CrossesFolders { pattern.trim_start_matches("./") } else { pattern };
+        let pattern = if star == Star::StaysInFolder { pattern } else { pattern.trim_start_matches("./") };
         let Some(glob) = glob(pattern, star) else { continue };
         if entry.is_true_at("exclude") {
             excluded.push(glob);

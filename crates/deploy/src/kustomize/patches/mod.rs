@@ -239,6 +239,8 @@ impl Builder<'_> {
             at: target.origin.key_range(),
             is_empty,
             has_name: target.field("name").is_some(),
+            has_such_kind: !selected.is_empty()
+                || self.state.resources.iter().any(|(_, resource)| selector.fits_type(&resource.id)),
             has_annotation_selector: target.field("annotationSelector").is_some(),
             is_in_component: self.is_in_component,
         });
