@@ -6,7 +6,7 @@ use crate::client::{Client, frame};
 use crate::editor::{Editor, SHOP, SHOP_MARKS, position, server};
 
 #[test]
-fn offers_what_it_does_and_leaves_formatting_to_others() {
+fn offers_what_it_does() {
     let capabilities = Editor::new().capabilities;
     let mut offered: Vec<&String> = capabilities.as_object().unwrap().keys().collect();
     offered.sort();
@@ -16,13 +16,16 @@ fn offers_what_it_does_and_leaves_formatting_to_others() {
             "codeActionProvider",
             "completionProvider",
             "definitionProvider",
+            "documentFormattingProvider",
             "documentSymbolProvider",
             "executeCommandProvider",
+            "foldingRangeProvider",
             "hoverProvider",
             "inlayHintProvider",
             "positionEncoding",
             "referencesProvider",
             "renameProvider",
+            "selectionRangeProvider",
             "textDocumentSync",
             "workspace",
             "workspaceSymbolProvider"

@@ -10,6 +10,8 @@ use ropey::Rope;
 use yamlens_check::secrets::Secrets;
 use yamlens_check::{Proof, engine, fix};
 use yamlens_deploy::graph::{self, Deployment};
+use yamlens_ide::formatting::NotFormatted;
+use yamlens_ide::ranges::Fold;
 use yamlens_ide::{Completions, Definitions, FileEdits, Location, Symbol, WorkspaceFiles};
 use yamlens_ide::{Hover, InlayHint, InlayLevel};
 use yamlens_ide::{Status, TemplateFix, Typing};
@@ -246,6 +248,22 @@ impl Document {
 
     pub fn symbols(&self) -> Vec<Symbol> {
         self.run(yamlens_ide::symbols::of_file).0
+    }
+
+    /// At most `limit` ranges to fold. `None` if the text is not YAML.
+    pub fn folds(&self, limit: usize) -> Option<Vec<Fold>> {
+        self.run(|file| yamlens_ide::ranges::folds(file, limit)).0
+    }
+
+    /// The spans that a selection grows through from an offset. `None` if the text is not YAML.
+    pub fn selections(&self, offset: usize) -> Option<Vec<Span>> {
+        self.run(|file| yamlens_ide::ranges::selections(file, offset)).0
+    }
+
+    /// The edits that format it with `indent` spaces to a level, or why it has to stay as it is. The project must have
+    /// the document's text.
+    pub fn format(&self, indent: usize) -> Result<Vec<Edit>, NotFormatted> {
+        self.run(|file| yamlens_ide::formatting::format(file, indent)).0
     }
 
     pub fn status(&mut self, offset: usize) -> Option<Status> {

@@ -10,11 +10,13 @@ mod document;
 
 pub use document::{Baselined, DeploymentFacts, Document, Mode};
 pub use yamlens_check::Proof;
-pub use yamlens_check::rules::build::failure_finding;
 pub use yamlens_check::secrets::{Redaction, Secrets};
 pub use yamlens_check::{RULES, Rule, Trait};
 pub use yamlens_consumers::{FetchedSchema, consumer_names, custom_resources};
 pub use yamlens_deploy::graph::Deployment;
+pub use yamlens_ide::formatting::NotFormatted;
+pub use yamlens_ide::preview;
+pub use yamlens_ide::ranges::{Fold, FoldKind};
 pub use yamlens_ide::{Completion, CompletionKind, Completions, Definitions, Location, WorkspaceFiles};
 pub use yamlens_ide::{FileEdits, TemplateFix, edits_for_moves};
 pub use yamlens_ide::{

@@ -7,6 +7,7 @@ mod documents;
 mod edits;
 mod exemptions;
 mod fixer;
+mod formatting;
 mod modules;
 mod neighbours;
 mod patches;
@@ -42,6 +43,7 @@ pub const TARGETS: &[Target] = &[
     edits::TARGET,
     baseline::TARGET,
     completion::TARGET,
+    formatting::TARGET,
 ];
 
 /// Separates the parts of an input that holds several texts.

@@ -73,3 +73,8 @@ fn edits_give_the_findings_of_a_fresh_parse() {
 fn completion_and_navigation_answer_at_any_offset() {
     holds("completion", 100);
 }
+
+#[test]
+fn formatting_changes_only_white_space_that_no_reader_sees() {
+    holds("formatting", 100);
+}

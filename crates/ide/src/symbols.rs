@@ -191,7 +191,7 @@ fn not_blank(name: &str) -> String {
 }
 
 /// Where the last thing in a node ends.
-fn end_of(node: Node<'_>) -> usize {
+pub(crate) fn end_of(node: Node<'_>) -> usize {
     let last = if node.span().is_empty() { node.children().last() } else { None };
     let end_of_last = last.map(|child| end_of(child.value).max(child.key.map_or(0, |key| key.span().end)));
     end_of_last.unwrap_or(0).max(node.span().end)

@@ -49,13 +49,30 @@ return {
   root_markers = { "yamlens.toml", ".git" },
 
   -- Declining to pull has diagnostics pushed. Neovim 0.11 would not pull again when another file changes them.
-  ---@diagnostic disable-next-line: assign-type-mismatch
-  capabilities = { textDocument = { diagnostic = vim.NIL }, experimental = { commands = { "yamlens.fetch" } } },
+  capabilities = {
+    ---@diagnostic disable-next-line: assign-type-mismatch
+    textDocument = { diagnostic = vim.NIL },
+    experimental = { commands = { "yamlens.fetch", "yamlens.showRendered", "editor.action.triggerSuggest" } },
+  },
 
   commands = {
+    -- It follows the completion of a field that takes one of a few values.
+    ["editor.action.triggerSuggest"] = function()
+      vim.schedule(vim.lsp.completion.get)
+    end,
     ["yamlens.fetch"] = function(command, context)
       local client = assert(vim.lsp.get_client_by_id(context.client_id))
       require("yamlens.fetch").run(client, tostring(command.arguments[1]))
+    end,
+    ["yamlens.showRendered"] = function(command, context)
+      local client = assert(vim.lsp.get_client_by_id(context.client_id))
+      require("yamlens.rendered").show(client, tostring(command.arguments[1]))
+    end,
+  },
+
+  handlers = {
+    ["yamlens/rendered"] = function(_, rendered)
+      require("yamlens.rendered").update(rendered)
     end,
   },
 

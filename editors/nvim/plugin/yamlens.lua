@@ -43,3 +43,18 @@ end)
 define("YamlensFetch", "Fetch the charts and schemas that the workspace lacks", function(client)
   require("yamlens.fetch").for_buffer(client)
 end)
+
+define("YamlensShowRendered", "Show what this file becomes in a deployment", function(client)
+  require("yamlens.rendered").show(client, vim.uri_from_bufnr(0))
+end)
+
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = vim.api.nvim_create_augroup("yamlens", {}),
+  desc = "Show the code lens of yamlens",
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == "yamlens" and vim.bo[event.buf].buftype == "" then
+      require("yamlens.rendered").show_lens(event.buf)
+    end
+  end,
+})

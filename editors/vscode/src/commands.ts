@@ -51,7 +51,7 @@ async function inServedEditor(
 }
 
 /** Tells the user if there is none. */
-async function runningClient(server: Server): Promise<LanguageClient | undefined> {
+export async function runningClient(server: Server): Promise<LanguageClient | undefined> {
   const client = await server.client();
   if (!client) void window.showErrorMessage(server.failure ?? "The yamlens server is restarting. Try again.");
   return client;

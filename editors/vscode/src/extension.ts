@@ -1,7 +1,9 @@
-import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { commands, window, workspace, type ExtensionContext, type Uri } from "vscode";
 import { explain, fixAll, fixAllInWorkspace } from "./commands";
 import { fetch, showMissingCharts } from "./fetch";
-import { fetchCommand, ruleManual, ruleScheme } from "./protocol";
+import { provideFormatting } from "./formatting";
+import { fetchCommand, ruleManual, ruleScheme, showRenderedCommand } from "./protocol";
+import { providePreviews, showRendered } from "./rendered";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -16,6 +18,9 @@ export async function activate(context: ExtensionContext): Promise<void> {
     log,
     showStatus(server),
     showMissingCharts(server),
+    provideFormatting(server),
+    providePreviews(server),
+    commands.registerCommand(showRenderedCommand, (file?: string | Uri) => showRendered(server, file)),
     commands.registerCommand(fetchCommand, (folder?: string) => fetch(server, log, folder)),
     commands.registerCommand("yamlens.fixAll", () => fixAll(server)),
     commands.registerCommand("yamlens.fixAllInWorkspace", () => fixAllInWorkspace(server)),

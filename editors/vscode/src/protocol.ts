@@ -1,16 +1,19 @@
 // What the extension and the server agree on beyond standard LSP.
-import { RequestType, type TextDocumentIdentifier, type TextDocumentPositionParams } from "vscode-languageclient/node";
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+import type { TextDocumentIdentifier, TextDocumentPositionParams } from "vscode-languageclient/node";
 
-/** The languages match `activationEvents` in package.json. */
-const languages = [
+/** The languages whose files are YAML as they stand. */
+export const yamlLanguages = [
   "yaml",
   "dockercompose",
   "github-actions-workflow",
   "ansible",
-  "helm",
   "azure-pipelines",
   "spring-boot-properties-yaml",
 ];
+
+/** The languages match `activationEvents` in package.json. */
+const languages = [...yamlLanguages, "helm"];
 
 /** These are served whatever language VS Code takes them for. */
 const patterns = [
@@ -56,3 +59,27 @@ export interface MissingCharts {
 export const missingCharts = new RequestType<{ textDocument: TextDocumentIdentifier }, MissingCharts | null, void>(
   "yamlens/missingCharts",
 );
+
+/** The extension's own command. The server names it in a code lens, with the file's URI. */
+export const showRenderedCommand = "yamlens.showRendered";
+
+/** A preview is opened like any document, and the server then sends its text. */
+export const previewScheme = "yamlens-rendered";
+
+export interface Deployment {
+  label: string;
+  detail: string;
+  /** That of its preview. */
+  uri: string;
+}
+
+export const deployments = new RequestType<{ textDocument: TextDocumentIdentifier }, Deployment[], void>(
+  "yamlens/deployments",
+);
+
+export interface Rendered {
+  uri: string;
+  text: string;
+}
+
+export const rendered = new NotificationType<Rendered>("yamlens/rendered");

@@ -5,11 +5,15 @@ import { commands, EventEmitter, window, workspace, type LogOutputChannel } from
 import {
   CloseAction,
   DidChangeConfigurationNotification,
+  DocumentFormattingRequest,
   LanguageClient,
+  type DynamicFeature,
   type ErrorHandler,
   type InitializeParams,
+  type StaticFeature,
 } from "vscode-languageclient/node";
-import { fetchCommand, ruleScheme, servedDocuments } from "./protocol";
+import { fetchCommand, previewScheme, rendered, ruleScheme, servedDocuments, showRenderedCommand } from "./protocol";
+import type { Rendered } from "./protocol";
 import { settings } from "./settings";
 import { withoutBackticks } from "./wording";
 
@@ -25,7 +29,15 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     delete params.capabilities.textDocument?.diagnostic;
-    params.capabilities.experimental = { commands: [fetchCommand] };
+    params.capabilities.experimental = {
+      commands: [fetchCommand, showRenderedCommand, "editor.action.triggerSuggest"],
+    };
+  }
+
+  /** `provideFormatting` takes the place of the library's formatter, which would claim Terraform code too. */
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const method = "registrationType" in feature ? feature.registrationType.method : undefined;
+    if (method !== DocumentFormattingRequest.method) super.registerFeature(feature);
   }
 }
 
@@ -35,6 +47,8 @@ export class Server {
   failure: string | undefined;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly renderedAgain = new EventEmitter<Rendered>();
+  readonly onDidRender = this.renderedAgain.event;
   private current: LanguageClient | undefined;
   /** Starts and stops run one after another, so that quick changes of settings leave one server. */
   private queue = Promise.resolve();
@@ -116,7 +130,7 @@ export class Server {
       "yamlens",
       { command, args: ["server"], options: { cwd } },
       {
-        documentSelector: servedDocuments,
+        documentSelector: [...servedDocuments, { scheme: previewScheme }],
         outputChannel: this.log,
         initializationOptions: () => ({ ...settings(), ruleLink: `${ruleScheme}:/` }),
         initializationFailedHandler: () => false,
@@ -131,6 +145,9 @@ export class Server {
       },
     );
     const standard = client.createDefaultErrorHandler(automaticRestarts);
+    client.onNotification(rendered, (preview) => {
+      this.renderedAgain.fire(preview);
+    });
     client.onDidChangeState(() => {
       if (client.isRunning()) this.failure = undefined;
       this.changed.fire();

@@ -2,7 +2,16 @@ import { workspace, type Uri } from "vscode";
 
 type Settings = Record<string, unknown>;
 
-const names = ["inlayHints", "minSeverity", "fixOnSave", "diagnosticScope", "completion", "structureFindings"];
+const names = [
+  "inlayHints",
+  "minSeverity",
+  "fixOnSave",
+  "diagnosticScope",
+  "completion",
+  "formatting",
+  "codeLens",
+  "structureFindings",
+];
 
 /** The languages that have had settings of their own. The server keeps those until it is sent others. */
 const knownLanguages = new Set<string>();

@@ -3,8 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { write } from "./code-server";
+import "./fetch";
 import "./jobs";
 import "./rename";
+import "./rendered";
+import "./writing";
 import { screenshots, session } from "./session";
 import { eventually } from "./workbench";
 

@@ -11,11 +11,20 @@ export const screenshots = process.env.YAMLENS_SCREENSHOTS ?? assert.fail("YAMLE
 // Interrupting must still run the exit handler that stops code-server.
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
+/** Only the sessions with this in their title are run. */
+const only = process.env.YAMLENS_SCENARIO ?? "";
+let hasSession = false;
+process.once("beforeExit", () => {
+  assert(hasSession, `no scenario has "${only}" in its name`);
+});
+
 type Step = (name: string, run: () => Promise<void>) => Promise<void>;
 export type Steps = (step: Step, code: Workbench, host: CodeServer) => Promise<void>;
 
 /** Steps build on each other, so the first failure ends the session. Each leaves a screenshot. */
 export function session(title: string, workspace: Workspace, steps: Steps): void {
+  if (!slug(title).includes(only)) return;
+  hasSession = true;
   void test(title, { timeout: 900_000 }, async (context) => {
     const browser = await launchChromium();
     context.after(() => browser.close());

@@ -12,6 +12,8 @@ const forMenu = { timeout: 30_000 };
 /** While a pop-up covers a word, Playwright would scroll the editor to get at it, and leave other lines out of sight. */
 const inPlace = { scroll: "none" } as const;
 
+const preview = '.monaco-editor[data-uri^="yamlens-rendered:"]';
+
 /** Repeats an attempt until it passes. VS Code drops keys and closes pop-ups while it is busy. */
 export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
   const deadline = Date.now() + patienceMilliseconds;
@@ -61,6 +63,9 @@ export class Workbench {
   }
 
   showsCode = (pattern: RegExp) => this.shows(".editor-group-container.active .view-line", pattern);
+  showsPreview = (pattern: RegExp) => this.shows(`${preview} .view-line`, pattern);
+  showsChoices = (pattern: RegExp) => this.shows(".quick-input-list .monaco-list-row", pattern);
+  showsTabs = (pattern: RegExp) => this.shows(".tab .label-name", pattern);
   showsHover = (pattern: RegExp) => this.shows(".monaco-hover", pattern);
   showsNotification = (pattern: RegExp) => this.shows(".notification-list-item-message", pattern);
   showsStatus = (pattern: RegExp) => this.shows(".statusbar-item", pattern);
@@ -117,6 +122,15 @@ export class Workbench {
     if (text) await this.click(text);
     await eventually(async () => {
       if (!(await this.editorOf(file).isVisible())) await this.page.keyboard.press("F12");
+      await this.editorOf(file).waitFor();
+    });
+  }
+
+  /** Follows a word of the preview to its source. */
+  async goToSource(text: string, file: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.locator(`${preview} .view-line`).getByText(text, { exact: true }).first().click(inPlace);
+      await this.page.keyboard.press("F12");
       await this.editorOf(file).waitFor();
     });
   }

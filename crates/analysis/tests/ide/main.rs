@@ -5,11 +5,14 @@ mod common;
 
 mod charts;
 mod completion;
+mod formatting;
 mod hovers;
 mod insertion;
 mod navigation;
 mod objects;
 mod paths;
+mod preview;
+mod ranges;
 mod rename;
 mod symbols;
 

@@ -64,6 +64,10 @@ pub fn is_signed_at(offset: usize, file: File<'_>) -> bool {
     signed_parts(file).iter().any(|part| part.span.contains(&offset))
 }
 
+pub fn has_signed_part(file: File<'_>) -> bool {
+    !signed_parts(file).is_empty()
+}
+
 struct Signed {
     span: Span,
     protection: Protection,

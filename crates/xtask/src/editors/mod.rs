@@ -12,6 +12,9 @@ use crate::tools;
 pub(crate) struct Args {
     /// The only editor to test
     editor: Option<Editor>,
+    /// Run only the scenarios with this in their name, such as `rendered` or `writing`
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, requires = "editor")]
+    only: String,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -25,10 +28,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
     let wanted = |editor| args.editor.is_none_or(|only| only == editor);
     if wanted(Editor::Nvim) {
-        nvim::test(&server, &kustomize)?;
+        nvim::test(&server, &kustomize, &args.only)?;
     }
     if wanted(Editor::Vscode) {
-        vscode::test(&server, &kustomize)?;
+        vscode::test(&server, &kustomize, &args.only)?;
     }
     Ok(())
 }

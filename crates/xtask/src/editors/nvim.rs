@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::tools;
 
@@ -14,7 +14,16 @@ const VERSIONS: [(&str, &str, &[&str]); 2] = [
     ("0.12", "With vim.pack", &["two-folders", "beside-yaml-language-server"]),
 ];
 
-pub(super) fn test(server: &Path, kustomize: &Path) -> Result<()> {
+/// The scenarios for every version, each with its script and the fixture that it runs in.
+const SCENARIOS: [(&str, &str, Option<&str>); 4] = [
+    ("first-minutes", "scenario.lua", None),
+    ("across-an-overlay", "rename.lua", Some("overlay")),
+    ("rendered", "rendered.lua", Some("overlay")),
+    ("writing", "writing.lua", Some("project")),
+];
+
+pub(super) fn test(server: &Path, kustomize: &Path, only: &str) -> Result<()> {
+    let mut has_run = false;
     let peer = tools::npm("yaml-language-server", &["yaml-language-server@2.0.0"])?.join("node_modules/.bin");
     for (version, heading, setups) in VERSIONS {
         let nvim = tools::conda(&format!("nvim-{version}"), &[&format!("nvim={version}")])?.join("bin/nvim");
@@ -36,19 +45,17 @@ pub(super) fn test(server: &Path, kustomize: &Path) -> Result<()> {
                     .stdin(Stdio::null()),
             )
         };
-        fs::create_dir(home.join("first-minutes"))?;
-        run("scenario.lua", "first-minutes")?;
-        let copy = |fixture: &str, folder: &str| {
-            let fixture = tools::root().join("editors/fixtures").join(fixture);
-            tools::run(Command::new("cp").arg("-R").args([fixture, home.join(folder)]))
-        };
-        copy("overlay", "across-an-overlay")?;
-        run("rename.lua", "across-an-overlay")?;
-        for setup in setups {
-            copy("project", setup)?;
-            run("jobs.lua", setup)?;
+        let jobs = setups.iter().map(|setup| (*setup, "jobs.lua", Some("project")));
+        for (name, script, fixture) in SCENARIOS.into_iter().chain(jobs).filter(|(name, ..)| name.contains(only)) {
+            match fixture.map(|fixture| tools::root().join("editors/fixtures").join(fixture)) {
+                Some(fixture) => tools::run(Command::new("cp").arg("-R").args([fixture, home.join(name)]))?,
+                None => fs::create_dir(home.join(name))?,
+            }
+            run(script, name)?;
+            has_run = true;
         }
     }
+    ensure!(has_run, "no scenario has `{only}` in its name");
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::vsix;
 use crate::tools;
 
-pub(super) fn test(server: &Path, kustomize: &Path) -> Result<()> {
+pub(super) fn test(server: &Path, kustomize: &Path, only: &str) -> Result<()> {
     if tools::output(Command::new("chromium").arg("--version")).is_err() {
         tools::apt(&["chromium", "fonts-dejavu-core"])?;
     }
@@ -20,6 +20,7 @@ pub(super) fn test(server: &Path, kustomize: &Path) -> Result<()> {
             // code-server runs no extension under a Node other than its own.
             .env("PATH", tools::path_with(&code_server.join("bin"))?)
             .env("YAMLENS_KUSTOMIZE", kustomize)
+            .env("YAMLENS_SCENARIO", only)
             .env("YAMLENS_VSIX", package)
             .env("YAMLENS_SCREENSHOTS", tools::root().join("target/screenshots")),
     )

@@ -14,6 +14,7 @@ pub(super) struct Abilities {
     pub pulls_diagnostics: bool,
     pub refreshes_diagnostics: bool,
     pub refreshes_inlay_hints: bool,
+    pub refreshes_code_lenses: bool,
     pub shows_progress: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
@@ -27,6 +28,9 @@ pub(super) struct Abilities {
     pub prepares_renames: bool,
     /// It has a command of its own that runs `yamlens fetch`.
     pub runs_fetch: bool,
+    /// It has a command of its own that opens a preview.
+    pub shows_previews: bool,
+    pub max_folds: Option<u32>,
     pub completion: completion::Support,
 }
 
@@ -40,8 +44,11 @@ impl Abilities {
         let text = client.text_document.clone().unwrap_or_default();
         let hover_formats = text.hover.and_then(|it| it.content_format);
         let own_commands = client.experimental.as_ref().and_then(|it| it["commands"].as_array());
+        let has_command = |name: &str| own_commands.is_some_and(|commands| commands.contains(&json!(name)));
         Self {
-            runs_fetch: own_commands.is_some_and(|commands| commands.contains(&json!(super::fetch_offer::COMMAND))),
+            runs_fetch: has_command(super::fetch_offer::COMMAND),
+            shows_previews: has_command(super::previews::COMMAND),
+            max_folds: text.folding_range.and_then(|it| it.range_limit),
             // Hovers were Markdown before a client could name its formats.
             hovers_in_markdown: hover_formats.is_none_or(|formats| formats.contains(&MarkupKind::Markdown)),
             takes_links: text.definition.and_then(|it| it.link_support) == Some(true),
@@ -53,6 +60,7 @@ impl Abilities {
             pulls_diagnostics: client.text_document.as_ref().is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: workspace.diagnostic.and_then(|it| it.refresh_support) == Some(true),
             refreshes_inlay_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
+            refreshes_code_lenses: workspace.code_lens.and_then(|it| it.refresh_support) == Some(true),
             shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             watches_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
             answers_configuration: workspace.configuration == Some(true),
@@ -107,6 +115,10 @@ impl Abilities {
             workspace_symbol_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(if self.needs_commands { true.into() } else { actions.into() }),
             execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
+            document_formatting_provider: Some(OneOf::Left(true)),
+            folding_range_provider: Some(true.into()),
+            selection_range_provider: Some(true.into()),
+            code_lens_provider: self.shows_previews.then_some(CodeLensOptions { resolve_provider: None }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             diagnostic_provider: self.pulls_diagnostics.then_some(DiagnosticServerCapabilities::Options(diagnostics)),
             workspace: Some(WorkspaceServerCapabilities {

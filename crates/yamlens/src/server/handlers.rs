@@ -16,13 +16,15 @@ use tower_lsp::{Client, LanguageServer};
 use yamlens_analysis::Rule;
 
 use super::capabilities::{self, Abilities};
+use super::formatting::{self, ShownReasons};
 use super::preferences::Preferences;
+use super::previews::{self, Previews};
 use super::session::{Session, Shared};
 use super::transport::Ending;
 use super::view::View;
 use super::watcher::Watcher;
 use super::{actions, diagnostics, edits, indexer, inspection, parent, publisher, status, workspace};
-use super::{completion, fetch_offer, navigation, rename, symbols};
+use super::{completion, fetch_offer, navigation, ranges, rename, symbols};
 use crate::locks::lock;
 
 /// How many changes on disk are taken in at once, as after a switch of branches.
@@ -36,6 +38,8 @@ pub(super) struct Backend {
     client: Client,
     session: Shared,
     ending: Arc<Ending>,
+    previews: Arc<Mutex<Previews>>,
+    shown_reasons: Arc<Mutex<ShownReasons>>,
 }
 
 #[derive(Deserialize)]
@@ -57,7 +61,7 @@ impl Backend {
         let session = Arc::new(Mutex::new(Session::new(Watcher::start(change_sender), event_sender)));
         tokio::spawn(publisher::run(client.clone(), session.clone(), events));
         tokio::spawn(follow_disk(session.clone(), changes));
-        Self { client, session, ending }
+        Self { client, session, ending, previews: Arc::default(), shown_reasons: Arc::default() }
     }
 
     fn session(&self) -> MutexGuard<'_, Session> {
@@ -125,6 +129,11 @@ impl Backend {
         let Some(folder) = fetch_offer::folder(&self.session, &text_document.uri) else { return Ok(None) };
         let charts = fetch_offer::missing_charts(&self.session, &text_document.uri).await;
         Ok(Some(serde_json::json!({ "charts": charts, "folder": folder.to_string_lossy() })))
+    }
+
+    /// `yamlens/deployments`: those that a document can be shown rendered by, each with the URI of its preview.
+    pub(super) async fn deployments(&self, StatusParams { text_document, .. }: StatusParams) -> Result<Vec<Json>> {
+        previews::choices(&self.session, &text_document.uri).await.ok_or_else(Error::internal_error)
     }
 
     /// `yamlens/rule`: a rule's manual.
@@ -203,7 +212,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, DidOpenTextDocumentParams { text_document }: DidOpenTextDocumentParams) {
-        self.session().open(text_document);
+        if previews::is_preview(&text_document.uri) {
+            lock(&self.previews).open(text_document.uri, self.client.clone(), self.session.clone());
+        } else {
+            self.session().open(text_document);
+        }
     }
 
     async fn did_change(
@@ -227,6 +240,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        lock(&self.previews).close(&params.text_document.uri);
         self.session().close(&params.text_document.uri);
     }
 
@@ -302,6 +316,10 @@ impl LanguageServer for Backend {
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        let preview = lock(&self.previews).latest(&text_document.uri);
+        if let Some(preview) = preview {
+            return Ok(previews::definition(&self.session, preview, position).await.map(Into::into));
+        }
         let folders = symbols::Folders::of(&self.session());
         Ok(self.ask(&text_document, move |view| navigation::definition(view, position, &folders)).await?.flatten())
     }
@@ -357,6 +375,39 @@ impl LanguageServer for Backend {
             }
             _ => Err(Error::invalid_params("there is no such command")),
         }
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        let (document, indent) = (params.text_document, params.options.tab_size);
+        if !self.preferences(&document).formatting {
+            return Ok(None);
+        }
+        let reason = match self.ask(&document, move |view| formatting::edits(view, indent)).await?.transpose() {
+            Ok(edits) => return Ok(edits),
+            Err(reason) => reason,
+        };
+        if lock(&self.shown_reasons).is_news(&document.uri, &reason) {
+            self.client.show_message(MessageType::INFO, formatting::message(&reason)).await;
+        } else {
+            self.client.log_message(MessageType::INFO, formatting::message(&reason)).await;
+        }
+        Ok(None)
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        Ok(self.ask(&params.text_document, ranges::folds).await?.flatten())
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        let positions = params.positions;
+        Ok(self.ask(&params.text_document, move |view| ranges::selections(view, &positions)).await?.flatten())
+    }
+
+    async fn code_lens(&self, CodeLensParams { text_document, .. }: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        if !self.preferences(&text_document).code_lens {
+            return Ok(Some(Vec::new()));
+        }
+        Ok(Some(previews::lens(&self.session, &text_document.uri).await.into_iter().collect()))
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

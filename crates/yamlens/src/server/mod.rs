@@ -12,6 +12,7 @@ mod diagnostics;
 mod edits;
 mod fetch_offer;
 mod files;
+mod formatting;
 mod handlers;
 mod indexer;
 mod inspection;
@@ -22,9 +23,11 @@ mod parent;
 mod pool;
 mod positions;
 mod preferences;
+mod previews;
 mod progress;
 mod publisher;
 mod queue;
+mod ranges;
 mod rename;
 mod session;
 mod status;
@@ -61,6 +64,7 @@ pub(crate) fn run() -> Result<ExitCode> {
         let service = LspService::build(|client| Backend::start(client, ending.clone()))
             .custom_method("yamlens/status", Backend::status)
             .custom_method("yamlens/missingCharts", Backend::missing_charts)
+            .custom_method("yamlens/deployments", Backend::deployments)
             .custom_method("yamlens/rule", Backend::rule);
         #[cfg(debug_assertions)]
         let service =

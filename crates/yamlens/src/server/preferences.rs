@@ -16,6 +16,8 @@ pub(super) struct Preferences {
     pub min_severity: Severity,
     pub fix_on_save: bool,
     pub completion: bool,
+    pub formatting: bool,
+    pub code_lens: bool,
     pub structure_findings: bool,
     /// Whether the file is checked while it is closed.
     pub checks_closed_files: bool,
@@ -30,6 +32,8 @@ impl Default for Preferences {
             min_severity: Severity::Hint,
             fix_on_save: false,
             completion: true,
+            formatting: true,
+            code_lens: true,
             structure_findings: true,
             checks_closed_files: true,
             rule_link: None,
@@ -55,6 +59,8 @@ impl Preferences {
             }
             ("fixOnSave", _) => self.fix_on_save = switch?,
             ("completion", _) => self.completion = switch?,
+            ("formatting", _) => self.formatting = switch?,
+            ("codeLens", _) => self.code_lens = switch?,
             ("structureFindings", _) => self.structure_findings = switch?,
             ("diagnosticScope", Some("workspace")) => self.checks_closed_files = true,
             ("diagnosticScope", Some("openFiles")) => self.checks_closed_files = false,

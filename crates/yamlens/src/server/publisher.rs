@@ -56,6 +56,10 @@ pub(super) async fn run(client: Client, shared: Shared, mut events: UnboundedRec
             let client = client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
+        if refresh && abilities.shows_previews && abilities.refreshes_code_lenses {
+            let client = client.clone();
+            tokio::spawn(async move { client.code_lens_refresh().await });
+        }
         if let Some(errors) = errors {
             show_config_errors(&client, abilities.encoding, &shown_errors, &errors).await;
             shown_errors = errors;

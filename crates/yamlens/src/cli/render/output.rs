@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ropey::Rope;
 use serde_json::{Value as Json, json};
-use yamlens_analysis::{Severity, failure_finding};
+use yamlens_analysis::preview::failure_text;
 use yamlens_deploy::graph::Deployment;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Rendered, UNKNOWN_MARK};
 use yamlens_model::value::{Content, FileRange, Reason, Value};
@@ -59,14 +59,7 @@ impl<'a> Output<'a> {
 
     pub(super) fn add(&mut self, deployment: &Deployment, rendered: &Rendered) {
         for failure in &rendered.failures {
-            // `check` is lenient where a script may yet write a file. The real tool is not.
-            let words = match failure_finding(failure, deployment, self.places.lookup) {
-                Some(finding) => {
-                    let severity = finding.severity().max(Severity::Warning);
-                    format!("{}[{}]: {}", severity.name(), finding.rule, finding.message())
-                }
-                None => format!("{} needs a file that is not there yet", deployment.described()),
-            };
+            let words = failure_text(failure, deployment, self.places.lookup);
             self.failures.push(self.places.line(&failure.at, &words));
         }
         for gap in &rendered.gaps {

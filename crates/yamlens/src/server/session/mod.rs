@@ -92,6 +92,8 @@ pub(super) struct Session {
     pub unindexed: Unindexed,
     pub wake_indexer: Arc<Notify>,
     pub events: UnboundedSender<Event>,
+    /// Is told whenever the project's files have changed.
+    pub changes: watch::Sender<()>,
     editor_settings: Arc<EditorSettings>,
     pool: Pool,
     revision: Revision,
@@ -127,6 +129,7 @@ impl Session {
             unindexed: Unindexed::default(),
             wake_indexer: Arc::default(),
             events,
+            changes: watch::Sender::default(),
             pool: Pool::new(),
             revision: 0,
             generation: 0,

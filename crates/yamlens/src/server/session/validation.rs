@@ -44,6 +44,7 @@ impl Session {
             self.build_deployments(&uri);
         }
         self.closed.look_again();
+        self.changes.send_replace(());
     }
 
     /// Takes the first basis of a document's revision, which held at `generation`.
