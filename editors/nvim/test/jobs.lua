@@ -42,8 +42,9 @@ step("a Deployment and a custom resource are written by completion", function()
     press("i")
     for _, stroke in ipairs(strokes) do
       press((stroke.indent and "<CR>0<C-d>" .. (" "):rep(stroke.indent) or "") .. stroke.type)
-      if stroke.choose then
-        choose(stroke.choose)
+      if stroke.choose and choose(stroke.choose) then
+        press("<C-e>")
+        eventually(0, "return vim.fn.pumvisible()")
       end
     end
     press("<Esc>:write<CR>")
@@ -82,8 +83,10 @@ step("a closed file is mended from the list of problems", function()
 end)
 
 step(":YamlensFixWorkspace mends the rest", function()
+  lua("vim.lsp.handlers['window/showMessage'] = function(_, it) vim.g.shown = it.message end")
   press(":YamlensFixWorkspace<CR>")
   await_problems({})
+  eventually("use Undo", "return (vim.g.shown or ''):match('(use Undo) in .*gateway.yaml') or vim.g.shown")
   press(":wall<CR>")
   eventually('  port: "8080"', "return vim.fn.readfile('platform/gateway.yaml')[6]")
 end)

@@ -56,6 +56,7 @@ end
 
 ---Opens the completion menu, and takes one of yamlens's items from it.
 ---@param label string
+---@return boolean has_opened_values The menu then shows the values of the field.
 local function choose(label)
   press("<Cmd>lua vim.lsp.completion.get()<CR>")
   local select = [[
@@ -63,6 +64,7 @@ local function choose(label)
       local lsp = item.user_data.nvim.lsp
       if lsp.completion_item.label == ... and vim.lsp.get_client_by_id(lsp.client_id).name == "yamlens" then
         vim.api.nvim_select_popupmenu_item(index - 1, true, false, {})
+        vim.g.opens_values = lsp.completion_item.command ~= nil
         return true
       end
     end
@@ -71,7 +73,9 @@ local function choose(label)
   eventually(true, select, label)
   eventually(true, "return vim.fn.complete_info({ 'selected' }).selected >= 0")
   press("<C-y>")
-  eventually(0, "return vim.fn.pumvisible()")
+  local opens_values = lua("return vim.g.opens_values")
+  eventually({ opens_values and 1 or 0, -1 }, "return { vim.fn.pumvisible(), vim.fn.complete_info().selected }")
+  return opens_values
 end
 
 ---@param name string

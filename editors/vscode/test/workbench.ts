@@ -65,6 +65,9 @@ export class Workbench {
   showsCode = (pattern: RegExp) => this.shows(".editor-group-container.active .view-line", pattern);
   showsPreview = (pattern: RegExp) => this.shows(`${preview} .view-line`, pattern);
   showsChoices = (pattern: RegExp) => this.shows(".quick-input-list .monaco-list-row", pattern);
+  showsCompletions = (pattern: RegExp) => this.shows(".suggest-widget.visible .monaco-list-row", pattern);
+  showsCompletionDetails = (pattern: RegExp) => this.shows(".suggest-details", pattern);
+  showsFixes = (pattern: RegExp) => this.shows(".action-widget .monaco-list-row .title", pattern);
   showsTabs = (pattern: RegExp) => this.shows(".tab .label-name", pattern);
   showsHover = (pattern: RegExp) => this.shows(".monaco-hover", pattern);
   showsNotification = (pattern: RegExp) => this.shows(".notification-list-item-message", pattern);

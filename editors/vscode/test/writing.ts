@@ -5,13 +5,9 @@ import { join } from "node:path";
 import { filesIn, session } from "./session";
 import { eventually } from "./workbench";
 
-const untidy = readFileSync("../fixtures/untidy.yaml", "utf8");
-const formatted = readFileSync("../fixtures/untidy.formatted.yaml", "utf8");
+const formatted = readFileSync("../fixtures/written/formatted.yaml", "utf8");
 const files = {
-  ...filesIn("../fixtures/project/platform"),
-  "untidy.yaml": untidy,
-  "signed.yaml": "a:    1\nsops:\n    mac: ENC[AES256_GCM,data:bWFj,type:str]\n",
-  "main.tf": "locals {\n  a = 1\n}\n",
+  ...filesIn("../fixtures/writing"),
   ".vscode/settings.json": JSON.stringify({ "editor.detectIndentation": false }),
 };
 
@@ -23,6 +19,79 @@ session("writing", { files }, async (step, code, host) => {
       await format();
       await code.page.getByText(`There is no formatter for '${language}' files installed.`).first().waitFor();
     });
+
+  await step("a key's hover says what its field takes and is for", async () => {
+    await code.goToFile("deployment.yaml");
+    await code.hover("replicas", /^spec\.replicas takes an integer.*Number of desired pods/s);
+  });
+
+  await step("a value's hover leads with what it is", () => code.hover("3", /^3 is the number 3/));
+
+  await step("a key under an item's dash may continue that item or begin another", async () => {
+    await code.goToFile("pod.yaml");
+    await code.click("web");
+    await keyboard.press("End");
+    await code.newLine(4);
+    await keyboard.type("ima");
+    await code.offerCompletion("image");
+    await code.showsCompletions(/^image .*in the item above.*^- image/ms);
+  });
+
+  await step("a completion says what its field is for", async () => {
+    await code.acceptCompletion();
+    await keyboard.type("shop:1.4");
+    await code.newLine(2);
+    await keyboard.type("restartP");
+    await code.offerCompletion("restartPolicy");
+    await keyboard.press("Control+Space");
+    await code.showsCompletionDetails(/Restart policy for all containers/);
+  });
+
+  await step("and accepting it opens its values", async () => {
+    await code.acceptCompletion();
+    await code.showsCompletions(/^Always.*\nNever.*\nOnFailure/);
+  });
+
+  await step("the item was continued", async () => {
+    await code.acceptCompletion();
+    await eventually(async () => {
+      await keyboard.press("Control+s");
+      const text = readFileSync(join(host.workspace, "pod.yaml"), "utf8");
+      assert.match(text, /- name: web\n {6}image: shop:1\.4\n {2}restartPolicy: Always\n$/);
+    });
+  });
+
+  await step("the shorter kind comes first", async () => {
+    await code.goToFile("certificate.yaml");
+    await code.showsStatus(/Plain YAML/);
+    await keyboard.type("kind: Certif");
+    await code.offerCompletion("Certificate");
+    await code.showsCompletions(/^Certificate\b/);
+  });
+
+  await step("a marked value has quick fixes", async () => {
+    await code.goToFile("values.yaml");
+    await code.showsMarks({ error: 1, warning: 0 });
+    await code.offerFix("6", "Add | quote in plan.yaml");
+    await code.showsFixes(/^Ignore on this line$/m);
+  });
+
+  await step("and the first mends its template", async () => {
+    await keyboard.press("Enter");
+    await code.showsMarks({ error: 0, warning: 0 });
+    await code.goToFile("plan.yaml");
+    await code.showsCode(/\.Values\.weeks \| quote/);
+  });
+
+  await step("a yamlencode call can be ignored", async () => {
+    await code.goToFile("main.tf");
+    await code.showsMarks({ error: 1, warning: 0 });
+    await code.offerFixesOfAll(/^Write one key: value line for each setting\nIgnore on this line$/m);
+    await keyboard.press("ArrowDown");
+    await keyboard.press("Enter");
+    await code.showsMarks({ error: 0, warning: 0 });
+    await code.showsCode(/^# yamlens: ignore\[flink-quoted\]$/m);
+  });
 
   await step("a file is formatted with the editor's indent", async () => {
     await code.goToFile("untidy.yaml");

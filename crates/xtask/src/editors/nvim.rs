@@ -19,7 +19,7 @@ const SCENARIOS: [(&str, &str, Option<&str>); 4] = [
     ("first-minutes", "scenario.lua", None),
     ("across-an-overlay", "rename.lua", Some("overlay")),
     ("rendered", "rendered.lua", Some("overlay")),
-    ("writing", "writing.lua", Some("project")),
+    ("writing", "writing.lua", Some("writing")),
 ];
 
 pub(super) fn test(server: &Path, kustomize: &Path, only: &str) -> Result<()> {
