@@ -95,3 +95,14 @@ fn the_slash_of_a_custom_version_may_be_lost_or_misplaced() {
         ));
     }
 }
+
+#[test]
+fn a_capital_that_has_changed_places_is_no_other_acronym() {
+    check(
+        "
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelRmelease
+              ^^^^^^^^^^^ warning unknown-kind: `HelmRelease`
+        metadata: {name: shop}",
+    );
+}

@@ -84,8 +84,8 @@ pub(super) fn is_misspelt_group(given: &str, known: &str) -> bool {
 
 /// Whether two kinds differ only in their capitals, as `VMAgent` and `VLAgent` do. Both are likely real.
 fn is_other_acronym(given: &str, known: &str) -> bool {
-    let without_capitals = |name: &str| name.replace(|c: char| c.is_ascii_uppercase(), "");
-    given.len() == known.len() && without_capitals(given) == without_capitals(known)
+    let is_alike = |(one, other): (u8, u8)| one == other || (one.is_ascii_uppercase() && other.is_ascii_uppercase());
+    given.len() == known.len() && given.bytes().zip(known.bytes()).all(is_alike)
 }
 
 /// As `source.toolkit.fluxcd.io` and `helm.toolkit.fluxcd.io` are. Kubernetes' own domains hold many projects.

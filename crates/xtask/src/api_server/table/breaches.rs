@@ -110,7 +110,7 @@ fn breaches(requirement: &Requirement, block: &str, path: &str, draft: &Draft<'_
                     names.iter().try_fold(draft.clone(), |draft, name| draft.without(&format!("{path}/{name}")))?
                 }
             };
-            if bare.object == draft.object {
+            if !is_one_key || bare.object == draft.object {
                 let with_one_key = || bare.edited(path, |mapping, _| mapping[names[0]] = json!("a"));
                 before = bare.with_sample(&first).or_else(with_one_key)?;
             }
