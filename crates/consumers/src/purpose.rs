@@ -87,6 +87,7 @@ fn holds_tests(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {
             || OTHER_ENVIRONMENTS.iter().any(|other| lookup.exists(&parent.join(other)))
     };
     let is_named_so = TEST_FOLDERS.contains(&name)
+        || name.starts_with("test_")
         || ["-tests", "_tests"].iter().any(|ending| name.ends_with(ending))
         || (TEST_OR_ENVIRONMENT.contains(&name) && !is_environment());
     // Helm installs what is in a chart's `templates/tests`.

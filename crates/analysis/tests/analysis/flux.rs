@@ -325,6 +325,24 @@ fn flux_drops_a_field_that_a_built_in_kind_lacks_except_in_a_role() {
 }
 
 #[test]
+fn a_field_that_an_unset_variable_empties_is_not_missing_too() {
+    let files = "
+        --- apps/web.yaml
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec:
+          containers: [{name: web, image: web}]
+          volumes:
+            - name: a
+              nfs:
+                path: /a
+                server: ${HOST}
+                        ^^^^^^^ warning changed-by-flux";
+    check(&apps("postBuild: {substitute: {A: b}}", files));
+}
+
+#[test]
 fn flux_passes_over_an_unknown_field_only_in_the_kustomization_that_it_builds() {
     let files = "
         --- apps/kustomization.yaml

@@ -258,3 +258,20 @@ fn a_file_mode_means_the_same_without_its_zero() {
         ",
     );
 }
+
+#[test]
+fn a_colour_in_hex_stays_the_same_number() {
+    check(
+        "
+        --- .github/workflows/a.yml
+        on: push
+        jobs:
+          a:
+            runs-on: ubuntu-latest
+            steps:
+              - uses: example/notify@v1
+                with:
+                  color: 0x238636
+                         ^^^^^^^^ hint lost-text",
+    );
+}

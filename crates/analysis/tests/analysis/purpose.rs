@@ -30,7 +30,7 @@ fn all_findings_in_test_data_are_hints() {
 
 #[test]
 fn an_object_of_a_test_may_be_incomplete_but_not_misspelt() {
-    for path in ["tests/a.yaml", "test/a.yaml", "e2e-tests/conf/a.yaml"] {
+    for path in ["tests/a.yaml", "test/a.yaml", "e2e-tests/conf/a.yaml", "test_a.yaml"] {
         assert_eq!(findings(path, NO_IMAGE, &[]), [""; 0], "{path}");
         assert_eq!(findings(path, &format!("{NO_IMAGE}\n      imag: b"), &[]), ["warning unknown-field"], "{path}");
     }

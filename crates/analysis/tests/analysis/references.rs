@@ -673,3 +673,23 @@ fn a_generators_star_stays_in_its_folder_if_argo_is_set_up_so() {
     };
     assert_eq!((applications("false"), applications("true")), (1, 0));
 }
+
+#[test]
+fn the_chart_of_flux_makes_the_source_that_its_values_name() {
+    let release = "
+        --- apps/a/flux.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: flux-instance, namespace: flux-system}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: charts}
+          values: {instance: {sync: {name: fleet}}}
+        ---
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: OCIRepository
+        metadata: {name: charts, namespace: flux-system}
+        spec: {interval: 1h, url: 'oci://example.com/flux'}";
+    let apps = flux("shop", "./apps/a", "").replace("Repository, name: flux-system", "Repository, name: fleet");
+    check(&(cluster("north", &[apps]) + release));
+}

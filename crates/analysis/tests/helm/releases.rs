@@ -252,6 +252,36 @@ fn a_release_that_the_cluster_does_not_list_gets_hints() {
 }
 
 #[test]
+fn a_value_that_every_release_gives_is_not_missing() {
+    let with = |values: &str, level: &str| {
+        check(&format!(
+            "
+        --- charts/log/Chart.yaml
+        name: log
+        version: 1.0.0
+        --- charts/log/values.yaml
+        size: 1
+        --- charts/log/templates/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: {{{{ .Values.network.name }}}}
+                ^^^^^^^^^^^^^^^^^^^^^^^^^^ {level} broken-reference
+        --- log.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {{name: log}}
+        spec:
+          interval: 1h
+          chart: {{spec: {{chart: ./charts/log, sourceRef: {{kind: GitRepository, name: home}}}}}}
+          values: {values}
+        "
+        ));
+    };
+    with("{network: {name: lan}}", "hint");
+}
+
+#[test]
 fn a_setting_links_any_file() {
     let mut document = with_chart("--- prod.yaml\nlimit: 4000000").open(0, Mode::Batch);
     assert_eq!(document.findings().len(), 0);

@@ -104,6 +104,10 @@ fn caveat_from_releases(finding: &Finding, deployed: &Deployed) -> Option<Caveat
     {
         return Some(Caveat::DefaultOverridden);
     }
+    // A release that lacked the value would have a finding of its own here.
+    if deployed.is_released && finding.caveats.contains(&Caveat::ValueMayBeGiven) {
+        return Some(Caveat::DefaultOverridden);
+    }
     let start = deployed.original_offset(finding.span.start)?;
     let is_guess = finding.severity() == Severity::Warning && Trait::JudgesFields.holds_for(finding);
     // A zero before it changes the number, whatever takes it.

@@ -23,6 +23,7 @@ use yamlens_deploy::{index, terraform};
 use yamlens_model::file::File;
 use yamlens_model::mirrors::Mirrors;
 use yamlens_model::settings::ReferenceSettings;
+use yamlens_model::usage::Role;
 use yamlens_model::value::{FileRange, Reason, Value};
 use yamlens_model::{Caveat, Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
@@ -88,6 +89,8 @@ pub struct Deployed {
     is_cut_short: bool,
     /// How many of its references could not be settled.
     pub unsettled_references: usize,
+    /// It is a file of a chart that has releases, and not only its defaults.
+    is_released: bool,
     /// For a file of a chart, those of its defaults that every release of it overrides.
     overridden_defaults: Vec<FileRange>,
     /// See [`Share::typed_values`].
@@ -165,6 +168,8 @@ impl Query for ShareOf {
         for user in users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
             let judged = judged(&user.deployment, &self.target, lookup);
             deployed.is_cut_short |= judged.is_cut_short;
+            deployed.is_released |=
+                user.roles.contains(&Role::Chart) && !matches!(user.deployment, Deployment::Root(Root::Chart(_)));
             if let Some(share) = judged.by_file.get(&self.file) {
                 deployed.findings.extend_from_slice(&share.findings);
                 deployed.objects.extend_from_slice(&share.objects);

@@ -11,7 +11,7 @@ use yamlens_model::file::File;
 use yamlens_model::finding::{Caveat, LeadIn};
 use yamlens_model::source_map::Piece;
 use yamlens_model::usage::{Role, Usage};
-use yamlens_model::value::{Content, FileRange, Step, Value};
+use yamlens_model::value::{Content, FileRange, Step, Value, VariableSource};
 use yamlens_model::{Edit, Finding, Fix, FixKind, Overrides, Settings, Severity, Span};
 use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup, Store};
@@ -71,6 +71,9 @@ impl<'a> Judge<'a> {
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
             if self.is_bare_chart && chart::is_left_to_the_installer(finding, piece.origin, object) {
+                continue;
+            }
+            if Trait::Absence.holds_for(finding) && has_unset_variable(piece.origin.value) {
                 continue;
             }
             let mut finding = finding.clone();
@@ -219,6 +222,12 @@ pub(super) fn at_origin(
         placed = steps::explained(placed, finding, value, &file_text)?;
     }
     Some((at.file, placed))
+}
+
+/// Whether Flux has emptied one of a mapping's values, for want of a variable. That has its own finding.
+fn has_unset_variable(mapping: &Value) -> bool {
+    let is_unset = |step: &Step| matches!(step, Step::Substituted(it) if it.variables.iter().any(|it| it.source == VariableSource::Unset));
+    mapping.entries().into_iter().flatten().any(|(_, value)| value.origin.steps().any(is_unset))
 }
 
 fn is_bad_label(Part { value, is_key }: Part<'_>, object: &Object) -> bool {

@@ -62,7 +62,8 @@ impl Judge<'_> {
         let is_seen_if_made = match reference.kind {
             // Nearly every chart makes Services and workloads, and names them as it likes.
             kind if kind == SERVICE || kind.family == "workload" => !unseen.has_maker_in(&reference.namespace),
-            kind => [CONFIG_MAP, SECRET, CLAIM, SERVICE_ACCOUNT, ROLE, APP_PROJECT].contains(&kind),
+            kind if kind == SECRET => !unseen.has_secrets,
+            kind => [CONFIG_MAP, CLAIM, SERVICE_ACCOUNT, ROLE, APP_PROJECT].contains(&kind),
         };
         let is_delivered = match &case.contents.source {
             Source::Deployment(Deployment::Declared(_)) => true,

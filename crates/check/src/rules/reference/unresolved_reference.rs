@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use yamlens_deploy::references::kinds::APP_PROJECT;
+use yamlens_deploy::references::kinds::{APP_PROJECT, GIT_REPOSITORY, OCI_REPOSITORY};
 use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wanted, Written, targets_in_workspace};
 use yamlens_model::Finding;
 use yamlens_model::finding::{Advice, RelatedKind};
@@ -73,7 +73,13 @@ pub(super) fn on_request(reference: &Reference) -> Placed {
 fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
     let (reference, cluster) = (case.reference, judge.cluster);
     let may_be_made = match reference.kind.provenance {
-        Provenance::Manifests => false,
+        // The chart `flux-instance` makes the cluster's first source, with the name in its values.
+        Provenance::Manifests => {
+            let unseen = judge.unseen();
+            [GIT_REPOSITORY, OCI_REPOSITORY].contains(&reference.kind)
+                && unseen.is_named_after_maker("flux-instance", &reference.namespace)
+                && unseen.mentions(name, &reference.namespace)
+        }
         Provenance::ManifestsOrValues => {
             let unseen = judge.unseen();
             unseen.mentions(name, &Name::any()) || unseen.is_named_after_maker(name, &reference.namespace)

@@ -44,6 +44,8 @@ pub(super) struct Unseen {
     stems: Words,
     /// The words in broken files, and in templates of whole objects.
     hidden: Words,
+    /// A Kustomization decrypts files that are not at hand, as from a private repository.
+    pub has_secrets: bool,
 }
 
 /// Each with the namespaces that it stands in.
@@ -157,6 +159,7 @@ impl Unseen {
         };
         let namespace = declaring.as_ref().map_or_else(Name::any, working_namespace);
         if let Some(object) = &declaring {
+            self.has_secrets |= rendered.objects.is_empty() && object.value.at("spec/decryption").is_some();
             let keys = ["metadata/name", "spec/releaseName", "spec/chart/spec/chart", "spec/values/fullnameOverride"];
             let argo = object.value.at("spec/source").into_iter().chain(object.value.items_at("spec/sources"));
             let of_argo = argo.flat_map(|source| [source.text_at("chart"), source.text_at("helm/releaseName")]);

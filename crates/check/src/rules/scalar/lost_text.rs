@@ -66,7 +66,10 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
         let only_case_differs = matches!(value, Value::Bool(_)) && result.eq_ignore_ascii_case(&scalar.text);
         // `chmod` takes `755` as it takes `0755`.
         let is_same_mode = scalar.text.strip_prefix('0') == Some(&result) && KeyWords::above(scalar).names_file_mode();
-        let severity = if only_case_differs || is_same_mode { Severity::Hint } else { Severity::Warning };
+        let is_same_colour =
+            scalar.text.starts_with("0x") && ["color", "colour"].iter().any(|it| scalar.path.last_key().ends_with(it));
+        let severity =
+            if only_case_differs || is_same_mode || is_same_colour { Severity::Hint } else { Severity::Warning };
         let message =
             format!("{}, so {} gets the text {}", scalar.as_read_by(reader), scalar.path.shown(), code(&result));
         return Some(scalar.report(&RULE, severity, message).with_fixes(scalar.quote(true)));
