@@ -76,6 +76,9 @@ fn links_that_loop_or_dangle_stop_nothing() {
     symlink("..", project.path("a/up")).unwrap();
     symlink("round", project.path("round")).unwrap();
     assert_eq!(project.run("check").status, Some(1));
+    std::fs::create_dir(project.path("submodule")).unwrap();
+    symlink("../submodule/ci/shared.yaml", project.path("a/shared.yaml")).unwrap();
+    assert_eq!(project.run("check").status, Some(1));
     symlink("self.yaml", project.path("self.yaml")).unwrap();
     symlink("absent", project.path("dangling.yaml")).unwrap();
     let ran = project.run("check --format json");

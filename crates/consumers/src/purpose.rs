@@ -11,6 +11,8 @@ pub enum Purpose {
     Use,
     /// It belongs to an earlier release, and is written for the tools of its day.
     Record,
+    /// Its folder says that it is no longer kept up.
+    Archived,
     /// A test uses it. A script may complete it first, or only compare something with it.
     Test,
     /// A test reads it as data, so it may well be wrong on purpose.
@@ -37,7 +39,7 @@ const WORDS_FOR_DATA: &str = "bad broken compare corrupt err error errors expect
                               golden illegal incorrect invalid malformed negative snapshots wrong";
 
 /// Folders with these names keep what is no longer used.
-const RECORD_FOLDERS: [&str; 5] = ["archive", "archived", "deprecated", "legacy", "v1beta1"];
+const RECORD_FOLDERS: [&str; 4] = ["archive", "deprecated", "legacy", "v1beta1"];
 
 /// Folders of other people's packages.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];
@@ -68,12 +70,19 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             return Purpose::Installed;
         } else if holds_tests(name, &parent, lookup) {
             purpose = Purpose::Test;
-        } else if RECORD_FOLDERS.contains(&name) || name.starts_with("archived-") || names_release(name) {
+        } else if is_archive(name) {
+            purpose = purpose.max(Purpose::Archived);
+        } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
             purpose = purpose.max(Purpose::Record);
         }
         parent.push(name);
     }
     purpose
+}
+
+/// A plain `archive` may also be the name of an application.
+fn is_archive(name: &str) -> bool {
+    matches!(name, "archived" | "_archived" | "_archive") || name.starts_with("archived-")
 }
 
 fn holds_packages(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {

@@ -104,13 +104,23 @@ fn is_folder(entry: &DirEntry) -> bool {
 }
 
 /// Pipes and devices are passed over, linked or not, since reading one might never end. A link that leads nowhere
-/// stands for a file that is missing, which `check` reports.
+/// stands for a file that is missing, which `check` reports, unless that is in a submodule.
 fn is_checked_file(entry: &DirEntry) -> bool {
     let is_regular = || match entry.path_is_symlink() {
-        true => entry.path().metadata().map_or(true, |target| target.is_file()),
+        true => match entry.path().metadata() {
+            Ok(target) => target.is_file(),
+            Err(_) => !leads_into_empty_folder(entry.path()),
+        },
         false => entry.file_type().is_some_and(|kind| kind.is_file()),
     };
     is_checked(entry.path()) && is_regular()
+}
+
+/// Git leaves an empty folder for a submodule that is not checked out.
+fn leads_into_empty_folder(link: &Path) -> bool {
+    let Ok(target) = link.read_link().map(|target| link.with_file_name(target)) else { return false };
+    let nearest = target.ancestors().find_map(|folder| folder.read_dir().ok());
+    nearest.is_some_and(|mut entries| entries.next().is_none())
 }
 
 /// A template of a chart that makes no manifest: `templates/NOTES.txt`, or one like `templates/_helpers.tpl`.

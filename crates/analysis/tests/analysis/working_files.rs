@@ -93,3 +93,27 @@ fn a_template_that_is_never_installed_need_not_print_an_object() {
         "#,
     );
 }
+
+#[test]
+fn an_archive_a_blank_and_a_dated_format_get_hints() {
+    check(
+        "
+        --- _archived/settings.yaml
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: old}, data: {port: 80}}
+                                                                              ^^ hint type-mismatch: archived
+        --- binding.yaml
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: shop}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: shop}
+        subjects:
+          - kind: ServiceAccount
+            ^^^^ hint missing-field: filled in
+            # namespace: <your-namespace>
+            name: shop
+        --- manifest.yaml
+        version: 2021-03-15
+                 ^^^^^^^^^^ hint ambiguous-timestamp
+        ",
+    );
+}

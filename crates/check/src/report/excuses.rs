@@ -1,4 +1,4 @@
-//! Lowers the findings in files that nobody would mend: a test's data, other people's packages, and what a
+//! Lowers the findings in files that nobody would mend: archives, a test's data, other people's packages, and what a
 //! kustomization has commented out.
 
 use yamlens_consumers::purpose::{Purpose, purpose_of};
@@ -13,6 +13,7 @@ pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
     }
     let caveat = match purpose_of(file) {
         Purpose::TestData => Caveat::TestData,
+        Purpose::Archived => Caveat::Archived,
         Purpose::Installed => Caveat::InstalledPackage,
         _ if file.usage().is_commented_out => Caveat::Retired,
         Purpose::Use | Purpose::Record | Purpose::Test => return,

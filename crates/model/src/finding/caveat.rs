@@ -13,8 +13,13 @@ pub enum Caveat {
     InstalledPackage,
     /// No cluster gets it, since a kustomization has ceased to list it.
     Retired,
+    /// Its folder says that it is no longer kept up.
+    Archived,
     /// It is in a file of this name that is only text to the file around it.
-    Embedded { name: String, is_reader_known: bool },
+    Embedded {
+        name: String,
+        is_reader_known: bool,
+    },
     /// A patch replaces the value in every overlay.
     ReplacedInEveryOverlay,
     /// A patch's value takes on the quotes of the one that it replaces, and that one cannot be seen.
@@ -51,6 +56,7 @@ impl Caveat {
             | Self::TypedByChart
             | Self::InstalledPackage
             | Self::Retired
+            | Self::Archived
             | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
@@ -65,6 +71,7 @@ impl Caveat {
     pub(super) fn append_to(&self, message: &mut String) {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
+            Self::Archived => *message += " (this file is archived)",
             Self::InstalledPackage => *message += " (this file belongs to an installed package)",
             Self::Retired => *message += " (the kustomization does not list this at present)",
             Self::Embedded { name, .. } => {

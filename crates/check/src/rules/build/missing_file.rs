@@ -40,8 +40,8 @@ pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, loo
     }
     let (severity, outcome) = match source_of(path, at.file.parent()?, lookup) {
         Some(source) => (Severity::Hint, format!("it seems to be made from {}", code(&name_of(&source)))),
-        None if purpose_at(&at.file, lookup) == Purpose::Record => {
-            (Severity::Hint, "this seems to be kept from an earlier release".into())
+        None if purpose_at(&at.file, lookup) == Purpose::Archived => {
+            (Severity::Hint, "this folder is no longer kept up".into())
         }
         None => (Severity::Warning, format!("{tool} fails, unless it is generated first")),
     };

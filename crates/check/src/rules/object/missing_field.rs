@@ -1,4 +1,5 @@
 use yamlens_consumers::ChartPart;
+use yamlens_model::fill_in::is_marked_for_filling;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::validation::{Demand, Requirement};
 use yamlens_model::wording::{code, listed};
@@ -7,8 +8,8 @@ use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node};
 
 use super::demands::{self, relocated};
-use super::judgement::{Authority, Judgement};
-use super::layout::{is_block, mark_of, text_before};
+use super::judgement::{Authority, FILL_IN, Judgement};
+use super::layout::{end_of, is_block, mark_of, text_before, whole_lines};
 use super::overview::Overview;
 use super::selection::{Datum, Found, MAX_ITEMS, Selected, Selector};
 use crate::rules::{Check, Visit};
@@ -177,6 +178,10 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
     let gaps_of_split = if lower_half.is_some() { authority.field.required().len().max(2) } else { 0 };
     let severity = severity_of_gap(&judgement, &overview, gaps_of_split)?;
     let finding = match lower_half {
+        None if gaps.iter().all(|gap| is_left_to_the_reader(gap, visit)) => {
+            Finding::new(RULE.name, Severity::Hint, mark_of(holder.node), fact)
+                .with_advice(Advice::Clause(FILL_IN.into()))
+        }
         Some(lower) => with_stray_dash(judgement.finding(RULE.name, severity, mark_of(lower), fact), lower, visit),
         None if is_excerpt(&judgement, &overview) => Finding::new(
             RULE.name,
@@ -192,6 +197,17 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
         None => finding,
     };
     Some(relocated(finding, *holder))
+}
+
+/// Whether the missing entry stands in a comment, with a blank for its value: `# namespace: <your-namespace>`.
+fn is_left_to_the_reader(gap: &Gap<'_>, visit: &Visit<'_>) -> bool {
+    let (rope, mapping) = (visit.walker.file.source.rope(), gap.holder.node);
+    let start = mapping.span().start;
+    let lines = rope.byte_slice(whole_lines(start..end_of(mapping).max(start), rope)).lines();
+    lines.take(MAX_ITEMS).map(String::from).any(|line| {
+        let entry = line.trim().strip_prefix('#').and_then(|comment| comment.trim().split_once(": "));
+        entry.is_some_and(|(key, value)| gap.names.iter().any(|name| name == key) && is_marked_for_filling(value))
+    })
 }
 
 fn described(gap: &Gap<'_>) -> String {

@@ -96,7 +96,12 @@ fn harm(scalar: &Scalar<'_>, value: &Value, idiom: Option<Idiom>) -> Option<Harm
 /// The evidence that text was meant, if a parser that may read the file is likely to make something else of it.
 pub(super) fn text_evidence(scalar: &Scalar<'_>) -> Option<Evidence> {
     let is_reader_known = scalar.context.is_reader_known();
-    let is_left_alone = matches!(Spelling::of(&scalar.text), Spelling::Letter | Spelling::Other);
+    let is_left_alone = match Spelling::of(&scalar.text) {
+        Spelling::Letter | Spelling::Other => true,
+        // A tool that dates the versions of its format takes them as its manual writes them.
+        Spelling::Date => scalar.path.matches("version"),
+        _ => false,
+    };
     if is_reader_known || !is_left_alone { Evidence::of(scalar) } else { None }
 }
 
