@@ -27,13 +27,32 @@ fn a_tool_may_supply_or_ignore_a_name() {
                       properties:
                         steps:
                           type: array
-                          items: {type: object, required: [name], properties: {name: {type: string}, image: {type: string}}}
+                          items: {type: object, required: [name, image], properties: {name: {type: string}, image: {type: string}}}
         --- task.yaml
         apiVersion: tekton.dev/v1
         kind: Task
         metadata: {name: build}
         spec:
-          steps: [{image: alpine}]
+          steps:
+            - image: alpine
+            - name: test
+              ^^^^ warning missing-field: `image`
+        --- .git/HEAD
+        --- config/webhook/manifests.yaml
+        path: /mutate-tekton-dev-v1-task
+        --- tests/assert.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: shop}
+        data:
+          settings:
+            (contains(@, 'fast')): true
+        --- nameless.yaml
+        apiVersion: template.openshift.io/v1
+        kind: Template
+        metadata: {labels: {app: shop}}
+                  ^^^^^^^^^^^^^^^^^^^^^ hint missing-field
+        objects: []
         --- template.yaml
         apiVersion: template.openshift.io/v1
         kind: Template

@@ -116,7 +116,8 @@ impl Consumer for Kubernetes {
         }
         // A strategic merge patch may put this directive in any mapping.
         let accepts = declared?;
-        if path.last_key() == "$patch" {
+        // Chainsaw's assertions look like objects, and have expressions in brackets for keys.
+        if path.last_key() == "$patch" || path.last_key().starts_with('(') {
             return None;
         }
         // Kustomize takes this off what a generator such as KSOPS gives it.

@@ -106,9 +106,10 @@ impl Structure for ApiServer {
         if path.matches("metadata/name") && (!self.keeps_identity(file) || has_free_name()) {
             return Strictness { values: Grade::OFF, ..strict };
         }
-        if path.matches("metadata/name") && object.is_some_and(openshift_template::is_template_node) {
-            // `oc process` does not store the Template, so any name will do.
-            return Strictness { values: Grade::NOTED, ..strict };
+        let is_about_name = path.matches("metadata") || path.matches("metadata/name");
+        if is_about_name && object.is_some_and(openshift_template::is_template_node) {
+            // `oc process` does not store the Template, so any name or none will do.
+            return Strictness { values: Grade::NOTED, missing_fields: Grade::NOTED, ..strict };
         }
         let is_pinned = file.settings.kubernetes_version.is_some_and(|release| release <= KubernetesRelease::NEWEST);
         if path.matches("metadata/namespace") && *field.source() != Source::Kubernetes {
@@ -125,6 +126,9 @@ impl Structure for ApiServer {
             Source::Kubernetes if is_pinned => strict,
             source if source.is_snapshot() => {
                 Strictness { shapes: Grade::REJECTED, has_excerpts, ..Strictness::all(JUDGE, Grade::SNAPSHOT) }
+            }
+            _ if object.is_some_and(|object| has_defaulting_webhook(object, file)) => {
+                Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, missing_fields: Grade::LIKELY, ..strict }
             }
             _ => Strictness { unknown_fields: Grade::REJECTED_UNLESS_NEWER, ..strict },
         }
@@ -214,6 +218,18 @@ fn takes_free_names(api_version: &str) -> bool {
 /// OpenShift's groups and its constraints for pods are named as freely as roles are.
 fn names_users(api_version: &str) -> bool {
     ["user.openshift.io/", "security.openshift.io/"].iter().any(|group| api_version.starts_with(group))
+}
+
+/// Whether the workspace is an operator whose webhook may add fields to this kind before the CRD asks for them.
+/// Kubebuilder lists such a webhook in one place, under a path that it makes of the kind's names.
+fn has_defaulting_webhook(object: Node<'_>, file: File<'_>) -> bool {
+    let top = file.host.and_then(|path| file.lookup.workspace_of(path.parent()?));
+    let (Some(top), Some(version), Some(kind)) = (top, object.get_text("apiVersion"), object.get_text("kind")) else {
+        return false;
+    };
+    let path = format!("/mutate-{}-{}", version.replace(['.', '/'], "-"), kind.to_lowercase());
+    let webhooks = file.lookup.read(&top.join("config/webhook/manifests.yaml"));
+    webhooks.is_ok_and(|text| text.lines().any(|line| line.trim_end().ends_with(&path)))
 }
 
 fn is_local(object: Node<'_>) -> bool {

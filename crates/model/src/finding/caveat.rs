@@ -16,10 +16,7 @@ pub enum Caveat {
     /// Its folder says that it is no longer kept up.
     Archived,
     /// It is in a file of this name that is only text to the file around it.
-    Embedded {
-        name: String,
-        is_reader_known: bool,
-    },
+    Embedded { name: String, is_reader_known: bool },
     /// A patch replaces the value in every overlay.
     ReplacedInEveryOverlay,
     /// A patch's value takes on the quotes of the one that it replaces, and that one cannot be seen.

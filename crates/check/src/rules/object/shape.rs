@@ -58,7 +58,8 @@ pub(crate) fn check(visit: &Visit<'_>, rule: &'static str) -> Option<Finding> {
             has_placeholder(node.written()) || first_leaf(node).is_opaque()
         }
     };
-    let is_directive = |key: Node<'_>| key.written().starts_with('$');
+    // A patch's directive, or an expression in an assertion for Chainsaw.
+    let is_directive = |key: Node<'_>| key.written().starts_with(['$', '(']);
     if is_hidden()
         || faults_around(visit, node).next().is_some()
         || node.children().next().and_then(|child| child.key).is_some_and(is_directive)
