@@ -375,3 +375,20 @@ fn an_artifact_leads_to_the_folder_that_is_copied_into_it() {
     assert_eq!(consumer(fixture), "kustomize");
     assert_eq!(consumer(&fixture.replace("name: apps, copy", "name: other, copy")), "kubernetes");
 }
+
+#[test]
+fn an_old_copy_of_a_crd_does_not_count_against_a_version_that_has_come_since() {
+    let files = "
+        --- old/crd.yaml
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: kustomizations.kustomize.toolkit.fluxcd.io}
+        spec:
+          group: kustomize.toolkit.fluxcd.io
+          names: {kind: Kustomization, plural: kustomizations}
+          scope: Namespaced
+          versions: [{name: v1beta2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+        --- apps/kustomization.yaml
+        resources: []";
+    check(&apps("", files));
+}

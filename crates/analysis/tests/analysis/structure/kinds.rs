@@ -55,6 +55,7 @@ fn the_files_of_other_tools_with_one_of_the_two_names_are_no_objects() {
     check("kind: Service\nmetadata: {name: shop}\nspec: {isPublic: true, mode: WEB, port: 80}");
     check("kind: Policy\nmetadata: {name: shop}\nspec: {rules: [{effect: ALLOW, condition: {}}]}");
     check("apiVersion: v1\nmetadata: {name: a}\nbaseDomain: b\ncompute: []\nnetworking: {}\nplatform: {}\nsshKey: c");
+    check("--- prometheus_test.yaml\nrule_files: [a.yaml]\nevaluation_interval: 1m\ntests: []");
     // kubernetes-event-exporter's, which is not Alertmanager's.
     check("route:\n  routes:\n    - match:\n        - receiver: loki\nreceivers:\n  - name: loki");
 }

@@ -4,7 +4,7 @@ use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_consumers::schemas;
 use yamlens_model::Severity;
 use yamlens_model::wording::code;
-use yamlens_schema::{ANY_VERSION, Field, Source};
+use yamlens_schema::{ANY_VERSION, Field, Source, catalogue};
 use yamlens_syntax::Node;
 
 use super::unknown_kind::{WrongName, is_taken};
@@ -33,8 +33,11 @@ pub(super) fn wrong_version<'a>(
     }
     let preferred = served().max_by_key(|(name, is_deprecated)| (!is_deprecated, priority(name)));
     let preferred = preferred.filter(|(preferred, _)| preferred != name).map(|(name, _)| format!("{group}/{name}"));
-    // A copy of a CRD may be older than the one in the cluster.
+    // A copy of a CRD may be older than the one in the cluster. It is, if the catalogue has the version.
     let may_be_newer = !is_listed && priority(name).is_some() && served().all(|(known, _)| age(known) < age(name));
+    if may_be_newer && catalogue::get(&api_version, kind).is_some() {
+        return None;
+    }
 
     let (source, shown) = (definition.source(), code(name));
     let (severity, fact) = match (is_served, may_be_newer) {

@@ -7,7 +7,7 @@ use yamlens_model::validation::{Validation, Validations};
 use yamlens_readers::Reader::{GoYamlV2, GoYamlV3};
 use yamlens_syntax::{Kind, Node};
 
-use super::signs::Sign::{self, Both, Has, HasItemWith, Holds, Named};
+use super::signs::Sign::{self, Both, Has, HasItemWith, Holds, Lacks, Named};
 use super::types::Coercion::{Converts, Decodes};
 use super::types::Types;
 use super::{WellKnown, departures, tool};
@@ -21,7 +21,8 @@ pub(super) static TOOLS: &[&WellKnown] = &[
 ];
 
 const PROMETHEUS: &[Sign] = &[
-    Both(&Named(&["prometheus*"]), &Has(&["scrape_configs", "rule_files"])),
+    // promtool's unit tests have `rule_files` too.
+    Both(&Both(&Named(&["prometheus*"]), &Has(&["scrape_configs", "rule_files"])), &Lacks(&["tests"])),
     // Promtail has `scrape_configs` too, but no `global`.
     Both(&Has(&["global"]), &HasItemWith("scrape_configs", &["job_name"])),
 ];
