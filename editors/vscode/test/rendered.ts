@@ -68,7 +68,7 @@ session("rendered", { files }, async (step, code) => {
   await step("and the preview outlasts a restart of the server", async () => {
     await code.run("yamlens: Restart the Server");
     await code.click("apiVersion");
-    await page.keyboard.press("Control+z");
+    await code.run("File: Revert File");
     await code.showsPreview(/^# Rendered by the chart chart\n---$/m);
   });
 });

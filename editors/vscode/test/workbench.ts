@@ -14,6 +14,12 @@ const inPlace = { scroll: "none" } as const;
 
 const preview = '.monaco-editor[data-uri^="yamlens-rendered:"]';
 
+/** The part of the browser's element that is read. */
+interface Row {
+  innerText: string;
+  getBoundingClientRect(): { top: number };
+}
+
 /** Repeats an attempt until it passes. VS Code drops keys and closes pop-ups while it is busy. */
 export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
   const deadline = Date.now() + patienceMilliseconds;
@@ -50,10 +56,11 @@ export class Workbench {
     return this.page.locator(".editor-group-container.active .monaco-editor");
   }
 
-  /** The texts of all visible matches, with white space made plain. */
+  /** The texts of all visible matches from the top, with white space made plain. VS Code reuses rows in any order. */
   private async texts(selector: string): Promise<string[]> {
-    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
-    return texts.map((text) => text.replace(/[\s\u200a-\u200c]+/g, " ").trim());
+    const read = (rows: Row[]) => rows.map((row) => ({ top: row.getBoundingClientRect().top, text: row.innerText }));
+    const rows = await this.page.locator(selector).filter({ visible: true }).evaluateAll(read);
+    return rows.sort((a, b) => a.top - b.top).map(({ text }) => text.replace(/[\s\u200a-\u200c]+/g, " ").trim());
   }
 
   private async shows(selector: string, pattern: RegExp): Promise<void> {

@@ -131,14 +131,14 @@ session("writing", { files }, async (step, code, host) => {
     await code.run("Notifications: Clear All Notifications");
   });
 
-  await step("a setting takes the formatter away", async () => {
-    host.configure({ "yamlens.formatting": false });
-    await hasNoFormatter("yaml");
-  });
-
-  await step("and it never claims Terraform code", async () => {
-    host.configure({});
+  await step("the formatter does not claim Terraform code", async () => {
     await code.goToFile("main.tf");
     await hasNoFormatter("plaintext");
+  });
+
+  await step("and a setting takes it away", async () => {
+    host.configure({ "yamlens.formatting": false });
+    await code.goToFile("signed.yaml");
+    await hasNoFormatter("yaml");
   });
 });
