@@ -2,12 +2,15 @@
 
 mod archives;
 mod baseline;
+mod cel;
+mod clusters;
 mod completion;
 mod documents;
 mod edits;
 mod exemptions;
 mod fixer;
 mod formatting;
+mod languages;
 mod modules;
 mod neighbours;
 mod patches;
@@ -37,6 +40,9 @@ pub const TARGETS: &[Target] = &[
     patches::TARGET,
     substitution::TARGET,
     modules::TARGET,
+    clusters::TARGET,
+    languages::TARGET,
+    cel::TARGET,
     archives::TARGET,
     readers::TARGET,
     fixer::TARGET,

@@ -45,6 +45,21 @@ fn a_template_follows_its_module() {
 }
 
 #[test]
+fn a_cluster_follows_its_files() {
+    holds("clusters", 20);
+}
+
+#[test]
+fn a_mistake_in_a_small_language_lies_inside_its_text() {
+    holds("languages", 500);
+}
+
+#[test]
+fn no_cel_rule_is_a_panic() {
+    holds("cel", 100);
+}
+
+#[test]
 fn a_packed_chart_stays_inside_its_archive() {
     holds("archives", 200);
 }
