@@ -46,16 +46,14 @@ pub(super) fn compare(bench: &Bench) -> Result<()> {
     let ours = time(&bench.yamlens, "check manifests", 9)?;
     let report = |name, time: f64| row(name, [Some(time), Some(time / ours)]);
     report("yamlens", ours);
-    report("ryl, default rules", time(&bench.ryl, "check --no-cache manifests", 9)?);
-    let type_rules = "check --no-cache --enable truthy,octal-values,float-values manifests";
-    report("ryl, three type rules", time(&bench.ryl, type_rules, 9)?);
+    report("ryl, three type rules", time(&bench.ryl, "check --no-cache manifests", 9)?);
     report("Bare tree-sitter parse, from memory, on all cores", median((0..3).map(|_| timed(|| parse_all(&texts)))));
     if let Some((yamllint, validate)) = bench.yamllint.as_ref().zip(bench.kubernetes_validate.as_ref()) {
         table("The first 50 of them, for the slow peers", &["Program", "ms", "Times as long as yamlens"]);
         let ours = time(&bench.yamlens, "check manifests/0", 21)?;
         let report = |name, time: f64| row(name, [Some(time), Some(time / ours)]);
         report("yamlens", ours);
-        report("yamllint", time(yamllint, "manifests/0", 1)?);
+        report("yamllint", time(yamllint, "-d default manifests/0", 1)?);
         let files: Vec<String> = (0..50).map(|number| format!("manifests/0/{number}.yaml")).collect();
         // Its status is the number of faults that it has found.
         let (arguments, statuses) = (format!("--strict --quiet {}", files.join(" ")), Vec::from_iter(0..=255));

@@ -90,7 +90,7 @@ fn rename_base(client: &mut Client, base: &str, patch: &str, first_version: usiz
     (median(own), median(other))
 }
 
-fn write_repository(bench: &Bench, folder: &str, apps: usize) -> Result<()> {
+pub(super) fn write_repository(bench: &Bench, folder: &str, apps: usize) -> Result<()> {
     let write = |name: &str, text: &str| bench.write(&format!("{folder}/{name}"), text);
     write(".git/HEAD", "ref: refs/heads/main\n")?;
     let source = "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata:\n  name: flux-system\n  \

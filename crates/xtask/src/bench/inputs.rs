@@ -38,6 +38,52 @@ impl Shape {
     }
 }
 
+/// One object with this many alerts, each with PromQL, a duration and a template.
+pub(super) fn alerts(count: usize) -> String {
+    let head = "---\napiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nmetadata:\n  name: shop\nspec:\n  \
+                groups:\n    - name: shop\n      rules:\n";
+    let alert = |number: usize| {
+        format!(
+            "\
+- alert: Errors{number}
+  expr: sum by (pod) (rate(errors_total{{job=\"shop{number}\"}}[5m])) > 1
+  for: 10m
+  labels:
+    severity: warning
+    tier: web
+    team: shop
+  annotations:
+    summary: \"{{{{ $labels.pod }}}} fails {{{{ $value | humanize }}}} times a second\"
+    runbook: shop{number}
+"
+        )
+    };
+    head.to_owned() + &indented(&(0..count).map(alert).collect::<String>(), 8)
+}
+
+/// This many HTTPRoutes, each with references and with fields that rules tie together.
+pub(super) fn routes(count: usize) -> String {
+    let route = |number: usize| {
+        format!(
+            "---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: shop{number}
+  labels:
+    tier: web
+spec:
+  parentRefs: [{{name: public}}]
+  rules:
+    - matches: [{{path: {{type: PathPrefix, value: /shop{number}}}}}]
+      timeouts: {{request: 10s}}
+      backendRefs: [{{name: shop{number}, port: 80}}]
+"
+        )
+    };
+    (0..count).map(route).collect()
+}
+
 const DEFINITION: &str = "---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

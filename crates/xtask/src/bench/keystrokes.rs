@@ -1,7 +1,7 @@
 //! The servers side by side: keystrokes, hovers, memory and start-up.
 
 use super::editing::{Editing, Server, Stroke};
-use super::inputs::Shape;
+use super::inputs::{self, Shape};
 use super::{Bench, median, row, table};
 
 /// Plain values that a letter more does not make wrong.
@@ -50,8 +50,9 @@ pub(super) fn compare(bench: &Bench) {
             "in the middle",
         ],
     );
-    for (lines, shape) in [200, 5000, 50_000].into_iter().flat_map(|lines| Shape::ALL.map(|shape| (lines, shape))) {
-        let (name, text) = (format!("{lines} lines, {}", shape.name()), shape.text(lines, 1));
+    let of_size = |lines| Shape::ALL.map(|shape| (format!("{lines} lines, {}", shape.name()), shape.text(lines, 1)));
+    let with_languages = [("500 alerts".into(), inputs::alerts(500)), ("500 routes".into(), inputs::routes(500))];
+    for (name, text) in [200, 5000, 50_000].into_iter().flat_map(of_size).chain(with_languages) {
         let [ours, ryl] = [Server::Yamlens, Server::Ryl].map(|server| Figures::of(bench, server, &text, 21));
         let other = bench.yaml_language_server.as_ref().map(|_| Figures::of(bench, Server::RedHat, &text, 1));
         let times = [ours.slowest(), ryl.fastest_sound(), ryl.fastest_sound() / ours.slowest()].map(Some);

@@ -17,6 +17,7 @@ mod inputs;
 mod keystrokes;
 mod projects;
 mod real_charts;
+mod repositories;
 mod robustness;
 mod styles;
 mod waiting;
@@ -42,6 +43,9 @@ pub(crate) struct Args {
     /// Also measure this real chart, beside Helm. Its dependencies must be in its `charts` folder
     #[arg(long = "chart", value_name = "FOLDER")]
     charts: Vec<PathBuf>,
+    /// In the part `repositories`, also measure this real Flux repository
+    #[arg(long = "repository", value_name = "FOLDER")]
+    repositories: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,6 +76,8 @@ enum Part {
     Workspace,
     /// A finding that follows an edit in another file, in a large Flux repository
     Flux,
+    /// `check` of a whole Flux repository, beside Kustomize and flux-local
+    Repositories,
 }
 
 impl Part {
@@ -116,8 +122,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         yaml_language_server: node.map(|prefix| prefix.join("node_modules/.bin/yaml-language-server")),
         folder: folder.path().into(),
     };
-    // Without settings ryl runs no rule at all.
-    bench.write(".yamllint", "extends: default\n")?;
+    // ryl runs only its rules about types. With its default rules it is half as fast, which would flatter yamlens.
+    bench.write(".yamllint", "rules: {truthy: enable, octal-values: enable, float-values: enable}\n")?;
     println!(
         "yamlens at {}",
         tools::output(Command::new("git").args(["describe", "--always"]).current_dir(root()))?.trim()
@@ -137,6 +143,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Part::Dump => dump::measure(&bench)?,
             Part::Workspace => workspace::measure(&bench)?,
             Part::Flux => flux::measure(&bench)?,
+            Part::Repositories => repositories::compare(&bench, &args.repositories)?,
         }
     }
     if !args.charts.is_empty() {

@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 
 use crate::tools;
 use real::Real;
+pub(crate) use real::is_local;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -121,7 +121,7 @@ impl Real {
 }
 
 /// Whether a folder is there, and no kustomization in it, below it or reached from those has anything like an address.
-fn is_local(folder: &Path, seen: &mut HashSet<PathBuf>) -> bool {
+pub(crate) fn is_local(folder: &Path, seen: &mut HashSet<PathBuf>) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     if !seen.insert(folder.clone()) {
         return true;
