@@ -24,6 +24,9 @@ const PYTHON_TOOLS: &[&str] = &["pre-commit==4.*", "pipx==1.*", "uv==0.*", "chec
 pub(crate) struct Args {
     /// The only ways in to test
     ways: Option<Ways>,
+    /// Build as users and the release workflow do, which takes several times as long
+    #[arg(long)]
+    optimised: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -36,11 +39,12 @@ enum Ways {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let python_tools = tools::pip("install-check", PYTHON_TOOLS)?.join("bin");
+    let builds = if args.optimised { Builds::Optimised } else { Builds::Unoptimised };
     if args.ways != Some(Ways::Source) {
-        prebuilt::check(&python_tools)?;
+        prebuilt::check(&python_tools, builds)?;
     }
     if args.ways != Some(Ways::Prebuilt) {
-        source::check(&python_tools)?;
+        source::check(&python_tools, builds)?;
     }
     Ok(())
 }
@@ -50,10 +54,21 @@ fn target() -> PathBuf {
     tools::root().join("target/install-check")
 }
 
-/// A command whose Cargo builds are unoptimised and share their dependencies.
-fn with_cheap_builds(program: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(program.as_ref());
-    command.env("CARGO_TARGET_DIR", target()).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-    command.env("CARGO_PROFILE_DIST_LTO", "off").env("CARGO_PROFILE_DIST_CODEGEN_UNITS", "16");
-    command
+#[derive(Clone, Copy, PartialEq)]
+enum Builds {
+    Optimised,
+    Unoptimised,
+}
+
+impl Builds {
+    /// A command whose Cargo builds are of this sort, and share their dependencies.
+    fn command(self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env("CARGO_TARGET_DIR", target());
+        if self == Self::Unoptimised {
+            command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+            command.env("CARGO_PROFILE_DIST_LTO", "off").env("CARGO_PROFILE_DIST_CODEGEN_UNITS", "16");
+        }
+        command
+    }
 }

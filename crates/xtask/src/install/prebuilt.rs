@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use super::machine::Machine;
 use super::release_host::{self, REPOSITORY};
 use super::trial::{expect_status, finds_and_fixes, hook_finds_and_fixes};
-use super::{action, sarif, target, wheel, with_cheap_builds};
+use super::{Builds, action, sarif, target, wheel};
 use crate::tools;
 
-pub(super) fn check(python_tools: &Path) -> Result<()> {
+pub(super) fn check(python_tools: &Path, builds: Builds) -> Result<()> {
     let release = target().join("packages");
-    let wheel = wheel::build(with_cheap_builds("bash"), &release)?;
+    let wheel = wheel::build(builds.command("bash"), &release)?;
 
     let with_pip = pip_install(&wheel, python_tools)?;
     let program = with_pip.path("venv/bin/yamlens");

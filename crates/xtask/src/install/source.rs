@@ -7,39 +7,39 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::trial::{finds_and_fixes, hook_finds_and_fixes};
-use super::{target, with_cheap_builds};
+use super::{Builds, target};
 use crate::tools;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub(super) fn check(python_tools: &Path) -> Result<()> {
+pub(super) fn check(python_tools: &Path, builds: Builds) -> Result<()> {
     let prefix = tempfile::tempdir()?;
-    let installed = install_from_git(prefix.path())?;
+    let installed = install_from_git(prefix.path(), builds)?;
     finds_and_fixes(|| Command::new(&installed)).context("the program from `cargo install --git`")?;
     println!("ok  cargo install --git");
-    let packaged = build_packaged_crates()?;
+    let packaged = build_packaged_crates(builds)?;
     finds_and_fixes(|| Command::new(&packaged)).context("the program from the packaged crates")?;
     println!("ok  cargo package");
     let repository = tools::root().to_string_lossy();
-    hook_finds_and_fixes("yamlens", &repository, || with_cheap_builds(python_tools.join("pre-commit")))?;
+    hook_finds_and_fixes("yamlens", &repository, || builds.command(python_tools.join("pre-commit")))?;
     println!("ok  the hook `yamlens`");
     Ok(())
 }
 
-fn cargo(folder: &Path, args: &[&str]) -> Command {
-    let mut cargo = with_cheap_builds(env!("CARGO"));
+fn cargo(builds: Builds, folder: &Path, args: &[&str]) -> Command {
+    let mut cargo = builds.command(env!("CARGO"));
     cargo.current_dir(folder).arg("--quiet").args(args);
     cargo
 }
 
-fn install_from_git(prefix: &Path) -> Result<PathBuf> {
+fn install_from_git(prefix: &Path, builds: Builds) -> Result<PathBuf> {
     let url = format!("file://{}", tools::root().display());
-    tools::run(&mut cargo(prefix, &["install", "--locked", "--git", &url, "--root", ".", "yamlens"]))?;
+    tools::run(&mut cargo(builds, prefix, &["install", "--locked", "--git", &url, "--root", ".", "yamlens"]))?;
     Ok(prefix.join("bin/yamlens"))
 }
 
 /// Builds the program from nothing but the `.crate` files that would be published.
-fn build_packaged_crates() -> Result<PathBuf> {
+fn build_packaged_crates(builds: Builds) -> Result<PathBuf> {
     let packages = target().join("package");
     if packages.exists() {
         fs::remove_dir_all(&packages)?;
@@ -53,10 +53,10 @@ fn build_packaged_crates() -> Result<PathBuf> {
         "--no-verify",
         "--allow-dirty",
     ];
-    tools::run(&mut cargo(tools::root(), &package))?;
+    tools::run(&mut cargo(builds, tools::root(), &package))?;
 
     let unpacked = tempfile::tempdir()?;
-    let mut build = cargo(&unpacked.path().join(format!("yamlens-{VERSION}")), &["build", "--release"]);
+    let mut build = cargo(builds, &unpacked.path().join(format!("yamlens-{VERSION}")), &["build", "--release"]);
     for entry in fs::read_dir(packages)? {
         let entry = entry?;
         let file = entry.file_name().to_string_lossy().into_owned();
