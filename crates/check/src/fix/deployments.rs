@@ -8,7 +8,7 @@ use yamlens_model::fixes::Edits;
 use yamlens_model::{Finding, Fix, Settings};
 use yamlens_workspace::{FileId, Lookup};
 
-use super::differences::{Changes, Outcome, Side, compare};
+use super::differences::{Changes, EarlierTrial, Outcome, Side, compare};
 use super::references::leaves_dangling;
 use super::search::edited;
 use crate::engine::deployed::{Target, judged};
@@ -64,24 +64,89 @@ fn try_all(proposals: &[Proposal<'_>], lookup: &Lookup<'_>) -> Outcome {
             by_deployment.entry(key).or_default().extend(first..candidates.len());
         }
     }
-    let mut outcome = Outcome::default();
+    let all = Candidates { proposals, list: candidates };
+    let (mut sure, mut others, mut outcome) = (Vec::new(), Vec::new(), Outcome::default());
     for ((source, target), numbers) in &by_deployment {
-        let mut trials = Trials { source, target, proposals, candidates: &candidates, left: MAX_TRIALS, lookup };
-        let (sure, others): (Vec<usize>, Vec<usize>) = numbers.iter().partition(|it| candidates[**it].fix.safe);
-        let safe: FxHashSet<usize> = trials.safe_among(trials.compatible(&sure), &mut outcome).into_iter().collect();
-        outcome.unsafe_fixes.extend(sure.into_iter().filter(|number| !safe.contains(number)));
-        if !others.is_empty() && trials.transforming().is_some() {
-            outcome.useless_fixes.extend(trials.attempt(&trials.compatible(&others)).useless_fixes);
-        }
+        let (safe, not_safe): (Vec<usize>, Vec<usize>) = numbers.iter().partition(|it| all.list[**it].fix.safe);
+        let trials = |numbers| Trials { source, target, numbers, all: &all, left: MAX_TRIALS, lookup };
+        let compatible = all.compatible(&safe);
+        outcome.unsafe_fixes.extend(safe.iter().filter(|number| compatible.binary_search(number).is_err()));
+        sure.push(trials(compatible));
+        others.push(trials(all.compatible(&not_safe)));
+    }
+    others.retain(|trials| trials.transforming().is_some());
+    for mut trials in all.objected_to(sure, |outcome| !outcome.is_clean(), lookup) {
+        let safe: FxHashSet<usize> = trials.safe_among(trials.numbers.clone(), &mut outcome).into_iter().collect();
+        outcome.unsafe_fixes.extend(trials.numbers.into_iter().filter(|number| !safe.contains(number)));
+    }
+    for trials in all.objected_to(others, |outcome| !outcome.useless_fixes.is_empty(), lookup) {
+        outcome.useless_fixes.extend(trials.attempt(&trials.numbers).useless_fixes);
     }
     outcome
 }
 
+struct Candidates<'a> {
+    proposals: &'a [Proposal<'a>],
+    list: Vec<Candidate<'a>>,
+}
+
+impl Candidates<'_> {
+    /// Each trial has to find out which results of the whole workspace it leaves valid. So the fixes of all deployments
+    /// are first tried in one, and only the deployments that object there need trials of their own.
+    fn objected_to<'t>(
+        &self,
+        mut each: Vec<Trials<'t>>,
+        objects: fn(&Outcome) -> bool,
+        lookup: &Lookup<'_>,
+    ) -> Vec<Trials<'t>> {
+        each.retain(|trials| !trials.numbers.is_empty());
+        if each.len() < 2 {
+            return each;
+        }
+        let mut numbers: Vec<usize> = each.iter().flat_map(|trials| &trials.numbers).copied().collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let (texts, _) = self.applied(&numbers);
+        lookup.with_texts(&texts, |after| {
+            each.retain(|trials| {
+                let (_, changes) = self.applied(&trials.numbers);
+                objects(&trials.compare(&trials.numbers, &changes, after))
+            });
+        });
+        each
+    }
+
+    /// As many of these fixes as can be made together, and only the first of each finding.
+    fn compatible(&self, numbers: &[usize]) -> Vec<usize> {
+        let mut chosen: Vec<usize> = Vec::new();
+        for of_file in numbers.chunk_by(|a, b| self.list[*a].proposal == self.list[*b].proposal) {
+            let mut edits = Edits::default();
+            let of_findings = of_file.chunk_by(|a, b| std::ptr::eq(self.list[*a].finding, self.list[*b].finding));
+            chosen.extend(of_findings.map(|rivals| rivals[0]).filter(|number| edits.add(self.list[*number].fix)));
+        }
+        chosen
+    }
+
+    /// The texts of the files with these fixes made, and where those have changed them.
+    fn applied(&self, fixes: &[usize]) -> (Vec<(FileId, Rope)>, Changes) {
+        let (mut texts, mut changes) = (Vec::new(), Changes::default());
+        for of_file in fixes.chunk_by(|a, b| self.list[*a].proposal == self.list[*b].proposal) {
+            let Proposal { file, text, .. } = &self.proposals[self.list[of_file[0]].proposal];
+            let (text, made) = edited(&text.to_string(), of_file.iter().map(|it| (*it, self.list[*it].fix)));
+            texts.push((*file, Rope::from(text)));
+            changes.insert(*file, made);
+        }
+        (texts, changes)
+    }
+}
+
+/// The trials of some fixes on one deployment.
 struct Trials<'a> {
     source: &'a Source,
     target: &'a Target,
-    proposals: &'a [Proposal<'a>],
-    candidates: &'a [Candidate<'a>],
+    /// Fixes that can be made together.
+    numbers: Vec<usize>,
+    all: &'a Candidates<'a>,
     left: usize,
     lookup: &'a Lookup<'a>,
 }
@@ -93,18 +158,6 @@ impl Trials<'_> {
             Source::Deployment(deployment) if deployment.transforms() => Some(deployment),
             _ => None,
         }
-    }
-
-    /// As many of these fixes as can be made together, and only the first of each finding.
-    fn compatible(&self, numbers: &[usize]) -> Vec<usize> {
-        let mut chosen: Vec<usize> = Vec::new();
-        for of_file in numbers.chunk_by(|a, b| self.candidates[*a].proposal == self.candidates[*b].proposal) {
-            let mut edits = Edits::default();
-            let of_findings =
-                of_file.chunk_by(|a, b| std::ptr::eq(self.candidates[*a].finding, self.candidates[*b].finding));
-            chosen.extend(of_findings.map(|rivals| rivals[0]).filter(|number| edits.add(self.candidates[*number].fix)));
-        }
-        chosen
     }
 
     /// Those that pass a trial. A batch in which no single fix can be blamed is tried in halves.
@@ -134,28 +187,31 @@ impl Trials<'_> {
     }
 
     fn attempt(&self, fixes: &[usize]) -> Outcome {
-        let (mut texts, mut changes) = (Vec::new(), Changes::default());
-        for of_file in fixes.chunk_by(|a, b| self.candidates[*a].proposal == self.candidates[*b].proposal) {
-            let Proposal { file, text, .. } = &self.proposals[self.candidates[of_file[0]].proposal];
-            let (text, made) = edited(&text.to_string(), of_file.iter().map(|it| (*it, self.candidates[*it].fix)));
-            texts.push((*file, Rope::from(text)));
-            changes.insert(*file, made);
+        let (texts, changes) = self.all.applied(fixes);
+        self.lookup.with_texts(&texts, |after| self.compare(fixes, &changes, after))
+    }
+
+    /// `after` has the fixes.
+    fn compare(&self, fixes: &[usize], changes: &Changes, after: &Lookup<'_>) -> Outcome {
+        let mut outcome = Outcome::default();
+        if let Some(deployment) = self.transforming() {
+            let side = |lookup: &Lookup<'_>| Side {
+                rendered: graph::rendered(deployment, lookup),
+                judged: judged(deployment, self.target, lookup),
+            };
+            let finding_of = |fix: usize| self.all.list[fix].finding;
+            outcome = compare(&side(self.lookup), &side(after), earlier_trial(deployment), changes, &finding_of);
         }
-        let is_for_safety = fixes.iter().any(|fix| self.candidates[*fix].fix.safe);
-        let dangles = |after: &Lookup<'_>| is_for_safety && leaves_dangling(self.source, self.lookup, after);
-        let Some(deployment) = self.transforming() else {
-            return Outcome { is_unexplained: self.lookup.with_texts(&texts, dangles), ..Outcome::default() };
-        };
-        let side = |lookup: &Lookup<'_>| Side {
-            rendered: graph::rendered(deployment, lookup),
-            judged: judged(deployment, self.target, lookup),
-            is_traced: matches!(deployment, Deployment::Root(Root::Module(_))),
-            is_bare_chart: matches!(deployment, Deployment::Root(Root::Chart(_))),
-        };
-        let before = side(self.lookup);
-        let (after, has_dangling) = self.lookup.with_texts(&texts, |after| (side(after), dangles(after)));
-        let mut outcome = compare(&before, &after, &changes, &|fix| self.candidates[fix].finding);
-        outcome.is_unexplained |= has_dangling;
+        let is_for_safety = fixes.iter().any(|fix| self.all.list[*fix].fix.safe);
+        outcome.is_unexplained |= is_for_safety && leaves_dangling(self.source, self.lookup, after);
         outcome
+    }
+}
+
+fn earlier_trial(deployment: &Deployment) -> EarlierTrial {
+    match deployment {
+        Deployment::Root(Root::Module(_)) => EarlierTrial::Trace,
+        Deployment::Root(Root::Chart(_)) => EarlierTrial::AllBranches,
+        _ => EarlierTrial::OwnText,
     }
 }

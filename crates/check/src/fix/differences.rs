@@ -21,10 +21,16 @@ pub(super) type Changes = FxHashMap<FileId, Vec<Change>>;
 pub(super) struct Side {
     pub rendered: Arc<Rendered>,
     pub judged: Arc<Judged>,
+}
+
+/// What the trial of the fixes within their own files has covered, and so need not be shown again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum EarlierTrial {
+    OwnText,
     /// A Terraform module's trace has shown what becomes of each fixed value, even in an object that is in doubt.
-    pub is_traced: bool,
-    /// It is a chart with no values but its defaults.
-    pub is_bare_chart: bool,
+    Trace,
+    /// A chart has been followed through the branches that its defaults leave in doubt.
+    AllBranches,
 }
 
 #[derive(Default)]
@@ -38,20 +44,22 @@ pub(super) struct Outcome {
     pub breaks_build: bool,
 }
 
+impl Outcome {
+    pub(super) fn is_clean(&self) -> bool {
+        self.unsafe_fixes.is_empty() && self.useless_fixes.is_empty() && !self.is_unexplained
+    }
+}
+
 /// `finding_of` gives the finding that the fix with a number is for.
 pub(super) fn compare<'a>(
     before: &Side,
     after: &Side,
+    earlier_trial: EarlierTrial,
     changes: &Changes,
     finding_of: &dyn Fn(usize) -> &'a Finding,
 ) -> Outcome {
-    let mut comparison = Comparison {
-        changes,
-        is_traced: after.is_traced,
-        is_bare_chart: after.is_bare_chart,
-        errors: FxHashSet::default(),
-        outcome: Outcome::default(),
-    };
+    let mut comparison =
+        Comparison { changes, earlier_trial, errors: FxHashSet::default(), outcome: Outcome::default() };
     comparison.findings(&before.judged, &after.judged, finding_of);
     let (old, new) = (&before.rendered, &after.rendered);
     // A fix may make YAML of a document that was none, whose object then has nothing to be compared with.
@@ -70,11 +78,9 @@ pub(super) fn compare<'a>(
 
 struct Comparison<'a> {
     changes: &'a Changes,
-    is_traced: bool,
+    earlier_trial: EarlierTrial,
     /// Where the errors from before the fixes begin.
     errors: FxHashSet<(FileId, usize)>,
-    /// The trial of a chart's own files has followed the branches that its defaults leave in doubt.
-    is_bare_chart: bool,
     outcome: Outcome,
 }
 
@@ -120,7 +126,7 @@ impl Comparison<'_> {
         // What a step that is not known does with the changed value cannot be shown.
         if old.doubt.is_none() && new.doubt.is_some() {
             self.outcome.is_unexplained = true;
-        } else if new.doubt.is_some() && !self.is_traced && !self.is_bare_chart {
+        } else if new.doubt.is_some() && self.earlier_trial == EarlierTrial::OwnText {
             for value in new.value.descendants() {
                 self.outcome.unsafe_fixes.extend(self.fixes_after(value.origin.file, &value.origin.span));
             }
@@ -156,7 +162,7 @@ impl Comparison<'_> {
                 }
                 self.outcome.is_unexplained |= was.len() - kept != come;
             }
-            (Content::Unknown(_), Content::Unknown(_)) if self.is_bare_chart => {}
+            (Content::Unknown(_), Content::Unknown(_)) if self.earlier_trial == EarlierTrial::AllBranches => {}
             (Content::Unknown(_), Content::Unknown(_)) => {
                 self.outcome.unsafe_fixes.extend(self.fixes_behind(&new.origin));
             }
@@ -180,9 +186,8 @@ impl Comparison<'_> {
 
     fn changed_value(&mut self, old: &Value, new: &Value) {
         let is_printed = |step: &Step| matches!(step, Step::Printed(_) | Step::MadeFrom(_) | Step::Included(_));
-        if new.origin.steps().any(is_printed)
-            || new.origin.file.ancestors().any(|it| self.is_bare_chart && it.ends_with("templates"))
-        {
+        let is_in_template = new.origin.file.ancestors().any(|folder| folder.ends_with("templates"));
+        if new.origin.steps().any(is_printed) || (is_in_template && self.earlier_trial == EarlierTrial::AllBranches) {
             return self.changed_by_chart(old, new);
         }
         let fixes = self.fixes_after(new.origin.file, &new.origin.span);
