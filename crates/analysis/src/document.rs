@@ -35,7 +35,7 @@ const MAX_FIX_PASSES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// Every segment is parsed.
+    /// Every segment is parsed, but a long text is opened as in a batch.
     Editor,
     /// A segment that the line scan proves well-formed is parsed only if it has findings.
     Batch,
@@ -43,7 +43,8 @@ pub enum Mode {
 
 pub struct Document {
     source: Source,
-    mode: Mode,
+    /// Some of its segments may rest on the line scan alone.
+    has_sketches: bool,
     path: Option<PathBuf>,
     settings: Arc<Settings>,
     baseline: Arc<[yamlens_model::Fingerprint]>,
@@ -62,9 +63,13 @@ pub struct Document {
 impl Document {
     /// `path` is absolute; an unsaved buffer has none.
     pub fn new(text: &str, path: Option<PathBuf>, settings: Arc<Settings>, project: Arc<Project>, mode: Mode) -> Self {
+        let source = match mode {
+            Mode::Editor => yamlens_consumers::parse_buffer(text),
+            Mode::Batch => yamlens_consumers::parse(text, true),
+        };
         Self {
-            source: yamlens_consumers::parse(text, mode == Mode::Batch),
-            mode,
+            has_sketches: mode == Mode::Batch || source.segments().any(|segment| segment.is_sketch()),
+            source,
             path,
             settings,
             baseline: Arc::default(),
@@ -117,7 +122,7 @@ impl Document {
 
     /// Whether it may hold a custom resource definition.
     pub fn defines_resources(&self) -> bool {
-        self.source.noteworthy().any(|segment| segment.has_watchword())
+        self.source.segments_with(yamlens_consumers::DEFINITION_KIND).next().is_some()
     }
 
     /// All findings, with their fixes proved. [`Self::findings_with`] is quicker where less will do.
@@ -191,7 +196,7 @@ impl Document {
 
     /// Does work that begins with the findings, and keeps what it rests on.
     fn check<T>(&mut self, work: impl FnOnce(File<'_>) -> T) -> T {
-        if self.mode == Mode::Batch {
+        if self.has_sketches {
             self.parse_flagged_sketches();
         }
         let (answer, basis) = self.run(work);

@@ -39,7 +39,7 @@ pub use context::Context;
 pub use idioms::Idiom;
 pub use profile::{Braces, ChartPart, Keys, Profile, RepeatedKey, Syntax};
 pub use scalar::Scalar;
-pub use schemas::{FetchedSchema, custom_resources};
+pub use schemas::{DEFINITION_KIND, FetchedSchema, custom_resources};
 pub use structure::{Grade, Reference, Strictness, Structure};
 pub use walker::Walker;
 
@@ -47,9 +47,27 @@ pub use walker::Walker;
 pub const STEERING_KEYS: &[&str] =
     &["apiVersion", "kind", "Type", "type", "extends", "include", "uses", "Fn::Transform"];
 
+/// SOPS puts this in place of a value, and of its own signature.
+pub const SOPS_VALUE: &str = "ENC[AES256_GCM,";
+
+/// The annotation in which a manifest carries its own signature.
+pub const COSIGN_ANNOTATION: &str = "cosign.sigstore.dev/signature";
+
+const OPTIONS: Options = Options {
+    steering_keys: STEERING_KEYS,
+    watchwords: &[DEFINITION_KIND, SOPS_VALUE, COSIGN_ANNOTATION],
+    sketch: false,
+    sketch_at_opening: false,
+};
+
 /// Parses a text whose findings are kept from one edit to the next.
 pub fn parse(text: &str, sketch: bool) -> Source {
-    Source::new(text, Options { steering_keys: STEERING_KEYS, watchword: schemas::DEFINITION_KIND, sketch })
+    Source::new(text, Options { sketch, ..OPTIONS })
+}
+
+/// Like [`parse`], for a text that is opened in an editor.
+pub fn parse_buffer(text: &str) -> Source {
+    Source::new(text, Options { sketch_at_opening: true, ..OPTIONS })
 }
 
 /// A part of YAML that a consumer lacks. Each has the words that follow the text in a message.

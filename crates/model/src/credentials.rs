@@ -21,6 +21,9 @@ const SWITCHES_AND_REFERENCES: &str = "automount use enable disable create requi
 
 /// Whether a key, a variable or an option is named like a secret: `password`, `apiKey`, `GITHUB_TOKEN`.
 pub fn names_secret(name: &str) -> bool {
+    if !name.to_lowercase().as_bytes().windows(3).any(is_start_of_secret_word) {
+        return false;
+    }
     let words = words_of(name);
     let is_in = |word: &str, list: &str| list.split(' ').any(|listed| listed == word);
     let Some((last, others)) = words.split_last() else { return false };
@@ -35,6 +38,11 @@ pub fn names_secret(name: &str) -> bool {
         || ENDINGS.split(' ').any(|ending| last.ends_with(ending))
         || is_in(last, LAST_WORDS)
         || (last == "key" && is_in(before_last, KINDS_OF_KEY))
+}
+
+/// Each word that makes a secret has one of these in it. Most names have none, and need not be split into words.
+fn is_start_of_secret_word(letters: &[u8]) -> bool {
+    matches!(letters, b"pas" | b"pwd" | b"pin" | b"tok" | b"sec" | b"cre" | b"key" | b"aut" | b"dsn")
 }
 
 /// `apiKey` and `API_KEY_2` are both `api` and `key`.
@@ -104,6 +112,13 @@ mod tests {
         }
         for name in "key secretName passwordFile automountServiceAccountToken existingSecret bypass".split(' ') {
             assert!(!names_secret(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_listed_word_names_a_secret() {
+        for word in PASSWORDS.into_iter().chain(ENDINGS.split(' ')).chain(LAST_WORDS.split(' ')) {
+            assert!(names_secret(word), "{word}");
         }
     }
 

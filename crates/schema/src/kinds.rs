@@ -1,6 +1,7 @@
 //! The built-in kinds of Kubernetes, and the releases that have each.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use crate::builtin::KUBERNETES;
 
@@ -47,7 +48,10 @@ pub struct BuiltInKind {
 impl BuiltInKind {
     /// Every version of every kind, removed ones and lists too, sorted by `apiVersion` and then by kind.
     pub fn all() -> impl Iterator<Item = Self> {
-        KUBERNETES.entry_points().filter_map(|(name, columns)| Self::parse(name, columns))
+        static ALL: LazyLock<Vec<BuiltInKind>> = LazyLock::new(|| {
+            KUBERNETES.entry_points().filter_map(|(name, columns)| BuiltInKind::parse(name, columns)).collect()
+        });
+        ALL.iter().copied()
     }
 
     pub fn get(api_version: &str, kind: &str) -> Option<Self> {

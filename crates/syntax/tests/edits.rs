@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use yamlens_syntax::{FaultKind, Node, Options, Source, Tolerated};
 
 fn parse(text: &str) -> Source {
-    Source::new(text, Options { steering_keys: &["type"], watchword: "unused", sketch: false })
+    Source::new(text, Options { steering_keys: &["type"], ..Options::default() })
 }
 
 /// Pretty-printed JSON of 2,000 lines and a few.

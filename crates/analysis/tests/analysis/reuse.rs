@@ -154,3 +154,19 @@ fn a_schema_means_what_the_settings_of_the_file_say_whichever_file_came_first() 
         assert_eq!(document.findings().len(), wanted);
     }
 }
+
+#[test]
+fn a_long_text_that_is_opened_is_seen_as_one_that_is_typed_in() {
+    let sound = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  size: \"1\"\n".repeat(600);
+    let text = format!("{sound}{}{sound}", widgets(3));
+    let (mut opened, mut typed) = (open(&text).0, open("").0);
+    typed.edit(0..0, &text);
+    for document in [&mut opened, &mut typed] {
+        assert_eq!(count_findings(document), 3);
+        type_before(document, "size", "country: NO\n  ");
+        assert_eq!(count_findings(document), 4);
+    }
+    assert_eq!(opened.findings(), typed.findings());
+    let whole = 0..text.len();
+    assert_eq!(opened.inlay_hints(whole.clone(), InlayLevel::All), typed.inlay_hints(whole, InlayLevel::All));
+}

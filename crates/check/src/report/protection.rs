@@ -1,19 +1,14 @@
 //! Holds back the fixes in text that is signed or generated, and says how to change that text.
 
-use memchr::memmem;
+use yamlens_consumers::{COSIGN_ANNOTATION, SOPS_VALUE};
 use yamlens_model::file::File;
 use yamlens_model::finding::Protection;
 use yamlens_model::{Finding, Fix, FixKind, Span};
 use yamlens_syntax::{Kind, Node};
-
-/// SOPS puts this in place of a value, and of its own signature.
-const ENCRYPTED: &str = "ENC[AES256_GCM,";
-
-/// The annotation in which a manifest carries its own signature.
-const COSIGN_ANNOTATION: &str = "cosign.sigstore.dev/signature";
+use yamlens_workspace::{FileId, Lookup, Query};
 
 /// A signature may lie beside its file, under that file's name with one of these.
-const SIGNATURE_ENDINGS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigstore.json"];
+const SIGNATURE_ENDINGS: [&str; 5] = ["sig", "asc", "minisig", "sigstore", "sigstore.json"];
 
 /// A file says that it is generated within this many lines of comments at its top.
 const MAX_HEADER_LINES: usize = 40;
@@ -78,7 +73,7 @@ struct Signed {
 impl Signed {
     /// Keys stay as they are even then, since each value is encrypted together with the keys that lead to it.
     fn allows(&self, fix: &Fix, file: File<'_>) -> bool {
-        let is_clear_value = |leaf: Node<'_>| !leaf.is_key() && !leaf.written().contains(ENCRYPTED);
+        let is_clear_value = |leaf: Node<'_>| !leaf.is_key() && !leaf.written().contains(SOPS_VALUE);
         self.spares_clear_values
             && fix.kind == FixKind::Quote
             && fix.edits.iter().all(|edit| file.source.leaf_at(edit.span.start).is_some_and(is_clear_value))
@@ -96,23 +91,25 @@ fn signed_parts(file: File<'_>) -> Vec<Signed> {
     {
         return whole(Protection::Signed, false);
     }
-    let (encrypted, cosign) = (memmem::Finder::new(ENCRYPTED), memmem::Finder::new(COSIGN_ANNOTATION));
     let mut parts = Vec::new();
-    for (index, segment) in source.segments().enumerate() {
+    for segment in source.segments_with(SOPS_VALUE) {
         let (text, start) = (segment.text(), segment.span().start);
         let is_mac = |at: &usize| text[..*at].trim_end_matches([' ', ':', '"', '\'']).ends_with("mac");
-        for at in encrypted.find_iter(text.as_bytes()).filter(is_mac) {
+        for at in text.match_indices(SOPS_VALUE).map(|(at, _)| at).filter(is_mac) {
             // One signature covers all documents of a file, or else all of a file inside a string.
             let leaf = source.leaf_at(start + at).filter(|leaf| matches!(leaf.kind(), Kind::Scalar(_)));
-            if let Some(embedding) = leaf.filter(|leaf| !leaf.text().starts_with(ENCRYPTED)) {
+            if let Some(embedding) = leaf.filter(|leaf| !leaf.text().starts_with(SOPS_VALUE)) {
                 parts.push(Signed { span: embedding.span(), protection: Protection::Sops, spares_clear_values: false });
                 continue;
             }
             let option = leaf.and_then(|mac| mac.parent()?.get_text("mac_only_encrypted"));
             return whole(Protection::Sops, option.is_some_and(|option| option == "true"));
         }
-        if cosign.find(text.as_bytes()).is_some_and(|at| source.leaf_at(start + at).is_some_and(Node::is_key)) {
-            let document = source.document_around(index);
+    }
+    for segment in source.segments_with(COSIGN_ANNOTATION) {
+        let at = segment.span().start + segment.text().find(COSIGN_ANNOTATION).unwrap_or_default();
+        if source.leaf_at(at).is_some_and(Node::is_key) {
+            let document = source.document_around(segment.index());
             let span = source.segment(document.start).span().start..source.segment(document.end - 1).span().end;
             parts.push(Signed { span, protection: Protection::Signed, spares_clear_values: false });
         }
@@ -122,7 +119,19 @@ fn signed_parts(file: File<'_>) -> Vec<Signed> {
 
 fn has_detached_signature(file: File<'_>) -> bool {
     let Some(folder) = file.folder() else { return false };
-    SIGNATURE_ENDINGS.iter().any(|ending| file.lookup.exists(&folder.join(format!("{}{ending}", file.name()))))
+    *file.lookup.get(&HasSignatureFile(FileId::new(&folder.join(&*file.name()))))
+}
+
+/// As a query it spares each keystroke a look at the disk.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct HasSignatureFile(FileId);
+
+impl Query for HasSignatureFile {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        SIGNATURE_ENDINGS.iter().any(|ending| lookup.exists(&self.0.with_added_extension(ending)))
+    }
 }
 
 /// A template's header speaks of what is made from it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_gotemplate::semver::{Constraint, Version};
 use yamlens_model::Span;
-use yamlens_model::value::{Content, FileRange, Value};
+use yamlens_model::value::{Content, Entries, FileRange, Value};
 use yamlens_workspace::{Lookup, Query, is_archive};
 
 use super::helmignore::is_ignored;
@@ -92,7 +92,9 @@ impl Import {
         let mapping = self.child.split('.').try_fold(values, |mapping, key| mapping.get(key))?;
         mapping.entries()?;
         let keys = self.parent.rsplit('.').filter(|key| !key.is_empty()).take(yamlens_syntax::MAX_DEPTH);
-        Some(keys.fold(mapping.clone(), |inner, key| mapping.with_content(Content::Map([(key.into(), inner)].into()))))
+        Some(keys.fold(mapping.clone(), |inner, key| {
+            mapping.with_content(Content::Map(Entries::from_iter([(key.into(), inner)])))
+        }))
     }
 }
 

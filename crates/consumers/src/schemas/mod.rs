@@ -8,6 +8,6 @@ mod resources;
 pub use fetched::FetchedSchema;
 pub use named::load;
 pub use named::{Schema, SchemaRequest};
-pub(super) use resources::DEFINITION_KIND;
+pub use resources::DEFINITION_KIND;
 pub use resources::custom_resources;
 pub use resources::{catalogued_types, custom_resource, defined_kinds};

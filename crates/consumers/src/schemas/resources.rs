@@ -12,7 +12,7 @@ use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
 use super::parsing::to_json;
 
-pub(crate) const DEFINITION_KIND: &str = "CustomResourceDefinition";
+pub const DEFINITION_KIND: &str = "CustomResourceDefinition";
 
 /// The definitions in a text: whole documents, or the items of a `List` as `kubectl get crd -o yaml` prints it.
 pub fn custom_resources(text: &str) -> CustomResources {

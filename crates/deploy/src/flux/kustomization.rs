@@ -110,7 +110,8 @@ impl Plan {
             resources.push(Value::new(Content::Text(entry.to_string_lossy().into()), Origin::new(start, 0..0)));
         }
         let list = self.kustomization.with_content(Content::List(resources));
-        self.kustomization = self.kustomization.with_content(Content::Map([("resources".into(), list)].into()));
+        self.kustomization =
+            self.kustomization.with_content(Content::Map(Entries::from_iter([("resources".into(), list)])));
     }
 
     /// They run in Kustomize's order, and not after the folder's own.

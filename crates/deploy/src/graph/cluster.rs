@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::deployment::{Declaration, Deployment};
-use super::rendering::{built, declarations_in, rendered};
+use super::rendering::{BuiltOf, declarations_in, rendered};
 use crate::index;
 use crate::rendered::Object;
 use crate::tool::{Cluster, Found};
@@ -80,7 +80,8 @@ impl Query for Place {
             Self::Children(parent) => {
                 let output = rendered(parent, lookup);
                 let children = declarations_in(&output).map(|(id, _)| Declaration { parent: parent.clone(), id });
-                children.map(|child| built(&Arc::new(child), lookup)).collect()
+                let queries: Vec<BuiltOf> = children.map(Arc::new).map(BuiltOf).collect();
+                lookup.get_all(&queries).iter().map(|built| Arc::clone(&**built)).collect()
             }
         };
         let mut by_name = Self::Value::default();

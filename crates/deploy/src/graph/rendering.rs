@@ -25,7 +25,7 @@ pub fn rendered(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Rendered> {
 }
 
 /// What the first step of its tool makes.
-pub(super) fn built(declaration: &Arc<Declaration>, lookup: &Lookup<'_>) -> Arc<Rendered> {
+fn built(declaration: &Arc<Declaration>, lookup: &Lookup<'_>) -> Arc<Rendered> {
     Arc::clone(&lookup.get(&BuiltOf(declaration.clone())))
 }
 
@@ -42,6 +42,11 @@ pub(super) fn own_inputs(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Ve
 /// The deployments that a deployment's objects declare.
 pub fn children(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Vec<Deployment>> {
     lookup.get(&ChildrenOf(deployment.clone()))
+}
+
+/// Works out the inputs and the children of some deployments on all cores, for whoever then asks for them one by one.
+pub(super) fn prepare<'a>(deployments: impl Iterator<Item = &'a Deployment>, lookup: &Lookup<'_>) {
+    lookup.get_all(&deployments.cloned().map(ChildrenOf).collect::<Vec<_>>());
 }
 
 /// The object that declares a deployment, as the output of its parent has it.
@@ -107,7 +112,7 @@ impl Query for RenderedOf {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct BuiltOf(Arc<Declaration>);
+pub(super) struct BuiltOf(pub Arc<Declaration>);
 
 impl Query for BuiltOf {
     type Value = Arc<Rendered>;

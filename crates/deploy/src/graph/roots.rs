@@ -11,7 +11,7 @@ use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup};
 
 use super::deployment::{DeclarationId, Deployment, Root};
-use super::rendering::{children, inputs};
+use super::rendering::{children, inputs, prepare};
 use crate::helm;
 use crate::index::{Index, Location};
 
@@ -124,7 +124,11 @@ impl Tree {
                     continue;
                 }
                 if deployment.ancestors().count() < MAX_DEPTH && tree.deployments.len() < MAX_DEPLOYMENTS {
-                    pending.extend(children(&deployment, lookup).iter().cloned());
+                    let children = children(&deployment, lookup);
+                    let is_new =
+                        |child: &&Deployment| matches!(child, Deployment::Declared(it) if !seen.contains(&it.id));
+                    prepare(children.iter().filter(is_new), lookup);
+                    pending.extend(children.iter().cloned());
                 }
                 tree.files.extend(files_of(&deployment));
                 tree.deployments.push(deployment);

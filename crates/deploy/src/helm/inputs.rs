@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use yamlens_consumers::chart::values;
 use yamlens_gotemplate::{Reads, Selector};
-use yamlens_model::value::{Content, Reason, Value};
+use yamlens_model::value::{Content, Entries, Reason, Value};
 use yamlens_readers::kubectl_key;
 
 pub(super) const VALUES: &str = "Values";
@@ -64,7 +64,7 @@ impl Inputs {
 pub(super) fn chart_metadata(chart_file: &Value) -> Arc<Value> {
     let unset = || chart_file.with_content(Content::Text("".into()));
     let entries = CHART_FIELDS.map(|(field, key)| (field.into(), chart_file.get(key).map_or_else(unset, as_text)));
-    chart_file.with_content(Content::Map(entries.into()))
+    chart_file.with_content(Content::Map(Entries::from_iter(entries)))
 }
 
 /// Helm makes text of every scalar in these fields.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_model::value::{Content, Origin, Value};
+use yamlens_model::value::{Content, Entries, Origin, Value};
 
 use super::field_spec::split_path;
 use super::selector::go_regex;
@@ -117,7 +117,7 @@ pub(super) fn set(value: Option<&Arc<Value>>, path: &[PathStep], setter: &mut im
             }
             let mut item = edit::bare(wanted, creator.as_ref()?);
             if !key.is_empty() {
-                item = item.with_content(Content::Map([(key.as_str().into(), item.clone())].into()));
+                item = item.with_content(Content::Map(Entries::from_iter([(key.as_str().into(), item.clone())])));
             }
             let new = set(Some(&item), rest, setter)?;
             edit::items_mut(&mut value)?.push(new);

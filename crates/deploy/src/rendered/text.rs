@@ -1,5 +1,6 @@
 //! Writes an object as YAML that kubectl reads as that object, with a map that leads back to each value.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
@@ -24,6 +25,8 @@ pub struct ObjectText<'a> {
     /// Each key and each scalar.
     pub map: SourceMap<Part<'a>>,
     layout: Layout,
+    /// Most of a CRD's text is descriptions, on which no rule has anything to say.
+    shortens_descriptions: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +38,9 @@ pub struct Part<'a> {
 
 impl<'a> ObjectText<'a> {
     pub fn of(object: &'a Arc<Value>, layout: Layout) -> Self {
-        let mut text = Self { text: String::new(), map: SourceMap::default(), layout };
+        let shortens_descriptions =
+            layout == Layout::AsWritten && object.text_at("kind") == Some("CustomResourceDefinition");
+        let mut text = Self { text: String::new(), map: SourceMap::default(), layout, shortens_descriptions };
         text.value(object, 0);
         text
     }
@@ -48,7 +53,7 @@ impl<'a> ObjectText<'a> {
                 if self.layout == Layout::AsWritten {
                     // What other files have added comes last.
                     let own = value.origin.file;
-                    entries.sort_by_key(|(_, it)| (it.origin.file != own, it.origin.key_range().span.start));
+                    entries.sort_by_cached_key(|(_, it)| (it.origin.file != own, it.origin.key_range().span.start));
                 }
                 for (position, (key, entry)) in entries.into_iter().enumerate() {
                     self.begin_line(position, indent);
@@ -71,8 +76,14 @@ impl<'a> ObjectText<'a> {
     }
 
     fn entry(&mut self, key: &str, value: &'a Arc<Value>, indent: usize) {
-        let spelling = if is_plain_text(key) && key != "<<" { key.into() } else { quoted(key) };
+        let spelling = if is_plain_text(key) && key != "<<" { Cow::from(key) } else { quoted(key).into() };
         self.put(&spelling, Part { value, is_key: true });
+        let is_untouched_text = matches!(value.content, Content::Text(_)) && value.origin.steps().next().is_none();
+        if self.shortens_descriptions && key == "description" && is_untouched_text {
+            self.text += ": ";
+            self.put("text", Part { value, is_key: false });
+            return self.text.push('\n');
+        }
         let below = match &value.content {
             Content::Map(entries) if !entries.is_empty() => Some(indent + 2),
             Content::List(items) if !items.is_empty() => Some(indent),
@@ -112,6 +123,9 @@ impl<'a> ObjectText<'a> {
 
 /// Whether a text without quotes is that text to kubectl and to Kustomize, and no template to yamlens.
 fn is_plain_text(text: &str) -> bool {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_ordinary(text) && !text.is_empty() {
+        return true;
+    }
     let is_text = |reader: &Reader| reader.read(text) == Reading::Str;
     let is_word = is_ordinary(text) || [Reader::Kubectl, Reader::GoYamlV3].iter().all(is_text);
     let has_odd_character = text.contains(['{', '<', '%', '$']) || !text.is_ascii();

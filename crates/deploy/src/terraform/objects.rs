@@ -235,11 +235,11 @@ impl Converter {
         let made =
             |content: Content| model::Value::new(content, Origin::new(resource.at.file, resource.at.span.clone()));
         let written = resource.argument("metadata").get("0");
-        let mut metadata = Entries::from([("name".into(), self.value(&written.get("name"), &resource.at, 0))]);
+        let mut metadata = Entries::from_iter([("name".into(), self.value(&written.get("name"), &resource.at, 0))]);
         if !matches!(&written.kind, Kind::Object { entries, .. } if !entries.contains_key("namespace")) {
             metadata.insert("namespace".into(), self.value(&written.get("namespace"), &resource.at, 0));
         }
-        let mut entries = Entries::from([
+        let mut entries = Entries::from_iter([
             ("apiVersion".into(), made(Content::Text(api_version.into()))),
             ("kind".into(), made(Content::Text(kind.into()))),
             ("metadata".into(), made(Content::Map(metadata))),

@@ -45,7 +45,7 @@ impl ValuePath {
         let node = |content| Value::new(content, Origin::new(FileId::new(&origin), 0..1));
         let overrides =
             self.keys.iter().rev().fold(node(Content::Text(MARKER.into())), |inner, key| match key.name() {
-                Some(name) => node(Content::Map(Entries::from([(name.into(), inner)]))),
+                Some(name) => node(Content::Map(Entries::from_iter([(name.into(), inner)]))),
                 None => node(Content::List(vec![inner])),
             });
         let uses = Uses::of_overrides(&overrides, &self.chart, SCALAR_RULES, file).refreshed(|_| true, file);

@@ -8,16 +8,17 @@ mod origin;
 mod reason;
 mod template_input;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use litemap::LiteMap;
 use serde_json::Value as Json;
 
 pub use load::{KeyNames, Loader};
 pub use origin::{FileRange, Origin, PrintedTwice, Printing, Step, Substitution, VariableSource, VariableUse};
 pub use reason::Reason;
 
-pub type Entries = BTreeMap<Arc<str>, Arc<Value>>;
+/// In the order of their keys. Most mappings have a few, for which a tree would take several times the memory.
+pub type Entries = LiteMap<Arc<str>, Arc<Value>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {

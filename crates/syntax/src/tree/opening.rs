@@ -1,4 +1,4 @@
-//! Scans and parses a whole text. The parse takes nearly all the time, and a long text's is shared among the cores.
+//! Scans and parses a whole text. The work on a long text is shared among the cores.
 
 use std::sync::Mutex;
 use std::thread;
@@ -13,10 +13,12 @@ const LEAST_SHARED_BYTES: usize = 32 << 10;
 const MAX_THREADS: usize = 8;
 
 pub(super) fn segments(text: &str, options: Options) -> Vec<Segment> {
+    // Those who always sketch have many files to share out instead.
+    let is_shared = !options.sketch && text.len() >= LEAST_SHARED_BYTES;
+    let options = Options { sketch: options.sketch || (is_shared && options.sketch_at_opening), ..options };
     let parse =
         |(text, state, piece): (&str, State, Piece)| Segment::new(text.into(), state, piece, options, &mut None);
-    // Sketching is no slower than scanning, and those who sketch have many files to share out instead.
-    if options.sketch || text.len() < LEAST_SHARED_BYTES {
+    if !is_shared {
         return pieces(text).map(parse).collect();
     }
     let pieces = Mutex::new(pieces(text).enumerate());

@@ -62,7 +62,7 @@ impl Segment {
         if !sketched {
             nodes.list.shrink_to_fit();
         }
-        let (notes, has_watchword) = (&piece.notes, text.contains(options.watchword));
+        let (notes, has_watchword) = (&piece.notes, options.watchwords.iter().any(|word| text.contains(word)));
         let has_long_flow = piece.statements.iter().any(|statement| statement.flow.is_some());
         Self {
             is_noteworthy: has_watchword || notes.templated || notes.refusal.is_some() || !notes.directives.is_empty(),
@@ -116,7 +116,7 @@ pub struct SegmentView<'a> {
 }
 
 impl<'a> SegmentView<'a> {
-    fn data(self) -> &'a Segment {
+    pub(crate) fn data(self) -> &'a Segment {
         &self.source.segments[self.index]
     }
 
@@ -154,8 +154,8 @@ impl<'a> SegmentView<'a> {
         self.data().sketched
     }
 
-    pub fn has_watchword(self) -> bool {
-        self.data().has_watchword
+    pub fn index(self) -> usize {
+        self.index
     }
 
     /// Whether a placeholder stands where structure would.

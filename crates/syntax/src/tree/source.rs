@@ -17,10 +17,12 @@ use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span};
 pub struct Options {
     /// Keys whose value decides what the entries beside them mean, as `kind` does; see [`SegmentView::surroundings`].
     pub steering_keys: &'static [&'static str],
-    /// A word that is looked for once in each segment; see [`SegmentView::has_watchword`].
-    pub watchword: &'static str,
+    /// Words that are looked for once in each segment; see [`Source::segments_with`].
+    pub watchwords: &'static [&'static str],
     /// Skip the parse of segments that the line scan proves well-formed.
     pub sketch: bool,
+    /// Skip it only when a long text is opened, whose first findings would otherwise wait for the parser.
+    pub sketch_at_opening: bool,
 }
 
 #[derive(Clone)]
@@ -89,6 +91,11 @@ impl Source {
         }
     }
 
+    /// The segments that have one of the options' watchwords in their text.
+    pub fn segments_with(&self, watchword: &'static str) -> impl Iterator<Item = SegmentView<'_>> {
+        self.noteworthy().filter(move |segment| segment.data().has_watchword && segment.text().contains(watchword))
+    }
+
     /// Parses those of these segments that were only sketched.
     pub fn confirm(&mut self, indices: impl IntoIterator<Item = usize>) {
         let options = Options { sketch: false, ..self.options };
@@ -155,7 +162,7 @@ impl Source {
         (0..self.segments.len()).map(|index| self.segment(index))
     }
 
-    /// The segments that are templated or refused, or hold a directive or the watchword. In most files they are few,
+    /// The segments that are templated or refused, or hold a directive or a watchword. In most files they are few,
     /// which spares each keystroke several passes over all segments.
     pub fn noteworthy(&self) -> impl Iterator<Item = SegmentView<'_>> {
         self.noteworthy.iter().map(|index| self.segment(*index))

@@ -111,12 +111,7 @@ impl<'a> Lookup<'a> {
     /// The top of the workspace that holds a folder: its Git repository, or else the working directory if that holds
     /// it, or else the folder that was named or opened. No result may depend on which of the three it is.
     pub fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
-        if let Some(repository) = *self.get(&RepositoryOf(FileId::new(folder))) {
-            return Some(repository.to_path_buf());
-        }
-        // No such file exists, so only a change at or above the folder touches it, as when a workspace is opened.
-        self.note(&folder.join("<workspace>"), Access::Presence);
-        self.project.files.workspace_of(folder)
+        self.get(&WorkspaceOf(FileId::new(folder))).map(|top| top.to_path_buf())
     }
 
     /// See [`Files::is_outside`](crate::Files::is_outside). Ask this before reporting that a file is missing.
@@ -200,17 +195,22 @@ fn packed_under<'a>(path: &'a Path, texts: &'a Texts) -> impl Iterator<Item = &'
     from_path.map(|(packed, _)| packed).take_while(move |packed| packed.starts_with(path))
 }
 
-/// The top of the Git repository that holds a folder. Every file asks, so the disk is looked at once for each folder.
+/// Every file asks, so the disk is looked at once for each folder.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct RepositoryOf(FileId);
+struct WorkspaceOf(FileId);
 
-impl Query for RepositoryOf {
+impl Query for WorkspaceOf {
     type Value = Option<FileId>;
 
     const STAYS_IN_MEMORY: bool = true;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Option<FileId> {
-        self.0.ancestor_ids().find(|above| lookup.exists(&above.join(".git")))
+        if let Some(repository) = self.0.ancestor_ids().find(|above| lookup.exists(&above.join(".git"))) {
+            return Some(repository);
+        }
+        // No such file exists, so only a change at or above the folder touches it, as when a workspace is opened.
+        lookup.note(&self.0.join("<workspace>"), Access::Presence);
+        lookup.project.files.workspace_of(&self.0).map(|top| FileId::new(&top))
     }
 
     fn is_unchanged(old: &Option<FileId>, new: &Option<FileId>) -> bool {

@@ -25,7 +25,7 @@ pub(super) struct CheckedFiles {
     checked: Vec<PathBuf>,
     /// Standard input, which stands for the one checked file.
     piped: Option<Rope>,
-    scope_of_folder: Memo<PathBuf, Scope>,
+    top_of_folder: Memo<PathBuf, Option<PathBuf>>,
     searches: Memo<Scope, Arc<Search>>,
     /// A file is parsed only when a resource has a kind that it mentions.
     parsed: Memo<PathBuf, Arc<CustomResources>>,
@@ -57,17 +57,14 @@ struct Search {
 impl CheckedFiles {
     pub(super) fn new(checked: Vec<PathBuf>, piped: Option<Rope>, configs: Arc<Configs>) -> Self {
         let disk = BoundedDisk { unbounded: Disk::default(), workspaces: configs.workspaces.clone() };
-        let (scope_of_folder, searches, parsed) = Default::default();
+        let (top_of_folder, searches, parsed) = Default::default();
         let copies = Copies::new(configs.clone(), Disk::default());
-        Self { disk, configs, copies, checked, piped, scope_of_folder, searches, parsed }
+        Self { disk, configs, copies, checked, piped, top_of_folder, searches, parsed }
     }
 
     fn scope_of(&self, file: &Path) -> Scope {
-        let folder = file.parent().unwrap_or(file);
-        self.scope_of_folder.get(folder.into(), || {
-            let top = self.disk.workspaces.top_of(folder).filter(|top| self.disk.workspaces.is_searchable(top));
-            top.map_or(Scope::CheckedFiles, Scope::Folder)
-        })
+        let top = self.workspace_of(file.parent().unwrap_or(file));
+        top.filter(|top| self.disk.workspaces.is_searchable(top)).map_or(Scope::CheckedFiles, Scope::Folder)
     }
 
     fn search(&self, scope: Scope) -> Arc<Search> {
@@ -150,7 +147,7 @@ impl Files for CheckedFiles {
     }
 
     fn workspace_of(&self, folder: &Path) -> Option<PathBuf> {
-        self.disk.workspaces.top_of(folder)
+        self.top_of_folder.get(folder.into(), || self.disk.workspaces.top_of(folder))
     }
 
     fn workspace_files(&self, top: &Path) -> Vec<PathBuf> {

@@ -19,13 +19,12 @@ use yamlens_readers::{Emitter, Reader};
 use crate::disk::Disk;
 use crate::disk::paths::absolute;
 use crate::disk::text_file::TextFile;
+use crate::disk::workspaces::SETTINGS_FILE;
 
 pub(crate) use baseline_file::{BaselineFile, LoadedBaseline};
 pub(crate) use file_settings::{CACHE_VARIABLE, FileSettings, cache_folder, cached_charts};
 pub(crate) use nearest::Configs;
 use patterns::Patterns;
-
-pub(crate) const FILE_NAME: &str = crate::disk::workspaces::SETTINGS_FILE;
 
 pub(crate) fn json_schema() -> String {
     format!("{:#}\n", schemars::schema_for!(format::File).to_value())
@@ -45,7 +44,7 @@ pub(crate) struct ConfigError {
 
 impl ConfigError {
     pub(crate) fn is_of_baseline(&self) -> bool {
-        !self.path.ends_with(FILE_NAME)
+        !self.path.ends_with(SETTINGS_FILE)
     }
 
     /// A sentence without its full stop, and with none of the user's text.

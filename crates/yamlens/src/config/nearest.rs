@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Config, ConfigError, FILE_NAME, FileSettings, KubernetesRelease, Patterns};
+use super::{Config, ConfigError, FileSettings, KubernetesRelease, Patterns};
 use crate::disk::paths::{absolute, has_any_under};
+use crate::disk::workspaces::SETTINGS_FILE;
 use crate::disk::{Disk, Workspaces};
 use crate::locks::lock;
 
@@ -95,7 +96,7 @@ impl Configs {
         if let Some(known) = lock(&self.by_folder).get(folder) {
             return known.clone();
         }
-        let file = folder.join(FILE_NAME);
+        let file = folder.join(SETTINGS_FILE);
         let found = match self.disk.exists(&file) {
             true => Some(self.load(&file).map(Arc::new).map_err(Arc::new)),
             false => self.above(folder),

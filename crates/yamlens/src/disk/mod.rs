@@ -33,10 +33,10 @@ impl Disk {
 
     /// A file's text, or a sentence that says why it cannot be had.
     pub(crate) fn read(&self, path: &Path) -> Result<String, String> {
-        if !self.exists(path) {
-            return Err("there is no such file".into());
-        }
-        TextFile::open_regular(path).map(|file| file.text).map_err(|error| error.to_string())
+        self.announce(path);
+        let explained =
+            |error: anyhow::Error| if path.exists() { error.to_string() } else { "there is no such file".into() };
+        TextFile::open_regular(path).map(|file| file.text).map_err(explained)
     }
 
     /// `None` for anything but a regular file of at most `most_bytes`.

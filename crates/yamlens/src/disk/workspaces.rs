@@ -3,7 +3,7 @@
 //! A file may name any path, and a link may lead anywhere. Neither gets anything read or written that is outside the
 //! workspaces of the paths that the user has named or opened.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
@@ -15,7 +15,12 @@ pub(crate) const SETTINGS_FILE: &str = "yamlens.toml";
 pub(crate) const OUTSIDE: &str = "it is outside the workspace";
 
 #[derive(Default)]
-pub(crate) struct Workspaces(RwLock<State>);
+pub(crate) struct Workspaces {
+    state: RwLock<State>,
+    /// Where each folder leads, which takes a system call for each of its names. Only a run remembers that: an editor
+    /// session lasts long enough for a link to be pointed elsewhere.
+    real_folders: Option<RwLock<HashMap<PathBuf, PathBuf>>>,
+}
 
 #[derive(Default)]
 struct State {
@@ -34,7 +39,7 @@ struct State {
 impl Workspaces {
     /// Those of the paths on a command line.
     pub(crate) fn of_run(cwd: &Path, given: &[PathBuf]) -> Self {
-        let workspaces = Self::default();
+        let workspaces = Self { real_folders: Some(RwLock::default()), ..Self::default() };
         workspaces.set(&[cwd.into()], given);
         workspaces
     }
@@ -65,7 +70,7 @@ impl Workspaces {
         readable.extend(tops.iter().map(|top| resolved(top)));
         let readable = outermost(readable);
 
-        let mut state = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
         let changed = state.readable.symmetric_difference(&readable).cloned().collect();
         (state.tops, state.readable, state.loose_top) = (tops, readable, common_ancestor(&loose));
         changed
@@ -73,7 +78,7 @@ impl Workspaces {
 
     /// Lets the files of a chart that settings name be read, wherever it is.
     pub(crate) fn admit_chart(&self, chart: &Path) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).charts.insert(resolved(chart));
+        self.state.write().unwrap_or_else(PoisonError::into_inner).charts.insert(resolved(chart));
     }
 
     /// Lets a folder be read that the settings in `base` name as another repository, and tells whether it may be.
@@ -88,14 +93,14 @@ impl Workspaces {
         let holds_home = |top: &Path| dirs::home_dir().is_some_and(|home| resolved(&home).starts_with(top));
         let is_admitted = repository_of(&real).into_iter().chain(around).any(|top| !holds_home(top));
         if is_admitted {
-            self.0.write().unwrap_or_else(PoisonError::into_inner).checkouts.extend([folder.into(), real]);
+            self.state.write().unwrap_or_else(PoisonError::into_inner).checkouts.extend([folder.into(), real]);
         }
         is_admitted
     }
 
     /// Whether a path is in a workspace itself, and not just in something that settings have let be read.
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        let (real, state) = (resolved(path), self.state());
+        let (real, state) = (self.resolved(path), self.state());
         !is_of_git(&real) && real.ancestors().any(|above| state.readable.contains(above))
     }
 
@@ -117,7 +122,7 @@ impl Workspaces {
 
     /// Whether a path leads out of the workspaces, by `..` or through a link. It need not exist.
     pub(crate) fn is_outside(&self, path: &Path) -> bool {
-        let (real, state) = (resolved(path), self.state());
+        let (real, state) = (self.resolved(path), self.state());
         let is_admitted =
             |folder: &Path| state.checkouts.contains(folder) || (state.charts.contains(folder) && folder.is_dir());
         is_of_git(&real) || !real.ancestors().any(|above| state.readable.contains(above) || is_admitted(above))
@@ -133,8 +138,23 @@ impl Workspaces {
         path.is_symlink() && self.is_outside(path)
     }
 
+    fn resolved(&self, path: &Path) -> PathBuf {
+        let (Some(known), Some(folder), Some(name)) = (&self.real_folders, path.parent(), path.file_name()) else {
+            return resolved(path);
+        };
+        if path.is_symlink() {
+            return resolved(path);
+        }
+        if let Some(real) = known.read().unwrap_or_else(PoisonError::into_inner).get(folder) {
+            return real.join(name);
+        }
+        let real = self.resolved(folder);
+        known.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real.clone());
+        real.join(name)
+    }
+
     fn state(&self) -> RwLockReadGuard<'_, State> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        self.state.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

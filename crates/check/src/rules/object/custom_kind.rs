@@ -74,12 +74,12 @@ pub(super) fn is_misspelt_group(given: &str, known: &str) -> bool {
     let is_slip = |(given, known): (&str, &str)| {
         is_same_word(given, known) || (known.len() > 5 && nearest(given, [known]).is_some())
     };
-    if given.replace('.', "") == known.replace('.', "") {
+    if given.bytes().filter(|byte| *byte != b'.').eq(known.bytes().filter(|byte| *byte != b'.')) {
         return true;
     }
-    let has_as_many_parts = given.split('.').count() == known.split('.').count();
+    let has_as_many_parts = given.matches('.').count() == known.matches('.').count();
     let mut differing = given.split('.').zip(known.split('.')).filter(|(given, known)| given != known);
-    has_as_many_parts && differing.next().is_some_and(is_slip) && differing.next().is_none()
+    has_as_many_parts && differing.next().is_some_and(|only| differing.next().is_none() && is_slip(only))
 }
 
 /// Whether two kinds differ only in their capitals, as `VMAgent` and `VLAgent` do. Both are likely real.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use yamlens_model::value::{Content, Step, Value};
+use yamlens_model::value::{Content, Entries, Step, Value};
 
 use super::json::{Action, Operation, steps};
 use crate::edit::{self, written};
@@ -35,7 +35,7 @@ pub(super) fn of_operation(operation: &Operation<'_>, target: &Value) -> Option<
         fragment = if !is_in_mapping && (step == "-" || step.parse::<isize>().is_ok()) {
             edit::list(vec![fragment], &origin)
         } else {
-            Value::new(Content::Map([(step.as_str().into(), fragment)].into()), origin.clone())
+            Value::new(Content::Map(Entries::from_iter([(step.as_str().into(), fragment)])), origin.clone())
         };
     }
     edit::metadata_as_text(&mut fragment, "annotations");

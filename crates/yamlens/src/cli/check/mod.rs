@@ -25,9 +25,10 @@ use super::output::{self, Purpose};
 use super::report::{Report, Results};
 use super::selection::{Collected, UNNAMED_INPUT, collect, shown};
 use super::statistics;
-use crate::config::{self, ConfigError, Configs, FileSettings};
+use crate::config::{ConfigError, Configs, FileSettings};
 use crate::disk::paths;
 use crate::disk::text_file::{ChangedMeanwhile, TextFile};
+use crate::disk::workspaces::SETTINGS_FILE;
 
 pub(super) use arguments::Arguments;
 use proving::Unproved;
@@ -145,7 +146,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let output = run.gather(&files, &mut results);
     // A folder's baseline counts even if no file is left in it.
-    let in_folders = run.given.iter().filter(|path| path.is_dir()).map(|folder| folder.join(config::FILE_NAME));
+    let in_folders = run.given.iter().filter(|path| path.is_dir()).map(|folder| folder.join(SETTINGS_FILE));
     let places: Vec<PathBuf> = in_folders.chain(files).collect();
     results.summary.stale += run.baselines.entries_of_gone_files(&places, &run.configs);
     results.statistics = arguments.statistics.then(|| statistics::tally(&results.findings));
@@ -154,6 +155,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let unchanged = run.piped.filter(|_| purpose == Purpose::FixedText && output.is_empty());
     results.notes.extend(output::write_text(&unchanged.unwrap_or(output), purpose)?);
     output::write(&results, arguments.format, purpose)?;
+    // The system takes the memory back at once, where freeing each value would take a twentieth of the run.
+    std::mem::forget(run.project);
     let is_faulty = results.findings.iter().any(|report| report.severity >= arguments.fail_on);
     Ok(ExitCode::from(if results.failures.is_empty() { u8::from(is_faulty) } else { super::TROUBLE }))
 }

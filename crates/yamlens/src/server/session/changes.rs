@@ -9,7 +9,8 @@ use tower_lsp::lsp_types::Url;
 use yamlens_analysis::{DEFINITIONS, FETCHED_CHARTS};
 
 use super::Session;
-use crate::config::{self, Configs};
+use crate::config::Configs;
+use crate::disk::workspaces::SETTINGS_FILE;
 use crate::locks::lock;
 use crate::server::view::settings_of;
 use crate::walk;
@@ -113,7 +114,7 @@ impl Session {
 
     /// Where a change on disk may have changed the workspace's files or definitions.
     fn place_to_index<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        let selects_files = path.ends_with(config::FILE_NAME) || path.ends_with(".gitignore");
+        let selects_files = path.ends_with(SETTINGS_FILE) || path.ends_with(".gitignore");
         let place = if selects_files { path.parent()? } else { path };
         let touches_workspace =
             self.folders.iter().any(|folder| place.starts_with(folder) || folder.starts_with(place));

@@ -12,7 +12,8 @@ use yamlens_workspace::Cancellation;
 use super::deployments::Deployments;
 use super::validation::KnownBasis;
 use super::{Generation, Revision, Session};
-use crate::config::{self, ConfigError, FileSettings};
+use crate::config::{ConfigError, FileSettings};
+use crate::disk::workspaces::SETTINGS_FILE;
 use crate::server::diagnostics;
 use crate::server::pool::Priority;
 use crate::server::preferences::Preferences;
@@ -160,7 +161,7 @@ impl Session {
     /// What is wrong with the settings of the open documents, the workspace folders and the closed files.
     pub(in crate::server) fn config_errors(&self) -> Vec<Arc<ConfigError>> {
         let open = self.documents.values().filter_map(|open| open.path.clone());
-        let paths = open.chain(self.folders.iter().map(|folder| folder.join(config::FILE_NAME)));
+        let paths = open.chain(self.folders.iter().map(|folder| folder.join(SETTINGS_FILE)));
         let mut errors: Vec<Arc<ConfigError>> = paths.filter_map(|path| self.configs.error_above(&path)).collect();
         errors.extend(self.closed.config_errors.iter().cloned());
         errors.sort_by(|a, b| a.path.cmp(&b.path));
