@@ -185,6 +185,21 @@ fn trimming_frees_values_and_keeps_what_rests_on_them_valid() {
 }
 
 #[test]
+fn background_work_frees_what_it_takes_an_extract_of_unless_the_foreground_uses_it() {
+    let (project, _) = project_of(&[("a", "1"), ("b", "2")]);
+    let in_foreground = Arc::downgrade(&get(&project, &Words(path("b"))));
+    let snapshot = project.snapshot().in_background();
+    let in_background = Arc::downgrade(&Lookup::new(&project, &snapshot).get(&Words(path("a"))));
+    let lookup = Lookup::new(&project, &snapshot);
+    assert_eq!(["a", "b"].map(|name| lookup.extract(&Words(path(name)), |words| words.len())), [1, 1]);
+    assert!(in_background.upgrade().is_none() && in_foreground.upgrade().is_some());
+    let basis = lookup.into_basis();
+    assert!(project.is_current(&basis));
+    project.forget_text(&path("a"));
+    assert!(!project.is_current(&basis));
+}
+
+#[test]
 fn a_trial_computes_only_what_its_texts_reach_and_leaves_no_trace() {
     let (project, disk) = project_of(&[("a", "1 b"), ("b", "2 3"), ("c", "d")]);
     let real = get(&project, &AllSums);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use yamlens_model::value::Value;
 
+use super::address::Address;
 use super::name::Written;
-use super::target::Target;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
@@ -40,11 +40,11 @@ impl Expression {
     }
 
     /// Whether it holds for a target's labels, as far as those are known.
-    pub fn may_hold_for(&self, target: &Target) -> bool {
+    pub fn may_hold_for(&self, target: &Address) -> bool {
         if target.labels.is_none() {
             return true;
         }
-        let label = target.label(self.key.name.known().unwrap_or_default()).map(|label| &label.name);
+        let label = target.label(self.key.name.known().unwrap_or_default());
         match (self.operator, label) {
             (Operator::In, Some(label)) => self.values.iter().any(|value| value.name.fits(label)),
             (Operator::NotIn, Some(label)) => self.values.iter().all(|value| value.name != *label),

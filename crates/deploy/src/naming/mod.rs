@@ -2,6 +2,7 @@
 //!
 //! `table` has the kinds of reference, `kinds` the kinds of target, and `makers` the objects that stand for another.
 
+pub(crate) mod address;
 pub(crate) mod expression;
 pub(crate) mod glance;
 pub(crate) mod in_text;

@@ -7,15 +7,15 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::contents::{Contents, Source};
-use super::layout::{ClusterId, LayoutOf, SourcesOf};
+use super::foreign::{ForeignTarget, targets_in_workspace};
+use super::layout::{ClusterId, SourcesOf};
 use super::target_index::TargetIndex;
 use crate::graph::{self, DeclarationId, Deployment, Root};
-use crate::index;
+use crate::naming::address::Address;
 use crate::naming::kinds::Kind;
 use crate::naming::name::Name;
 use crate::naming::reference::{Holder, Reference, Wanted};
@@ -25,7 +25,19 @@ pub struct Cluster {
     pub id: ClusterId,
     /// One for each deployment and each loose file.
     pub contents: Vec<Arc<Contents>>,
-    by_kind: FxHashMap<&'static Kind, TargetIndex>,
+    by_kind: FxHashMap<&'static Kind, OfKind>,
+}
+
+#[derive(Default)]
+struct OfKind {
+    all: Vec<Arc<Target>>,
+    index: TargetIndex,
+}
+
+impl OfKind {
+    fn at(&self, positions: &[usize]) -> Vec<Arc<Target>> {
+        positions.iter().map(|position| self.all[*position].clone()).collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,9 +71,11 @@ impl Query for ClusterId {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Cluster {
         let contents = lookup.get_all(&lookup.get(&SourcesOf(*self)));
-        let mut by_kind: FxHashMap<&'static Kind, TargetIndex> = FxHashMap::default();
+        let mut by_kind: FxHashMap<&'static Kind, OfKind> = FxHashMap::default();
         for target in contents.iter().flat_map(|contents| &contents.targets) {
-            by_kind.entry(target.kind).or_default().add(target);
+            let of_kind = by_kind.entry(target.kind).or_default();
+            of_kind.all.push(target.clone());
+            of_kind.index.add(Arc::new(Address::of(target)));
         }
         Cluster { id: *self, contents, by_kind }
     }
@@ -77,12 +91,12 @@ impl Cluster {
     }
 
     pub fn of_kind(&self, kind: &'static Kind) -> &[Arc<Target>] {
-        self.by_kind.get(kind).map_or(&[], |index| &index.all)
+        self.by_kind.get(kind).map_or(&[], |it| &it.all)
     }
 
     /// In any namespace.
     pub fn named(&self, kind: &'static Kind, name: &Name) -> Vec<Arc<Target>> {
-        self.by_kind.get(kind).map(|index| index.at(index.named(name))).unwrap_or_default()
+        self.by_kind.get(kind).map(|it| it.at(it.index.named(name))).unwrap_or_default()
     }
 
     /// The targets of the cluster that could be named in a reference's place.
@@ -94,7 +108,7 @@ impl Cluster {
     pub fn find(&self, reference: &Reference) -> Vec<Arc<Target>> {
         match (&reference.wanted, self.by_kind.get(reference.kind)) {
             (Wanted::Own(container), _) => vec![container.clone()],
-            (_, Some(index)) => index.at(&index.certain(reference)),
+            (_, Some(of_kind)) => of_kind.at(&of_kind.index.certain(reference)),
             (_, None) => Vec::new(),
         }
     }
@@ -109,7 +123,8 @@ impl Cluster {
         if name.is_some_and(|name| name.known().is_some() && is_built_in(name)) {
             return Resolution::BuiltIn;
         }
-        let possible = self.by_kind.get(reference.kind).map(|it| it.at(&it.possible(reference))).unwrap_or_default();
+        let possible =
+            self.by_kind.get(reference.kind).map(|it| it.at(&it.index.possible(reference))).unwrap_or_default();
         let is_known = match &reference.wanted {
             Wanted::Labels { pairs, .. } => pairs.iter().all(|(_, value)| value.name.known().is_some()),
             _ => name.and_then(Name::known).is_some(),
@@ -122,24 +137,24 @@ impl Cluster {
 
     fn resolve_elsewhere(&self, reference: &Reference, lookup: &Lookup<'_>) -> Resolution {
         let foreign = targets_in_workspace(self.id, reference.kind, lookup);
-        let is_within_reach = |position: &usize| {
-            let other = foreign.clusters[*position];
-            other != self.id && (reference.holder == Holder::Comment || !self.is_apart_from(other, lookup))
+        let is_within_reach = |other: &&ForeignTarget| {
+            other.cluster != self.id
+                && (reference.holder == Holder::Comment || !self.is_apart_from(other.cluster, lookup))
         };
-        let mut found = foreign.index.certain(reference);
-        found.retain(is_within_reach);
+        let load = |other: &ForeignTarget| other.load(lookup);
+        let found: Vec<_> = foreign.certain(reference).filter(is_within_reach).filter_map(load).collect();
         if !found.is_empty() {
-            return Resolution::Elsewhere(foreign.index.at(&found));
+            return Resolution::Elsewhere(found);
         }
         // A template that nothing fills in has names that fit everything, and makes nothing.
-        let is_telling = |position: &usize| {
-            let target = &foreign.index.all[*position];
-            let is_vague = if reference.name().is_some() { target.name.name.is_any() } else { target.labels.is_none() };
-            !is_vague || matches!(foreign.clusters[*position], ClusterId::Root(Root::Module(_)))
+        let is_telling = |other: &&ForeignTarget| {
+            let Address { name, labels, .. } = &*other.address;
+            let is_vague = if reference.name().is_some() { name.is_any() } else { labels.is_none() };
+            !is_vague || matches!(other.cluster, ClusterId::Root(Root::Module(_)))
         };
-        let mut possible = foreign.index.possible(reference);
-        possible.retain(|position| is_telling(position) && is_within_reach(position));
-        if possible.is_empty() { Resolution::Missing } else { Resolution::Possible(foreign.index.at(&possible)) }
+        let possible: Vec<_> =
+            foreign.possible(reference).filter(is_telling).filter(is_within_reach).filter_map(load).collect();
+        if possible.is_empty() { Resolution::Missing } else { Resolution::Possible(possible) }
     }
 
     /// Whether it has deployments that declare others, as the root of a real cluster does.
@@ -194,65 +209,5 @@ impl Query for OutlineOf {
 
     fn is_unchanged(old: &Outline, new: &Outline) -> bool {
         old == new
-    }
-}
-
-/// The targets of one kind in all the clusters of a workspace, but for charts with their defaults, and tests.
-#[derive(Default)]
-pub struct Foreign {
-    index: TargetIndex,
-    /// The cluster of each.
-    clusters: Vec<ClusterId>,
-}
-
-impl Foreign {
-    pub fn all(&self) -> impl Iterator<Item = (ClusterId, &Arc<Target>)> {
-        self.clusters.iter().copied().zip(&self.index.all)
-    }
-
-    /// In any namespace.
-    pub fn named(&self, name: &Name) -> impl Iterator<Item = (ClusterId, &Arc<Target>)> {
-        self.index.named(name).iter().map(|position| (self.clusters[*position], &self.index.all[*position]))
-    }
-}
-
-/// This builds every deployment of the workspace that holds a cluster.
-pub fn targets_in_workspace(cluster: ClusterId, kind: &'static Kind, lookup: &Lookup<'_>) -> Arc<Foreign> {
-    let workspace = index::workspace_of(&cluster.path(), lookup);
-    workspace.map(|workspace| lookup.get(&InWorkspace { workspace, kind })).unwrap_or_default()
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct InWorkspace {
-    workspace: FileId,
-    kind: &'static Kind,
-}
-
-impl Query for InWorkspace {
-    type Value = Foreign;
-
-    fn compute(&self, lookup: &Lookup<'_>) -> Foreign {
-        let may_make = |source: &&Source| match source {
-            Source::Deployment(_) => true,
-            Source::Loose(file) => index::summary(*file, lookup).glance.may_make(self.kind),
-        };
-        let (mut ids, mut sources, mut foreign) = (Vec::new(), Vec::new(), Foreign::default());
-        for (id, all) in lookup.get(&LayoutOf(self.workspace)).iter() {
-            if !id.is_chart() && purpose_at(&id.path(), lookup) < Purpose::Test {
-                sources.extend(all.iter().filter(may_make).cloned());
-                ids.resize(sources.len(), *id);
-            }
-        }
-        for (id, contents) in ids.into_iter().zip(lookup.get_all(&sources)) {
-            for target in contents.targets.iter().filter(|target| target.kind == self.kind) {
-                foreign.index.add(target);
-                foreign.clusters.push(id);
-            }
-        }
-        foreign
-    }
-
-    fn is_unchanged(old: &Foreign, new: &Foreign) -> bool {
-        old.clusters == new.clusters && old.index.all == new.index.all
     }
 }

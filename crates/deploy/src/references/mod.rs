@@ -9,6 +9,7 @@
 
 mod cluster;
 mod contents;
+mod foreign;
 mod layout;
 mod naming_keys;
 mod reach;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use yamlens_workspace::{FileId, Lookup};
 
+pub use crate::naming::address::Address;
 pub use crate::naming::expression::{Expression, Operator};
 pub use crate::naming::glance::Glance;
 pub use crate::naming::kinds;
@@ -26,8 +28,9 @@ pub use crate::naming::name::{Form, Name, Written};
 pub use crate::naming::reference::{Holder, MemberUse, Need, Reference, Wanted};
 pub use crate::naming::table::is_understood;
 pub use crate::naming::target::{Member, MemberKind, Members, Target};
-pub use cluster::{Cluster, Foreign, Resolution, cluster, targets_in_workspace};
+pub use cluster::{Cluster, Resolution, cluster};
 pub use contents::{Contents, Source, contents};
+pub use foreign::{Foreign, ForeignTarget, targets_in_workspace};
 pub use layout::{ClusterId, clusters_of};
 pub use naming_keys::may_have_name;
 pub use reach::is_left_aside;

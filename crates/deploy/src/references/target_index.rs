@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::naming::address::Address;
 use crate::naming::name::{Name, Written};
 use crate::naming::reference::{Need, Reference, Wanted};
-use crate::naming::target::Target;
 
-/// The numbers in it are positions in `all`.
+/// The numbers in it are positions among the targets, in the order in which they were added.
 #[derive(Default)]
 pub(super) struct TargetIndex {
-    pub all: Vec<Arc<Target>>,
+    all: Vec<Arc<Address>>,
     by_name: FxHashMap<Name, Vec<usize>>,
     /// `None` stands for a namespace that is not known.
     by_place: FxHashMap<(Option<Name>, Name), Vec<usize>>,
@@ -21,8 +21,8 @@ pub(super) struct TargetIndex {
 }
 
 impl TargetIndex {
-    pub(super) fn add(&mut self, target: &Arc<Target>) {
-        let (position, name) = (self.all.len(), &target.name.name);
+    pub(super) fn add(&mut self, target: Arc<Address>) {
+        let (position, name) = (self.all.len(), &target.name);
         self.all.push(target.clone());
         if name.known().is_some() {
             let namespace = target.namespace.known().map(|_| target.namespace.clone());
@@ -32,9 +32,9 @@ impl TargetIndex {
             self.with_unknown_name.push(position);
         }
         match &target.labels {
-            Some(labels) if labels.iter().all(|(_, value)| value.name.known().is_some()) => {
+            Some(labels) if labels.iter().all(|(_, value)| value.known().is_some()) => {
                 for (key, value) in labels {
-                    self.by_label.entry((key.clone(), value.name.clone())).or_default().push(position);
+                    self.by_label.entry((key.clone(), value.clone())).or_default().push(position);
                 }
             }
             _ => self.with_unknown_label.push(position),
@@ -63,7 +63,7 @@ impl TargetIndex {
                 };
                 let rarest = pairs.iter().map(with).min_by_key(|positions| positions.len()).unwrap_or_default();
                 let has_all = |position: &&usize| {
-                    let label = |key: &str| self.all[**position].label(key).map(|own| &own.name);
+                    let label = |key: &str| self.all[**position].label(key);
                     pairs.iter().all(|(key, value)| value.name.known().is_some() && label(key) == Some(&value.name))
                 };
                 rarest.iter().chain(&self.with_unknown_label).filter(has_all).copied().collect()
@@ -90,13 +90,12 @@ impl TargetIndex {
         };
         let fits = |position: &usize| {
             let target = &self.all[*position];
-            let has =
-                |(key, value): &(Arc<str>, Written)| target.label(key).is_some_and(|it| it.name.fits(&value.name));
+            let has = |(key, value): &(Arc<str>, Written)| target.label(key).is_some_and(|it| it.fits(&value.name));
             target.namespace.fits(&reference.namespace)
                 && reference.expressions.iter().all(|expression| expression.may_hold_for(target))
                 && match &reference.wanted {
                     Wanted::Labels { pairs, .. } => target.labels.is_none() || pairs.iter().all(has),
-                    _ => reference.name().is_some_and(|wanted| wanted.name.fits(&target.name.name)),
+                    _ => reference.name().is_some_and(|wanted| wanted.name.fits(&target.name)),
                 }
         };
         if is_known {
@@ -104,9 +103,5 @@ impl TargetIndex {
         } else {
             (0..self.all.len()).filter(fits).collect()
         }
-    }
-
-    pub(super) fn at(&self, positions: &[usize]) -> Vec<Arc<Target>> {
-        positions.iter().map(|position| self.all[*position].clone()).collect()
     }
 }

@@ -69,7 +69,12 @@ impl<K, C> Slot<K, C> {
     }
 
     fn is_in_use(&self, now: Revision) -> bool {
-        self.is_used_since_trim.load(Relaxed) || now < self.kept_until.load(Relaxed)
+        self.is_used_since_trim.load(Relaxed) || self.is_kept_at(now)
+    }
+
+    /// Whether work in the foreground has used it lately.
+    fn is_kept_at(&self, now: Revision) -> bool {
+        now < self.kept_until.load(Relaxed)
     }
 }
 

@@ -185,6 +185,17 @@ impl Lookup<'_> {
         value
     }
 
+    /// Takes something small from a large answer. Background work frees that answer at once, unless others use it, so
+    /// that it can go through all files without holding them all.
+    pub fn extract<Q: Query, T>(&self, query: &Q, take: impl FnOnce(&Q::Value) -> T) -> T {
+        let taken = take(&self.get(query));
+        if self.snapshot.is_background {
+            let slot = self.project.store.slot::<Q, Answers<Q>>(query);
+            lock(&slot.content).trim(slot.is_kept_at(self.snapshot.revision));
+        }
+        taken
+    }
+
     /// Like [`Self::get`], but leaves it to the caller to note the dependency.
     pub(crate) fn ask<Q: Query>(&self, query: &Q) -> (Arc<Q::Value>, Dependency) {
         let slot = self.project.store.slot::<Q, Answers<Q>>(query);

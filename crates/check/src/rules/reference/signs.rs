@@ -92,8 +92,9 @@ impl Judge<'_> {
         // A marker's policy is often kept apart from the application.
         let workspace = (case.reference.holder == Holder::Comment)
             .then(|| targets_in_workspace(self.cluster.id, case.reference.kind, self.lookup));
-        let policies = workspace.iter().flat_map(|it| it.all()).map(|(_, target)| target).take(MAX_COMPARED);
-        let scored = self.nearby(case).chain(policies).filter_map(|target| Some((slips(target)?, target)));
+        let policies = workspace.iter().flat_map(|it| it.all()).take(MAX_COMPARED);
+        let policies: Vec<_> = policies.filter_map(|policy| policy.load(self.lookup)).collect();
+        let scored = self.nearby(case).chain(&policies).filter_map(|target| Some((slips(target)?, target)));
         scored.min_by_key(|(slips, _)| *slips).map(|(_, target)| target.clone())
     }
 
@@ -130,7 +131,7 @@ impl Judge<'_> {
             }
             let workspace = targets_in_workspace(self.cluster.id, reference.kind, self.lookup);
             let mut namesakes = workspace.named(name).take(MAX_COMPARED);
-            namesakes.find(|(other, _)| !self.cluster.is_apart_from(*other, self.lookup)).map(|(_, it)| it.clone())
+            namesakes.find(|other| !self.cluster.is_apart_from(other.cluster, self.lookup))?.load(self.lookup)
         })
     }
 

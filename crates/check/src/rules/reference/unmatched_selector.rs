@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use yamlens_deploy::references::kinds::POD;
-use yamlens_deploy::references::{Form, Name, Operator, Reference, Source, Target, Written};
+use yamlens_deploy::references::{Address, Form, Name, Operator, Reference, Source, Target, Written};
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
@@ -40,21 +40,26 @@ pub(super) fn selects_nothing(reference: &Reference, at: FileRange) -> Finding {
 
 /// For a selector that matches nothing. `None` if that is no evidence of a mistake.
 pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
-    let (reference, unseen) = (case.reference, judge.unseen());
-    let may_be_hidden = |(_, value): &Pair| value.name.known().is_none_or(|it| unseen.may_hide(it));
-    if case.may_lack_objects() || pairs.iter().any(may_be_hidden) || unseen.may_make_selected(reference) {
+    if case.may_lack_objects() {
         return None;
     }
-    in_other_namespace(judge, case)
+    let placed = in_other_namespace(judge, case)
         .or_else(|| with_other_labels(judge, case, pairs))
-        .or_else(|| with_unlisted_value(judge, case, pairs))
+        .or_else(|| with_unlisted_value(judge, case, pairs))?;
+    // This reads every word in the cluster, so it comes last.
+    let unseen = judge.unseen();
+    let may_be_hidden = |(_, value): &Pair| value.name.known().is_none_or(|it| unseen.may_hide(it));
+    if pairs.iter().any(may_be_hidden) || unseen.may_make_selected(case.reference) {
+        return None;
+    }
+    Some(placed)
 }
 
 /// A target beside it that nothing else selects has all the labels, but for one whose value an `In` does not list.
 fn with_unlisted_value(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
     let reference = case.reference;
     judge.beside(case).take(MAX_COMPARED).find_map(|target| {
-        let unmet: Vec<_> = reference.expressions.iter().filter(|it| !it.may_hold_for(target)).collect();
+        let unmet: Vec<_> = reference.expressions.iter().filter(|it| !it.may_hold_for(&Address::of(target))).collect();
         let [expression] = unmet[..] else { return None };
         let has_pairs =
             pairs.iter().all(|(key, value)| target.label(key).is_some_and(|own| own.name.fits(&value.name)));

@@ -96,7 +96,9 @@ fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
     };
     let is_in_workspace = || {
         let workspace = targets_in_workspace(cluster.id, reference.kind, judge.lookup);
-        workspace.all().any(|(other, target)| other != cluster.id && is_other(target))
+        let others = workspace.all().iter().filter(|other| other.cluster != cluster.id);
+        let fitting = others.filter(|other| is_whole || other.address.namespace.fits(&reference.namespace));
+        fitting.filter_map(|other| other.load(judge.lookup)).any(|target| is_other(&target))
     };
     // A collection of Applications leaves their projects to whoever installs them.
     let is_loose = matches!(case.contents.source, Source::Loose(_)) || reference.kind == APP_PROJECT;
