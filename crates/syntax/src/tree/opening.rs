@@ -8,13 +8,13 @@ use super::source::Options;
 use crate::scan::{self, Piece, State};
 
 /// A shorter text is parsed before another thread would be of much help.
-const LEAST_SHARED_BYTES: usize = 32 << 10;
+const MIN_SHARED_BYTES: usize = 32 << 10;
 
 const MAX_THREADS: usize = 8;
 
 pub(super) fn segments(text: &str, options: Options) -> Vec<Segment> {
     // Those who always sketch have many files to share out instead.
-    let is_shared = !options.sketch && text.len() >= LEAST_SHARED_BYTES;
+    let is_shared = !options.sketch && text.len() >= MIN_SHARED_BYTES;
     let options = Options { sketch: options.sketch || (is_shared && options.sketch_at_opening), ..options };
     let parse =
         |(text, state, piece): (&str, State, Piece)| Segment::new(text.into(), state, piece, options, &mut None);

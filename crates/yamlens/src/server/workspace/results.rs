@@ -18,8 +18,11 @@ use crate::server::view::View;
 /// A step takes up no further file after this long.
 const STEP: Duration = Duration::from_millis(20);
 
-/// The store is trimmed after this many checks, so that what files share, such as parsed templates, cannot pile up.
-const CHECKS_BETWEEN_TRIMS: usize = 500;
+/// The store is trimmed after this much text, so that what files share, such as parsed templates, cannot pile up.
+const BYTES_BETWEEN_TRIMS: u64 = 2 << 20;
+
+/// What the check of a smaller file leaves in the store is still about as much.
+const MIN_BYTES_OF_A_FILE: u64 = 4 << 10;
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -32,7 +35,7 @@ pub(super) struct Results {
     unchecked: VecDeque<Arc<Path>>,
     /// Where validation has got to. It goes on from there, so that steady typing cannot starve the last files.
     last_validated: Option<Arc<Path>>,
-    checks_since_trim: usize,
+    bytes_since_trim: u64,
 }
 
 struct Known {
@@ -80,9 +83,9 @@ impl Results {
             let diagnostics;
             (diagnostics, known.bases) = check(&workspace, &path, &known.setup);
             step.files.push((path.to_path_buf(), diagnostics));
-            self.checks_since_trim += 1;
-            if self.checks_since_trim == CHECKS_BETWEEN_TRIMS {
-                self.checks_since_trim = 0;
+            self.bytes_since_trim += path.metadata().map_or(0, |file| file.len()).max(MIN_BYTES_OF_A_FILE);
+            if self.bytes_since_trim >= BYTES_BETWEEN_TRIMS {
+                self.bytes_since_trim = 0;
                 project.trim();
             }
         }
