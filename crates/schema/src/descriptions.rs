@@ -117,6 +117,10 @@ impl DescribedType {
     }
 }
 
+#[expect(
+    clippy::mutable_key_type,
+    reason = "a field is hashed by the address of its schema, which no cache in it changes"
+)]
 fn types_by_field() -> FxHashMap<Field, Option<DescribedType>> {
     let mut types = FxHashMap::default();
     for (field, described) in mappings_below(newest_kinds()) {

@@ -119,7 +119,7 @@ fn signed_parts(file: File<'_>) -> Vec<Signed> {
 
 fn has_detached_signature(file: File<'_>) -> bool {
     let Some(folder) = file.folder() else { return false };
-    *file.lookup.get(&HasSignatureFile(FileId::new(&folder.join(&*file.name()))))
+    *file.lookup.get(&HasSignatureFile(FileId::new(&folder.join(file.name()))))
 }
 
 /// As a query it spares each keystroke a look at the disk.

@@ -107,7 +107,8 @@ impl Matcher {
 
 /// "a small letter, a digit or `-`". `None` if there are none, or too many.
 fn described(characters: &[char]) -> Option<String> {
-    const CLASSES: [(&str, fn(&char) -> bool); 4] = [
+    type Class = (&'static str, fn(&char) -> bool);
+    const CLASSES: [Class; 4] = [
         ("a letter", char::is_ascii_alphabetic),
         ("a small letter", char::is_ascii_lowercase),
         ("a capital letter", char::is_ascii_uppercase),

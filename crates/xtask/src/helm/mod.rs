@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 
 use crate::{recordings, tools};
 
-const LEAST_FOUND: f64 = 0.95;
+const MIN_FOUND: f64 = 0.95;
 const OLDER_HELM: &str = "3.19";
 
 #[derive(clap::Args)]
@@ -91,6 +91,6 @@ fn compare_verdicts(helm: &Path, yamlens: &Path, args: &Args) -> Result<()> {
     println!("changed values reported: {changes}, not borne out: {false_changes}");
     println!("cured by --fix: {cured}, broken by it: {broken}");
     ensure!(false_errors + false_changes + broken == 0, "yamlens was wrong about a chart");
-    ensure!(share >= LEAST_FOUND || args.record, "too few of the rejected values were found");
+    ensure!(share >= MIN_FOUND || args.record, "too few of the rejected values were found");
     Ok(())
 }

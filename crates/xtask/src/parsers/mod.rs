@@ -18,7 +18,7 @@ use self::scalars::Scalars;
 use self::table::{Column, Question, Table};
 use crate::tools;
 
-const LEAST_AGREEMENT: f64 = 0.999;
+const MIN_AGREEMENT: f64 = 0.999;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
     }
     failures::reproduce(&parsers)?;
-    ensure!(below_the_bar.is_empty(), "under {}%: {}", LEAST_AGREEMENT * 100.0, below_the_bar.join(", "));
+    ensure!(below_the_bar.is_empty(), "under {}%: {}", MIN_AGREEMENT * 100.0, below_the_bar.join(", "));
     Ok(())
 }
 
@@ -148,7 +148,7 @@ fn report(table: &Table) -> Vec<String> {
         let (name, agreed) = (column.reader.name(), total - disagreements.len());
         let rate = agreed as f64 / total as f64;
         println!("{question:<14} {name:<15} {agreed:>6} of {total:<6} {:>7.3}%", rate * 100.0);
-        if rate < LEAST_AGREEMENT {
+        if rate < MIN_AGREEMENT {
             below_the_bar.push(format!("{name} ({question})"));
         }
     }

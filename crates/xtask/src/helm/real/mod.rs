@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use self::chart::{Chart, Finding};
 use self::mutations::{KINDS, Kind, mutated};
-use super::LEAST_FOUND;
+use super::MIN_FOUND;
 use crate::api_server;
 
 /// The search for slips that change what a chart prints gives up after this many lines for each one that is wanted.
@@ -214,7 +214,7 @@ fn report(trials: &[Trial]) -> Result<()> {
     ensure!(rejected > 0, "no slip was rejected");
     ensure!(count(None, &is_false) == 0, "yamlens was wrong about a chart");
     ensure!(
-        1.0 - count(None, &is_missed) as f64 / rejected as f64 >= LEAST_FOUND,
+        1.0 - count(None, &is_missed) as f64 / rejected as f64 >= MIN_FOUND,
         "too few of the rejected slips were marked"
     );
     Ok(())

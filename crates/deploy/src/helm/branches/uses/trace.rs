@@ -25,7 +25,7 @@ use crate::helm::inputs::Inputs;
 use crate::helm::templates::Library;
 
 /// From here on, Go prints a number with an exponent.
-const LEAST_WITH_EXPONENT: u64 = 1_000_000;
+const MIN_WITH_EXPONENT: u64 = 1_000_000;
 
 /// What has to be up to date in a trace that is used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,8 +164,8 @@ impl Trace {
             }
             let is_spelt_plainly = || value.is_some_and(|it| it.spelling.as_deref() == values::printed(it).as_deref());
             let is_like_number = match (before.whole_number(), now.whole_number()) {
-                (Some(..LEAST_WITH_EXPONENT), Some(..LEAST_WITH_EXPONENT)) => is_spelt_plainly(),
-                (Some(LEAST_WITH_EXPONENT..), Some(LEAST_WITH_EXPONENT..)) => true,
+                (Some(..MIN_WITH_EXPONENT), Some(..MIN_WITH_EXPONENT)) => is_spelt_plainly(),
+                (Some(MIN_WITH_EXPONENT..), Some(MIN_WITH_EXPONENT..)) => true,
                 _ => false,
             };
             if !(allows_alike && self.free_numbers[position] && is_like_number) {
