@@ -11,7 +11,7 @@ mod locks;
 mod server;
 mod walk;
 
-/// `check` takes a sixth less time than with the system's allocator.
+/// It makes `check` faster than the system's allocator does; see docs/measurements.md.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,5 +1,9 @@
 //! Asks `promql-parser` about the order of the tokens and the types of the operands, and finds the place of its objection.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use promql_parser::parser::Expr;
 
 use super::tokens::{Kind, Token};
@@ -16,6 +20,15 @@ const MAX_TRIED_CALLS: usize = 32;
 const NO_DETAILS: &str = "invalid promql query";
 
 const OPERATORS: [&str; 15] = ["+", "-", "*", "/", "%", "^", "==", "!=", "<", "<=", ">", ">=", "and", "or", "unless"];
+
+const MAX_RECENT: usize = 64;
+
+type Parsed = Result<Rc<Expr>, String>;
+
+thread_local! {
+    /// Two rules parse each expression, and each keystroke has the alerts around it checked again.
+    static RECENT: RefCell<HashMap<String, Parsed>> = RefCell::default();
+}
 
 /// The brackets of `tokens` are balanced.
 pub(super) fn check(text: &str, tokens: &[Token<'_>]) -> Checked {
@@ -57,7 +70,7 @@ fn has_newer_syntax(tokens: &[Token<'_>]) -> bool {
 }
 
 /// `None` if the expression has a mistake, or is too long.
-pub(super) fn tree(text: &str, tokens: &[Token<'_>]) -> Option<Expr> {
+pub(super) fn tree(text: &str, tokens: &[Token<'_>]) -> Option<Rc<Expr>> {
     if tokens.len() > MAX_TOKENS { None } else { parse(text, tokens).ok() }
 }
 
@@ -65,7 +78,7 @@ fn objection_to(text: &str, tokens: &[Token<'_>]) -> Option<String> {
     parse(text, tokens).err()
 }
 
-fn parse(text: &str, tokens: &[Token<'_>]) -> Result<Expr, String> {
+fn parse(text: &str, tokens: &[Token<'_>]) -> Parsed {
     let mut expression = String::new();
     let (mut before, mut end) = ("", 0);
     for token in tokens {
@@ -76,7 +89,12 @@ fn parse(text: &str, tokens: &[Token<'_>]) -> Result<Expr, String> {
         expression += stand_in(token, before);
         (before, end) = (token.text, span.end);
     }
-    promql_parser::parser::parse(&expression)
+    RECENT.with_borrow_mut(|recent| {
+        if recent.len() == MAX_RECENT {
+            recent.clear();
+        }
+        recent.entry(expression).or_insert_with_key(|it| promql_parser::parser::parse(it).map(Rc::new)).clone()
+    })
 }
 
 /// What the parser gets for a token. It reads regular expressions as Rust does, and lacks a few functions.

@@ -61,12 +61,16 @@ pub(super) fn compare(bench: &Bench) -> Result<()> {
     }
 
     table("`check` of one small file", &["File", "ms"]);
+    // A workspace of its own, since `check` looks at all the files of one for deployments and references.
+    bench.write("small/.git/HEAD", "")?;
+    bench.write("small/app.yaml", &Shape::Documents.text(100, 1))?;
     bench.write(
-        "stack.yaml",
+        "small/stack.yaml",
         "Resources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties:\n      QueueName: ON\n",
     )?;
-    row("Kubernetes, 500 lines", [Some(time(&bench.yamlens, "check manifests/0/0.yaml", 41)?)]);
-    row("CloudFormation, 5 lines", [Some(time(&bench.yamlens, "check stack.yaml", 41)?)]);
+    row("Kubernetes, 100 lines", [Some(time(&bench.yamlens, "check small/app.yaml", 41)?)]);
+    row("CloudFormation, 5 lines", [Some(time(&bench.yamlens, "check small/stack.yaml", 41)?)]);
+    row("One of the 1,000 manifests", [Some(time(&bench.yamlens, "check manifests/0/0.yaml", 9)?)]);
     println!("\nThe program has {:.1} MB.", bench.yamlens.metadata()?.len() as f64 / 1e6);
     Ok(())
 }

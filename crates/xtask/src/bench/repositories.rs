@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -37,10 +38,11 @@ pub(super) fn compare(bench: &Bench, repositories: &[PathBuf]) -> Result<()> {
     tools::run(Command::new("git").args(["init", "--quiet"]).current_dir(&generated))?;
     let mut flux_local = Command::new(bin.join("flux-local"));
     flux_local.args(["build", "all", "clusters/prod"]).current_dir(&generated).env("PATH", tools::path_with(&bin)?);
-    let mut printed = Ok(String::new());
-    let time = timed(|| printed = tools::output(&mut flux_local));
-    ensure!(printed?.matches("\nkind: Deployment\n").count() == APPS, "flux-local has not built every application");
-    println!("\n`flux-local build all` takes {time:.0} ms on the generated repository.");
+    let started = Instant::now();
+    let printed = String::from_utf8(flux_local.stderr(Stdio::null()).output()?.stdout)?;
+    let time = started.elapsed().as_millis();
+    ensure!(printed.matches("\nkind: Deployment\n").count() == APPS, "{flux_local:?} has not built every application");
+    println!("\n`flux-local build all` takes {time} ms on the generated repository.");
     Ok(())
 }
 

@@ -18,11 +18,9 @@ use crate::server::view::View;
 /// A step takes up no further file after this long.
 const STEP: Duration = Duration::from_millis(20);
 
-/// The store is trimmed after this much text, so that what files share, such as parsed templates, cannot pile up.
-const BYTES_BETWEEN_TRIMS: u64 = 2 << 20;
-
-/// What the check of a smaller file leaves in the store is still about as much.
-const MIN_BYTES_OF_A_FILE: u64 = 4 << 10;
+/// The store is trimmed after this much work, so that what files share, such as parsed templates, cannot pile up. Checks
+/// are not counted instead, because validation alone may load every file again.
+const WORK_BETWEEN_TRIMS: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -35,7 +33,7 @@ pub(super) struct Results {
     unchecked: VecDeque<Arc<Path>>,
     /// Where validation has got to. It goes on from there, so that steady typing cannot starve the last files.
     last_validated: Option<Arc<Path>>,
-    bytes_since_trim: u64,
+    work_since_trim: Duration,
 }
 
 struct Known {
@@ -83,11 +81,11 @@ impl Results {
             let diagnostics;
             (diagnostics, known.bases) = check(&workspace, &path, &known.setup);
             step.files.push((path.to_path_buf(), diagnostics));
-            self.bytes_since_trim += path.metadata().map_or(0, |file| file.len()).max(MIN_BYTES_OF_A_FILE);
-            if self.bytes_since_trim >= BYTES_BETWEEN_TRIMS {
-                self.bytes_since_trim = 0;
-                project.trim();
-            }
+        }
+        self.work_since_trim += started.elapsed();
+        if self.work_since_trim >= WORK_BETWEEN_TRIMS {
+            self.work_since_trim = Duration::ZERO;
+            project.trim();
         }
         Step { left: self.unchecked.len(), is_last: self.unchecked.is_empty() && self.unvalidated.is_empty(), ..step }
     }
