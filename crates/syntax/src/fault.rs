@@ -19,6 +19,8 @@ pub enum FaultKind {
     BadIndent,
     /// A blank line is wider than the first line of the block scalar below it.
     WideBlankLine,
+    /// A heredoc or a string in a block scalar goes on at the margin.
+    OutsideBlock,
     MissingColon,
     MissingSpace,
     NoBreakSpace,

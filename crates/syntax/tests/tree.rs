@@ -270,3 +270,23 @@ fn a_template_may_print_the_space_after_a_colon_or_more_of_a_scalar() {
     check("a: 30\n  ${UNIT}\nb: 1\n", "{a: ?, b: 1}", &[]);
     check("a: 30\n  {{- toYaml . | nindent 0 }}\nb: 1\n{{ .entry }}\n", "{a: 30, b: 1}", &[]);
 }
+
+#[test]
+fn a_heredoc_or_a_string_that_goes_on_at_the_margin_is_one_fault() {
+    let outside = |line| [(line, FaultKind::OutsideBlock)];
+    check(
+        "- a: |\n    cat <<'END'\n# b\nc: 1\n  d: 2\ne, f\nEND\n    g\n- h\n",
+        "[{a: cat <<'END'\n# b\nc: 1\nd: 2\ne, f\nEND\ng\n}, h]",
+        &outside(4),
+    );
+    check("a: |\n  cat <<-END\nb\n- c\n  END\nd: 1\n", "{a: cat <<-END\nb\n- c\nEND\n, d: 1}", &outside(3));
+    check("a: |\n  say \"b\n\nc\nd: e\" f\ng: 1\n", "{a: say \"b\n\nc\nd: e\" f\n, g: 1}", &outside(4));
+}
+
+#[test]
+fn a_block_may_leave_a_heredoc_or_a_string_open() {
+    check("a: |\n  b<<END\nc: |\n  END\n", "{a: b<<END\n, c: END\n}", &[]);
+    check("a: |\n  2\"\nb: |\n  3\"\n", "{a: 2\"\n, b: 3\"\n}", &[]);
+    check("a: |\n  b<<END\nc: |\n  d<<END\nEND\n", "{a: b<<END\n, c: d<<END\nEND\n}", &[(5, FaultKind::OutsideBlock)]);
+    check("a: |\n  b\nspe\n  c: 1\n", "{a: b\n, ?: {c: 1}}", &[(3, FaultKind::MissingColon)]);
+}

@@ -25,7 +25,7 @@ impl Scanner<'_> {
         let mut indent = stated.map(|stated| parent.map_or(stated.saturating_sub(1), |parent| parent + stated));
         let header_line_end = end;
         let (mut line_end, mut widest_blank, mut leftmost_action) = (end, 0, usize::MAX);
-        let mut blanks_with_tabs = Vec::new();
+        let (mut blanks_with_tabs, mut unspilt_from) = (Vec::new(), end);
         while line_end < self.text.len() {
             let line = self.text.next_line(line_end);
             let column = self.text.indent(line);
@@ -70,6 +70,9 @@ impl Scanner<'_> {
                 line_end = self.end_of_actions(first).max(line_end);
                 line_end = self.skip_ordinary_lines(line_end, indent.unwrap_or(column));
                 end = line_end;
+            } else if let Some(spilt) = self.spilt_lines(unspilt_from..end) {
+                self.fault(spilt.start..self.text.line_end(spilt.start), FaultKind::OutsideBlock);
+                (line_end, end, unspilt_from) = (spilt.end, spilt.end, spilt.end);
             } else {
                 break;
             }

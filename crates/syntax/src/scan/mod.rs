@@ -13,6 +13,7 @@ mod long_flow;
 mod patch;
 mod quoting;
 mod recovery;
+mod spill;
 mod tags;
 mod value;
 

@@ -64,6 +64,9 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         FaultKind::TabIndent => "a tab cannot indent YAML: use spaces",
         FaultKind::BadIndent => "this line's indentation matches none of the entries above it",
         FaultKind::WideBlankLine => "a blank line above has more spaces than this first line of the block: remove them",
+        FaultKind::OutsideBlock => {
+            "this line ends the block above, in the middle of a heredoc or a string: indent those lines like the block"
+        }
         FaultKind::MissingColon => "expected `key: value`, but this line has no colon",
         FaultKind::MissingSpace => "expected a space after the `:` or `-`",
         FaultKind::NoBreakSpace => "the `:` or `-` is followed by a no-break space (U+00A0): type an ordinary one",
