@@ -84,3 +84,15 @@ fn a_modules_text_argument_gets_what_python_prints() {
     );
     check_fix("- copy: {content: yes, force: yes}", "- copy: {content: \"yes\", force: yes}");
 }
+
+#[test]
+fn an_inventory_in_ini_format_is_not_yaml() {
+    let ini = "# Shop\ngate ansible_port=22\n[web]\nweb[1:3]\n\n[web:vars]\nuser=shop";
+    for path in ["hosts.yml", "inventories/live/main.yaml"] {
+        check(&format!("--- {path}\n{ini}"));
+        assert_eq!(consumer(&format!("--- {path}\n{ini}")), "text");
+    }
+    assert_eq!(consumer(&format!("--- app.yaml\n{ini}")), "yaml");
+    assert_eq!(consumer("--- hosts.yml\n[web]"), "yaml");
+    assert_eq!(consumer("--- hosts.yml\nall:\n  hosts:\n[web]"), "ansible");
+}

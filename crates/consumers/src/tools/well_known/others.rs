@@ -43,9 +43,11 @@ const CLOUD_INIT: &[Sign] = &[FirstLine("#cloud-config"), FirstLine("## template
 const CLOUD_INIT_TYPES: Types =
     Types { file_modes: &["write_files/*/permissions"], ..Types::new("cloud-init", Converts) };
 const NETWORK_CONFIG: &[Sign] = &[Both(&Named(&["network-config*"]), &Has(&["version", "network"]))];
-/// cloud-init also takes a script or a MIME message under these names.
-const NOT_YAML: &[Sign] =
-    &[Holds(is_cloud_init_text, "it has the name of a file for cloud-init, but is no cloud-config")];
+const NOT_YAML: &[Sign] = &[
+    // cloud-init also takes a script or a MIME message under these names.
+    Holds(is_cloud_init_text, "it has the name of a file for cloud-init, but is no cloud-config"),
+    Holds(is_ini_inventory, "it is an inventory for Ansible in INI format"),
+];
 
 const TASK: &[Sign] =
     &[Both(&NameHas(&["taskfile"]), &Has(&["tasks", "includes"])), Both(&Under(".taskfiles"), &Has(&["tasks"]))];
@@ -124,6 +126,17 @@ const HOME_ASSISTANT_TEXTS: &[&str] = &[
 
 fn is_cloud_init_text(candidate: &Candidate<'_>) -> bool {
     candidate.file.path.is_some_and(is_cloud_init_file)
+}
+
+/// Ansible tries INI on any inventory that is not YAML, whatever its ending.
+fn is_ini_inventory(candidate: &Candidate<'_>) -> bool {
+    let mut names = candidate.folders().take(2).chain([candidate.stem()]);
+    let is_named_so = names.any(|name| name.contains("inventor") || name.contains("hosts"));
+    let Some(first) = candidate.file.source.segments().next().filter(|_| is_named_so) else { return false };
+    let lines = || first.text().lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_section = |line: &str| line.starts_with('[') && line.ends_with(']') && !line.contains([' ', ',']);
+    let is_yaml = |line: &str| line.split(' ').next().is_some_and(|word| word.ends_with([':', '-']));
+    lines().any(is_section) && lines().nth(1).is_some() && !lines().any(is_yaml)
 }
 
 fn is_json_patch(candidate: &Candidate<'_>) -> bool {
