@@ -105,3 +105,32 @@ fn a_file_that_a_setting_names_wins_over_the_workspace() {
     let settings = Settings { crd_files: vec![format!("{ROOT}/saved.txt").into()], ..Settings::default() };
     Fixture::new(&files).with(settings).check();
 }
+
+#[test]
+fn bytes_that_keep_unknown_fields_are_raw_json() {
+    let properties = "key: {type: string, format: byte}, \
+                      options: {type: string, format: byte, x-kubernetes-preserve-unknown-fields: true}";
+    let resource = "
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        spec:
+          options: {depth: 3}
+          key: 3
+               ^ error type-mismatch";
+    check(&(definition("crd.yaml", properties) + resource));
+}
+
+#[test]
+fn an_old_definition_without_a_schema_needs_more_than_a_new_version() {
+    let has_fix = |version: &str| {
+        let names = "group: a.example, scope: Cluster, names: {kind: Queue, plural: queues}";
+        let fixture = Fixture::new(&format!(
+            "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\n\
+             spec: {{{names}, versions: [{{name: v1, served: true, storage: true{version}}}]}}"
+        ));
+        !fixture.findings(0)[0].fixes.is_empty()
+    };
+    assert!(!has_fix(""));
+    assert!(has_fix(", schema: {openAPIV3Schema: {type: object}}"));
+}

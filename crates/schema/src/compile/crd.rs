@@ -109,6 +109,9 @@ impl<'a> Compiler<'a> {
 fn accepts(schema: &Value) -> Accepts {
     let declared = if schema["x-kubernetes-int-or-string"] == true {
         Accepts::INTEGER.union(Accepts::STRING)
+    } else if schema["format"] == "byte" && schema["x-kubernetes-preserve-unknown-fields"] == true {
+        // controller-gen writes this for Go's `json.RawMessage`, and projects patch the type away before they install it.
+        Accepts::ANY
     } else {
         schema["type"].as_str().and_then(Accepts::of_type).unwrap_or(Accepts::ANY)
     };

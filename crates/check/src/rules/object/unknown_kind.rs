@@ -1,3 +1,4 @@
+use yamlens_consumers::DEFINITION_KIND;
 use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::wording::code;
@@ -123,8 +124,9 @@ fn unserved<'a>(known: BuiltInKind, version: Node<'a>, visit: &Visit<'_>) -> Opt
         .filter(|successor| BuiltInKind::get(successor, known.kind).is_some_and(|next| next.is_in(release)));
     let (message, cure) = match (known.removed.filter(|removed| *removed <= release), successor) {
         (Some(removed), Some(successor)) => {
-            let takes_it =
-                yamlens_schema::kubernetes(successor, known.kind).is_some_and(|field| is_taken(visit.node, &field));
+            let takes_it = yamlens_schema::kubernetes(successor, known.kind)
+                .is_some_and(|field| is_taken(visit.node, &field))
+                && !(known.kind == DEFINITION_KIND && lacks_schema(visit.node));
             let advice = if takes_it { "" } else { ", with the fields that it takes" };
             (
                 format!("{name} was removed in Kubernetes {removed}; use `{successor}`{advice}"),
@@ -150,6 +152,12 @@ pub(super) fn is_taken(node: Node<'_>, field: &Field) -> bool {
         answer => answer == Answer::Open,
     };
     has_required && node.children().all(is_child_taken)
+}
+
+/// `v1` demands a schema in each version of a CRD, though its types do not say so.
+fn lacks_schema(definition: Node<'_>) -> bool {
+    let versions = definition.get("spec").and_then(|spec| spec.get("versions"));
+    versions.is_none_or(|versions| versions.children().any(|version| version.value.get("schema").is_none()))
 }
 
 fn group_of(api_version: &str) -> &str {
