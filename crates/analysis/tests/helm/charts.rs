@@ -1,6 +1,7 @@
 //! Sibling values files, subcharts and schemas.
 
 use crate::chart;
+use crate::common::Fixture;
 
 #[test]
 fn sibling_files_are_checked_against_the_same_uses() {
@@ -103,6 +104,45 @@ fn schemas_are_honoured() {
         version: 1.0.0
         --- charts/cache/values.schema.json
         {"properties": {"size": {"type": "integer"}}}
+        "#,
+    )
+    .check();
+}
+
+#[test]
+fn a_value_that_the_installer_gives_is_not_missing() {
+    let count = |evidence: &str| {
+        let fixture = format!(
+            "--- deploy/shop/templates/a.yaml\na: {{{{ .Values.store.host | quote }}}}\n\
+             --- deploy/shop/values.yaml\nsize: 1\n--- deploy/shop/Chart.yaml\nname: shop\nversion: 1.0.0\n{evidence}"
+        );
+        Fixture::new(&fixture).findings(0).iter().filter(|finding| finding.rule == "broken-reference").count()
+    };
+    for evidence in [
+        "--- deploy/values-live.yaml\nstore: {host: a}",
+        "--- Makefile\ninstall:\n\thelm install shop deploy/shop --set size=2,store.host=a",
+        "--- .github/workflows/a.yml\nrun: helm upgrade --set-string \"store.host=$HOST\"",
+        "--- deploy/shop/values.schema.json\n{\"required\": [\"store\"]}",
+    ] {
+        assert_eq!(count(evidence), 0, "{evidence}");
+    }
+    for evidence in ["", "--- deploy/values-live.yaml\nsize: 2", "--- deploy/a.sh\nhelm install --set storefront.a=b"] {
+        assert_eq!(count(evidence), 1, "{evidence}");
+    }
+}
+
+#[test]
+fn an_empty_default_that_the_schema_refuses_is_for_the_installer() {
+    chart(
+        r#"
+        --- values.yaml
+        host: ""
+              ^^ hint invalid-value: whoever installs the chart
+        --- values-live.yaml
+        host: ""
+              ^^ error invalid-value
+        --- values.schema.json
+        {"properties": {"host": {"type": "string", "minLength": 1}}}
         "#,
     )
     .check();

@@ -2,6 +2,7 @@
 
 pub mod dependencies;
 pub mod helmignore;
+pub mod installers;
 pub mod layout;
 pub mod nearby;
 pub mod values;

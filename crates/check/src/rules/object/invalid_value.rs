@@ -115,6 +115,10 @@ pub(super) fn report(unmet: UnmetDemand<'_>, judgement: &Judgement<'_>, path: Pa
             Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(Advice::Clause(FILL_IN.into())),
         );
     }
+    if judgement.is_in_defaults && quotes_value && text.is_empty() {
+        let advice = Advice::Clause("whoever installs the chart has to fill it in".into());
+        return Some(Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(advice));
+    }
     let is_taken = |name: &String| is_key && node.parent().and_then(|mapping| mapping.get_within(256, name)).is_some();
     let fix = meant.as_ref().filter(|meant| !is_taken(meant)).and_then(|meant| rewrite(node, meant));
     // An item that is left empty has nothing to underline.

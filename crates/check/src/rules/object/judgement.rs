@@ -2,7 +2,8 @@
 //!
 //! Nothing here runs until a rule has found a mistake, so a correct file does not pay for it.
 
-use yamlens_consumers::{Grade, Strictness};
+use yamlens_consumers::chart::layout::{chart_of_values, holds_defaults};
+use yamlens_consumers::{ChartPart, Grade, Strictness};
 use yamlens_model::extent::segments_of;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::place::Place;
@@ -50,6 +51,8 @@ pub(super) struct Judgement<'a> {
     pub scope: Node<'a>,
     pub scope_depth: usize,
     pub is_in_template: bool,
+    /// It is in a chart's own values.yaml.
+    pub is_in_defaults: bool,
     /// The object's `apiVersion` is left to a template, so its fields may be those of another version.
     pub is_version_open: bool,
 }
@@ -89,7 +92,10 @@ impl<'a> Judgement<'a> {
             return None;
         }
         let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());
-        Some(Self { strictness, object, scope, scope_depth, is_in_template: context.templated, is_version_open })
+        let is_in_defaults = context.profile().chart_part == Some(ChartPart::Values)
+            && chart_of_values(file).is_some_and(|chart| holds_defaults(file, chart));
+        let is_in_template = context.templated;
+        Some(Self { strictness, object, scope, scope_depth, is_in_template, is_in_defaults, is_version_open })
     }
 
     /// The severity of a mistake in what is written. A template's branch may never be rendered, or only for old clusters.

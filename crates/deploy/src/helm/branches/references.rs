@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_consumers::chart::dependencies::{Dependencies, SubchartFolders, missing_keys, unfollowed_keys};
+use yamlens_consumers::chart::installers::is_given_at_install;
 use yamlens_consumers::chart::layout::{self, CHART_FILE, VALUES_FILE};
 use yamlens_consumers::chart::values;
 use yamlens_gotemplate::{Failure, FailureKind, Reads, Selector, ValueId};
@@ -101,15 +102,14 @@ impl Surroundings<'_> {
         places_of_word(key, &text).any(|at| text[at + key.len()..].starts_with(':'))
     }
 
-    /// Whether a value such as `.Values.image` may come from another file, or from a template that writes to `.Values`.
+    /// Whether a value such as `.Values.image` may come from the installer, or from a template that writes to `.Values`.
     pub fn may_be_given_elsewhere(&self, path: &str) -> bool {
-        let is_in_file = |file: std::path::PathBuf| {
-            let given = values::in_file(file, self.lookup);
-            path.contains('[') || path.split('.').skip(2).try_fold(&given, |mapping, key| mapping.get(key)).is_some()
-        };
+        let keys: Vec<&str> = path.split('.').skip(2).collect();
         !missing_keys(self.chart, self.lookup).is_empty()
             || self.expects_values()
-            || layout::override_files(self.chart, self.lookup).into_iter().any(is_in_file)
+            || is_given_at_install(&keys, self.chart, self.lookup)
+            // Any values file may replace a list.
+            || (path.contains('[') && !layout::override_files(self.chart, self.lookup).is_empty())
             || self.any_template(|text| written_paths(text).any(|written| path.starts_with(written)))
     }
 
