@@ -9,7 +9,7 @@ use yamlens_model::{Finding, Fix, Settings};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::differences::{Changes, EarlierTrial, Outcome, Side, compare};
-use super::references::leaves_dangling;
+use super::references::{changes_names, leaves_dangling};
 use super::search::edited;
 use crate::engine::deployed::{Target, judged};
 
@@ -92,7 +92,8 @@ struct Candidates<'a> {
 
 impl Candidates<'_> {
     /// Each trial has to find out which results of the whole workspace it leaves valid. So the fixes of all deployments
-    /// are first tried in one, and only the deployments that object there need trials of their own.
+    /// are first tried in one, and only the deployments that object there need trials of their own. So does one in which a
+    /// name changes, since a fix in another deployment may have hidden the harm by changing the same name there.
     fn objected_to<'t>(
         &self,
         mut each: Vec<Trials<'t>>,
@@ -111,6 +112,7 @@ impl Candidates<'_> {
             each.retain(|trials| {
                 let (_, changes) = self.applied(&trials.numbers);
                 objects(&trials.compare(&trials.numbers, &changes, after))
+                    || changes_names(trials.source, lookup, after)
             });
         });
         each

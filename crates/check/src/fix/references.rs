@@ -7,12 +7,17 @@ use yamlens_workspace::{FileId, Lookup};
 /// `after` has the fixes, which are in files that `source` reads.
 pub(super) fn leaves_dangling(source: &Source, before: &Lookup<'_>, after: &Lookup<'_>) -> bool {
     // Nearly all fixes leave every name as it is, and then the rest of the cluster need not be looked at.
-    if names_in(&references::contents(source, before)) == names_in(&references::contents(source, after)) {
+    if !changes_names(source, before, after) {
         return false;
     }
     let cluster = ClusterId::of_source(source);
     let earlier = dangling(cluster, before);
     dangling(cluster, after).iter().any(|(holder, count)| earlier.get(holder).is_none_or(|earlier| earlier < count))
+}
+
+/// Whether the fixes change a name that `source` gives or refers to.
+pub(super) fn changes_names(source: &Source, before: &Lookup<'_>, after: &Lookup<'_>) -> bool {
+    names_in(&references::contents(source, before)) != names_in(&references::contents(source, after))
 }
 
 fn names_in(contents: &Contents) -> Vec<Name> {
