@@ -99,8 +99,11 @@ impl<'a> Evaluator<'a> {
             self.note_failure(FailureKind::NoFields { input, field: name.into(), given: holder.described() });
         }
         let value = self.runtime.field(holder, name);
-        let is_missing = value.is_nil() && self.inner_action.is_none() && !self.runtime.has_entry(holder, name);
-        if let Some(input) = value.origin.filter(|_| is_missing) {
+        let is_missing = value.is_nil() && !self.runtime.has_entry(holder, name);
+        if is_missing && holder.is_map() {
+            self.runtime.host.note_missing_key(name);
+        }
+        if let Some(input) = value.origin.filter(|_| is_missing && self.inner_action.is_none()) {
             self.note_failure(FailureKind::MissingInput(input));
         }
         value

@@ -71,6 +71,10 @@ pub trait Host {
         None
     }
 
+    /// Hears of a `.name` that its mapping has no entry for, which is what `missingkey=error` stops at. A function such
+    /// as `hasKey` or `index` may ask for any key.
+    fn note_missing_key(&self, _name: &str) {}
+
     /// Whether `range` and its like skip the entries of an input mapping that are null.
     fn drops_null_entries(&self) -> bool {
         false

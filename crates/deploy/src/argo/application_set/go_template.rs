@@ -21,9 +21,8 @@ pub(super) fn run(text: &str, parameters: &Parameters) -> (Filled, Option<String
     let top = execution.runtime.root(ROOT, &*parameters.values);
     let executed = execution.run(&template, &top);
 
-    // `index`, `dig` and their like ask by a name in quotes, and take no offence if it is missing.
-    let is_field = |name: &String| text.contains(&format!(".{name}"));
-    let missing = host.missing.take().into_iter().find(is_field);
+    // On a guess, the template may have run a branch that Argo CD leaves out.
+    let missing = host.missing.take().filter(|_| executed.guess.is_none());
     let reason = parameters.open_because.unwrap_or(Reason::Placeholder);
     let asks_for_keys =
         host.is_open && ["hasKey", "dig ", "keys ", "range ", "get "].iter().any(|it| text.contains(it));
@@ -46,7 +45,8 @@ pub(super) fn normalized(name: &str) -> String {
 
 struct ArgoCd {
     is_open: bool,
-    missing: RefCell<Vec<String>>,
+    /// The first key that was asked for in vain.
+    missing: RefCell<Option<String>>,
 }
 
 impl Host for ArgoCd {
@@ -61,12 +61,12 @@ impl Host for ArgoCd {
         }
     }
 
-    fn missing_field<'a>(&self, map: &Value<'a>, name: &str, _: &mut Runtime<'a>) -> Option<Value<'a>> {
+    fn missing_field<'a>(&self, map: &Value<'a>, _name: &str, _: &mut Runtime<'a>) -> Option<Value<'a>> {
         let is_top = map.collection_id() == Some(ValueId::root(ROOT));
-        if self.is_open && (is_top || map.origin.is_some()) {
-            return Some(Value::UNKNOWN);
-        }
-        self.missing.borrow_mut().push(name.into());
-        None
+        (self.is_open && (is_top || map.origin.is_some())).then_some(Value::UNKNOWN)
+    }
+
+    fn note_missing_key(&self, name: &str) {
+        self.missing.borrow_mut().get_or_insert_with(|| name.into());
     }
 }

@@ -54,6 +54,10 @@ impl Tool for ApplicationSet {
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {
         let set = &declared.object.value;
         let Some(template) = set.at("spec/template") else { return Arc::default() };
+        // The API server refuses such a set, which has a finding of its own.
+        if template.entries().is_some_and(|entries| !entries.contains_key("spec")) && set.at("spec/spec").is_some() {
+            return Arc::default();
+        }
         let mut generators = Generators::new(declared);
         let mut rendered = Rendered::default();
         let is_unknown = |value: &&Arc<Value>| edit::reason(value).is_some();
