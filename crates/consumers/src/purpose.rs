@@ -41,6 +41,10 @@ const WORDS_FOR_DATA: &str = "bad broken compare corrupt err error errors expect
 /// Folders with these names keep what is no longer used.
 const RECORD_FOLDERS: [&str; 4] = ["archive", "deprecated", "legacy", "v1beta1"];
 
+/// These words in a folder's name may say that its files are out of use.
+const WORDS_FOR_DISUSE: &str = "archive archived archives attic decommissioned deprecated disabled graveyard inactive \
+                                legacy obsolete old parked removed retired trash unused";
+
 /// Folders of other people's packages.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];
 
@@ -50,6 +54,7 @@ const SIGNS_OF_PACKAGES: [&str; 3] = ["modules.txt", "autoload.php", "bundle"];
 /// What a deployment in use reads is meant to work, wherever it lies.
 pub fn purpose_of(file: File<'_>) -> Purpose {
     match file.host.map_or(Purpose::Use, |path| purpose_at(path, file.lookup)) {
+        Purpose::Use | Purpose::Record if file.usage.is_shelved => Purpose::Archived,
         purpose if file.usage.is_live && purpose != Purpose::Installed => Purpose::Use,
         purpose => purpose,
     }
@@ -82,7 +87,18 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
 
 /// A plain `archive` may also be the name of an application.
 fn is_archive(name: &str) -> bool {
-    matches!(name, "archived" | "_archived" | "_archive") || name.starts_with("archived-")
+    let is_set_apart = name.strip_prefix(['_', '.']).is_some_and(is_word_for_disuse);
+    is_set_apart || name == "archived" || name.starts_with("archived-")
+}
+
+/// Whether a folder, given from the top of its workspace, is named as if it were out of use. An application may have
+/// such a name too, so this counts only where the deployments agree.
+pub fn suggests_disuse(folder: &Path) -> bool {
+    folder.iter().filter_map(|name| name.to_str()).flat_map(words_of).any(is_word_for_disuse)
+}
+
+fn is_word_for_disuse(word: &str) -> bool {
+    WORDS_FOR_DISUSE.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 fn holds_packages(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {

@@ -60,6 +60,8 @@ pub struct Usage {
     pub is_live: bool,
     /// Nothing deploys it, and a kustomization has commented out the entry that did.
     pub is_commented_out: bool,
+    /// Its folder is named like `old` or `disabled`, and the workspace has clusters that do not reach it.
+    pub is_shelved: bool,
     /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
     pub is_among_picked_files: bool,
     /// No deployment reads it, but it has objects that may name others or be named.
@@ -81,6 +83,7 @@ impl Usage {
         roles: Vec::new(),
         is_live: false,
         is_commented_out: false,
+        is_shelved: false,
         is_among_picked_files: false,
         is_loose_manifest: false,
         fetched_charts: FetchedCharts { in_cluster: Vec::new(), elsewhere: Vec::new() },

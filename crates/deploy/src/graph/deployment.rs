@@ -85,6 +85,14 @@ impl Root {
             | Self::Helmfile(path) => path,
         }
     }
+
+    /// Its folder, or the one that holds its file.
+    pub fn folder(self) -> &'static Path {
+        match self {
+            Self::Manifest(file) | Self::Helmfile(file) => file.path().parent().unwrap_or(file.path()),
+            Self::Chart(folder) | Self::Overlay(folder) | Self::Module(folder) => folder.path(),
+        }
+    }
 }
 
 impl Deployment {

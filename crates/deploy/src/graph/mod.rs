@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yamlens_consumers::purpose::{Purpose, purpose_at};
+use yamlens_consumers::purpose::{Purpose, purpose_at, suggests_disuse};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::usage::{FetchedCharts, Role, Usage};
 use yamlens_workspace::{FileId, Lookup, Query};
@@ -30,6 +30,8 @@ pub struct Graph {
     pub deployments: Vec<Deployment>,
     /// The roots whose declarations deploy further ones.
     nesting_roots: Vec<Root>,
+    /// The roots of real clusters, in which a Flux Kustomization or an Application deploys another.
+    cluster_roots: Vec<Root>,
     /// The files and folders whose entry in a kustomization is commented out, but for the roots of real clusters.
     commented_out: FxHashSet<FileId>,
     /// For each file, the positions of the deployments that read it.
@@ -52,9 +54,16 @@ impl Graph {
         }
         charts
     }
-}
 
-impl Graph {
+    /// Whether a folder and all the roots that read its file seem to be out of use, and a cluster starts elsewhere.
+    fn is_shelved(&self, folder: &Path, roots: &[Root], lookup: &Lookup<'_>) -> bool {
+        let Some(top) = lookup.workspace_of(folder) else { return false };
+        let seems_disused = |folder: &Path| folder.strip_prefix(&top).is_ok_and(suggests_disuse);
+        seems_disused(folder)
+            && roots.iter().all(|root| seems_disused(root.folder()))
+            && self.cluster_roots.iter().any(|root| !seems_disused(root.folder()))
+    }
+
     /// Whether any deployment reads a file.
     pub fn reads(&self, file: FileId) -> bool {
         self.users.contains_key(&file)
@@ -101,11 +110,7 @@ impl Query for FetchedFor {
     const STAYS_IN_MEMORY: bool = true;
 
     fn compute(&self, lookup: &Lookup<'_>) -> FetchedCharts {
-        let folder = match self.0 {
-            Root::Manifest(file) | Root::Helmfile(file) => file.path().parent().unwrap_or(file.path()),
-            other => other.path().path(),
-        };
-        graph(folder, lookup).fetched_charts(&[self.0])
+        graph(self.0.folder(), lookup).fetched_charts(&[self.0])
     }
 
     fn is_unchanged(old: &FetchedCharts, new: &FetchedCharts) -> bool {
@@ -136,8 +141,11 @@ impl Query for GraphOf {
         graph.nesting_roots = nested.map(Deployment::root).collect();
         graph.nesting_roots.dedup();
         graph.commented_out = index.files.iter().flat_map(|(_, summary)| &summary.commented_out).copied().collect();
-        for deployment in graph.deployments.iter().filter(|deployment| deployment.is_declared_by_its_own_kind()) {
-            graph.commented_out.remove(&deployment.root().path());
+        let in_clusters = graph.deployments.iter().filter(|deployment| deployment.is_declared_by_its_own_kind());
+        graph.cluster_roots = in_clusters.map(Deployment::root).collect();
+        graph.cluster_roots.dedup();
+        for root in &graph.cluster_roots {
+            graph.commented_out.remove(&root.path());
         }
         graph.fetched_charts.sort();
         graph.fetched_charts.dedup();
@@ -217,8 +225,10 @@ impl Query for UsageOf {
         // A file that only declares something is its own root, but nothing lists it either.
         let is_unlisted = roots.iter().all(|root| *root == Root::Manifest(self.0));
         let is_among_picked_files = is_unlisted && (is_beside || graph.picked_from.contains(folder));
+        let is_shelved = graph.is_shelved(folder, &roots, lookup);
         if users.is_empty() {
             return Usage {
+                is_shelved,
                 is_among_picked_files,
                 is_commented_out: graph.commented_out.contains(&self.0),
                 is_loose_manifest: index::summary(self.0, lookup).glance.is_involved(),
@@ -231,7 +241,15 @@ impl Query for UsageOf {
         roles.dedup();
         let is_live = users.iter().any(|user| purpose_at(&user.deployment.root().path(), lookup) == Purpose::Use);
         let is_commented_out = roots.iter().all(|root| graph.commented_out.contains(&root.path()));
-        Usage { roles, is_live, is_commented_out, is_among_picked_files, fetched_charts, ..Usage::default() }
+        Usage {
+            roles,
+            is_live,
+            is_commented_out,
+            is_shelved,
+            is_among_picked_files,
+            fetched_charts,
+            ..Usage::default()
+        }
     }
 
     fn is_unchanged(old: &Usage, new: &Usage) -> bool {
