@@ -174,3 +174,32 @@ fn a_release_that_no_cluster_reaches_may_be_completed_by_a_parent() {
     ];
     assert_eq!(Project::with(&[&idle[..], &live[..]].concat()).findings("."), [""; 0]);
 }
+
+fn flux_kustomization(name: &str) -> String {
+    format!(
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}}}\nspec:\n  interval: 1h\n  \
+         prune: true\n  sourceRef: {{kind: GitRepository, name: flux-system}}\n  path: ./{name}\n"
+    )
+}
+
+#[test]
+fn fixes_in_two_deployments_do_not_vouch_for_each_other() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: till}\nspec:\n  containers:\n    - name: till\n      image: till\n      \
+               envFrom:\n        - configMapRef:\n            name: 027\n";
+    let project = Project::with(&[
+        ("cluster.yaml", &["settings", "till"].map(flux_kustomization).join("---\n")),
+        ("settings/map.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: 027\n"),
+        ("till/pod.yaml", pod),
+    ]);
+    // Either one alone parts the reference from its target.
+    let summary = &project.run("check --format json").json()["summary"];
+    assert_eq!((&summary["fixable"], &summary["fixable_if_unsafe"]), (&0.into(), &2.into()));
+}
+
+#[test]
+fn a_path_of_the_clusters_own_repository_needs_no_download() {
+    let project = Project::with(&[("cluster.yaml", &flux_kustomization("apps"))]);
+    let ran = project.run("render cluster.yaml");
+    let printed = ran.out + &ran.err;
+    assert!(printed.contains("`./apps` is not in the workspace"), "{printed}");
+}

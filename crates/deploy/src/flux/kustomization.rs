@@ -50,7 +50,13 @@ impl Plan {
                 plan.fail(at.clone(), FluxFailure::MissingPath { written, path: missing });
                 plan.findings.gaps.push(Gap { at, subject, reason: Reason::Missing });
             }
-            Ok(Location::Elsewhere) => plan.findings.gaps.push(Gap { at, subject, reason: Reason::Remote }),
+            Ok(Location::Elsewhere) => {
+                // That source is the repository which holds this file, so the workspace has only a part of it.
+                let is_own = spec.text_at("sourceRef/kind") == Some("GitRepository")
+                    && spec.text_at("sourceRef/name") == Some("flux-system");
+                let reason = if is_own { Reason::Missing } else { Reason::Remote };
+                plan.findings.gaps.push(Gap { at, subject, reason });
+            }
             Err(reason) => plan.findings.gaps.push(Gap { at, subject, reason }),
         }
         plan.add_settings(spec, declared.lookup);

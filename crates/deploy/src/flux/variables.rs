@@ -1,6 +1,6 @@
 //! The variables with which a Flux Kustomization fills in its objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -8,6 +8,7 @@ use yamlens_model::value::{Content, FileRange, Reason, Value, VariableSource};
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use crate::index;
+use crate::rendered::Object;
 use crate::tool::Declared;
 
 #[derive(Default)]
@@ -53,6 +54,9 @@ impl Variables {
                 Some(found) if found.object.doubt.is_none() => {
                     variables.add_object(&found.object.value);
                     variables.has_unseen |= found.is_guess;
+                    if is_rewritten(&found.object, declared) {
+                        variables.lose_track();
+                    }
                 }
                 _ => variables.lose_track(),
             }
@@ -113,23 +117,65 @@ fn text_of(value: &Value) -> Result<String, Reason> {
     }
 }
 
-/// A Kustomization that nothing is seen to deploy may be meant for a parent that gives it further variables.
-fn may_be_patched_unseen(declared: &Declared<'_>) -> bool {
-    let workspace = declared.object.value.origin.file.parent().and_then(|it| index::workspace_of(it, declared.lookup));
-    !declared.cluster.has_known_parent() && workspace.is_some_and(|it| *declared.lookup.get(&PatchesVariables(it)))
+fn workspace_of(declared: &Declared<'_>) -> Option<FileId> {
+    index::workspace_of(declared.object.value.origin.file.parent()?, declared.lookup)
+}
+
+/// Whether an ExternalSecret writes to a Secret, so that the one in the repository only serves to start the cluster.
+fn is_rewritten(source: &Object, declared: &Declared<'_>) -> bool {
+    if source.kind() != "Secret" {
+        return false;
+    }
+    let Some((workspace, name)) = workspace_of(declared).zip(source.name()) else { return false };
+    declared.lookup.get(&ExternalSecretTargets(workspace)).contains(name)
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct PatchesVariables(FileId);
+struct ExternalSecretTargets(FileId);
 
-impl Query for PatchesVariables {
-    type Value = bool;
+impl Query for ExternalSecretTargets {
+    type Value = BTreeSet<String>;
 
-    fn compute(&self, lookup: &Lookup<'_>) -> bool {
-        index::index(self.0, lookup).files.iter().any(|(_, summary)| summary.patches_variables)
+    fn compute(&self, lookup: &Lookup<'_>) -> BTreeSet<String> {
+        let makers = index::objects_of_kind(self.0, "ExternalSecret", lookup);
+        makers.iter().filter_map(|it| it.value.text_at("spec/target/name").or(it.name())).map(String::from).collect()
     }
 
-    fn is_unchanged(old: &bool, new: &bool) -> bool {
+    fn is_unchanged(old: &BTreeSet<String>, new: &BTreeSet<String>) -> bool {
+        old == new
+    }
+}
+
+/// A webhook may give any Kustomization further variables. One that nothing is seen to deploy may also be meant for a
+/// parent that does.
+fn may_be_patched_unseen(declared: &Declared<'_>) -> bool {
+    let Some(workspace) = workspace_of(declared) else { return false };
+    let givers = declared.lookup.get(&GiversIn(workspace));
+    givers.has_webhook || (givers.has_patch && !declared.cluster.has_known_parent())
+}
+
+/// What gives Kustomizations variables that they do not list themselves.
+#[derive(PartialEq, Eq)]
+struct Givers {
+    has_patch: bool,
+    has_webhook: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct GiversIn(FileId);
+
+impl Query for GiversIn {
+    type Value = Givers;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Givers {
+        let index = index::index(self.0, lookup);
+        Givers {
+            has_patch: index.files.iter().any(|(_, summary)| summary.patches_variables),
+            has_webhook: index.files.iter().any(|(_, summary)| summary.injects_variables),
+        }
+    }
+
+    fn is_unchanged(old: &Givers, new: &Givers) -> bool {
         old == new
     }
 }

@@ -21,8 +21,16 @@ const DECLARATIONS: [(&str, &[&str]); 3] = [
 ];
 
 /// The kinds that a declaration may name, and take settings from.
-const NAMED_KINDS: &[&str] =
-    &["ArtifactGenerator", "ConfigMap", "Secret", "GitRepository", "OCIRepository", "HelmRepository", "HelmChart"];
+const NAMED_KINDS: &[&str] = &[
+    "ArtifactGenerator",
+    "ConfigMap",
+    "Secret",
+    "ExternalSecret",
+    "GitRepository",
+    "OCIRepository",
+    "HelmRepository",
+    "HelmChart",
+];
 
 /// A larger file is most likely a dump of a cluster, and is read only if a deployment takes it.
 const MAX_SEARCHED_BYTES: u64 = 8 << 20;
@@ -47,6 +55,8 @@ pub struct FileSummary {
     pub kinds: Vec<&'static str>,
     /// It has a patch that may give a Flux Kustomization variables.
     pub patches_variables: bool,
+    /// It sets up a webhook or a policy that may give any Flux Kustomization variables as it is admitted.
+    pub injects_variables: bool,
     /// It has Argo CD's setting `applicationsetcontroller.enable.new.git.file.globbing: true`.
     pub turns_on_new_globbing: bool,
     /// Whether it can have references, or their targets.
@@ -80,6 +90,7 @@ impl Query for SummaryOf {
             mentions_declaration: APIS.iter().any(|api| api.find(text.as_bytes()).is_some()),
             kinds: named_kinds(&text),
             glance: Glance::of(&text),
+            injects_variables: injects_variables(&text),
             turns_on_new_globbing: turns_on_new_globbing(&text),
             is_helmfile: crate::helmfile::is_in(&text),
             ..FileSummary::default()
@@ -130,6 +141,17 @@ fn turns_on_new_globbing(text: &str) -> bool {
         let rest = text[start + SETTING.needle().len()..].trim_start_matches([':', '=', ' ', '"', '\'']);
         rest.starts_with("true") && !text[..start].rsplit('\n').next().is_some_and(|line| line.contains('#'))
     })
+}
+
+fn injects_variables(text: &str) -> bool {
+    static WORDS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["mutat", "Mutat"].map(Finder::new));
+    if WORDS.iter().all(|word| word.find(text.as_bytes()).is_none()) {
+        return false;
+    }
+    let has = |word: &str| text.contains(word);
+    let is_policy = (has("kyverno.io/") || has("kind: MutatingAdmissionPolicy")) && has("postBuild");
+    let is_webhook = has("\nkind: MutatingWebhookConfiguration") && has("kustomize.toolkit.fluxcd.io");
+    is_policy || is_webhook || has("kustomize-mutating-webhook")
 }
 
 fn named_kinds(text: &str) -> Vec<&'static str> {
