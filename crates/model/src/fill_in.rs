@@ -25,7 +25,7 @@ const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
 ];
 
 /// Names of things, which in capitals stand for such a thing, alone or between dashes or dots.
-const THINGS: [&str; 24] = [
+const THINGS: [&str; 26] = [
     "EXAMPLE",
     "HOST",
     "HOSTNAME",
@@ -48,6 +48,8 @@ const THINGS: [&str; 24] = [
     "USERNAME",
     "SECRET",
     "TOKEN",
+    "DATE",
+    "TIMESTAMP",
     "TODO",
     "FIXME",
 ];
@@ -164,7 +166,9 @@ mod tests {
 
     #[test]
     fn a_name_in_capitals_is_fill_in_text_but_not_marked() {
-        for text in ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "wipe-HOSTNAME", "ROUND_ROBIN"] {
+        for text in
+            ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "wipe-HOSTNAME", "job-TIMESTAMP", "ROUND_ROBIN"]
+        {
             assert!(is_fill_in(text) && !is_marked_for_filling(text), "{text}");
         }
     }

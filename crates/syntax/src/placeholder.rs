@@ -90,9 +90,9 @@ fn is_word(byte: u8) -> bool {
 fn action(text: &[u8], lines: Lines) -> (Option<Placeholder>, usize) {
     let text = &text[..text.len().min(LONG)];
     let body = text[2..].strip_prefix(b"-").unwrap_or(&text[2..]).trim_ascii_start();
-    // `{{a: 1},` and a line break is flow YAML. An action that runs on begins with a space or a keyword.
+    // `{{a: 1},` and a line break is flow YAML. An action that runs on begins with a space, a keyword or a call.
     let role = role_of(body);
-    let multiline = lines == Lines::Many && (role != Role::Output || body.len() + 2 < text.len());
+    let multiline = lines == Lines::Many && (role != Role::Output || body.len() + 2 < text.len() || is_call(body));
     let mut at = text.len() - body.len();
     if !multiline && memchr2(b'\n', b'\r', &text[..at]).is_some() {
         return (None, at);
@@ -119,6 +119,12 @@ fn action(text: &[u8], lines: Lines) -> (Option<Placeholder>, usize) {
         }
     }
     (None, read.max(at))
+}
+
+/// `printf "%s"`, `default .a`: a name, a space and the start of an argument.
+fn is_call(body: &[u8]) -> bool {
+    let name = body.iter().take_while(|byte| is_word(**byte)).count();
+    name > 0 && matches!(body[name..], [b' ', b'"' | b'.' | b'$' | b'(', ..])
 }
 
 /// Whether the string closes, and the bytes up to and including its closing quote, or those read in vain.

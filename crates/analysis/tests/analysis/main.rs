@@ -19,6 +19,7 @@ mod flink;
 mod flux;
 mod github_actions;
 mod gitlab_ci;
+mod gitops;
 mod hovers;
 mod json_schema;
 mod kubernetes;

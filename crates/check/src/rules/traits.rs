@@ -15,6 +15,10 @@ pub enum Trait {
     JudgesType,
     /// It says only that a key, a value or a kind is refused or missing. Another rule may know why.
     Structure,
+    /// It reports a field that an object's kind lacks, which some tools leave out before they apply the object.
+    StrayField,
+    /// It reports a file that is not there, which is no fault in a deployment that is out of use.
+    MissingInput,
     /// It rests on the type of the field, and so on the keys above it.
     NeedsFieldType,
     /// It holds values against a schema, so it is only as right as that schema.

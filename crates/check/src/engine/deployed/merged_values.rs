@@ -12,6 +12,7 @@ use yamlens_model::value::{Content, FileRange, Value};
 use yamlens_model::wording::{code, listed};
 use yamlens_model::{Finding, Settings, Severity};
 use yamlens_schema::{Field, KeySet, Scalar};
+use yamlens_syntax::has_placeholder;
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::rules::object::{invalid_value, missing_field};
@@ -133,10 +134,6 @@ fn fault_of(entries: &[Entry<'_>], field: &Field) -> Option<(&'static str, Strin
             Some((invalid_value::RULE.name, format!("has {}, which do not go together", listed(&names, "and"))))
         }
     }
-}
-
-fn has_placeholder(text: &str) -> bool {
-    text.contains("${") || text.contains("{{")
 }
 
 fn known_scalar(value: &Value) -> Option<Scalar<'_>> {

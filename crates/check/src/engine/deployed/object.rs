@@ -18,7 +18,6 @@ use yamlens_workspace::{FileId, Lookup, Store};
 
 use super::{Target, chart, steps};
 use crate::Trait;
-use crate::rules::object::unknown_field;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
@@ -88,7 +87,7 @@ impl<'a> Judge<'a> {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::LabelsDropped);
             }
-            if unknown_field::RULE.reported(&finding) && self.tool.is_some_and(|tool| tool.drops_unknown_fields(object))
+            if Trait::StrayField.holds_for(&finding) && self.tool.is_some_and(|tool| tool.drops_unknown_fields(object))
             {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::FieldDropped);

@@ -3,34 +3,38 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
+use yamlens_model::endings::is_yaml_file;
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::has_placeholder;
-use yamlens_workspace::Lookup;
+use yamlens_workspace::{FileId, Lookup, Query};
 
-use crate::Rule;
+use crate::{Rule, Trait};
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-file",
     summary: "A deployment names a file or a folder that is not there.",
     why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
-          It is a hint if a script in a folder above names the file, or if a sample such as `.env.example` stands beside it.\n\
-          So it is in a folder of archived files.\n\
-          So it is in a deployment that is suspended, or that the repository's clusters no longer include.\n\
+          It is a hint if a script in a folder above names the file, if a script, task or workflow elsewhere names both it\n\
+          and its folder, or if a sample such as `.env.example` stands beside it. So it is among archived files, and in a\n\
+          deployment that is suspended, or that the repository's clusters no longer include.\n\
           Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
     example: [
         "kustomization.yaml",
         "resources:\n  - install.yaml\n",
         "resources:\n  - https://example.com/install.yaml\n",
     ],
-    traits: &[],
+    traits: &[Trait::MissingInput],
     checks: &[],
 };
 
 /// The endings of the scripts and programs that may write a file.
 const SCRIPT_ENDINGS: [&str; 8] = ["Makefile", ".mk", "justfile", "Taskfile.yml", "Taskfile.yaml", ".sh", ".py", ".go"];
+
+/// The folders whose YAML files hold commands: those of Ansible, Task and GitHub Actions.
+const TASK_FOLDERS: [&str; 4] = ["tasks", "playbooks", ".taskfiles", "workflows"];
 
 /// `tool` is who needs the file.
 pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, lookup: &Lookup<'_>) -> Option<Finding> {
@@ -66,16 +70,50 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         words.iter().any(|word| name_of(path).replacen(&format!(".{word}"), "", 1) == name)
     };
     let names_it = |script: &PathBuf| {
-        let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
         let has_ending = SCRIPT_ENDINGS.iter().any(|ending| name_of(script).ends_with(ending));
         let is_bare_neighbour = script.extension().is_none() && script.parent() == Some(listed_in);
-        let is_script_for_it = |text: String| {
-            (has_ending || text.starts_with("#!")) && text.split(|c| !is_in_name(c)).any(|word| word == name)
-        };
+        let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && has_name(&text, &name);
         (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
     };
     let sample = lookup.list(missing.parent()?, false).into_iter().find(is_sample);
-    sample.or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))
+    sample
+        .or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))
+        .or_else(|| script_elsewhere(&name, listed_in, lookup))
+}
+
+fn has_name(text: &str, name: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).any(|word| word == name)
+}
+
+/// A script anywhere in the workspace that has the file's name, and the path of the folder that needs it.
+fn script_elsewhere(name: &str, listed_in: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    let top = lookup.workspace_of(listed_in)?;
+    let folder = listed_in.strip_prefix(&top).ok()?.to_str().filter(|folder| !folder.is_empty())?;
+    // A manifest in such a folder runs nothing here.
+    let names_both = |text: String| text.contains(folder) && has_name(&text, name) && !text.contains("\nkind: ");
+    let scripts = lookup.get(&ScriptsIn(FileId::new(&top)));
+    scripts.iter().find(|script| lookup.read(script).is_ok_and(names_both)).cloned()
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ScriptsIn(FileId);
+
+impl Query for ScriptsIn {
+    type Value = Vec<PathBuf>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+        let is_script = |path: &PathBuf| {
+            let mut folders = path.strip_prefix(self.0.path()).unwrap_or(path).iter();
+            let is_task = is_yaml_file(path) && folders.any(|name| TASK_FOLDERS.iter().any(|known| name == *known));
+            // A repository may have thousands of Go files.
+            is_task || SCRIPT_ENDINGS.iter().any(|ending| *ending != ".go" && name_of(path).ends_with(ending))
+        };
+        lookup.workspace_files(&self.0).into_iter().filter(is_script).collect()
+    }
+
+    fn is_unchanged(old: &Vec<PathBuf>, new: &Vec<PathBuf>) -> bool {
+        old == new
+    }
 }
 
 /// Whether a `.gitignore` covers the path, or it lies in a submodule, which may not be checked out.

@@ -24,7 +24,7 @@ use yamlens_model::{Finding, Severity};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::syntax::not_checked;
-use super::{Rule, reference};
+use super::{Rule, Trait, reference};
 
 pub(super) const RULES: &[&Rule] =
     &[&missing_file::RULE, &unmatched_patch::RULE, &build_failure::RULE, &changed_by_flux::RULE];
@@ -41,9 +41,7 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
     } else {
         for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
             let Some(mut finding) = failure_finding(failure, deployment, lookup) else { continue };
-            if missing_file::RULE.reported(&finding)
-                && (is_suspended(deployment, lookup) || is_retired(deployment, lookup))
-            {
+            if is_harmless(failure, &finding, deployment, lookup) {
                 finding.harm = Severity::Hint;
             }
             findings.push((failure.at.file, finding));
@@ -57,6 +55,17 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
             .push((gap.at.file, not_checked::report(gap.at.span.clone(), &format!("{} {}", gap.subject, gap.reason))));
     }
     findings.into_iter().map(|(file, finding)| in_checked_file(file, finding, deployment, lookup)).collect()
+}
+
+/// Whether a failure only shows that a deployment is out of use.
+fn is_harmless(failure: &Failure, finding: &Finding, deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    if Trait::MissingInput.holds_for(finding) {
+        return is_suspended(deployment, lookup) || is_retired(deployment, lookup);
+    }
+    let Deployment::Root(Root::Overlay(folder)) = deployment else { return false };
+    matches!(failure.cause, Cause::Kustomize(KustomizeFailure::EmptyKustomization))
+        && failure.at.file.parent() == Some(folder)
+        && is_left_aside(&cluster(ClusterId::of(deployment), lookup), lookup)
 }
 
 fn is_suspended(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {

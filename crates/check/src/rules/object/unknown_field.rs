@@ -30,7 +30,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  lables:\n    app: shop\n",
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n  labels:\n    app: shop\n",
     ],
-    traits: &[Trait::JudgesFields, Trait::Structure, Trait::ComparesWithSchema],
+    traits: &[Trait::JudgesFields, Trait::Structure, Trait::StrayField, Trait::ComparesWithSchema],
     checks: &[Check::Key(check), Check::Value(super::field_releases::check)],
 };
 

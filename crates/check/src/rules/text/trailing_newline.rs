@@ -76,7 +76,8 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let path = entry.walker.path();
     // An action trims its inputs.
     let is_trimmed = path.matches("**/steps/*/with/*");
-    if is_filled_in_later || is_document || is_trimmed || entry.child.key.is_none() || is_encoded(path) {
+    let is_base64 = is_encoded(path) || line.trim_end_matches(['}', ' ']).ends_with("b64enc");
+    if is_filled_in_later || is_document || is_trimmed || entry.child.key.is_none() || is_base64 {
         return None;
     }
     let is_one_word = is_one_expression || !line.contains(char::is_whitespace);

@@ -24,6 +24,8 @@ const AMOUNT_WORDS: &str = "max min num count total per size limit rate weight r
 /// Things that are measured, and so are read as numbers wherever they go.
 const MEASURES: &str = "rate ratio factor fraction percent percentage probability threshold weight scale multiplier \
     timeout interval period delay pause duration expiration expiry ttl seconds minutes hours days";
+/// Keys whose value is changed only so that something starts again. Nothing reads it.
+const TRIGGERS: &str = "restart redeploy bump";
 const FILE_MODES: &str = "mode filemode dirmode perm perms permission permissions umask mask chmod";
 /// Keys under which a number is a version, though they do not say so.
 const VERSIONED: &str =
@@ -120,6 +122,10 @@ impl KeyWords {
 
     pub(in crate::rules::scalar) fn names_measure(&self) -> bool {
         self.ends_in(MEASURES)
+    }
+
+    pub(super) fn names_trigger(&self) -> bool {
+        self.ends_in(TRIGGERS)
     }
 
     pub(super) fn names_switch(&self) -> bool {

@@ -28,7 +28,7 @@ impl Evidence {
     /// The evidence for a scalar that some reader takes for something other than a string.
     pub(super) fn of(scalar: &Scalar<'_>) -> Option<Self> {
         let (spelling, key) = (Spelling::of(&scalar.text), KeyWords::above(scalar));
-        if (spelling == Spelling::Padded && key.names_file_mode())
+        if (spelling == Spelling::Padded && (key.names_file_mode() || key.names_trigger()))
             || spelling::is_bit_pattern(&scalar.text)
             || is_measured(&scalar.text)
         {

@@ -74,9 +74,12 @@ fn is_oddly_grouped(text: &str) -> bool {
 /// A number as a program prints it, which is no version or id whatever its key: `0.4823100`, `-2.50`, `1.5e-05`.
 pub(in crate::rules::scalar) fn is_measured(text: &str) -> bool {
     const MIN_DECIMALS: usize = 6;
+    /// A float that is printed in full has this many digits. A time in microseconds, which may be an id, has one fewer.
+    const FLOAT_DIGITS: usize = 17;
 
-    let has_long_fraction =
-        text.split_once('.').is_some_and(|(whole, decimals)| whole.len() < 4 && decimals.len() >= MIN_DECIMALS);
+    let has_long_fraction = text.split_once('.').is_some_and(|(whole, decimals)| {
+        decimals.len() >= MIN_DECIMALS && (whole.len() < 4 || whole.len() + decimals.len() == FLOAT_DIGITS)
+    });
     let has_sign = (text.starts_with('-') && text.contains('.')) || text.contains("e-") || text.contains("e+");
     (has_long_fraction || has_sign) && text.parse::<f64>().is_ok()
 }

@@ -1,0 +1,143 @@
+//! What working GitOps repositories have in them, each beside the mistake that it looks like.
+
+use crate::common::Fixture;
+
+/// The severity and rule of each finding in the first file.
+fn findings(files: &[(&str, &str)]) -> Vec<String> {
+    let fixture: String = files.iter().map(|(path, text)| format!("--- {path}\n{text}\n")).collect();
+    let found = Fixture::new(&fixture).findings(0);
+    found.iter().map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
+}
+
+const NONE: [&str; 0] = [];
+
+fn flux(name: &str, path: &str, rest: &str) -> String {
+    format!(
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}}}\nspec:\n  \
+         interval: 1h\n  prune: true\n  sourceRef: {{kind: GitRepository, name: fleet}}\n  path: {path}\n{rest}"
+    )
+}
+
+/// The findings of a file beside a cluster that deploys the folder `deployed`.
+fn beside_cluster(file: (&str, &str), deployed: &str) -> Vec<String> {
+    let (root, shop) = (flux("root", "./fleet", ""), flux("shop", deployed, ""));
+    let other = format!("{deployed}/other.yaml");
+    let namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}";
+    findings(&[file, ("cluster/root.yaml", &root), ("fleet/shop.yaml", &shop), (&other, namespace)])
+}
+
+const WRONG: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: till}\ndata: {port: 80}";
+
+#[test]
+fn a_folder_is_an_archive_if_its_name_and_the_clusters_agree() {
+    for path in ["archive/till/a.yaml", "apps-disabled/a.yaml", "apps/Old/a.yaml"] {
+        assert_eq!(beside_cluster((path, WRONG), "apps/shop"), ["hint type-mismatch"], "{path}");
+        assert_eq!(findings(&[(path, WRONG)]), ["error type-mismatch"], "{path}");
+    }
+    assert_eq!(beside_cluster(("apps/archive/a.yaml", WRONG), "apps/archive"), ["error type-mismatch"]);
+    assert_eq!(beside_cluster(("apps/golden/a.yaml", WRONG), "apps/shop"), ["error type-mismatch"]);
+    assert_eq!(findings(&[(".archive/a.yaml", WRONG)]), ["hint type-mismatch"]);
+}
+
+#[test]
+fn an_empty_kustomization_matters_only_if_it_may_be_built() {
+    let empty = ("apps/till/kustomization.yaml", "kind: Kustomization\nresources:\n# - till.yaml");
+    assert_eq!(beside_cluster(empty, "apps/shop"), ["hint build-failure"]);
+    assert_eq!(findings(&[empty]), ["error build-failure"]);
+}
+
+#[test]
+fn a_task_elsewhere_may_write_a_missing_file() {
+    let with_task = |command: &str| {
+        let task = format!("- shell: {command}");
+        findings(&[("boot/net/kustomization.yaml", "resources: [made.yaml]"), ("setup/tasks/net.yml", &task)])
+    };
+    assert_eq!(with_task("cd boot/net && render > made.yaml"), ["hint missing-file"]);
+    assert_eq!(with_task("cd boot/dns && render > made.yaml"), ["warning missing-file"]);
+}
+
+#[test]
+fn a_webhook_or_an_external_secret_may_supply_a_variable() {
+    let user = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\ndata:\n  host: web.${DOMAIN}";
+    let apps = flux("apps", "./apps", "  postBuild: {substituteFrom: [{kind: Secret, name: site}]}");
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: site}\nstringData: {ZONE: north}";
+    let with = |other: &str| {
+        findings(&[("apps/web.yaml", user), ("cluster/apps.yaml", &apps), ("boot/a.yaml", secret), ("b.yaml", other)])
+    };
+    let external = |target: &str| {
+        format!(
+            "apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: {{name: a}}\n\
+             spec: {{target: {{name: {target}}}}}"
+        )
+    };
+    let policy = |field: &str| {
+        format!(
+            "apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {{name: a}}\n\
+             spec: {{rules: [{{mutate: {{patchStrategicMerge: {{spec: {{{field}: {{}}}}}}}}}}]}}"
+        )
+    };
+    let webhook = |group: &str| {
+        format!(
+            "apiVersion: admissionregistration.k8s.io/v1\nkind: MutatingWebhookConfiguration\nmetadata: {{name: a}}\n\
+             webhooks: [{{rules: [{{apiGroups: [{group}]}}]}}]"
+        )
+    };
+    for giver in [external("site"), policy("postBuild"), webhook("kustomize.toolkit.fluxcd.io")] {
+        assert_eq!(with(&giver), NONE, "{giver}");
+    }
+    for other in [external("bank"), policy("decryption"), webhook("apps")] {
+        assert_eq!(with(&other), ["warning changed-by-flux"], "{other}");
+    }
+}
+
+const SET: &str = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: shops}\nspec:\n  \
+                   goTemplate: true\n  goTemplateOptions: [missingkey=error]\n  \
+                   generators: [{list: {elements: [{town: bath}]}}]";
+const APPLICATION: &str = "spec: {project: default, destination: {name: home}}";
+
+#[test]
+fn a_parameter_that_is_tested_first_may_be_missing() {
+    let named = |name: &str| {
+        findings(&[("set.yaml", &format!("{SET}\n  template:\n    metadata: {{name: '{name}'}}\n    {APPLICATION}"))])
+    };
+    assert_eq!(named(r#"shop{{ if hasKey . "floor" }}-{{ .floor }}{{ end }}"#), NONE);
+    assert_eq!(named(r#"shop{{ if hasKey . "town" }}-{{ .floor }}{{ end }}"#), ["error build-failure"]);
+    assert_eq!(named("shop{{ if .floor }}-a{{ end }}"), ["error build-failure"]);
+}
+
+#[test]
+fn a_spec_beside_its_template_is_one_mistake() {
+    let set = format!("{SET}\n  template:\n    metadata: {{name: shop}}\n  {APPLICATION}");
+    assert_eq!(findings(&[("set.yaml", &set)]), ["warning unknown-field"]);
+}
+
+fn in_chart(template: &str, values: &str) -> Vec<String> {
+    let chart = "{apiVersion: v2, name: shop, version: 1.0.0}";
+    findings(&[("shop/templates/a.yaml", template), ("shop/values.yaml", values), ("shop/Chart.yaml", chart)])
+}
+
+#[test]
+fn a_call_may_run_on_to_the_next_line() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n      \
+               image: {{printf \"%s:1\"\n        .Values.image}}";
+    assert_eq!(in_chart(pod, "image: shop"), NONE);
+}
+
+#[test]
+fn an_item_that_a_chart_leaves_empty_waits_for_a_value() {
+    let route = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: a}\nspec:\n  \
+                 hostnames:\n    - {{ .Values.host }}";
+    assert!(in_chart(route, "host: null").iter().all(|finding| finding.starts_with("hint")));
+    let written = route.replace("{{ .Values.host }}", "''");
+    assert!(in_chart(&written, "{}").iter().any(|finding| finding.ends_with("invalid-value")));
+}
+
+#[test]
+fn some_changes_to_a_value_do_no_harm() {
+    let of = |text: &str| findings(&[("a.yaml", text)]);
+    assert_eq!(of("env: {RESTART: 007}"), ["hint lost-text"]);
+    assert_eq!(of("env: {AGENT: 007}"), ["warning lost-text"]);
+    assert_eq!(of("speed_of_sha: 19075856763.794998"), NONE);
+    assert_eq!(of("thread_id: 1503435956.000240"), ["warning lost-text"]);
+    assert_eq!(of("token: |\n  {{ .key | b64enc }}"), NONE);
+}
