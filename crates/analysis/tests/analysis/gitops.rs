@@ -128,7 +128,7 @@ fn an_item_that_a_chart_leaves_empty_waits_for_a_value() {
     let route = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: a}\nspec:\n  \
                  hostnames:\n    - {{ .Values.host }}";
     assert!(in_chart(route, "host: null").iter().all(|finding| finding.starts_with("hint")));
-    let written = route.replace("{{ .Values.host }}", "''");
+    let written = route.replace("{{ .Values.host }}", "Shop/a");
     assert!(in_chart(&written, "{}").iter().any(|finding| finding.ends_with("invalid-value")));
 }
 
