@@ -12,6 +12,7 @@ mod helm;
 pub mod hover;
 pub mod ignore;
 pub mod inlay;
+mod lines;
 mod markdown;
 mod names;
 pub mod navigation;

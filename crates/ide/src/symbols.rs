@@ -23,8 +23,8 @@ const MAX_LEVELS: usize = 32;
 /// A larger file is most likely a dump of a cluster.
 const MAX_SEARCHED_BYTES: usize = 8 << 20;
 
-/// An object has few keys at its top.
-const KIND_WITHIN: usize = 16;
+/// A Kubernetes object has few keys at its top.
+pub(crate) const MAX_OBJECT_KEYS: usize = 16;
 
 /// The keys by which an item of a list is known.
 const NAMING_KEYS: [&str; 7] = ["name", "id", "key", "alert", "uses", "path", "host"];
@@ -62,9 +62,9 @@ pub(super) struct Object {
 impl Object {
     fn of(node: Node<'_>) -> Option<Self> {
         let filled = |node: &Node<'_>| matches!(node.kind(), Kind::Scalar(_)) && !node.text().trim().is_empty();
-        let kind = node.get_within(KIND_WITHIN, "kind").filter(filled)?;
+        let kind = node.get_within(MAX_OBJECT_KEYS, "kind").filter(filled)?;
         let (api_version, metadata) =
-            (node.get_within(KIND_WITHIN, "apiVersion"), node.get_within(KIND_WITHIN, "metadata"));
+            (node.get_within(MAX_OBJECT_KEYS, "apiVersion"), node.get_within(MAX_OBJECT_KEYS, "metadata"));
         api_version.or(metadata)?;
         let of_metadata = |key: &str| metadata?.get(key).filter(|value| value.resolved().as_ref().is_some_and(filled));
         let name = of_metadata("name").or_else(|| of_metadata("generateName"));
@@ -165,13 +165,13 @@ fn of_children(collection: Node<'_>, levels: usize) -> Vec<Symbol> {
             return Symbol { name: not_blank(&key.text()), detail, kind, span, name_span: key.span(), children };
         }
         if let Some(object) = Object::of(value)
-            && value.get_within(KIND_WITHIN, "metadata").is_some()
+            && value.get_within(MAX_OBJECT_KEYS, "metadata").is_some()
         {
             return Symbol { children, ..object.symbol };
         }
         let is_scalar = |node: &Node<'_>| matches!(node.kind(), Kind::Scalar(_) | Kind::Alias);
         let named_by =
-            NAMING_KEYS.iter().find_map(|key| value.get_within(KIND_WITHIN, key)).or(Some(value)).filter(is_scalar);
+            NAMING_KEYS.iter().find_map(|key| value.get_within(MAX_OBJECT_KEYS, key)).or(Some(value)).filter(is_scalar);
         let start = value.span().start;
         Symbol {
             name: named_by.map_or_else(|| index.to_string(), |name| not_blank(&name.text())),

@@ -28,14 +28,12 @@ use self::layout::Layout;
 use self::line::{Role, Word};
 use self::probe::Probe;
 use super::fields::Position;
+use super::symbols::MAX_OBJECT_KEYS;
 
 /// A longer list is narrowed to what fits the typed text, since sending it would take longer than making it.
 const MAX_WHOLE_LIST_LENGTH: usize = 200;
 
 const MAX_ITEMS: usize = 1000;
-
-/// A Kubernetes object has few keys at its top.
-const MAX_OBJECT_KEYS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completions {

@@ -23,6 +23,7 @@ use crate::chart::defaults::ValuesFile;
 use crate::chart::outline::{Subject, VALUES};
 use crate::chart::{self, Key, ValuePath};
 use crate::fields::Facts;
+use crate::lines::line_in;
 use crate::markdown;
 
 const MAX_LISTED: usize = 5;
@@ -106,12 +107,8 @@ fn line_link(name: &str, path: &Path, line: usize) -> String {
     markdown::link(&format!("{}, line {line}", whole_code(name)), path, line)
 }
 
-fn line_at(path: &Path, offset: usize, file: File<'_>) -> usize {
-    1 + file.lookup.read(path).unwrap_or_default().bytes().take(offset).filter(|byte| *byte == b'\n').count()
-}
-
 fn link_to(path: &Path, offset: usize, file: File<'_>) -> String {
-    line_link(&path.file_name().unwrap_or_default().to_string_lossy(), path, line_at(path, offset, file))
+    line_link(&path.file_name().unwrap_or_default().to_string_lossy(), path, line_in(path, offset, file.lookup))
 }
 
 fn on_action(file: File<'_>, offset: usize) -> Option<Hover> {
@@ -151,7 +148,7 @@ fn source_of(landing: &Landing, followed: &Followed, file: File<'_>) -> Option<S
     let (name, value) = followed.name_of(landing).zip(followed.value_of(landing))?;
     let Origin { file: path, span, .. } = &value.origin;
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let place = markdown::link(&code(&file_name), path, line_at(path, span.start, file));
+    let place = markdown::link(&code(&file_name), path, line_in(path, span.start, file.lookup));
     Some(format!("{} is {} in {place}.", whole_code(&name), content(value)))
 }
 

@@ -5,7 +5,7 @@ use yamlens_model::file::File;
 use yamlens_model::wording::{code, listed};
 use yamlens_workspace::Lookup;
 
-use super::spelling;
+use crate::lines::line_in;
 use crate::markdown;
 
 const MAX_TARGETS: usize = 5;
@@ -36,7 +36,7 @@ pub(crate) fn paragraphs(file: File<'_>, offset: usize) -> String {
 
 fn described(target: &Target, lookup: &Lookup<'_>) -> String {
     let at = target.name.at();
-    let name = markdown::link(&code(&target.name.name.to_string()), &at.file, spelling::line_of(&at, lookup));
+    let name = markdown::link(&code(&target.name.name.to_string()), &at.file, line_in(&at.file, at.span.start, lookup));
     let namespace = target.namespace.known().map(|it| format!(" in the namespace {}", code(it))).unwrap_or_default();
     let maker = code(target.object.kind());
     match target.kind.name {

@@ -127,9 +127,3 @@ pub(crate) fn stages(name: &Written) -> Vec<Stage> {
     }
     stages
 }
-
-/// Lines count from 1.
-pub(crate) fn line_of(at: &FileRange, lookup: &Lookup<'_>) -> usize {
-    let text = lookup.read(&at.file).unwrap_or_default();
-    1 + text.bytes().take(at.span.start).filter(|byte| *byte == b'\n').count()
-}

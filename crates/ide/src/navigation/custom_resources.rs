@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use yamlens_consumers::DEFINITION_KIND;
 use yamlens_consumers::own_types::objects;
 use yamlens_consumers::schemas::defined_kinds;
 use yamlens_model::Span;
@@ -12,8 +13,6 @@ use yamlens_workspace::{Lookup, Query};
 
 use super::{Cursor, Location, Name, keys_to, nodes_at};
 use crate::symbols::ObjectsIn;
-
-const DEFINITION_KIND: &str = "CustomResourceDefinition";
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Parsed(PathBuf);

@@ -19,8 +19,7 @@ use yamlens_readers::Reader;
 use yamlens_syntax::{Node, Source};
 use yamlens_workspace::{FileId, Lookup, Query, joined};
 
-/// An object has few keys at its top.
-const MAX_OBJECT_KEYS: usize = 16;
+use crate::symbols::MAX_OBJECT_KEYS;
 
 #[derive(Clone)]
 pub(crate) struct NamedPath {

@@ -10,6 +10,7 @@ use yamlens_workspace::{FileId, Lookup, archive_around};
 
 use super::choice::{Choice, shown_path, top_of};
 use super::{Preview, failure_text, share};
+use crate::lines::line_in;
 
 /// How many failures are listed, and how many unknown parts.
 const MAX_NOTES: usize = 20;
@@ -83,8 +84,7 @@ impl Writer<'_> {
             if position == 0 {
                 self.comment(heading, Some(at.clone()));
             }
-            let text = self.lookup.read(&at.file).unwrap_or_default();
-            let line = 1 + text.bytes().take(at.span.start).filter(|byte| *byte == b'\n').count();
+            let line = line_in(&at.file, at.span.start, self.lookup);
             self.comment(&format!("  {}:{line}: {words}", shown_path(&at.file, self.top)), Some(at.clone()));
         }
         if count > MAX_NOTES {

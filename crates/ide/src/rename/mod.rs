@@ -16,7 +16,8 @@ use yamlens_workspace::Lookup;
 
 use self::plan::Plan;
 use crate::edits::FileEdits;
-use crate::names::{self, spelling};
+use crate::lines::line_in;
+use crate::names;
 use crate::navigation::anchors;
 
 /// The text that a rename at an offset replaces. An error says why the name there cannot be renamed.
@@ -53,5 +54,5 @@ pub fn rename(file: File<'_>, offset: usize, new_name: &str) -> Result<Vec<FileE
 fn shown(at: &FileRange, lookup: &Lookup<'_>) -> String {
     let top = at.file.parent().and_then(|folder| lookup.workspace_of(folder)).unwrap_or_default();
     let path = at.file.strip_prefix(&top).unwrap_or(&at.file);
-    whole_code(&format!("{}:{}", path.display(), spelling::line_of(at, lookup)))
+    whole_code(&format!("{}:{}", path.display(), line_in(&at.file, at.span.start, lookup)))
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 
 use memchr::memmem;
-
-const DEFINITION_KIND: &[u8] = b"CustomResourceDefinition";
+use yamlens_consumers::DEFINITION_KIND;
 
 /// A text is searched in parts of this size.
 const PART: usize = 256 << 10;
@@ -29,7 +28,7 @@ pub(super) fn in_stream(mut input: impl Read, size: u64) -> io::Result<Mentions>
     let mut text = Vec::with_capacity(PART.min(size as usize) + 1);
     loop {
         let is_last = input.by_ref().take(PART as u64).read_to_end(&mut text)? < PART;
-        has_definition = has_definition || memmem::find(&text, DEFINITION_KIND).is_some();
+        has_definition = has_definition || memmem::find(&text, DEFINITION_KIND.as_bytes()).is_some();
         if is_last && !has_definition {
             return Ok(Mentions::default());
         }
