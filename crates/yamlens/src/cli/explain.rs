@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use yamlens_analysis::{can_stand_bare, printable, readings};
 use yamlens_readers::{Emitter, Reader, Value};
 
+use super::TextOrJson;
 use crate::disk::text_file::TextFile;
 
 #[derive(clap::Args)]
@@ -15,14 +16,7 @@ pub(super) struct Arguments {
     #[arg(required = true, allow_hyphen_values = true)]
     scalars: Vec<String>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
+    format: TextOrJson,
 }
 
 /// A scalar as it was typed, taken apart.
@@ -67,15 +61,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let scalars = piped.as_ref().map_or(scalars, |text| text.lines().collect());
     let mut out = BufWriter::new(io::stdout().lock());
     let written = scalars.into_iter().map(Typed::new).enumerate().try_for_each(|(index, scalar)| match format {
-        Format::Json => writeln!(out, "{}", as_json(&scalar)),
-        Format::Text => write!(out, "{}{}", if index > 0 { "\n" } else { "" }, as_table(&scalar)),
+        TextOrJson::Json => writeln!(out, "{}", as_json(&scalar)),
+        TextOrJson::Text => write!(out, "{}{}", if index > 0 { "\n" } else { "" }, as_table(&scalar)),
     });
     super::unless_closed(written.and_then(|()| out.flush()))
 }
 
 impl Arguments {
     /// Scalars such as `-.inf` begin with a hyphen, so clap takes a `--format` after the first one for a scalar too.
-    fn with_late_format(&self) -> Result<(Vec<&str>, Format)> {
+    fn with_late_format(&self) -> Result<(Vec<&str>, TextOrJson)> {
         let (mut scalars, mut format) = (Vec::new(), self.format);
         let mut words = self.scalars.iter().map(String::as_str);
         while let Some(word) = words.next() {

@@ -1,19 +1,19 @@
 //! `yamlens fetch`, and `yamlens schemas fetch`, which is its second half.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
+
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use yamlens_analysis::{NamedSchema, printable, without_url_credentials};
+use yamlens_analysis::{NamedSchema, printable};
 use yamlens_consumers::chart::layout::SCHEMA_FILE;
 use yamlens_deploy::WantedChart;
 use yamlens_workspace::{Lookup, RemoteChart};
 
 use super::selection::shown;
 use super::survey::{Selection, Survey};
-use super::{complain, print};
+use super::{complain, print, print_note};
 use crate::copies::{Source, stored_path};
 use crate::fetch::{Change, ChartJob, Fetcher, Schemas, Tally, catalogue_host, ensure_writable, no_cache};
 
@@ -55,10 +55,6 @@ pub(super) fn run(arguments: &Arguments, scope: Scope) -> Result<ExitCode> {
     failures.iter().for_each(|failure| complain(failure));
     print(if report.is_empty() { "Nothing to fetch.\n" } else { &report }.as_bytes())?;
     Ok(run.survey.exit_code(failures.is_empty()))
-}
-
-fn print_note(note: &str) {
-    _ = writeln!(io::stderr(), "note: {}", printable(&without_url_credentials(note)));
 }
 
 impl Run<'_> {

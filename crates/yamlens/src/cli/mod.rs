@@ -17,6 +17,7 @@ mod tracking;
 mod untyped;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
@@ -55,6 +56,14 @@ enum Command {
     ConfigSchema,
 }
 
+/// The output formats of the commands other than `check`.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
 pub(crate) fn run() -> ExitCode {
     let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     let result = match Command::parse() {
@@ -83,12 +92,20 @@ fn complain(message: &str) {
     _ = writeln!(anstream::stderr(), "{red}error{red:#}: {}", printable(&without_url_credentials(message)));
 }
 
+fn print_note(note: &str) {
+    _ = writeln!(io::stderr(), "note: {}", printable(&without_url_credentials(note)));
+}
+
 /// A reader that has seen enough and closed the pipe is no failure, and leaves the exit status as it would have been.
 fn unless_closed(result: io::Result<()>) -> Result<()> {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn working_directory() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the working directory")
 }
 
 fn standard_input() -> Result<Vec<u8>> {

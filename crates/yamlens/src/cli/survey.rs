@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use yamlens_analysis::{Mode, NamedSchema, Project, Typing};
 use yamlens_deploy::WantedChart;
@@ -42,7 +42,7 @@ pub(super) struct Survey {
 impl Survey {
     /// It tells of the files that cannot be read.
     pub(super) fn of(Selection { paths: given, settings }: &Selection) -> Result<Self> {
-        let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+        let cwd = super::working_directory()?;
         let given: Vec<PathBuf> = given.iter().map(|path| paths::absolute(&cwd, path)).collect();
         let configs = settings.configs(&cwd, &given)?;
         let Collected { files, failures, .. } = collect(&given, &cwd, &settings.narrowed(&configs, &cwd, &given)?);

@@ -94,6 +94,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         new.persist(target)?;
         return Ok(());
     }
+    write_anew(path, bytes)
+}
+
+/// Puts a new file at a path in one step. A link there is replaced, and not followed.
+pub(crate) fn write_anew(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().context("it has no folder")?;
     fs::create_dir_all(folder)?;
     // Made as any new file is, so that it gets the usual permissions and not those of a temporary one.

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use ropey::Rope;
@@ -95,7 +95,7 @@ struct Run<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+    let cwd = super::working_directory()?;
     let piped = arguments.paths.iter().any(|path| path == "-")
         || (arguments.stdin_filename.is_some() && arguments.paths == [Path::new(".")]);
     ensure!(!piped || arguments.paths.len() == 1, "`-` cannot be checked together with other paths");

@@ -10,7 +10,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use yamlens_analysis::printable;
 
 use super::report::Results;
 use crate::disk::paths::common_ancestor;
@@ -109,7 +108,7 @@ pub(super) fn write(results: &Results, format: Format, purpose: Purpose) -> Resu
         }
     };
     for note in &results.notes {
-        _ = writeln!(io::stderr(), "note: {}", printable(note));
+        super::print_note(note);
     }
     let has_summary = purpose == Purpose::Diff || matches!(format, Format::Text | Format::Concise | Format::Github);
     if results.summary.is_input_empty && !has_summary {

@@ -8,8 +8,8 @@ use yamlens_analysis::printable;
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_workspace::Lookup;
 
-use super::Format;
 use super::output::Places;
+use crate::cli::TextOrJson;
 
 struct Row {
     depth: usize,
@@ -24,7 +24,7 @@ struct Row {
     state: &'static str,
 }
 
-pub(super) fn deployments(within: &Path, format: Format, cwd: &Path, lookup: &Lookup<'_>) -> String {
+pub(super) fn deployments(within: &Path, format: TextOrJson, cwd: &Path, lookup: &Lookup<'_>) -> String {
     let folder = if within.is_dir() { within } else { within.parent().unwrap_or(within) };
     let graph = graph::graph(folder, lookup);
     let is_wanted = |it: &&Deployment| it.transforms() && graph::written_at(it, lookup).file.starts_with(within);
@@ -44,8 +44,10 @@ pub(super) fn deployments(within: &Path, format: Format, cwd: &Path, lookup: &Lo
         rows.push(Row::of(deployment, depth, &mut places, lookup));
     }
     match format {
-        Format::Text => rows.iter().map(Row::as_text).collect(),
-        Format::Json => format!("{:#}\n", json!({ "deployments": rows.iter().map(Row::as_json).collect::<Vec<_>>() })),
+        TextOrJson::Text => rows.iter().map(Row::as_text).collect(),
+        TextOrJson::Json => {
+            format!("{:#}\n", json!({ "deployments": rows.iter().map(Row::as_json).collect::<Vec<_>>() }))
+        }
     }
 }
 

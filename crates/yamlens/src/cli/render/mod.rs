@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use yamlens_analysis::is_terraform_code;
 use yamlens_analysis::{Project, printable};
 use yamlens_deploy::graph::{self, DeclarationId, Deployment, Root};
 use yamlens_deploy::{helm, index, kustomize};
 use yamlens_workspace::{FileId, Lookup};
 
+use super::TextOrJson;
 use super::files::CheckedFiles;
 use super::selection::{self, shown};
 use crate::disk::paths;
@@ -36,22 +37,15 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     deployment: Option<String>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: TextOrJson,
     #[command(flatten)]
     selection: selection::Arguments,
     #[command(flatten)]
     chart: chart::Arguments,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+    let cwd = super::working_directory()?;
     let path = paths::absolute(&cwd, &arguments.path);
     ensure!(path.exists(), "there is no such file or folder as `{}`", shown(&cwd, &path));
     let configs = arguments.selection.configs(&cwd, &[vec![path.clone()], arguments.chart.files(&cwd)].concat())?;

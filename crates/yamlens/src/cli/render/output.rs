@@ -12,7 +12,7 @@ use yamlens_deploy::rendered::{Layout, Object, ObjectText, Rendered, UNKNOWN_MAR
 use yamlens_model::value::{Content, FileRange, Reason, Value};
 use yamlens_workspace::{FileId, Lookup};
 
-use super::Format;
+use crate::cli::TextOrJson;
 use crate::cli::report::Region;
 use crate::cli::selection::shown;
 
@@ -79,10 +79,10 @@ impl<'a> Output<'a> {
         self.objects.extend_from_slice(&rendered.objects);
     }
 
-    pub(super) fn printed(&mut self, format: Format) -> String {
+    pub(super) fn printed(&mut self, format: TextOrJson) -> String {
         match format {
-            Format::Text => self.objects.iter().map(as_yaml).collect::<Vec<_>>().join("---\n"),
-            Format::Json => {
+            TextOrJson::Text => self.objects.iter().map(as_yaml).collect::<Vec<_>>().join("---\n"),
+            TextOrJson::Json => {
                 let objects: Vec<Json> = self.objects.iter().map(|object| as_json(object, &mut self.places)).collect();
                 format!("{:#}\n", json!({ "objects": objects, "incomplete": self.incomplete }))
             }

@@ -9,14 +9,8 @@ use serde_json::json;
 use yamlens_analysis::{NamedSchema, printable, without_url_credentials};
 
 use super::Survey;
+use crate::cli::TextOrJson;
 use crate::cli::selection::shown;
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(in crate::cli) enum Format {
-    #[default]
-    Text,
-    Json,
-}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct KindRow<'a> {
@@ -42,7 +36,7 @@ struct Counted<Row> {
     documents: usize,
 }
 
-pub(super) fn run(survey: &Survey, format: Format) -> Result<()> {
+pub(super) fn run(survey: &Survey, format: TextOrJson) -> Result<()> {
     let (mut kinds, mut schemas) = (BTreeMap::new(), BTreeMap::new());
     let (mut documents, mut typed) = (0, 0);
     for (typing, count) in &survey.typings {
@@ -58,10 +52,10 @@ pub(super) fn run(survey: &Survey, format: Format) -> Result<()> {
     }
     let (kinds, schemas) = (counted(kinds), counted(schemas));
     let text = match format {
-        Format::Json => {
+        TextOrJson::Json => {
             format!("{}\n", json!({ "documents": documents, "typed": typed, "kinds": kinds, "schemas": schemas }))
         }
-        Format::Text => {
+        TextOrJson::Text => {
             let kinds = table(["Kind", "Types"], kinds.iter().map(|kind| (kind.documents, kind.row.cells())));
             let schemas = table(["Schema", "State"], schemas.iter().map(|one| (one.documents, one.row.cells())));
             format!("{kinds}{schemas}Documents with types: {typed} of {documents}.\n")

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::TextOrJson;
 use super::fetch::{self, Scope};
 use super::survey::{Selection, Survey};
 
@@ -16,7 +17,7 @@ pub(super) enum Command {
     /// Show each kind and schema in the files, and where its types come from
     List {
         #[arg(long, value_enum, default_value_t)]
-        format: list::Format,
+        format: TextOrJson,
         #[command(flatten)]
         selection: Selection,
     },
