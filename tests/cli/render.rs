@@ -86,3 +86,15 @@ fn a_path_that_deploys_nothing_is_an_error() {
         assert!(ran.status == Some(2) && ran.err.contains(words), "{ran:?}");
     }
 }
+
+#[test]
+fn broken_settings_are_not_passed_over() {
+    let files =
+        [("kustomization.yaml", "resources: [a.yaml]\n"), ("a.yaml", SETTINGS), ("yamlens.toml", "mirors = {}\n")];
+    let project = Project::with(&files);
+    for command in ["render", "render --list", "render kustomization.yaml"] {
+        let ran = project.run(command);
+        assert_eq!((ran.status, ran.out.as_str()), (Some(2), ""), "{command}");
+        assert!(ran.err.contains("yamlens.toml:1:1: unknown key `mirors`"), "{}", ran.err);
+    }
+}

@@ -9,15 +9,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use yamlens_analysis::is_terraform_code;
-use yamlens_analysis::{Project, printable};
+use anyhow::{Result, anyhow, bail, ensure};
+use yamlens_analysis::{Project, is_terraform_code, printable};
+use yamlens_consumers::chart::layout::CHART_FILE;
 use yamlens_deploy::graph::{self, DeclarationId, Deployment, Root};
 use yamlens_deploy::{helm, index, kustomize};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::TextOrJson;
 use super::files::CheckedFiles;
+use super::report::Failure;
 use super::selection::{self, shown};
 use crate::disk::paths;
 use output::Output;
@@ -49,8 +50,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let path = paths::absolute(&cwd, &arguments.path);
     ensure!(path.exists(), "there is no such file or folder as `{}`", shown(&cwd, &path));
     let configs = arguments.selection.configs(&cwd, &[vec![path.clone()], arguments.chart.files(&cwd)].concat())?;
-    let settings = configs.settings_for(&path.join("Chart.yaml")).ok();
-    let kubernetes_version = settings.and_then(|it| it.settings.kubernetes_version);
+    // The settings name the Kubernetes release and the mirrors, so without them other objects may come out.
+    let settings = configs.settings_for(&path.join(CHART_FILE));
+    let settings = settings.map_err(|broken| anyhow!("{}", Failure::of_settings(&broken, &cwd)))?.settings;
+    let kubernetes_version = settings.kubernetes_version;
     let project = Project::new(Arc::new(CheckedFiles::new(Vec::new(), None, configs)));
     let snapshot = project.snapshot();
     let lookup = Lookup::new(&project, &snapshot);
