@@ -6,6 +6,7 @@ use std::mem::{Discriminant, discriminant};
 use tower_lsp::lsp_types::{TextEdit, Url};
 use yamlens_analysis::NotFormatted;
 
+use super::markup::without_links;
 use super::view::View;
 
 pub(super) fn edits(View { document, context }: &mut View<'_>, indent: u32) -> Result<Vec<TextEdit>, NotFormatted> {
@@ -28,7 +29,6 @@ impl ShownReasons {
 }
 
 pub(super) fn message(reason: &NotFormatted) -> String {
-    // The name of a deployment is the user's text, and editors make a link of `[a](b)` in a message.
-    let reason = reason.to_string().replace('`', "\"").replace("](", "] (");
+    let reason = without_links(&reason.to_string().replace('`', "\""));
     format!("yamlens has not formatted this file, because {reason}.")
 }

@@ -16,6 +16,7 @@ use tower_lsp::{Client, LanguageServer};
 use yamlens_analysis::Rule;
 
 use super::capabilities::{self, Abilities};
+use super::folders::Folders;
 use super::formatting::{self, ShownReasons};
 use super::preferences::Preferences;
 use super::previews::{self, Previews};
@@ -47,6 +48,12 @@ pub(super) struct Backend {
 pub(super) struct StatusParams {
     text_document: TextDocumentIdentifier,
     position: Option<Position>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct DocumentParams {
+    text_document: TextDocumentIdentifier,
 }
 
 #[derive(Deserialize)]
@@ -124,7 +131,7 @@ impl Backend {
     /// `yamlens/missingCharts`: what `yamlens fetch` would get for a document, and the folder to run it in.
     pub(super) async fn missing_charts(
         &self,
-        StatusParams { text_document, .. }: StatusParams,
+        DocumentParams { text_document }: DocumentParams,
     ) -> Result<Option<Json>> {
         let Some(folder) = fetch_offer::folder(&self.session, &text_document.uri) else { return Ok(None) };
         let charts = fetch_offer::missing_charts(&self.session, &text_document.uri).await;
@@ -132,7 +139,7 @@ impl Backend {
     }
 
     /// `yamlens/deployments`: those that a document can be shown rendered by, each with the URI of its preview.
-    pub(super) async fn deployments(&self, StatusParams { text_document, .. }: StatusParams) -> Result<Vec<Json>> {
+    pub(super) async fn deployments(&self, DocumentParams { text_document }: DocumentParams) -> Result<Vec<Json>> {
         previews::choices(&self.session, &text_document.uri).await.ok_or_else(Error::internal_error)
     }
 
@@ -145,7 +152,7 @@ impl Backend {
     /// fails on that document's worker.
     #[cfg(debug_assertions)]
     pub(super) async fn panic(&self, params: Json) -> Result<Option<()>> {
-        if let Ok(StatusParams { text_document, .. }) = serde_json::from_value(params) {
+        if let Ok(DocumentParams { text_document }) = serde_json::from_value(params) {
             return self.ask(&text_document, |_| panic!("as requested")).await;
         }
         let _session = self.session();
@@ -155,7 +162,7 @@ impl Backend {
     /// `yamlens/hold`: occupies a document's worker until it is cancelled, so that tests can order events without
     /// timing them. It logs a message to the client when it has begun.
     #[cfg(debug_assertions)]
-    pub(super) async fn hold(&self, StatusParams { text_document, .. }: StatusParams) -> Result<Option<()>> {
+    pub(super) async fn hold(&self, DocumentParams { text_document }: DocumentParams) -> Result<Option<()>> {
         let client = self.client.clone();
         let hold = move |view: &mut View<'_>| {
             tokio::spawn(async move { client.log_message(MessageType::LOG, "holding").await });
@@ -320,13 +327,13 @@ impl LanguageServer for Backend {
         if let Some(preview) = preview {
             return Ok(previews::definition(&self.session, preview, position).await.map(Into::into));
         }
-        let folders = symbols::Folders::of(&self.session());
+        let folders = Folders::of(&self.session());
         Ok(self.ask(&text_document, move |view| navigation::definition(view, position, &folders)).await?.flatten())
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let document = params.text_document_position.text_document.clone();
-        let folders = symbols::Folders::of(&self.session());
+        let folders = Folders::of(&self.session());
         self.ask(&document, move |view| navigation::references(view, &params, &folders)).await
     }
 

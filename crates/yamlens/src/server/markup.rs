@@ -1,4 +1,4 @@
-//! Hovers and documentation in the form that the client can show.
+//! Hovers, documentation and notifications in the form that the client can show.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use tower_lsp::lsp_types::{MarkupContent, MarkupKind};
@@ -28,4 +28,9 @@ pub(super) fn plain_text(markdown: &str) -> String {
     }
     text.truncate(text.trim_end().len());
     text
+}
+
+/// The user's text as a part of a notification, in which editors make a link of `[a](b)`.
+pub(super) fn without_links(text: &str) -> String {
+    text.replace("](", "] (")
 }

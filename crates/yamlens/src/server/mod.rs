@@ -12,6 +12,7 @@ mod diagnostics;
 mod edits;
 mod fetch_offer;
 mod files;
+mod folders;
 mod formatting;
 mod handlers;
 mod indexer;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ropey::Rope;
 use tower_lsp::lsp_types::*;
 
-use super::symbols::Folders;
+use super::folders::Folders;
 use super::view::{Context, View};
 
 pub(super) fn definition(

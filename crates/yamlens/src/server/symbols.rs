@@ -1,9 +1,5 @@
 //! The outline of a document, and the search for Kubernetes objects in the workspace.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use ropey::Rope;
 use tokio::task::spawn_blocking;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -11,40 +7,15 @@ use tower_lsp::lsp_types::*;
 use yamlens_analysis::{Symbol, objects_in};
 use yamlens_workspace::Lookup;
 
+use super::folders::Folders;
 use super::positions::Encoding;
-use super::session::{Session, Shared};
+use super::session::Shared;
 use super::view::{Context, View};
+use crate::definitions;
 use crate::locks::lock;
-use crate::{definitions, walk};
 
 /// An editor asks again as the user types on.
 const MAX_MATCHES: usize = 500;
-
-/// The workspace's folders and open files, as they were at one moment.
-pub(super) struct Folders {
-    folders: Vec<PathBuf>,
-    /// The files in those folders, unless the indexer has yet to catch up with a change.
-    indexed: Option<Arc<BTreeSet<PathBuf>>>,
-    open: BTreeSet<PathBuf>,
-}
-
-impl Folders {
-    pub(super) fn of(session: &Session) -> Self {
-        let open = session.documents.values().filter(|open| !open.excluded).filter_map(|open| open.path.clone());
-        let indexed = session.indexed_workspace().map(|workspace| workspace.files);
-        Self { folders: session.folders.clone(), indexed, open: open.collect() }
-    }
-
-    /// This may walk the disk, so it is for a worker.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
-        let walk = || {
-            let configs = Arc::default();
-            Arc::new(self.folders.iter().flat_map(|folder| walk::yaml_files(folder, &configs)).flatten().collect())
-        };
-        let on_disk = self.indexed.clone().unwrap_or_else(walk);
-        on_disk.union(&self.open).cloned().collect()
-    }
-}
 
 pub(super) fn of_document(View { document, context }: &mut View<'_>) -> DocumentSymbolResponse {
     let symbols = document.symbols();

@@ -17,9 +17,11 @@ use yamlens_workspace::{Cancellation, Lookup};
 
 use super::{Setup, Workspace, caught_up, is_too_large};
 use crate::disk::Disk;
+use crate::disk::paths::common_ancestor;
 use crate::locks::lock;
 use crate::server::actions::safely_fixed;
 use crate::server::edits::{self, FileEdits};
+use crate::server::markup::without_links;
 use crate::server::preferences::Preferences;
 use crate::server::session::{CancelOnDrop, Session, Shared};
 
@@ -93,11 +95,10 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
 /// An editor's Undo acts on the file at hand, which need not be among those that were changed.
 fn how_to_undo(files: &[FileEdits]) -> String {
     let paths: Vec<PathBuf> = files.iter().filter_map(|file| file.uri.to_file_path().ok()).collect();
-    let mut folders = paths.iter().take(1).flat_map(|first| first.ancestors().skip(1));
-    let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""));
-    // VS Code would make a link of `[a](b)`.
+    let folders: Vec<PathBuf> = paths.iter().map(|path| path.with_file_name("")).collect();
+    let shared = common_ancestor(&folders).unwrap_or_default();
     let name =
-        |path: &PathBuf| printable(&path.strip_prefix(shared).unwrap_or(path).to_string_lossy()).replace("](", "] (");
+        |path: &PathBuf| without_links(&printable(&path.strip_prefix(&shared).unwrap_or(path).to_string_lossy()));
     let mut names: Vec<String> = paths.iter().take(MAX_NAMED_FILES).map(name).collect();
     if paths.len() > MAX_NAMED_FILES {
         names.push(format!("{} more", paths.len() - MAX_NAMED_FILES));
