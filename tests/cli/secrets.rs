@@ -86,6 +86,28 @@ fn a_value_that_a_chart_puts_into_a_secret_is_hidden_at_both_ends() {
 }
 
 #[test]
+fn a_value_that_only_names_a_secret_is_shown() {
+    let volume = |key: &str| {
+        format!("  - name: {}\n    secret:\n      secretName: \"{{{{ .Values.{key} }}}}\"\n", key.to_lowercase())
+    };
+    let volumes = ["tlsSecret", "passwordSecret", "clientSecret"].map(volume).concat();
+    let pod = format!(
+        "apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers: [{{name: a, image: a}}]\n  volumes:\n{volumes}"
+    );
+    let release = "helmGlobals: {chartHome: ..}\nhelmCharts:\n- name: till\n  valuesInline:\n    tlsSecret: till-tsl\n    \
+                   passwordSecret: a4815\n    clientSecret: b4815\n    otherSecret: 04815\n\
+                   secretGenerator: [{name: till-tls, literals: [a=b]}]\n";
+    let text = printed(&[
+        ("till/Chart.yaml", CHART.1),
+        ("till/templates/pod.yaml", &pod),
+        ("prod/kustomization.yaml", release),
+        ("yamlens.toml", "references.report-all = true\n"),
+    ]);
+    assert!(text.contains("no Secret `till-tsl`; did you mean `till-tls`?"), "{text}");
+    assert!(text.contains("under `passwordSecret`") && text.contains("under `clientSecret`"), "{text}");
+}
+
+#[test]
 fn a_flux_variable_is_hidden_on_its_way_into_or_out_of_a_secret() {
     let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec:\n  \
                 interval: 1m\n  prune: true\n  path: ./app\n  sourceRef: {kind: GitRepository, name: flux-system}\n  \

@@ -40,6 +40,14 @@ pub fn names_secret(name: &str) -> bool {
         || (last == "key" && is_in(before_last, KINDS_OF_KEY))
 }
 
+/// Whether only its last word makes a key a secret, so that it may as well name a Kubernetes Secret: `tlsSecret`.
+/// Under `passwordSecret` or `clientSecret`, people write the secret itself even where a name is wanted.
+pub fn may_hold_name_of_secret(key: &str) -> bool {
+    let words = words_of(key);
+    let Some((last, others)) = words.split_last() else { return false };
+    last == "secret" && !names_secret(&others.join("_")) && others.last().is_none_or(|word| word != "client")
+}
+
 /// Each word that makes a secret has one of these in it. Most names have none, and need not be split into words.
 fn is_start_of_secret_word(letters: &[u8]) -> bool {
     matches!(letters, b"pas" | b"pwd" | b"pin" | b"tok" | b"sec" | b"cre" | b"key" | b"aut" | b"dsn")

@@ -1,4 +1,4 @@
-//! Finds the values that other files put into a Secret.
+//! Finds the values that other files put into a Secret, and those that only name one.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use yamlens_consumers::ChartPart;
 use yamlens_consumers::chart::layout;
 use yamlens_deploy::graph::{self, Deployment};
 use yamlens_deploy::helm::Uses;
+use yamlens_deploy::references::{self, Source};
 use yamlens_model::Span;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::{File, parse_once};
@@ -79,6 +80,24 @@ fn variables_in(value: &Value) -> impl Iterator<Item = &VariableUse> {
         Step::Substituted(substitution) => &substitution.variables[..],
         _ => &[],
     })
+}
+
+/// Where the names begin that the file gives to references to Secrets.
+pub(super) fn names_of_secrets(file: File<'_>) -> Vec<usize> {
+    let Some(id) = file.path.filter(|_| file.usage().is_in_cluster()).map(FileId::new) else { return Vec::new() };
+    let users = graph::users_of(id, file.lookup);
+    let mut sources: Vec<Source> = users.iter().map(|user| Source::Deployment(user.deployment.clone())).collect();
+    if sources.is_empty() {
+        sources.push(Source::Loose(id));
+    }
+    let mut starts = Vec::new();
+    for source in &sources {
+        let contents = references::contents(source, file.lookup);
+        let to_secrets = contents.references.iter().filter(|reference| reference.kind.name == "Secret");
+        let names = to_secrets.filter_map(|reference| Some(reference.name()?.at()));
+        starts.extend(names.filter(|name| name.file == id).map(|name| name.span.start));
+    }
+    starts
 }
 
 /// Whether a `secretGenerator` in the file's folder, or in one above it, names the file. Unlike [`deployed`], this

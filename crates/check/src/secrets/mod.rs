@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 use ropey::Rope;
 use rustc_hash::FxHashSet;
+use yamlens_model::credentials::may_hold_name_of_secret;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Span};
 
@@ -43,6 +44,11 @@ impl Secrets {
         let deployed = landing::deployed(file);
         let is_all_secret = deployed.contains(&landing::WHOLE_FILE) || landing::is_generator_input(file);
         let mut secrets = written::secrets(&text, is_all_secret);
+        let may_be_name = |secret: &Secret| may_hold_name_of_secret(&text[secret.key.clone()]);
+        if !is_all_secret && secrets.iter().any(may_be_name) {
+            let names = landing::names_of_secrets(file);
+            secrets.retain(|secret| !(may_be_name(secret) && names.contains(&secret.span.start)));
+        }
         let marked = findings.iter().filter(|finding| finding.is_secret).map(|finding| finding.span.clone());
         for span in landing::printed_by_chart(file).into_iter().chain(deployed).chain(marked) {
             let leaf = file.source.leaf_at(span.start);
