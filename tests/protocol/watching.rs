@@ -177,6 +177,8 @@ fn a_file_that_is_named_like_helpers_is_not_checked_outside_a_chart() {
     let mut editor = Editor::new();
     editor.open("site/templates/_head.tpl", "<title>: {$title}: [\n");
     editor.assert_pushed("site/templates/_head.tpl", &[]);
+    editor.open("site/templates/NOTES.txt", "To do: this: [\n");
+    editor.assert_pushed("site/templates/NOTES.txt", &[]);
 }
 
 #[test]

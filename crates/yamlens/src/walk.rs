@@ -126,7 +126,10 @@ fn leads_into_empty_folder(link: &Path) -> bool {
 /// A template of a chart that makes no manifest: `templates/NOTES.txt`, or one like `templates/_helpers.tpl`.
 fn is_helm_helper(path: &Path) -> bool {
     let is_templates = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").exists();
+    is_named_like_helper(path) && path.ancestors().any(is_templates)
+}
+
+pub(crate) fn is_named_like_helper(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let is_named_so = name == "NOTES.txt" || (name.starts_with('_') && name.ends_with(".tpl"));
-    is_named_so && path.ancestors().any(is_templates)
+    name == "NOTES.txt" || (name.starts_with('_') && name.ends_with(".tpl"))
 }

@@ -18,7 +18,7 @@ const languages = [...yamlLanguages, "helm"];
 /** These are served whatever language VS Code takes them for. */
 const patterns = [
   "**/*.{yml,yaml}.{erb,tftpl,gotmpl,j2,tmpl}",
-  "**/templates/**/_*.tpl",
+  "**/templates/**/{_*.tpl,NOTES.txt}",
   "**/*.{tf,tofu}",
   "**/{user-data,vendor-data,network-config}",
 ];

@@ -12,6 +12,7 @@ use super::capabilities::Abilities;
 use super::positions::Encoding;
 use super::preferences::Preferences;
 use crate::config::{Configs, FileSettings};
+use crate::walk;
 
 /// The session as it was when the work was asked for. Later messages do not show in it.
 pub(super) struct Context {
@@ -59,10 +60,9 @@ pub(super) fn settings_of(configs: &Configs, path: Option<&Path>) -> (FileSettin
     }
 }
 
-/// Editors send every file that is named like a chart's helpers, but other template engines have such names too.
+/// Editors send every file that is named like a chart's helpers or notes, but other projects have such names too.
 fn is_stray_helper(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('_') && name.ends_with(".tpl") && !path.ancestors().any(|above| above.join("Chart.yaml").exists())
+    walk::is_named_like_helper(path) && !path.ancestors().any(|above| above.join("Chart.yaml").exists())
 }
 
 /// A document that has the text and the settings of its context.
