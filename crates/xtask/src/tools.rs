@@ -68,6 +68,23 @@ pub(crate) fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
     })
 }
 
+/// The Kustomize that the recorded verdicts are from.
+pub(crate) fn kustomize() -> Result<PathBuf> {
+    Ok(conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize"))
+}
+
+pub(crate) fn flux() -> Result<PathBuf> {
+    Ok(conda("flux", &["flux=2.8.8"])?.join("bin/flux"))
+}
+
+pub(crate) fn helm(version: &str) -> Result<PathBuf> {
+    Ok(conda(&format!("helm-{version}"), &[&format!("kubernetes-helm={version}")])?.join("bin/helm"))
+}
+
+pub(crate) fn opentofu() -> Result<PathBuf> {
+    Ok(conda("opentofu", &["opentofu=1.11"])?.join("bin/tofu"))
+}
+
 /// Installs PyPI packages into a virtual environment. Their programs are in `bin` under the result.
 pub(crate) fn pip(name: &str, packages: &[&str]) -> Result<PathBuf> {
     install_once(name, packages, |prefix| {
@@ -117,7 +134,7 @@ pub(crate) fn tofu(folder: &Path, expression: &str) -> Result<Vec<String>> {
     let (question, settings) = (folder.join("question"), folder.join("settings"));
     fs::write(&question, format!("jsonencode({expression})\n"))?;
     fs::write(&settings, "")?;
-    let mut tofu = Command::new(conda("opentofu", &["opentofu=1.11"])?.join("bin/tofu"));
+    let mut tofu = Command::new(opentofu()?);
     tofu.arg("console").current_dir(folder).env("TF_CLI_CONFIG_FILE", settings).stdin(fs::File::open(question)?);
     let quoted_json: String = serde_json::from_str(&output(&mut tofu)?)?;
     Ok(serde_json::from_str(&quoted_json)?)

@@ -42,7 +42,7 @@ pub(super) fn definition_texts(args: &Args) -> Result<Vec<String>> {
 }
 
 fn flux_definitions() -> Result<String> {
-    let flux = tools::conda("flux", &["flux=2.8.8"])?.join("bin/flux");
+    let flux = tools::flux()?;
     let manifests = tools::output(Command::new(flux).args(["install", "--export"]))?;
     let definitions = manifests.split("\n---\n").filter(|text| text.contains("\nkind: CustomResourceDefinition\n"));
     Ok(definitions.collect::<Vec<_>>().join("\n---\n"))

@@ -10,7 +10,7 @@ use super::trials::{self, Verdict};
 use crate::tools;
 
 pub(super) fn answers(texts: &[String]) -> Result<Vec<Answer>> {
-    let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
+    let kustomize = tools::kustomize()?;
     let folder = tempfile::tempdir()?;
     for entry in fs::read_dir(trials::folder().join("kustomization"))? {
         let entry = entry?;

@@ -11,7 +11,7 @@ use super::{Bench, median, row, table};
 use crate::tools;
 
 pub(super) fn compare(bench: &Bench, charts: &[PathBuf]) -> Result<()> {
-    let helm = tools::conda("helm-4.2", &["kubernetes-helm=4.2"])?.join("bin/helm");
+    let helm = tools::helm("4.2")?;
     let columns = ["Chart", "check", "helm template", "Times as fast", "Keystroke on a number: median", "slowest"];
     table("Real charts, ms", &columns);
     for chart in charts {

@@ -25,7 +25,7 @@ enum Editor {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let server = tools::yamlens()?;
-    let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
+    let kustomize = tools::kustomize()?;
     let wanted = |editor| args.editor.is_none_or(|only| only == editor);
     if wanted(Editor::Nvim) {
         nvim::test(&server, &kustomize, &args.only)?;

@@ -28,9 +28,9 @@ impl Judges {
     pub(super) fn install(file: Option<PathBuf>) -> Result<Self> {
         let kept = file.as_ref().filter(|file| file.exists()).map(fs::read).transpose()?;
         Ok(Self {
-            kustomize: tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize"),
-            flux: tools::conda("flux", &["flux=2.8.8"])?.join("bin/flux"),
-            tofu: tools::conda("opentofu", &["opentofu=1.11"])?.join("bin/tofu"),
+            kustomize: tools::kustomize()?,
+            flux: tools::flux()?,
+            tofu: tools::opentofu()?,
             verdicts: kept.map(|json| serde_json::from_slice(&json)).transpose()?.unwrap_or_default(),
             file,
         })

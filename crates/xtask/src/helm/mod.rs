@@ -56,11 +56,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return survey::run(folder);
     }
     if args.record_rendering {
-        return record::run(&install_helm(&args.helm)?);
+        return record::run(&tools::helm(&args.helm)?);
     }
-    let (helm, yamlens) = (install_helm(&args.helm)?, tools::yamlens()?);
+    let (helm, yamlens) = (tools::helm(&args.helm)?, tools::yamlens()?);
     if !args.mutate.is_empty() {
-        let programs = real::Programs { helms: [helm, install_helm(OLDER_HELM)?], yamlens };
+        let programs = real::Programs { helms: [helm, tools::helm(OLDER_HELM)?], yamlens };
         return real::run(&programs, &args.mutate, args.slips, args.seed, args.save_slips.as_deref());
     }
     if args.tries > 0 {
@@ -73,10 +73,6 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         compare_verdicts(&helm, &yamlens, args)?;
     }
     Ok(())
-}
-
-pub(crate) fn install_helm(version: &str) -> Result<PathBuf> {
-    Ok(tools::conda(&format!("helm-{version}"), &[&format!("kubernetes-helm={version}")])?.join("bin/helm"))
 }
 
 fn compare_verdicts(helm: &Path, yamlens: &Path, args: &Args) -> Result<()> {

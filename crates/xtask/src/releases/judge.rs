@@ -35,7 +35,7 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn start(hosts: &'a Hosts, scratch: &Path) -> Result<Self> {
-        let kustomize = tools::conda("kustomize", &["kustomize=5.7.1"])?.join("bin/kustomize");
+        let kustomize = tools::kustomize()?;
         Ok(Self { hosts, cluster: Cluster::start(&[Cluster::ANY_CLASS])?, scratch: scratch.into(), kustomize })
     }
 

@@ -8,7 +8,7 @@ mod program;
 mod repository;
 mod slips;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -63,7 +63,7 @@ struct Trial {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let temporary = tempfile::tempdir()?;
     let scratch = std::path::absolute(args.keep.as_deref().unwrap_or(temporary.path()))?;
-    let hosts = Hosts::start(&scratch, crate::helm::install_helm("4.2")?)?;
+    let hosts = Hosts::start(&scratch, tools::helm("4.2")?)?;
     let top = scratch.join("repository");
     tools::run(Command::new("cp").arg("-R").arg(&args.repository).arg(&top))?;
     let charts = Charts::prepare(&args.charts, &hosts)?;
@@ -72,10 +72,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
     // Every other chart goes to the registry.
     let (mut archives, mut served) = (BTreeMap::new(), BTreeMap::new());
-    let wanted: BTreeMap<_, _> = releases.iter().map(|it| ((&it.chart, &it.version), ())).collect();
-    let mut names: Vec<&String> = wanted.keys().map(|(name, _)| *name).collect();
+    let wanted: BTreeSet<_> = releases.iter().map(|it| (&it.chart, &it.version)).collect();
+    let mut names: Vec<&String> = wanted.iter().map(|(name, _)| *name).collect();
     names.dedup();
-    for (name, version) in wanted.into_keys() {
+    for (name, version) in wanted {
         let archive = charts.package(name, version, &scratch, &hosts)?;
         let is_in_registry = names.iter().step_by(2).any(|other| *other == name);
         let address = if is_in_registry { hosts.push(&archive, name)? } else { hosts.publish(&archive, name)? };
