@@ -41,6 +41,7 @@ jobs:
           python-version: "3.13"
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
       - run: pip install --requirement .ci/release-requirements.txt
+      - run: cargo xtask notices
       - run: .ci/dist dist "$TARGET"
       - name: Package the extension
         if: ${{ !endsWith(matrix.target, 'musl') }}

@@ -13,6 +13,7 @@ mod fuzz;
 mod helm;
 mod install;
 mod kustomize;
+mod notices;
 mod parsers;
 mod promtool;
 mod recordings;
@@ -47,7 +48,7 @@ enum Task {
     Flow(flow::Args),
     /// Compare `yamlens render` with `flux build` on the Flux Kustomizations of real repositories
     Flux(flux::Args),
-    /// Fuzz the parser, the readers, the fixer and edit sequences
+    /// Run the properties in crates/fuzz under libFuzzer
     Fuzz(fuzz::Args),
     /// Compare the verdicts on Helm charts with what real Helm renders
     Helm(helm::Args),
@@ -57,6 +58,8 @@ enum Task {
     Kustomization(api_server::Args),
     /// Record real Kustomize's output for the builder's test cases
     Kustomize,
+    /// Gather the licences of the crates and tables in the program, for its packages
+    Notices,
     /// Compare the models of readers and emitters with the real parsers
     Parsers(parsers::Args),
     /// Compare the verdicts on PromQL, durations, alert templates and regular expressions with real promtool
@@ -95,6 +98,7 @@ fn main() -> anyhow::Result<()> {
         Task::InstallCheck(args) => install::run(&args),
         Task::Kustomization(args) => api_server::run_kustomization(&args),
         Task::Kustomize => kustomize::run(),
+        Task::Notices => notices::run(),
         Task::Parsers(args) => parsers::run(&args),
         Task::Promtool(args) => promtool::run(&args),
         Task::Releases(args) => releases::run(&args),

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use crate::tools;
+use crate::{notices, tools};
 
 pub(crate) fn run() -> Result<()> {
     let package = build(&tools::packaged_yamlens()?)?;
@@ -22,6 +22,7 @@ pub(super) fn build(server: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     fs::create_dir_all(extension().join("dist"))?;
     fs::copy(server, extension().join(format!("dist/yamlens{EXE_SUFFIX}")))?;
+    fs::copy(notices::write()?, extension().join("dist/server-notices.txt"))?;
     fs::copy(tools::root().join("LICENSE"), extension().join("LICENSE"))?;
     tools::run(npm().args(["ci", "--ignore-scripts", "--no-audit", "--prefer-offline", "--loglevel=error"]))?;
     tools::run(

@@ -9,11 +9,16 @@ use super::machine::Machine;
 use super::release_host::{self, REPOSITORY};
 use super::trial::{expect_status, finds_and_fixes, hook_finds_and_fixes};
 use super::{Builds, action, sarif, target, wheel};
-use crate::tools;
+use crate::{notices, tools};
 
 pub(super) fn check(python_tools: &Path, builds: Builds) -> Result<()> {
     let release = target().join("packages");
     let wheel = wheel::build(builds.command("bash"), &release)?;
+
+    // A zip file lists its names as they are.
+    let has_notices =
+        String::from_utf8_lossy(&std::fs::read(&wheel)?).contains(&format!("licenses/{}", notices::FILE_NAME));
+    ensure!(has_notices, "the wheel has no third-party notices");
 
     let with_pip = pip_install(&wheel, python_tools)?;
     let program = with_pip.path("venv/bin/yamlens");

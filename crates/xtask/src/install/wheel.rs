@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::tools;
+use crate::{notices, tools};
 
 const REQUIREMENTS: &str = include_str!("../../../../.ci/release-requirements.txt");
 
@@ -26,6 +26,7 @@ pub(super) fn build(mut bash: Command, folder: &Path) -> Result<PathBuf> {
             fs::remove_file(entry.path())?;
         }
     }
+    notices::write()?;
     tools::run(bash.arg(tools::root().join(".ci/dist")).arg(folder).env("PATH", tools::path_with(&builders)?))?;
     let mut files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
     files.find(|file| file.extension().is_some_and(|ending| ending == "whl")).context("no wheel was built")
