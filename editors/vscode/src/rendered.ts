@@ -2,6 +2,7 @@ import { Disposable, EventEmitter, languages, Uri, ViewColumn, window, workspace
 import type { TextDocumentContentProvider } from "vscode";
 import { runningClient } from "./commands";
 import { servedEditor } from "./editor";
+import { forEditor, forServer } from "./preview-uri";
 import { deployments, previewScheme } from "./protocol";
 import type { Server } from "./server";
 
@@ -16,16 +17,13 @@ export async function showRendered(server: Server, file?: string | Uri): Promise
   if (choices.length === 0) {
     return void window.showInformationMessage("No kustomization, chart, release or Terraform module reads this file.");
   }
-  const items = choices.map(({ label, detail, uri }) => ({ label, description: detail, uri }));
+  const items = choices.map((choice) => ({ label: choice.label, description: choice.detail, uri: forEditor(choice) }));
   const options = { placeHolder: "Pick the deployment to render this file in", matchOnDescription: true };
   const picked = items.length === 1 ? items[0] : await window.showQuickPick(items, options);
   if (!picked) return;
 
   // The preview has the name of its file, which may be a template or Terraform code.
-  const preview = await languages.setTextDocumentLanguage(
-    await workspace.openTextDocument(Uri.parse(picked.uri)),
-    "yaml",
-  );
+  const preview = await languages.setTextDocumentLanguage(await workspace.openTextDocument(picked.uri), "yaml");
   await window.showTextDocument(preview, { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false });
 }
 
@@ -35,19 +33,21 @@ export function providePreviews(server: Server): Disposable {
   const changed = new EventEmitter<Uri>();
   const provider: TextDocumentContentProvider = {
     onDidChange: changed.event,
-    provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? "# Rendering…\n",
+    provideTextDocumentContent: (uri) => texts.get(forServer(uri).toString()) ?? "# Rendering…\n",
   };
   return Disposable.from(
     changed,
     workspace.registerTextDocumentContentProvider(previewScheme, provider),
     server.onDidRender((rendered) => {
-      const uri = Uri.parse(rendered.uri);
-      texts.set(uri.toString(), rendered.text);
-      changed.fire(uri);
+      const key = Uri.parse(rendered.uri).toString();
+      texts.set(key, rendered.text);
+      for (const { uri } of workspace.textDocuments) {
+        if (forServer(uri).toString() === key) changed.fire(uri);
+      }
     }),
     workspace.onDidCloseTextDocument((document) => {
       // A change of language closes a document too, but only in name.
-      if (document.isClosed) texts.delete(document.uri.toString());
+      if (document.isClosed) texts.delete(forServer(document.uri).toString());
     }),
   );
 }

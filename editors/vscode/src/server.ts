@@ -1,17 +1,21 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { commands, EventEmitter, window, workspace, type LogOutputChannel } from "vscode";
+import { commands, EventEmitter, Uri, window, workspace, type LogOutputChannel } from "vscode";
 import {
   CloseAction,
   DidChangeConfigurationNotification,
   DocumentFormattingRequest,
   LanguageClient,
+  MessageType,
+  ShowMessageNotification,
   type DynamicFeature,
   type ErrorHandler,
   type InitializeParams,
+  type ShowMessageParams,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { forServer } from "./preview-uri";
 import { fetchCommand, previewScheme, rendered, ruleScheme, servedDocuments, showRenderedCommand } from "./protocol";
 import type { Rendered } from "./protocol";
 import { settings } from "./settings";
@@ -39,6 +43,13 @@ class Client extends LanguageClient {
     const method = "registrationType" in feature ? feature.registrationType.method : undefined;
     if (method !== DocumentFormattingRequest.method) super.registerFeature(feature);
   }
+}
+
+/** VS Code cuts a notification to one line unless it has a button. */
+function showWhole({ type, message }: ShowMessageParams): void {
+  if (type === MessageType.Error) void window.showErrorMessage(message, "OK");
+  else if (type === MessageType.Warning) void window.showWarningMessage(message, "OK");
+  else void window.showInformationMessage(message, "OK");
 }
 
 /** Starts and stops the language server, and tells the user when it fails. */
@@ -132,6 +143,7 @@ export class Server {
       {
         documentSelector: [...servedDocuments, { scheme: previewScheme }],
         outputChannel: this.log,
+        uriConverters: { code2Protocol: (uri) => forServer(uri).toString(), protocol2Code: (uri) => Uri.parse(uri) },
         initializationOptions: () => ({ ...settings(), ruleLink: `${ruleScheme}:/` }),
         initializationFailedHandler: () => false,
         errorHandler,
@@ -145,6 +157,7 @@ export class Server {
       },
     );
     const standard = client.createDefaultErrorHandler(automaticRestarts);
+    client.onNotification(ShowMessageNotification.type, showWhole);
     client.onNotification(rendered, (preview) => {
       this.renderedAgain.fire(preview);
     });

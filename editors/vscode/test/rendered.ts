@@ -35,7 +35,7 @@ session("rendered", { files }, async (step, code) => {
   await step("the one that is picked opens beside the file", async () => {
     await page.keyboard.press("Enter");
     await code.showsPreview(/^# Rendered by the kustomization prod$.*^name: prod-shop$/ms);
-    await code.showsTabs(/^deployment.yaml \(rendered\)$/m);
+    await code.showsTabs(/^deployment.yaml \(kustomization prod\)$/m);
   });
 
   await step("it follows typing", async () => {

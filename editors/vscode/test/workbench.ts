@@ -78,6 +78,7 @@ export class Workbench {
   showsTabs = (pattern: RegExp) => this.shows(".tab .label-name", pattern);
   showsHover = (pattern: RegExp) => this.shows(".monaco-hover", pattern);
   showsNotification = (pattern: RegExp) => this.shows(".notification-list-item-message", pattern);
+  showsInFull = (pattern: RegExp) => this.shows(".notification-list-item.expanded", pattern);
   showsStatus = (pattern: RegExp) => this.shows(".statusbar-item", pattern);
 
   async showsMarks(expected: { error: number; warning: number }): Promise<void> {
