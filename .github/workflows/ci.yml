@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # Cargo cannot install from a shallow clone.
+          # Neovim's vim.pack clones this checkout.
           fetch-depth: 0
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
