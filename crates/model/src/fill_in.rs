@@ -88,14 +88,15 @@ fn refers_to_secret(text: &str) -> bool {
     })
 }
 
-/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `wipe-HOSTNAME`, which have such a name inside.
+/// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `shop.MYDOMAIN.com`, which have such a name inside.
 fn is_variable_name(text: &str) -> bool {
     let is_capitals = |word: &str| word.bytes().filter(u8::is_ascii_uppercase).count() >= 2;
     let mut runs = text.split(|c: char| !(c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'));
     let has_long_name = runs.any(|run| run.split('_').filter(|word| is_capitals(word)).count() >= 2);
     // URL-safe base64 has such runs by chance, among its small letters.
     let is_scrambled = text.len() > 40 && !text.contains([' ', '/', '.', ':']) && text.contains(char::is_lowercase);
-    let has_thing = text.split(['-', '.']).any(|part| THINGS.contains(&part));
+    let is_thing = |part: &str| THINGS.contains(&part.strip_prefix("MY").or(part.strip_prefix("YOUR")).unwrap_or(part));
+    let has_thing = text.split(['-', '.']).any(is_thing);
     (has_thing || has_long_name) && !is_scrambled && !text.contains('\n')
 }
 
@@ -144,10 +145,13 @@ fn asks(text: &str) -> bool {
         || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"] | [_, .., "in" | "as", "base64"])
 }
 
-/// `someSecretName`, `SomeHost`.
+/// `someSecretName`, `SomeHost`, `some-secret`.
 fn is_any_such_thing(text: &str) -> bool {
     let thing = text.strip_prefix("some").or_else(|| text.strip_prefix("Some"));
-    thing.is_some_and(|thing| thing.starts_with(char::is_uppercase) && thing.chars().all(char::is_alphanumeric))
+    thing.is_some_and(|thing| match thing.strip_prefix(['-', '_']) {
+        Some(word) => THINGS.iter().any(|known| known.eq_ignore_ascii_case(word)),
+        None => thing.starts_with(char::is_uppercase) && thing.chars().all(char::is_alphanumeric),
+    })
 }
 
 #[cfg(test)]
@@ -158,7 +162,8 @@ mod tests {
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
-                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName";
+                     base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName|\
+                     some-token";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }
@@ -166,9 +171,16 @@ mod tests {
 
     #[test]
     fn a_name_in_capitals_is_fill_in_text_but_not_marked() {
-        for text in
-            ["SERVICE_PORT", "PORT", "DISK_SIZEGi", "app-BUILD_ID", "wipe-HOSTNAME", "job-TIMESTAMP", "ROUND_ROBIN"]
-        {
+        for text in [
+            "SERVICE_PORT",
+            "PORT",
+            "DISK_SIZEGi",
+            "app-BUILD_ID",
+            "wipe-HOSTNAME",
+            "a.MYHOST.io",
+            "job-TIMESTAMP",
+            "ROUND_ROBIN",
+        ] {
             assert!(is_fill_in(text) && !is_marked_for_filling(text), "{text}");
         }
     }
@@ -176,7 +188,7 @@ mod tests {
     #[test]
     fn wrong_values_are_not() {
         let texts = "|8080|NO|TRUE|HTTP|TCP|1GB|512MB|50%|1_000|hunter2|p@ssword|my_port|a@b.example|>=1 <2|<1.2>|x|\
-                     {\"a\": 1}|10%-20%|here|Something|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
+                     {\"a\": 1}|10%-20%|here|Something|some-Shop|postgres://db|<a>\n</a>|q83vEjRWeJAB_CDq83vEjRWeJCrze8SNFZ4kKvN7xI0VniQ";
         for text in texts.split('|') {
             assert!(!is_fill_in(text), "{text}");
         }
