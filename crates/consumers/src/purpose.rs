@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::File;
 use yamlens_workspace::Lookup;
+
+use crate::chart::layout::CHART_FILE;
 
 /// What a file is there for. The later ones have the less reason to be right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +78,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             return Purpose::Installed;
         } else if holds_tests(name, &parent, lookup) {
             purpose = Purpose::Test;
-        } else if is_archive(name) {
+        } else if is_archive(name) || (parent == top && is_collection_of_archives(name, top, lookup)) {
             purpose = purpose.max(Purpose::Archived);
         } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
             purpose = purpose.max(Purpose::Record);
@@ -89,6 +92,12 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
 fn is_archive(name: &str) -> bool {
     let is_set_apart = name.strip_prefix(['_', '.']).is_some_and(is_word_for_disuse);
     is_set_apart || name == "archived" || name.starts_with("archived-")
+}
+
+/// At the top of a workspace it is no application, unless it is itself a chart or a kustomization.
+fn is_collection_of_archives(name: &str, top: &Path, lookup: &Lookup<'_>) -> bool {
+    let has = |file: &str| lookup.exists(&top.join(name).join(file));
+    matches!(name, "archive" | "archives") && !has(CHART_FILE) && !KUSTOMIZATION_NAMES.into_iter().any(has)
 }
 
 /// Whether a folder, given from the top of its workspace, is named as if it were out of use. An application may have

@@ -74,3 +74,12 @@ fn a_word_in_place_of_a_number_is_filled_in_by_a_test() {
     assert_eq!(findings("tests/a.yaml", &pod("\"30\""), &[]), ["error type-mismatch"]);
     assert_eq!(findings("deploy/a.yaml", &pod("deadline"), &[]), ["error type-mismatch"]);
 }
+
+#[test]
+fn an_archive_at_the_top_is_no_application() {
+    for path in ["archives/shop/a.yaml", "archive/a.yaml"] {
+        assert_eq!(findings(path, NO_IMAGE, &[]), ["hint missing-field"], "{path}");
+    }
+    assert_eq!(findings("apps/archive/a.yaml", NO_IMAGE, &[]), ["error missing-field"]);
+    assert_eq!(findings("archive/a.yaml", NO_IMAGE, &["archive/Chart.yaml"]), ["error missing-field"]);
+}
