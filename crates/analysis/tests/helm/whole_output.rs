@@ -339,3 +339,32 @@ fn a_first_line_that_is_indented_alone_is_a_warning() {
     assert!(marks(&format!("  {POD}"), "", 0).contains(&"warning misprinted apiVersion".into()));
     assert_eq!(marks("  apiVersion: v1\n  kind: Namespace\n  metadata: {name: a}\n", "", 0).len(), 0);
 }
+
+#[test]
+fn a_text_with_a_gap_for_the_installer_is_not_judged() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n      \
+               image: \"{{ .Values.registry }}/{{ .Values.name }}:1\"\n";
+    assert_eq!(marks(pod, "size: 1", 0), NONE);
+    assert_eq!(marks(pod, "registry: a.example\nname: Shop", 0).len(), 1);
+    let rule = "apiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nmetadata: {name: a}\nspec:\n  groups:\n    \
+                - name: a\n      rules:\n        - alert: A\n          expr: up >  {{ .Values.limit }}\n";
+    assert_eq!(marks(rule, "size: 1", 0), NONE);
+}
+
+#[test]
+fn a_stray_key_is_reported_once_if_a_named_template_prints_its_value() {
+    chart(
+        r#"
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: Namespace
+        metadata:
+          name: shop
+          owner: {{ include "owner" . }}
+          ^^^^^ warning unknown-field
+        --- templates/_names.tpl
+        {{ define "owner" }}{{ printf "%s-team" .Release.Name }}{{ end }}
+        "#,
+    )
+    .check();
+}

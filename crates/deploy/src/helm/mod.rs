@@ -7,6 +7,7 @@ mod branches;
 mod deployment;
 pub(crate) mod functions;
 mod inputs;
+mod left_open;
 mod printed_yaml;
 mod render;
 pub mod set;
@@ -14,5 +15,6 @@ mod templates;
 
 pub use branches::*;
 pub use deployment::{inputs_of_chart, installable_chart, render_defaults};
+pub use left_open::has_default_release_name;
 pub(crate) use render::values_by_chart;
 pub use render::{ChartValues, DEFAULT_RELEASE_NAME, Release, render};

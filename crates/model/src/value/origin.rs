@@ -64,6 +64,8 @@ pub enum Step {
     MadeFrom(Arc<Value>),
     /// A named template has printed it, for the action that is written here.
     Included(FileRange),
+    /// A template has printed it under a key that is written here, in another file.
+    KeyedAt(FileRange),
     /// Other values could add to it: a template has printed an empty one in it, or has skipped a branch beside a key.
     LeftOpen,
     /// A template has printed its key twice, and this is the later value.

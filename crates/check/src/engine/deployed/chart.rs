@@ -8,7 +8,7 @@ use std::sync::Arc;
 use yamlens_consumers::chart::dependencies::Dependencies;
 use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE, is_named_like_values};
 use yamlens_consumers::chart::values;
-use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
+use yamlens_deploy::helm::has_default_release_name;
 use yamlens_deploy::rendered::{Object, ObjectText, Part};
 use yamlens_model::Finding;
 use yamlens_model::finding::{LeadIn, RelatedKind};
@@ -31,10 +31,7 @@ pub(super) fn is_left_to_the_installer(finding: &Finding, Part { value, is_key }
         let holder = object.value.descendants().find(holds_it);
         return is_open(value) || holder.is_some_and(|holder| is_open(holder));
     }
-    let is_name =
-        |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    let has_release_name = value.text().is_some_and(|text| text.contains(DEFAULT_RELEASE_NAME) && is_name(text));
-    !is_key && !is_collection && (is_open(value) || has_release_name)
+    !is_key && !is_collection && (is_open(value) || value.text().is_some_and(has_default_release_name))
 }
 
 /// Whether a template has printed it from a document of a values file that Helm 3 does not read.
@@ -51,6 +48,10 @@ pub(super) fn relocated(
 ) -> (FileId, Finding) {
     let origin = &value.origin;
     let included = origin.steps().find_map(|step| if let Step::Included(at) = step { Some(at) } else { None });
+    let keyed_at = origin.steps().find_map(|step| if let Step::KeyedAt(at) = step { Some(at) } else { None });
+    if let Some(key) = keyed_at.filter(|key| is_key && included.is_some_and(|action| action.file == key.file)) {
+        return (key.file, placed.1.copied_to(key.span.clone()));
+    }
     let printing = origin.printing();
     let Some(action) = included.or(printing.map(|printing| &printing.at)) else {
         return match given_part(origin, lookup).filter(|_| !is_key) {

@@ -169,8 +169,9 @@ impl<'a> ObjectReader<'a> {
         if Trait::JudgesType.holds_for(finding) && !matches!(visited.kind(), Kind::Scalar(_)) {
             return Subject::Shape(visited);
         }
-        let leaf = self.walker.file.source.leaf_before(finding.span.start);
-        let marked = leaf.filter(|leaf| leaf.span().start == finding.span.start).unwrap_or(visited);
+        let start = finding.span.start;
+        let leaf = self.walker.file.source.leaf_before(start);
+        let marked = leaf.filter(|leaf| leaf.span().start == start || leaf.span().contains(&start)).unwrap_or(visited);
         Subject::Content(marked.as_child().filter(|_| is_key(marked)).map_or(marked, |entry| entry.value))
     }
 }

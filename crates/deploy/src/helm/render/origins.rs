@@ -15,6 +15,7 @@ use yamlens_workspace::FileId;
 use super::builtins::{assumed_helm_id, assumed_version_id};
 use super::files::{File, Files};
 use crate::helm::inputs::VALUES;
+use crate::helm::left_open::with_edges;
 use crate::helm::printed_yaml;
 use crate::rendered::{Failure, HelmFailure, TemplateError};
 
@@ -79,9 +80,7 @@ impl<'a, 'u> Tracer<'a, 'u> {
             return self.executed.text.marks_in(span);
         }
         // A value that prints nothing has an empty mark, which may stand after some blanks.
-        let rest = &self.text()[span.start..];
-        let blanks_end = self.text().len() - rest.trim_start_matches(' ').len();
-        let near = self.executed.text.marks_in(&(span.start.saturating_sub(1)..blanks_end + 1));
+        let near = self.executed.text.marks_in(&with_edges(span, self.text()));
         near.iter()
             .position(|mark| mark.span.is_empty() && mark.provenance != Provenance::Skipped)
             .map_or(&[], |index| &near[index..=index])
@@ -97,7 +96,7 @@ impl<'a, 'u> Tracer<'a, 'u> {
 
     /// Whether an empty value was printed in a scalar, or at one of its ends.
     pub(super) fn has_empty_part(&self, span: &Span) -> bool {
-        let near = self.executed.text.marks_in(&(span.start.saturating_sub(1)..span.end + 1));
+        let near = self.executed.text.marks_in(&with_edges(span, self.text()));
         near.iter()
             .any(|mark| mark.span.is_empty() && !matches!(mark.provenance, Provenance::Literal | Provenance::Skipped))
     }
@@ -197,7 +196,11 @@ impl<'a, 'u> Tracer<'a, 'u> {
     fn in_template(&self, span: &Span, key: Option<Span>) -> Origin {
         let at = self.place(span);
         let mut origin = Origin::new(at.file, at.span.clone());
-        origin.key = key.map(|key| self.place(&key)).filter(|key| key.file == at.file).map(|key| key.span);
+        match key.map(|key| self.place(&key)) {
+            Some(key) if key.file == at.file => origin.key = Some(key.span),
+            Some(key) => origin = origin.then(Step::KeyedAt(key)),
+            None => {}
+        }
         self.with_include(origin, &at, span)
     }
 

@@ -6,9 +6,9 @@ use yamlens_syntax::{Kind, Node};
 
 use super::line_context::LineContext;
 use super::{OutputFinding, OutputFindingKind, is_empty_default};
-use crate::helm::DEFAULT_RELEASE_NAME;
 use crate::helm::branches::landing::{ObjectFinding, Subject};
 use crate::helm::branches::pass::{PassOutput, Site};
+use crate::helm::left_open::{has_default_release_name, with_edges};
 
 /// The keys from a serialised collection down to its first scalar. An item of a list has none.
 #[derive(Default)]
@@ -107,9 +107,8 @@ pub(super) fn attributed(
 /// Whether a value may be right once an empty default is filled in, or under another release name.
 fn is_left_to_the_installer(node: Node<'_>, rendered: &PassOutput<'_>) -> bool {
     let text = node.text();
-    let is_name = text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
     let is_empty = matches!(node.kind(), Kind::Scalar(_)) && text.is_empty();
-    is_empty || has_empty_part(&node.span(), rendered) || (is_name && text.contains(DEFAULT_RELEASE_NAME))
+    is_empty || has_empty_part(&node.span(), rendered) || has_default_release_name(&text)
 }
 
 /// Whether one action has printed a mapping, with a hole in it.
@@ -119,8 +118,7 @@ fn is_partly_known(mapping: Node<'_>, rendered: &PassOutput<'_>) -> bool {
 }
 
 fn has_empty_part(span: &Span, rendered: &PassOutput<'_>) -> bool {
-    let with_edges = span.start.saturating_sub(1)..span.end + 1;
-    rendered.map.pieces_in(&with_edges).iter().any(|piece| piece.span.is_empty())
+    rendered.map.pieces_in(&with_edges(span, &rendered.text)).iter().any(|piece| piece.span.is_empty())
 }
 
 /// The first action that prints text in `searched`, or else the marked text where it is written.
