@@ -162,3 +162,27 @@ fn an_embedded_file_is_still_checked() {
     )
     .check();
 }
+
+#[test]
+fn an_example_in_a_folder_of_its_own_holds_values_for_the_chart() {
+    chart(
+        r#"
+        --- examples/large/values.yaml
+        rows: 4000000
+              ^^^^^^^ warning changed-by-helm: `4e+06`
+        --- examples/large/rows.yaml
+        rows: 4000000
+        --- files/large/values.yaml
+        rows: 4000000
+        --- values.yaml
+        rows: 40
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: shop}
+        data:
+          rows: {{ .Values.rows | quote }}
+        "#,
+    )
+    .check();
+}

@@ -38,7 +38,10 @@ fn chart_of_values_named<'a>(name: &str, folder: &'a Path, lookup: &Lookup<'_>) 
         return Some(folder);
     }
     let is_kept_apart = folder.ends_with("values") || (is_named && !folder.ends_with("templates"));
-    folder.parent().filter(|chart| is_kept_apart && is_chart(chart, lookup))
+    let above = folder.parent().filter(|_| is_kept_apart)?;
+    // An example often has a folder of its own.
+    let above_examples = above.parent().filter(|_| is_named && above.ends_with("examples"));
+    [above].into_iter().chain(above_examples).find(|chart| is_chart(chart, lookup))
 }
 
 /// The files that override a chart's values, going by their names and places.
