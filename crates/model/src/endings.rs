@@ -8,7 +8,8 @@ const TEMPLATE_ENDINGS: [&str; 4] = [".tftpl", ".gotmpl", ".j2", ".tmpl"];
 /// The names under which Kustomize looks for a kustomization, in its order.
 pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-const YAML_ENDINGS: [&str; 4] = [".yaml", ".yml", ".yaml.erb", ".yml.erb"];
+/// `.bu` is Butane's.
+const YAML_ENDINGS: [&str; 5] = [".yaml", ".yml", ".yaml.erb", ".yml.erb", ".bu"];
 
 /// Whether a file's name says that it is YAML, or a template for YAML.
 pub fn is_yaml_file(path: &Path) -> bool {

@@ -7,6 +7,7 @@ vim.filetype.add({
     ["network%-config"] = { "yaml", fallback },
     ["user%-data"] = { "yaml", fallback },
     ["vendor%-data"] = { "yaml", fallback },
+    [".*%.bu"] = { "yaml", fallback },
     [".*%.ya?ml%.gotmpl"] = { "yaml.template", fallback },
     [".*%.ya?ml%.j2"] = { "yaml.template", fallback },
     [".*%.ya?ml%.tftpl"] = { "yaml.template", fallback },

@@ -206,6 +206,7 @@ step("kustomizations, templates and Terraform code are served by their names", f
     "Kustomization",
     "user-data",
     "network-config",
+    "a.bu",
     "a.yaml.tftpl",
     "a.yaml.gotmpl",
     "a.yaml.j2",
