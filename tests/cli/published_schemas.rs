@@ -77,7 +77,7 @@ fn a_catalogue_that_cannot_be_had_is_only_noted() {
 #[test]
 fn the_summary_asks_only_for_crds_that_can_exist() {
     let project = Project::with(&[
-        ("talos.yaml", "apiVersion: v1alpha1\nkind: HostnameConfig\n"),
+        ("tool.yaml", "apiVersion: v1alpha1\nkind: WidgetConfig\n"),
         ("app.yaml", "apiVersion: v1\nkind: Deployment\n"),
     ]);
     let json = project.run("check --format json").json();

@@ -1,4 +1,4 @@
-//! What each tool does with a value of another type. Those of the first two tests were asked themselves.
+//! What each tool does with a value of another type. Those of the first three tests were asked themselves.
 
 use crate::common::{check, consumer};
 
@@ -67,6 +67,49 @@ fn task_prints_variables_again_and_pre_commit_converts_nothing() {
 }
 
 #[test]
+fn talos_keeps_text_and_refuses_the_rest() {
+    check(
+        r#"
+        --- patch.yaml
+        machine:
+          sysctls: {fs.file-max: 100000, net.ipv4.ip_forward: true}
+          kubelet: {extraArgs: {rotate-server-certificates: true, feature-gates: [A=true]}}
+          install: {wipe: "true"}
+                          ^^^^^^ warning type-mismatch
+          files: [{path: /var/motd, permissions: 644}, {path: /var/issue, permissions: 0o644}]
+                                                 ^^^ warning decimal-file-mode
+                                                                                       ^^^^^ hint ambiguous-number
+          time: {servers: pool.example.com}
+                          ^^^^^^^^^^^^^^^^ warning type-mismatch
+          certSANs: {$patch: delete}
+          nodeLabels: {zone: {$$patch: delete}}
+        --- vlan.yaml
+        apiVersion: v1alpha1
+        kind: VLANConfig
+        name: eth0.10
+        vlanId: 10
+        ^^^^^^ warning unknown-field: `vlanID`
+        --- hostname.yaml
+        apiVersion: v1alpha1
+        kind: HostnameConfig
+        $patch: delete
+        "#,
+    );
+}
+
+#[test]
+fn the_labeler_makes_a_pattern_of_an_inner_list() {
+    check(
+        "
+        --- .github/labeler.yml
+        bug: [{head-branch: [['^fix']]}]
+        release: [{base-branch: [1.10]}]
+                                 ^^^^ warning lost-text
+        ",
+    );
+}
+
+#[test]
 fn drone_keeps_a_variable_and_woodpecker_prints_it_again() {
     check(
         "
@@ -103,6 +146,13 @@ fn each_is_recognised() {
         ("chainsaw", "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test"),
         ("kubernetes", "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster"),
         ("helmfile", "releases: [{name: shop, chart: example/shop}]"),
+        ("helmfile", "helmDefaults: {wait: true}\nreleases: [{name: shop}]"),
+        ("talos", "cluster: {proxy: {disabled: true}}"),
+        ("talos", "apiVersion: v1alpha1\nkind: HostnameConfig"),
+        ("kubernetes", "apiVersion: machineconfiguration.openshift.io/v1\nkind: KubeletConfig"),
+        ("yaml", "cluster: {id: 1, name: shop}"),
+        ("yaml", "machine: {time: {}}\ndependencies: {}"),
+        ("butane", "--- node.bu\nvariant: fcos\nversion: 1.5.0\nkernel_arguments: {}"),
         ("sops", "--- .sops.yaml\ncreation_rules: []"),
         ("butane", "variant: fcos\nversion: 1.5.0\nstorage: {}"),
         ("goss", "--- goss.yaml\nport: {}"),
@@ -158,4 +208,13 @@ fn a_field_for_text_shows_what_is_lost() {
                                             ^^ warning lost-text
         ",
     );
+}
+
+#[test]
+fn a_file_that_a_playbook_names_is_ansibles() {
+    let playbook = "--- site.yml\n- hosts: all\n  vars_files:\n    - vars.yml\n    - './vars/shop.yml'";
+    for (name, wanted) in [("vars.yml", "ansible"), ("vars/shop.yml", "ansible"), ("vars/other.yml", "yaml")] {
+        assert_eq!(consumer(&format!("--- {name}\nport: 80\n{playbook}")), wanted, "{name}");
+    }
+    assert_eq!(consumer("--- vars.yml\nport: 80\n--- build.yml\ninclude:\n  - vars.yml"), "yaml");
 }

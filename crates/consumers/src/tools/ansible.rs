@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use yamlens_model::endings::is_yaml_file;
 use yamlens_model::expectation::{Expectation, Meaning, Otherwise};
 use yamlens_model::path::Path;
 use yamlens_readers::{Reader, Value};
@@ -42,6 +43,9 @@ const TASK_KEYS: [&str; 22] = [
     "loop",
 ];
 
+/// How many files of a folder are searched for the playbook that names a file.
+const MAX_PLAYBOOKS: usize = 50;
+
 pub(super) struct Ansible;
 
 /// Whether a folder is in a project with an `ansible.cfg` or a `galaxy.yml`.
@@ -54,6 +58,28 @@ impl Query for InProject {
     fn compute(&self, lookup: &Lookup<'_>) -> bool {
         let mut folders = self.0.ancestors().take(3);
         folders.any(|folder| ["ansible.cfg", "galaxy.yml"].iter().any(|name| lookup.exists(&folder.join(name))))
+    }
+}
+
+/// Whether a playbook in a file's folder, or in the one above, names that file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NamedByPlaybook(PathBuf);
+
+impl Query for NamedByPlaybook {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        self.0.ancestors().skip(1).take(2).any(|folder| {
+            let Ok(relative) = self.0.strip_prefix(folder) else { return false };
+            let names_file = |line: &str| {
+                let last_word = line.split_whitespace().next_back().unwrap_or_default();
+                relative.as_os_str() == last_word.trim_matches(['"', '\'']).trim_start_matches("./")
+            };
+            let is_hosts = |line: &str| line.starts_with("- hosts:") || line.starts_with("  hosts:");
+            let files = lookup.list(folder, false).into_iter().filter(|file| is_yaml_file(file));
+            let mut texts = files.take(MAX_PLAYBOOKS).filter_map(|file| lookup.read(&file).ok());
+            texts.any(|text| text.lines().any(is_hosts) && text.lines().any(names_file))
+        })
     }
 }
 
@@ -94,6 +120,11 @@ impl Consumer for Ansible {
         });
         if in_role || near.iter().take(3).any(|name| ANSIBLE_FOLDERS.contains(name)) {
             return Some("it is in one of Ansible's folders".into());
+        }
+        let may_be_included =
+            candidate.stem().contains("vars") || near.first().is_some_and(|name| ROLE_FOLDERS.contains(name));
+        if may_be_included && *file.lookup.get(&NamedByPlaybook(file.path?.into())) {
+            return Some("a playbook names it".into());
         }
         let in_project = *file.lookup.get(&InProject(folder.into()));
         (in_project && !file.name().starts_with('.')).then(|| "it is in an Ansible project".into())

@@ -1,5 +1,6 @@
 //! CI services, and the files of a repository's host.
 
+use yamlens_model::merge::is_merge_key;
 use yamlens_readers::Reader::{GoYamlV2, GoYamlV3, Psych, PyYaml, SnakeYaml, Yaml12};
 use yamlens_syntax::{Kind, Node};
 
@@ -74,7 +75,7 @@ const WOODPECKER: &[Sign] = &[Named(&[".woodpecker"]), Both(&In(".woodpecker"), 
 const WOODPECKER_TYPES: Types = Types {
     takes_key: |key| ["branches", "group", "pipeline", "platform", "secrets"].contains(&key),
     untyped: &["**/environment"],
-    merges_lists: true,
+    computes: is_merge_of_list,
     ..Types::new("woodpecker", Decodes)
 };
 
@@ -123,6 +124,13 @@ const LABELER: &[Sign] = &[Both(&Named(&["labeler"]), &In(".github"))];
 const LABELER_TYPES: Types = Types::new("github-labeler", Converts);
 const LABELS: &[Sign] = &[Both(&Named(&["labels"]), &Holds(has_labels, "it lists names with a `color`"))];
 const LABELS_TYPES: Types = Types::new("github-labels", Converts);
+
+/// `- <<: *steps`, which stands for all the items of that list.
+fn is_merge_of_list(item: Node<'_>) -> bool {
+    let mut entries = item.children();
+    let is_merge = entries.next().and_then(|entry| entry.key).is_some_and(is_merge_key);
+    is_merge && entries.next().is_none() && item.as_child().is_some_and(|child| child.key.is_none())
+}
 
 fn has_labels(candidate: &Candidate<'_>) -> bool {
     sample(candidate.root, Kind::Sequence).any(|label| label.get("name").is_some() && label.get("color").is_some())

@@ -5,7 +5,7 @@ use yamlens_readers::Reader::{GoYamlV3, Kubectl};
 use super::signs::Sign::{self, Both, Has, Holds, Named, Object};
 use super::types::Coercion::{Decodes, Refuses};
 use super::types::Types;
-use super::{WellKnown, tool, with_profile};
+use super::{WellKnown, talos, tool, with_profile};
 use crate::Profile;
 use crate::candidate::Candidate;
 use crate::helmfile::is_helmfile;
@@ -34,11 +34,14 @@ const HELMFILE: &[Sign] = &[
         "its `releases` name charts",
     ),
     Both(&Named(&["helmfile*"]), &Has(&["helmfiles", "helmDefaults", "environments", "repositories"])),
+    Both(&Has(&["helmDefaults"]), &Has(&["releases", "repositories", "templates"])),
 ];
 
 const SOPS: &[Sign] = &[Both(&Named(&[".sops"]), &Has(&["creation_rules", "stores"]))];
 
-const BUTANE: &[Sign] = &[Both(&Both(&Has(&["variant"]), &Has(&["version"])), &Has(&["passwd", "storage", "systemd"]))];
+const BUTANE: &[Sign] = &[Both(&Both(&Has(&["variant"]), &Has(&["version"])), &Has(BUTANE_SECTIONS))];
+const BUTANE_SECTIONS: &[&str] =
+    &["passwd", "storage", "systemd", "ignition", "kernel_arguments", "boot_device", "grub"];
 const BUTANE_TYPES: Types = Types { file_modes: &["storage/*/*/mode"], ..Types::new("butane", Decodes) };
 
 const GOSS: &[Sign] =
@@ -49,4 +52,5 @@ pub(in crate::tools) fn is_for_a_tool(candidate: &Candidate<'_>) -> bool {
     let Some(version) = candidate.get("apiVersion").map(|version| version.text()) else { return false };
     let mut identities = [KIND, SKAFFOLD, CHAINSAW].into_iter();
     identities.any(|identity| version.starts_with(identity.0) && Object(identity).seen_in(candidate).is_some())
+        || talos::is_object(candidate)
 }

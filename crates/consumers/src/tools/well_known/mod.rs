@@ -9,11 +9,11 @@ mod development;
 mod monitoring;
 mod others;
 mod signs;
+mod talos;
 mod types;
 
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
-use yamlens_model::merge::is_merge_key;
 use yamlens_model::path::Path;
 use yamlens_model::place::child_field;
 use yamlens_readers::Reader::{self, Psych, PyYaml, Ruamel, SnakeYaml};
@@ -42,7 +42,7 @@ pub(super) struct WellKnown {
 /// In the order in which they are asked. Each parser was looked up in its tool's source, its list of dependencies or its
 /// error messages.
 pub(super) fn all() -> impl Iterator<Item = &'static dyn Consumer> {
-    let tables = [ci::TOOLS, monitoring::TOOLS, clusters::TOOLS, development::TOOLS, others::TOOLS];
+    let tables = [ci::TOOLS, monitoring::TOOLS, clusters::TOOLS, talos::TOOLS, development::TOOLS, others::TOOLS];
     tables.into_iter().flatten().map(|tool| tool as &dyn Consumer)
 }
 
@@ -88,7 +88,7 @@ impl Consumer for &'static WellKnown {
         if !path.0.is_empty() {
             return inherited;
         }
-        let field = yamlens_schema::tool_file(self.types?.name)?;
+        let field = self.types?.of_document(collection)?;
         // A list under the same name is another kind of file.
         (collection.kind() == Kind::Mapping || field.accepts().sequence).then_some(field)
     }
@@ -99,8 +99,7 @@ impl Consumer for &'static WellKnown {
 
     /// A tag such as `!reference` or `!include` stands for whatever the tool makes of it.
     fn computes(&self, value: Node<'_>) -> bool {
-        let is_merged_list = self.types.is_some_and(|types| types.merges_lists) && is_merge_of_list(value);
-        is_merged_list || value.tag().is_some_and(|tag| !tag.starts_with("!!"))
+        self.types.is_some_and(|types| (types.computes)(value)) || value.tag().is_some_and(|tag| !tag.starts_with("!!"))
     }
 
     fn expectation(&self, path: Path<'_>, declared: Option<Accepts>) -> Option<Expectation> {
@@ -134,13 +133,6 @@ impl Consumer for &'static WellKnown {
         let is_customary = is_boolean_word_in_place(scalar) || is_octal_mode(scalar);
         (self.departure)(scalar).or(is_customary.then_some(Idiom::Customary))
     }
-}
-
-/// `- <<: *steps`, as an item of a list.
-fn is_merge_of_list(item: Node<'_>) -> bool {
-    let mut entries = item.children();
-    let is_merge = entries.next().and_then(|entry| entry.key).is_some_and(is_merge_key);
-    is_merge && entries.next().is_none() && item.as_child().is_some_and(|child| child.key.is_none())
 }
 
 fn is_quoted_boolean(scalar: &Scalar<'_>) -> bool {

@@ -11,6 +11,7 @@ use yamlens_model::validation::Validation;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
+use crate::candidate::RECOGNISED_WITHIN;
 use crate::{Grade, Strictness, Structure};
 
 /// The keys of mappings whose values become environment variables.
@@ -31,13 +32,15 @@ pub(super) enum Coercion {
 pub(super) struct Types {
     /// The entry point in the bundled tables.
     pub name: &'static str,
+    /// The types of a document with this `kind`, where they are not those of the entry point.
+    pub of_kind: fn(&str) -> Option<Field>,
     pub coercion: Coercion,
     /// Paths at which the tool takes more than its schema does.
     pub untyped: &'static [&'static str],
     /// Paths that hold permission bits.
     pub file_modes: &'static [&'static str],
-    /// Whether the item `<<: *name` stands for all the items of that list.
-    pub merges_lists: bool,
+    /// Whether the tool puts something else in this value's place, or takes it away.
+    pub computes: fn(Node<'_>) -> bool,
     /// Whether the tool takes a key that its schema lacks.
     pub takes_key: fn(&str) -> bool,
     /// Whether a word that nearly is one of a field's choices is reported.
@@ -49,14 +52,20 @@ impl Types {
     pub(super) const fn new(name: &'static str, coercion: Coercion) -> Self {
         Self {
             name,
+            of_kind: |_| None,
             coercion,
             untyped: &[],
             file_modes: &[],
-            merges_lists: false,
+            computes: |_| false,
             takes_key: |_| false,
             checks_choices: true,
             validation: |_, _| None,
         }
+    }
+
+    pub(super) fn of_document(&self, root: Node<'_>) -> Option<Field> {
+        let of_kind = root.get_within(RECOGNISED_WITHIN, "kind").and_then(|kind| (self.of_kind)(&kind.text()));
+        of_kind.or_else(|| yamlens_schema::tool_file(self.name))
     }
 
     pub(super) fn is_untyped(&self, path: Path<'_>) -> bool {
