@@ -110,6 +110,30 @@ fn the_labeler_makes_a_pattern_of_an_inner_list() {
 }
 
 #[test]
+fn some_actions_keep_the_colour_of_a_label() {
+    check(
+        "
+        --- a/.github/labels.yml
+        - {name: help, color: 008672}
+        --- a/.github/workflows/labels.yml
+        on: push
+        jobs: {sync: {runs-on: linux, steps: [{uses: micnncim/action-label-syncer@v1}]}}
+        --- b/.github/labels.yml
+        - {name: help, color: 008672}
+        --- b/.github/workflows/labels.yml
+        on: push
+        jobs: {sync: {runs-on: linux, steps: [{uses: crazy-max/ghaction-github-labeler@v5}]}}
+        --- c/.github/labels.yml
+        - {name: help, color: 008672}
+                              ^^^^^^ warning lost-text
+        --- c/.github/workflows/labels.yml
+        on: push
+        jobs: {sync: {runs-on: linux, steps: [{uses: crazy-max/ghaction-github-labeler@v4}]}}
+        ",
+    );
+}
+
+#[test]
 fn drone_keeps_a_variable_and_woodpecker_prints_it_again() {
     check(
         "

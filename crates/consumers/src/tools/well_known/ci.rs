@@ -38,7 +38,9 @@ pub(super) static TOOLS: &[&WellKnown] = &[
     &with_profile(Profile::new("github-release", "GitHub", None), RELEASE_NOTES).typed(&RELEASE_NOTES_TYPES),
     // Several actions read files of these two names, each with a parser of its own.
     &with_profile(Profile::new("github-labeler", "a labeler action", None), LABELER).typed(&LABELER_TYPES),
-    &with_profile(Profile::new("github-labels", "a list of labels", None), LABELS).typed(&LABELS_TYPES),
+    &with_profile(Profile::new("github-labels", "a list of labels", None), LABELS)
+        .typed(&LABELS_TYPES)
+        .but(departures::labels),
 ];
 
 const CIRCLECI_PROFILE: Profile =

@@ -2,6 +2,7 @@
 
 use yamlens_readers::Value;
 
+use super::label_actions;
 use crate::{Idiom, Scalar};
 
 fn value(scalar: &Scalar<'_>) -> Value {
@@ -69,4 +70,9 @@ pub(super) fn azure(scalar: &Scalar<'_>) -> Option<Idiom> {
     let loses_digit = scalar.text.contains('.') && scalar.text.ends_with('0') && !scalar.text.ends_with(".0");
     let is_at_risk = loses_digit && matches!(value(scalar), Value::Float(_));
     (!is_at_risk).then_some(Idiom::Tolerated)
+}
+
+/// It depends on the action that reads the list.
+pub(super) fn labels(scalar: &Scalar<'_>) -> Option<Idiom> {
+    label_actions::keep_text(*scalar.file).then_some(Idiom::KeptAsWritten)
 }

@@ -6,6 +6,7 @@ mod ci;
 mod clusters;
 mod departures;
 mod development;
+mod label_actions;
 mod monitoring;
 mod others;
 mod signs;
