@@ -38,9 +38,17 @@ impl Scalar<'_> {
 
 /// Whether a scalar is permission bits written in octal, as everyone writes them.
 pub(super) fn is_octal_mode(scalar: &Scalar<'_>) -> bool {
-    let is_mode = scalar.expectation.is_some_and(|expectation| expectation.meaning == Meaning::FileMode);
-    let digits = scalar.text.strip_prefix("0o").or(scalar.text.strip_prefix('0'));
-    is_mode && digits.is_some_and(|digits| digits.bytes().all(|digit| matches!(digit, b'0'..=b'7')))
+    scalar.expectation.is_some_and(|expectation| expectation.meaning == Meaning::FileMode) && is_octal(&scalar.text)
+}
+
+/// The same, going by its key where its field is not known.
+pub(super) fn looks_like_mode(scalar: &Scalar<'_>) -> bool {
+    scalar.path.last_key().to_lowercase().ends_with("mode") && is_octal(&scalar.text)
+}
+
+fn is_octal(text: &str) -> bool {
+    let digits = text.strip_prefix("0o").or(text.strip_prefix('0'));
+    digits.is_some_and(|digits| digits.bytes().all(|digit| matches!(digit, b'0'..=b'7')))
 }
 
 /// Whether a scalar is one of YAML 1.1's words for a boolean, in a field that takes a boolean.

@@ -82,6 +82,11 @@ pub trait Structure: Sync {
     }
 }
 
+/// People keep their anchors under a key of their own at the top, which the tool passes over or never gets.
+pub(crate) fn is_shelf_for_anchors(path: Path<'_>, value: Node<'_>) -> bool {
+    path.0.len() == 1 && (value.anchor().is_some() || value.children().any(|child| child.value.anchor().is_some()))
+}
+
 /// A text that names one of the keys of a top-level section.
 pub struct Reference {
     pub section: &'static str,

@@ -11,6 +11,7 @@ use super::kubernetes::{self, Kubernetes};
 use crate::Scalar;
 use crate::candidate::Candidate;
 use crate::chart::layout;
+use crate::idioms::looks_like_mode;
 use crate::{ChartPart, Consumer, Idiom, Profile, RepeatedKey};
 
 pub(super) struct Helm;
@@ -64,11 +65,4 @@ impl Consumer for Helm {
             .idiom(scalar)
             .or((scalar.expectation.is_none() && looks_like_mode(scalar)).then_some(Idiom::Customary))
     }
-}
-
-/// Whether a scalar is octal permission bits, going by its key where its field is not known.
-pub(super) fn looks_like_mode(scalar: &Scalar<'_>) -> bool {
-    let digits = scalar.text.strip_prefix("0o").or(scalar.text.strip_prefix('0'));
-    scalar.path.last_key().to_lowercase().ends_with("mode")
-        && digits.is_some_and(|digits| digits.bytes().all(|digit| matches!(digit, b'0'..=b'7')))
 }

@@ -8,13 +8,12 @@ use yamlens_readers::Reader;
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
-use super::helm::looks_like_mode;
 use crate::Scalar;
 use crate::candidate::Candidate;
 use crate::chart::dependencies::subchart_under;
 use crate::chart::layout::{self, SCHEMA_FILE};
 use crate::helmfile::is_helmfile;
-use crate::idioms::is_boolean_word_in_place;
+use crate::idioms::{is_boolean_word_in_place, looks_like_mode};
 use crate::schemas::{self, Schema};
 use crate::{ChartPart, Consumer, Idiom, Keys, Profile, RepeatedKey};
 

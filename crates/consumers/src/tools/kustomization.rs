@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use yamlens_model::Severity;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
@@ -77,8 +76,7 @@ impl Structure for Kustomization {
     fn strictness(&self, _field: &Field, path: Path<'_>, file: File<'_>) -> Strictness {
         if file.usage().has(Role::FluxKustomization) && !file.usage().has(Role::Kustomization) {
             // Flux drops a field that it does not know, and builds the rest.
-            let dropped = Grade { evident: Some(Severity::Warning), otherwise: Some(Severity::Warning) };
-            return Strictness { unknown_fields: dropped, ..Strictness::all("Kustomize", Grade::REJECTED) };
+            return Strictness { unknown_fields: Grade::LIKELY, ..Strictness::all("Kustomize", Grade::REJECTED) };
         }
         if path.matches("buildMetadata/*") {
             // It passes over a word that it does not know.

@@ -8,11 +8,8 @@ use yamlens_syntax::{Kind, Node};
 
 use super::functions::{is_call, is_function_key, is_loop, is_rewritten};
 use super::{JUDGE, serverless_type};
+use crate::structure::is_shelf_for_anchors;
 use crate::{Grade, Strictness, Structure};
-
-/// For what is wrong today, but tolerated by some services or likely to be allowed one day.
-const LIKELY_REJECTED: Grade = Grade { evident: Some(Severity::Warning), otherwise: Some(Severity::Warning) };
-const UNCERTAIN: Grade = Grade { evident: Some(Severity::Hint), otherwise: Some(Severity::Hint) };
 
 /// SAM's translator takes these, though its schema lacks them.
 const GLOBALS_BEYOND_SCHEMA: [&str; 10] = [
@@ -40,8 +37,8 @@ impl Structure for Service {
         };
         // SAM is lenient with much that its own schema refuses.
         if serverless_type(path).is_some() {
-            strictness.shapes = LIKELY_REJECTED;
-            strictness.missing_fields = if may_come_from_globals(field, path) { Grade::OFF } else { LIKELY_REJECTED };
+            strictness.shapes = Grade::LIKELY;
+            strictness.missing_fields = if may_come_from_globals(field, path) { Grade::OFF } else { Grade::LIKELY };
         }
         // Amazon's schemas leave these open, and only its documentation says that they are text.
         if path.matches("**/Environment/Variables/*") || path.matches("**/Properties/Parameters/*") {
@@ -55,10 +52,8 @@ impl Structure for Service {
     }
 
     fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
-        // People keep anchors under a key of their own, for a tool that takes it away again.
-        let is_for_anchors = path.0.len() == 1 && holds_anchor(value);
         let is_global = GLOBALS_BEYOND_SCHEMA.iter().any(|pattern| path.matches(pattern));
-        is_function_key(path.last_key()) || is_for_anchors || is_global
+        is_function_key(path.last_key()) || is_shelf_for_anchors(path, value) || is_global
     }
 
     fn is_object(&self, path: Path<'_>) -> bool {
@@ -75,23 +70,19 @@ impl Structure for Service {
     }
 }
 
-fn holds_anchor(value: Node<'_>) -> bool {
-    value.anchor().is_some() || value.children().next().is_some_and(|child| child.value.anchor().is_some())
-}
-
 fn grade_of_name(field: &Field, path: Path<'_>) -> Grade {
     let is_section = path.0.len() == 1;
     let is_property = *field.source() == Source::CloudFormation;
     match serverless_type(path) {
         // A resource or a parameter that is indented too little.
-        _ if is_section && path.value().is_some_and(|value| value.get("Type").is_some()) => LIKELY_REJECTED,
+        _ if is_section && path.value().is_some_and(|value| value.get("Type").is_some()) => Grade::LIKELY,
         // Tools that prepare a template add sections of their own.
         _ if is_section => Grade::GUESSED,
         // SAM drops a key that it does not know in most places. Deep down, its schema lacks some that it reads.
         Some(_) if path.0.len() > 4 => Grade::SNAPSHOT,
-        Some(_) => LIKELY_REJECTED,
+        Some(_) => Grade::LIKELY,
         // `DomainNameV2` is a new name, and no slip.
-        None if is_property && path.last_key().ends_with(|c: char| c.is_ascii_digit()) => LIKELY_REJECTED,
+        None if is_property && path.last_key().ends_with(|c: char| c.is_ascii_digit()) => Grade::LIKELY,
         None if is_property => Grade::REJECTED_UNLESS_NEWER,
         None => Grade::REJECTED,
     }
@@ -99,7 +90,7 @@ fn grade_of_name(field: &Field, path: Path<'_>) -> Grade {
 
 /// The patterns and lengths in Amazon's schemas are often narrower than what the services take.
 fn grade_of_value(field: &Field, path: Path<'_>) -> Grade {
-    let Some(value) = path.value().filter(|value| matches!(value.kind(), Kind::Scalar(_))) else { return UNCERTAIN };
+    let Some(value) = path.value().filter(|value| matches!(value.kind(), Kind::Scalar(_))) else { return Grade::NOTED };
     let text = value.text();
     let is_choice = field.constraints().values.is_some();
     // Runtimes, engines and instance types gain new numbers every month, and many services mind no case.
@@ -107,9 +98,9 @@ fn grade_of_value(field: &Field, path: Path<'_>) -> Grade {
     let differs_in_case =
         field.suggested_values().iter().filter_map(|word| word.as_str()).any(|word| word.eq_ignore_ascii_case(&text));
     match text.parse::<f64>() {
-        Ok(_) if field.accepts().integer => LIKELY_REJECTED,
-        _ if is_choice && !has_number && !differs_in_case => LIKELY_REJECTED,
-        _ => UNCERTAIN,
+        Ok(_) if field.accepts().integer => Grade::LIKELY,
+        _ if is_choice && !has_number && !differs_in_case => Grade::LIKELY,
+        _ => Grade::NOTED,
     }
 }
 

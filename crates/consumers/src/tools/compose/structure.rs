@@ -101,7 +101,7 @@ impl Structure for Loader {
         } else if has_profiles(list.collection) {
             Grade::NOTED
         } else {
-            Grade { otherwise: Some(Severity::Warning), ..Grade::SNAPSHOT }
+            Grade::LIKELY
         };
         (!is_optional && grade != Grade::OFF).then_some(Reference { section, name_in, grade })
     }

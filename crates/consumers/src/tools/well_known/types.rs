@@ -12,6 +12,7 @@ use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
 use crate::candidate::RECOGNISED_WITHIN;
+use crate::structure::is_shelf_for_anchors;
 use crate::{Grade, Strictness, Structure};
 
 /// The keys of mappings whose values become environment variables.
@@ -100,9 +101,7 @@ impl Structure for Types {
     }
 
     fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
-        // People keep anchors under a key of their own.
-        let holds_anchor = value.anchor().is_some() || value.children().any(|child| child.value.anchor().is_some());
-        (path.0.len() == 1 && holds_anchor) || (self.takes_key)(path.last_key())
+        is_shelf_for_anchors(path, value) || (self.takes_key)(path.last_key())
     }
 
     fn validation(&self, collection: Node<'_>, path: Path<'_>) -> Option<&'static Validation> {
