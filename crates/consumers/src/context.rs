@@ -72,6 +72,25 @@ impl Context {
         }
     }
 
+    /// The consumer's own reader first, and then those that the user or the document declares. There may be none.
+    pub fn known_readers(&self) -> impl Iterator<Item = Reader> {
+        let own = self.profile().reader;
+        let by_directive = (self.declares_1_2 && own.is_none() && self.readers.is_empty()).then_some(Reader::Yaml12);
+        own.into_iter().chain(by_directive).chain(self.declared_readers())
+    }
+
+    pub fn is_reader_known(&self) -> bool {
+        self.known_readers().next().is_some()
+    }
+
+    /// What a message calls a reader.
+    pub fn name_of(&self, reader: Reader) -> &'static str {
+        match self.reader_name {
+            Some(name) if self.profile().reader == Some(reader) => name,
+            _ => reader.label(),
+        }
+    }
+
     /// The declared readers, with the one that loads the file for the declared emitter.
     pub fn declared_readers(&self) -> impl Iterator<Item = Reader> {
         self.readers.iter().copied().chain(self.emitter.map(Emitter::reader))

@@ -62,6 +62,6 @@ pub(super) fn is_timestamp(scalar: &Scalar<'_>) -> bool {
 }
 
 /// For a format that only its own tool reads: text that this tool takes for text is right, whatever others would do.
-pub(super) fn is_text_for_its_only_reader(scalar: &Scalar<'_>) -> Option<Idiom> {
+pub(super) fn text_for_its_only_reader(scalar: &Scalar<'_>) -> Option<Idiom> {
     (scalar.reading().1 == Value::Str).then_some(Idiom::Customary)
 }

@@ -11,7 +11,6 @@ pub mod fit;
 pub mod flink_lines;
 pub mod helmfile;
 mod idioms;
-mod known_readers;
 pub mod openshift_template;
 pub mod own_types;
 mod profile;
@@ -140,8 +139,8 @@ pub trait Consumer: Sync {
         None
     }
 
-    /// The text that it makes of a number, where that is not the usual decimal.
-    fn prints(&self, _number: &Value) -> Option<String> {
+    /// The text that it makes of a number or a boolean, where that is not the usual one.
+    fn prints(&self, _value: &Value) -> Option<String> {
         None
     }
 

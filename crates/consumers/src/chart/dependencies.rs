@@ -131,7 +131,7 @@ impl Dependencies {
 }
 
 /// The folder of the subchart whose values stand under this key.
-pub fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Option<Arc<Path>> {
+pub(crate) fn subchart_under(key: &str, chart: &Path, lookup: &Lookup<'_>) -> Option<Arc<Path>> {
     let dependencies = Dependencies::of(chart, lookup);
     Some(dependencies.all[dependencies.position(key)?].folder.clone())
 }

@@ -6,8 +6,6 @@ mod parsing;
 mod resources;
 
 pub use fetched::FetchedSchema;
-pub use named::load;
-pub use named::{Schema, SchemaRequest};
-pub use resources::DEFINITION_KIND;
-pub use resources::custom_resources;
-pub use resources::{catalogued_types, custom_resource, defined_kinds};
+pub use named::{Schema, SchemaRequest, load};
+pub(crate) use resources::catalogued_types;
+pub use resources::{DEFINITION_KIND, custom_resource, custom_resources, defined_kinds};

@@ -104,7 +104,7 @@ pub fn defined_kinds(file: File<'_>) -> Vec<(String, String, PathBuf)> {
 }
 
 /// The types of the kinds of this name, in any group of the catalogue.
-pub fn catalogued_types(kind: &str) -> impl Iterator<Item = Field> {
+pub(crate) fn catalogued_types(kind: &str) -> impl Iterator<Item = Field> {
     let namesakes = catalogue::groups().into_iter().flat_map(catalogue::kinds).filter(move |known| known.kind == kind);
     namesakes.filter_map(|known| catalogue::get(&known.api_version(), known.kind))
 }

@@ -9,7 +9,7 @@ use yamlens_workspace::joined;
 
 use crate::Scalar;
 use crate::candidate::{Candidate, RECOGNISED_WITHIN};
-use crate::idioms::is_text_for_its_only_reader;
+use crate::idioms::text_for_its_only_reader;
 use crate::{Consumer, Idiom, Profile};
 
 const SECTIONS: [&str; 5] = ["jobmanager", "taskmanager", "restart-strategy", "historyserver", "high-availability"];
@@ -84,6 +84,6 @@ impl Consumer for FlinkStandard {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        is_text_for_its_only_reader(scalar)
+        text_for_its_only_reader(scalar)
     }
 }

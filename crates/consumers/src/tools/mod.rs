@@ -1,4 +1,4 @@
-//! One file for each consumer. A new one is a file here and a line in [`MODELLED`].
+//! The consumers. A new one is a file here and a line in [`MODELLED`], or only a row in a table of [`well_known`].
 
 mod ansible;
 mod ansible_modules;

@@ -12,7 +12,7 @@ use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::Node;
 
 use crate::candidate::{Candidate, RECOGNISED_WITHIN};
-use crate::idioms::is_text_for_its_only_reader;
+use crate::idioms::text_for_its_only_reader;
 use crate::{Braces, Consumer, Idiom, Profile, RepeatedKey, Scalar, Unsupported};
 
 const JUDGE: &str = "GitHub";
@@ -228,6 +228,6 @@ impl Consumer for GitHubActions {
         }
         // In a field that takes a boolean, `yes` is no boolean here.
         let takes_text = scalar.expectation.is_none_or(|expectation| expectation.accepts.string);
-        if takes_text { is_text_for_its_only_reader(scalar) } else { None }
+        if takes_text { text_for_its_only_reader(scalar) } else { None }
     }
 }

@@ -12,7 +12,7 @@ use yamlens_syntax::{Kind, Node};
 
 use super::built_in_types;
 use crate::candidate::{Candidate, sample};
-use crate::idioms::{is_boolean_word_in_place, is_text_for_its_only_reader};
+use crate::idioms::{is_boolean_word_in_place, text_for_its_only_reader};
 use crate::{Consumer, Grade, Idiom, Profile, Scalar, Strictness, Structure, Unsupported};
 
 const JUDGE: &str = "GitLab";
@@ -90,7 +90,7 @@ impl Consumer for GitLabCi {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        is_boolean_word_in_place(scalar).then_some(Idiom::Customary).or_else(|| is_text_for_its_only_reader(scalar))
+        is_boolean_word_in_place(scalar).then_some(Idiom::Customary).or_else(|| text_for_its_only_reader(scalar))
     }
 }
 
