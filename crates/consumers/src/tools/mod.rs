@@ -19,6 +19,7 @@ mod kustomization;
 mod kustomized;
 mod openapi;
 mod openapi_parts;
+mod partial_objects;
 mod plain;
 mod terraform;
 mod well_known;
