@@ -19,7 +19,7 @@ const languages = [...yamlLanguages, "helm"];
 const patterns = [
   "**/*.{yml,yaml}.{erb,tftpl,gotmpl,j2,tmpl}",
   "**/templates/**/{_*.tpl,NOTES.txt}",
-  "**/*.{tf,tofu}",
+  "**/*.{tf,tofu,bu}",
   "**/{user-data,vendor-data,network-config}",
 ];
 

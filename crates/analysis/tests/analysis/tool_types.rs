@@ -115,11 +115,13 @@ fn some_actions_keep_the_colour_of_a_label() {
         "
         --- a/.github/labels.yml
         - {name: help, color: 008672}
+                              ^^^^^^ hint ambiguous-number
         --- a/.github/workflows/labels.yml
         on: push
         jobs: {sync: {runs-on: linux, steps: [{uses: micnncim/action-label-syncer@v1}]}}
         --- b/.github/labels.yml
         - {name: help, color: 008672}
+                              ^^^^^^ hint ambiguous-number
         --- b/.github/workflows/labels.yml
         on: push
         jobs: {sync: {runs-on: linux, steps: [{uses: crazy-max/ghaction-github-labeler@v5}]}}
