@@ -63,7 +63,7 @@ pub enum FailureKind {
 }
 
 impl FailureKind {
-    pub fn stops_go(&self) -> bool {
+    pub(crate) fn stops_go(&self) -> bool {
         !matches!(self, Self::MissingInput(_) | Self::FalseAsText(_))
     }
 

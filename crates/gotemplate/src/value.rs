@@ -163,7 +163,7 @@ impl<'a> Value<'a> {
         matches!(self.data, Data::Text(_) | Data::Unknown)
     }
 
-    pub fn as_int(&self) -> Option<i64> {
+    pub(crate) fn as_int(&self) -> Option<i64> {
         match self.data {
             Data::Int(number) => Some(number),
             _ => None,

@@ -135,7 +135,7 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
     let of_scalars =
         uses_by_offset.iter().filter_map(|(offset, uses)| check_value(*offset, uses, file, context, blame));
     let second_document = values::later_documents(file.source).next().map(|root| root.span().start);
-    let of_output = flaws_in_values(&uses, file, blame).into_iter().map(|finding| {
+    let of_output = output_findings_in_values(&uses, file, blame).into_iter().map(|finding| {
         helm_versions::eased_if(second_document.is_some_and(|start| start <= finding.span.start), finding)
     });
     let mut findings: Vec<Finding> = of_scalars.chain(of_output).collect();
@@ -143,7 +143,7 @@ pub(super) fn in_values(file: File<'_>, context: &Context, blame: Blame) -> Vec<
     findings
 }
 
-pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
+fn output_findings_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<Finding> {
     let mut findings = Vec::new();
     for traced in uses.templates() {
         // A template's own check knows the defaults of its chart, and no other values.
@@ -178,17 +178,11 @@ pub(super) fn flaws_in_values(uses: &Uses, file: File<'_>, blame: Blame) -> Vec<
 }
 
 /// Most values land as they are written, in a field that takes them. No rule has anything to say about those.
-pub(super) fn arrives_unharmed(used: &Use<'_>) -> bool {
+fn arrives_unharmed(used: &Use<'_>) -> bool {
     used.landing.fault.is_none() && !matches!(used.output, Output::Garbled(_)) && used.respelt().is_none()
 }
 
-pub(super) fn check_value(
-    offset: usize,
-    uses: &[Use<'_>],
-    file: File<'_>,
-    context: &Context,
-    blame: Blame,
-) -> Option<Finding> {
+fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Context, blame: Blame) -> Option<Finding> {
     let node = file.source.leaf_before(offset).filter(|node| node.span().start == offset)?;
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(node);

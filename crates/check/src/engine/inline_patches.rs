@@ -8,6 +8,7 @@ use yamlens_consumers::directive::{Directive, directives};
 use yamlens_deploy::derived::Derived;
 use yamlens_model::file::File;
 use yamlens_model::scalar_text::ScalarText;
+use yamlens_model::usage::Role;
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::{Kind, Node};
 
@@ -28,7 +29,7 @@ pub fn is_patch(scalar: Node<'_>) -> bool {
 /// Adds the findings of each patch's own text, and drops all those that a comment in it silences.
 pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Context) {
     let is_kustomization = context.profile().name == "kustomization";
-    let is_declaration = file.usage().has(yamlens_model::usage::Role::Declaration);
+    let is_declaration = file.usage().has(Role::Declaration);
     if !is_kustomization && !is_declaration {
         return;
     }

@@ -29,7 +29,7 @@ impl<Tree> Parsed<Tree> {
     }
 }
 
-pub(super) fn parse_code(file: FileId, text: &str) -> Option<Arc<Parsed<Body>>> {
+fn parse_code(file: FileId, text: &str) -> Option<Arc<Parsed<Body>>> {
     Parsed::new(file, text, hcl_edit::parser::parse_body)
 }
 

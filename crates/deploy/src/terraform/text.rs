@@ -89,7 +89,7 @@ impl Text {
         self.append_part(other, 0..other.content.len());
     }
 
-    pub(super) fn append_part(&mut self, other: &Self, part: Span) {
+    fn append_part(&mut self, other: &Self, part: Span) {
         let start = self.content.len();
         let clipped = |span: &Span| span.start.max(part.start)..span.end.min(part.end);
         let moved = |span: Span| start + span.start - part.start..start + span.end - part.start;

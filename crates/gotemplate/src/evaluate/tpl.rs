@@ -3,7 +3,6 @@
 use super::exact::without_no_value;
 use super::scope::Scope;
 use super::{Evaluator, FailureKind};
-use crate::functions::Signature;
 use crate::parse::Template;
 use crate::text::{Mark, Provenance, Text};
 use crate::value::Value;
@@ -19,8 +18,7 @@ impl<'a> Evaluator<'a> {
         if self.runtime.spend_bytes(COST_FACTOR * source.string.len()).is_none() {
             return Some(Value::UNKNOWN);
         }
-        let is_undefined = |name: &str| name != "template" && Signature::of(name).is_none();
-        let undefined_call = template.calls().into_iter().find(|(name, _)| is_undefined(name));
+        let undefined_call = template.undefined_calls().next();
         // A hole is an action that cannot be read.
         let unreadable = template.problems.first().filter(|_| !source.is_vague).map(|(span, _)| span.clone());
         let undeclared = template.undeclared_variables().into_iter().next();

@@ -53,7 +53,7 @@ impl Signature {
         self.repeated.is_some()
     }
 
-    pub fn accepts_count(&self, count: usize) -> bool {
+    pub(crate) fn accepts_count(&self, count: usize) -> bool {
         count == self.required.len() || (self.is_variadic() && count > self.required.len())
     }
 

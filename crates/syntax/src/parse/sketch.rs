@@ -2,7 +2,7 @@
 //! scalar keys, whose values are scalars or short lists of them. It must give the same nodes as the parse.
 //!
 //! What this accepts is frozen. It is a shortcut for the plainest lines and must not grow into a second parser:
-//! everything else, and every open buffer, is for tree-sitter.
+//! everything else, and every segment that is being edited, is for tree-sitter.
 
 use crate::Span;
 use crate::nodes::{Kind, Nodes, Style};

@@ -10,8 +10,7 @@ use yamlens_syntax::{Kind, Node, NodeId, Style};
 use super::evidence::Spelling;
 use super::reporting::Reporting;
 use super::{ambiguity, first_finding};
-use crate::rules::Check;
-use crate::rules::Entry;
+use crate::rules::{Check, Entry};
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {

@@ -10,9 +10,8 @@ use yamlens_schema::Format;
 use yamlens_syntax::{Kind, Style, has_placeholder};
 
 use super::reporting::Reporting;
-use crate::rules::Check;
-use crate::rules::Visit;
 use crate::rules::object::{language, shape, template_parameter};
+use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {

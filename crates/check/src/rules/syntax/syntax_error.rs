@@ -5,8 +5,7 @@ use yamlens_readers::{Construct, JsonStream, Reader};
 use yamlens_syntax::{Fault, FaultKind, Kind, SegmentView, Tolerated, Unportable, is_tolerated_tag, is_unicode_break};
 
 use super::{not_checked, unfilled};
-use crate::rules::Check;
-use crate::rules::{Entry, Visit};
+use crate::rules::{Check, Entry, Visit};
 use crate::{Rule, Trait};
 
 pub const RULE: Rule = Rule {
@@ -44,10 +43,7 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         }
         FaultKind::Unportable(unportable) => return report_unportable(unportable, span, context),
         FaultKind::BadEscape if context.profile().keeps_unknown_escapes => return None,
-        _ if context.templated || (fault.near_placeholder && context.may_fill_in(line)) => {
-            return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
-        }
-        FaultKind::StrayText if begins_with_name_in_braces(line) => {
+        _ if awaits_filling(fault, line, context) => {
             return Some(not_checked::report(span, "this is not YAML until its placeholders are filled in"));
         }
         _ if written.contains(is_unicode_break) => return Some(doubtful_break(span)),
@@ -83,6 +79,12 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
         FaultKind::Invalid => "this is not valid YAML",
     };
     Some(Finding::new(RULE.name, Severity::Error, span, message.into()))
+}
+
+fn awaits_filling(fault: &Fault, line: &str, context: &Context) -> bool {
+    context.templated
+        || (fault.near_placeholder && context.may_fill_in(line))
+        || (fault.problem == FaultKind::StrayText && begins_with_name_in_braces(line))
 }
 
 /// `image: {REGISTRY}/shop`, which is for a person or for `sed` to complete.

@@ -2,7 +2,7 @@ use yamlens_consumers::chart::helmignore::is_ignored;
 use yamlens_consumers::chart::layout;
 use yamlens_consumers::{ChartPart, Context};
 use yamlens_deploy::helm::{BadReference, OpenTemplate, Surroundings};
-use yamlens_gotemplate::{Failure, FailureKind, Signature, Template, function_names};
+use yamlens_gotemplate::{Failure, FailureKind, Template, function_names};
 use yamlens_model::file::File;
 use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
@@ -40,8 +40,7 @@ fn check_functions(file: File<'_>, context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let template = &OpenTemplate::of(file).template;
-    let unknown = template.calls().into_iter().filter(|(name, _)| *name != "template" && Signature::of(name).is_none());
-    let findings = unknown.filter_map(|(name, action)| {
+    let findings = template.undefined_calls().filter_map(|(name, action)| {
         let meant = nearest(name, function_names());
         let is_certain = chart.is_some() && (meant.is_some() || REMOVED_FUNCTIONS.contains(&name));
         // Outside a chart, another program with functions of its own may run the template.

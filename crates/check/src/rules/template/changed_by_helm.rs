@@ -97,8 +97,7 @@ fn check_chart_file(file: File<'_>, context: &Context) -> Vec<Finding> {
 fn check_chart_field<'a>(leaf: Node<'a>, file: File<'a>, context: &'a Context) -> Option<Finding> {
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(leaf);
-    let is_key = leaf.as_child().is_some_and(|child| child.key == Some(leaf));
-    let scalar = Scalar::new(leaf, is_key, &place, &walker).filter(|it| it.is_guessed() && it.wants_string())?;
+    let scalar = Scalar::new(leaf, leaf.is_key(), &place, &walker).filter(|it| it.is_guessed() && it.wants_string())?;
     let text = kubectl_key(&scalar.text).filter(|text| !text.eq_ignore_ascii_case(&scalar.text))?;
     let message = format!("{}, so {} gets the text {}", read(&scalar), scalar.path.shown(), code(&text));
     Some(scalar.report(&RULE, Severity::Warning, message).with_fixes(scalar.quote(true)))

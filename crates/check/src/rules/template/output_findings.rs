@@ -1,5 +1,6 @@
 //! Tells what is wrong with a template's output as a whole: at the action, or at the value.
 
+use yamlens_consumers::chart::layout::VALUES_FILE;
 use yamlens_deploy::helm::{
     BadReference, Followed, OpenTemplate, OutputFinding, OutputFindingKind, Surroundings, TracedTemplate,
 };
@@ -125,7 +126,7 @@ fn unset_by_null(reference: &BadReference<'_>, traced: &TracedTemplate<'_>) -> O
         (None, Some((function, wanted))) => format!("but {} needs {wanted}", code(function)),
         (None, None) => return None,
     };
-    let is_override = value.origin.file.parent() != Some(traced.chart()) || !value.origin.file.ends_with("values.yaml");
+    let is_override = value.origin.file.parent() != Some(traced.chart()) || !value.origin.file.ends_with(VALUES_FILE);
     let is_certain = is_override && reference.failure.is_sure && traced.is_enabled();
     let message = format!("{} is null, {lack}", code(&reference.path));
     (is_certain && matches!(value.content, Content::Null)).then(|| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use yamlens_gotemplate::{Executed, Execution, Runtime, Signature, Template, Value as TemplateValue};
+use yamlens_gotemplate::{Executed, Execution, Runtime, Template, Value as TemplateValue};
 use yamlens_model::Span;
 use yamlens_model::value::{Content, FileRange, Reason, Value};
 use yamlens_workspace::{FileId, Lookup};
@@ -163,8 +163,7 @@ fn parse_failure(template: &Template) -> Option<Failure> {
     if let Some((span, problem)) = template.problems.first() {
         return Some(HelmFailure::Syntax(*problem).at(at(span)));
     }
-    let is_undefined = |name: &str| name != "template" && Signature::of(name).is_none();
-    if let Some((name, action)) = template.calls().into_iter().find(|(name, _)| is_undefined(name)) {
+    if let Some((name, action)) = template.undefined_calls().next() {
         return Some(HelmFailure::UndefinedFunction(name.into()).at(at(&action.span)));
     }
     let (name, action) = template.undeclared_variables().into_iter().next()?;
