@@ -48,7 +48,8 @@ pub(super) fn unparsed(by: &str, written: &str, at: &FileRange, severity: Severi
 /// Narrows a finding from a scalar to a reference in it, and offers to escape that.
 fn at_reference(finding: Finding, reference: &str, occurrence: usize, at: &FileRange, lookup: &Lookup<'_>) -> Finding {
     let text = lookup.read(&at.file).unwrap_or_default();
-    let scalar = text.get(at.span.clone()).unwrap_or_default();
+    // A generator takes a whole file, which has no span of its own.
+    let scalar = if at.span == (0..0) { &text } else { text.get(at.span.clone()).unwrap_or_default() };
     let mut alike = references(scalar).into_iter().filter(|found| scalar[found.span.clone()] == *reference);
     let Some(found) = alike.nth(occurrence) else { return finding };
     let span = at.span.start + found.span.start..at.span.start + found.span.end;
