@@ -82,13 +82,6 @@ fn no_object(root: Node<'_>) -> Option<Finding> {
     Some(Finding::new(rule, Severity::Error, span, message))
 }
 
-/// Items that are printed empty wait for their values, as an empty field does.
-fn is_list_of_blanks(node: Node<'_>) -> bool {
-    let mut items = node.children().map(|child| child.value).peekable();
-    let is_blank = |item: Node<'_>| matches!(item.kind(), Kind::Scalar(_)) && item.span().is_empty();
-    node.kind() == Kind::Sequence && items.peek().is_some() && items.all(is_blank)
-}
-
 /// What is missing is not asked: whoever installs a chart is expected to add to its defaults.
 fn checks() -> impl Iterator<Item = &'static Check> {
     let rules = object::RULES.iter().filter(|rule| !rule.has(Trait::Absence));
@@ -157,14 +150,11 @@ impl<'a> ObjectReader<'a> {
         }
         for finding in findings {
             let subject = self.subject_of(&finding, node);
-            if matches!(subject, Subject::Content(marked) if is_list_of_blanks(marked)) {
-                continue;
-            }
             self.object_findings.push(ObjectFinding { finding, subject });
         }
     }
 
-    /// A rule that visits a collection may mark any value in it.
+    /// A rule that visits a collection may mark any value in it, or a part of one.
     fn subject_of(&self, finding: &Finding, visited: Node<'a>) -> Subject<'a> {
         if Trait::JudgesType.holds_for(finding) && !matches!(visited.kind(), Kind::Scalar(_)) {
             return Subject::Shape(visited);

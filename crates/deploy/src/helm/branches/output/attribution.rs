@@ -107,7 +107,10 @@ pub(super) fn attributed(
 /// Whether a value may be right once an empty default is filled in, or under another release name.
 fn is_left_to_the_installer(node: Node<'_>, rendered: &PassOutput<'_>) -> bool {
     let text = node.text();
-    let is_empty = matches!(node.kind(), Kind::Scalar(_)) && text.is_empty();
+    let is_blank = |node: Node<'_>| matches!(node.kind(), Kind::Scalar(_)) && node.text().is_empty();
+    // An empty item has no text to mark, so its finding stands at the list.
+    let is_empty =
+        is_blank(node) || (node.kind() == Kind::Sequence && node.children().any(|item| is_blank(item.value)));
     is_empty || has_empty_part(&node.span(), rendered) || has_default_release_name(&text)
 }
 
