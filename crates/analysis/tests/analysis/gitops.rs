@@ -30,7 +30,7 @@ const WRONG: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: till}\nda
 
 #[test]
 fn a_folder_is_an_archive_if_its_name_and_the_clusters_agree() {
-    for path in ["archive/till/a.yaml", "apps-disabled/a.yaml", "apps/Old/a.yaml"] {
+    for path in ["apps/archive/till/a.yaml", "apps-disabled/a.yaml", "apps/Old/a.yaml"] {
         assert_eq!(beside_cluster((path, WRONG), "apps/shop"), ["hint type-mismatch"], "{path}");
         assert_eq!(findings(&[(path, WRONG)]), ["error type-mismatch"], "{path}");
     }
@@ -140,4 +140,58 @@ fn some_changes_to_a_value_do_no_harm() {
     assert_eq!(of("speed_of_sha: 19075856763.794998"), NONE);
     assert_eq!(of("thread_id: 1503435956.000240"), ["warning lost-text"]);
     assert_eq!(of("token: |\n  {{ .key | b64enc }}"), NONE);
+}
+
+#[test]
+fn a_part_of_a_text_that_a_chart_leaves_empty_waits_for_a_value() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n      \
+               image: \"registry.example/{{ .Values.team }}/shop:1\"";
+    assert_eq!(in_chart(pod, "team: ''"), NONE);
+    assert_eq!(in_chart(&pod.replace("/shop", "//shop"), "team: north"), ["warning unusable-value"]);
+}
+
+#[test]
+fn a_definition_that_is_no_longer_deployed_judges_nothing() {
+    let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+                      metadata: {name: tills.shop.example}\nspec:\n  group: shop.example\n  scope: Namespaced\n  \
+                      names: {kind: Till, plural: tills}\n  versions:\n    - name: v1\n      served: true\n      \
+                      storage: true\n      schema:\n        openAPIV3Schema:\n          type: object\n          \
+                      properties: {spec: {type: object, properties: {float: {type: integer}}}}";
+    let listing = |entry: &str| {
+        findings(&[
+            ("apps/till.yaml", "apiVersion: shop.example/v1\nkind: Till\nmetadata: {name: a}\nspec: {drawers: 2}"),
+            ("apps/kustomization.yaml", &format!("resources:\n- till.yaml\n{entry}")),
+            ("operator/kustomization.yaml", "resources: [definition.yaml]"),
+            ("operator/definition.yaml", definition),
+        ])
+    };
+    assert_eq!(listing("- ../operator"), ["warning unknown-field"]);
+    assert_eq!(listing("# - ../operator"), NONE);
+}
+
+#[test]
+fn some_charts_are_known_to_quote_their_annotations() {
+    let release = |chart: &str, holder: &str| {
+        let application = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  project: default\n  \
+             destination: {{name: home}}\n  source:\n    repoURL: https://charts.example\n    chart: {chart}\n    \
+             targetRevision: 1.0.0\n    helm:\n      valuesObject:\n        server:\n          {holder}:\n            \
+             annotations:\n              secure: true"
+        );
+        findings(&[("a.yaml", &application)])
+    };
+    assert_eq!(release("argo-cd", "ingress"), ["hint text-by-convention"]);
+    assert_eq!(release("argo-cd", "httproute"), ["warning text-by-convention"]);
+    assert_eq!(release("shop", "ingress"), ["warning text-by-convention"]);
+}
+
+#[test]
+fn a_variable_is_marked_where_it_stands_in_a_generators_file() {
+    let apps = flux("apps", "./apps", "  postBuild: {substitute: {ZONE: north}}");
+    let fixture = Fixture::new(&format!(
+        "--- apps/site.yaml\nzone: ${{ZONE}}\nhost: web.${{DOMAIN}}\n--- apps/kustomization.yaml\n\
+         configMapGenerator: [{{name: site, files: [site.yaml]}}]\n--- cluster/apps.yaml\n{apps}"
+    ));
+    let marked: Vec<_> = fixture.findings(0).iter().map(|it| &fixture.files[0].text[it.span.clone()]).collect();
+    assert_eq!(marked, ["${DOMAIN}"]);
 }

@@ -35,6 +35,8 @@ pub enum Caveat {
     DefaultOverridden,
     /// It rests on a key's name, but the chart puts the value where a number or a boolean belongs.
     TypedByChart,
+    /// It rests on what most charts do, but this one is known to quote the value.
+    QuotedByChart,
     /// It is in a part of a chart that today's values do not render.
     NotRendered,
     /// It rests on a value that the chart leaves to whoever installs it.
@@ -51,6 +53,7 @@ impl Caveat {
             Self::TestData
             | Self::DefaultOverridden
             | Self::TypedByChart
+            | Self::QuotedByChart
             | Self::InstalledPackage
             | Self::Retired
             | Self::Archived
@@ -86,6 +89,7 @@ impl Caveat {
             Self::AssignedVariable => *message += ", unless the variable is given another value",
             Self::DefaultOverridden => append_sentence(message, "Today every release overrides that default"),
             Self::TypedByChart => append_sentence(message, "The chart puts it in a field that takes no text"),
+            Self::QuotedByChart => append_sentence(message, "This chart is known to quote it"),
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",

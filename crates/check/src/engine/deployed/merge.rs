@@ -68,7 +68,9 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
             if Trait::Absence.holds_for(rival) != Trait::Absence.holds_for(finding) {
                 continue;
             }
-            if finding.severity() >= rival.severity() {
+            // Only the release knows which chart gets the value.
+            let knows_better = rival.rule == finding.rule && rival.caveats.contains(&Caveat::QuotedByChart);
+            if finding.severity() >= rival.severity() && !knows_better {
                 is_said[index] = true;
             } else {
                 is_outranked |= rival.span.start == finding.span.start;

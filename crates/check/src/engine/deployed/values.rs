@@ -16,7 +16,7 @@ use yamlens_model::file::File;
 use yamlens_model::scalar_text::ScalarText;
 use yamlens_model::usage::{Role, Usage};
 use yamlens_model::value::{Content, FileRange, Step, Value};
-use yamlens_model::{Finding, Overrides, Settings};
+use yamlens_model::{Caveat, Finding, Overrides, Settings};
 use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup, Store};
 
@@ -81,7 +81,14 @@ impl<'a> ValuesJudge<'a> {
             if unread_key::RULE.reported(finding) && self.has_other_use(value) {
                 continue;
             }
-            placed.extend(at_origin(finding, piece, &text, self.lookup));
+            let mut finding = finding.clone();
+            if let Chart::Remote { coordinates, .. } = &self.release.chart
+                && text_by_convention::RULE.reported(&finding)
+                && text_by_convention::is_quoted_by(coordinates.name(), values, value)
+            {
+                finding.add_caveat(Caveat::QuotedByChart);
+            }
+            placed.extend(at_origin(&finding, piece, &text, self.lookup));
         }
         if self.chart.is_none() {
             for (value, finding) in text_by_convention::in_parameters(values) {

@@ -18,7 +18,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A value for a chart that is not at hand is a number or a boolean, where charts want text.",
     why: "Most charts hand annotations, labels and node selectors to Kubernetes as they are, and it takes only strings there.\n\
           Every number in values becomes a float, so the image tag `20240115` is printed as `2.0240115e+07`. Where many\n\
-          charts quote the value themselves, this is a hint. With the chart at hand, its templates decide instead.",
+          charts quote the value themselves, or this one is known to, this is a hint. With the chart at hand, its templates\n\
+          decide instead.",
     example: ["values.yaml", "podAnnotations:\n  scrape: true\n", "podAnnotations:\n  scrape: \"true\"\n"],
     traits: &[],
     checks: &[Check::File(check)],
@@ -37,6 +38,14 @@ const TEXT_MAPPINGS: [(&str, Severity); 6] = [
 /// The lists of `name` and `value`. Working releases have numbers in `env`, for charts that quote them.
 const VARIABLE_LISTS: [(&str, Severity); 3] =
     [("env", Severity::Hint), ("extraEnv", Severity::Warning), ("extraEnvVars", Severity::Warning)];
+
+/// Much-used charts that quote each value of a mapping, by the last keys of the way to it.
+const QUOTING_CHARTS: [(&str, &[&str]); 4] = [
+    ("argo-cd", &["ingress/annotations", "service/annotations", "serviceAccount/annotations", "podAnnotations"]),
+    ("argo-events", &["serviceAccount/annotations", "podAnnotations"]),
+    ("argo-rollouts", &["ingress/annotations", "podAnnotations"]),
+    ("argo-workflows", &["ingress/annotations"]),
+];
 
 /// The keys above a value, outermost first. An item of a list has none.
 type Keys = [Option<String>];
@@ -90,6 +99,14 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
     // An alias may bring the value to a field that wants it as it is.
     let fix = (node.anchor().is_none() && !node.touches_comment()).then(|| Fix::quote(node.span(), text));
     Some(Finding::new(RULE.name, severity, node.span(), message).with_fixes(fix))
+}
+
+/// Whether the chart of this name is known to quote one of a release's values.
+pub(crate) fn is_quoted_by(chart: &str, values: &value::Value, scalar: &Arc<value::Value>) -> bool {
+    let Some((_, mappings)) = QUOTING_CHARTS.iter().find(|(name, _)| *name == chart) else { return false };
+    let holders = values.entries().into_iter().flatten().flat_map(|(_, part)| part.descendants());
+    let quoted = holders.flat_map(|holder| mappings.iter().filter_map(|keys| holder.at(keys)));
+    quoted.filter_map(|mapping| mapping.entries()).flatten().any(|(_, entry)| Arc::ptr_eq(entry, scalar))
 }
 
 /// The findings about those of a release's values that `--set` has typed, each with its value.
