@@ -179,6 +179,7 @@ fn each_is_recognised() {
         ("yaml", "cluster: {id: 1, name: shop}"),
         ("yaml", "machine: {time: {}}\ndependencies: {}"),
         ("butane", "--- node.bu\nvariant: fcos\nversion: 1.5.0\nkernel_arguments: {}"),
+        ("read-the-docs", "--- readthedocs.yaml\nversion: 2\nbuild: {}"),
         ("sops", "--- .sops.yaml\ncreation_rules: []"),
         ("butane", "variant: fcos\nversion: 1.5.0\nstorage: {}"),
         ("goss", "--- goss.yaml\nport: {}"),

@@ -105,7 +105,8 @@ const CODECOV_TYPES: Types =
 
 const MERGIFY: &[Sign] = &[Named(&[".mergify"]), Both(&Named(&["mergify"]), &In(".github"))];
 
-const READ_THE_DOCS: &[Sign] = &[Named(&[".readthedocs"])];
+const READ_THE_DOCS: &[Sign] =
+    &[Named(&[".readthedocs"]), Both(&Named(&["readthedocs"]), &Has(&["build", "sphinx", "mkdocs"]))];
 /// Its choices are releases of Python, Node.js and Ubuntu, to which it keeps adding.
 const READ_THE_DOCS_TYPES: Types = Types { checks_choices: false, ..Types::new("read-the-docs", Converts) };
 
