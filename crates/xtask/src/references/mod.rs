@@ -14,8 +14,8 @@ use crate::tools;
 use places::Place;
 
 /// None is near a name that a repository is likely to have.
-const WORDS: [&str; 10] =
-    ["walnut", "harbour", "lantern", "meadow", "pebble", "thimble", "saffron", "juniper", "marble", "compass"];
+const WORDS: [&str; places::GROUPS] =
+    ["walnut", "harbour", "lantern", "meadow", "pebble", "thimble", "saffron", "juniper", "marble"];
 const MIN_SHARE: f64 = 0.85;
 
 #[derive(clap::Args)]
@@ -64,10 +64,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The changes of one run are in different folders and have different words, so that none hides another.
+/// The changes of one run differ in their folders, their groups and their words, so that none hides another.
 fn take_round(places: &mut Vec<Place>) -> Vec<Place> {
-    let mut folders = BTreeSet::new();
-    let fits = |place: &mut Place| folders.len() < WORDS.len() && folders.insert(place.file.with_file_name(""));
+    let (mut folders, mut groups) = (BTreeSet::new(), BTreeSet::new());
+    let fits = |place: &mut Place| {
+        !groups.contains(place.group) && folders.insert(place.file.with_file_name("")) && groups.insert(place.group)
+    };
     places.extract_if(.., fits).collect()
 }
 

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub(super) const GROUPS: usize = 9;
+
 /// The endings of the paths of keys at which a reference stands, with what it is counted as.
-const ENDINGS: [(&str, &[&str]); 9] = [
+const ENDINGS: [(&str, &[&str]); GROUPS] = [
     ("dependsOn", &["/spec/dependsOn/name"]),
     ("source", &["/sourceRef/name", "/chartRef/name", "/imageRepositoryRef/name", "/providerRef/name"]),
     ("store, issuer or project", &["/secretStoreRef/name", "/issuerRef/name", "/spec/project"]),
