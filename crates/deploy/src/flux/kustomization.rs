@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
+use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, Entries, FileRange, Origin, Reason, Value};
 use yamlens_model::wording::code;
 use yamlens_workspace::{FileId, Lookup, joined};
 
 use super::artifacts;
 use super::ignores::Ignores;
-use crate::index::{self, Location, SourcePath, repository_name};
+use crate::index::{self, Input, Location, SourcePath, repository_name};
 use crate::kustomize;
 use crate::rendered::{Cause, Failure, FluxFailure, Gap, Rendered};
 use crate::tool::Declared;
@@ -26,11 +27,11 @@ const REPLACED: [(&str, &str); 4] = [
 pub(super) struct Plan {
     /// `None` if it is not at hand. The kustomization then has only Flux's settings.
     pub folder: Option<FileId>,
-    pub kustomization: Arc<Value>,
+    kustomization: Arc<Value>,
     /// The gaps and failures that come before the build.
-    pub findings: Rendered,
+    findings: Rendered,
     /// The files that Flux would list, and that hold something other than objects.
-    pub unreadable: Vec<FileId>,
+    unreadable: Vec<FileId>,
 }
 
 impl Plan {
@@ -61,6 +62,46 @@ impl Plan {
         }
         plan.add_settings(spec, declared.lookup);
         plan
+    }
+
+    /// For the Kustomization that the Flux Operator makes, which has no settings of its own.
+    pub(super) fn of_synced(folder: FileId, lookup: &Lookup<'_>) -> Self {
+        let own = kustomize::file_in(folder, lookup);
+        let written = own.and_then(|file| kustomize::documents(file, lookup).values.first().cloned());
+        let empty = || Value::new(Content::Map(Entries::new()), Origin::new(own.unwrap_or(folder), 0..0));
+        let kustomization = written.unwrap_or_else(empty);
+        let mut plan =
+            Self { folder: Some(folder), kustomization, findings: Rendered::default(), unreadable: Vec::new() };
+        if own.is_none() {
+            let top = index::workspace_of(&folder, lookup).unwrap_or(folder);
+            plan.list_files(folder, &Ignores::new(top, None, lookup), lookup);
+            // What the operator's source is told to ignore is not known, and may be these.
+            plan.findings.failures.clear();
+            plan.unreadable.clear();
+        }
+        plan
+    }
+
+    pub(super) fn inputs(&self, lookup: &Lookup<'_>) -> Vec<Input> {
+        let Some(folder) = self.folder else { return Vec::new() };
+        let mut inputs = index::inputs_of(&self.kustomization, folder, lookup);
+        // Flux decodes this one itself, and passes over the fields that it does not know.
+        let own = kustomize::file_in(folder, lookup);
+        for input in inputs.iter_mut().filter(|input| Some(input.file) == own) {
+            input.role = Role::FluxKustomization;
+        }
+        inputs.extend(self.unreadable.iter().map(|file| Input { file: *file, role: Role::Resource }));
+        inputs
+    }
+
+    /// `written_in` stands in for a folder that is not at hand.
+    pub(super) fn build(&self, written_in: FileId, lookup: &Lookup<'_>) -> Rendered {
+        let Some(folder) = self.folder else {
+            return kustomize::transform(&self.findings, &self.kustomization, written_in, lookup);
+        };
+        let mut built = kustomize::build(&self.kustomization, folder, lookup);
+        built.extend(&self.findings);
+        built
     }
 
     fn fail(&mut self, at: FileRange, failure: FluxFailure) {

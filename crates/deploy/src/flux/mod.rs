@@ -9,6 +9,7 @@ pub mod envsubst;
 mod helm_release;
 mod ignores;
 mod kustomization;
+pub(crate) mod operator;
 mod post_build;
 mod variables;
 
@@ -16,8 +17,7 @@ use std::sync::Arc;
 
 use yamlens_model::usage::Role;
 
-use crate::index::{self, Input};
-use crate::kustomize;
+use crate::index::Input;
 use crate::rendered::{Object, Rendered};
 use crate::tool::{Declared, Tool};
 pub use helm_release::HelmRelease;
@@ -39,15 +39,10 @@ impl Tool for Kustomization {
 
     fn inputs(&self, declared: &Declared<'_>) -> Vec<Input> {
         let plan = Plan::of(declared);
-        let Some(folder) = plan.folder else { return Vec::new() };
-        let mut inputs = index::inputs_of(&plan.kustomization, folder, declared.lookup);
-        // Flux decodes this one itself, and passes over the fields that it does not know.
-        let own = kustomize::file_in(folder, declared.lookup);
-        inputs
-            .iter_mut()
-            .filter(|input| Some(input.file) == own)
-            .for_each(|input| input.role = Role::FluxKustomization);
-        inputs.extend(plan.unreadable.iter().map(|file| Input { file: *file, role: Role::Resource }));
+        if plan.folder.is_none() {
+            return Vec::new();
+        }
+        let mut inputs = plan.inputs(declared.lookup);
         for variable in Variables::of(declared).iter().flat_map(|variables| variables.values.values()) {
             inputs.push(Input { file: variable.at.file, role: Role::Declaration });
         }
@@ -67,16 +62,7 @@ impl Tool for Kustomization {
     }
 
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {
-        let plan = Plan::of(declared);
-        let folder = plan.folder.unwrap_or(declared.object.value.origin.file);
-        let mut built = match plan.folder {
-            Some(folder) => kustomize::build(&plan.kustomization, folder, declared.lookup),
-            None => kustomize::transform(&plan.findings, &plan.kustomization, folder, declared.lookup),
-        };
-        if plan.folder.is_some() {
-            built.extend(&plan.findings);
-        }
-        Arc::new(built)
+        Arc::new(Plan::of(declared).build(declared.object.value.origin.file, declared.lookup))
     }
 
     fn finish(&self, built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Rendered> {

@@ -26,6 +26,8 @@ pub enum Deployment {
 pub enum Root {
     /// The folder of a kustomization that nothing lists.
     Overlay(FileId),
+    /// A folder that the Flux Operator syncs.
+    Synced(FileId),
     /// A file that is applied as it is.
     Manifest(FileId),
     /// The folder of a chart, which is installed with its defaults.
@@ -80,6 +82,7 @@ impl Root {
         match self {
             Self::Chart(path)
             | Self::Overlay(path)
+            | Self::Synced(path)
             | Self::Manifest(path)
             | Self::Module(path)
             | Self::Helmfile(path) => path,
@@ -90,7 +93,7 @@ impl Root {
     pub fn folder(self) -> &'static Path {
         match self {
             Self::Manifest(file) | Self::Helmfile(file) => file.path().parent().unwrap_or(file.path()),
-            Self::Chart(folder) | Self::Overlay(folder) | Self::Module(folder) => folder.path(),
+            Self::Chart(folder) | Self::Overlay(folder) | Self::Synced(folder) | Self::Module(folder) => folder.path(),
         }
     }
 }
@@ -119,7 +122,17 @@ impl Deployment {
     /// Whether it is a Flux Kustomization below another, or an Application below another, as in a real cluster. A
     /// release below a Flux Kustomization may be no more than one application.
     pub(crate) fn is_declared_by_its_own_kind(&self) -> bool {
-        matches!(self.parent(), Some(parent @ Self::Declared(_)) if parent.label() == self.label())
+        let label = |deployment: &Self| deployment.tool().map(|tool| tool.label());
+        self.parent().is_some_and(|parent| label(parent) == label(self))
+    }
+
+    /// `None` for a root that is applied by hand.
+    pub fn tool(&self) -> Option<&'static dyn Tool> {
+        match self {
+            Self::Root(Root::Synced(_)) => Some(&flux::Kustomization),
+            Self::Root(_) => None,
+            Self::Declared(declaration) => Some(declaration.id.tool()),
+        }
     }
 
     /// Whether its objects are other than what its files say, so that they have to be judged apart from those.
@@ -131,6 +144,7 @@ impl Deployment {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Root(Root::Overlay(_)) => "kustomization",
+            Self::Root(Root::Synced(_)) => "synced folder",
             Self::Root(Root::Manifest(_)) => "manifest",
             Self::Root(Root::Chart(_)) => "chart",
             Self::Root(Root::Module(_)) => "Terraform module",

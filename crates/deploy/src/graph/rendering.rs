@@ -17,7 +17,7 @@ use crate::release::Release;
 use crate::rendered::{Object, Rendered};
 use crate::terraform;
 use crate::tool::{Declared, Tool};
-use crate::{helm, helmfile, kustomize};
+use crate::{flux, helm, helmfile, kustomize};
 
 /// The objects that a deployment puts into its cluster.
 pub fn rendered(deployment: &Deployment, lookup: &Lookup<'_>) -> Arc<Rendered> {
@@ -61,7 +61,7 @@ pub fn written_at(deployment: &Deployment, lookup: &Lookup<'_>) -> FileRange {
         Deployment::Declared(declaration) => declaring_object(declaration, lookup),
     };
     let root_file = || match deployment.root() {
-        Root::Overlay(folder) => kustomize::file_in(folder, lookup).unwrap_or(folder),
+        Root::Overlay(folder) | Root::Synced(folder) => kustomize::file_in(folder, lookup).unwrap_or(folder),
         Root::Chart(folder) => FileId::new(&folder.join("Chart.yaml")),
         other => other.path(),
     };
@@ -69,9 +69,9 @@ pub fn written_at(deployment: &Deployment, lookup: &Lookup<'_>) -> FileRange {
 }
 
 /// The variables that Flux fills a deployment's objects in with.
-pub fn variables(deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<crate::flux::SetVariable> {
+pub fn variables(deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<flux::SetVariable> {
     let Deployment::Declared(declaration) = deployment else { return Vec::new() };
-    with_tool(declaration, Stage::Finish, lookup, |_, declared| crate::flux::set_by(declared))
+    with_tool(declaration, Stage::Finish, lookup, |_, declared| flux::set_by(declared))
 }
 
 pub(super) fn with_tool<T: Default>(
@@ -95,6 +95,7 @@ impl Query for RenderedOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Arc<Rendered> {
         match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => kustomize::build_folder(*folder, lookup),
+            Deployment::Root(Root::Synced(folder)) => flux::operator::build(*folder, lookup),
             Deployment::Root(Root::Chart(folder)) => Arc::new(helm::render_defaults(*folder, lookup)),
             Deployment::Root(Root::Module(folder)) => terraform::render(*folder, lookup),
             Deployment::Root(Root::Manifest(file)) => Arc::new(crate::manifest::objects_in(*file, lookup)),
@@ -155,6 +156,7 @@ impl Query for OwnInputsOf {
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Input> {
         let mut inputs = match &self.0 {
             Deployment::Root(Root::Overlay(folder)) => index::inputs_of_folder(*folder, lookup),
+            Deployment::Root(Root::Synced(folder)) => flux::operator::inputs(*folder, lookup),
             Deployment::Root(Root::Chart(folder)) => helm::inputs_of_chart(*folder, lookup).to_vec(),
             Deployment::Root(Root::Module(folder)) => terraform::inputs(*folder, lookup),
             Deployment::Root(Root::Manifest(file) | Root::Helmfile(file)) => {

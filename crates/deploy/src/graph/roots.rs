@@ -3,17 +3,18 @@
 //! Any kustomization or file with a declaration may be a root. Only the output of others shows that it is not, so the
 //! candidates are followed one after the other, and one that a later one reaches is dropped again.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::usage::Role;
 use yamlens_workspace::{FileId, Lookup};
 
 use super::deployment::{DeclarationId, Deployment, Root};
 use super::rendering::{children, inputs, prepare};
-use crate::helm;
 use crate::index::{Index, Location};
+use crate::{helm, kustomize};
 
 /// How many deployments may stand on one another, and how many one root may lead to.
 const MAX_DEPTH: usize = 16;
@@ -93,7 +94,27 @@ fn candidates(index: &Index, lookup: &Lookup<'_>) -> Vec<Candidate> {
         let is_declared = candidate.file.ancestors().any(is_named_from_outside);
         (listed.contains(&candidate.root.path()), is_declared, candidate.file.components().count())
     });
-    candidates
+    // A cluster that has moved to the operator may still have the Kustomization that it was bootstrapped with.
+    let synced = synced_folders(index, lookup).into_iter().filter(|folder| !named_by.contains_key(folder.path()));
+    let synced = synced.map(|folder| Candidate {
+        root: Root::Synced(folder),
+        file: kustomize::file_in(folder, lookup).unwrap_or(folder),
+    });
+    synced.chain(candidates).collect()
+}
+
+/// Those that the Flux Operator is told to sync, each once.
+fn synced_folders(index: &Index, lookup: &Lookup<'_>) -> BTreeSet<FileId> {
+    let mut folders = BTreeSet::new();
+    for (file, summary) in &index.files {
+        if let Some(synced) = summary.synced_path.as_ref().filter(|synced| !synced.path.is_empty())
+            && purpose_at(file, lookup) == Purpose::Use
+            && let Location::Here { path, .. } = synced.locate(*file, lookup)
+        {
+            folders.insert(path);
+        }
+    }
+    folders
 }
 
 impl Tree {

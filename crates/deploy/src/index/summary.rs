@@ -10,8 +10,8 @@ use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::sources::SourcePath;
 use super::{Input, listed_by};
-use crate::kustomize;
 use crate::naming::glance::Glance;
+use crate::{flux, kustomize};
 
 /// The objects that deploy something, by the beginning of their `apiVersion` and their kinds.
 const DECLARATIONS: [(&str, &[&str]); 3] = [
@@ -51,6 +51,8 @@ pub struct FileSummary {
     pub mentions_declaration: bool,
     /// The paths that its declarations name, as they are written.
     pub source_paths: Vec<SourcePath>,
+    /// The path that it has the Flux Operator sync.
+    pub synced_path: Option<SourcePath>,
     /// Those of the [`NAMED_KINDS`] that it has.
     pub kinds: Vec<&'static str>,
     /// It has a patch that may give a Flux Kustomization variables.
@@ -97,7 +99,8 @@ impl Query for SummaryOf {
         };
         let is_named_kustomization = KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name));
         // Most files are not parsed at all.
-        if !is_named_kustomization && !summary.mentions_declaration && !text.contains("/postBuild") {
+        if !is_named_kustomization && !summary.mentions_declaration && !text.contains("/postBuild") && !may_sync(&text)
+        {
             return summary;
         }
         let documents = kustomize::documents(file, lookup);
@@ -109,6 +112,7 @@ impl Query for SummaryOf {
             }
             summary.patches_variables |= patches_variables(document);
         }
+        summary.synced_path = documents.values.iter().find_map(|document| flux::operator::synced_path(document));
         // Flux has an object of the same kind, which people keep in a file of the same name.
         if is_named_kustomization && !summary.has_declaration {
             let folder = FileId::new(file.parent().unwrap_or(&file));
@@ -133,6 +137,11 @@ fn commented_entry(line: &str) -> Option<&str> {
     let path = item.trim_start_matches("path: ").split(" #").next()?.trim().trim_matches(['"', '\'']);
     let is_path = !path.contains([' ', ':']) && path.contains(char::is_alphanumeric);
     is_path.then_some(path)
+}
+
+fn may_sync(text: &str) -> bool {
+    static SYNC: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(" sync:"));
+    SYNC.find(text.as_bytes()).is_some() && (text.contains("FluxInstance") || text.contains("instance:"))
 }
 
 fn turns_on_new_globbing(text: &str) -> bool {

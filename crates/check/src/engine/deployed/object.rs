@@ -52,13 +52,12 @@ impl<'a> Judge<'a> {
         let root = deployment.root().path();
         let fetched_charts = graph::fetched_charts(deployment.root(), lookup);
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, fetched_charts, ..Usage::default() };
-        let tool = if let Deployment::Declared(declaration) = deployment { Some(declaration.id.tool()) } else { None };
         let inputs = graph::inputs(deployment, lookup);
         let is_kustomized = inputs.iter().any(|input| matches!(input.role, Role::Kustomization | Role::Resource))
             || !graph::rendered(deployment, lookup).fragments.is_empty();
         let reader_name = is_kustomized.then_some("Kustomize");
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
-        Self { target, root, usage, tool, reader_name, is_bare_chart, lookup }
+        Self { target, root, usage, tool: deployment.tool(), reader_name, is_bare_chart, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {

@@ -92,6 +92,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn deployments_at(path: &Path, arguments: &Arguments, cwd: &Path, lookup: &Lookup<'_>) -> Result<Vec<Deployment>> {
     let (id, name) = (FileId::new(path), shown(cwd, path));
     if path.is_dir() {
+        let synced = Deployment::Root(Root::Synced(id));
+        if kustomize::file_in(id, lookup).is_none() && graph::graph(path, lookup).deployments.contains(&synced) {
+            return Ok(vec![synced]);
+        }
         if kustomize::file_in(id, lookup).is_none()
             && lookup.list(path, false).iter().any(|file| is_terraform_code(file))
         {
