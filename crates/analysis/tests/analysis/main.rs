@@ -39,6 +39,7 @@ mod terraform;
 mod terraform_modules;
 mod tool_files;
 mod tool_types;
+mod unseen_targets;
 mod versions;
 mod well_known;
 mod working_files;

@@ -6,7 +6,7 @@ use yamlens_model::settings::{ObjectPattern, ReferenceSettings};
 use crate::common::{Fixture, SAFE, UNSAFE, check};
 
 /// A Pod whose container ends with these lines, which are indented as in a fixture.
-fn pod(rest: &str) -> String {
+pub(crate) fn pod(rest: &str) -> String {
     format!(
         "
         apiVersion: v1
@@ -20,7 +20,7 @@ fn pod(rest: &str) -> String {
 }
 
 /// An overlay in the namespace `shop` with that pod, and with other objects.
-fn overlay(container: &str, others: &str) -> String {
+pub(crate) fn overlay(container: &str, others: &str) -> String {
     format!(
         "
         --- shop/kustomization.yaml
@@ -32,13 +32,13 @@ fn overlay(container: &str, others: &str) -> String {
     )
 }
 
-const SETTINGS: &str = "
+pub(crate) const SETTINGS: &str = "
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: till-settings}
         data: {CURRENCY: EUR}";
 
-const SERVICE: &str = "
+pub(crate) const SERVICE: &str = "
         apiVersion: v1
         kind: Service
         metadata: {name: till, labels: {app: till}}
@@ -47,7 +47,7 @@ const SERVICE: &str = "
           ports: [{name: http, port: 7070}]";
 
 /// A Flux Kustomization whose `spec` ends with these lines.
-fn flux(name: &str, path: &str, rest: &str) -> String {
+pub(crate) fn flux(name: &str, path: &str, rest: &str) -> String {
     format!(
         "
         ---
@@ -63,7 +63,7 @@ fn flux(name: &str, path: &str, rest: &str) -> String {
 }
 
 /// The files of a cluster that Flux has bootstrapped, with these declarations.
-fn cluster(name: &str, declarations: &[String]) -> String {
+pub(crate) fn cluster(name: &str, declarations: &[String]) -> String {
     let own = flux("flux-system", &format!("./clusters/{name}"), "");
     let declarations = declarations.concat();
     format!("\n        --- clusters/{name}/sync.yaml{own}\n        --- clusters/{name}/apps.yaml{declarations}")
@@ -308,21 +308,6 @@ fn a_mistake_in_a_base_is_one_finding_for_all_overlays() {
 }
 
 #[test]
-fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {
-    let release = "
-        ---
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: prices}
-        spec:
-          interval: 1h
-          chartRef: {kind: OCIRepository, name: prices}
-          values: {configName: rates}";
-    let container = "\n              envFrom: [{configMapRef: {name: prices-env}}, {configMapRef: {name: rates}}]";
-    check(&overlay(container, &format!("{SETTINGS}{release}")));
-}
-
-#[test]
 fn a_broken_file_brings_no_warnings_about_what_it_has() {
     let declarations = [flux("shop", "./apps/a", "\n          dependsOn: [{name: storage}]")];
     let broken = "\n        --- clusters/north/storage.yaml".to_owned() + &flux("storage", "[", "");
@@ -467,23 +452,6 @@ fn a_stateful_set_needs_its_service_only_if_a_headless_one_is_idle() {
 }
 
 #[test]
-fn a_name_that_stands_nowhere_else_is_marked_where_the_others_resolve() {
-    let with = |mark: &str, others: &str| {
-        let container = format!(
-            "
-              envFrom:
-                - configMapRef: {{name: till-settings}}
-                - configMapRef: {{name: prices}}{mark}
-          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
-        );
-        let files = format!("\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}{others}", pod(&container));
-        check(&(cluster("north", &[flux("shop", "./apps/a", "")]) + &files));
-    };
-    with("\n                                       ^^^^^^ warning unresolved-reference: stands nowhere else", "");
-    with("", "\n        --- README.md\n        Run kubectl create configmap prices first.");
-}
-
-#[test]
 fn what_the_clusters_leave_aside_is_not_compared_with_them() {
     let live = cluster("north", &[flux("storage", "./apps/a", ""), flux("shop", "./apps/b", "")]) + &two_apps();
     let retired = "
@@ -593,12 +561,6 @@ fn a_subject_is_only_taken_for_an_account_that_a_pod_runs_as() {
 }
 
 #[test]
-fn what_a_command_creates_is_not_taken_for_an_unused_object() {
-    let note = "\n        --- README.md\n        kubectl create configmap prices --from-file=prices.ini";
-    check(&(overlay("\n              envFrom: [{configMapRef: {name: prices}}]", SETTINGS) + note));
-}
-
-#[test]
 fn a_file_that_a_generator_names_is_not_left_out() {
     let files = "
         --- kustomization.yaml
@@ -675,21 +637,49 @@ fn a_generators_star_stays_in_its_folder_if_argo_is_set_up_so() {
 }
 
 #[test]
-fn the_chart_of_flux_makes_the_source_that_its_values_name() {
-    let release = "
-        --- apps/a/flux.yaml
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: flux-instance, namespace: flux-system}
-        spec:
-          interval: 1h
-          chartRef: {kind: OCIRepository, name: charts}
-          values: {instance: {sync: {name: fleet}}}
+fn a_dashboard_names_a_key_of_a_config_map() {
+    let dashboard = "
         ---
-        apiVersion: source.toolkit.fluxcd.io/v1
-        kind: OCIRepository
-        metadata: {name: charts, namespace: flux-system}
-        spec: {interval: 1h, url: 'oci://example.com/flux'}";
-    let apps = flux("shop", "./apps/a", "").replace("Repository, name: flux-system", "Repository, name: fleet");
-    check(&(cluster("north", &[apps]) + release));
+        apiVersion: grafana.integreatly.org/v1beta1
+        kind: GrafanaDashboard
+        metadata: {name: sales}
+        spec:
+          instanceSelector: {}
+          configMapRef: {name: till-settings, key: sales.json}
+                                                   ^^^^^^^^^^ warning missing-key-or-port";
+    check(&overlay("", &format!("{SETTINGS}{dashboard}")));
+}
+
+#[test]
+fn no_service_is_meant_for_the_pod_of_a_helm_test() {
+    let service = SERVICE.replace("{name: http, port: 7070}", "{port: 80, targetPort: web}");
+    let hook = pod("").replace("labels:", "annotations: {helm.sh/hook: test}, labels:");
+    check(&format!("\n        --- all.yaml{hook}\n        ---{service}"));
+}
+
+#[test]
+fn the_folder_that_the_flux_operator_syncs_is_one_cluster() {
+    let in_values = "instance:\n          sync: {path: clusters/south}";
+    let in_object = "apiVersion: fluxcd.controlplane.io/v1
+        kind: FluxInstance
+        metadata: {name: flux}
+        spec:
+          distribution: {version: 2.x, registry: example.com}
+          sync: {kind: GitRepository, url: 'https://example.com/fleet', ref: main, path: ./clusters/south}";
+    let needs = "
+          dependsOn: [{name: storage}, {name: mail}]
+                                              ^^^^ warning unresolved-reference";
+    for instance in [in_values, in_object] {
+        check(&format!(
+            "
+        --- clusters/south/apps/shop.yaml{}
+        --- clusters/south/base/storage.yaml{}
+        --- setup/flux.yaml
+        {instance}{}{}",
+            flux("shop", "./apps/a", needs),
+            flux("storage", "./apps/b", ""),
+            cluster("north", &[flux("mail", "./apps/a", "")]),
+            two_apps()
+        ));
+    }
 }

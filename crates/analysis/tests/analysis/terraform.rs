@@ -308,8 +308,8 @@ fn an_ending_makes_a_template() {
           web:
             image: {{ image }}
             {{ more }}
-            ports: [2244:22]
-                    ^^^^^^^ warning ambiguous-number
+            restart: no
+                     ^^ warning ambiguous-boolean
         --- kustomization.yaml.tmpl
         apiVersion: kustomize.config.k8s.io/v1beta1
         kind: Kustomization

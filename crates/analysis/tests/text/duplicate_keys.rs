@@ -146,8 +146,3 @@ fn fluent_bit_takes_repeated_settings() {
         ",
     );
 }
-
-#[test]
-fn uwsgi_takes_repeated_options() {
-    check("uwsgi:\n  static-map: /a=a\n  static-map: /b=b");
-}

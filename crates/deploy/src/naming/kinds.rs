@@ -80,7 +80,14 @@ pub const CONFIG_MAP: &Kind = &kind("ConfigMap", "", "data", Anywhere).with(&[
 pub const SECRET: &Kind = &kind("Secret", "", "data", Anywhere).with(&["flux-system"]);
 pub const CLAIM: &Kind = &kind("PersistentVolumeClaim", "", "", Anywhere);
 pub const SERVICE_ACCOUNT: &Kind = &kind("ServiceAccount", "", "", Anywhere).with(&["default"]);
-pub const SERVICE: &Kind = &kind("Service", "", "", Anywhere).with(&["kubernetes", "kube-dns"]);
+pub const SERVICE: &Kind = &kind("Service", "", "", Anywhere).with(&[
+    "kubernetes",
+    "kube-dns",
+    // Those of Flux.
+    "notification-controller",
+    "source-controller",
+    "webhook-receiver",
+]);
 pub const POD: &Kind = &kind("Pod", "", "", Anywhere);
 pub const DEPLOYMENT: &Kind = &kind("Deployment", "apps", "workload", Anywhere);
 pub const STATEFUL_SET: &Kind = &kind("StatefulSet", "apps", "workload", Anywhere);
@@ -93,6 +100,13 @@ pub const CLUSTER_ROLE: &Kind = &kind("ClusterRole", RBAC, "role", Anywhere).clu
     "edit",
     "view",
     "system:*",
+    // Those of OpenShift.
+    "basic-user",
+    "cluster-*-view",
+    "cluster-reader",
+    "registry-*",
+    "self-provisioner",
+    "sudoer",
 ]);
 pub const GATEWAY: &Kind = &kind("Gateway", "gateway.networking.k8s.io", "", ManifestsOrValues);
 pub const ISSUER: &Kind = &kind("Issuer", "cert-manager.io", "issuer", Anywhere);

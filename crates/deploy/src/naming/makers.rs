@@ -117,6 +117,7 @@ pub(crate) const MAKERS: &[Maker] = &[
     maker(PROMETHEUS, "Prometheus", SERVICE, &["prometheus-operated"]),
     maker(PROMETHEUS, "Alertmanager", SERVICE, &["alertmanager-operated"]),
     maker("serving.knative.dev", "Service", SERVICE, &[OWN]),
+    maker("serving.kserve.io", "InferenceService", SERVICE, &["{metadata/name}*"]),
     maker("flagger.app", "Canary", SERVICE, &["{spec/service/name}*", "{spec/targetRef/name}*"]),
     maker("source.extensions.fluxcd.io", "ArtifactGenerator", EXTERNAL_ARTIFACT, &["{spec/artifacts[]/name}"]),
     maker("fluxcd.controlplane.io", "FluxInstance", GIT_REPOSITORY, &["{spec/sync/name}"]),

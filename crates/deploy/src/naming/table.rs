@@ -147,6 +147,7 @@ pub(crate) const ROWS: &[Row] = &[
     // Monitors, autoscalers, roles, certificates and secret stores
     other(SERVICE_MONITORS, "spec/selector", Selector, &[SERVICE]).with(&[(PortName, "/spec/endpoints[]/port")]),
     other(POD_MONITORS, "spec/selector", Selector, &[POD]).with(&[(PortName, "/spec/podMetricsEndpoints[]/port")]),
+    name(Object("grafana.integreatly.org", &["GrafanaDashboard"]), "spec/configMapRef", &[CONFIG_MAP]).with(&[(Key, "key")]),
     other(Object("policy", &["PodDisruptionBudget"]), "spec/selector", Selector, &[POD]),
     name(Object("autoscaling", &["HorizontalPodAutoscaler"]), "spec/scaleTargetRef", WORKLOAD),
     name(Object("autoscaling.k8s.io", &["VerticalPodAutoscaler"]), "spec/targetRef", WORKLOAD),
@@ -196,4 +197,4 @@ pub fn is_understood(object: &rendered::Object) -> bool {
 
 /// The objects of these groups and kinds only configure something.
 const INERT_GROUPS: [&str; 4] = ["cilium.io", "traefik.io", "networking.istio.io", "security.istio.io"];
-const INERT_KINDS: [&str; 3] = ["PrometheusRule", "GrafanaDashboard", "DNSEndpoint"];
+const INERT_KINDS: [&str; 2] = ["PrometheusRule", "DNSEndpoint"];

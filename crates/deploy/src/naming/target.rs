@@ -110,7 +110,8 @@ impl Target {
         if let Some(name) = object.value.at("metadata/name").or(object.value.at("metadata/generateName")) {
             let kind = Kind::named(object.kind()).filter(|kind| *kind != POD && is_in_group(object, kind.group));
             targets.extend(kind.map(|kind| Self::itself(kind, name, object)));
-            targets.extend(pod_template(object).map(|template| Self::pods(template, name, object)));
+            let template = pod_template(object).filter(|_| !is_helm_test(object));
+            targets.extend(template.map(|template| Self::pods(template, name, object)));
         }
         for target in &mut targets {
             makers::follow_annotations(target, object);
@@ -160,6 +161,12 @@ impl Target {
         let members = self.members.all.iter().map(|member| &member.name);
         members.chain([&self.name]).any(|written| written.at().file == file)
     }
+}
+
+/// Such a pod has its chart's labels, but no selector is meant for it.
+fn is_helm_test(object: &Object) -> bool {
+    let hooks = object.value.at("metadata/annotations").and_then(|it| it.get("helm.sh/hook")?.text());
+    hooks.is_some_and(|hooks| hooks.starts_with("test"))
 }
 
 pub(crate) fn namespace_of(object: &Object) -> Name {

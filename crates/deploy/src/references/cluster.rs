@@ -14,12 +14,14 @@ use super::contents::{Contents, Source};
 use super::foreign::{ForeignTarget, targets_in_workspace};
 use super::layout::{ClusterId, SourcesOf};
 use super::target_index::TargetIndex;
+use crate::argo;
 use crate::graph::{self, DeclarationId, Deployment, Root};
 use crate::naming::address::Address;
 use crate::naming::kinds::Kind;
 use crate::naming::name::Name;
 use crate::naming::reference::{Holder, Reference, Wanted};
 use crate::naming::target::Target;
+use crate::tool::Tool;
 
 pub struct Cluster {
     pub id: ClusterId,
@@ -165,7 +167,12 @@ impl Cluster {
     /// Whether another is shown to be another real cluster, or another version of this one.
     pub fn is_apart_from(&self, other: ClusterId, lookup: &Lookup<'_>) -> bool {
         let (own, other) = (lookup.get(&OutlineOf(self.id)), lookup.get(&OutlineOf(other)));
-        (own.is_whole && other.is_whole)
+        // One Argo CD often has several roots, such as one for the platform and one for the applications.
+        let may_be_layers = !own.applications.is_empty()
+            && !other.applications.is_empty()
+            && own.applications.is_disjoint(&other.applications)
+            && own.application_files.is_disjoint(&other.application_files);
+        (own.is_whole && other.is_whole && !may_be_layers)
             || !own.declarations.is_disjoint(&other.declarations)
             || !own.resources.is_disjoint(&other.resources)
     }
@@ -179,6 +186,9 @@ struct Outline {
     declarations: FxHashSet<DeclarationId>,
     /// If it is an overlay, the files that it takes objects from.
     resources: FxHashSet<FileId>,
+    /// Its Applications at any depth, and the files that they take objects from.
+    applications: FxHashSet<DeclarationId>,
+    application_files: FxHashSet<FileId>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -195,6 +205,12 @@ impl Query for OutlineOf {
                     outline.is_whole |= deployment.is_declared_by_its_own_kind();
                     if declaration.parent.parent().is_none() {
                         outline.declarations.insert(declaration.id.clone());
+                    }
+                    if deployment.label() == argo::Application.label() {
+                        outline.applications.insert(declaration.id.clone());
+                        let inputs = graph::inputs(deployment, lookup);
+                        let taken = inputs.iter().filter(|input| input.role != Role::Declaration);
+                        outline.application_files.extend(taken.map(|input| input.file));
                     }
                 }
                 Source::Deployment(overlay @ Deployment::Root(Root::Overlay(_))) => {

@@ -58,7 +58,7 @@ impl Release {
             chart,
             has_other_revision: false,
             named_at,
-            name: Some("release-name".into()),
+            name: Some(crate::helm::DEFAULT_RELEASE_NAME.into()),
             namespace: Some("default".into()),
             layers: Vec::new(),
             replaces_defaults: false,

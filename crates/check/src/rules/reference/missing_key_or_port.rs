@@ -50,6 +50,7 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
     match &reference.wanted {
         // A service mesh's route has a Service for its parent, and the AWS load balancer takes an action for a backend.
         _ if (reference.kind == SERVICE && used.kind == MemberKind::Listener) || name == "use-annotation" => true,
+        _ if used.kind == MemberKind::Key => may_get_key(judge, case, name, targets),
         // A loose container that declares no ports at all may be an excerpt.
         Wanted::Own(own) if own.kind == CONTAINER => {
             own.members.all.is_empty() && matches!(case.contents.source, Source::Loose(_))
@@ -75,6 +76,19 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
         }
         _ => false,
     }
+}
+
+/// Whether a script of the same deployment puts the key in, or a chart does once its installer gives it a value.
+fn may_get_key(judge: &Judge<'_>, case: &Case<'_>, key: &str, targets: &[Arc<Target>]) -> bool {
+    let has_key =
+        |text: &str| text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).any(|it| it == key);
+    let patches = |value: &Arc<Value>| value.text().is_some_and(|text| text.contains("kubectl") && has_key(text));
+    let is_in_template = |target: &Arc<Target>| {
+        let template = judge.lookup.read(&target.object.value.origin.file).unwrap_or_default();
+        template.lines().any(|line| line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
+    };
+    case.contents.rendered.objects.iter().any(|object| object.value.descendants().any(patches))
+        || (judge.cluster.id.is_chart() && targets.iter().any(is_in_template))
 }
 
 fn is_for_nginx(object: &Object) -> bool {

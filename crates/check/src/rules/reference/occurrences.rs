@@ -28,6 +28,19 @@ impl Judge<'_> {
         };
         *self.lookup.get(&OccurrencesOf { workspace, name: name.into() })
     }
+
+    /// Whether a template of a chart other than this cluster's gives something the name.
+    pub(super) fn is_in_other_chart(&self, name: &str) -> bool {
+        let chart = self.cluster.id.path();
+        let Some(workspace) = index::workspace_of(&chart, self.lookup) else { return false };
+        let index = index::index(workspace, self.lookup);
+        let is_naming =
+            |line: &str| line.strip_prefix("  name: ").is_some_and(|it| it.trim().trim_matches('"') == name);
+        let mut others = index.files.iter().map(|(file, _)| file).filter(|file| !file.starts_with(chart.path()));
+        others.any(|file| {
+            index.is_chart_template(file) && self.lookup.read(file).is_ok_and(|it| it.lines().any(is_naming))
+        })
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

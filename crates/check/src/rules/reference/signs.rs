@@ -1,13 +1,16 @@
 //! The second signs that a name which resolves to nothing is a mistake, each with the target that was likely meant.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
+use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::references::kinds::{CONFIG_MAP, SECRET, SERVICE, SERVICE_ACCOUNT};
 use yamlens_deploy::references::{
     Holder, Name, Need, Provenance, Reference, Resolution, Source, Target, Written, targets_in_workspace,
 };
 use yamlens_model::value::FileRange;
 
+use super::unseen::parts_of_name;
 use super::wording::slips_between;
 use super::{Case, Judge};
 
@@ -47,9 +50,22 @@ impl Judge<'_> {
         if near_miss.is_some() || may_be_made {
             return near_miss;
         }
+        if self.may_be_release_name(case, name) {
+            return None;
+        }
         let other_kind = || Some((Sign::OtherKind, self.of_other_kind(case, &written.name)?));
         let other_namespace = || Some((Sign::OtherNamespace, self.in_other_namespace(case, &written.name)?));
         other_kind().or_else(other_namespace).or_else(|| Some((Sign::Unused, self.unused(case, name)?)))
+    }
+
+    /// Whether a name and its target differ only in that one of them has Helm's stand-in for the name of a release.
+    fn may_be_release_name(&self, case: &Case<'_>, name: &str) -> bool {
+        let fits = |stand_in: &str, other: &str| {
+            let rest = stand_in.strip_prefix(DEFAULT_RELEASE_NAME).and_then(|rest| rest.strip_prefix('-'));
+            rest.is_some_and(|rest| other.ends_with(rest))
+        };
+        let mut others = self.beside(case).filter_map(|target| target.name.name.known());
+        others.any(|other| fits(other, name) || fits(name, other))
     }
 
     /// The targets that could stand in a reference's place, those of its own deployment first.
@@ -80,9 +96,13 @@ impl Judge<'_> {
     }
 
     fn near_miss(&self, case: &Case<'_>, name: &str, may_be_made: bool) -> Option<Arc<Target>> {
+        // `llm-gpu-api` is no slip for `llm-cpu-api` where an operator acts on `llm-gpu`.
+        let makers = if may_be_made { self.unseen().makers_in(name, &case.reference.namespace) } else { Vec::new() };
+        let has_same_makers = |other: &&str| makers.iter().all(|maker| other.contains(maker));
         let slips = |target: &Arc<Target>| {
             let names = [target.name.name.clone(), target.name.original()];
-            let slips = names.iter().filter_map(|other| slips_between(name, other.known()?)).min()?;
+            let slips =
+                names.iter().filter_map(|other| slips_between(name, other.known().filter(has_same_makers)?)).min()?;
             let is_telling = match case.reference.kind.provenance {
                 Provenance::Anywhere => (slips == 1 && !may_be_made) || !self.uses().has(target, case.reference),
                 _ => slips == 1 || !may_be_made,
@@ -164,7 +184,7 @@ impl Judge<'_> {
         };
         let is_plausible = |target: &&Arc<Target>| {
             let is_near = target.object.value.origin.file.parent() == holder.value.origin.file.parent()
-                || [name, holder.name().unwrap_or_default()].iter().any(|it| shares_word(it, &target.name.name));
+                || [name, holder.name().unwrap_or_default()].iter().any(|it| shared_parts(it, &target.name.name) > 0);
             let fits = match target.kind {
                 kind if kind == SECRET => has_members(target) && is_same_type(case, target),
                 kind if kind == SERVICE && holder.kind() == "StatefulSet" => {
@@ -177,13 +197,12 @@ impl Judge<'_> {
             is_near && fits && !is_found_by_label(target) && self.is_unused(case, target)
         };
         let plausible = self.beside(case).take(MAX_COMPARED).filter(is_plausible);
-        plausible.min_by_key(|target| !shares_word(name, &target.name.name)).cloned()
+        plausible.min_by_key(|target| Reverse(shared_parts(name, &target.name.name))).cloned()
     }
 }
 
-fn shares_word(name: &str, other: &Name) -> bool {
-    let other = other.known().unwrap_or_default();
-    name.split(['-', '.']).any(|word| word.len() > 2 && other.split(['-', '.']).any(|it| it == word))
+fn shared_parts(name: &str, other: &Name) -> usize {
+    parts_of_name(name).filter(|part| parts_of_name(other.known().unwrap_or_default()).any(|it| it == *part)).count()
 }
 
 /// A certificate is no pull secret, and neither of them holds settings.

@@ -1,4 +1,4 @@
-//! A name that stands nowhere else, in a cluster whose other references of that kind resolve.
+//! A name that stands nowhere else, in a cluster whose other references of that kind are accounted for.
 //!
 //! What is made by hand has a README or a script that says so, or several users. So a name that has neither is a slip,
 //! even with no likely target beside it.
@@ -7,21 +7,23 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_deploy::graph::{self, Deployment, Root};
-use yamlens_deploy::references::kinds::{APP_PROJECT, CLAIM, CONFIG_MAP, ROLE, SECRET, SERVICE, SERVICE_ACCOUNT};
+use yamlens_deploy::references::kinds::{
+    APP_PROJECT, CLAIM, CLUSTER_ROLE, CONFIG_MAP, POD, ROLE, SECRET, SERVICE, SERVICE_ACCOUNT,
+};
 use yamlens_deploy::references::{Kind, Need, Reference, Resolution, Source};
 use yamlens_model::value::FileRange;
 
 use super::occurrences::Occurrences;
 use super::{Case, Judge};
 
-/// How many references of a kind must resolve for each one that does not.
-const MIN_RESOLVED_PER_MISSING: usize = 2;
+/// How many references of a kind must be accounted for, for each one that is not.
+const MIN_SETTLED_PER_MISSING: usize = 2;
 
 /// How the names in a cluster fare.
 #[derive(Default)]
 pub(super) struct Census {
     by_place: FxHashMap<FileRange, Vec<Arc<Reference>>>,
-    resolved: FxHashMap<&'static Kind, usize>,
+    settled: FxHashMap<&'static Kind, usize>,
     /// The places that name what is missing, with nothing unseen that is likely to make it.
     missing: FxHashMap<&'static Kind, FxHashSet<FileRange>>,
 }
@@ -32,10 +34,11 @@ impl Census {
         for reference in judge.cluster.references().filter(|it| it.need == Need::Required) {
             let Some(name) = reference.name().and_then(|written| written.name.known()) else { continue };
             census.by_place.entry(reference.at()).or_default().push(reference.clone());
-            if !matches!(judge.cluster.resolve(reference, judge.lookup), Resolution::Missing) {
-                *census.resolved.entry(reference.kind).or_default() += 1;
-            } else if !judge.unseen().is_named_after_maker(name, &reference.namespace) {
+            let is_missing = matches!(judge.cluster.resolve(reference, judge.lookup), Resolution::Missing);
+            if is_missing && !judge.may_be_made(reference, name) {
                 census.missing.entry(reference.kind).or_default().insert(reference.at());
+            } else if !is_missing || is_made_by_most_charts(reference.kind) {
+                *census.settled.entry(reference.kind).or_default() += 1;
             }
         }
         census
@@ -46,10 +49,16 @@ impl Census {
         self.by_place.get(at).map_or(&[], Vec::as_slice)
     }
 
-    fn is_mostly_resolved(&self, kind: &'static Kind) -> bool {
+    fn is_mostly_settled(&self, kind: &'static Kind) -> bool {
         let missing = self.missing.get(kind).map_or(0, FxHashSet::len);
-        self.resolved.get(kind).is_some_and(|resolved| *resolved >= MIN_RESOLVED_PER_MISSING * missing)
+        // Whoever makes two Secrets by hand makes a third.
+        (kind != SECRET || missing == 1)
+            && self.settled.get(kind).is_some_and(|settled| *settled >= MIN_SETTLED_PER_MISSING * missing)
     }
+}
+
+fn is_made_by_most_charts(kind: &'static Kind) -> bool {
+    [SERVICE, CLUSTER_ROLE].contains(&kind) || kind.family == "workload"
 }
 
 impl Judge<'_> {
@@ -57,16 +66,37 @@ impl Judge<'_> {
         self.census.get_or_init(|| Census::of(self))
     }
 
+    /// Whether a chart or an operator that is out of sight is likely to make an object of this name.
+    fn may_be_made(&self, reference: &Reference, name: &str) -> bool {
+        let (unseen, namespace) = (self.unseen(), &reference.namespace);
+        // What runs in a namespace without any pod in sight is installed some other way.
+        let has_pods = || self.cluster.of_kind(POD).iter().any(|pod| pod.namespace.fits(namespace));
+        if is_made_by_most_charts(reference.kind) {
+            unseen.is_named_after_maker(name, namespace)
+                || (unseen.knows_part_of(name, namespace) && (unseen.has_maker_in(namespace) || !has_pods()))
+        } else if reference.object().is_some_and(|holder| holder.kind() == "GrafanaDashboard") {
+            // Many charts bring their dashboards, under names of their own.
+            (name.contains("dashboard") || unseen.knows_part_of(name, namespace)) && unseen.has_maker_in(namespace)
+        } else {
+            unseen.is_named_after_maker(name, namespace)
+        }
+    }
+
     pub(super) fn is_stray(&self, case: &Case<'_>, name: &str) -> bool {
-        let (reference, unseen) = (case.reference, self.unseen());
+        let reference = case.reference;
         let is_seen_if_made = match reference.kind {
-            // Nearly every chart makes Services and workloads, and names them as it likes.
-            kind if kind == SERVICE || kind.family == "workload" => !unseen.has_maker_in(&reference.namespace),
-            kind if kind == SECRET => !unseen.has_secrets,
-            kind => [CONFIG_MAP, CLAIM, SERVICE_ACCOUNT, ROLE, APP_PROJECT].contains(&kind),
+            // The manual of Flux has people make its tokens with a command.
+            kind if kind == SECRET => {
+                !self.unseen().has_secrets && !reference.object().is_some_and(|it| it.group().ends_with(".fluxcd.io"))
+            }
+            // Each platform brings roles of its own, such as `eks:fargate-manager`.
+            kind if kind == CLUSTER_ROLE => !name.contains(':'),
+            kind => {
+                is_made_by_most_charts(kind) || [CONFIG_MAP, CLAIM, SERVICE_ACCOUNT, ROLE, APP_PROJECT].contains(&kind)
+            }
         };
         let is_delivered = match &case.contents.source {
-            Source::Deployment(Deployment::Declared(_)) => true,
+            Source::Deployment(deployment) if deployment.tool().is_some() => true,
             // Terraform or a generator may declare it, in a repository that has declarations at all.
             Source::Deployment(Deployment::Root(Root::Overlay(folder))) => {
                 graph::graph(folder, self.lookup).deployments.iter().any(|other| other.parent().is_some())
@@ -77,9 +107,9 @@ impl Judge<'_> {
             return false;
         }
         !case.may_lack_objects()
-            && !unseen.is_named_after_maker(name, &reference.namespace)
+            && !self.may_be_made(reference, name)
             && !self.is_left_aside()
-            && self.census().is_mostly_resolved(reference.kind)
+            && self.census().is_mostly_settled(reference.kind)
             && self.occurrences(name) == Occurrences::One
     }
 }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::references::kinds::{APP_PROJECT, GIT_REPOSITORY, OCI_REPOSITORY};
 use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wanted, Written, targets_in_workspace};
 use yamlens_model::Finding;
@@ -42,6 +43,8 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Op
         {
             None
         }
+        // Another chart of the repository may make it.
+        Some((Sign::Unused, _)) if judge.cluster.id.is_chart() && judge.is_in_other_chart(name) => None,
         Some((sign, meant)) => {
             let finding = explained(finding, &sign, &meant, judge, case, written);
             Some((file, linked(finding, file, meant.name.at(), RelatedKind::LikelyTarget)))
@@ -145,7 +148,8 @@ fn explained(
                 _ => "file",
             };
             let clause = format!("{} is in this {place} and nothing uses it", code(&name.to_string()));
-            (clause, replacing(written, &name, lookup))
+            let is_stand_in = name.known().is_some_and(|it| it.contains(DEFAULT_RELEASE_NAME));
+            (clause, replacing(written, &name, lookup).filter(|_| !is_stand_in))
         }
     };
     finding.with_advice(Advice::Clause(clause)).with_fixes(fix)

@@ -3,6 +3,7 @@
 //! A chart that is not at hand may make anything, and so may an operator. But what they make is nearly always named
 //! after their own object, or is named somewhere in it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,6 +43,8 @@ pub(super) struct Unseen {
     mentions: Words,
     /// The names of releases that are not rendered, and of objects that an operator acts on.
     stems: Words,
+    /// The parts of both.
+    parts: OnceCell<Words>,
     /// The words in broken files, and in templates of whole objects.
     hidden: Words,
     /// A Kustomization decrypts files that are not at hand, as from a private repository.
@@ -71,6 +74,22 @@ impl Words {
         let Some(namespaces) = self.0.get(word) else { return false };
         namespace.known().is_none() || namespaces.contains(namespace) || namespaces.contains(&Name::any())
     }
+
+    /// What stands between the dashes and the dots of the words of all these.
+    fn parts_of(all: [&Self; 2]) -> Self {
+        let mut parts = Self::default();
+        for (word, namespaces) in all.iter().flat_map(|words| &words.0) {
+            for part in parts_of_name(&word.to_ascii_lowercase()) {
+                parts.0.entry(part.into()).or_default().extend(namespaces.iter().cloned());
+            }
+        }
+        parts
+    }
+}
+
+/// Those that are long enough to tell one name from another.
+pub(super) fn parts_of_name(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['-', '.']).filter(|part| part.len() > 2)
 }
 
 impl Unseen {
@@ -97,12 +116,27 @@ impl Unseen {
 
     /// Whether some of the words of a name are that of a release or of an operator's object.
     pub(super) fn is_named_after_maker(&self, name: &str, namespace: &Name) -> bool {
+        !self.makers_in(name, namespace).is_empty()
+    }
+
+    /// The names of those that stand in a name.
+    pub(super) fn makers_in<'n>(&self, name: &'n str, namespace: &Name) -> Vec<&'n str> {
         let breaks: Vec<usize> = name.match_indices(['-', '.']).map(|(position, _)| position).take(16).collect();
-        let mut starts = [0].into_iter().chain(breaks.iter().map(|position| position + 1));
-        starts.any(|start| {
-            let mut ends = breaks.iter().copied().chain([name.len()]).filter(|end| *end > start);
-            ends.any(|end| self.stems.has(&name[start..end], namespace))
-        })
+        let mut makers = Vec::new();
+        for start in [0].into_iter().chain(breaks.iter().map(|position| position + 1)) {
+            let ends = breaks.iter().copied().chain([name.len()]).filter(|end| *end > start);
+            makers.extend(ends.map(|end| &name[start..end]).filter(|words| self.stems.has(words, namespace)));
+        }
+        makers
+    }
+
+    /// Whether any part of a name stands in the namespace's name, or in what its charts and operators are given. They
+    /// name a Service or a role after a component too, as Cilium's chart does `hubble-ui`.
+    pub(super) fn knows_part_of(&self, name: &str, namespace: &Name) -> bool {
+        let known = self.parts.get_or_init(|| Words::parts_of([&self.stems, &self.mentions]));
+        let is_in_namespace = |part: &str| namespace.known().is_some_and(|it| it.contains(part));
+        let mut parts = parts_of_name(name).peekable();
+        parts.peek().is_none() || parts.any(|part| known.has(part, namespace) || is_in_namespace(part))
     }
 
     /// Whether what a selector asks for is named after something unseen, or is too general to tell.

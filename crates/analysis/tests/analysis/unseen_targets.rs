@@ -1,0 +1,294 @@
+//! References whose targets a chart, an operator or a person may make out of sight.
+
+use crate::common::check;
+use crate::references::{SETTINGS, cluster, flux, overlay, pod};
+
+#[test]
+fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {
+    let release = "
+        ---
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: prices}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: prices}
+          values: {configName: rates}";
+    let container = "\n              envFrom: [{configMapRef: {name: prices-env}}, {configMapRef: {name: rates}}]";
+    check(&overlay(container, &format!("{SETTINGS}{release}")));
+}
+
+#[test]
+fn a_name_that_stands_nowhere_else_is_marked_where_the_others_resolve() {
+    let with = |mark: &str, others: &str| {
+        let container = format!(
+            "
+              envFrom:
+                - configMapRef: {{name: till-settings}}
+                - configMapRef: {{name: prices}}{mark}
+          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
+        );
+        let files = format!("\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}{others}", pod(&container));
+        check(&(cluster("north", &[flux("shop", "./apps/a", "")]) + &files));
+    };
+    with("\n                                       ^^^^^^ warning unresolved-reference: stands nowhere else", "");
+    with("", "\n        --- README.md\n        Run kubectl create configmap prices first.");
+}
+
+#[test]
+fn the_chart_of_flux_makes_the_source_that_its_values_name() {
+    let release = "
+        --- apps/a/flux.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: flux-instance, namespace: flux-system}
+        spec:
+          interval: 1h
+          chartRef: {kind: OCIRepository, name: charts}
+          values: {instance: {sync: {name: fleet}}}
+        ---
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: OCIRepository
+        metadata: {name: charts, namespace: flux-system}
+        spec: {interval: 1h, url: 'oci://example.com/flux'}";
+    let apps = flux("shop", "./apps/a", "").replace("Repository, name: flux-system", "Repository, name: fleet");
+    check(&(cluster("north", &[apps]) + release));
+}
+
+#[test]
+fn what_a_command_creates_is_not_taken_for_an_unused_object() {
+    let note = "\n        --- README.md\n        kubectl create configmap prices --from-file=prices.ini";
+    check(&(overlay("\n              envFrom: [{configMapRef: {name: prices}}]", SETTINGS) + note));
+}
+
+/// A cluster with a release that is not at hand in the namespace `shop`, and these objects beside it.
+fn beside_a_release(objects: &str) -> String {
+    let files = format!(
+        "
+        --- apps/a/release.yaml
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {{name: till}}
+        spec:
+          interval: 1h
+          chartRef: {{kind: OCIRepository, name: till}}
+          values: {{receipts: {{enabled: true}}}}
+        ---
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: OCIRepository
+        metadata: {{name: till}}
+        spec: {{interval: 1h, url: 'oci://example.com/till'}}
+        --- apps/a/objects.yaml{objects}"
+    );
+    cluster("north", &[flux("shop", "./apps/a", "\n          targetNamespace: shop")]) + &files
+}
+
+/// A route whose `backendRefs` are these lines.
+fn route(backends: &str) -> String {
+    format!(
+        "
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: HTTPRoute
+        metadata: {{name: front}}
+        spec:
+          rules:
+            - backendRefs:{backends}"
+    )
+}
+
+#[test]
+fn a_chart_names_its_services_after_its_release_or_a_component() {
+    check(&beside_a_release(&route(
+        "
+                - {name: till-web, port: 80}
+                - {name: receipts-ui, port: 80}
+                - {name: shop-gateway, port: 80}
+                - {name: laundry, port: 80}
+                         ^^^^^^^ warning unresolved-reference: stands nowhere else",
+    )));
+}
+
+#[test]
+fn a_cluster_role_is_missing_unless_a_chart_or_a_platform_may_bring_it() {
+    let binding = |role: &str| {
+        format!(
+            "
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {{name: b{}}}
+        roleRef:
+          apiGroup: rbac.authorization.k8s.io
+          kind: ClusterRole
+          name: {role}",
+            role.len()
+        )
+    };
+    let quiet = ["view", "till-reader", "cluster-reader", "eks:fargate-manager"].map(binding).concat();
+    let stray = binding("janitor\n                ^^^^^^^ warning unresolved-reference: stands nowhere else");
+    let more = ["edit-till-settings-and-more", "admin"].map(binding).concat();
+    check(&beside_a_release(&format!("{quiet}{more}{stray}")));
+}
+
+#[test]
+fn a_secret_is_taken_for_handmade_if_another_is() {
+    let with = |secrets: &str| {
+        let resolved = "\n                - secretRef: {name: login}".repeat(4);
+        let login = "
+        ---
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: login}";
+        check(&beside_a_release(&(pod(&format!("\n              envFrom:{resolved}{secrets}")) + login)));
+    };
+    let bank = "\n                - secretRef: {name: bank}";
+    with(&format!("{bank}\n                                    ^^^^ warning unresolved-reference"));
+    with(&format!("{bank}\n                - secretRef: {{name: mailer}}"));
+}
+
+#[test]
+fn a_name_is_no_slip_for_that_of_another_makers_object() {
+    let others = "
+        ---
+        apiVersion: example.com/v1
+        kind: Model
+        metadata: {name: llm-gpu}
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata: {name: llm-cpu-predictor}
+        spec: {ports: [{port: 80}]}";
+    check(&beside_a_release(&(route(" [{name: llm-gpu-predictor, port: 80}]") + others)));
+}
+
+#[test]
+fn a_chart_may_be_written_for_one_name_of_its_release() {
+    let settings = SETTINGS.replace("till-settings", "'{{ .Release.Name }}-settings'");
+    let with = |name: &str| {
+        let pod = pod(&format!(
+            "\n              envFrom:\n                - configMapRef:\n                    name: {name}"
+        ));
+        check(&format!(
+            "
+        --- till/templates/pod.yaml{pod}
+        --- till/templates/settings.yaml{settings}
+        --- till/Chart.yaml
+        {{apiVersion: v2, name: till, version: 1.0.0}}"
+        ));
+    };
+    with("checkout-settings");
+    with("checkout-env\n                          ^^^^^^^^^^^^ warning unresolved-reference: nothing uses it");
+}
+
+#[test]
+fn a_chart_may_use_what_its_installer_or_another_chart_brings() {
+    let container = "
+              env: [{name: A, valueFrom: {configMapKeyRef: {name: till-settings, key: BANK}}}]
+              envFrom: [{configMapRef: {name: shared}}]";
+    check(&format!(
+        "
+        --- till/templates/pod.yaml{}
+        --- till/templates/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {{name: till-settings}}
+        data:
+          CURRENCY: EUR
+          {{{{- if .Values.bank }}}}
+          BANK: {{{{ quote .Values.bank }}}}
+          {{{{- end }}}}
+        ---{}
+        --- till/Chart.yaml
+        {{apiVersion: v2, name: till, version: 1.0.0}}
+        --- base/templates/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: shared
+        --- base/Chart.yaml
+        {{apiVersion: v2, name: base, version: 1.0.0}}",
+        pod(container),
+        SETTINGS.replace("till-settings", "till-spare")
+    ));
+}
+
+#[test]
+fn a_script_may_add_a_key() {
+    let container = "
+              env: [{name: A, valueFrom: {configMapKeyRef: {name: till-settings, key: READY}}}]
+            - name: setup
+              image: kubectl
+              args: [sh, -c, 'kubectl patch cm till-settings -p {\"data\":{\"READY\":\"1\"}}']";
+    check(&overlay(container, SETTINGS));
+}
+
+#[test]
+fn a_chart_brings_its_dashboards() {
+    let dashboard = |name: &str| {
+        format!(
+            "
+        ---
+        apiVersion: grafana.integreatly.org/v1beta1
+        kind: GrafanaDashboard
+        metadata: {{name: {name}}}
+        spec:
+          instanceSelector: {{}}
+          configMapRef: {{name: {name}, key: a.json}}"
+        )
+    };
+    let container = "\n              envFrom: [{configMapRef: {name: till-settings}}]".to_owned()
+        + "\n          volumes: [{name: a, configMap: {name: till-settings}}]";
+    check(&beside_a_release(&format!("{}\n        ---{SETTINGS}{}", pod(&container), dashboard("pos-dashboard"))));
+}
+
+#[test]
+fn the_roots_of_one_argo_cd_see_each_other_unless_they_deploy_the_same() {
+    let application = |name: &str, path: &str| {
+        format!(
+            "
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {{name: {name}, namespace: argocd}}
+        spec:
+          project: default
+          destination: {{name: in-cluster, namespace: shop}}
+          source: {{repoURL: 'https://example.com/fleet', path: {path}}}"
+        )
+    };
+    let issuer = |name: &str| {
+        format!(
+            "
+        apiVersion: cert-manager.io/v1
+        kind: ClusterIssuer
+        metadata: {{name: {name}}}
+        spec: {{selfSigned: {{}}}}"
+        )
+    };
+    let with = |second: &str, mark: &str| {
+        check(&format!(
+            "
+        --- apps/till/certificate.yaml
+        apiVersion: cert-manager.io/v1
+        kind: Certificate
+        metadata: {{name: till}}
+        spec:
+          secretName: till
+          commonName: till
+          issuerRef: {{kind: ClusterIssuer, name: public}}{mark}
+        ---{}
+        --- apps/issuers/public.yaml{}
+        --- one/root.yaml{}
+        --- two/root.yaml{}
+        --- layers/one/till.yaml{}
+        --- layers/two/issuers.yaml{}",
+            issuer("inner"),
+            issuer("public"),
+            application("one", "layers/one"),
+            application("two", "layers/two"),
+            application("till", "apps/till"),
+            application(second, "apps/issuers"),
+        ));
+    };
+    with("issuers", "");
+    with("till", "\n                                                 ^^^^^^ warning unresolved-reference");
+}
