@@ -170,12 +170,11 @@ impl Scanner<'_> {
         is_key.then_some(Key { span: start..end, colon, has_placeholder })
     }
 
-    /// The specification makes a colon part of an alias's name. Where that cannot be meant, parsers end the name before it.
+    /// The specification makes a colon part of an alias's name, but libyaml and go-yaml end the name before it.
     fn alias_key_end(&self, start: usize) -> usize {
         let end = self.text.skip_word(start);
         let after = self.text.skip_blanks(end);
-        let is_value = self.text.ends_content(after) && self.state.awaiting == Awaiting::Value;
-        end - usize::from(end > start + 2 && self.text.byte(end - 1) == b':' && !is_value && !self.is_marker(after))
+        end - usize::from(end > start + 2 && self.text.byte(end - 1) == b':' && !self.is_marker(after))
     }
 
     fn markers(&mut self, first: usize, column: usize, statement: &mut Statement) {
