@@ -128,3 +128,12 @@ fn a_definition_is_found_however_its_file_is_saved() {
         }
     }
 }
+
+#[test]
+fn a_file_that_git_crypt_has_locked_is_counted_and_fails_nothing() {
+    let project = Project::with(&[("kustomization.yaml", "resources: [secret.yaml]\n")]);
+    project.write("secret.yaml", b"\0GITCRYPT\0\xe9\x01");
+    let printed = project.run("check --format json").json();
+    assert_eq!((&printed["findings"], &printed["failures"]), (&serde_json::json!([]), &serde_json::json!([])));
+    assert_eq!(printed["summary"]["not_checked"], 1);
+}

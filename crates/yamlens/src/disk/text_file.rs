@@ -27,6 +27,21 @@ impl std::fmt::Display for ChangedMeanwhile {
 
 impl std::error::Error for ChangedMeanwhile {}
 
+/// What git-crypt writes before a file's content, as long as the repository is locked.
+const GIT_CRYPT_MARK: &[u8] = b"\0GITCRYPT\0";
+
+/// There is no text to read without a key, and that is no fault.
+#[derive(Debug)]
+pub(crate) struct Encrypted;
+
+impl std::fmt::Display for Encrypted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("it is encrypted with git-crypt")
+    }
+}
+
+impl std::error::Error for Encrypted {}
+
 impl TextFile {
     /// For a file that the user has not named. Opening a pipe or a device might never end.
     pub(crate) fn open_regular(path: &Path) -> Result<Self> {
@@ -42,6 +57,7 @@ impl TextFile {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+        ensure!(!bytes.starts_with(GIT_CRYPT_MARK), Encrypted);
         let (text, encoding, malformed) = UTF_8.decode(bytes);
         if malformed {
             let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();

@@ -27,7 +27,7 @@ use super::selection::{Collected, UNNAMED_INPUT, collect, shown};
 use super::statistics;
 use crate::config::{ConfigError, Configs, FileSettings};
 use crate::disk::paths;
-use crate::disk::text_file::{ChangedMeanwhile, TextFile};
+use crate::disk::text_file::{ChangedMeanwhile, Encrypted, TextFile};
 use crate::disk::workspaces::SETTINGS_FILE;
 
 pub(super) use arguments::Arguments;
@@ -245,7 +245,12 @@ impl Run<'_> {
     fn check(&self, path: &Path, turn: Turn) -> Result<Checked> {
         let arguments = self.arguments;
         let Ok(settings) = self.settings_for(path) else { bail!("its settings are broken") };
-        let file = self.piped.as_deref().map_or_else(|| TextFile::open(path), TextFile::decode)?;
+        let file = match self.piped.as_deref().map_or_else(|| TextFile::open(path), TextFile::decode) {
+            Err(error) if error.is::<Encrypted>() && self.piped.is_none() => {
+                return Ok(Checked { not_checked: 1, ..Checked::default() });
+            }
+            file => file?,
+        };
         let mut checked = Checked::default();
         let mut document = settings.open(&file.text, Some(path.into()), self.project.clone(), Mode::Batch);
         if self.skips_input {
