@@ -203,3 +203,26 @@ fn a_path_of_the_clusters_own_repository_needs_no_download() {
     let printed = ran.out + &ran.err;
     assert!(printed.contains("`./apps` is not in the workspace"), "{printed}");
 }
+
+#[test]
+fn a_copy_of_a_definition_judges_only_while_it_may_be_in_force() {
+    let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+                      metadata: {name: issuers.cert-manager.io}\nspec:\n  group: cert-manager.io\n  scope: Namespaced\n  \
+                      names: {kind: Issuer, plural: issuers}\n  versions:\n    - name: v1\n      served: true\n      \
+                      storage: true\n      schema:\n        openAPIV3Schema:\n          type: object\n          \
+                      properties: {spec: {type: object, properties: {vault: {type: object}}}}\n";
+    let count = |entry: &str, field: &str| {
+        let issuer =
+            format!("apiVersion: cert-manager.io/v1\nkind: Issuer\nmetadata: {{name: a}}\nspec: {{{field}: {{}}}}\n");
+        let project = Project::with(&[
+            ("apps/issuer.yaml", &issuer),
+            ("apps/kustomization.yaml", &format!("resources:\n- issuer.yaml\n{entry}\n")),
+            ("operator/kustomization.yaml", "resources: [definition.yaml]\n"),
+            ("operator/definition.yaml", definition),
+        ]);
+        project.findings("apps").len()
+    };
+    // The catalogue has `selfSigned`.
+    let counts = |entry: &str| [count(entry, "selfSigned"), count(entry, "drawers")];
+    assert_eq!(["- ../operator", "", "# - ../operator"].map(counts), [[1, 1], [0, 1], [0, 0]]);
+}

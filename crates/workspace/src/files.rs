@@ -90,6 +90,13 @@ pub trait Files: Send + Sync {
     fn defined_kinds(&self) -> Vec<(String, String, PathBuf)> {
         Vec::new()
     }
+
+    /// The files whose definitions [`Self::custom_resource_for`] takes a type from.
+    fn definers_for(&self, _file: &Path, api_version: &str, kind: &str) -> Vec<PathBuf> {
+        let fitting =
+            self.defined_kinds().into_iter().filter(|(version, name, _)| version == api_version && name == kind);
+        fitting.map(|(.., definer)| definer).collect()
+    }
 }
 
 /// Joins two paths and resolves `.` and `..` without asking the file system.

@@ -179,6 +179,12 @@ impl<'a> Lookup<'a> {
         self.project.files.defined_kinds()
     }
 
+    /// See [`Files::definers_for`](crate::Files::definers_for).
+    pub fn definers_for(&self, file: &Path, api_version: &str, kind: &str) -> Vec<PathBuf> {
+        self.note(Path::new(DEFINITIONS), Access::Presence);
+        self.project.files.definers_for(file, api_version, kind)
+    }
+
     /// The project's store, for a result of [`Self::update`] that documents share.
     pub fn shared_store(&self) -> &'a Store {
         self.trial.map_or(&self.project.store, |trial| &trial.store)

@@ -54,6 +54,17 @@ struct Search {
     types: Memo<(String, String), Vec<Field>>,
 }
 
+impl Search {
+    /// In order.
+    fn possible_definers(&self, kind: &str) -> Vec<PathBuf> {
+        let mentioning = self.files_by_kind.get(kind).into_iter().flatten();
+        let mut files: Vec<PathBuf> = mentioning.chain(&self.unclear_files).cloned().collect();
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
 impl CheckedFiles {
     pub(super) fn new(checked: Vec<PathBuf>, piped: Option<Rope>, configs: Arc<Configs>) -> Self {
         let disk = BoundedDisk { unbounded: Disk::default(), workspaces: configs.workspaces.clone() };
@@ -89,10 +100,7 @@ impl CheckedFiles {
     /// The type that each of the searched files gives a resource, in the order of their names.
     fn types(&self, search: &Search, api_version: &str, kind: &str) -> Vec<Field> {
         search.types.get((api_version.into(), kind.into()), || {
-            let mentioning = search.files_by_kind.get(kind).into_iter().flatten();
-            let mut files: Vec<PathBuf> = mentioning.chain(&search.unclear_files).cloned().collect();
-            files.sort();
-            files.dedup();
+            let files = search.possible_definers(kind);
             let mut types = definitions::in_each(&files, |file| self.definitions_in(file).get(api_version, kind));
             types.sort_by_key(|(file, _)| *file);
             types.into_iter().filter_map(|(_, field)| field).collect()
@@ -182,6 +190,12 @@ impl Files for CheckedFiles {
         let is_searched = shared.files.binary_search_by(|searched| searched.as_path().cmp(file)).is_ok();
         let own = (!is_searched).then(|| self.search(Scope::File(file.into())));
         Field::any_of(own.iter().chain([&shared]).flat_map(|search| self.types(search, api_version, kind)))
+    }
+
+    fn definers_for(&self, file: &Path, api_version: &str, kind: &str) -> Vec<PathBuf> {
+        let mut files = self.search(self.scope_of(file)).possible_definers(kind);
+        files.retain(|definer| self.definitions_in(definer).get(api_version, kind).is_some());
+        files
     }
 }
 

@@ -2,21 +2,17 @@
 //!
 //! Nothing here runs until a rule has found a mistake, so a correct file does not pay for it.
 
-use std::path::PathBuf;
-
 use yamlens_consumers::chart::layout::{chart_of_values, holds_defaults};
-use yamlens_consumers::{ChartPart, Grade, Strictness, schemas};
-use yamlens_deploy::graph;
+use yamlens_consumers::{ChartPart, Grade, Strictness};
 use yamlens_model::extent::segments_of;
-use yamlens_model::file::File;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::place::Place;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::{Consequence, Finding, Severity, Span};
-use yamlens_schema::{Field, Source};
+use yamlens_schema::Field;
 use yamlens_syntax::{FaultKind, Kind, Node};
-use yamlens_workspace::FileId;
 
+use super::definitions;
 use super::layout::{end_of, key_of, line_of, whole_lines};
 use super::template_lines::has_certain_path;
 use crate::rules::Visit;
@@ -96,7 +92,7 @@ impl<'a> Judgement<'a> {
         if is_two_objects || !is_certain || is_below_fault(visit, &steps[scope_depth..], node) {
             return None;
         }
-        if has_kind && has_retired_definition(object, authority.field, file) {
+        if has_kind && definitions::is_retired(object, authority.field, file) {
             return None;
         }
         let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());
@@ -125,21 +121,6 @@ impl<'a> Judgement<'a> {
         };
         Finding::new(rule, severity, span, statement).with_consequence(consequence)
     }
-}
-
-/// Whether an object's types come from a CRD that no cluster gets any more, so that another must be in force.
-fn has_retired_definition(object: Node<'_>, field: &Field, file: File<'_>) -> bool {
-    if !matches!(field.source(), Source::Crd { .. }) {
-        return false;
-    }
-    let Some((version, kind)) = object.get_text("apiVersion").zip(object.get_text("kind")) else { return false };
-    let mut definers = schemas::defined_kinds(file);
-    definers.retain(|(its_version, its_kind, _)| *its_version == version && *its_kind == kind);
-    let is_retired = |path: &PathBuf| {
-        let usage = graph::usage(FileId::new(path), file.lookup);
-        (usage.is_commented_out || usage.is_shelved) && !file.settings.crd_files.contains(path)
-    };
-    !definers.is_empty() && definers.iter().all(|(.., path)| is_retired(path))
 }
 
 /// Said of text that is plainly there to be filled in, which is only a hint.

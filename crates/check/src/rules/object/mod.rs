@@ -7,6 +7,7 @@ mod alert_labels;
 mod cel;
 mod custom_kind;
 mod custom_version;
+mod definitions;
 mod demands;
 mod field_releases;
 mod home;

@@ -11,6 +11,7 @@ use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
 use yamlens_schema::{Child as Answer, Field};
 use yamlens_syntax::{Child, FaultKind, Kind, Node, has_placeholder};
 
+use super::definitions;
 use super::home::{self, Home, Level};
 use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
 use super::layout::{begins_line, end_of, is_block, is_left_empty, move_lines, shift_lines, whole_lines};
@@ -67,6 +68,9 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     let judgement = Judgement::of(visit, &walker.steps, entry.value, authority)?;
     let grade = judgement.strictness.unknown_fields;
     grade.evident?;
+    if definitions::is_outdated_at(&walker.steps, judgement.object, authority.field, walker.file) {
+        return None;
+    }
     let meant = meant_name(entry, authority.field);
     let mapping = key.parent()?;
     let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.scope_depth));
