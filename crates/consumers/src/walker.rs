@@ -97,7 +97,9 @@ impl<'a> Walker<'a> {
     pub fn expectation(&self, place: &Place) -> Option<Expectation> {
         let accepts = |field: Option<&Field>| field.map(Field::accepts).filter(|accepts| *accepts != Accepts::ANY);
         let own = self.context.consumer.expectation(self.path(), accepts(place.ruling_field()));
-        match accepts(place.ruling_schema()) {
+        // A schema that is generated from a chart's defaults says so of each default that is null. Only an editor reads it.
+        let is_guessed = |accepts: &Accepts| self.context.schema_is_from_comment && takes_only_null(accepts);
+        match accepts(place.ruling_schema()).filter(|accepts| !is_guessed(accepts)) {
             // A schema that takes several types leaves room for what the consumer knows.
             Some(accepts) if own.is_none() || !(accepts.string && accepts.integer) => {
                 let null = accepts.null || self.context.profile().null_is_unset;
@@ -114,4 +116,9 @@ impl<'a> Walker<'a> {
             _ => own.map(|own| Expectation { accepts: Accepts { null: true, ..own.accepts }, ..own }),
         }
     }
+}
+
+fn takes_only_null(accepts: &Accepts) -> bool {
+    let Accepts { null, string, integer, boolean, mapping, sequence, .. } = *accepts;
+    null && !(string || integer || boolean || mapping || sequence)
 }

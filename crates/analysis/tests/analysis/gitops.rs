@@ -195,3 +195,29 @@ fn a_variable_is_marked_where_it_stands_in_a_generators_file() {
     let marked: Vec<_> = fixture.findings(0).iter().map(|it| &fixture.files[0].text[it.span.clone()]).collect();
     assert_eq!(marked, ["${DOMAIN}"]);
 }
+
+#[test]
+fn an_alias_may_be_the_first_key_of_a_mapping() {
+    let text = "name: &app till\ncontrollers:\n  *app:\n    replicas: 2";
+    assert_eq!(findings(&[("a.yaml", text)]), ["hint syntax-error"]);
+}
+
+#[test]
+fn a_schema_that_takes_only_null_was_generated_from_a_default() {
+    let typed = |type_name: &str| {
+        let schema = format!(r#"{{"properties": {{"class": {{"type": "{type_name}"}}}}}}"#);
+        findings(&[("a.yaml", "# yaml-language-server: $schema=a.json\nclass: fast"), ("a.json", &schema)])
+    };
+    assert_eq!(typed("null"), NONE);
+    assert_eq!(typed("integer"), ["error type-mismatch"]);
+}
+
+#[test]
+fn some_files_only_look_like_objects_that_lack_something() {
+    let workload = |version: &str| format!("apiVersion: {version}\nmetadata: {{name: till}}\ncontainers: {{}}");
+    assert_eq!(findings(&[("a.yaml", &workload("score.dev/v1b1"))]), NONE);
+    assert_eq!(findings(&[("a.yaml", &workload("shop.example/v1"))]), ["error missing-field"]);
+    let patch = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a}]}";
+    assert_eq!(findings(&[("module/kustomize/a.yaml", patch)]), NONE);
+    assert_eq!(findings(&[("module/a.yaml", patch)]), ["error missing-field"]);
+}

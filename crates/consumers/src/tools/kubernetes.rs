@@ -28,6 +28,8 @@ pub(super) const PROFILE: Profile = Profile {
 
 /// The most that a kind of `v1` has beside its `kind`, as a Secret does.
 const MAX_TOP_FIELDS: usize = 6;
+/// The workloads of Score have an `apiVersion` and `metadata`, and no `kind`.
+const SCORE: &str = "score.dev/";
 const MAX_SAMPLED_KEYS: usize = 8;
 
 /// Whether a kind has at least half of the keys in a document's `spec`.
@@ -70,7 +72,7 @@ impl Consumer for Kubernetes {
         let is_object = match (text("apiVersion"), text("kind")) {
             // An object has few fields at its top. OpenShift's `install-config.yaml` has many, and no `kind`.
             (Some(version), _) if version == "v1" => keys.count() <= MAX_TOP_FIELDS,
-            (Some(version), _) => version.contains("/v1") || version.contains("/v2"),
+            (Some(version), _) => (version.contains("/v1") || version.contains("/v2")) && !version.starts_with(SCORE),
             (_, kind) => {
                 let kind = kind?;
                 // Other tools have a `Service` or a `Policy` too, and need no `apiVersion`.

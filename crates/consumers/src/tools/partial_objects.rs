@@ -37,6 +37,8 @@ pub(super) fn may_be_part(object: Node<'_>, file: File<'_>) -> bool {
     file.nesting > 0
         || is_named_as_part(file)
         || is_near_kustomization(file)
+        // Its kustomization is written by something else, such as Terraform.
+        || file.folder().is_some_and(|folder| folder.ends_with("kustomize"))
         || says_it_is_part(object, file)
         || file.usage().is_among_picked_files
         || is_completed_by_script(file)
