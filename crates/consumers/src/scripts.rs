@@ -1,12 +1,13 @@
-//! Tells whether a shell script adds fields to a manifest on its way to the cluster.
+//! Tells whether a script adds fields to a manifest on its way to the cluster.
 
 use std::path::PathBuf;
 
 use yamlens_model::file::File;
 use yamlens_workspace::{Lookup, Query};
 
-/// The commands that can add a field. `sed` and `envsubst` only fill in what is there.
-const EDITORS: [&str; 4] = ["jq ", "yq ", "kubectl set ", "kubectl patch "];
+/// By a script's ending, the commands that can add a field. `sed` and `envsubst` only fill in what is there.
+const EDITORS: [(&str, &[&str]); 2] =
+    [("sh", &["jq ", "yq ", "kubectl set ", "kubectl patch "]), ("py", &["yaml.safe_load", "yaml.load"])];
 
 /// Whether a script beside the file names it, and runs one of those commands.
 pub(super) fn is_completed_by_script(file: File<'_>) -> bool {
@@ -24,9 +25,10 @@ impl Query for EditingScripts {
     type Value = Vec<String>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
-        let files = lookup.list(&self.0, false);
-        let scripts = files.iter().filter(|path| path.extension().is_some_and(|ending| ending == "sh"));
-        let texts = scripts.filter_map(|path| lookup.read(path).ok());
-        texts.filter(|text| EDITORS.iter().any(|command| text.contains(command))).collect()
+        let text_if_editing = |path: &PathBuf| {
+            let (_, commands) = EDITORS.iter().find(|(ending, _)| path.extension().is_some_and(|it| it == *ending))?;
+            lookup.read(path).ok().filter(|text| commands.iter().any(|command| text.contains(command)))
+        };
+        lookup.list(&self.0, false).iter().filter_map(text_if_editing).collect()
     }
 }

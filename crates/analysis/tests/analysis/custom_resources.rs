@@ -134,3 +134,17 @@ fn an_old_definition_without_a_schema_needs_more_than_a_new_version() {
     assert!(!has_fix(""));
     assert!(has_fix(", schema: {openAPIV3Schema: {type: object}}"));
 }
+
+#[test]
+fn an_empty_item_is_not_blamed_on_a_missing_space() {
+    let resource = "
+        --- queue.yaml
+        apiVersion: example.com/v1
+        kind: Queue
+        spec:
+          rules:
+            -";
+    let fixture = Fixture::new(&(definition("crd.yaml", "rules: {type: array, items: {type: object}}") + resource));
+    let messages: Vec<String> = fixture.findings(1).iter().map(|finding| finding.message()).collect();
+    assert!(matches!(&messages[..], [only] if only.ends_with("rejects this")), "{messages:?}");
+}

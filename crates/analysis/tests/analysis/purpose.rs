@@ -83,3 +83,10 @@ fn an_archive_at_the_top_is_no_application() {
     assert_eq!(findings("apps/archive/a.yaml", NO_IMAGE, &[]), ["error missing-field"]);
     assert_eq!(findings("archive/a.yaml", NO_IMAGE, &["archive/Chart.yaml"]), ["error missing-field"]);
 }
+
+#[test]
+fn a_sample_that_is_only_scaffolding_gets_hints() {
+    let sample = |fields: &str| format!("{REMOVED}\nspec:\n  # TODO(user): Add fields here\n{fields}");
+    assert_eq!(findings("samples/a.yaml", &sample(""), &[]), ["hint unknown-kind"]);
+    assert_eq!(findings("samples/a.yaml", &sample("  suspend: true"), &[]), ["warning unknown-kind"]);
+}

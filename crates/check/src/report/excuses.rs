@@ -1,9 +1,10 @@
-//! Lowers the findings in files that nobody would mend: archives, a test's data, other people's packages, and what a
-//! kustomization has commented out.
+//! Lowers the findings in files that nobody would mend: archives, a test's data, other people's packages, unused
+//! scaffolding, and what a kustomization has commented out.
 
 use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_model::file::File;
 use yamlens_model::{Caveat, Finding, Severity};
+use yamlens_syntax::Kind;
 
 use crate::Trait;
 
@@ -16,9 +17,19 @@ pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
         Purpose::Archived => Caveat::Archived,
         Purpose::Installed => Caveat::InstalledPackage,
         _ if file.usage().is_commented_out => Caveat::Retired,
+        _ if is_untouched_sample(file) => Caveat::Scaffold,
         Purpose::Use | Purpose::Record | Purpose::Test => return,
     };
     // What does not parse is wrong whatever becomes of the file.
     let is_excused = |finding: &&mut Finding| caveat != Caveat::Retired || !Trait::Parsing.holds_for(finding);
     findings.iter_mut().filter(is_excused).for_each(|finding| finding.add_caveat(caveat.clone()));
+}
+
+/// Kubebuilder writes one for each new kind, and it ends in a `spec` with only a comment.
+fn is_untouched_sample(file: File<'_>) -> bool {
+    let (mut roots, last) = (file.source.roots(), file.source.segments().next_back());
+    let spec = roots.next().and_then(|root| root.get("spec"));
+    last.is_some_and(|last| last.text().trim_end().ends_with("# TODO(user): Add fields here"))
+        && spec.is_some_and(|spec| matches!(spec.kind(), Kind::Scalar(_)) && spec.written().is_empty())
+        && roots.next().is_none()
 }

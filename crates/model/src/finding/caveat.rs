@@ -15,6 +15,8 @@ pub enum Caveat {
     Retired,
     /// Its folder says that it is no longer kept up.
     Archived,
+    /// A tool has written it as a start, and nobody has filled it in.
+    Scaffold,
     /// It is in a file of this name that is only text to the file around it.
     Embedded { name: String, is_reader_known: bool },
     /// A patch replaces the value in every overlay.
@@ -57,6 +59,7 @@ impl Caveat {
             | Self::InstalledPackage
             | Self::Retired
             | Self::Archived
+            | Self::Scaffold
             | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
@@ -72,6 +75,7 @@ impl Caveat {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
             Self::Archived => *message += " (this file is archived)",
+            Self::Scaffold => *message += " (this sample is yet to be filled in)",
             Self::InstalledPackage => *message += " (this file belongs to an installed package)",
             Self::Retired => *message += " (the kustomization does not list this at present)",
             Self::Embedded { name, .. } => {

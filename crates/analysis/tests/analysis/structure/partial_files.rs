@@ -34,6 +34,8 @@ fn nothing_is_missing_in_a_manifest_that_a_script_completes() {
     assert_eq!(beside("yq '.spec.containers[0].image = env(IMAGE)' ./pod.yaml | kubectl apply -f -"), [""; 0]);
     assert_eq!(beside("kubectl apply -f pod.yaml"), ["error missing-field"; 2]);
     assert_eq!(beside("yq .metadata.name other-pod.yaml"), ["error missing-field"; 2]);
+    assert_eq!(beside("--- run.py\npod = yaml.safe_load(open('pod.yaml'))"), [""; 0]);
+    assert_eq!(beside("--- run.py\nrun(['kubectl', 'apply', '-f', 'pod.yaml'])"), ["error missing-field"; 2]);
 }
 
 #[test]

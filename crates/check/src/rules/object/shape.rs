@@ -213,7 +213,11 @@ pub(crate) fn with_likely_cause(mut finding: Finding, scalar: &Scalar<'_>) -> Fi
             let end = at + before.len() + 1;
             (is_name && !after.starts_with("//")).then(|| Edit { span: end..end, text: " ".into() })
         };
-        if has_line_of_its_own { lines.map(after_mark).collect::<Option<Vec<Edit>>>() } else { None }
+        if has_line_of_its_own && !written.is_empty() {
+            lines.map(after_mark).collect::<Option<Vec<Edit>>>()
+        } else {
+            None
+        }
     };
     let cause = if accepts.mapping
         && let Some(edits) = space_after(':')
