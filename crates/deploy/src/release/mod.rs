@@ -107,7 +107,11 @@ impl Release {
 
     /// Whether what is deployed may have another chart, or other values from a layer that is not known.
     pub fn is_in_doubt(&self) -> bool {
-        self.has_other_revision || self.layers.iter().any(|layer| edit::reason(&layer.values).is_some())
+        self.has_other_revision || self.has_unknown_layer()
+    }
+
+    pub fn has_unknown_layer(&self) -> bool {
+        self.layers.iter().any(|layer| edit::reason(&layer.values).is_some())
     }
 
     /// Its values files, the other files that its values are written in, and the files of a chart in the workspace.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
+use yamlens_deploy::release::Release;
 use yamlens_deploy::rendered::{Layout, Object, ObjectText, Part};
 use yamlens_deploy::tool::Tool;
 use yamlens_model::file::File;
@@ -44,6 +45,8 @@ pub(super) struct Judge<'a> {
     reader_name: Option<&'static str>,
     /// It is a chart with no values but its defaults.
     is_bare_chart: bool,
+    /// Its chart may get further values: from whoever installs it, or from a layer that is not known.
+    awaits_values: bool,
     lookup: &'a Lookup<'a>,
 }
 
@@ -57,7 +60,8 @@ impl<'a> Judge<'a> {
             || !graph::rendered(deployment, lookup).fragments.is_empty();
         let reader_name = is_kustomized.then_some("Kustomize");
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
-        Self { target, root, usage, tool: deployment.tool(), reader_name, is_bare_chart, lookup }
+        let awaits_values = is_bare_chart || graph::releases(deployment, lookup).iter().any(Release::has_unknown_layer);
+        Self { target, root, usage, tool: deployment.tool(), reader_name, is_bare_chart, awaits_values, lookup }
     }
 
     pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
@@ -68,7 +72,7 @@ impl<'a> Judge<'a> {
         placed.extend(chart::findings(&text, object, self.lookup));
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
-            if self.is_bare_chart && chart::is_left_to_the_installer(finding, piece.origin, object) {
+            if self.awaits_values && chart::is_left_to_the_installer(finding, piece.origin, object) {
                 continue;
             }
             if Trait::Absence.holds_for(finding) && has_unset_variable(piece.origin.value) {
