@@ -46,7 +46,7 @@ const RECORD_FOLDERS: [&str; 4] = ["archive", "deprecated", "legacy", "v1beta1"]
 
 /// These words in a folder's name may say that its files are out of use.
 const WORDS_FOR_DISUSE: &str = "archive archived archives attic decommissioned deprecated disabled graveyard inactive \
-                                legacy obsolete old parked removed retired trash unused";
+                                legacy obsolete old parked removed retired superseded trash unused";
 
 /// Folders of other people's packages.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];

@@ -133,7 +133,11 @@ fn is_blanked(text: &str) -> bool {
     let is_blank = |c: char| matches!(c, 'x' | 'X' | '*' | '?' | '.' | '-');
     let is_all_blanks = text.len() >= 3 && text.chars().all(is_blank);
     // Kustomize's users write `name: _` where a transformer sets the name.
-    text == "_" || is_all_blanks || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
+    let has_blank_number = text.ends_with("-vXX") || text.ends_with("-XX");
+    text == "_"
+        || is_all_blanks
+        || has_blank_number
+        || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
 }
 
 /// `CHANGEME`, `your-token`, `base64 key goes here`.
@@ -161,7 +165,7 @@ mod tests {
     #[test]
     fn marks_and_requests_are_fill_in_text() {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
-                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|***|LS0tLS1...|your-token|TODO|key here|\
+                     @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|db-vXX|***|LS0tLS1...|your-token|TODO|key here|\
                      base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName|\
                      some-token";
         for text in texts.split('|') {

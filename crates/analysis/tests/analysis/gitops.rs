@@ -221,3 +221,51 @@ fn some_files_only_look_like_objects_that_lack_something() {
     assert_eq!(findings(&[("module/kustomize/a.yaml", patch)]), NONE);
     assert_eq!(findings(&[("module/a.yaml", patch)]), ["error missing-field"]);
 }
+
+#[test]
+fn a_plugin_of_argo_cd_may_write_a_missing_file() {
+    let with_plugin = |output: &str| {
+        let plugin = format!("command: helm template . > {output} && kustomize build");
+        findings(&[("apps/till/kustomization.yaml", "resources: [all.yaml]"), ("argocd/plugin.yaml", &plugin)])
+    };
+    assert_eq!(with_plugin("all.yaml"), ["hint missing-file"]);
+    assert_eq!(with_plugin("other.yaml"), ["warning missing-file"]);
+}
+
+#[test]
+fn a_layer_of_values_that_is_not_known_may_fill_a_blank() {
+    let route = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: a}\nspec:\n  \
+                 hostnames:\n    - {{ .Values.host }}";
+    let is_marked = |files: &str| {
+        let application = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  project: default\n  \
+             destination: {{name: home}}\n  source:\n    repoURL: https://git.example/a\n    path: shop\n    \
+             helm: {{valueFiles: [{files}]}}"
+        );
+        let found = findings(&[
+            ("shop/templates/a.yaml", route),
+            ("shop/values.yaml", "{}"),
+            ("shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}"),
+            ("application.yaml", &application),
+        ]);
+        found.iter().any(|finding| !finding.starts_with("hint"))
+    };
+    assert!(is_marked("values.yaml"));
+    assert!(!is_marked("'secrets://hidden.yaml'"));
+}
+
+#[test]
+fn an_operator_that_is_commented_out_syncs_nothing() {
+    let instance = "instance:\n  sync: {url: 'https://git.example/a', path: flux/next}";
+    let label = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {open: true}";
+    let listing = |entry: &str| {
+        findings(&[
+            ("flux/next/shop.yaml", label),
+            ("system/kustomization.yaml", &format!("resources:\n- other.yaml\n{entry}")),
+            ("system/instance/app/values.yaml", instance),
+        ])
+    };
+    // Flux drops such labels, where kubectl is refused.
+    assert_eq!(listing("- instance/ks.yaml"), ["warning type-mismatch"]);
+    assert_eq!(listing("# - instance/ks.yaml"), ["error type-mismatch"]);
+}

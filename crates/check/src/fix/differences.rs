@@ -104,7 +104,7 @@ impl Comparison<'_> {
                 let is_new = old.is_none_or(|old| *old < finding.severity());
                 if is_new && fixes.is_empty() {
                     self.outcome.is_unexplained = true;
-                    self.outcome.breaks_build |= finding.rule == build_failure::RULE.name;
+                    self.outcome.breaks_build |= build_failure::RULE.reported(finding);
                 }
                 for fix in fixes {
                     let target = finding_of(fix);

@@ -1,9 +1,10 @@
 use yamlens_deploy::flux::envsubst::references;
 use yamlens_deploy::rendered::Unset;
 use yamlens_model::finding::{Advice, Caveat, LeadIn, RelatedKind};
-use yamlens_model::value::{FileRange, Origin, Substitution, Value, VariableSource};
+use yamlens_model::value::{Content, FileRange, Origin, Substitution, Value, VariableSource};
 use yamlens_model::wording::{code, whole_code};
 use yamlens_model::{Finding, Fix, Severity, Span};
+use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::Rule;
@@ -68,7 +69,7 @@ pub(super) fn not_yaml(substitution: &Substitution, at: &FileRange, lookup: &Loo
 pub(crate) fn cut(substitution: &Substitution, value: &Value, lookup: &Lookup<'_>) -> Option<Finding> {
     let Substitution { after, is_bare, .. } = substitution;
     let is_cut = *is_bare && (after.starts_with('#') || after.contains(" #")) && !after.starts_with(['"', '\'']);
-    if !is_cut || matches!(value.content, yamlens_model::value::Content::Unknown(_)) {
+    if !is_cut || matches!(value.content, Content::Unknown(_)) {
         return None;
     }
     let finding =
@@ -92,7 +93,7 @@ pub(crate) fn refused(
     finding.rule = RULE.name;
     finding.fixes.clear();
     let finding = after_filling(finding, substitution, origin.file);
-    Some(if quotes_cure_it && origin.inside.is_none_or(|style| style == yamlens_syntax::Style::Literal) {
+    Some(if quotes_cure_it && origin.inside.is_none_or(|style| style == Style::Literal) {
         with_quotes(finding, substitution, file_text)
     } else {
         finding

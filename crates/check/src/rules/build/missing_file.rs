@@ -18,8 +18,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "A deployment names a file or a folder that is not there.",
     why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
           It is a hint if a script in a folder above names the file, if a script, task or workflow elsewhere names both it\n\
-          and its folder, or if a sample such as `.env.example` stands beside it. So it is among archived files, and in a\n\
-          deployment that is suspended, or that the repository's clusters no longer include.\n\
+          and its folder, if a plugin of Argo CD writes it, or if a sample such as `.env.example` stands beside it. So it is\n\
+          among archived files, and in a deployment that is suspended, or that the repository's clusters no longer include.\n\
           Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
     example: [
         "kustomization.yaml",
@@ -30,15 +30,16 @@ pub(super) const RULE: Rule = Rule {
     checks: &[],
 };
 
-/// The endings of the scripts and programs that may write a file.
-const SCRIPT_ENDINGS: [&str; 8] = ["Makefile", ".mk", "justfile", "Taskfile.yml", "Taskfile.yaml", ".sh", ".py", ".go"];
+/// The endings of the scripts that may write a file.
+const SCRIPT_ENDINGS: [&str; 7] = ["Makefile", ".mk", "justfile", "Taskfile.yml", "Taskfile.yaml", ".sh", ".py"];
 
 /// The folders whose YAML files hold commands: those of Ansible, Task and GitHub Actions.
 const TASK_FOLDERS: [&str; 4] = ["tasks", "playbooks", ".taskfiles", "workflows"];
 
 /// `tool` is who needs the file.
 pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, lookup: &Lookup<'_>) -> Option<Finding> {
-    let is_placeholder = has_placeholder(written) || written.contains('$') || is_fill_in(written);
+    let is_placeholder =
+        has_placeholder(written) || written.contains('$') || is_fill_in(written) || path.ends_with("example");
     if is_placeholder || lookup.is_outside(path) || is_kept_out_of_git(path, lookup) {
         return None;
     }
@@ -70,7 +71,8 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         words.iter().any(|word| name_of(path).replacen(&format!(".{word}"), "", 1) == name)
     };
     let names_it = |script: &PathBuf| {
-        let has_ending = SCRIPT_ENDINGS.iter().any(|ending| name_of(script).ends_with(ending));
+        // A repository may have thousands of Go files, so only those near by count.
+        let has_ending = has_script_ending(script) || name_of(script).ends_with(".go");
         let is_bare_neighbour = script.extension().is_none() && script.parent() == Some(listed_in);
         let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && has_name(&text, &name);
         (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
@@ -81,18 +83,32 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         .or_else(|| script_elsewhere(&name, listed_in, lookup))
 }
 
+fn has_script_ending(path: &Path) -> bool {
+    SCRIPT_ENDINGS.iter().any(|ending| name_of(path).ends_with(ending))
+}
+
+/// Argo CD's config management plugins have their commands in YAML.
+fn may_set_up_plugin(path: &Path) -> bool {
+    is_yaml_file(path) && ["plugin", "cmp"].iter().any(|word| name_of(path).contains(word))
+}
+
 fn has_name(text: &str, name: &str) -> bool {
     text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).any(|word| word == name)
 }
 
-/// A script anywhere in the workspace that has the file's name, and the path of the folder that needs it.
+/// A script anywhere in the workspace that has the file's name, and the path of the folder that needs it. A plugin runs
+/// in that folder, so it only has to write the file.
 fn script_elsewhere(name: &str, listed_in: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
     let top = lookup.workspace_of(listed_in)?;
     let folder = listed_in.strip_prefix(&top).ok()?.to_str().filter(|folder| !folder.is_empty())?;
     // A manifest in such a folder runs nothing here.
-    let names_both = |text: String| text.contains(folder) && has_name(&text, name) && !text.contains("\nkind: ");
+    let names_both = |text: &str| text.contains(folder) && has_name(text, name) && !text.contains("\nkind: ");
+    let writes_it = |script: &&PathBuf| {
+        let text = lookup.read(script).unwrap_or_default();
+        names_both(&text) || (may_set_up_plugin(script) && text.contains(&format!("> {name}")))
+    };
     let scripts = lookup.get(&ScriptsIn(FileId::new(&top)));
-    scripts.iter().find(|script| lookup.read(script).is_ok_and(names_both)).cloned()
+    scripts.iter().find(writes_it).cloned()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -105,8 +121,7 @@ impl Query for ScriptsIn {
         let is_script = |path: &PathBuf| {
             let mut folders = path.strip_prefix(self.0.path()).unwrap_or(path).iter();
             let is_task = is_yaml_file(path) && folders.any(|name| TASK_FOLDERS.iter().any(|known| name == *known));
-            // A repository may have thousands of Go files.
-            is_task || SCRIPT_ENDINGS.iter().any(|ending| *ending != ".go" && name_of(path).ends_with(ending))
+            is_task || has_script_ending(path) || may_set_up_plugin(path)
         };
         lookup.workspace_files(&self.0).into_iter().filter(is_script).collect()
     }
