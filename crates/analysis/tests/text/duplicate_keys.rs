@@ -146,3 +146,17 @@ fn fluent_bit_takes_repeated_settings() {
         ",
     );
 }
+
+#[test]
+fn a_key_that_only_holds_anchors_loses_nothing() {
+    check(
+        "
+        _: &host shop.example
+        _: &port 80
+        name: &name shop
+        name: till
+        ^^^^ warning duplicate-key
+        address: [*host, *port]
+        ",
+    );
+}

@@ -90,6 +90,9 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
     if context.profile().merges_repeated_annotations && visit.walker.path().matches("metadata") {
         repeats.retain(|repeat| repeat.key.text() != "annotations");
     }
+    if visit.node.is_root() && !matches!(judge.outcome, RepeatedKey::Rejected(_)) {
+        repeats.retain(|repeat| !only_holds_anchor(repeat.earlier));
+    }
     repeats.sort_by_key(|repeat| repeat.key.id());
     let reporter = Reporter {
         source: file.source,
@@ -99,6 +102,11 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
         has_other_readers: context.profile().second_reader.is_some(),
     };
     reporter.report(&repeats)
+}
+
+/// `_: &name value`. Nothing reads such a key, and the aliases keep the value.
+fn only_holds_anchor(key: Node<'_>) -> bool {
+    key.written().starts_with(['_', '.']) && key.as_child().is_some_and(|entry| entry.value.anchor().is_some())
 }
 
 fn keys_of<'a>(entries: &[Child<'a>]) -> Vec<Node<'a>> {
