@@ -368,3 +368,11 @@ fn a_stray_key_is_reported_once_if_a_named_template_prints_its_value() {
     )
     .check();
 }
+
+#[test]
+fn a_line_need_not_fit_under_a_key_of_another_branch() {
+    let template = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: a\n    \
+                    env:\n{{- if eq .Values.cloud \"north\" }}\n    - name: north\n    resources:\n      limits: {}\n{{- end }}\n\
+                    {{- if eq .Values.cloud \"south\" }}\n    - name: south\n{{- end }}\n";
+    assert_eq!(marks(template, "cloud: north", 0), ["hint not-checked -"]);
+}

@@ -74,11 +74,14 @@ impl<'a> LineContext<'a> {
         let keywords: &[&str] =
             if self.is_sure(above) { &["if", "with", "range", "end"] } else { &["if", "with", "range"] };
         let is_control = |line: &str| {
-            let mut actions = line.split("{{").map(|action| action.trim_start_matches(['-', ' ']));
-            let is_listed = |action: &str| action.split([' ', '}']).next().is_some_and(|word| keywords.contains(&word));
-            actions.next() == Some("") && actions.all(is_listed)
+            let before = line.split("{{").next().unwrap_or_default();
+            before.trim_start_matches(['-', ' ']).is_empty() && keywords_in(line).all(|word| keywords.contains(&word))
         };
         let written = self.written_between(above, own)?;
+        // `if eq .kind "a"` and `if eq .kind "b"` are seldom both true.
+        if leaves_a_branch(written) && written.contains("if eq ") {
+            return None;
+        }
         let (rest_of_line, later_lines) = written.split_once('\n').unwrap_or((written, ""));
         let is_next = !written.contains("{{") || (!rest_of_line.contains("{{") && later_lines.lines().all(is_control));
         is_next.then_some(false)
@@ -92,6 +95,10 @@ impl<'a> LineContext<'a> {
         let [parent, first, ..] = &above[parent..] else { return false };
         let goes_with_parent =
             self.is_sure(first) || self.written_between(parent, first).is_some_and(|it| !it.contains("{{"));
+        // The values that switch this line's branch on may switch the parent's off.
+        if !self.is_sure(own) && self.written_between(parent, own).is_some_and(leaves_a_branch) {
+            return false;
+        }
         let is_known = [own, first].iter().all(|line| self.margin_of_hole(line).is_none());
         is_known && goes_with_parent && !self.text_of(parent).trim_start().starts_with('-') && depth(first) > depth(own)
     }
@@ -149,4 +156,19 @@ impl<'a> LineContext<'a> {
         };
         self.written_between(parent, child).is_none_or(|written| written.lines().skip(1).any(is_outer_key))
     }
+}
+
+/// Whether a part of a template has the `end` of a block that has begun before it.
+fn leaves_a_branch(written: &str) -> bool {
+    let mut depth = 0;
+    keywords_in(written).any(|keyword| {
+        depth += i32::from(matches!(keyword, "if" | "with" | "range")) - i32::from(keyword == "end");
+        depth < 0
+    })
+}
+
+/// The first word of each action.
+fn keywords_in(written: &str) -> impl Iterator<Item = &str> {
+    let actions = written.split("{{").skip(1).map(|action| action.trim_start_matches(['-', ' ']));
+    actions.filter_map(|action| action.split([' ', '}']).next())
 }
