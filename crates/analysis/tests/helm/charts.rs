@@ -120,6 +120,8 @@ fn a_value_that_the_installer_gives_is_not_missing() {
     };
     for evidence in [
         "--- deploy/values-live.yaml\nstore: {host: a}",
+        "--- deploy/values.yaml\ntill: {store: {host: a}}\n--- deploy/Chart.yaml\nname: all\nversion: 1.0.0\n\
+         dependencies: [{name: shop, alias: till, version: 1.0.0, repository: 'file://shop'}]",
         "--- Makefile\ninstall:\n\thelm install shop deploy/shop --set size=2,store.host=a",
         "--- .github/workflows/a.yml\nrun: helm upgrade --set-string \"store.host=$HOST\"",
         "--- deploy/shop/values.schema.json\n{\"required\": [\"store\"]}",
@@ -146,4 +148,14 @@ fn an_empty_default_that_the_schema_refuses_is_for_the_installer() {
         "#,
     )
     .check();
+}
+
+#[test]
+fn a_schema_that_helm_ignores_does_not_count() {
+    let count = |ignored: &str| {
+        let schema = r#"{"additionalProperties": false}"#;
+        let fixture = format!("--- values.yaml\nsize: 1\n--- values.schema.json\n{schema}\n--- .helmignore\n{ignored}");
+        chart(&fixture).findings(0).len()
+    };
+    assert_eq!((count("*.png"), count("values.schema.json")), (1, 0));
 }

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use yamlens_model::endings::is_yaml_file;
+use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
-use super::layout::{SCHEMA_FILE, is_chart, is_named_like_values, override_files};
+use super::dependencies::Dependencies;
+use super::layout::{CHART_FILE, SCHEMA_FILE, VALUES_FILE, is_chart, is_named_like_values, override_files};
 use super::values;
 
 /// Beside the folders above a chart, these hold commands that may install it.
@@ -13,13 +15,13 @@ const SCRIPT_FOLDERS: [&str; 5] = [".github/workflows", ".circleci", "scripts", 
 const SCRIPT_ENDINGS: [&str; 4] = ["sh", "ps1", "mk", "md"];
 const SCRIPT_NAMES: [&str; 5] = ["Makefile", "Jenkinsfile", "Justfile", "justfile", "Tiltfile"];
 
-/// Whether a values file or a `--set` gives the value at these keys, or the chart's schema demands it of the installer.
+/// Whether a values file, a parent or a `--set` gives the value at these keys, or the chart's schema demands it of the installer.
 pub fn is_given_at_install(keys: &[&str], chart: &Path, lookup: &Lookup<'_>) -> bool {
-    let is_in_file =
-        |file: PathBuf| keys.iter().try_fold(&values::in_file(file, lookup), |mapping, key| mapping.get(key)).is_some();
+    let is_in_file = |file: PathBuf| has_value(&values::in_file(file, lookup), keys);
     let name = keys.join(".");
     let sets_it = |setting: &String| setting.strip_prefix(&name).is_some_and(|rest| rest.starts_with(['.', '=', '[']));
     override_files(chart, lookup).into_iter().chain(values_files_beside(chart, lookup)).any(is_in_file)
+        || is_given_by_parent(keys, chart, lookup)
         || is_required_by_schema(keys, chart, lookup)
         || lookup.get(&SettingsAround(chart.into())).iter().any(sets_it)
 }
@@ -29,6 +31,21 @@ fn values_files_beside(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
     let Some(parent) = chart.parent().filter(|parent| !is_chart(parent, lookup)) else { return Vec::new() };
     let files = [parent, &parent.join("values")].map(|folder| lookup.list(folder, false));
     files.into_iter().flatten().filter(|file| is_yaml_file(file) && is_named_like_values(file)).collect()
+}
+
+/// A chart in a folder above may take this one in from anywhere below it, with a `file://` path or as a packed copy.
+fn is_given_by_parent(keys: &[&str], chart: &Path, lookup: &Lookup<'_>) -> bool {
+    let description = values::in_file(chart.join(CHART_FILE), lookup);
+    chart.ancestors().skip(1).filter(|folder| is_chart(folder, lookup)).any(|parent| {
+        let (defaults, dependencies) =
+            (values::in_file(parent.join(VALUES_FILE), lookup), Dependencies::of(parent, lookup));
+        let uses = dependencies.entries.iter().filter(|entry| Some(&*entry.name) == description.text_at("name"));
+        uses.filter_map(|entry| defaults.get(&entry.key)).any(|given| has_value(given, keys))
+    })
+}
+
+fn has_value(values: &Value, keys: &[&str]) -> bool {
+    keys.iter().try_fold(values, |mapping, key| mapping.get(key).map(|value| &**value)).is_some()
 }
 
 fn is_required_by_schema(keys: &[&str], chart: &Path, lookup: &Lookup<'_>) -> bool {

@@ -5,12 +5,20 @@ use std::path::{Path, PathBuf};
 use yamlens_model::file::File;
 use yamlens_workspace::Lookup;
 
+use super::helmignore::is_ignored;
+
 pub const CHART_FILE: &str = "Chart.yaml";
 pub const VALUES_FILE: &str = "values.yaml";
 pub const SCHEMA_FILE: &str = "values.schema.json";
 
 pub(super) fn is_chart(folder: &Path, lookup: &Lookup<'_>) -> bool {
     lookup.exists(&folder.join(CHART_FILE))
+}
+
+/// Whether Helm holds a chart's values to a schema. It does not see one that `.helmignore` lists.
+pub fn has_schema(chart: &Path, lookup: &Lookup<'_>) -> bool {
+    let schema = chart.join(SCHEMA_FILE);
+    lookup.exists(&schema) && !is_ignored(&schema, chart, lookup)
 }
 
 /// The folder of the chart that has this file among its templates.

@@ -63,7 +63,7 @@ impl Consumer for HelmValues {
         if skips_schema(file) {
             return None;
         }
-        let chart = layout::chart_for_values(file).filter(|chart| file.lookup.exists(&chart.join(SCHEMA_FILE)))?;
+        let chart = layout::chart_for_values(file).filter(|chart| layout::has_schema(chart, file.lookup))?;
         Some(match file.folder().and_then(|folder| folder.strip_prefix(&chart).ok()) {
             Some(within) => "../".repeat(within.iter().count()) + SCHEMA_FILE,
             None => chart.join(SCHEMA_FILE).display().to_string(),
@@ -83,6 +83,9 @@ impl Consumer for HelmValues {
             return None;
         }
         let subchart = subchart_under(step.key.as_deref()?, &layout::chart_for_values(file)?, file.lookup)?;
+        if !layout::has_schema(&subchart, file.lookup) {
+            return None;
+        }
         match schemas::load(SCHEMA_FILE, Some(&subchart), file) {
             Schema::Loaded(field) => Some(field),
             _ => None,

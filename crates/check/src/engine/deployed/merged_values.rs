@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use yamlens_consumers::chart::layout::{SCHEMA_FILE, VALUES_FILE};
+use yamlens_consumers::chart::layout::{SCHEMA_FILE, VALUES_FILE, has_schema};
 use yamlens_consumers::schemas::{Schema, SchemaRequest};
 use yamlens_deploy::helm::ChartValues;
 use yamlens_deploy::release::Release;
@@ -38,7 +38,7 @@ impl<'a> MergedValues<'a> {
     pub(super) fn against_schemas(&self, settings: &Settings, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
         let mut findings = Vec::new();
         for chart in &self.charts {
-            if self.release.skips_schema || !lookup.exists(&chart.folder.join(SCHEMA_FILE)) {
+            if self.release.skips_schema || !has_schema(&chart.folder, lookup) {
                 continue;
             }
             let Some(request) = SchemaRequest::with_settings(SCHEMA_FILE, Some(&chart.folder), settings) else {
