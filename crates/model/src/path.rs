@@ -10,10 +10,6 @@ use super::wording::{shortened, whole_code};
 const SHOWN_KEYS: usize = 3;
 const USUAL_SHOWN_BYTES: usize = 64;
 
-pub fn is_key(node: Node<'_>) -> bool {
-    node.is_key()
-}
-
 /// One step down, from a collection to its child.
 #[derive(Clone, Debug)]
 pub struct Step<'a> {

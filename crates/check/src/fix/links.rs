@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use yamlens_consumers::{Context, Scalar, Walker};
 use yamlens_model::expectation::Otherwise;
 use yamlens_model::file::File;
-use yamlens_model::path::is_key;
 use yamlens_model::{Edit, Finding, Fix, FixKind, Span};
 use yamlens_readers::Value;
 use yamlens_syntax::{Kind, Node, Style};
@@ -50,7 +49,7 @@ pub(super) fn join(findings: &mut [Finding], all: &[Finding], file: File<'_>) {
         // A key is text if the values that name it are.
         let is_sure = is_whole
             && !may_be_named_outside
-            && group.members.iter().zip(&fixes).all(|(member, fix)| fix.safe || is_key(*member));
+            && group.members.iter().zip(&fixes).all(|(member, fix)| fix.safe || member.is_key());
         let edits: Vec<Edit> = fixes.iter().filter(|_| is_whole).flat_map(|fix| fix.edits.iter().cloned()).collect();
         // Only one finding has it as a safe fix, so that no two safe fixes overlap.
         let sure_findings = own_findings.iter().filter(|finding| quote_fix(finding).is_some_and(|fix| fix.safe));
@@ -114,7 +113,7 @@ fn name_of<'a>(leaf: Node<'a>, compares_values: bool, file: File<'a>, context: &
     if !may_be_misread && (is_bare || !compares_values) {
         return None;
     }
-    let is_key = is_key(leaf);
+    let is_key = leaf.is_key();
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(leaf);
     let scalar = Scalar::new(leaf, is_key, &place, &walker)?;

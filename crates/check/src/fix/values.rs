@@ -8,7 +8,6 @@ use yamlens_consumers::{Context, Scalar, Walker};
 use yamlens_model::Span;
 use yamlens_model::expectation::Meaning;
 use yamlens_model::file::File;
-use yamlens_model::path::is_key;
 use yamlens_model::trial::{Objections, Side, Trial};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Node, NodeId, SegmentView};
@@ -90,7 +89,7 @@ struct Position {
 
 impl Position {
     fn of(leaf: Node<'_>) -> Self {
-        Self { depth: upwards(leaf).count(), is_key: is_key(leaf) }
+        Self { depth: upwards(leaf).count(), is_key: leaf.is_key() }
     }
 }
 

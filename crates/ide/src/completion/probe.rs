@@ -1,6 +1,5 @@
 //! A copy of the text in which the word that is being typed is well-formed.
 
-use yamlens_model::path::is_key;
 use yamlens_syntax::{Kind, Node, Source, Style};
 
 use super::line::{Role, Word, indent_of, is_item, key_column, lines_above};
@@ -63,7 +62,7 @@ impl Probe {
     /// at its offset in `source`, whose lines lack `margin` spaces.
     pub(super) fn stands_well(&self, leaf: Node<'_>, word: &Word, margin: usize, source: &Source) -> bool {
         let is_meant_as_key = matches!(word.role, Role::Key | Role::Start);
-        if leaf.written() != WORD || is_key(leaf) != is_meant_as_key || leaf.in_flow() != word.in_flow() {
+        if leaf.written() != WORD || leaf.is_key() != is_meant_as_key || leaf.in_flow() != word.in_flow() {
             return false;
         }
         if word.in_flow() {

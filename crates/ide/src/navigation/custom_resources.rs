@@ -7,7 +7,6 @@ use yamlens_consumers::own_types::objects;
 use yamlens_consumers::schemas::defined_kinds;
 use yamlens_model::Span;
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::path::is_key;
 use yamlens_syntax::{Node, Source};
 use yamlens_workspace::{Lookup, Query};
 
@@ -49,7 +48,7 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
         });
     }
     let is_about_kind = matches!(names[..], ["kind" | "apiVersion"]);
-    if !is_about_kind && (!is_key(leaf) || cursor.wants_uses) {
+    if !is_about_kind && (!leaf.is_key() || cursor.wants_uses) {
         return None;
     }
     let places = places_in_definitions(object, (!is_about_kind).then_some(&keys), cursor.file);

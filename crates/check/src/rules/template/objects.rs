@@ -10,7 +10,6 @@ use yamlens_gotemplate::HOLE;
 use yamlens_languages::spelling::nearest;
 use yamlens_model::file::File;
 use yamlens_model::merge::is_merge_key;
-use yamlens_model::path::is_key;
 use yamlens_model::place::Place;
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::{Kind, Node, Style};
@@ -162,6 +161,6 @@ impl<'a> ObjectReader<'a> {
         let start = finding.span.start;
         let leaf = self.walker.file.source.leaf_before(start);
         let marked = leaf.filter(|leaf| leaf.span().start == start || leaf.span().contains(&start)).unwrap_or(visited);
-        Subject::Content(marked.as_child().filter(|_| is_key(marked)).map_or(marked, |entry| entry.value))
+        Subject::Content(marked.as_child().filter(|_| marked.is_key()).map_or(marked, |entry| entry.value))
     }
 }

@@ -5,7 +5,7 @@ use yamlens_consumers::{Context, Scalar, Walker};
 use yamlens_model::credentials::names_secret;
 use yamlens_model::expectation::{Expectation, Meaning};
 use yamlens_model::file::{File, parse_once};
-use yamlens_model::path::{Path, is_key};
+use yamlens_model::path::Path;
 use yamlens_model::quoting::can_stand_bare;
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
@@ -36,7 +36,8 @@ impl Arrival {
         file: File<'a>,
         context: &'a Context,
     ) -> Option<Self> {
-        if is_key(leaf) || std::iter::successors(Some(leaf), |node| node.parent()).any(|node| node.anchor().is_some()) {
+        if leaf.is_key() || std::iter::successors(Some(leaf), |node| node.parent()).any(|node| node.anchor().is_some())
+        {
             return None;
         }
         // Without its quotes, `*.log` is an alias, and `@team` is no YAML.

@@ -1,7 +1,6 @@
 //! Finds the node that a piece of rendered text belongs to.
 
 use yamlens_model::Span;
-use yamlens_model::path::is_key;
 use yamlens_syntax::{Kind, Node, Source, Style};
 
 /// How far a line is read to either side of a piece.
@@ -49,7 +48,7 @@ pub(super) fn locate<'a>(span: &Span, text: &str, source: &'a Source) -> Option<
 }
 
 fn position_within(leaf: Node<'_>, span: &Span) -> Position {
-    if is_key(leaf) {
+    if leaf.is_key() {
         Position::Key
     } else if is_block(leaf) {
         Position::InBlock

@@ -5,7 +5,6 @@ use yamlens_gotemplate::{HOLE, Output};
 use yamlens_model::Span;
 use yamlens_model::expectation::Expectation;
 use yamlens_model::file::File;
-use yamlens_model::path::is_key;
 use yamlens_model::source_map::Piece;
 use yamlens_model::wording::shortened;
 use yamlens_readers::{Value, is_ordinary};
@@ -54,7 +53,7 @@ impl<'a> Reading<'a> {
         }
         let piece = pieces.iter().find(|piece| !piece.origin.is_literal()).or(pieces.first())?;
         // A word in the template's own body is checked as it is written. One in a named template has no field there.
-        let is_checked = || is_key(leaf) || self.rendered.actions.pieces_in(&leaf.span()).is_empty();
+        let is_checked = || leaf.is_key() || self.rendered.actions.pieces_in(&leaf.span()).is_empty();
         let is_literal_word =
             piece.origin.is_literal() && (is_block(leaf) || (is_ordinary(leaf.written()) && is_checked()));
         if is_literal_word {
@@ -71,7 +70,7 @@ impl<'a> Reading<'a> {
         // The line filter leaves nothing of a hole that is a whole value.
         let is_hole = self.rendered.text[piece.span.clone()] == *HOLE;
         let has_guessed_type =
-            matches!(position, Position::Whole | Position::Inside) && !is_block(node) && !is_key(node) && !is_hole;
+            matches!(position, Position::Whole | Position::Inside) && !is_block(node) && !node.is_key() && !is_hole;
         let scalar = if has_guessed_type { Scalar::new(node, false, &place, &walker) } else { None };
 
         let Verdict { span, is_sure, fault } = self.verdict(located, scalar.as_ref(), expectation, &walker)?;

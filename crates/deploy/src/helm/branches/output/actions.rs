@@ -1,7 +1,6 @@
 //! Actions that print in the wrong place or in the wrong way. That shows even where their values are unknown.
 
 use yamlens_gotemplate::Action;
-use yamlens_model::path::is_key;
 use yamlens_model::source_map::Piece;
 use yamlens_syntax::{Kind, Source, Style};
 
@@ -64,7 +63,7 @@ pub(super) fn inner_quotes(
     let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=@".contains(c));
     let word = output.span.start - word_before.len()..output.span.end + word_after.len();
     let leaf = source.leaf_before(word.start)?;
-    let is_whole_value = leaf.span() == word && leaf.kind() == Kind::Scalar(Style::Plain) && !is_key(leaf);
+    let is_whole_value = leaf.span() == word && leaf.kind() == Kind::Scalar(Style::Plain) && !leaf.is_key();
     if !(is_whole_value && is_plain(word_before) && is_plain(word_after)) {
         return None;
     }
