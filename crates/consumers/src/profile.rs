@@ -42,6 +42,10 @@ pub struct Profile {
     pub braces: Braces,
     /// It takes a lone backslash out of a command before a shell sees it.
     pub drops_lone_backslash: bool,
+    /// It splits a `command` or an `entrypoint` into words itself, and takes the backslashes out of double quotes.
+    pub unescapes_quoted_commands: bool,
+    /// It trims what each of its `{{ … }}` templates gives.
+    pub trims_templates: bool,
     /// It takes each `<<` in a text for the start of a tag, as in `<< parameters.name >>`.
     pub has_angle_tags: bool,
     /// Where its parser refuses an escape such as `\s`, it doubles the backslash and parses again.
@@ -147,6 +151,8 @@ impl Profile {
             merges_repeated_annotations: false,
             braces: Braces::Unknown,
             drops_lone_backslash: false,
+            unescapes_quoted_commands: false,
+            trims_templates: false,
             has_angle_tags: false,
             keeps_unknown_escapes: false,
             structure: &Unjudged,

@@ -10,6 +10,9 @@ const MARKS: [(&str, &str); 8] =
 const REQUESTS: [&str; 9] =
     ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "redacted", "your", "tbd"];
 
+/// These are written in one word or in several: `toBeReplaced`, `to-be-filled`.
+const TO_BE_DONE: [&str; 5] = ["tobereplaced", "tobefilled", "tobeset", "tobedefined", "tobechanged"];
+
 /// Words that ask for a value together with the word that follows: `change-me`, `REPLACE_WITH_KEY`.
 const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
     ["base64", "encoded"],
@@ -145,6 +148,7 @@ fn asks(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
     let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.iter().any(|word| REQUESTS.contains(word))
+        || TO_BE_DONE.iter().any(|request| words.concat().starts_with(request))
         || words.windows(2).any(|pair| TWO_WORD_REQUESTS.iter().any(|request| request == pair))
         || matches!(words[..], ["todo" | "fixme"] | [_, .., "here"] | [_, .., "in" | "as", "base64"])
 }
@@ -167,7 +171,7 @@ mod tests {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|db-vXX|***|LS0tLS1...|your-token|TODO|key here|\
                      base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName|\
-                     some-token";
+                     some-token|toBeReplaced|to-be-set";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }

@@ -234,3 +234,18 @@ fn what_callers_may_pass_is_not_changed_by_a_safe_fix() {
     crate::common::check_fix(&template("[Yes, No]"), &template("[Yes, No]"));
     crate::common::check_unsafe_fix(&template("[Yes, No]"), &template(r#"["Yes", "No"]"#));
 }
+
+#[test]
+fn the_default_of_a_list_of_numbers_is_text() {
+    check(
+        "
+        AWSTemplateFormatVersion: '2010-09-09'
+        Parameters:
+          Ports: {Type: List<Number>, Default: '80, 443'}
+          Port: {Type: Number, Default: '80, 443'}
+                                        ^^^^^^^^^ warning type-mismatch
+        Resources:
+          Files: {Type: AWS::S3::Bucket}
+        ",
+    );
+}

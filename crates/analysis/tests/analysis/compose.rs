@@ -17,7 +17,7 @@ fn fields_that_take_only_a_string() {
             command: [sleep, 10]
                              ^^ error type-mismatch
             restart: no
-                     ^^ warning ambiguous-boolean
+                     ^^ hint ambiguous-boolean
             ports: [80, 8088:80, 2244:22]
                                  ^^^^^^^ warning ambiguous-number
             privileged: yes
@@ -92,8 +92,8 @@ fn null_is_rejected_unless_a_merge_may_fill_it() {
 #[test]
 fn quoting_is_safe() {
     check_fix(
-        "services: {web: {image: nginx, restart: no, ports: [2244:22]}}",
-        r#"services: {web: {image: nginx, restart: "no", ports: ["2244:22"]}}"#,
+        "services: {web: {image: nginx, ports: [2244:22]}}",
+        r#"services: {web: {image: nginx, ports: ["2244:22"]}}"#,
     );
 }
 
@@ -225,6 +225,43 @@ fn names_are_defined_and_variables_are_text() {
         --- layered/compose.override.yaml
         services:
           database: {image: postgres}
+        "#,
+    );
+}
+
+#[test]
+fn a_service_may_be_defined_in_a_folder_of_its_name() {
+    check(
+        "
+        --- shop/compose.yaml
+        services:
+          shop:
+            image: shop
+            depends_on: [queue, cache]
+                                ^^^^^ warning missing-field
+        --- queue/compose.yaml
+        services: {queue: {image: queue}}
+        ",
+    );
+}
+
+#[test]
+fn a_backslash_in_a_double_quoted_command_does_not_reach_the_shell() {
+    check(
+        r#"
+        --- compose.yaml
+        services:
+          shop:
+            image: shop
+            entrypoint: >
+              sh -c "
+              mkdir /data && \
+              echo done"
+            command: >
+              sh -c '
+              mkdir /data && \
+              ^^^^^^^^^^^^^^^^ warning folded-script
+              echo done'
         "#,
     );
 }

@@ -155,3 +155,18 @@ fn what_real_parsers_accept_is_no_error() {
     assert_eq!(severities(&"{\"apiVersion\": \"v1\", \"kind\": \"Pod\"}\n".repeat(2)), []);
     assert_eq!(severities(&"{\"a\": 1}\n".repeat(2)), [Error]);
 }
+
+#[test]
+fn a_web_page_is_one_error() {
+    check(
+        r#"
+
+        <!DOCTYPE html>
+        ^^^^^^^^^ error syntax-error: HTML
+        <body>
+          <p style="color: red">Not here</p>
+        </body>
+          <p style="margin: 0; top: 0">Sorry</p>
+        "#,
+    );
+}

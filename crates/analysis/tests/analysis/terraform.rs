@@ -308,8 +308,8 @@ fn an_ending_makes_a_template() {
           web:
             image: {{ image }}
             {{ more }}
-            restart: no
-                     ^^ warning ambiguous-boolean
+            ports: [2244:22]
+                    ^^^^^^^ warning ambiguous-number
         --- kustomization.yaml.tmpl
         apiVersion: kustomize.config.k8s.io/v1beta1
         kind: Kustomization

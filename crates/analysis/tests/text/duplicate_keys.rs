@@ -160,3 +160,8 @@ fn a_key_that_only_holds_anchors_loses_nothing() {
         ",
     );
 }
+
+#[test]
+fn uwsgi_takes_repeated_options() {
+    check("uwsgi:\n  static-map: /a=a\n  static-map: /b=b");
+}

@@ -316,3 +316,19 @@ fn a_syntax_error_with_such_a_cause_has_its_fix() {
         ],
     );
 }
+
+#[test]
+fn home_assistant_trims_what_a_template_gives() {
+    check(
+        "
+        --- configuration.yaml
+        default_config:
+        shop:
+          image: >
+            {{ states('sensor.picture') }}
+          password: >
+                    ^ warning trailing-newline
+            hunter2
+        ",
+    );
+}

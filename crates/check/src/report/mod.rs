@@ -3,5 +3,6 @@
 pub(crate) mod build_marks;
 pub(crate) mod excuses;
 pub mod ignores;
+pub(crate) mod markup;
 pub mod protection;
 pub(crate) mod rivals;

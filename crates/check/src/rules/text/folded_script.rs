@@ -32,7 +32,11 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     if ends.iter().any(|end| is_statement(end.line) || is_statement(end.next)) {
         return None;
     }
-    let minds_backslash = !entry.walker.context.profile().drops_lone_backslash;
+    let profile = entry.walker.context.profile();
+    let is_unescaped = profile.unescapes_quoted_commands
+        && matches!(entry.walker.path().last_key(), "command" | "entrypoint")
+        && shell::calls_shell_with_double_quotes(script);
+    let minds_backslash = !profile.drops_lone_backslash && !is_unescaped;
     let (end, effect) = ends.iter().find_map(|end| Some((end, harm(end, minds_backslash)?)))?;
     if !has_shebang && !shell::is_script(entry) {
         return None;

@@ -97,6 +97,12 @@ fn after_shell_call(line: &str) -> Option<&str> {
     if shell.ends_with("sh") && is_script_flag(flag) { script.strip_prefix(['"', '\'']) } else { None }
 }
 
+/// Whether a scalar begins with `sh -c "`.
+pub(super) fn calls_shell_with_double_quotes(scalar: Node<'_>) -> bool {
+    let Some(first) = text_lines(scalar).find(|line| !line.is_blank()) else { return false };
+    after_shell_call(first.text).is_some_and(|script| first.text[..first.text.len() - script.len()].ends_with('"'))
+}
+
 /// The quotes and brackets that are open at some point of a command.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nesting {

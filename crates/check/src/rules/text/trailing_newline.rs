@@ -75,7 +75,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let is_document = line.starts_with(['{', '[', '<', '#']) && !is_one_expression;
     let path = entry.walker.path();
     // An action trims its inputs.
-    let is_trimmed = path.matches("**/steps/*/with/*");
+    let is_trimmed = path.matches("**/steps/*/with/*") || (context.profile().trims_templates && line.contains("{{"));
     let is_base64 = is_encoded(path) || line.trim_end_matches(['}', ' ']).ends_with("b64enc");
     if is_filled_in_later || is_document || is_trimmed || entry.child.key.is_none() || is_base64 {
         return None;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::file::File;
 use yamlens_model::floats::digits_and_exponent;
-use yamlens_model::path::Path;
+use yamlens_model::path::{Path, Step};
 use yamlens_model::place::child_field;
 use yamlens_model::wording::code;
 use yamlens_readers::{Reader, Value};
@@ -80,6 +80,11 @@ fn is_convertible(scalar: &Scalar<'_>, accepts: Accepts) -> bool {
         || (accepts.integer && is_number)
         || (accepts.boolean && is_boolean)
         || (accepts.mapping && (text.starts_with('{') || is_packaged))
+}
+
+/// The default of a `List<Number>` is one text with commas, while each of its allowed values is a number.
+fn is_read_as_number(parameter_type: &str, setting: &Step<'_>) -> bool {
+    parameter_type == "Number" || (parameter_type == "List<Number>" && setting.is("AllowedValues"))
 }
 
 /// A custom resource's provider gets every property as text.
@@ -178,7 +183,7 @@ impl Consumer for CloudFormation {
             [section, _, setting, ..]
                 if section.is("Parameters") && (setting.is("Default") || setting.is("AllowedValues")) =>
             {
-                if setting.collection.get_text("Type").is_some_and(|name| name.contains("Number")) {
+                if setting.collection.get_text("Type").is_some_and(|name| is_read_as_number(&name, setting)) {
                     return Some(Expectation::new(Accepts::NUMBER, Otherwise::Converted));
                 }
                 true

@@ -118,6 +118,7 @@ impl Consumer for Compose {
                 second_reader: Some((Reader::PyYaml, "the older Python Compose")),
                 repeated_key: Some(RepeatedKey::Rejected("Compose")),
                 rejects_second_merge: true,
+                unescapes_quoted_commands: true,
                 ..Profile::new("compose", "Compose", Some(Reader::GoYamlV3))
             }
         }
@@ -194,7 +195,9 @@ impl Consumer for Compose {
     }
 
     fn idiom(&self, scalar: &Scalar<'_>) -> Option<Idiom> {
-        (is_octal_mode(scalar) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
+        // The Python Compose refuses a bare `no` here, so a file that has one is not given to it.
+        let is_restart_policy = scalar.text == "no" && scalar.path.matches("services/*/restart");
+        (is_restart_policy || is_octal_mode(scalar) || is_boolean_word_in_place(scalar)).then_some(Idiom::Customary)
     }
 
     fn knows_tag(&self, tag: &str) -> bool {

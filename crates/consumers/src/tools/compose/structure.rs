@@ -95,7 +95,9 @@ impl Structure for Loader {
         };
         // Any file can be given to Compose together with another, so the name may yet be defined.
         let is_optional = is_key && path.value().is_some_and(|dependency| dependency.get("required").is_some());
-        let may_be_elsewhere = is_merged(path, file) || file.nesting > 0 || has_neighbour(file);
+        let name = if is_key { item.key.clone() } else { path.value().map(Node::text) };
+        let has_own_folder = || section == "services" && name.is_some_and(|name| has_folder_beside(&name, file));
+        let may_be_elsewhere = is_merged(path, file) || file.nesting > 0 || has_neighbour(file) || has_own_folder();
         let grade = if may_be_elsewhere {
             Grade::OFF
         } else if has_profiles(list.collection) {
@@ -151,6 +153,13 @@ fn has_neighbour(file: File<'_>) -> bool {
             || neighbours.iter().filter_map(|path| path.file_name()?.to_str()).any(is_compose_file)
             || is_taken_in(file)
     })
+}
+
+/// Whether a service has its own Compose file in a folder beside this file's, so that the two are likely to be joined.
+fn has_folder_beside(service: &str, file: File<'_>) -> bool {
+    let is_name = service.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let Some(own) = file.folder().filter(|own| is_name && !own.ends_with(service)) else { return false };
+    BASE_FILES.iter().any(|name| file.lookup.exists(&own.with_file_name(service).join(name)))
 }
 
 /// Whether a Compose file in a folder above names this one, as `include` and `extends` do.

@@ -69,6 +69,10 @@ impl WellKnown {
         Self { text_paths, ..self }
     }
 
+    const fn trimming_templates(self) -> Self {
+        Self { profile: Profile { trims_templates: true, ..self.profile }, ..self }
+    }
+
     /// The tool fills in `{{ … }}` itself, once it has parsed the file.
     const fn filling_braces(self) -> Self {
         Self { profile: Profile { braces: Braces::FilledAfterYaml, ..self.profile }, ..self }

@@ -36,6 +36,7 @@ pub(super) static TOOLS: &[&WellKnown] = &[
     &tool("home-assistant", "Home Assistant", PyYaml, HOME_ASSISTANT)
         .typed(&Types::new("home-assistant", Converts))
         .but(departures::home_assistant)
+        .trimming_templates()
         .with_text_at(HOME_ASSISTANT_TEXTS),
 ];
 

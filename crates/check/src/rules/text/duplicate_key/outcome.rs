@@ -22,6 +22,7 @@ pub(super) fn outcome(walker: &Walker<'_>) -> RepeatedKey {
 }
 
 /// Fluent Bit reads a plugin's settings one by one, and its manual repeats keys such as `rename` and `add`.
+/// uWSGI does the same with all its options.
 pub(super) fn keeps_every_entry(mapping: Node<'_>, walker: &Walker<'_>) -> bool {
     const PLUGINS: [&str; 5] = [
         "pipeline/inputs/*",
@@ -33,5 +34,7 @@ pub(super) fn keeps_every_entry(mapping: Node<'_>, walker: &Walker<'_>) -> bool 
     let path = walker.path();
     // A second `name` is the start of another plugin, whose dash was lost.
     let is_name = |entry: &Child<'_>| entry.key.is_some_and(|key| key.text().eq_ignore_ascii_case("name"));
-    PLUGINS.iter().any(|plugin| path.matches(plugin)) && mapping.children().filter(is_name).count() == 1
+    let is_for_uwsgi = path.matches("uwsgi") && walker.context.profile().reader.is_none();
+    is_for_uwsgi
+        || (PLUGINS.iter().any(|plugin| path.matches(plugin)) && mapping.children().filter(is_name).count() == 1)
 }
