@@ -382,7 +382,7 @@ fn a_missing_target_has_one_warning_that_links_to_its_other_users() {
     check(&(cluster("north", &[flux("a", "./apps/a", &first)]) + &later + &two_apps()));
 }
 
-fn two_apps() -> String {
+pub(crate) fn two_apps() -> String {
     format!("\n        --- apps/a/settings.yaml{SETTINGS}\n        --- apps/b/service.yaml{SERVICE}")
 }
 
@@ -682,4 +682,36 @@ fn the_folder_that_the_flux_operator_syncs_is_one_cluster() {
             two_apps()
         ));
     }
+}
+
+#[test]
+fn the_objects_of_operators_have_references_too() {
+    let others = "
+        ---
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: login}
+        stringData: {user: till}
+        ---
+        apiVersion: grafana.integreatly.org/v1beta1
+        kind: Grafana
+        metadata: {name: boards}
+        spec:
+          deployment:
+            spec:
+              template:
+                spec:
+                  containers:
+                    - name: grafana
+                      env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: usr}}}]
+                                                                                   ^^^ warning missing-key-or-port
+        ---
+        apiVersion: gateway.envoyproxy.io/v1alpha1
+        kind: SecurityPolicy
+        metadata: {name: gate}
+        spec:
+          targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: front}]
+          extAuth: {http: {backendRefs: [{name: till, port: 9090}]}}
+                                                            ^^^^ warning missing-key-or-port";
+    check(&overlay("", &format!("{SERVICE}{others}")));
 }

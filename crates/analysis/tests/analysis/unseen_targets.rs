@@ -1,7 +1,7 @@
 //! References whose targets a chart, an operator or a person may make out of sight.
 
 use crate::common::check;
-use crate::references::{SETTINGS, cluster, flux, overlay, pod};
+use crate::references::{SETTINGS, cluster, flux, overlay, pod, two_apps};
 
 #[test]
 fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {
@@ -81,6 +81,19 @@ fn beside_a_release(objects: &str) -> String {
         --- apps/a/objects.yaml{objects}"
     );
     cluster("north", &[flux("shop", "./apps/a", "\n          targetNamespace: shop")]) + &files
+}
+
+fn application(name: &str, path: &str) -> String {
+    format!(
+        "
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {{name: {name}, namespace: argocd}}
+        spec:
+          project: default
+          destination: {{name: in-cluster, namespace: shop}}
+          source: {{repoURL: 'https://example.com/fleet', path: {path}}}"
+    )
 }
 
 /// A route whose `backendRefs` are these lines.
@@ -243,18 +256,6 @@ fn a_chart_brings_its_dashboards() {
 
 #[test]
 fn the_roots_of_one_argo_cd_see_each_other_unless_they_deploy_the_same() {
-    let application = |name: &str, path: &str| {
-        format!(
-            "
-        apiVersion: argoproj.io/v1alpha1
-        kind: Application
-        metadata: {{name: {name}, namespace: argocd}}
-        spec:
-          project: default
-          destination: {{name: in-cluster, namespace: shop}}
-          source: {{repoURL: 'https://example.com/fleet', path: {path}}}"
-        )
-    };
     let issuer = |name: &str| {
         format!(
             "
@@ -291,4 +292,70 @@ fn the_roots_of_one_argo_cd_see_each_other_unless_they_deploy_the_same() {
     };
     with("issuers", "");
     with("till", "\n                                                 ^^^^^^ warning unresolved-reference");
+}
+
+#[test]
+fn a_chart_of_a_kustomization_makes_what_has_its_words() {
+    let routes = route(
+        "
+                - {name: till-web, port: 80}
+                - {name: receipts, port: 80}
+                - {name: laundry, port: 80}
+                         ^^^^^^^ warning unresolved-reference: stands nowhere else",
+    );
+    let files = format!(
+        "
+        --- apps/a/route.yaml{routes}
+        --- apps/a/kustomization.yaml
+        namespace: shop
+        resources: [route.yaml]
+        helmCharts: [{{name: till, repo: 'https://example.com', valuesInline: {{receipts: {{enabled: true}}}}}}]
+        --- argo/shop.yaml{}",
+        application("shop", "apps/a")
+    );
+    check(&files);
+}
+
+#[test]
+fn a_cluster_that_lacks_most_of_its_dependencies_gets_them_some_other_way() {
+    let names = ["mail", "bank", "storage", "ledger", "printer"];
+    let needs = names.map(|name| format!("\n            - name: {name}")).concat();
+    check(&(cluster("north", &[flux("shop", "./apps/a", &format!("\n          dependsOn:{needs}"))]) + &two_apps()));
+}
+
+#[test]
+fn a_project_may_be_a_key_in_the_values_of_a_chart() {
+    let project = "
+        ---
+        apiVersion: argoproj.io/v1alpha1
+        kind: AppProject
+        metadata: {name: tools, namespace: argocd}
+        spec: {}";
+    let with = |key: &str, mark: &str| {
+        let app = application("shop", "apps/a").replace("project: default", &format!("project: retail{mark}"));
+        let values = format!("\n        --- setup/argo-values.yaml\n        projects:\n          {key}: {{}}");
+        check(&format!("\n        --- argo/shop.yaml{app}{project}{values}{}", two_apps()));
+    };
+    with("retail", "");
+    with("other", "\n                   ^^^^^^ warning unresolved-reference");
+}
+
+#[test]
+fn an_empty_server_leaves_the_destination_to_its_name() {
+    let to = |cluster: &str| {
+        let destination = format!("name: {cluster}, server: ''");
+        let values = format!("path: till, helm: {{valuesObject: {{currency: {cluster}}}}}");
+        application(cluster, "till").replace("name: in-cluster", &destination).replace("path: till", &values)
+    };
+    let settings = SETTINGS.replace("EUR", "'{{ .Values.currency }}'");
+    check(&format!(
+        "
+        --- till/templates/settings.yaml{settings}
+        --- till/Chart.yaml
+        {{apiVersion: v2, name: till, version: 1.0.0}}
+        --- argo/all.yaml{}
+        ---{}",
+        to("north"),
+        to("south")
+    ));
 }

@@ -91,6 +91,8 @@ const SERVICE_MONITORS: Start = Object("monitoring.coreos.com", &["ServiceMonito
 const POD_MONITORS: Start = Object("monitoring.coreos.com", &["PodMonitor"]);
 const BINDINGS: Start = Object(ROLE.group, &["RoleBinding", "ClusterRoleBinding"]);
 const EXTERNAL_SECRETS: Start = Object(SECRET_STORE.group, &["ExternalSecret"]);
+const GRAFANA_GROUP: &str = "grafana.integreatly.org";
+const GRAFANAS: Start = Object(GRAFANA_GROUP, &["Grafana"]);
 const KUSTOMIZATIONS: Start = Object(KUSTOMIZATION.group, &["Kustomization"]);
 const RELEASES: Start = Object(HELM_RELEASE.group, &["HelmRelease"]);
 const APPLICATIONS: Start = Object(APPLICATION.group, &["Application"]);
@@ -147,7 +149,6 @@ pub(crate) const ROWS: &[Row] = &[
     // Monitors, autoscalers, roles, certificates and secret stores
     other(SERVICE_MONITORS, "spec/selector", Selector, &[SERVICE]).with(&[(PortName, "/spec/endpoints[]/port")]),
     other(POD_MONITORS, "spec/selector", Selector, &[POD]).with(&[(PortName, "/spec/podMetricsEndpoints[]/port")]),
-    name(Object("grafana.integreatly.org", &["GrafanaDashboard"]), "spec/configMapRef", &[CONFIG_MAP]).with(&[(Key, "key")]),
     other(Object("policy", &["PodDisruptionBudget"]), "spec/selector", Selector, &[POD]),
     name(Object("autoscaling", &["HorizontalPodAutoscaler"]), "spec/scaleTargetRef", WORKLOAD),
     name(Object("autoscaling.k8s.io", &["VerticalPodAutoscaler"]), "spec/targetRef", WORKLOAD),
@@ -161,6 +162,14 @@ pub(crate) const ROWS: &[Row] = &[
     name(EXTERNAL_SECRETS, "spec/data|dataFrom[]/sourceRef/storeRef", STORE),
     name(Object(SECRET_STORE.group, &["PushSecret"]), "spec/secretStoreRefs[]", STORE),
     name(Object(SECRET_STORE.group, &["ClusterExternalSecret"]), "spec/externalSecretSpec/secretStoreRef", STORE),
+
+    // Operators
+    name(Object(GRAFANA_GROUP, &["GrafanaDashboard"]), "spec/configMapRef", &[CONFIG_MAP]).with(&[(Key, "key")]),
+    name(GRAFANAS, "spec/deployment/spec/template/spec/containers[]/env[]/valueFrom/secretKeyRef", &[SECRET]).with(&[(Key, "key")]),
+    name(GRAFANAS, "spec/deployment/spec/template/spec/containers[]/envFrom[]/secretRef", &[SECRET]),
+    name(GRAFANAS, "spec/httpRoute/spec/parentRefs[]", &[GATEWAY]).with(&[(Listener, "sectionName")]),
+    name(Object("upgrade.cattle.io", &["Plan"]), "spec/serviceAccountName", &[SERVICE_ACCOUNT]),
+    name(Object("gateway.envoyproxy.io", &["SecurityPolicy"]), "spec/extAuth/http|grpc/backendRefs[]", &[SERVICE]).with(&[(Port, "port")]),
 
     // Delivery. The markers of image policies are comments, which `in_text` finds.
     name(KUSTOMIZATIONS, "spec/sourceRef", SOURCE),
@@ -186,10 +195,11 @@ pub fn is_understood(object: &rendered::Object) -> bool {
     let (group, kind) = (object.group(), object.kind());
     let is_start = |row: &Row| matches!(row.start, Object(own, kinds) if own == group && kinds.contains(&kind));
     let makes_data = |maker: &Maker| maker.kind == kind && maker.makes == SECRET && maker.names_all_it_makes();
+    let has_operator = || MAKERS.iter().any(|maker| maker.kind == kind && maker.makes == SERVICE);
     !group.contains('.')
         || group.ends_with(".k8s.io")
         || Kind::named(kind).is_some_and(|known| known.group == group)
-        || ROWS.iter().any(is_start)
+        || (ROWS.iter().any(is_start) && !has_operator())
         || MAKERS.iter().any(makes_data)
         || INERT_GROUPS.contains(&group)
         || INERT_KINDS.contains(&kind)

@@ -65,7 +65,7 @@ fn destination(deployment: &Deployment, lookup: &Lookup<'_>) -> Option<String> {
         }
         let keys =
             ["spec/destination/server", "spec/destination/name", "spec/kubeConfig/secretRef/name", "spec/kubeConfig"];
-        if let Some(named) = keys.iter().find_map(|keys| object.value.at(keys)) {
+        if let Some(named) = keys.iter().find_map(|keys| object.value.at(keys).filter(|it| it.text() != Some(""))) {
             let name = Name::of(named);
             let name = name.known()?;
             hops += if OWN_CLUSTER.contains(&name) { "" } else { name };

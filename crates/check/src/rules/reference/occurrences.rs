@@ -17,6 +17,8 @@ pub(super) enum Occurrences {
     One,
     /// One of them is in a command such as `kubectl create secret generic NAME`.
     CreatedByCommand,
+    /// One of them is a key in a chart's values, which take collections of objects as mappings by name.
+    KeyInValues,
     Other,
 }
 
@@ -54,13 +56,14 @@ impl Query for OccurrencesOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Occurrences {
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
-        let (finder, mut count) = (Finder::new(self.name.as_bytes()), 0);
+        let (finder, mut count, mut is_key) = (Finder::new(self.name.as_bytes()), 0, false);
         for file in lookup.workspace_files(&self.workspace) {
             if !NOTE_ENDINGS.iter().any(|ending| file.to_string_lossy().ends_with(ending)) {
                 continue;
             }
             lookup.stop_if_cancelled();
             let text = lookup.read(&file).unwrap_or_default();
+            let is_values = file.file_name().is_some_and(|name| name.to_string_lossy().contains("values"));
             for start in finder.find_iter(text.as_bytes()) {
                 let (before, after) = (&text[..start], &text[start + self.name.len()..]);
                 if before.ends_with(is_in_name) || after.starts_with(is_in_name) {
@@ -69,10 +72,15 @@ impl Query for OccurrencesOf {
                 if CREATING.iter().any(|words| before.trim_end_matches([' ', '"', '\'']).ends_with(words)) {
                     return Occurrences::CreatedByCommand;
                 }
+                is_key |= is_values && after.starts_with(':') && before.trim_end_matches(' ').ends_with('\n');
                 count += 1;
             }
         }
-        if count == 1 { Occurrences::One } else { Occurrences::Other }
+        match count {
+            _ if is_key => Occurrences::KeyInValues,
+            1 => Occurrences::One,
+            _ => Occurrences::Other,
+        }
     }
 
     fn is_unchanged(old: &Occurrences, new: &Occurrences) -> bool {

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
-use yamlens_deploy::references::kinds::{CONFIG_MAP, SECRET, SERVICE, SERVICE_ACCOUNT};
+use yamlens_deploy::references::kinds::{CLAIM, CONFIG_MAP, SECRET, SERVICE, SERVICE_ACCOUNT};
 use yamlens_deploy::references::{
     Holder, Name, Need, Provenance, Reference, Resolution, Source, Target, Written, targets_in_workspace,
 };
 use yamlens_model::value::FileRange;
 
+use super::occurrences::Occurrences;
 use super::unseen::parts_of_name;
 use super::wording::slips_between;
 use super::{Case, Judge};
@@ -197,7 +198,10 @@ impl Judge<'_> {
             is_near && fits && !is_found_by_label(target) && self.is_unused(case, target)
         };
         let plausible = self.beside(case).take(MAX_COMPARED).filter(is_plausible);
-        plausible.min_by_key(|target| Reverse(shared_parts(name, &target.name.name))).cloned()
+        let meant = plausible.min_by_key(|target| Reverse(shared_parts(name, &target.name.name)))?;
+        // A claim that is named in several places, and like none in sight, is more likely made by hand.
+        let is_unlike = reference.kind == CLAIM && shared_parts(name, &meant.name.name) == 0;
+        (!is_unlike || self.occurrences(name) == Occurrences::One).then(|| meant.clone())
     }
 }
 

@@ -10,7 +10,7 @@ use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::references::kinds::{
     APP_PROJECT, CLAIM, CLUSTER_ROLE, CONFIG_MAP, POD, ROLE, SECRET, SERVICE, SERVICE_ACCOUNT,
 };
-use yamlens_deploy::references::{Kind, Need, Reference, Resolution, Source};
+use yamlens_deploy::references::{Kind, Name, Need, Reference, Resolution, Source};
 use yamlens_model::value::FileRange;
 
 use super::occurrences::Occurrences;
@@ -18,6 +18,9 @@ use super::{Case, Judge};
 
 /// How many references of a kind must be accounted for, for each one that is not.
 const MIN_SETTLED_PER_MISSING: usize = 2;
+
+/// Fewer missing names than these may each be a slip.
+const MIN_NAMES_OF_UNSEEN_SOURCE: usize = 5;
 
 /// How the names in a cluster fare.
 #[derive(Default)]
@@ -47,6 +50,17 @@ impl Census {
     /// What the cluster's deployments make of one written name.
     pub(super) fn twins(&self, at: &FileRange) -> &[Arc<Reference>] {
         self.by_place.get(at).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether so many are missing that the cluster must get them in a way that is not seen.
+    pub(super) fn is_mostly_missing(&self, kind: &'static Kind) -> bool {
+        let missing = self.missing.get(kind).map_or(0, FxHashSet::len);
+        let names: FxHashSet<&Name> = self.missing_references(kind).filter_map(|it| Some(&it.name()?.name)).collect();
+        names.len() >= MIN_NAMES_OF_UNSEEN_SOURCE && missing > self.settled.get(kind).copied().unwrap_or(0)
+    }
+
+    fn missing_references(&self, kind: &'static Kind) -> impl Iterator<Item = &Arc<Reference>> {
+        self.missing.get(kind).into_iter().flatten().flat_map(|at| self.twins(at))
     }
 
     fn is_mostly_settled(&self, kind: &'static Kind) -> bool {
@@ -82,6 +96,13 @@ impl Judge<'_> {
         }
     }
 
+    /// Unlike a remote base or a plugin, a chart gives away the words that it makes names of.
+    fn lacks_only_charts(&self, case: &Case<'_>) -> bool {
+        let Source::Deployment(deployment) = &case.contents.source else { return false };
+        let releases = graph::releases(deployment, self.lookup);
+        case.contents.rendered.gaps.iter().all(|gap| releases.iter().any(|release| release.named_at == gap.at))
+    }
+
     pub(super) fn is_stray(&self, case: &Case<'_>, name: &str) -> bool {
         let reference = case.reference;
         let is_seen_if_made = match reference.kind {
@@ -106,7 +127,9 @@ impl Judge<'_> {
         if reference.need != Need::Required || !is_seen_if_made || !(is_delivered || reference.kind == APP_PROJECT) {
             return false;
         }
-        !case.may_lack_objects()
+        let may_be_lacking = case.may_lack_objects()
+            && (!self.lacks_only_charts(case) || self.unseen().knows_part_of(name, &Name::any()));
+        !may_be_lacking
             && !self.may_be_made(reference, name)
             && !self.is_left_aside()
             && self.census().is_mostly_settled(reference.kind)

@@ -43,6 +43,7 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Op
         {
             None
         }
+        Some((Sign::Unused, _)) if judge.occurrences(name) == Occurrences::KeyInValues => None,
         // Another chart of the repository may make it.
         Some((Sign::Unused, _)) if judge.cluster.id.is_chart() && judge.is_in_other_chart(name) => None,
         Some((sign, meant)) => {
@@ -85,11 +86,14 @@ fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
         }
         Provenance::ManifestsOrValues => {
             let unseen = judge.unseen();
-            unseen.mentions(name, &Name::any()) || unseen.is_named_after_maker(name, &reference.namespace)
+            unseen.mentions(name, &Name::any())
+                || unseen.is_named_after_maker(name, &reference.namespace)
+                || judge.occurrences(name) == Occurrences::KeyInValues
         }
         Provenance::Anywhere => true,
     };
-    if may_be_made || cluster.id.is_chart() || judge.is_left_aside() {
+    if may_be_made || cluster.id.is_chart() || judge.is_left_aside() || judge.census().is_mostly_missing(reference.kind)
+    {
         return false;
     }
     let is_whole = cluster.is_whole(judge.lookup);

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_deploy::graph::{self, Deployment};
-use yamlens_deploy::kustomize;
 use yamlens_deploy::references::{Cluster, Contents, Name, Operator, Reference, Source, Wanted, is_understood};
 use yamlens_deploy::rendered::Object;
+use yamlens_deploy::{index, kustomize};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, Reason, Value};
@@ -204,7 +204,7 @@ impl Unseen {
         // A chart's values may name what it makes, and what it uses.
         for input in graph::inputs(deployment, lookup).iter() {
             let is_values = matches!(input.role, Role::Values { .. });
-            if is_values || input.file.ends_with("values.yaml") {
+            if is_values || input.file.ends_with("values.yaml") || index::summary(input.file, lookup).has_helm_charts {
                 self.mentions.add_all(&lookup.read(&input.file).unwrap_or_default(), &namespace);
             }
         }
