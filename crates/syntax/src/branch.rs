@@ -1,5 +1,7 @@
 //! Finds the branches of a template's conditions, in Go templates, Jinja and ERB alike.
 
+use std::collections::BTreeMap;
+
 use crate::Span;
 use crate::placeholder::{Lines, Role, recognise};
 
@@ -9,36 +11,80 @@ enum Keyword {
     End,
 }
 
-/// For each condition or loop with an `else`, the texts of its branches. An inner one comes before its outer one.
-pub fn alternatives(text: &str) -> Vec<Vec<Span>> {
-    blocks(text).into_iter().map(|(_, branches)| branches).filter(|branches| branches.len() > 1).collect()
+/// A condition, a loop or a definition.
+struct Block<'a> {
+    /// The action or statement that opens it.
+    head: &'a str,
+    /// It is a `define` that stands in no other block.
+    is_definition: bool,
+    branches: Vec<Span>,
+}
+
+/// The texts that are printed if a condition comes out in one way.
+pub type Alternative = Vec<Span>;
+
+/// For each condition, its alternatives, of which only one is printed. A condition is a block with an `else`, or all the
+/// blocks without one that test the same value for a word, as `{{ if eq .Values.cloud "north" }}` does.
+pub fn alternatives(text: &str) -> Vec<Vec<Alternative>> {
+    let mut conditions = Vec::new();
+    let mut tests: BTreeMap<&str, BTreeMap<&str, Alternative>> = BTreeMap::new();
+    for Block { head, branches, .. } in blocks(text) {
+        if branches.len() > 1 {
+            conditions.push(branches.into_iter().map(|branch| vec![branch]).collect());
+        } else if let Some((value, word)) = tested_word(head) {
+            tests.entry(value).or_default().entry(word).or_default().extend(branches);
+        }
+    }
+    for by_word in tests.into_values().filter(|by_word| by_word.len() > 1) {
+        let mut rivals: Vec<Alternative> = by_word.into_values().collect();
+        rivals.sort_by_key(|rival| rival[0].start);
+        conditions.push(rivals);
+    }
+    conditions
+}
+
+/// Which of a condition's alternatives holds an offset.
+pub fn alternative_at(offset: usize, condition: &[Alternative]) -> Option<usize> {
+    condition.iter().position(|texts| texts.iter().any(|text| text.contains(&offset)))
 }
 
 /// The bodies of the Go template's `define` blocks.
 pub fn definitions(text: &str) -> Vec<Span> {
-    blocks(text).into_iter().filter(|(defines, _)| *defines).flat_map(|(_, body)| body).collect()
+    blocks(text).into_iter().filter(|block| block.is_definition).flat_map(|block| block.branches).collect()
 }
 
-/// Each block's branches, and whether it is a `define` that stands in no other block.
-fn blocks(text: &str) -> Vec<(bool, Vec<Span>)> {
-    let (mut found, mut open, mut at) = (Vec::new(), Vec::<(bool, Vec<Span>)>::new(), 0);
+/// `.Values.cloud` and `"north"`, for a head that compares just these two.
+fn tested_word(head: &str) -> Option<(&str, &str)> {
+    let inside = head.strip_prefix("{{")?.strip_suffix("}}")?.trim_matches('-');
+    let words: Vec<&str> = inside.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let ["if", "eq", one, other] = words[..] else { return None };
+    let (value, word) = if one.starts_with('"') { (other, one) } else { (one, other) };
+    // A variable may be given another value between two tests.
+    let value = value.strip_prefix('$').unwrap_or(value);
+    (value.starts_with('.') && word.starts_with('"')).then_some((value, word))
+}
+
+fn blocks(text: &str) -> Vec<Block<'_>> {
+    let (mut found, mut open, mut at) = (Vec::new(), Vec::<Block<'_>>::new(), 0);
     while let Some(start) = memchr::memchr2(b'{', b'<', &text.as_bytes()[at..]).map(|distance| at + distance) {
         let Some(placeholder) = recognise(&text.as_bytes()[start..], Lines::Many).0 else {
             at = start + 1;
             continue;
         };
         at = start + placeholder.length;
-        let Some(keyword) = keyword(&text[start..at], placeholder.role) else { continue };
+        let written = &text[start..at];
+        let Some(keyword) = keyword(written, placeholder.role) else { continue };
         if let (Keyword::Else | Keyword::End, Some(branch)) =
-            (&keyword, open.last_mut().and_then(|(_, all)| all.last_mut()))
+            (&keyword, open.last_mut().and_then(|block| block.branches.last_mut()))
         {
             branch.end = start;
         }
         match keyword {
             Keyword::Open => {
-                open.push((placeholder.role == Role::Define && open.is_empty(), std::iter::once(at..at).collect()))
+                let is_definition = placeholder.role == Role::Define && open.is_empty();
+                open.push(Block { head: written, is_definition, branches: std::iter::once(at..at).collect() });
             }
-            Keyword::Else => open.last_mut().into_iter().for_each(|(_, branches)| branches.push(at..at)),
+            Keyword::Else => open.last_mut().into_iter().for_each(|block| block.branches.push(at..at)),
             Keyword::End => found.extend(open.pop()),
         }
     }

@@ -15,7 +15,7 @@ mod scalar;
 mod scan;
 mod tree;
 
-pub use branch::{alternatives, definitions};
+pub use branch::{Alternative, alternative_at, alternatives, definitions};
 pub use fault::{Fault, FaultKind, Refusal, Tolerated, Unportable};
 pub use nodes::{Kind, Style};
 pub use placeholder::has_placeholder;

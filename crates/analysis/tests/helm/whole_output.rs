@@ -376,3 +376,23 @@ fn a_line_need_not_fit_under_a_key_of_another_branch() {
                     {{- if eq .Values.cloud \"south\" }}\n    - name: south\n{{- end }}\n";
     assert_eq!(marks(template, "cloud: north", 0), ["hint not-checked -"]);
 }
+
+#[test]
+fn an_item_is_not_judged_under_a_key_of_a_rival_branch() {
+    let branch =
+        |word: &str, lines: &str| format!("{{{{- if eq .Values.cloud \"{word}\" }}}}\n{lines}{{{{- end }}}}\n");
+    let found = |parts: &[String]| marks(&format!("{POD}{}", parts.concat()), "cloud: north\nport: 80", 0);
+    let args = || "      args:\n".to_owned();
+    let north = || branch("north", "      - a\n      env:\n      - name: a\n");
+    assert_eq!(found(&[args(), north(), branch("south", "      - b\n")]), NONE);
+    assert_eq!(found(&[args(), north(), branch("north", "      - b\n")]), ["error type-mismatch b"]);
+    assert_eq!(found(&[args(), north(), branch("south", "      - 80\n")]), ["error type-mismatch 80"]);
+
+    let keys = || branch("north", "      args:\n") + &branch("south", "      env:\n");
+    assert_eq!(found(&[keys(), branch("north", "      - b\n")]), NONE);
+    assert_eq!(found(&[keys(), branch("south", "      - b\n")]), ["error type-mismatch b"]);
+
+    let groups = "  securityContext:\n    supplementalGroups:\n".to_owned();
+    let north = branch("north", "    - 1\n  dnsConfig:\n    searches:\n    - a\n");
+    assert_eq!(found(&[groups, north, branch("south", "    - 2\n    - {{ .Values.port }}\n")]), NONE);
+}

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 use yamlens_consumers::Context;
 use yamlens_deploy::template_parts::TemplatePart;
+use yamlens_model::Finding;
 use yamlens_model::file::File;
-use yamlens_model::{Finding, Span};
-use yamlens_syntax::alternatives;
+use yamlens_syntax::{Alternative, alternative_at, alternatives};
 
 use super::visitor::Visitor;
 use crate::Trait;
@@ -46,8 +46,8 @@ enum Elsewhere {
     LastBranch,
 }
 
-fn choose(branches: &[Span], finding: &Finding, elsewhere: Elsewhere) -> usize {
-    branches.iter().position(|branch| branch.contains(&finding.span.start)).unwrap_or(match elsewhere {
+fn choose(branches: &[Alternative], finding: &Finding, elsewhere: Elsewhere) -> usize {
+    alternative_at(finding.span.start, branches).unwrap_or(match elsewhere {
         Elsewhere::FirstBranch => 0,
         Elsewhere::LastBranch => branches.len() - 1,
     })
@@ -61,11 +61,10 @@ struct Variant {
 }
 
 impl Variant {
-    fn new(text: &str, conditions: &[Vec<Span>], choices: &[usize]) -> Self {
+    fn new(text: &str, conditions: &[Vec<Alternative>], choices: &[usize]) -> Self {
         let mut left_out = Vec::new();
         for (branches, choice) in conditions.iter().zip(choices) {
-            left_out.extend_from_slice(&branches[..*choice]);
-            left_out.extend_from_slice(&branches[choice + 1..]);
+            left_out.extend(branches[..*choice].iter().chain(&branches[choice + 1..]).flatten().cloned());
         }
         Self { part: TemplatePart::without(text, left_out), found: FxHashMap::default() }
     }

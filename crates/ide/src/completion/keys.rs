@@ -120,9 +120,12 @@ fn written_keys(slot: &Slot<'_>) -> FxHashSet<String> {
     let mut other_branches = Vec::new();
     if slot.context.templated {
         let offset = slot.probe.span().start;
-        let conditions = yamlens_syntax::alternatives(&slot.file.source.rope().to_string()).into_iter();
-        let around = conditions.filter(|branches| branches.iter().any(|branch| branch.contains(&offset)));
-        other_branches.extend(around.flatten().filter(|branch| !branch.contains(&offset)));
+        for mut condition in yamlens_syntax::alternatives(&slot.file.source.rope().to_string()) {
+            if let Some(own) = yamlens_syntax::alternative_at(offset, &condition) {
+                condition.remove(own);
+                other_branches.extend(condition.into_iter().flatten());
+            }
+        }
     }
     let keys = slot.collection.children().filter_map(|entry| entry.key);
     let in_force = keys.filter(|key| !other_branches.iter().any(|branch| branch.contains(&key.span().start)));

@@ -13,6 +13,7 @@ use yamlens_syntax::{FaultKind, Kind, Node, Style};
 use super::judge::{BareText, Judge, ScalarFinding};
 use super::position::{Position, bare_value, is_block, locate};
 use super::{Interest, Landing};
+use crate::helm::branches::output::LineContext;
 use crate::helm::branches::pass::{PassOutput, PieceOrigin};
 
 /// The text of one pass, parsed.
@@ -142,7 +143,10 @@ impl<'a> Reading<'a> {
         // A fault is only as sure as the least sure part of the value.
         let is_sure = piece.origin.is_sure && self.rendered.map.pieces_in(&span).iter().all(|part| part.origin.is_sure);
         let may_be_misplaced = segment.faults().any(|fault| fault.problem == FaultKind::BadIndent);
-        let is_credible = !may_be_misplaced && (is_sure || !self.would_be_filled_in(&span, expectation));
+        let is_under_a_rival =
+            || LineContext::at(span.start, self.rendered).is_some_and(|line| line.is_under_a_rival());
+        let is_credible =
+            !may_be_misplaced && (is_sure || !(self.would_be_filled_in(&span, expectation) || is_under_a_rival()));
         Some(Verdict { span, is_sure, fault: fault.filter(|_| is_credible) })
     }
 

@@ -1,12 +1,13 @@
 //! Tells whether a rendered line stands where it would stand in Helm's output, in spite of holes and guesses.
 
 use yamlens_model::Span;
+use yamlens_syntax::{alternative_at, alternatives};
 
 use crate::helm::branches::landing::depth_of;
 use crate::helm::branches::pass::PassOutput;
 
 /// One document of a pass, seen from one of its lines.
-pub(super) struct LineContext<'a> {
+pub(in crate::helm::branches) struct LineContext<'a> {
     rendered: &'a PassOutput<'a>,
     /// The lines that are neither blank nor comments.
     lines: Vec<Span>,
@@ -15,7 +16,7 @@ pub(super) struct LineContext<'a> {
 
 impl<'a> LineContext<'a> {
     /// `None` if Helm cuts out this document otherwise than YAML does: it trims each, and allows text after `---`.
-    pub(super) fn at(offset: usize, rendered: &'a PassOutput<'a>) -> Option<Self> {
+    pub(in crate::helm::branches) fn at(offset: usize, rendered: &'a PassOutput<'a>) -> Option<Self> {
         let text = &rendered.text;
         let start = text[..offset].rfind("\n---").map_or(0, |at| at + 1);
         let end = text[offset..].find("\n---").map_or(text.len(), |length| offset + length);
@@ -57,7 +58,24 @@ impl<'a> LineContext<'a> {
                 child = line;
             }
         }
-        Some(is_sure)
+        (is_sure || !self.is_under_a_rival()).then_some(is_sure)
+    }
+
+    /// Whether a key above it is printed by a branch that excludes its own. A pass that forces one branch may have both.
+    pub(in crate::helm::branches) fn is_under_a_rival(&self) -> bool {
+        let Some(own) = self.written_at(self.own_line()) else { return false };
+        let mut depth = depth_of(self.text_of(self.own_line()));
+        let mut keys = Vec::new();
+        for line in self.lines[..self.own].iter().rev() {
+            if depth_of(self.text_of(line)) < depth {
+                depth = depth_of(self.text_of(line));
+                keys.extend(self.written_at(line));
+            }
+        }
+        alternatives(&self.rendered.template.text).iter().any(|condition| {
+            let Some(own) = alternative_at(own, condition) else { return false };
+            keys.iter().any(|key| alternative_at(*key, condition).is_some_and(|other| other != own))
+        })
     }
 
     /// Whether it follows the line above it for certain. `None` if it may never follow that line.
@@ -143,8 +161,12 @@ impl<'a> LineContext<'a> {
 
     /// The part of the template from where one line is written to where a later one is.
     fn written_between(&self, upper: &Span, lower: &Span) -> Option<&str> {
-        let source_of = |line: &Span| self.rendered.source_of_byte(self.content_start(line), |_| true);
-        self.rendered.template.text.get(source_of(upper)?.start..source_of(lower)?.start)
+        self.rendered.template.text.get(self.written_at(upper)?..self.written_at(lower)?)
+    }
+
+    /// The offset in the template of a line's text, or of the action that has printed it.
+    fn written_at(&self, line: &Span) -> Option<usize> {
+        Some(self.rendered.source_of_byte(self.content_start(line), |_| true)?.start)
     }
 
     /// Whether a branch that was left out has a key which would take the child from its parent.

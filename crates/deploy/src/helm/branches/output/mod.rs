@@ -12,6 +12,7 @@ use yamlens_syntax::Source;
 use yamlens_workspace::Lookup;
 
 use self::attribution::Trail;
+pub(super) use self::line_context::LineContext;
 use super::landing::{Judge, as_manifest};
 use super::pass::{PassOutput, Site};
 
