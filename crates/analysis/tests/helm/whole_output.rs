@@ -396,3 +396,25 @@ fn an_item_is_not_judged_under_a_key_of_a_rival_branch() {
     let north = branch("north", "    - 1\n  dnsConfig:\n    searches:\n    - a\n");
     assert_eq!(found(&[groups, north, branch("south", "    - 2\n    - {{ .Values.port }}\n")]), NONE);
 }
+
+#[test]
+fn a_stray_key_does_not_belong_under_a_mapping_that_the_template_fills() {
+    let is_sent_under_it = |filling: &str, wrapping: [&str; 2]| {
+        let [before, after] = wrapping;
+        let template = format!("{POD}{before}  nodeSelector:\n{filling}  zone: north\n{after}");
+        let findings = chart_of(&template, "nodes: {}\nextra: false").findings(0);
+        let strays: Vec<_> = findings.iter().filter(|finding| finding.rule == "unknown-field").collect();
+        assert_eq!(strays.len(), 1, "{template}");
+        strays[0].message().contains("belongs under `nodeSelector`")
+    };
+    let serialised = "    {{- toYaml .Values.nodes | nindent 4 }}\n";
+    let looped =
+        "    {{- range $name, $label := .Values.nodes }}\n    {{ $name }}: {{ quote $label }}\n    {{- end }}\n";
+    let optional = "    {{- with .Values.nodes }}\n    {{- toYaml . | nindent 4 }}\n    {{- end }}\n";
+    for wrapping in [["", ""], ["{{- if .Values.extra }}\n", "{{- end }}\n"]] {
+        for filling in [serialised, looped, optional] {
+            assert!(!is_sent_under_it(filling, wrapping), "{filling}");
+        }
+        assert!(is_sent_under_it("", wrapping));
+    }
+}

@@ -1,11 +1,13 @@
 //! Finds the level at which a key belongs, when its own mapping has no such field.
 
+use ropey::Rope;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
 use yamlens_schema::{Child as Answer, Field};
 use yamlens_syntax::{Child, Kind, Node};
 
 use super::layout::{is_block, is_left_empty, key_of};
+use super::template_lines::prints_in;
 
 /// How many levels away a home is looked for, in either direction.
 const MAX_LEVELS: usize = 4;
@@ -47,9 +49,15 @@ impl Home<'_> {
 }
 
 /// Where an entry belongs. `levels` are the mappings around it, its own last. `earlier` are the entries above it.
-pub(super) fn find<'a>(entry: Child<'a>, earlier: &[Child<'a>], levels: &[Level<'a>]) -> Option<Home<'a>> {
+/// `template` is the file's text, if that is a template.
+pub(super) fn find<'a>(
+    entry: Child<'a>,
+    earlier: &[Child<'a>],
+    levels: &[Level<'a>],
+    template: Option<&Rope>,
+) -> Option<Home<'a>> {
     let (own, outer) = levels.split_last()?;
-    let name = entry.key?.text();
+    let (name, start) = (entry.key?.text(), entry.key?.span().start);
     let wanted = Wanted { name: &name, value: entry.value };
     let is_stray = |child: &&Child<'a>| child.key.is_some_and(|key| own.field.child(&key.text()) == Answer::Forbidden);
     let neighbour = earlier.iter().rev().find(|child| !is_stray(child));
@@ -62,8 +70,12 @@ pub(super) fn find<'a>(entry: Child<'a>, earlier: &[Child<'a>], levels: &[Level<
         }
         (below, above) => below.or(above),
     };
+    let is_filled_in =
+        |child: &Child<'a>| template.is_some_and(|text| prints_in(child.value.span().end.min(start)..start, text));
     nearest
-        .or_else(|| neighbour.and_then(|(child, field)| wanted.under_empty_map(child, &field)))
+        .or_else(|| {
+            neighbour.and_then(|(child, field)| wanted.under_empty_map(child, &field).filter(|_| !is_filled_in(&child)))
+        })
         .or_else(|| under_lost_key(own, outer.last()?))
         .or_else(|| wanted.elsewhere(own, outer.last()))
 }

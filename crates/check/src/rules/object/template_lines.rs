@@ -1,6 +1,7 @@
 //! Tells whether a line of a template stands under the keys above it, whatever the template's actions print.
 
 use ropey::Rope;
+use yamlens_model::Span;
 use yamlens_model::path::Step;
 use yamlens_syntax::Node;
 
@@ -25,8 +26,23 @@ pub(super) fn has_certain_path(steps: &[Step<'_>], node: Node<'_>, rope: &Rope) 
 }
 
 /// Whether the lines of a span, and those that it touches, are free of actions.
-pub(super) fn is_literal(span: yamlens_model::Span, rope: &Rope) -> bool {
+pub(super) fn is_literal(span: Span, rope: &Rope) -> bool {
     !yamlens_syntax::has_placeholder(&rope.byte_slice(whole_lines(span, rope)).to_string())
+}
+
+/// Whether an action in a span prints something.
+pub(super) fn prints_in(span: Span, rope: &Rope) -> bool {
+    let text = rope.byte_slice(span).to_string();
+    text.lines().any(|line| actions_in(line).any(|(_, _, role)| matches!(role, Role::Prints)))
+}
+
+/// Each action of a line: where it opens, its text and its role.
+fn actions_in(line: &str) -> impl Iterator<Item = (usize, &str, Role)> {
+    let opens = |at: &usize| OPENERS.iter().any(|opener| line.as_bytes()[*at..].starts_with(opener.as_bytes()));
+    (0..line.len()).filter(opens).map(|at| {
+        let action = line[at + 2..].split("}}").next().unwrap_or_default();
+        (at, action, role_of(action, &line[at..at + 2]))
+    })
 }
 
 /// Whether what stands at `end`, in `column`, belongs to the key at `start` in every output that has it.
@@ -34,13 +50,10 @@ fn keeps_its_place(start: usize, end: usize, column: usize, rope: &Rope) -> bool
     let mut depth = 0;
     for line in rope.byte_slice(start..end).to_string().lines() {
         let margin = line.len() - line.trim_start().len();
-        let openers = (0..line.len())
-            .filter(|at| OPENERS.iter().any(|opener| line.as_bytes()[*at..].starts_with(opener.as_bytes())));
         let mut begins_line = true;
-        for at in openers {
-            let action = line[at + 2..].split("}}").next().unwrap_or_default();
+        for (at, action, role) in actions_in(line) {
             begins_line &= at == margin || line[..at].trim_end().ends_with("}}");
-            match role_of(action, &line[at..at + 2]) {
+            match role {
                 Role::Opens => depth += 1,
                 // The key is in one branch, and the child is outside it.
                 Role::Turns | Role::Closes if depth == 0 => return false,

@@ -1,3 +1,4 @@
+use ropey::Rope;
 use yamlens_consumers::Walker;
 use yamlens_model::file::File;
 use yamlens_model::fill_in::{is_marked_for_filling, is_stand_in_entry};
@@ -73,7 +74,8 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     }
     let meant = meant_name(entry, authority.field);
     let mapping = key.parent()?;
-    let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.scope_depth));
+    let template = judgement.is_in_template.then(|| walker.file.source.rope());
+    let neighbours = Neighbours::new(entry, mapping, levels_around(walker, authority, judgement.scope_depth), template);
     let home = neighbours.home_at(neighbours.position);
     // A line that is indented too little makes a syntax error of the next one.
     let breaks_next_line = || faults_around(visit, entry.value).any(|problem| problem == FaultKind::BadIndent);
@@ -153,14 +155,16 @@ struct Neighbours<'a> {
     entries: Vec<Child<'a>>,
     position: usize,
     levels: Vec<Level<'a>>,
+    /// The file's text, if that is a template.
+    template: Option<&'a Rope>,
 }
 
 impl<'a> Neighbours<'a> {
-    fn new(entry: Child<'a>, mapping: Node<'a>, levels: Vec<Level<'a>>) -> Self {
+    fn new(entry: Child<'a>, mapping: Node<'a>, levels: Vec<Level<'a>>, template: Option<&'a Rope>) -> Self {
         let entries: Vec<Child<'a>> = mapping.children().take(MAX_WALKED_ENTRIES).collect();
         match entries.iter().position(|other| other.value == entry.value) {
-            Some(position) => Self { entries, position, levels },
-            None => Self { entries: vec![entry], position: 0, levels },
+            Some(position) => Self { entries, position, levels, template },
+            None => Self { entries: vec![entry], position: 0, levels, template },
         }
     }
 
@@ -170,7 +174,7 @@ impl<'a> Neighbours<'a> {
     }
 
     fn home_at(&self, position: usize) -> Option<Home<'a>> {
-        home::find(self.entries[position], &self.entries[..position], &self.levels)
+        home::find(self.entries[position], &self.entries[..position], &self.levels, self.template)
     }
 
     /// Whether the same mistake has displaced the entry above.

@@ -72,6 +72,8 @@ pub(super) fn attributed(
         Subject::Key(value) if !is_sure && value.parent().is_some_and(|it| is_partly_known(it, rendered)) => {
             return None;
         }
+        // The advice would be to move it under that key. The check of the release reports it without.
+        Subject::Key(_) if !finding.advice.is_empty() && context.follows_a_key_left_open() => return None,
         Subject::Key(_) | Subject::Shape(_) => {}
     }
 

@@ -105,6 +105,21 @@ impl<'a> LineContext<'a> {
         is_next.then_some(false)
     }
 
+    /// Whether the key on the line above is empty only because the template has printed nothing under it this time.
+    pub(super) fn follows_a_key_left_open(&self) -> bool {
+        let literal_at = |offset: usize| {
+            let piece = self.rendered.map.pieces_in(&(offset..offset + 1)).first()?;
+            Some(&piece.origin).filter(|origin| origin.is_literal())
+        };
+        let above = &self.lines[self.own.saturating_sub(1)];
+        let Some(key) = self.text_of(above).trim_end().strip_suffix(':') else { return false };
+        let (key, own) = (literal_at(above.start + key.len()), literal_at(self.content_start(self.own_line())));
+        let Some((key, own)) = key.zip(own).filter(|(key, own)| std::ptr::eq(key.file, own.file)) else { return false };
+        let between = key.file.text.get(key.site.end..own.site.start).unwrap_or_default();
+        keywords_in(between).any(|word| !matches!(word, "if" | "else" | "with" | "range" | "end"))
+            || between.split("}}").any(|rest| !rest.split("{{").next().unwrap_or_default().trim().is_empty())
+    }
+
     /// Whether it is indented less than its parent's first child, which is printed whenever that parent is.
     pub(super) fn is_outdented(&self) -> bool {
         let depth = |line: &Span| depth_of(self.text_of(line));
