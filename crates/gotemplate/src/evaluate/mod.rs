@@ -23,7 +23,7 @@ use self::named_branches::NamedBranches;
 use self::scope::Scope;
 use crate::failure::{Failure, FailureKind};
 use crate::id::ValueId;
-use crate::parse::{Action, Part, Problem, Template, branches};
+use crate::parse::{Action, Keyword, Part, Problem, Template, branches};
 use crate::reads::Reads;
 use crate::runtime::{Audit, Host, Runtime};
 use crate::text::{Mark, Provenance, Text};
@@ -218,8 +218,11 @@ impl<'a> Evaluator<'a> {
                 Part::Action(index) => self.run_action(&scope.template.actions[*index], scope),
                 Part::Control(control) => {
                     let run = if self.runtime.is_exact() { Self::run_control_exactly } else { Self::run_control };
-                    if let Some(jump) = self.nested(|this| run(this, control, scope)).flatten() {
-                        return Some(jump);
+                    match self.nested(|this| run(this, control, scope)).flatten() {
+                        // To Go, a `break` in the `else` of a `range` leaves that `range`.
+                        Some(Jump::Break) if control.branches[0].keyword == Keyword::Range => {}
+                        Some(jump) => return Some(jump),
+                        None => {}
                     }
                 }
                 Part::Break => return Some(Jump::Break),

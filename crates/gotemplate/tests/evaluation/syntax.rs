@@ -27,6 +27,7 @@ fn variables_and_blocks() {
             "02",
         ),
         ("{{ range list }}a{{ else }}none{{ end }}", "none"),
+        ("{{ range until 2 }}{{ range list }}{{ else }}{{ break }}{{ end }}{{ . }}{{ end }}", "01"),
     ]);
 }
 
