@@ -30,8 +30,12 @@ pub struct Edit {
 }
 
 impl Fix {
+    pub fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { title: title.into(), kind: FixKind::Other, safe: false, edits }
+    }
+
     pub fn replace(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { title: title.into(), kind: FixKind::Other, safe: false, edits: vec![Edit { span, text: text.into() }] }
+        Self::new(title, vec![Edit { span, text: text.into() }])
     }
 
     pub fn authors_choice(self) -> Self {

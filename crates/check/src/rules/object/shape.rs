@@ -6,7 +6,7 @@ use yamlens_model::expectation::{Expectation, Otherwise};
 use yamlens_model::fill_in::{is_fill_in, is_stand_in_entry};
 use yamlens_model::path::Path;
 use yamlens_model::wording::code;
-use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Advice, Edit, Finding, Fix, Severity};
 use yamlens_schema::{Accepts, Field};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
@@ -30,7 +30,7 @@ struct LikelyCause {
 
 impl LikelyCause {
     fn new(advice: impl Into<String>, title: &str, edits: Option<Vec<Edit>>) -> Self {
-        let fix = edits.map(|edits| Fix { title: title.into(), kind: FixKind::Other, safe: false, edits });
+        let fix = edits.map(|edits| Fix::new(title, edits));
         Self { advice: advice.into(), fix }
     }
 }

@@ -8,7 +8,7 @@ use yamlens_model::place::Place;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
-use yamlens_model::{Advice, Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Advice, Edit, Finding, Fix, Severity};
 use yamlens_schema::{Child as Answer, Field};
 use yamlens_syntax::{Child, FaultKind, Kind, Node, has_placeholder};
 
@@ -221,6 +221,6 @@ impl<'a> Neighbours<'a> {
             _ => return None,
         };
         let title = format!("Move {} {}", code(&key.text()), home.described());
-        Some(Fix { title, kind: FixKind::Other, safe: false, edits }).filter(|fix| !fix.edits.is_empty())
+        Some(Fix::new(title, edits)).filter(|fix| !fix.edits.is_empty())
     }
 }

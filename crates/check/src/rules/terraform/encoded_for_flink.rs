@@ -1,7 +1,7 @@
 //! The `flink-quoted` finding at a call of `yamlencode`.
 
 use yamlens_deploy::terraform::{Encoding, Kind, Value};
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 
 use crate::rules::flink::QUOTED;
 
@@ -34,7 +34,7 @@ fn fix(encoding: &Encoding, code: &str) -> Option<Fix> {
         Edit { span: before, text: format!("join(\"\", [for key, value in {opening}") },
         Edit { span: after, text: format!("{closing} : {lines}])") },
     ];
-    Some(Fix { title: "Write one `key: value` line for each setting".into(), kind: FixKind::Other, safe: false, edits })
+    Some(Fix::new("Write one `key: value` line for each setting", edits))
 }
 
 /// How many objects are known to stand inside one another, up to one more than [`MAX_LEVELS`].

@@ -1,5 +1,5 @@
 use yamlens_deploy::terraform::UnindentedValue;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 
 use crate::Rule;
 
@@ -52,5 +52,5 @@ fn width_in(expression: &str) -> Option<yamlens_model::Span> {
 fn wrap(title: String, opening: &str, value: &UnindentedValue) -> Fix {
     let span = &value.interpolation.expression;
     let edits = [(span.start, opening), (span.end, ")")].map(|(at, text)| Edit { span: at..at, text: text.into() });
-    Fix { title, kind: FixKind::Other, safe: false, edits: edits.into() }
+    Fix::new(title, edits.into())
 }

@@ -1,5 +1,5 @@
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 use yamlens_syntax::{Kind, Node, Source, Style};
 
 use super::lines::{Line, break_like, is_multiline, lines_of};
@@ -81,7 +81,7 @@ fn fixes(script: Node<'_>, ends: &[LineEnd<'_>], source: &Source) -> Vec<Fix> {
     let title =
         if folded().any(|end| end.ends_command) { "End each command with `;`" } else { "Remove the backslashes" };
     let edits = folded().filter_map(mend).collect();
-    let keep_folding = (!has_comment).then(|| Fix { title: title.into(), kind: FixKind::Other, safe: false, edits });
+    let keep_folding = (!has_comment).then(|| Fix::new(title, edits));
     // The smaller change comes first.
     let moves_text = keep_breaks.as_ref().is_some_and(|fix| is_multiline(&fix.edits[0].text));
     let fixes = if moves_text { [keep_folding, keep_breaks] } else { [keep_breaks, keep_folding] };

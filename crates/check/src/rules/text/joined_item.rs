@@ -1,5 +1,5 @@
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 use yamlens_syntax::{Kind, Style};
 
 use super::lines::{Line, is_multiline, lines_of};
@@ -47,7 +47,7 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let column = entry.walker.steps.last()?.collection.column();
     let outdent = |line: &Line<'_>| Edit { span: line.start..line.trimmed().start, text: " ".repeat(column) };
     let edits = lines[position..].iter().filter(|line| is_item(line)).map(outdent).collect();
-    let fix = Fix { title: "Align the dash with its list".into(), kind: FixKind::Other, safe: false, edits };
+    let fix = Fix::new("Align the dash with its list", edits);
     let message = format!("this dash is indented too far, so it joins the item above: {}", code(&value.text()));
     Some(Finding::new(RULE.name, Severity::Warning, span, message).with_fixes([fix]))
 }

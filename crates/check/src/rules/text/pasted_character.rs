@@ -1,7 +1,7 @@
 use yamlens_consumers::Context;
 use yamlens_model::quoting::can_stand_bare;
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 use yamlens_readers::{Reader, Value};
 use yamlens_syntax::{Fault, FaultKind, Kind, Node, SegmentView, Style};
 
@@ -96,7 +96,7 @@ fn false_list(value: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
     }
     let mend = |line: Line<'_>| Some(Edit { span: line.start..line.start + marker(line)?.len(), text: "- ".into() });
     let edits = lines_of(value).map(Line::trimmed).filter_map(mend).collect();
-    let fix = Fix { title: "Use plain characters".into(), kind: FixKind::Other, safe: false, edits };
+    let fix = Fix::new("Use plain characters", edits);
     let character = first.text.chars().find(|c| !c.is_ascii())?;
     let message =
         format!("{} makes text of this list: an item begins with a plain `-` and a space", described(character));
@@ -198,7 +198,7 @@ fn in_command(command: Node<'_>, entry: &Entry<'_>) -> Option<Finding> {
     // Straight quotes could end the scalar's own.
     let can_replace = !is_quoted || found.iter().all(|(_, edit)| !edit.text.contains(['"', '\'']));
     let edits = found.into_iter().map(|(_, edit)| edit).collect();
-    let fix = Fix { title: "Use plain characters".into(), kind: FixKind::Other, safe: false, edits };
+    let fix = Fix::new("Use plain characters", edits);
     Some(finding.with_fixes(can_replace.then_some(fix)))
 }
 

@@ -1,5 +1,5 @@
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity};
+use yamlens_model::{Edit, Finding, Fix, Severity};
 use yamlens_syntax::{Kind, Node, Style};
 
 use super::lines::lines_of;
@@ -55,5 +55,5 @@ fn fix(script: Node<'_>, ends: &[LineEnd<'_>]) -> Fix {
             indented.map(|line| Edit { span: line.start + margin..line.trimmed().start, text: String::new() });
         ("Align the lines with the first", outdents.collect())
     };
-    Fix { title: title.into(), kind: FixKind::Other, safe: false, edits }
+    Fix::new(title, edits)
 }

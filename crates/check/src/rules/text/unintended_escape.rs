@@ -1,5 +1,5 @@
 use yamlens_consumers::Context;
-use yamlens_model::{Edit, Finding, Fix, FixKind, Severity, Span};
+use yamlens_model::{Edit, Finding, Fix, Severity, Span};
 use yamlens_syntax::{Fault, FaultKind, Kind, SegmentView, Style};
 
 use super::is_syntax_error;
@@ -113,7 +113,7 @@ fn fixes(span: Span, text: &str, backslashes: &[usize]) -> impl Iterator<Item = 
     let requote = (!has_other_escapes).then(|| Fix::replace("Use single quotes", span.clone(), single_quoted));
     let insertions = backslashes.iter().map(|at| span.start + 1 + at);
     let edits = insertions.map(|at| Edit { span: at..at, text: "\\".into() }).collect();
-    let double = Fix { title: "Double the backslashes".into(), kind: FixKind::Other, safe: false, edits };
+    let double = Fix::new("Double the backslashes", edits);
     requote.into_iter().chain([double])
 }
 
