@@ -18,8 +18,7 @@ pub fn objects_in(file: FileId, lookup: &Lookup<'_>) -> Rendered {
     };
     let Ok(text) = lookup.read(&file) else { return gap(Reason::Missing) };
     let source = parse_once(&text);
-    let mut faults = source.segments().flat_map(|segment| segment.faults());
-    if source.refusal().is_some() || faults.any(|fault| fault.problem.harms_tree()) {
+    if source.refusal().is_some() || source.harmful_faults().next().is_some() {
         return gap(Reason::Broken);
     }
     let mut loader = Loader::new(file, Reader::Kubectl, KeyNames::AsKubectl);

@@ -67,8 +67,7 @@ fn loader<'a>(file: FileId) -> Loader<'a> {
 
 fn parse(text: &str, mut loader: Loader<'_>, origin: &Origin) -> Loaded {
     let source = parse_once(text);
-    let mut faults = source.segments().flat_map(|segment| segment.faults());
-    if source.refusal().is_some() || faults.any(|fault| fault.problem.harms_tree()) {
+    if source.refusal().is_some() || source.harmful_faults().next().is_some() {
         return Loaded { value: edit::mapping(origin), unknown_part: Some(Reason::Broken) };
     }
     let value = source.roots().next().map(|root| loader.load(root)).filter(|value| value.content != Content::Null);

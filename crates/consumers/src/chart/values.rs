@@ -70,8 +70,7 @@ impl Query for ValuesIn {
             return Loaded { values, first_syntax_error: None };
         }
         let source = parse_once(&text.unwrap_or_default());
-        let mut faults = source.segments().flat_map(|segment| segment.faults());
-        let error = faults.find(|fault| fault.problem.harms_tree() && !fault.near_placeholder);
+        let error = source.harmful_faults().find(|fault| !fault.near_placeholder);
         let first_syntax_error = error.map(|fault| FileRange { file: FileId::new(&self.0), span: fault.span });
         Loaded { values: load(&source, &self.0), first_syntax_error }
     }

@@ -29,8 +29,7 @@ pub(super) fn parse_schema(text: &str) -> Result<Json, String> {
     if let Some((refusal, _)) = source.refusal() {
         return Err(refusal.to_string());
     }
-    let mut faults = source.segments().flat_map(|segment| segment.faults());
-    if let Some(fault) = faults.find(|fault| fault.problem.harms_tree()) {
+    if let Some(fault) = source.harmful_faults().next() {
         return Err(format!("line {} is neither JSON nor YAML", source.rope().byte_to_line(fault.span.start) + 1));
     }
     Ok(to_json(source.roots().next().ok_or("it is empty")?, Reader::Yaml12))

@@ -57,7 +57,7 @@ pub(super) fn parse(text: &str) -> Result<Option<Document>, SyntaxError> {
     if let Some((_, offset)) = source.refusal() {
         return Err(SyntaxError { span: offset..offset, problem: FaultKind::Invalid });
     }
-    if let Some(fault) = source.segments().flat_map(|segment| segment.faults()).find(|it| it.problem.harms_tree()) {
+    if let Some(fault) = source.harmful_faults().next() {
         return Err(SyntaxError { span: fault.span, problem: fault.problem });
     }
     let mut loader = Loader::new(FileId::new(Path::new("")), Reader::Kubectl, KeyNames::AsKubectl);

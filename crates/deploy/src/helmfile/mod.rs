@@ -84,7 +84,7 @@ impl<'a> Helmfile<'a> {
     fn load(file: FileId, lookup: &'a Lookup<'a>) -> Self {
         let text = lookup.read(&file).unwrap_or_default();
         let source = parse_once(&text);
-        let is_broken = source.segments().flat_map(|segment| segment.faults()).any(|fault| fault.problem.harms_tree());
+        let is_broken = source.harmful_faults().next().is_some();
         let mut loader = Loader::new(file, Reader::GoYamlV3, KeyNames::AsKubectl);
         let load = |root| with_placeholders_unknown(&loader.load(root), &["{{", "ref+"], Reason::Placeholder);
         let documents = source.roots().map(load).collect();

@@ -129,7 +129,7 @@ impl Place<'_> {
     }
 
     fn broken(&self, source: &Source) -> Option<Documents> {
-        let fault = source.segments().flat_map(|segment| segment.faults()).find(|fault| fault.problem.harms_tree());
+        let fault = source.harmful_faults().next();
         let (reason, at) = match (source.refusal(), fault) {
             (Some(_), _) => (Reason::TooLarge, self.range(0..0)),
             (None, Some(fault)) if fault.near_placeholder => (Reason::Placeholder, self.range(fault.span)),

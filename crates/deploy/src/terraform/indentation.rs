@@ -27,10 +27,7 @@ pub(super) fn unindented_values(text: &Text) -> Vec<UnindentedValue> {
     // With the interpolations on one line, the parser tells what each was meant to be a part of.
     let tidy = text.hiding(&suspects);
     let (meant, actual) = (parse_once(&tidy.content), parse_once(&text.content));
-    let harmful = |source: &Source| {
-        source.segments().flat_map(|segment| segment.faults()).filter(|fault| fault.problem.harms_tree()).count()
-    };
-    let breaks_syntax = harmful(&actual) > harmful(&meant);
+    let breaks_syntax = actual.harmful_faults().count() > meant.harmful_faults().count();
     let pairs =
         text.interpolations.iter().zip(&tidy.interpolations).filter(|(interpolation, _)| has_lines(interpolation));
     pairs

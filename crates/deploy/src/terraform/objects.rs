@@ -179,7 +179,7 @@ fn from_text(resource: &Resource) -> Option<Object> {
     let from_variables: Vec<&Interpolation> = printed.interpolations.iter().filter(|it| it.value.is_default).collect();
     let text = if from_variables.is_empty() { Text::clone(&printed) } else { printed.hiding(&from_variables) };
     let source = yamlens_consumers::parse(&text.content, false);
-    if source.segments().any(|segment| segment.faults().any(|fault| fault.problem.harms_tree())) {
+    if source.harmful_faults().next().is_some() {
         return None;
     }
     let loaded = Loader::new(resource.at.file, Reader::Kubectl, KeyNames::AsKubectl).load(source.roots().next()?);

@@ -3,7 +3,7 @@
 //! The join goes through a document's segments in order, with a stack of the collections that are open. It does two
 //! things:
 //!
-//! - It links the [parts](crate::part) of each collection, so that [`crate::Node`] can pass from one to the next.
+//! - It links the [parts](super::part) of each collection, so that [`crate::Node`] can pass from one to the next.
 //! - It gives each segment its *surroundings*: a hash of all that other segments contribute to its meaning. Results
 //!   for a segment can be cached for as long as its text and this hash stay the same.
 

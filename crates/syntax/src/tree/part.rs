@@ -1,5 +1,5 @@
 //! The parts of collections. A collection that spans several segments has a node, its *part*, in each segment that
-//! holds some of its children. [`crate::join`] links those parts.
+//! holds some of its children. [`super::join`] links those parts.
 
 use std::hash::BuildHasher;
 

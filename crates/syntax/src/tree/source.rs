@@ -11,7 +11,7 @@ use super::opening;
 use super::rescan::{self, Edit, Reader, Scanned};
 use super::segment::Segment;
 use crate::parse::parser::Parsed;
-use crate::{MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span};
+use crate::{Fault, MAX_SIZE, Node, NodeId, Refusal, SegmentView, Span};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -160,6 +160,11 @@ impl Source {
 
     pub fn segments(&self) -> impl ExactSizeIterator<Item = SegmentView<'_>> + DoubleEndedIterator + Clone {
         (0..self.segments.len()).map(|index| self.segment(index))
+    }
+
+    /// The faults because of which the tree may lack or misplace something.
+    pub fn harmful_faults(&self) -> impl Iterator<Item = Fault> {
+        self.segments().flat_map(SegmentView::faults).filter(|fault| fault.problem.harms_tree())
     }
 
     /// The segments that are templated or refused, or hold a directive or a watchword. In most files they are few,

@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str) -> Result<Arc<Value>> {
     if let Some((refusal, _)) = source.refusal() {
         bail!("{refusal}");
     }
-    if source.segments().flat_map(|segment| segment.faults()).any(|fault| fault.problem.harms_tree()) {
+    if source.harmful_faults().next().is_some() {
         bail!("it is not YAML");
     }
     Ok(values::load(&source, Path::new("")))

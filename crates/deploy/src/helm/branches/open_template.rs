@@ -80,7 +80,7 @@ impl OpenTemplate {
     pub fn follow(&self, interest: Interest, judge: Judge, file: File<'_>) -> Followed {
         let criteria = Criteria::new(judge, file.settings);
         // Only its output can tell whether what is no YAML as it is written is at fault, however far down that is.
-        let is_broken = file.source.segments().any(|it| it.faults().any(|fault| fault.problem.harms_tree()));
+        let is_broken = file.source.harmful_faults().next().is_some();
         let mut outputs = BTreeMap::new();
         let report = match self.shared.as_ref().filter(|_| interest == Interest::Faults && !is_broken) {
             Some((instance, top)) => report_under_defaults(&self.template, instance, top, criteria, file.lookup),

@@ -54,7 +54,7 @@ impl Evaluator<'_> {
 
 fn decode(text: &Text, call: &FileRange) -> Decoded {
     let source = yamlens_consumers::parse(&text.content, false);
-    let is_broken = source.segments().any(|segment| segment.faults().any(|fault| fault.problem.harms_tree()));
+    let is_broken = source.harmful_faults().next().is_some();
     let mut roots = source.roots();
     let root = roots.next()?;
     if is_broken || source.refusal().is_some() || roots.next().is_some() {
