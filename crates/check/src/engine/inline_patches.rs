@@ -59,10 +59,8 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
         }
         let comments: Vec<Directive> = directives(inner, context.profile());
         inside.retain(|finding| {
-            let Some(offset) = content.map.to_excerpt(finding.span.start - start) else { return true };
-            let mut in_content = vec![finding.copied_to(offset..offset)];
-            ignores::drop_ignored(&mut in_content, &comments, inner.source);
-            !in_content.is_empty()
+            let offset = content.map.to_excerpt(finding.span.start - start);
+            !offset.is_some_and(|offset| ignores::is_ignored_at(offset, finding, &comments, inner.source))
         });
         all.append(&mut inside);
     }

@@ -214,11 +214,8 @@ impl Checker<'_> {
             origins.filter(|origin| matches!(origin.form, Form::Heredoc { .. }) && self.is_here(&origin.range));
         for heredoc in heredocs.map(|origin| &origin.range.span) {
             findings.retain(|finding| {
-                let mut at_start = vec![finding.copied_to(heredoc.clone())];
-                if heredoc.contains(&finding.span.start) {
-                    ignores::drop_ignored(&mut at_start, &directives, self.file.source);
-                }
-                !at_start.is_empty()
+                !heredoc.contains(&finding.span.start)
+                    || !ignores::is_ignored_at(heredoc.start, finding, &directives, self.file.source)
             });
         }
     }

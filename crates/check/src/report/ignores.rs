@@ -100,3 +100,10 @@ pub(crate) fn drop_ignored(findings: &mut Vec<Finding>, directives: &[Directive]
         });
     }
 }
+
+/// Whether a finding would be ignored if it stood at this offset.
+pub(crate) fn is_ignored_at(offset: usize, finding: &Finding, directives: &[Directive], source: &Source) -> bool {
+    let mut moved = vec![finding.copied_to(offset..offset)];
+    drop_ignored(&mut moved, directives, source);
+    moved.is_empty()
+}

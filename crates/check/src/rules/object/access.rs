@@ -10,11 +10,10 @@ use yamlens_model::path::Path;
 use yamlens_model::wording::code;
 use yamlens_schema::{BuiltInKind, catalogue};
 
-use super::demands::relocated;
 use super::invalid_value::rewrite;
 use super::judgement::{Authority, Judgement};
 use super::layout::mark_of;
-use super::selection::{Datum, Found, Selected, Selector};
+use super::selection::{Datum, Found, Selected, Selector, relocated};
 use super::spelling::{is_same_word, nearest};
 use super::unusable_value;
 use crate::rules::Visit;

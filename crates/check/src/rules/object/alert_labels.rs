@@ -4,10 +4,9 @@ use yamlens_languages::{dropped_labels, printed_labels};
 use yamlens_model::Finding;
 use yamlens_model::wording::code;
 
-use super::demands::relocated;
 use super::judgement::{Authority, Judgement};
 use super::language::{keeps_its_actions, place_of};
-use super::selection::{Datum, Found, Selected, Selector};
+use super::selection::{Datum, Found, Selected, Selector, relocated};
 use super::unusable_value;
 use crate::rules::Visit;
 

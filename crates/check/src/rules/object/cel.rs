@@ -6,13 +6,12 @@ use yamlens_model::path::Path;
 use yamlens_model::wording::{code, printable};
 use yamlens_schema::{CelFailure, CelRule, Content, Data, Evaluation};
 
-use super::demands::relocated;
 use super::invalid_value::RULE;
 use super::judgement::{Authority, Judgement};
 use super::layout::{is_collection, mark_of};
 use super::missing_field::is_excerpt;
 use super::overview::Overview;
-use super::selection::{Datum, Found, Selected, Selector};
+use super::selection::{Datum, Found, Selected, Selector, relocated};
 use crate::rules::Visit;
 use crate::rules::syntax::not_checked;
 

@@ -16,10 +16,10 @@ use super::language::MistakeInScalar;
 use super::layout::{is_collection, is_left_empty, mark_of};
 use super::missing_field::{self, is_excerpt};
 use super::overview::Overview;
-use super::selection::{Datum, Found, Selected, Selector};
+use super::selection::{Datum, Found, Selected, Selector, relocated};
 use super::spelling::nearest;
 use super::unusable_value;
-use crate::rules::{Visit, through_alias};
+use crate::rules::Visit;
 
 /// One demand, at one of the places that its path leads to.
 pub(super) struct Case<'c, 'a> {
@@ -103,14 +103,6 @@ fn holds_for<'a>(condition: &Condition, selected: Selected<'a>, selector: Select
     }
     // A misspelt value has its own finding, and it is not known what was meant to hold.
     !condition.is_negated || nearest(&value, condition.values.split('|')).is_none()
-}
-
-/// Moves a finding to the alias that has brought its value here.
-pub(super) fn relocated(finding: Finding, found: Found<'_>) -> Finding {
-    match found.alias {
-        Some(alias) => through_alias(finding, alias),
-        None => finding,
-    }
 }
 
 /// The demands on values: their form, their range, and which go together.

@@ -6,9 +6,8 @@ use yamlens_model::wording::code;
 use yamlens_schema::{BuiltInKind, ChangedField, ChangedType, KubernetesRelease};
 use yamlens_syntax::Kind;
 
-use super::demands::relocated;
 use super::judgement::{Authority, Judgement};
-use super::selection::{Found, Selector};
+use super::selection::{Found, Selector, relocated};
 use super::unknown_field::RULE;
 use crate::rules::Visit;
 

@@ -11,12 +11,12 @@ use yamlens_readers::{Reader, Value};
 use yamlens_schema::{Count, Scalar, Source, Verdict, Violation};
 use yamlens_syntax::{Kind, Node, Style};
 
-use super::demands::{self, relocated, repeated_item};
+use super::demands::{self, repeated_item};
 use super::judgement::{Authority, FILL_IN, Judgement};
 use super::language::{MistakeInScalar, place_of};
 use super::layout::{is_collection, mark_of};
 use super::overview::Overview;
-use super::selection::{Datum, Found, Selector};
+use super::selection::{Datum, Found, Selector, relocated};
 use super::spelling::{is_same_word, nearest};
 use crate::rules::scalar::type_mismatch;
 use crate::rules::{Check, Visit};

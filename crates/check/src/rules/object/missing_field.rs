@@ -7,11 +7,11 @@ use yamlens_model::{Advice, Finding, Fix, RelatedKind, Severity};
 use yamlens_schema::Source;
 use yamlens_syntax::{Kind, Node};
 
-use super::demands::{self, relocated};
+use super::demands;
 use super::judgement::{Authority, FILL_IN, Judgement};
 use super::layout::{end_of, is_block, mark_of, text_before, whole_lines};
 use super::overview::Overview;
-use super::selection::{Datum, Found, MAX_ITEMS, Selected, Selector};
+use super::selection::{Datum, Found, MAX_ITEMS, Selected, Selector, relocated};
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 

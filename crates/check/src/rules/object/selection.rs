@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use yamlens_consumers::Context;
+use yamlens_model::Finding;
 use yamlens_model::merge::{self, is_merge_key};
 use yamlens_model::path::Step;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
@@ -11,7 +12,7 @@ use yamlens_model::validation::first_step;
 use yamlens_readers::{Value, is_ordinary};
 use yamlens_syntax::{Kind, Node, Style, has_placeholder};
 
-use crate::rules::{Reach, Visit};
+use crate::rules::{Reach, Visit, through_alias};
 
 /// A list's items past this many are not read, which bounds the cost of a keystroke in it.
 pub(super) const MAX_ITEMS: usize = 2000;
@@ -42,6 +43,14 @@ pub(super) struct Found<'a> {
 impl<'a> Found<'a> {
     pub(super) fn at(node: Node<'a>) -> Self {
         Self { key: None, node, alias: None }
+    }
+}
+
+/// Moves a finding to the alias that has brought its value here.
+pub(super) fn relocated(finding: Finding, found: Found<'_>) -> Finding {
+    match found.alias {
+        Some(alias) => through_alias(finding, alias),
+        None => finding,
     }
 }
 

@@ -1,7 +1,5 @@
 use rustc_hash::FxHashMap;
-use yamlens_consumers::Context;
-use yamlens_consumers::Scalar;
-use yamlens_consumers::{Idiom, Keys};
+use yamlens_consumers::{Context, Idiom, Keys, Scalar};
 use yamlens_model::wording::{code, described};
 use yamlens_model::{Finding, RelatedKind, Severity};
 use yamlens_readers::{Reader, Value, kubectl_key};

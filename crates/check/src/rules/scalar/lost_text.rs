@@ -1,5 +1,4 @@
-use yamlens_consumers::Context;
-use yamlens_consumers::Scalar;
+use yamlens_consumers::{Context, Scalar};
 use yamlens_model::expectation::Otherwise;
 use yamlens_model::value::Origin;
 use yamlens_model::wording::code;

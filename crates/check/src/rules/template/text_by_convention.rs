@@ -26,14 +26,8 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 /// The mappings whose values Kubernetes wants as text.
-const TEXT_MAPPINGS: [(&str, Severity); 6] = [
-    ("annotations", Severity::Warning),
-    ("podAnnotations", Severity::Warning),
-    ("labels", Severity::Warning),
-    ("podLabels", Severity::Warning),
-    ("nodeSelector", Severity::Warning),
-    ("matchLabels", Severity::Warning),
-];
+const TEXT_MAPPINGS: [&str; 6] =
+    ["annotations", "podAnnotations", "labels", "podLabels", "nodeSelector", "matchLabels"];
 
 /// The lists of `name` and `value`. Working releases have numbers in `env`, for charts that quote them.
 const VARIABLE_LISTS: [(&str, Severity); 3] =
@@ -135,13 +129,17 @@ fn wants_text(keys: &Keys, value: &Value) -> Option<(Severity, String)> {
         return None;
     }
     let (name, severity) = match keys {
-        [.., Some(list), None, Some(key)] if key == "value" => VARIABLE_LISTS.iter().find(|(name, _)| name == list)?,
+        [.., Some(list), None, Some(key)] if key == "value" => {
+            VARIABLE_LISTS.into_iter().find(|(name, _)| name == list)?
+        }
         // This is the chart's own switch, and no label.
         [.., Some(key)] if key == "enabled" => return None,
-        [.., Some(mapping), Some(_)] => TEXT_MAPPINGS.iter().find(|(name, _)| name == mapping)?,
+        [.., Some(mapping), Some(_)] if TEXT_MAPPINGS.contains(&mapping.as_str()) => {
+            (mapping.as_str(), Severity::Warning)
+        }
         _ => return None,
     };
-    Some((*severity, format!("but Kubernetes takes only text in `{name}`: it rejects this unless the chart quotes it")))
+    Some((severity, format!("but Kubernetes takes only text in `{name}`: it rejects this unless the chart quotes it")))
 }
 
 /// An image's tag, an id or a umask that is a number.

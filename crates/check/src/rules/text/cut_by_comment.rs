@@ -4,7 +4,7 @@ use yamlens_syntax::{Kind, Style};
 
 use super::lines::{first_line, is_multiline, text_from};
 use super::naming::Name;
-use super::shell::Nesting;
+use super::shell::{Nesting, is_among};
 use crate::rules::{Check, Entry};
 use crate::{Rule, Trait};
 
@@ -112,12 +112,12 @@ fn continues(kept: &str, comment: &str, entry: &Entry<'_>) -> bool {
         return false;
     }
     let last_word = kept.rsplit(' ').next().unwrap_or(kept).to_lowercase();
-    let is_among = |words: &str| words.split(' ').any(|known| known == last_word);
     let is_sentence = kept.contains(' ') && last_word.chars().all(char::is_alphabetic);
     let name = Name::of(entry);
     if leading_number(word).is_some() {
         let is_title = (name.is_prose() || name.ends_with(&["name"])) && kept.starts_with(char::is_uppercase);
-        let is_numbered = is_among(NUMBERED) || is_sentence || (is_title && kept.chars().all(char::is_alphabetic));
+        let is_numbered =
+            is_among(&last_word, NUMBERED) || is_sentence || (is_title && kept.chars().all(char::is_alphabetic));
         if is_numbered {
             return true;
         }
@@ -128,7 +128,7 @@ fn continues(kept: &str, comment: &str, entry: &Entry<'_>) -> bool {
     let is_channel_list = is_channel(&format!("#{bare_word}")) && kept.ends_with(',') && name.has(&["channels"]);
     let is_rest_of_secret = name.is_secret() && comment[1..] == *word && looks_random(word);
     (is_hex_colour(bare_word) && takes_colour)
-        || (is_sentence && is_among(DANGLING) && is_channel(&format!("#{bare_word}")))
+        || (is_sentence && is_among(&last_word, DANGLING) && is_channel(&format!("#{bare_word}")))
         || (last_word.ends_with("-channel") && is_channel(&format!("#{bare_word}")))
         || is_channel_list
         || (is_rest_of_secret && !kept.contains(['$', '{', '<']))
