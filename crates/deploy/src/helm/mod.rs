@@ -12,6 +12,7 @@ mod printed_yaml;
 mod render;
 pub mod set;
 mod templates;
+mod top_objects;
 
 pub use branches::*;
 pub use deployment::{inputs_of_chart, installable_chart, render_defaults};

@@ -3,6 +3,7 @@
 use yamlens_gotemplate::{Data, Runtime, Text, Value, ValueId};
 
 use crate::helm::inputs::API_VERSIONS_TYPE;
+use crate::helm::top_objects::mapping;
 
 /// No chart is taken to be installed on a release before Kubernetes 1.25.
 const OLDEST_RELEASE: (u64, u64) = (1, 25);
@@ -25,13 +26,13 @@ pub(super) fn capabilities<'a>(runtime: &mut Runtime<'a>) -> Value<'a> {
         ("Major", &Value::UNKNOWN),
         ("Minor", &Value::UNKNOWN),
     ];
-    let kube_version = runtime.new_map(parts.into_iter().map(|(name, part)| (name.into(), part.clone())).collect());
+    let kube_version = mapping(parts.map(|(name, part)| (name, part.clone())), runtime);
     let parts = [
         ("KubeVersion", kube_version),
         ("APIVersions", Value::UNKNOWN.typed(API_VERSIONS_TYPE)),
         ("HelmVersion", Value::UNKNOWN),
     ];
-    runtime.new_map(parts.into_iter().map(|(name, part)| (name.into(), part)).collect())
+    mapping(parts, runtime)
 }
 
 /// `.Capabilities.APIVersions.Has`.

@@ -1,6 +1,6 @@
 //! What Helm adds to Go's templates: the built-in objects, one set of named templates, and a few functions.
 
-use yamlens_gotemplate::{Children, Data, Host, Runtime, Template, Text, Value, ValueId};
+use yamlens_gotemplate::{Data, Host, Runtime, Template, Text, Value, ValueId};
 use yamlens_workspace::Lookup;
 
 use super::capabilities;
@@ -8,38 +8,28 @@ use crate::helm::DEFAULT_RELEASE_NAME;
 use crate::helm::functions;
 use crate::helm::inputs::{API_VERSIONS_TYPE, CHART, Inputs, VALUES, VALUES_TYPE};
 use crate::helm::templates::Library;
+use crate::helm::top_objects;
 
+#[derive(Clone, Copy)]
 pub(super) struct Helm<'a> {
     pub inputs: &'a Inputs,
     pub library: &'a Library,
     pub lookup: &'a Lookup<'a>,
 }
 
-fn named<'a, const N: usize>(entries: [(&str, Value<'a>); N]) -> Children<'a> {
-    entries.into_iter().map(|(name, value)| (name.into(), value)).collect()
-}
-
 impl Host for Helm<'_> {
     fn top<'a>(&'a self, runtime: &mut Runtime<'a>) -> Value<'a> {
-        // This is the release that `helm template` assumes.
-        let release = named([
-            ("Name", Text::new(DEFAULT_RELEASE_NAME).into()),
-            ("Namespace", Text::new("default").into()),
-            ("Service", Text::new("Helm").into()),
-            ("Revision", Data::Int(1).into()),
-            ("IsInstall", Data::Bool(true).into()),
-            ("IsUpgrade", Data::Bool(false).into()),
-        ]);
-        let objects = named([
+        let objects = [
             (VALUES, runtime.root(VALUES, &*self.inputs.values).typed(VALUES_TYPE)),
             (CHART, runtime.root(CHART, &*self.inputs.chart)),
-            ("Release", runtime.new_map(release)),
+            // This is the release that `helm template` assumes.
+            ("Release", top_objects::release(DEFAULT_RELEASE_NAME, "default", runtime)),
             ("Capabilities", capabilities::capabilities(runtime)),
             ("Files", Value::UNKNOWN),
             ("Subcharts", Value::UNKNOWN),
             ("Template", Value::UNKNOWN),
-        ]);
-        runtime.new_map(objects)
+        ];
+        top_objects::mapping(objects, runtime)
     }
 
     fn defining_template(&self, name: &str) -> Option<&Template> {

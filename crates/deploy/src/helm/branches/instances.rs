@@ -35,6 +35,11 @@ pub(super) struct Instance {
 }
 
 impl Instance {
+    /// The path of one of its chart's files within that chart.
+    pub(super) fn name_of(&self, file: &Path) -> String {
+        file.strip_prefix(&self.folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
     /// The instance at a route below this one.
     pub(super) fn at(&self, route: &[usize]) -> Option<&Self> {
         route.iter().try_fold(self, |instance, index| instance.subcharts.get(*index).map(Arc::as_ref))

@@ -9,7 +9,7 @@ use yamlens_gotemplate::{Data, FailureKind, Output, Runtime, Text, Value};
 
 use self::json::Layout;
 use self::parsing::Shape;
-pub(super) use self::yaml::{Library, to_yaml};
+pub(super) use self::yaml::{GoYaml, to_yaml};
 
 /// A mapping may have been written into itself.
 const MAX_WRITTEN_LEVELS: usize = 128;
@@ -37,8 +37,8 @@ pub(crate) fn value_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &
 
 pub(crate) fn text_function<'a>(name: &str, arguments: &[Value<'a>], runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
     match (name, arguments) {
-        ("toYaml", [subject]) => to_yaml(subject, Library::V2, runtime),
-        ("toYamlPretty", [subject]) => to_yaml(subject, Library::V3, runtime),
+        ("toYaml", [subject]) => to_yaml(subject, GoYaml::V2, runtime),
+        ("toYamlPretty", [subject]) => to_yaml(subject, GoYaml::V3, runtime),
         ("toJson", [subject]) => json::to_json(subject, Layout::Compact, runtime),
         ("toRawJson", [subject]) => json::to_json(subject, Layout::Raw, runtime),
         ("toPrettyJson", [subject]) => json::to_json(subject, Layout::Pretty, runtime),

@@ -1,4 +1,4 @@
-//! `.Release`, `.Capabilities` and `.Chart`.
+//! `.Capabilities` and `.Chart`.
 
 use yamlens_gotemplate::semver::{Constraint, Version};
 use yamlens_gotemplate::{Children, Data, Output, Runtime, STRING_MAP, STRING_METHOD, Text, Value, ValueId};
@@ -8,6 +8,7 @@ use yamlens_schema::KubernetesRelease;
 use super::Release;
 use super::subcharts::Chart;
 use crate::helm::inputs::API_VERSIONS_TYPE;
+use crate::helm::top_objects::{mapping, text};
 
 const HELM_VERSION: &str = "v4.2.0";
 /// Where none is set, the cluster is taken to run this release or a later one.
@@ -16,26 +17,6 @@ const ASSUMED_RELEASE: KubernetesRelease = KubernetesRelease { minor: 34 };
 /// Marks whatever is made from the assumed release. It may steer a template, but is unknown where it is printed.
 pub(super) fn assumed_version_id() -> ValueId {
     ValueId::root("KubeVersion")
-}
-
-pub(super) fn mapping<'a, const N: usize>(entries: [(&str, Value<'a>); N], runtime: &mut Runtime<'a>) -> Value<'a> {
-    runtime.new_map(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
-}
-
-pub(super) fn text<'a>(text: &str) -> Value<'a> {
-    Text::new(text).into()
-}
-
-pub(super) fn release<'a>(release: &Release, runtime: &mut Runtime<'a>) -> Value<'a> {
-    let fields = [
-        ("Name", text(&release.name)),
-        ("Namespace", text(&release.namespace)),
-        ("Service", text("Helm")),
-        ("Revision", Data::Int(1).into()),
-        ("IsInstall", Data::Bool(true).into()),
-        ("IsUpgrade", Data::Bool(false).into()),
-    ];
-    mapping(fields, runtime)
 }
 
 pub(super) fn capabilities<'a>(release: &Release, runtime: &mut Runtime<'a>) -> Value<'a> {

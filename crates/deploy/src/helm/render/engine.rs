@@ -9,14 +9,15 @@ use yamlens_model::value::{Content, FileRange, Reason, Value};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::Release;
-use super::builtins::{self, mapping, text};
+use super::builtins;
 use super::files::{FILES_TYPE, Files};
 use super::host::ReleaseHost;
 use super::manifests::{self, Manifests};
-use super::origins::{Inputs, Root, Tracer};
+use super::origins::{Root, Roots, Tracer};
 use super::subcharts::Chart;
 use crate::helm::inputs::{VALUES, VALUES_TYPE, chart_metadata};
 use crate::helm::templates::Templates;
+use crate::helm::top_objects::{self, mapping, text};
 use crate::rendered::{Failure, Gap, HelmFailure, Rendered};
 
 /// A chart of the release, with what its templates read. Each comes before its subcharts.
@@ -47,7 +48,7 @@ pub(super) fn run(release: &Release, chart: &Chart, values: &Arc<Value>, rendere
 
     let host = ReleaseHost::new(release, templates.iter().map(|file| (&*file.name, &file.template)), lookup);
     let mut execution = Execution::new(&host);
-    let mut inputs = Inputs::default();
+    let mut inputs = Roots::default();
     let tops = tops(release, &units, values, &mut inputs, &mut execution.runtime);
     let mut manifests = Manifests::default();
     for file in &templates {
@@ -125,10 +126,11 @@ fn tops<'a, 'u: 'a>(
     release: &Release,
     units: &'a [Unit<'u>],
     values: &'a Arc<Value>,
-    inputs: &mut Inputs<'a, 'u>,
+    inputs: &mut Roots<'a, 'u>,
     runtime: &mut Runtime<'a>,
 ) -> Vec<TemplateValue<'a>> {
-    let (about_release, capabilities) = (builtins::release(release, runtime), builtins::capabilities(release, runtime));
+    let about_release = top_objects::release(&release.name, &release.namespace, runtime);
+    let capabilities = builtins::capabilities(release, runtime);
     let mut tops: Vec<TemplateValue<'a>> = Vec::new();
     for (index, unit) in units.iter().enumerate() {
         let own_values = match unit.parent {

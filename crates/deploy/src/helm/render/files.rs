@@ -12,7 +12,7 @@ use yamlens_consumers::chart::layout::{CHART_FILE, SCHEMA_FILE, VALUES_FILE};
 use yamlens_gotemplate::{Input, InputKind, Runtime, STRINGS, Text, Value};
 use yamlens_workspace::Lookup;
 
-use crate::helm::functions::{Library, to_yaml};
+use crate::helm::functions::{GoYaml, to_yaml};
 
 pub(super) const FILES_TYPE: &str = "engine.files";
 
@@ -126,7 +126,7 @@ pub(super) fn method<'a>(
                 }
             }
             let by_base_name = runtime.new_map(entries);
-            to_yaml(&by_base_name, Library::V2, runtime).map(Value::from)
+            to_yaml(&by_base_name, GoYaml::V2, runtime).map(Value::from)
         }
         _ => None,
     }

@@ -27,7 +27,7 @@ const MAX_LINKED_VALUES: usize = 8;
 
 /// The inputs that the templates of a release read, by their names.
 #[derive(Default)]
-pub(super) struct Inputs<'a, 'u>(FxHashMap<String, Root<'a, 'u>>);
+pub(super) struct Roots<'a, 'u>(FxHashMap<String, Root<'a, 'u>>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Root<'a, 'u> {
@@ -35,7 +35,7 @@ pub(super) enum Root<'a, 'u> {
     Files(&'a Files<'u>),
 }
 
-impl<'a, 'u> Inputs<'a, 'u> {
+impl<'a, 'u> Roots<'a, 'u> {
     pub(super) fn add(&mut self, name: &str, root: Root<'a, 'u>, runtime: &mut Runtime<'a>) -> TemplateValue<'a> {
         self.0.insert(name.into(), root);
         match root {
@@ -58,7 +58,7 @@ pub(super) struct Tracer<'a, 'u> {
     file: FileId,
     executed: &'a Executed<'a>,
     reads: &'a Reads,
-    inputs: &'a Inputs<'a, 'u>,
+    inputs: &'a Roots<'a, 'u>,
 }
 
 impl<'a, 'u> Tracer<'a, 'u> {
@@ -66,7 +66,7 @@ impl<'a, 'u> Tracer<'a, 'u> {
         template: &'a Template,
         executed: &'a Executed<'a>,
         reads: &'a Reads,
-        inputs: &'a Inputs<'a, 'u>,
+        inputs: &'a Roots<'a, 'u>,
     ) -> Self {
         Self { template, file: FileId::new(&template.path), executed, reads, inputs }
     }

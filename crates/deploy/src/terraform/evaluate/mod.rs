@@ -14,6 +14,7 @@ use std::path::Path;
 use hcl_edit::Span as _;
 use hcl_edit::structure::{Block, Body};
 use rustc_hash::FxHashMap;
+use yamlens_consumers::chart::layout::CHART_FILE;
 use yamlens_model::endings::is_terraform_code;
 use yamlens_model::value::FileRange;
 use yamlens_workspace::{FileId, Lookup, joined};
@@ -286,7 +287,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn note_destinations(&mut self, entries: &BTreeMap<String, Value>) {
-        let is_chart = |folder: &Path| self.lookup.exists(&folder.join("Chart.yaml"));
+        let is_chart = |folder: &Path| self.lookup.exists(&folder.join(CHART_FILE));
         self.found.texts.extend(destination::uses_among(entries, &self.folder, is_chart));
     }
 

@@ -13,7 +13,7 @@ use yamlens_syntax::{Node, definitions, has_placeholder};
 use super::Inquiry;
 use super::arrival::Arrival;
 use super::lines::{Marked, changed_lines};
-use super::releases::Release;
+use super::releases::KnownRelease;
 use crate::helm::OpenTemplate;
 use crate::helm::branches::host::Helm;
 use crate::helm::branches::landing::as_manifest;
@@ -37,7 +37,7 @@ pub(super) fn object(inquiry: &Inquiry<'_>, objections: &mut Objections) {
         return objections.against.extend(trial.changes.iter().map(|change| change.fix));
     }
     let mut comparison = Comparison { inquiry, objections };
-    for release in Release::all_with(chart, lookup) {
+    for release in KnownRelease::all_with(chart, lookup) {
         let library = Library::of(&release.top, lookup);
         for installed in lookup.get(&release).iter().filter(|installed| *installed.instance.folder == *chart) {
             let helm = Helm { inputs: &installed.instance.inputs, library: &library, lookup };

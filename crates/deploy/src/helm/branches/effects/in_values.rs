@@ -17,7 +17,7 @@ use super::Inquiry;
 use super::arrival::Arrival;
 use super::baseline::{Baseline, BaselineOf, Purpose, everything, lost_in};
 use super::lines::{Marked, changed_lines};
-use super::releases::Release;
+use super::releases::KnownRelease;
 use crate::helm::branches::host::Helm;
 use crate::helm::branches::instances::Instance;
 use crate::helm::branches::landing::as_manifest;
@@ -39,9 +39,9 @@ pub(super) fn object(inquiry: &Inquiry<'_>, objections: &mut Objections) {
     let Some((path, chart)) = file.path.zip(layout::chart_for_values(file)) else { return };
     let chart = chart.as_path();
     let releases = if layout::is_chart_file(file) || layout::holds_defaults(file, chart) {
-        Release::all_with(chart, lookup)
+        KnownRelease::all_with(chart, lookup)
     } else {
-        vec![Release { top: chart.into(), overrides: Some(path.into()) }]
+        vec![KnownRelease { top: chart.into(), overrides: Some(path.into()) }]
     };
     let targets: FxHashMap<Span, Target> = trial.changes.iter().filter_map(|change| target_of(change, trial)).collect();
     let (old_values, new_values) = (values::load(file.source, path), values::load(trial.after.source, path));
@@ -152,7 +152,7 @@ impl Comparison<'_> {
 
     /// It returns the texts that the template hands to `tpl`.
     fn compare(&mut self, template: &Template, purpose: Purpose) -> FxHashSet<String> {
-        let (before, after) = (Helm { ..self.before }, Helm { ..self.after });
+        let (before, after) = (self.before, self.after);
         let (new_passes, summary) = render_audited(template, &after);
         lost_in(template, &summary).into_iter().for_each(|id| self.lose(id));
         let Summary { reads, audit, .. } = summary;

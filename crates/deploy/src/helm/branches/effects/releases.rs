@@ -11,12 +11,12 @@ use crate::helm::branches::instances::{Installed, Installer, Standalone};
 
 /// `helm install TOP -f OVERRIDES`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Release {
+pub(super) struct KnownRelease {
     pub top: PathBuf,
     pub overrides: Option<PathBuf>,
 }
 
-impl Release {
+impl KnownRelease {
     /// A chart, and each chart above it, with its defaults and with each of its other values files.
     pub(super) fn all_with(chart: &Path, lookup: &Lookup<'_>) -> Vec<Self> {
         let tops = std::iter::successors(Some(chart), |chart| layout::parent_chart(chart, lookup));
@@ -36,7 +36,7 @@ impl Release {
     }
 }
 
-impl Query for Release {
+impl Query for KnownRelease {
     type Value = Vec<Installed>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<Installed> {
@@ -48,10 +48,10 @@ impl Query for Release {
 struct ReleasesOf(PathBuf);
 
 impl Query for ReleasesOf {
-    type Value = Vec<Release>;
+    type Value = Vec<KnownRelease>;
 
-    fn compute(&self, lookup: &Lookup<'_>) -> Vec<Release> {
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<KnownRelease> {
         let overrides = layout::override_files(&self.0, lookup).into_iter().map(Some);
-        [None].into_iter().chain(overrides).map(|overrides| Release { top: self.0.clone(), overrides }).collect()
+        [None].into_iter().chain(overrides).map(|overrides| KnownRelease { top: self.0.clone(), overrides }).collect()
     }
 }

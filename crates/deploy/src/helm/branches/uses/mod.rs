@@ -226,7 +226,6 @@ impl Use<'_> {
 
     /// The template's path within its chart.
     pub fn template_name(&self) -> String {
-        let path = self.template.path.strip_prefix(self.chart()).unwrap_or(&self.template.path);
-        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        self.installed.instance.name_of(&self.template.path)
     }
 }

@@ -29,8 +29,7 @@ impl<'a> TracedTemplate<'a> {
 
     /// Its path within its chart.
     pub fn name(&self) -> String {
-        let path = &self.trace.template.path;
-        path.strip_prefix(self.chart()).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        self.installed.instance.name_of(&self.trace.template.path)
     }
 
     pub fn is_enabled(&self) -> bool {

@@ -1,18 +1,18 @@
 //! The order in which go-yaml writes keys: numbers in them count by their value, and letters come after other signs.
 
-use super::Library;
+use super::GoYaml;
 
-pub(super) fn sorted<K: AsRef<str>, V>(entries: &[(K, V)], library: Library) -> Vec<&(K, V)> {
+pub(super) fn sorted<K: AsRef<str>, V>(entries: &[(K, V)], go_yaml: GoYaml) -> Vec<&(K, V)> {
     // The order is not quite a total one, which Rust's own sort does not allow.
     let mut sorted: Vec<&(K, V)> = Vec::with_capacity(entries.len());
     for entry in entries {
-        let index = sorted.partition_point(|other| comes_before(other.0.as_ref(), entry.0.as_ref(), library));
+        let index = sorted.partition_point(|other| comes_before(other.0.as_ref(), entry.0.as_ref(), go_yaml));
         sorted.insert(index, entry);
     }
     sorted
 }
 
-fn comes_before(one: &str, other: &str, library: Library) -> bool {
+fn comes_before(one: &str, other: &str, go_yaml: GoYaml) -> bool {
     let Some(((at, a), b)) = one.char_indices().zip(other.chars()).find(|((_, a), b)| a != b) else {
         return one.len() < other.len();
     };
@@ -30,7 +30,7 @@ fn comes_before(one: &str, other: &str, library: Library) -> bool {
             };
             (number(one), a) < (number(other), b)
         }
-        (is_letter, _) if library == Library::V3 && !digits_before.is_empty() => is_letter,
+        (is_letter, _) if go_yaml == GoYaml::V3 && !digits_before.is_empty() => is_letter,
         (_, is_other_letter) => is_other_letter,
     }
 }

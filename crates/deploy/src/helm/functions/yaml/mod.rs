@@ -17,15 +17,15 @@ const MAX_SIMPLE_KEY_BYTES: usize = 128;
 
 /// The release of go-yaml that writes the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Library {
+pub(crate) enum GoYaml {
     /// For `toYaml`. The value goes by way of JSON first, and long lines are folded.
     V2,
     /// For `toYamlPretty`. A large number gets an exponent, and lists are indented.
     V3,
 }
 
-pub(crate) fn to_yaml<'a>(subject: &Value<'a>, library: Library, runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
-    let mut writer = Writer { text: Text::default(), library, runtime };
+pub(crate) fn to_yaml<'a>(subject: &Value<'a>, go_yaml: GoYaml, runtime: &mut Runtime<'a>) -> Option<Text<'a>> {
+    let mut writer = Writer { text: Text::default(), go_yaml, runtime };
     writer.value(subject, 0, Start::Line)?;
     // Helm drops the last line break, even if it belongs to a block scalar.
     let mut text = writer.text;
@@ -46,7 +46,7 @@ enum Start {
 
 struct Writer<'a, 'r> {
     text: Text<'a>,
-    library: Library,
+    go_yaml: GoYaml,
     runtime: &'r mut Runtime<'a>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Writer<'a, '_> {
         if let Some(children) = children.as_ref().filter(|children| !children.is_empty()) {
             return match value.is_list() {
                 _ if indent > 2 * MAX_WRITTEN_LEVELS => None,
-                true if start == Start::Key && self.library == Library::V2 => self.list(children, indent - 2, start),
+                true if start == Start::Key && self.go_yaml == GoYaml::V2 => self.list(children, indent - 2, start),
                 true => self.list(children, indent, start),
                 false => self.mapping(children, indent, start),
             };
@@ -85,7 +85,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn mapping(&mut self, entries: &Children<'a>, indent: usize, start: Start) -> Option<()> {
-        for (index, (name, value)) in key_order::sorted(entries, self.library).into_iter().enumerate() {
+        for (index, (name, value)) in key_order::sorted(entries, self.go_yaml).into_iter().enumerate() {
             if index > 0 || start == Start::Key {
                 self.new_line(indent)?;
             }
@@ -99,7 +99,7 @@ impl<'a> Writer<'a, '_> {
                 continue;
             }
             let key_start = self.text.string.len();
-            self.text.string += &strings::on_one_line(name, self.library);
+            self.text.string += &strings::on_one_line(name, self.go_yaml);
             if let Some(input) = value.origin.filter(|_| self.runtime.is_exact()) {
                 self.text.marks.push(Mark::new(key_start..self.text.string.len(), Provenance::Key(input)));
             }
@@ -123,13 +123,13 @@ impl<'a> Writer<'a, '_> {
             Data::Nil => "null".into(),
             Data::Bool(truth) => truth.to_string(),
             Data::Int(number) => number.to_string(),
-            Data::Float(number) if self.library == Library::V3 && go_float(*number).contains("e+") => {
+            Data::Float(number) if self.go_yaml == GoYaml::V3 && go_float(*number).contains("e+") => {
                 return value.printed();
             }
             Data::Float(number) if number.abs() < 1e19 && number.fract() == 0.0 => number.to_string(),
             Data::Float(number) => go_float(*number),
             Data::Text(text) if self.runtime.is_exact() => self.string(&text.string, indent),
-            Data::Text(text) => strings::on_one_line(&text.string, self.library),
+            Data::Text(text) => strings::on_one_line(&text.string, self.go_yaml),
             Data::Unknown | Data::Input(..) | Data::Built(_) => return value.made_unknown().printed(),
         };
         serialised(value, string)
@@ -137,6 +137,6 @@ impl<'a> Writer<'a, '_> {
 
     fn string(&self, text: &str, indent: usize) -> String {
         let line = self.text.string.rsplit('\n').next().unwrap_or_default();
-        strings::written(text, Position { column: line.chars().count(), indent }, self.library)
+        strings::written(text, Position { column: line.chars().count(), indent }, self.go_yaml)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use yamlens_readers::{Reader, Value as Reading};
 
-use super::Library;
+use super::GoYaml;
 
 /// go-yaml 2 folds a line at the first space past this column.
 const FOLDED_WIDTH: usize = 80;
@@ -33,22 +33,22 @@ enum Style {
     Literal,
 }
 
-pub(super) fn written(text: &str, position: Position, library: Library) -> String {
-    match style(text, library) {
+pub(super) fn written(text: &str, position: Position, go_yaml: GoYaml) -> String {
+    match style(text, go_yaml) {
         Style::Literal => literal(text, position.indent),
-        style => flow_scalar(text, style, (library == Library::V2).then_some(position)),
+        style => flow_scalar(text, style, (go_yaml == GoYaml::V2).then_some(position)),
     }
 }
 
-pub(super) fn on_one_line(text: &str, library: Library) -> String {
-    match style(text, library) {
+pub(super) fn on_one_line(text: &str, go_yaml: GoYaml) -> String {
+    match style(text, go_yaml) {
         Style::Literal => flow_scalar(text, Style::DoubleQuoted, None),
         style => flow_scalar(text, style, None),
     }
 }
 
-fn style(text: &str, library: Library) -> Style {
-    let is_in_block = |c: char| is_printable(c) || (c == '\t' && library == Library::V3);
+fn style(text: &str, go_yaml: GoYaml) -> Style {
+    let is_in_block = |c: char| is_printable(c) || (c == '\t' && go_yaml == GoYaml::V3);
     if text.contains('\n') {
         let fits_block = text.chars().all(is_in_block) && !text.ends_with(' ') && !text.contains(" \n");
         return if fits_block { Style::Literal } else { Style::DoubleQuoted };
