@@ -269,3 +269,13 @@ fn an_operator_that_is_commented_out_syncs_nothing() {
     assert_eq!(listing("- instance/ks.yaml"), ["warning type-mismatch"]);
     assert_eq!(listing("# - instance/ks.yaml"), ["error type-mismatch"]);
 }
+
+#[test]
+fn a_line_that_has_slipped_out_of_a_block_is_one_mistake() {
+    let steps: String =
+        (0..5).map(|step| format!("\n    def step{step}():\n        return a: b\n\n    run()")).collect();
+    let script = format!("job:\n  script: |\n    import os\nimport sys{steps}");
+    assert_eq!(findings(&[("a.yaml", &script)]), ["error syntax-error"]);
+    let with_another = format!("{script}\nnext:\n  when: a: b");
+    assert_eq!(findings(&[("a.yaml", &with_another)]), ["error syntax-error"; 2]);
+}

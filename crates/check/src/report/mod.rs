@@ -1,5 +1,6 @@
 //! Turns what the rules have found into what users see: one finding for each mistake, without those that are ignored.
 
+pub(crate) mod broken_blocks;
 pub(crate) mod build_marks;
 pub(crate) mod excuses;
 pub mod ignores;
