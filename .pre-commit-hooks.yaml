@@ -5,7 +5,7 @@
   language: script
   entry: .ci/pre-commit-hook
   # The files that `yamlens check` takes from a folder.
-  files: &files '(?i:\.ya?ml(\.(erb|gotmpl|j2|tftpl|tmpl))?)$|(^|/)(Kustomization|user-data|vendor-data|network-config|[^./][^/]*\.(tf|tofu)|templates/(.*/)?(_[^/]*\.tpl|NOTES\.txt))$'
+  files: &files '(?i:\.ya?ml(\.(erb|gotmpl|j2|tftpl|tmpl))?|\.bu)$|(^|/)(Kustomization|user-data|vendor-data|network-config|[^./][^/]*\.(tf|tofu)|templates/(.*/)?(_[^/]*\.tpl|NOTES\.txt))$'
   exclude: &exclude '(^|/)(\.terraform/|\.terragrunt-cache/|\.[#_][^/]*$)'
   require_serial: true
 

@@ -17,7 +17,7 @@ fn pattern(key: &str) -> Regex {
 fn the_hooks_take_what_check_takes() {
     let names = "a.yaml b/a.YML .a.yml a.yaml.erb a.yml.gotmpl a.yaml.j2 a.yaml.tftpl a.yaml.tmpl Kustomization \
                  b/Kustomization a.tf b/a.tofu templates/_a.tpl templates/b/_a.tpl a.json a.j2 a.tfvars .a.tf _a.tpl \
-                 user-data b/vendor-data network-config my-user-data templates/NOTES.txt NOTES.txt \
+                 a.bu user-data b/vendor-data network-config my-user-data templates/NOTES.txt NOTES.txt \
                  MyKustomization a.yaml.bak ._a.yaml b/.#a.yaml .terraform/a.tf";
     let (files, exclude) = (pattern("files"), pattern("exclude"));
     for name in names.split(' ') {
