@@ -140,7 +140,11 @@ fn parts<'a>(
     runtime.spend(string.matches(separator).count())?;
     runtime.lose(text);
     Some(match separator {
-        "" => string.split_inclusive(|_| true).map(|part| text.part(part)).collect(),
+        "" => {
+            let starts: Vec<usize> = string.char_indices().map(|(start, _)| start).take(count).collect();
+            let ends = starts.iter().copied().skip(1).chain([string.len()]);
+            starts.iter().zip(ends).map(|(start, end)| text.part(&string[*start..end])).collect()
+        }
         _ => string.splitn(count, separator).map(|part| text.part(part)).collect(),
     })
 }

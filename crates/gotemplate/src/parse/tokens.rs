@@ -127,14 +127,23 @@ fn leading_number(text: &str) -> &str {
 
 /// The content of a Go string, and its length as written.
 fn leading_string(text: &str, quote: char) -> Option<(String, usize)> {
-    let mut content = String::new();
+    let mut content = Vec::new();
     let mut chars = text[1..].chars();
     loop {
-        match chars.next()? {
+        // In a string, `\xc3` and `\303` are single bytes.
+        let is_byte = quote == '"' && matches!(chars.as_str().as_bytes(), [b'\\', b'x' | b'0'..=b'3', ..]);
+        let next = match chars.next()? {
             '\n' => return None,
-            '\\' => content.push(escaped(&mut chars)?),
-            c if c == quote => return Some((content, text.len() - chars.as_str().len())),
-            c => content.push(c),
+            '\\' => escaped(&mut chars)?,
+            c if c == quote => {
+                return Some((String::from_utf8_lossy(&content).into(), text.len() - chars.as_str().len()));
+            }
+            c => c,
+        };
+        if is_byte {
+            content.push(u8::try_from(next).ok()?);
+        } else {
+            content.extend(next.encode_utf8(&mut [0; 4]).as_bytes());
         }
     }
 }

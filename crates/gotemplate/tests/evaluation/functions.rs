@@ -10,6 +10,8 @@ fn strings() {
         (r#"{{ "abcd-" | trimSuffix "-" | trunc -3 | replace "c" "cc" }}"#, "bccd"),
         (r#"{{ print 1 2 "a" 3 }} {{ join "," .In.list }} {{ b64enc "6" }}"#, "1 2a3 a,2 Ng=="),
         (r#"{{ printf "%03d %.1f %q %d" 7 1.26 "a" .In.map.x }}"#, r#"007 1.3 "a" %!d(float64=1)"#),
+        (r#"{{ "\xc3\xa9" }} {{ "\303\251" }} {{ len "\xc3\xa9" }}"#, "é é 2"),
+        (r#"{{ splitn "" 2 "abcd" }} {{ splitn "" 0 "abcd" }}"#, "map[_0:a _1:bcd] map[]"),
         ("{{ .In.none }}|{{ .In.none | quote }}|{{ .In.none | toString }}", "||<nil>"),
     ]);
 }
