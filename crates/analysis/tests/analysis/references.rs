@@ -259,6 +259,11 @@ fn a_target_port_that_is_a_number_needs_an_idle_port_beside_it() {
     check(&overlay("\n              ports: [{containerPort: 8080}]", &marked));
     check(&overlay("", SERVICE));
     check(&overlay("\n              ports: [{containerPort: 8080}]\n              args: [--admin=:7070]", SERVICE));
+    let passed_through = SERVICE.replace("port: 7070", "port: 7071, targetPort: 7071");
+    check(&overlay("\n              ports: [{containerPort: 80}]", &passed_through));
+    let marked =
+        passed_through + "\n                                                       ^^^^ warning missing-key-or-port";
+    check(&overlay("\n              ports: [{containerPort: 7072}]", &marked));
 }
 
 #[test]

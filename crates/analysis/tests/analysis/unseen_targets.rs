@@ -359,3 +359,47 @@ fn an_empty_server_leaves_the_destination_to_its_name() {
         to("south")
     ));
 }
+
+#[test]
+fn a_remote_base_may_have_replaced_a_file_that_is_commented_out() {
+    check(&format!(
+        "
+        --- shop/pod.yaml{}
+        --- shop/install.yaml{SETTINGS}
+        --- shop/kustomization.yaml
+        resources:
+          - pod.yaml
+          # - install.yaml
+          - https://example.com/install.yaml",
+        pod("\n              envFrom: [{configMapRef: {name: till-settings}}]")
+    ));
+}
+
+#[test]
+fn a_sample_with_blanks_is_for_some_other_cluster() {
+    let with = |host: &str, mark: &str| {
+        check(&format!(
+            "
+        --- gates.yaml
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: HTTPRoute
+        metadata: {{name: till}}
+        spec:
+          hostnames:
+            - {host}
+          parentRefs: [{{name: laundry}}]{mark}
+        ---
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: Gateway
+        metadata: {{name: front}}
+        spec: {{gatewayClassName: a, listeners: [{{name: web, port: 80, protocol: HTTP}}]}}
+        ---
+        apiVersion: gateway.networking.k8s.io/v1
+        kind: HTTPRoute
+        metadata: {{name: bank}}
+        spec: {{parentRefs: [{{name: front}}]}}"
+        ));
+    };
+    with("<HOSTNAME>\n              ^^^^^^^^^^ hint invalid-value", "");
+    with("till.example", "\n                              ^^^^^^^ warning unresolved-reference");
+}

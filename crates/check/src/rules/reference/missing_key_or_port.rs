@@ -26,6 +26,9 @@ pub(super) const RULE: Rule = Rule {
     checks: &[],
 };
 
+/// People write these without thought of the program.
+const USUAL_PORTS: [&str; 5] = ["80", "443", "3000", "8000", "8080"];
+
 /// For a reference that has these targets. It is enough for one of them to have a member.
 pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>], shares: &mut Shares) {
     let reference = case.reference;
@@ -116,11 +119,23 @@ fn may_listen_on(number: &str, reference: &Reference, pods: &[Arc<Target>], judg
     let is_only_port = reference.members.len() == 1;
     let is_only_service = || pods.iter().all(|pod| judge.uses().services_of(pod) == 1);
     is_headless
+        || is_passed_through(number, reference, pods)
         || !pods.iter().any(has_idle_port)
         || pods.iter().any(|pod| pod.object.value.descendants().any(has_number))
         || judge.unseen().mentions(number, &reference.namespace)
         || !(is_only_service()
             || (is_only_port && reference.object().and_then(|it| it.name()) == pods[0].object.name()))
+}
+
+/// Whether a Service has an unusual number as both its `port` and its `targetPort`. Its author then knows the program's
+/// port, unless the pod declares one that is nearly the same.
+fn is_passed_through(number: &str, reference: &Reference, pods: &[Arc<Target>]) -> bool {
+    let ports = reference.object().map_or(&[][..], |service| service.value.items_at("spec/ports"));
+    let has_both = |port: &Arc<Value>| ["port", "targetPort"].iter().all(|key| port.text_at(key) == Some(number));
+    let mut declared = pods.iter().flat_map(|pod| &pod.members.all).filter_map(|port| port.name.name.known());
+    !USUAL_PORTS.contains(&number)
+        && ports.iter().any(has_both)
+        && !declared.any(|other| strsim::osa_distance(number, other) == 1)
 }
 
 fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, target: &Target, shares: &mut Shares) {

@@ -87,8 +87,8 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
     let text = name.name.known().unwrap_or_default();
     if targets.iter().any(is_sure_elsewhere)
         || is_named_by_plugin(kustomization, &path, lookup)
-        // It is more likely a patch for the remote base.
-        || (target.kind.family == "workload" && case.may_lack_objects())
+        // It is more likely a patch for the remote base, or a copy that the base has replaced.
+        || (case.may_lack_objects() && (target.kind.family == "workload" || is_named_there))
         || SAMPLE_WORDS.iter().any(|word| path.contains(word))
         || (target.kind == SECRET && !target.is_made() && (is_named_there || is_applied_by_hand(target, lookup)))
         || (reference.kind.family != "delivery"

@@ -4,7 +4,9 @@ use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::references::kinds::{APP_PROJECT, GIT_REPOSITORY, OCI_REPOSITORY};
 use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wanted, Written, targets_in_workspace};
 use yamlens_model::Finding;
+use yamlens_model::fill_in::is_marked_for_filling;
 use yamlens_model::finding::{Advice, RelatedKind};
+use yamlens_model::value::Value;
 use yamlens_model::wording::code;
 
 use super::occurrences::Occurrences;
@@ -94,6 +96,12 @@ fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
     };
     if may_be_made || cluster.id.is_chart() || judge.is_left_aside() || judge.census().is_mostly_missing(reference.kind)
     {
+        return false;
+    }
+    let is_blank = |value: &Arc<Value>| value.text().or(value.spelling.as_deref()).is_some_and(is_marked_for_filling);
+    let is_sample = matches!(case.contents.source, Source::Loose(_))
+        && reference.object().is_some_and(|holder| holder.value.descendants().any(is_blank));
+    if is_sample {
         return false;
     }
     let is_whole = cluster.is_whole(judge.lookup);
