@@ -73,6 +73,18 @@ impl SourcePath {
             .collect()
     }
 
+    /// What a FluxInstance syncs, or the values of the chart that makes one, alone or in a HelmRelease.
+    pub(super) fn synced_by(document: &Value) -> Option<Self> {
+        let sync = match document.text_at("kind") {
+            Some("FluxInstance") => document.at("spec/sync"),
+            Some("HelmRelease") => document.at("spec/values/instance/sync"),
+            Some(_) => None,
+            None => document.at("instance/sync"),
+        }?;
+        let path = sync.text_at("path").filter(|path| !path.contains(['$', '{']))?;
+        Some(Self::in_repository(sync.text_at("url").unwrap_or_default(), path))
+    }
+
     /// The values files that one source of an Application takes from another, as `$values/prod.yaml`.
     fn lent_in(application: &Value) -> Vec<Self> {
         let sources = application.items_at("sources");

@@ -10,8 +10,8 @@ use yamlens_workspace::{FileId, Lookup, Query, joined};
 
 use super::sources::SourcePath;
 use super::{Input, listed_by};
+use crate::kustomize;
 use crate::naming::glance::Glance;
-use crate::{flux, kustomize};
 
 /// The objects that deploy something, by the beginning of their `apiVersion` and their kinds.
 const DECLARATIONS: [(&str, &[&str]); 3] = [
@@ -112,7 +112,7 @@ impl Query for SummaryOf {
             }
             summary.patches_variables |= patches_variables(document);
         }
-        summary.synced_path = documents.values.iter().find_map(|document| flux::operator::synced_path(document));
+        summary.synced_path = documents.values.iter().find_map(|document| SourcePath::synced_by(document));
         // Flux has an object of the same kind, which people keep in a file of the same name.
         if is_named_kustomization && !summary.has_declaration {
             let folder = FileId::new(file.parent().unwrap_or(&file));

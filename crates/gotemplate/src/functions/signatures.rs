@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::parse::{Action, Template};
 use crate::value::{INT64, Kind, Value};
 
 /// A line has a name and the type of each parameter. One with `...` may be given any number of times.
@@ -38,6 +39,13 @@ pub(crate) struct WrongArgument<'v, 'a> {
 /// The names of all functions, in alphabetical order.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
     include_str!("signatures.txt").lines().filter_map(|line| line.split(' ').next())
+}
+
+impl Template {
+    /// Those of the [`calls`](Self::calls) that name no function. Go refuses to parse a template that has one.
+    pub fn undefined_calls(&self) -> impl Iterator<Item = (&str, &Action)> {
+        self.calls().into_iter().filter(|(name, _)| *name != "template" && Signature::of(name).is_none())
+    }
 }
 
 impl Signature {

@@ -1,7 +1,6 @@
 //! The functions that a template names, in any branch and in any `define`.
 
 use super::{Action, ChainStart, Part, Pipeline, Template, Term, branches};
-use crate::functions::Signature;
 
 impl Template {
     /// Each function's name with the action that calls it. The keyword `template` counts as one.
@@ -17,11 +16,6 @@ impl Template {
             }
         }
         calls
-    }
-
-    /// Those of the [`calls`](Self::calls) that name no function. Go refuses to parse a template that has one.
-    pub fn undefined_calls(&self) -> impl Iterator<Item = (&str, &Action)> {
-        self.calls().into_iter().filter(|(name, _)| *name != "template" && Signature::of(name).is_none())
     }
 }
 
