@@ -249,3 +249,16 @@ fn the_default_of_a_list_of_numbers_is_text() {
         ",
     );
 }
+
+#[test]
+fn org_formation_binds_a_resource_to_accounts() {
+    check(
+        "
+        AWSTemplateFormatVersion: 2010-09-09-OC
+        Resources:
+          Orders:
+            Type: AWS::SQS::Queue
+            OrganizationBinding: {Account: '*'}
+        ",
+    );
+}

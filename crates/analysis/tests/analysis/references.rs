@@ -720,3 +720,26 @@ fn the_objects_of_operators_have_references_too() {
                                                             ^^^^ warning missing-key-or-port";
     check(&overlay("", &format!("{SERVICE}{others}")));
 }
+
+#[test]
+fn an_unlisted_kustomization_is_retired_once_another_has_its_name() {
+    let with = |name: &str, severity: &str| {
+        let filled = flux(name, "./apps/a", "\n          postBuild: {substitute: {A: a}}");
+        check(&format!(
+            "
+        --- apps/a/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {{name: settings}}
+        data:
+          host: db.${{DOMAIN}}
+                   ^^^^^^^^^ {severity} changed-by-flux
+        --- clusters/north/old.yaml{filled}
+        --- clusters/north/kustomization.yaml
+        resources: [sync.yaml, apps.yaml]{}",
+            cluster("north", &[flux("shop", "./apps/a", "")])
+        ));
+    };
+    with("shop", "hint");
+    with("till", "warning");
+}

@@ -403,3 +403,47 @@ fn a_sample_with_blanks_is_for_some_other_cluster() {
     with("<HOSTNAME>\n              ^^^^^^^^^^ hint invalid-value", "");
     with("till.example", "\n                              ^^^^^^^ warning unresolved-reference");
 }
+
+#[test]
+fn another_repository_may_bring_anything_to_its_namespace() {
+    let with = |namespace: &str, mark: &str| {
+        let container = format!(
+            "
+              envFrom:
+                - configMapRef: {{name: till-settings}}
+                - configMapRef: {{name: prices}}{mark}
+          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
+        );
+        let own = flux("till", "./apps/a", "\n          targetNamespace: shop");
+        let other = flux("upstream", "./deploy", &format!("\n          targetNamespace: {namespace}"))
+            .replace("Repository, name: flux-system", "Repository, name: upstream");
+        let source = "
+        ---
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: {name: upstream, namespace: flux-system}
+        spec: {interval: 1h, url: 'https://example.com/upstream'}";
+        let files = format!("\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}", pod(&container));
+        check(&(cluster("north", &[own, other, source.into()]) + &files));
+    };
+    with("shop", "");
+    with("bank", "\n                                       ^^^^^^ warning unresolved-reference");
+}
+
+#[test]
+fn a_binding_may_have_accounts_of_one_name_from_two_namespaces() {
+    let others = "
+        ---
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: till, namespace: shop}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: till}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+        subjects:
+          - {kind: ServiceAccount, name: till, namespace: shop}
+          - {kind: ServiceAccount, name: till, namespace: bank}";
+    check(&format!("\n        --- all.yaml{others}"));
+}

@@ -332,3 +332,13 @@ fn home_assistant_trims_what_a_template_gives() {
         ",
     );
 }
+
+#[test]
+fn a_comment_that_sops_has_encrypted_is_no_part_of_the_value() {
+    check("token: ENC[AES256_GCM,data:a1,type:str] #ENC[AES256_GCM,data:b2,type:comment]");
+}
+
+#[test]
+fn properties_may_end_in_a_line_break() {
+    check("env:\n  - name: SERVER_PROPERTIES\n    value: |\n      range=50\n");
+}

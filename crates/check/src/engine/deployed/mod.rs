@@ -282,7 +282,7 @@ impl Query for JudgedOf {
 
         // A parent may give its releases values with a patch, so one that is not listed may have only some of them.
         let has_findings = judged.by_file.values().any(|share| !share.findings.is_empty());
-        if has_findings && is_unlisted_release(&self.deployment, lookup) {
+        if has_findings && is_unlisted(&self.deployment, lookup) {
             let findings = judged.by_file.values_mut().flat_map(|share| &mut share.findings);
             findings.for_each(|finding| finding.add_caveat(Caveat::Retired));
         }
@@ -290,9 +290,14 @@ impl Query for JudgedOf {
     }
 }
 
-fn is_unlisted_release(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
-    matches!(deployment.parent(), Some(Deployment::Root(Root::Manifest(_))))
-        && !graph::releases(deployment, lookup).is_empty()
+/// Whether the kustomization beside its declaration leaves that out. Any but a release may be applied by hand, unless
+/// another has taken its name.
+fn is_unlisted(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    let Deployment::Declared(declaration) = deployment else { return false };
+    let Deployment::Root(Root::Manifest(file)) = declaration.parent else { return false };
+    let is_successor = |other: &Deployment| matches!(other, Deployment::Declared(it) if it.id == declaration.id && it.parent.transforms());
+    let is_superseded = || graph::graph(file.parent().unwrap_or(&file), lookup).deployments.iter().any(is_successor);
+    (!graph::releases(deployment, lookup).is_empty() || is_superseded())
         && is_switched_off(&cluster(ClusterId::of(deployment), lookup), lookup)
 }
 

@@ -7,9 +7,9 @@ use yamlens_workspace::{FileId, Lookup, Query};
 use super::Judge;
 
 /// The files that may say how an object is made.
-const NOTE_ENDINGS: [&str; 16] = [
+const NOTE_ENDINGS: [&str; 17] = [
     ".yaml", ".yml", ".md", ".txt", ".adoc", ".rst", ".sh", ".ps1", ".py", ".tf", ".hcl", ".nix", ".j2", ".just",
-    "justfile", "Makefile",
+    ".mk", "justfile", "Makefile",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

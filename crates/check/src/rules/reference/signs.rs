@@ -132,7 +132,11 @@ impl Judge<'_> {
         let is_beside = |target: &Arc<Target>| case.contents.targets.iter().any(|own| Arc::ptr_eq(own, target));
         let mut namesakes = self.cluster.named(reference.kind, name);
         namesakes.truncate(MAX_COMPARED);
-        if let Some(target) = namesakes.iter().find(|target| is_beside(target)) {
+        // A binding that has the account beside it for a subject already means another one.
+        let is_bound = |target: &Arc<Target>| {
+            reference.kind == SERVICE_ACCOUNT && reference.need == Need::Tolerated && self.uses().has(target, reference)
+        };
+        if let Some(target) = namesakes.iter().find(|target| is_beside(target) && !is_bound(target)) {
             return Some(target.clone());
         }
         // A pull secret or a certificate is often put into each namespace by hand.

@@ -130,6 +130,7 @@ impl Judge<'_> {
         let may_be_lacking = case.may_lack_objects()
             && (!self.lacks_only_charts(case) || self.unseen().knows_part_of(name, &Name::any()));
         !may_be_lacking
+            && !self.unseen().is_filled_from_outside(&reference.namespace)
             && !self.may_be_made(reference, name)
             && !self.is_left_aside()
             && self.census().is_mostly_settled(reference.kind)

@@ -47,6 +47,8 @@ pub(super) struct Unseen {
     parts: OnceCell<Words>,
     /// The words in broken files, and in templates of whole objects.
     hidden: Words,
+    /// Those that get manifests from another repository, which may have any name.
+    filled_from_outside: Vec<Name>,
     /// A Kustomization decrypts files that are not at hand, as from a private repository.
     pub has_secrets: bool,
 }
@@ -148,6 +150,10 @@ impl Unseen {
         values.is_empty() || values.iter().filter_map(|value| value.known()).any(is_named_so)
     }
 
+    pub(super) fn is_filled_from_outside(&self, namespace: &Name) -> bool {
+        namespace.known().is_some() && self.filled_from_outside.contains(namespace)
+    }
+
     /// Whether a release that is not rendered, or an operator, works in a namespace.
     pub(super) fn has_maker_in(&self, namespace: &Name) -> bool {
         self.stems.0.values().flatten().any(|own| own.known().is_some() && own.fits(namespace))
@@ -194,6 +200,9 @@ impl Unseen {
         let namespace = declaring.as_ref().map_or_else(Name::any, working_namespace);
         if let Some(object) = &declaring {
             self.has_secrets |= rendered.objects.is_empty() && object.value.at("spec/decryption").is_some();
+            if rendered.objects.is_empty() && graph::releases(deployment, lookup).is_empty() {
+                self.filled_from_outside.push(namespace.clone());
+            }
             let keys = ["metadata/name", "spec/releaseName", "spec/chart/spec/chart", "spec/values/fullnameOverride"];
             let argo = object.value.at("spec/source").into_iter().chain(object.value.items_at("spec/sources"));
             let of_argo = argo.flat_map(|source| [source.text_at("chart"), source.text_at("helm/releaseName")]);

@@ -46,6 +46,10 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         return None;
     }
     let comment = first_line(&after[gap..]).trim_end();
+    // SOPS encrypts a comment too, and leaves no space after its `#`.
+    if comment.starts_with("#ENC[") {
+        return None;
+    }
     // A second `#` with spaces around it begins the comment that was meant as one.
     let lost = comment.split(" # ").next().unwrap_or(comment).trim_end();
     let is_text = match kept {

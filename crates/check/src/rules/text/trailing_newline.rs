@@ -28,7 +28,8 @@ const EXACT: [&str; 13] = [
 ];
 
 /// Words in the keys of values that are files, or are decoded first.
-const DOCUMENTS: [&str; 20] = [
+const DOCUMENTS: [&str; 21] = [
+    "properties",
     "cert",
     "certificate",
     "crt",

@@ -25,6 +25,9 @@ const GLOBALS_BEYOND_SCHEMA: [&str; 10] = [
     "Globals/WebSocketApi/FailOnWarnings",
 ];
 
+/// org-formation takes these out of a resource before it hands the template on.
+const ORGANIZATION_KEYS: [&str; 4] = ["OrganizationBinding", "ForeachAccount", "DependsOnAccount", "DependsOnRegion"];
+
 pub(super) struct Service;
 
 impl Structure for Service {
@@ -53,7 +56,8 @@ impl Structure for Service {
 
     fn allows_key(&self, path: Path<'_>, value: Node<'_>, _file: File<'_>) -> bool {
         let is_global = GLOBALS_BEYOND_SCHEMA.iter().any(|pattern| path.matches(pattern));
-        is_function_key(path.last_key()) || is_shelf_for_anchors(path, value) || is_global
+        let is_for_organization = path.matches("Resources/*/*") && ORGANIZATION_KEYS.contains(&path.last_key());
+        is_function_key(path.last_key()) || is_shelf_for_anchors(path, value) || is_global || is_for_organization
     }
 
     fn is_object(&self, path: Path<'_>) -> bool {
