@@ -418,3 +418,24 @@ fn a_stray_key_does_not_belong_under_a_mapping_that_the_template_fills() {
         assert!(is_sent_under_it("", wrapping));
     }
 }
+
+#[test]
+fn a_serialised_block_may_begin_in_the_column_of_its_key() {
+    crate::check(
+        "
+        --- templates/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: shop}
+        data:
+          shop.conf: {{- toYaml .Values.config | nindent 2 }}
+          till.conf: {{- toYaml .Values.config | nindent 4 }}
+        --- values.yaml
+        config: |
+          listen 80
+          log stdout
+        --- Chart.yaml
+        {apiVersion: v2, name: shop, version: 1.0.0}
+        ",
+    );
+}

@@ -37,10 +37,10 @@ pub(super) fn misplaced(output: &Piece<&Action>, rendered: &PassOutput<'_>) -> O
         return None;
     }
     let (key_column, column) = (key_line.len() - key.len() - 1, start - line.start);
-    // A list may stand in the column of its key, and an empty default may become one.
+    // A list or a block's header may stand in the column of its key, and an empty default may become a list.
     let may_be_list =
         is_unknown || is_empty_default(content) || content.starts_with("- ") || content.starts_with("-\n");
-    if column > key_column || (column == key_column && may_be_list) {
+    if column > key_column || (column == key_column && (may_be_list || content.starts_with('|'))) {
         return None;
     }
     finding_at(output, rendered, OutputFindingKind::Misplaced { key: key.into(), key_column, column })

@@ -129,6 +129,10 @@ impl<'a> Writer<'a, '_> {
             Data::Float(number) if number.abs() < 1e19 && number.fract() == 0.0 => number.to_string(),
             Data::Float(number) => go_float(*number),
             Data::Text(text) if self.runtime.is_exact() => self.string(&text.string, indent),
+            // Unlike a quoted text, a block's header may stand in the column of the key that the template has for it.
+            Data::Text(text) if self.text.string.is_empty() && text.string.contains('\n') => {
+                self.string(&text.string, indent)
+            }
             Data::Text(text) => strings::on_one_line(&text.string, self.go_yaml),
             Data::Unknown | Data::Input(..) | Data::Built(_) => return value.made_unknown().printed(),
         };
