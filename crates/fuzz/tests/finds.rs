@@ -5,6 +5,7 @@ use yamlens_fuzz::TARGETS;
 const FINDS: &[&str] = &[
     "a: |\n  x\u{1a}y\n",
     "%\u{c}",
+    "- a:\n    - \n  b:\n    c:\n    - d\n    e:\n    - f\n",
     "%",
     "|\n\u{7f}",
     "s:\n-\n-n:",
