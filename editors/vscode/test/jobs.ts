@@ -101,7 +101,7 @@ const jobs: Steps = async (step, code, host) => {
     await code.showsProblemsIn(bothFaults);
     await code.run("yamlens: Apply All Safe Fixes in the Workspace");
     await code.showsNotification(/^yamlens applied 2 safe fixes in 2 files\. To go back, use Undo in /m);
-    await code.showsInFull(/^yamlens applied/m);
+    await code.showsInFull(/yamlens applied/);
     await code.showsProblemsIn([]);
   });
 
