@@ -33,6 +33,8 @@ fn cargo(builds: Builds, folder: &Path, args: &[&str]) -> Command {
 }
 
 fn install_from_git(prefix: &Path, builds: Builds) -> Result<PathBuf> {
+    // Cargo takes the files of a Git checkout for unchanged, and would install what an earlier run has built.
+    tools::run(&mut cargo(builds, tools::root(), &["clean", "--release", "--workspace"]))?;
     let url = format!("file://{}", tools::root().display());
     tools::run(&mut cargo(builds, prefix, &["install", "--locked", "--git", &url, "--root", ".", "yamlens"]))?;
     Ok(prefix.join("bin/yamlens"))
