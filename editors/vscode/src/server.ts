@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { commands, EventEmitter, Uri, window, workspace, type LogOutputChannel } from "vscode";
 import {
-  CloseAction,
   DidChangeConfigurationNotification,
   DocumentFormattingRequest,
   LanguageClient,
   MessageType,
   ShowMessageNotification,
+  State,
   type DynamicFeature,
   type ErrorHandler,
   type InitializeParams,
@@ -129,13 +129,7 @@ export class Server {
   private createClient(command: string, cwd: string): LanguageClient {
     const errorHandler: ErrorHandler = {
       error: (...details) => standard.error(...details),
-      closed: async () => {
-        const { action } = await standard.closed();
-        if (action === CloseAction.DoNotRestart) {
-          void this.fail("The yamlens server keeps crashing. See the log for the cause, then restart it.", "Restart");
-        }
-        return { action, handled: true };
-      },
+      closed: async () => ({ action: (await standard.closed()).action, handled: true }),
     };
     const client = new Client(
       "yamlens",
@@ -164,8 +158,15 @@ export class Server {
     client.onDidChangeState(() => {
       if (client.isRunning()) this.failure = undefined;
       this.changed.fire();
+      void this.queue.then(() => this.failIfGivenUp(client));
     });
     return client;
+  }
+
+  /** The library gives up after too many crashes, and also after one crash in the middle of a restart. */
+  private async failIfGivenUp(client: LanguageClient): Promise<void> {
+    if (client !== this.current || client.state === State.Running || client.state === State.Starting) return;
+    await this.fail("The yamlens server keeps crashing. See the log for the cause, then restart it.", "Restart");
   }
 
   private async fail(message: string, remedy: "Open Settings" | "Restart"): Promise<void> {
