@@ -2,7 +2,7 @@
 //! Folds and selections nest, whatever the text.
 
 use fastrand::Rng;
-use yamlens_analysis::{Document, Mode, NotFormatted};
+use yamlens_analysis::{Document, Mode};
 use yamlens_syntax::{Options, Source};
 
 use crate::documents::open;
@@ -37,11 +37,7 @@ fn check(text: &str) {
         if whole_file::parse(text).is_some() {
             assert!(whole_file::parse(&new).is_some(), "the grammar rejects the result: {new:?}");
         }
-        // The library misreads a key after an empty item in its own column. The proof then refuses, which changes nothing.
-        let again = document(&new).format(indent);
-        let is_left_alone =
-            again.as_ref().map_or_else(|why| matches!(why, NotFormatted::ChangesValue { .. }), Vec::is_empty);
-        assert!(is_left_alone, "formatting again gives {again:?} for {new:?}");
+        assert_eq!(document(&new).format(indent), Ok(Vec::new()), "formatting again changes {new:?}");
     }
 }
 

@@ -7,7 +7,7 @@ const FRAGMENTS: &[&str] = &[
     "\n", "\n", "\n  ", "\r\n", "\r", " ", "  ", "\t", "- ", "-", ": ", ":", "? ", "a", "key: 1\n", "#", " # c", "\"", "'", "\\",
     "[", "]", "{", "}", ", ", "|\n", ">-\n", "|2", "&a ", "*a", "!t ", "---\n", "...\n", "%YAML 1.2\n", "{{ ", " }}", "{{ .x }}",
     "{{- if .x }}\n", "{{ define \"d\" }}", "{{ end }}", "${X}", "{% x %}", "é", "😀", "@", "\u{feff}", "{}", "<<: *a\n",
-    "kind: Pod\n", " # yamlens: ignore\n", "# yamlens: readers=psych\n",
+    "kind: Pod\n", " # yamlens: ignore\n", "# yamlens: readers=psych\n", "<<EOF\n", "\nEOF\n", "*a: ",
 ];
 
 #[rustfmt::skip]
@@ -49,6 +49,8 @@ const SKELETONS: &[&str] = &[
     "Resources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties:\n      QueueName: !If [A, @, @]\n      DelaySeconds: @\n",
     "services:\n  web:\n    image: web\n    restart: @\n    ports:\n      - @\n    environment:\n      A: @\n",
     "? a\n: @\n? - b\n  - @\n: c: @\n  d: @\n? e\nf: @\n? g\n:\n  - @\n",
+    "a: &a @\n*a : @\nb:\n  - *a : @\n    c: {*a : @, d: *a}\n  - ? *a\n    : *a\n",
+    "steps:\n- run: |\n    cat <<EOF\n    a: @\n    EOF\n  b: @\n- run: >\n    echo \"a\n    b\"\nc: |\n  cat <<-'END'\nEND: @\n",
     "- hosts: all\n  become: @\n  tasks:\n    - file:\n        mode: @\n",
 ];
 
@@ -149,11 +151,16 @@ pub(crate) fn fragment(rng: &mut Rng) -> &'static str {
     pick(rng, choices)
 }
 
-/// The text after up to `most` careless edits.
+/// The text after up to `most` careless edits. Some move a line to the margin, as pasting a script does.
 pub(crate) fn damaged(mut text: String, most: usize, rng: &mut Rng) -> String {
     for _ in 0..rng.usize(..=most) {
         let start = text.floor_char_boundary(rng.usize(..=text.len()));
-        text.replace_range(start..text.floor_char_boundary(start + rng.usize(..3)), fragment(rng));
+        if rng.u8(..6) == 0 {
+            let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
+            text.replace_range(line..text.len() - text[line..].trim_start_matches(' ').len(), "");
+        } else {
+            text.replace_range(start..text.floor_char_boundary(start + rng.usize(..3)), fragment(rng));
+        }
     }
     text
 }

@@ -17,6 +17,7 @@ const FINDS: &[&str] = &[
     ": |\r\n  ]\n k",
     ": |\n\n  \n x",
     "|\n \n\t",
+    "? a\n\n ? \n: c:\n\n\n\n  - 0o17\n",
     ": x\n\t i",
     "{\"a\": 1}\n{\n  \"b\": 2\n\u{e6}{\"c\": 0}\n",
     "a: {{ .Values.a }}\u{1}\u{1}\"\": [1]\n",

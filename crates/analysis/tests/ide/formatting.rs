@@ -164,6 +164,12 @@ fn what_cannot_be_formatted_is_refused_with_its_reason() {
 }
 
 #[test]
+fn a_text_that_each_run_would_move_further_is_left_alone() {
+    let text = "\n\n\n? a\n\n ? \n: c:\n\n\n\n  - 0o17\n";
+    assert_eq!(formatted(&Fixture::of_file("app.yaml", text), 4), Err(NotFormatted::Unsupported { line: 11 }));
+}
+
+#[test]
 fn a_deep_file_is_formatted() {
     let nested = |step: usize| (0..40).map(|depth| format!("{}a:\n", " ".repeat(depth * step))).collect::<String>();
     assert_formats(&nested(3), &nested(2));

@@ -3,6 +3,7 @@
 //! `pretty_yaml` lays the text out, and only its white space is taken over: each token keeps its spelling and its line.
 //! So quotes stay, and a comment stays with what it speaks of. `tokens` finds each token in the library's layout,
 //! `spacing` makes the edits, and `proof` refuses them if a reader or a deployment could tell the difference.
+//! They are also refused unless a second run would leave the result alone.
 
 mod habits;
 mod proof;
@@ -15,7 +16,7 @@ use yamlens_check::report::protection;
 use yamlens_consumers::Context;
 use yamlens_model::file::File;
 use yamlens_model::{Edit, fixes};
-use yamlens_syntax::{FaultKind, Kind, Node, Refusal, Source, Style, Tolerated, Unportable};
+use yamlens_syntax::{FaultKind, Kind, Node, Options, Refusal, Source, Style, Tolerated, Unportable};
 
 const MAX_BYTES: usize = 4 << 20;
 const MAX_INDENT: usize = 16;
@@ -75,19 +76,44 @@ pub fn format(file: File<'_>, indent: usize) -> Result<Vec<Edit>, NotFormatted> 
         return Err(unsupported(at));
     }
 
-    let input = library_input(&text, file.source);
-    let mut tokens = tokens::of_text(&input).map_err(unsupported)?;
-    let options = habits::options(&tokens, &text, indent.clamp(1, MAX_INDENT));
-    let layout = pretty_yaml::format_text(&input, &options).map_err(|error| unsupported(error.offset()))?;
-    tokens::find_in_layout(&mut tokens, &input, &layout).map_err(unsupported)?;
-    let edits = spacing::edits(&tokens, &text, &layout);
-
-    if !edits.is_empty() {
-        let formatted = fixes::apply(&text, &edits);
-        proof::check_values(file, &formatted)?;
-        proof::check_deployments(file, &formatted)?;
+    let edits = layout_edits(&text, file.source, indent).map_err(unsupported)?;
+    if edits.is_empty() {
+        return Ok(edits);
     }
+    let formatted = fixes::apply(&text, &edits);
+    let formatted_source = Source::new(&formatted, Options::default());
+    proof::check_values(file, &formatted_source)?;
+    // Where the library misreads a text, each run may move it further.
+    let unsettled = match layout_edits(&formatted, &formatted_source, indent) {
+        Ok(further) => further.first().map(|edit| edit.span.start),
+        Err(offset) => Some(offset),
+    };
+    if let Some(offset) = unsettled {
+        return Err(unsupported(offset_before_edits(offset, &edits)));
+    }
+    proof::check_deployments(file, &formatted)?;
     Ok(edits)
+}
+
+/// The edits that give a text the library's white space, or the offset at which the library cannot be followed.
+fn layout_edits(text: &str, source: &Source, indent: usize) -> Result<Vec<Edit>, usize> {
+    let input = library_input(text, source);
+    let mut tokens = tokens::of_text(&input)?;
+    let options = habits::options(&tokens, text, indent.clamp(1, MAX_INDENT));
+    let layout = pretty_yaml::format_text(&input, &options).map_err(|error| error.offset())?;
+    tokens::find_in_layout(&mut tokens, &input, &layout)?;
+    Ok(spacing::edits(&tokens, text, &layout))
+}
+
+/// Where an offset of the edited text was. One inside an edit goes to the end of what that has replaced.
+fn offset_before_edits(mut offset: usize, edits: &[Edit]) -> usize {
+    for edit in edits {
+        if offset < edit.span.start {
+            break;
+        }
+        offset = edit.span.end + offset.saturating_sub(edit.span.start + edit.text.len());
+    }
+    offset
 }
 
 /// The text with the same offsets, in a form that the library reads rightly. It takes a `---` at the very end for text,

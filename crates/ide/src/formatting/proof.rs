@@ -7,15 +7,15 @@ use yamlens_deploy::rendered::Rendered;
 use yamlens_model::file::File;
 use yamlens_model::usage::Role;
 use yamlens_model::value::Value;
-use yamlens_syntax::{Kind, Node, Options, Source, Style};
+use yamlens_syntax::{Kind, Node, Source, Style};
 use yamlens_workspace::FileId;
 
 use super::{NotFormatted, line_at};
 
 /// A reader goes by a node's place, style, tag and text. If yamlens's own parser finds all of those unchanged, and no new
 /// fault, every reader reads what it read before.
-pub(super) fn check_values(file: File<'_>, formatted: &str) -> Result<(), NotFormatted> {
-    let (old, new) = (file.source, &Source::new(formatted, Options::default()));
+pub(super) fn check_values(file: File<'_>, new: &Source) -> Result<(), NotFormatted> {
+    let old = file.source;
     let changes = |offset: usize| Err(NotFormatted::ChangesValue { line: line_at(file, offset) });
     let mut new_roots = new.roots();
     for root in old.roots() {
