@@ -183,17 +183,20 @@ fn flux_kustomization(name: &str) -> String {
 }
 
 #[test]
-fn fixes_in_two_deployments_do_not_vouch_for_each_other() {
+fn fixes_to_a_name_and_its_reference_do_not_vouch_for_each_other() {
     let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: till}\nspec:\n  containers:\n    - name: till\n      image: till\n      \
                envFrom:\n        - configMapRef:\n            name: 027\n";
-    let project = Project::with(&[
-        ("cluster.yaml", &["settings", "till"].map(flux_kustomization).join("---\n")),
-        ("settings/map.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: 027\n"),
-        ("till/pod.yaml", pod),
-    ]);
-    // Either one alone parts the reference from its target.
-    let summary = &project.run("check --format json").json()["summary"];
-    assert_eq!((&summary["fixable"], &summary["fixable_if_unsafe"]), (&0.into(), &2.into()));
+    for deployments in [&["settings", "till"][..], &["till"]] {
+        let cluster: Vec<String> = deployments.iter().map(|name| flux_kustomization(name)).collect();
+        let project = Project::with(&[
+            ("cluster.yaml", &cluster.join("---\n")),
+            (&format!("{}/map.yaml", deployments[0]), "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: 027\n"),
+            ("till/pod.yaml", pod),
+        ]);
+        // Either one alone parts the reference from its target.
+        let summary = &project.run("check --format json").json()["summary"];
+        assert_eq!([&summary["fixable"], &summary["fixable_if_unsafe"]], [0, 2], "{deployments:?}");
+    }
 }
 
 #[test]

@@ -50,6 +50,53 @@ fn a_fix_that_would_break_another_file_is_left_alone() {
     assert_eq!(project.read("values.yaml"), "tag: 3.0\n");
 }
 
+const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata: {name: till, labels: {LABEL}}\nspec: {containers: [{name: a, image: a}]}\n";
+const DEPLOYMENT: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: till}\nspec:\n  \
+                          selector: {matchLabels: {LABEL}}\n  template:\n    metadata: {labels: {LABEL}}\n    \
+                          spec: {containers: [{name: a, image: a}]}\n";
+const SERVICE: &str =
+    "apiVersion: v1\nkind: Service\nmetadata: {name: till}\nspec: {selector: {LABEL}, ports: [{port: 80}]}\n";
+const POLICY: &str = "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: {name: till}\nspec: {podSelector: {matchLabels: {LABEL}}}\n";
+
+#[test]
+fn a_label_and_its_selector_do_not_vouch_for_each_other() {
+    for objects in [[POD, SERVICE], [POD, POLICY], [DEPLOYMENT, SERVICE], [DEPLOYMENT, ""]] {
+        // kubectl sends the key as `true`, so the selector finds its pods today.
+        let [first, second] = objects.map(|object| object.replace("LABEL", "on: duty"));
+        for [a, b] in [[format!("{first}---\n{second}"), String::new()], [first, second]] {
+            let project = Project::with(&[("a.yaml", &format!("{a}---\n{BROKEN}")), ("b.yaml", &b)]);
+            assert_eq!(project.run("check --format json").json()["summary"]["fixable"], 1, "{a}{b}");
+            project.run("check --fix");
+            assert_eq!((project.read("a.yaml"), project.read("b.yaml")), (format!("{a}---\n{}", mended()), b));
+        }
+    }
+}
+
+#[test]
+fn a_label_that_is_refused_is_quoted_at_both_ends() {
+    let files = |label: &str| [DEPLOYMENT, SERVICE].map(|object| object.replace("LABEL", label));
+    let [deployment, service] = files("version: 1.10");
+    let project = Project::with(&[("a.yaml", &deployment), ("b.yaml", &service)]);
+    assert_eq!(project.run("check --fix").status, Some(0));
+    assert_eq!([project.read("a.yaml"), project.read("b.yaml")], files("version: \"1.10\""));
+}
+
+#[test]
+fn of_two_keys_that_a_reference_needs_one_of_only_one_is_fixed() {
+    let map = |namespace: &str| {
+        format!(
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: flags, namespace: {namespace}}}\ndata: {{on: lit}}\n"
+        )
+    };
+    let env = "image: a, env: [{name: A, valueFrom: {configMapKeyRef: {name: flags, key: \"true\"}}}]";
+    let pod = POD.replace("LABEL", "").replace("image: a", env);
+    let project = Project::with(&[("maps.yaml", &["north", "south"].map(map).join("---\n")), ("pod.yaml", &pod)]);
+    assert_eq!(project.run("check --format json").json()["summary"]["fixable"], 1);
+    project.run("check --fix");
+    assert_eq!(project.read("maps.yaml").matches("{on: lit}").count(), 1);
+}
+
 #[test]
 fn a_diff_writes_nothing() {
     let project = Project::with(&[("a.yaml", BROKEN)]);

@@ -181,6 +181,11 @@ impl Document {
         self.run(|file| yamlens_check::engine::deployed::Deployed::of(file).unsettled_references).0
     }
 
+    /// Whether these findings need [`Self::prove_together`] even if no tool transforms the file.
+    pub fn fixes_may_change_names(&self, findings: &[Finding]) -> bool {
+        self.run(|file| fix::may_change_names(findings, file)).0
+    }
+
     /// Completes [`Proof::SafetyInFile`] for the findings of several documents of one project.
     pub fn prove_together(documents: &mut [(&Self, &mut [Finding])]) {
         let Some(project) = documents.first().map(|(document, _)| document.project.clone()) else { return };

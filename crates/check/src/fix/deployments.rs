@@ -9,7 +9,7 @@ use yamlens_model::{Finding, Fix, Settings};
 use yamlens_workspace::{FileId, Lookup};
 
 use super::differences::{Changes, EarlierTrial, Outcome, Side, compare};
-use super::references::{changes_names, leaves_dangling};
+use super::references::{changes_both_ends, changes_names, leaves_dangling};
 use super::search::edited;
 use crate::engine::deployed::{Target, judged};
 
@@ -162,7 +162,8 @@ impl Trials<'_> {
         }
     }
 
-    /// Those that pass a trial. A batch in which no single fix can be blamed is tried in halves.
+    /// Those that pass a trial. A batch in which no single fix can be blamed is tried in halves, and so is one
+    /// whose fixes may depend on each other.
     fn safe_among(&mut self, mut fixes: Vec<usize>, all: &mut Outcome) -> Vec<usize> {
         while !fixes.is_empty() && self.left > 0 {
             self.left -= 1;
@@ -173,7 +174,7 @@ impl Trials<'_> {
             if fixes.len() < count {
                 continue;
             }
-            if !outcome.is_unexplained {
+            if !outcome.is_unexplained && !outcome.may_depend_on_each_other {
                 return fixes;
             }
             if count == 1 {
@@ -183,7 +184,9 @@ impl Trials<'_> {
                 break;
             }
             let second_half = fixes.split_off(count / 2);
-            return [self.safe_among(fixes, all), self.safe_among(second_half, all)].concat();
+            let (first, second) = (self.safe_among(fixes, all), self.safe_among(second_half, all));
+            let harm_each_other = outcome.is_unexplained && first.len() + second.len() == count;
+            return if harm_each_other { first } else { [first, second].concat() };
         }
         Vec::new()
     }
@@ -204,8 +207,10 @@ impl Trials<'_> {
             let finding_of = |fix: usize| self.all.list[fix].finding;
             outcome = compare(&side(self.lookup), &side(after), earlier_trial(deployment), changes, &finding_of);
         }
-        let is_for_safety = fixes.iter().any(|fix| self.all.list[*fix].fix.safe);
-        outcome.is_unexplained |= is_for_safety && leaves_dangling(self.source, self.lookup, after);
+        if fixes.iter().any(|fix| self.all.list[*fix].fix.safe) {
+            outcome.is_unexplained |= leaves_dangling(self.source, self.lookup, after);
+            outcome.may_depend_on_each_other = fixes.len() > 1 && changes_both_ends(self.source, self.lookup, after);
+        }
         outcome
     }
 }

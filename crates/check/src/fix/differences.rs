@@ -40,13 +40,18 @@ pub(super) struct Outcome {
     pub useless_fixes: FxHashSet<usize>,
     /// Something has changed that cannot be put down to one fix.
     pub is_unexplained: bool,
+    /// Some of the fixes may do no harm only because the others are made too.
+    pub may_depend_on_each_other: bool,
     /// The tool refuses what it built before.
     pub breaks_build: bool,
 }
 
 impl Outcome {
     pub(super) fn is_clean(&self) -> bool {
-        self.unsafe_fixes.is_empty() && self.useless_fixes.is_empty() && !self.is_unexplained
+        self.unsafe_fixes.is_empty()
+            && self.useless_fixes.is_empty()
+            && !self.is_unexplained
+            && !self.may_depend_on_each_other
     }
 }
 

@@ -8,7 +8,7 @@
 //! - `links`: no key is parted from a value that names it;
 //! - [`HOPS`]: the same holds for all that another tool makes of the file;
 //! - `deployments`: and for every deployment that reads it, built again with the fixes;
-//! - `references`: no reference in its clusters loses its target.
+//! - `references`: no reference in its clusters loses its target, whether one end of it is fixed or both.
 
 mod deployments;
 mod differences;
@@ -22,10 +22,10 @@ mod values;
 use yamlens_consumers::Context;
 use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_deploy::helm;
-use yamlens_model::Finding;
 use yamlens_model::file::File;
 use yamlens_model::finding::Protection;
 use yamlens_model::trial::{Objections, Trial};
+use yamlens_model::{Finding, FixKind};
 use yamlens_workspace::FileId;
 
 use crate::engine;
@@ -69,15 +69,39 @@ pub fn findings(file: File<'_>, proof: Proof, wanted: &dyn Fn(&Finding) -> bool)
         links::join(&mut findings, &all, file);
         let proves_safety = proof != Proof::Cure && !engine::has_broken_setup(file) && !has_unseen_owner(&all, file);
         search::prove(&mut findings, proves_safety, file);
-        if let Some(path) = file.path.filter(|_| proof != Proof::SafetyInFile && file.usage().is_in_cluster()) {
-            let (text, settings) = (file.source.rope(), file.settings);
-            let proposal = Proposal { file: FileId::new(path), text, settings, findings: &mut findings };
-            prove_in_deployments(&mut [proposal], file.lookup);
+        if proof != Proof::SafetyInFile && file.usage().is_in_cluster() {
+            prove_in_own_deployments(&mut findings, file);
         }
     } else {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
     findings
+}
+
+/// Whether a safe fix could change a name in a cluster. Quotes around a value cannot, since names go by its spelling.
+pub fn may_change_names(findings: &[Finding], file: File<'_>) -> bool {
+    let may_change_name = |finding: &Finding| {
+        let is_at_key = || file.source.leaf_at(finding.span.start).is_some_and(|leaf| leaf.is_key());
+        finding.fixes.iter().any(|fix| fix.safe && (fix.kind != FixKind::Quote || is_at_key()))
+    };
+    findings.iter().any(may_change_name) && file.usage().is_in_cluster()
+}
+
+/// A fix may have passed a trial only along with one that a later trial drops. So those that are left are tried again,
+/// until they pass all trials as they are.
+fn prove_in_own_deployments(findings: &mut [Finding], file: File<'_>) {
+    let Some(id) = file.path.map(FileId::new) else { return };
+    let count_safe = |findings: &[Finding]| findings.iter().flat_map(|it| &it.fixes).filter(|fix| fix.safe).count();
+    loop {
+        let tried = count_safe(findings);
+        let proposal = Proposal { file: id, text: file.source.rope(), settings: file.settings, findings };
+        prove_in_deployments(&mut [proposal], file.lookup);
+        let left = count_safe(findings);
+        if left == tried || left == 0 {
+            return;
+        }
+        search::prove(findings, true, file);
+    }
 }
 
 /// Whether a generator or a package manager would undo a fix, or a test may rest on the text as it is.

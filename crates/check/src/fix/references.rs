@@ -17,16 +17,28 @@ pub(super) fn leaves_dangling(source: &Source, before: &Lookup<'_>, after: &Look
 
 /// Whether the fixes change a name that `source` gives or refers to.
 pub(super) fn changes_names(source: &Source, before: &Lookup<'_>, after: &Lookup<'_>) -> bool {
-    names_in(&references::contents(source, before)) != names_in(&references::contents(source, after))
+    let (old, new) = (references::contents(source, before), references::contents(source, after));
+    names_given(&old) != names_given(&new) || names_wanted(&old) != names_wanted(&new)
 }
 
-fn names_in(contents: &Contents) -> Vec<Name> {
+/// Whether they change one of each. A reference may then keep its target only as long as all the fixes are made.
+pub(super) fn changes_both_ends(source: &Source, before: &Lookup<'_>, after: &Lookup<'_>) -> bool {
+    let (old, new) = (references::contents(source, before), references::contents(source, after));
+    names_given(&old) != names_given(&new) && names_wanted(&old) != names_wanted(&new)
+}
+
+fn names_given(contents: &Contents) -> Vec<Name> {
     let mut names = Vec::new();
     for target in &contents.targets {
         names.extend([Name::parse(target.kind.name), target.namespace.clone(), target.name.name.clone()]);
         names.extend(target.labels.iter().flatten().flat_map(|(key, value)| [Name::parse(key), value.name.clone()]));
         names.extend(target.members.all.iter().map(|member| member.name.name.clone()));
     }
+    names
+}
+
+fn names_wanted(contents: &Contents) -> Vec<Name> {
+    let mut names = Vec::new();
     for reference in &contents.references {
         names.extend([Name::parse(reference.kind.name), reference.namespace.clone()]);
         match &reference.wanted {

@@ -64,8 +64,17 @@ fn check(scalar: &Scalar<'_>) -> Option<Finding> {
             (severity, format!(", so it becomes {}", code(&key)))
         }
     };
-    let quote = scalar.quote(context.profile().keys != Keys::Unknown);
+    // Whatever selects by a label that is accepted today goes by the changed key, and need not be in any file.
+    let may_be_selected = severity < Severity::Error && is_label(scalar.node);
+    let quote = scalar.quote(context.profile().keys != Keys::Unknown && !may_be_selected);
     Some(scalar.report(&RULE, severity, reading + &consequence).with_fixes(quote))
+}
+
+/// Whether a key stands under a field such as `labels`, `matchLabels` or `nodeSelector`.
+fn is_label(key: Node<'_>) -> bool {
+    let Some(field) = key.parent().and_then(|mapping| mapping.as_child()?.key) else { return false };
+    let name = field.text().to_lowercase();
+    name.ends_with("labels") || name.ends_with("selector")
 }
 
 /// Whether a key that is read as `value` was meant as text.

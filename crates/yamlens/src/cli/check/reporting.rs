@@ -100,7 +100,9 @@ impl Run<'_> {
             // An editor shows those marks, and so does a run without their templates.
             findings.extend(marks_told_elsewhere);
             checked.new_entries = Some(self.baseline_entries(findings, &document));
-        } else if !checked.deployments.is_empty() && findings.iter().any(|finding| !finding.fixes.is_empty()) {
+        } else if findings.iter().any(|finding| !finding.fixes.is_empty())
+            && (!checked.deployments.is_empty() || document.fixes_may_change_names(&findings))
+        {
             checked.unproved = Some(Unproved { document, file, findings });
         } else {
             checked.reports = self.reports(findings, &document, &file, path);
