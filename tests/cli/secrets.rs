@@ -108,6 +108,35 @@ fn a_value_that_only_names_a_secret_is_shown() {
 }
 
 #[test]
+fn a_name_is_shown_though_a_secret_is_the_same_word() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: a\n    env:\n    \
+               - {name: A, valueFrom: {secretKeyRef: {name: till, key: usre}}}\n    - {name: PASSWORD, value: ledger}\n    \
+               - {valueFrom: {configMapKeyRef: {name: ledgre, key: a}}, name: B}\n";
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ledger}\ndata: {a: b}\n";
+    let secret = format!("{SECRET}stringData:\n  user: till\n  pin: HUSH\n");
+    let text = printed(&[("pod.yaml", pod), ("map.yaml", map), ("secret.yaml", &secret)]);
+    assert!(text.contains("the Secret `till` has no key `usre`; did you mean `user`?"), "{text}");
+    assert!(text.contains("no ConfigMap `ledgre`; did you mean `ledger`?"), "{text}");
+}
+
+#[test]
+fn a_repeated_key_does_not_show_a_value_that_is_a_name_too() {
+    let text = printed(&[("a.yaml", &format!("{SECRET}stringData:\n  user: till\n  user: HUSH\n"))]);
+    assert!(text.contains("duplicate-key") && !text.contains("`till`"), "{text}");
+}
+
+#[test]
+fn a_command_loses_only_the_secret_that_it_passes() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: a\n    \
+               args: [--password, 4815, --token, \"a HUSH\", see the --password option]\n    command:\n    - sh\n    - -c\n    \
+               - >\n      echo start\n      mysql --password \"b HUSH\" --host db\n      echo done\n";
+    let text = printed(&[("pod.yaml", pod)]);
+    assert!(text.contains("[--password, ****, --token, \"* ****\", see the --password option]"), "{text}");
+    assert!(text.contains("after `--password`, kubectl reads `***`"), "{text}");
+    assert!(text.contains("]: `>` joins these lines, so `echo done` becomes"), "{text}");
+}
+
+#[test]
 fn a_flux_variable_is_hidden_on_its_way_into_or_out_of_a_secret() {
     let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec:\n  \
                 interval: 1m\n  prune: true\n  path: ./app\n  sourceRef: {kind: GitRepository, name: flux-system}\n  \

@@ -94,6 +94,20 @@ impl Secrets {
         self.secrets[first..].iter().take_while(move |secret| secret.span.start < end)
     }
 
+    /// A span with the rest of its last line, unless it ends an entry in brackets.
+    fn with_rest_of_entry(&self, span: &Span) -> Span {
+        if self.text.get_byte(span.end).is_some_and(|next| b",}]".contains(&next)) {
+            return span.clone();
+        }
+        span.start..self.end_of_lines(span.end, 1)
+    }
+
+    /// Where `count` lines end, the first of which has an offset.
+    fn end_of_lines(&self, offset: usize, count: usize) -> usize {
+        let first = self.text.byte_to_line(offset.min(self.text.len_bytes()));
+        self.text.line_to_byte((first + count).min(self.text.len_lines()))
+    }
+
     fn slice(&self, span: &Span) -> String {
         self.text.get_byte_slice(span.clone()).map(String::from).unwrap_or_default()
     }

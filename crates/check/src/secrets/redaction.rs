@@ -2,7 +2,7 @@
 
 use yamlens_model::credentials::{HIDDEN, without_url_credentials};
 use yamlens_model::wording::code;
-use yamlens_model::{Edit, Finding, Fingerprint, Fix, Span};
+use yamlens_model::{Edit, Finding, Fingerprint, Fix, RelatedKind, Span};
 
 use super::{Secrets, words};
 
@@ -20,8 +20,10 @@ pub struct Redaction<'a> {
     own: &'a Secrets,
     /// The finding's own place and the related ones.
     places: Vec<(&'a Secrets, &'a Span)>,
-    /// The secrets on the lines of those places.
+    /// The secrets at those places, and on the rest of their lines.
     nearby: Vec<String>,
+    /// The places whose masked text a message may quote. The finding's own goes on through the next line.
+    quotable: Vec<(&'a Secrets, Span)>,
     /// The finding is about a secret. Its message may then have that in any form, such as the number that it is read
     /// as, so only what is known to be harmless stays.
     is_strict: bool,
@@ -33,13 +35,20 @@ impl<'a> Redaction<'a> {
         let mut places = vec![(own, &finding.span)];
         places.extend(related.iter().copied().zip(finding.related.iter().map(|related| &related.span)));
         let mut nearby = Vec::new();
-        for (file, span) in &places {
-            let last_line = file.text.byte_to_line(span.end.min(file.text.len_bytes()));
-            let to_line_end = span.start..file.text.line_to_byte(last_line + 1);
-            nearby.extend(file.at(&to_line_end).take(MAX_COMPARED).map(|secret| file.slice(&secret.span)));
+        let kinds = std::iter::once(None).chain(finding.related.iter().map(|related| Some(&related.kind)));
+        for ((file, span), kind) in places.iter().zip(kinds) {
+            let reach = if kind.is_some_and(is_only_named) { (*span).clone() } else { file.with_rest_of_entry(span) };
+            nearby.extend(file.at(&reach).take(MAX_COMPARED).map(|secret| file.slice(&secret.span)));
         }
         let is_at_secret = finding.is_secret || places.iter().any(|(file, span)| file.touches(span));
-        let mut redaction = Self { own, places, nearby, is_strict: is_at_secret };
+        let mut quotable = Vec::new();
+        if !finding.is_secret {
+            quotable.push((own, finding.span.start..own.end_of_lines(finding.span.end, 2)));
+        }
+        if !is_at_secret {
+            quotable.extend(places[1..].iter().map(|(file, span)| (*file, (*span).clone())));
+        }
+        let mut redaction = Self { own, places, nearby, quotable, is_strict: is_at_secret };
         redaction.is_strict |= parts(&finding.message()).iter().any(|part| redaction.quotes_secret(part));
         redaction
     }
@@ -47,11 +56,14 @@ impl<'a> Redaction<'a> {
     /// The finding's own message. If the key of a hidden value is not in it, it is added.
     pub fn message(&self, message: &str) -> String {
         let redacted = self.text(message);
-        let key = self.own.at(self.places[0].1).next().map(|secret| self.own.slice(&secret.key));
-        match key {
-            Some(key) if redacted != message && !redacted.contains(&key) => format!("under {}, {redacted}", code(&key)),
-            _ => redacted,
+        // A finding that begins before the key is about more than its value.
+        let span = self.places[0].1;
+        let secret = self.own.at(span).next().filter(|secret| secret.key.start <= span.start);
+        let key = secret.map(|secret| self.own.slice(&secret.key)).unwrap_or_default();
+        if redacted == message || redacted.contains(&key) {
+            return redacted;
         }
+        format!("{} {}, {redacted}", if key.starts_with("--") { "after" } else { "under" }, code(&key))
     }
 
     /// A fix's title, or the message of a related place.
@@ -62,13 +74,7 @@ impl<'a> Redaction<'a> {
             Part::Prose(prose) => prose.into(),
             Part::Code { written, text } => {
                 let is_shown = if self.is_strict { self.is_harmless(text) } else { !self.quotes_secret(part) };
-                // A URL that is not the secret itself only loses its credentials.
-                let public_url = without_url_credentials(text);
-                match is_shown {
-                    true => written.into(),
-                    false if public_url != text && !self.shows_secret(&public_url) => code(&public_url),
-                    false => code(HIDDEN),
-                }
+                if is_shown { written.into() } else { code(&self.public_part(text)) }
             }
         };
         without_url_credentials(&parts(text).iter().map(redact).collect::<String>())
@@ -100,10 +106,35 @@ impl<'a> Redaction<'a> {
         if self.own.touches(self.places[0].1) { fingerprint.without_hash() } else { fingerprint }
     }
 
+    /// What is left of a quotation that cannot be shown as it is.
+    fn public_part(&self, text: &str) -> String {
+        // A URL that is not the secret itself only loses its credentials.
+        let public_url = without_url_credentials(text);
+        if public_url != text && !self.shows_secret(&public_url) {
+            return public_url;
+        }
+        self.as_masked(text).unwrap_or_else(|| HIDDEN.into())
+    }
+
+    /// A quotation of the text at one of the places, as the masked file has it. That shows no more than its line does.
+    fn as_masked(&self, text: &str) -> Option<String> {
+        let quoted = text.trim_end_matches('…');
+        if is_value(quoted) || self.nearby.iter().any(|secret| secret.contains(quoted)) {
+            return None;
+        }
+        self.quotable.iter().find_map(|(file, span)| {
+            let start = file.text.byte_to_char(span.start + file.slice(span).find(quoted)?);
+            let masked = file.masked.get_slice(start..start + quoted.chars().count())?;
+            Some(format!("{masked}{}", &text[quoted.len()..]))
+        })
+    }
+
     fn quotes_secret(&self, part: &Part<'_>) -> bool {
         let Part::Code { text, .. } = part else { return false };
         let is_whole = |secret: &String| secret.trim_matches(['"', '\'']) == text.trim_matches(['"', '\'']);
-        self.shows_secret(text) || self.nearby.iter().any(is_whole)
+        // A name may be the same word as a secret elsewhere. To hide the name would give that away.
+        let is_written_openly = || self.as_masked(text).is_some_and(|masked| masked == *text);
+        self.nearby.iter().any(is_whole) || (self.shows_secret(text) && !is_written_openly())
     }
 
     fn shows_secret(&self, text: &str) -> bool {
@@ -118,12 +149,11 @@ impl<'a> Redaction<'a> {
         if words(text).next().is_none() {
             return text.chars().count() <= MAX_PUNCTUATION;
         }
-        let is_value = yamlens_readers::Reader::Yaml12.read(text) != yamlens_readers::Value::Str;
         let is_known = |word: &str| {
             ADVICE_WORDS.split(' ').any(|advice| advice == word)
                 || self.places.iter().any(|(file, _)| file.names.contains(word))
         };
-        !is_value && words(text).all(is_known) && !self.shows_secret(text)
+        !is_value(text) && words(text).all(is_known) && !self.shows_secret(text)
     }
 
     /// "the number 8" becomes "a number".
@@ -147,6 +177,16 @@ impl<'a> Redaction<'a> {
         }
         kept.join(" ")
     }
+}
+
+/// Whether a message has only the name at such a place, and never the value that follows it.
+fn is_only_named(kind: &RelatedKind) -> bool {
+    matches!(kind, RelatedKind::Target | RelatedKind::LikelyTarget | RelatedKind::Reference)
+}
+
+/// Whether a quotation may be the number or the boolean that a secret is read as.
+fn is_value(text: &str) -> bool {
+    yamlens_readers::Reader::Yaml12.read(text) != yamlens_readers::Value::Str
 }
 
 fn is_reading(word: &str) -> bool {

@@ -14,6 +14,9 @@ const PUBLIC_FIELDS: [&str; 7] = ["apiVersion", "kind", "metadata", "type", "imm
 const NAME_KEYS: [&str; 4] = ["name", "key", "path", "ParameterKey"];
 const VALUE_KEYS: [&str; 4] = ["value", "ParameterValue", "default", "Default"];
 
+/// As in "the --password option", which passes nothing.
+const WORDS_FOR_OPTION: [&str; 4] = ["option", "flag", "argument", "parameter"];
+
 /// How a Secret shows in a double-quoted string.
 const ESCAPED_SECRETS: [&str; 3] = ["\\\"Secret\\\"", "kind: Secret\\n", "stringData:\\n"];
 
@@ -207,11 +210,24 @@ impl<'a> Search<'a> {
             let next = after_name.trim_start_matches(is_between);
             let value = next.strip_prefix("- ").unwrap_or(next).trim_start_matches(is_between);
             let word = value.split(char::is_whitespace).next().unwrap_or_default();
-            if !word.starts_with('-') && !word.ends_with(':') {
+            let is_spoken_of = self.text[..at].ends_with("the ")
+                && WORDS_FOR_OPTION.contains(&word.trim_end_matches(|c: char| c.is_ascii_punctuation()));
+            if !word.starts_with('-') && !word.ends_with(':') && !is_spoken_of {
                 let start = self.text.len() - value.len();
-                self.add(start..start + word.len(), name);
+                self.add(self.argument_at(start..start + word.len(), name.end), name);
             }
         }
+    }
+
+    /// The whole argument that begins with a word: with its quotes and all between them, and without a list's comma.
+    fn argument_at(&self, word: Span, option_end: usize) -> Span {
+        let gap = &self.text[option_end..word.start];
+        let (start, mut end) = (word.start - usize::from(gap.ends_with(['"', '\''])), word.end);
+        if gap.contains(',') && self.text[word].ends_with(',') {
+            end -= 1;
+        }
+        let line = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        start..end.max(start + quoted_length(line.as_bytes()).unwrap_or(0))
     }
 
     fn add(&mut self, span: Span, key: Span) {
