@@ -1,5 +1,6 @@
 //! A template is parsed with all its branches one after the other, so a line after an `else` can seem to stand under
-//! a key, or in a `kind`, that only the branch before has. Such a finding has to hold with one branch at a time too.
+//! a key, or in a `kind`, that only the branch before has. Such a finding has to hold with one branch at a time too,
+//! and it names a field that one of those branches leads to.
 
 use rustc_hash::FxHashMap;
 use yamlens_consumers::Context;
@@ -23,19 +24,25 @@ pub(super) fn drop_misplaced(findings: &mut Vec<Finding>, file: File<'_>) {
     let conditions = alternatives(&text);
     let mut variants: FxHashMap<Vec<usize>, Variant> = FxHashMap::default();
     let mut budget = MAX_BYTES;
-    findings.retain(|finding| {
+    findings.retain_mut(|finding| {
         if !is_typed(finding) || conditions.is_empty() || budget < text.len() {
             return true;
         }
         budget = budget.saturating_sub(conditions.len());
-        [Elsewhere::FirstBranch, Elsewhere::LastBranch].into_iter().all(|elsewhere| {
+        let [Some(first), Some(last)] = [Elsewhere::FirstBranch, Elsewhere::LastBranch].map(|elsewhere| {
             let choices = conditions.iter().map(|branches| choose(branches, finding, elsewhere)).collect();
             let variant = variants.entry(choices).or_insert_with_key(|choices| {
                 budget = budget.saturating_sub(text.len());
                 Variant::new(&text, &conditions, choices)
             });
-            variant.has(finding, file)
-        })
+            variant.counterpart(finding, file)
+        }) else {
+            return false;
+        };
+        if first.rule == finding.rule && !first.has_same_claim(finding) && !last.has_same_claim(finding) {
+            finding.statement = first.statement;
+        }
+        true
     });
 }
 
@@ -69,16 +76,17 @@ impl Variant {
         Self { part: TemplatePart::without(text, left_out), found: FxHashMap::default() }
     }
 
-    fn has(&mut self, finding: &Finding, template: File<'_>) -> bool {
+    /// The finding at the same place in this variant, if it is no less severe.
+    fn counterpart(&mut self, finding: &Finding, template: File<'_>) -> Option<Finding> {
         let (file, map) = (self.part.file(template), &self.part.map);
         let Some(index) = map.to_excerpt(finding.span.start).and_then(|offset| file.source.segment_at(offset)) else {
-            return true;
+            return Some(finding.clone());
         };
         let found = self.found.entry(index).or_insert_with(|| {
             let context = Context::around(file, index);
             let findings = Visitor::new(file, &context).check(file.source.segment(index)).findings;
             findings.into_iter().map(|found| found.moved(|offset| map.to_original(offset))).collect()
         });
-        found.iter().any(|other| other.span == finding.span && other.severity() >= finding.severity())
+        found.iter().find(|other| other.span == finding.span && other.severity() >= finding.severity()).cloned()
     }
 }

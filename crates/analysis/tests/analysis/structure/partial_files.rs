@@ -106,6 +106,26 @@ fn a_line_whose_parent_depends_on_the_template_is_not_judged() {
 }
 
 #[test]
+fn a_line_after_an_else_is_named_by_the_key_that_its_own_branch_has() {
+    check(
+        "
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: shop
+          labels:
+          {% if noted %}
+            a: b
+          annotations:
+          {% else %}
+            tills: 2
+                   ^ error type-mismatch: `metadata.labels.tills`
+          {% endif %}
+    ",
+    );
+}
+
+#[test]
 fn a_template_that_chooses_its_version_may_have_the_fields_of_any() {
     check(
         "
