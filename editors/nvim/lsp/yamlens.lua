@@ -27,19 +27,21 @@ local mixed = {
   "template",
   "terraform",
   "terraform-template",
+  "text",
   "tf",
 }
 
 local template_endings = { "erb", "gotmpl", "j2", "tftpl", "tmpl" }
 
----Whether a file is a template of YAML, a chart's helpers or Terraform code.
+---Whether a file is a template of YAML, a chart's helpers or notes, or Terraform code.
 ---@param path string
 ---@return boolean
 local function has_served_name(path)
   local name = vim.fs.basename(path)
-  local is_helpers = name:match("^_.*%.tpl$") ~= nil and vim.fs.root(path, "Chart.yaml") ~= nil
+  local is_notes = name == "NOTES.txt" and path:find("/templates/", 1, true) ~= nil
+  local is_of_chart = (is_notes or name:match("^_.*%.tpl$") ~= nil) and vim.fs.root(path, "Chart.yaml") ~= nil
   local is_terraform = name:match("%.tf$") ~= nil or name:match("%.tofu$") ~= nil
-  return is_helpers or is_terraform or vim.list_contains(template_endings, name:match("%.ya?ml%.(%w+)$"))
+  return is_of_chart or is_terraform or vim.list_contains(template_endings, name:match("%.ya?ml%.(%w+)$"))
 end
 
 ---@type vim.lsp.Config
@@ -79,20 +81,26 @@ return {
   -- This only decides whether to attach. `root_markers` still picks the root.
   root_dir = function(buffer, attach)
     local name = vim.api.nvim_buf_get_name(buffer)
+    local function attach_if_served(path)
+      if not vim.list_contains(mixed, vim.bo[buffer].filetype) or has_served_name(path) then
+        attach()
+      end
+    end
     if name == "" then
       -- Neovim cannot lead diagnostics or edits back to a buffer until it has a name.
       vim.api.nvim_create_autocmd({ "BufFilePost", "BufWritePost" }, {
         buffer = buffer,
         desc = "Start yamlens once the buffer has a name",
         callback = function()
-          if vim.api.nvim_buf_get_name(buffer) ~= "" then
-            attach()
+          local given = vim.api.nvim_buf_get_name(buffer)
+          if given ~= "" then
+            attach_if_served(given)
             return true
           end
         end,
       })
-    elseif not vim.list_contains(mixed, vim.bo[buffer].filetype) or has_served_name(name) then
-      attach()
+    else
+      attach_if_served(name)
     end
   end,
 }

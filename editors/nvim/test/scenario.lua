@@ -221,6 +221,15 @@ step("kustomizations, templates and Terraform code are served by their names", f
   end
 end)
 
+step("a chart's notes are served, and other text is not", function()
+  open("chart/Chart.yaml", { "apiVersion: v2", "name: shop", "version: 1.0.0" })
+  open("chart/NOTES.txt", {})
+  local other = vim.api.nvim_get_current_buf()
+  open("chart/templates/NOTES.txt", { "{{ end }}" })
+  eventually({ "ERROR {{ end }}" }, marks)
+  assert(#vim.lsp.get_clients({ bufnr = other }) == 0, "a text outside the templates is served")
+end)
+
 step(":checkhealth names the program and each buffer's consumer, or what to do", function()
   assert_health("OK yamlens ", "fix-all.yaml: Kubernetes · kubectl")
   vim.lsp.config("yamlens", { cmd = { "no-such-yamlens", "server" } })
