@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use yamlens_model::file::File;
+use yamlens_model::scripts::has_name;
 use yamlens_workspace::{Lookup, Query};
 
 /// By a script's ending, the commands that can add a field. `sed` and `envsubst` only fill in what is there.
@@ -12,9 +13,7 @@ const EDITORS: [(&str, &[&str]); 2] =
 /// Whether a script beside the file names it, and runs one of those commands.
 pub(super) fn is_completed_by_script(file: File<'_>) -> bool {
     let Some(folder) = file.folder() else { return false };
-    let is_part_of_name = |c: char| c.is_alphanumeric() || matches!(c, '.' | '-' | '_');
-    let names_file = |script: &String| script.split(|c| !is_part_of_name(c)).any(|word| word == file.name());
-    file.lookup.get(&EditingScripts(folder.into())).iter().any(names_file)
+    file.lookup.get(&EditingScripts(folder.into())).iter().any(|script| has_name(script, file.name()))
 }
 
 /// The text of each script in a folder that runs one of the [`EDITORS`].

@@ -22,6 +22,11 @@ pub trait Tool: Sync {
         false
     }
 
+    /// Whether one cluster often gets its deployments from several roots, each applied by hand.
+    fn may_have_several_roots(&self) -> bool {
+        false
+    }
+
     /// The Helm releases that it installs. Their files need not be among its [inputs](Self::inputs).
     fn releases(&self, _declared: &Declared<'_>) -> Vec<Release> {
         Vec::new()

@@ -24,7 +24,7 @@ mod template;
 mod time_zone;
 
 pub use language::{Language, Mistake, Notation};
-pub use promql::dropped_labels;
+pub use promql::{dropped_labels, may_be_metricsql};
 pub use template::printed_labels;
 
 /// A range of bytes.

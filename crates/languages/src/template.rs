@@ -74,7 +74,7 @@ const EXTERNAL_SECRETS: Program = Program {
 
 impl Program {
     fn check(&self, text: &str) -> Checked {
-        if !text.contains("{{") || is_rendered_first(text) {
+        if !text.contains("{{") || is_rendered_first(text) || is_for_grafana(text) {
             return Ok(());
         }
         // Flux and `envsubst` make one dollar of two.
@@ -131,6 +131,11 @@ pub fn printed_labels(text: &str) -> Vec<(&str, Span)> {
     }
     let labels = actions().filter_map(|action| Some((action.strip_prefix("$labels.")?, span_of(text, action))));
     labels.filter(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_')).collect()
+}
+
+/// Grafana imports rule files, and has variables and functions of its own. Prometheus's `$value` has no fields.
+fn is_for_grafana(text: &str) -> bool {
+    text.contains("$values.")
 }
 
 /// Whether Helm, Jinja or a substitution changes the actions before the program gets them.

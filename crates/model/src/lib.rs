@@ -20,6 +20,7 @@ pub mod precedence;
 pub mod quoting;
 pub mod repeated_keys;
 pub mod scalar_text;
+pub mod scripts;
 pub mod settings;
 pub mod source_map;
 pub mod trial;

@@ -1,6 +1,6 @@
 //! What working GitOps repositories have in them, each beside the mistake that it looks like.
 
-use crate::common::Fixture;
+use crate::common::{Fixture, check};
 
 /// The severity and rule of each finding in the first file.
 fn findings(files: &[(&str, &str)]) -> Vec<String> {
@@ -278,4 +278,241 @@ fn a_line_that_has_slipped_out_of_a_block_is_one_mistake() {
     assert_eq!(findings(&[("a.yaml", &script)]), ["error syntax-error"]);
     let with_another = format!("{script}\nnext:\n  when: a: b");
     assert_eq!(findings(&[("a.yaml", &with_another)]), ["error syntax-error"; 2]);
+}
+
+#[test]
+fn a_list_that_has_slipped_out_of_a_block_is_one_mistake() {
+    let job = "job:\n  steps:\n    - run: |\n        note \"Done\n\nChanges:\n- one\n- two\" \\\n          --last\n\n    \
+               - name: next\n      run: exit";
+    let errors = |text: &str| severities("syntax-error", &[("a.yaml", text)]);
+    assert_eq!(errors(job), ["error"]);
+    assert_eq!(errors(&format!("{job}\n---\nwhen: a: b")), ["error"; 2]);
+}
+
+#[test]
+fn an_alias_takes_no_tag() {
+    check("name: &name till\nkey: !KeyOf *name\n            ^^^^^ error syntax-error: an alias cannot have a tag");
+}
+
+#[test]
+fn another_repository_is_told_from_the_one_that_the_operator_syncs() {
+    let with = |url: &str| {
+        let source = format!(
+            "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {{name: fleet}}\n\
+             spec: {{interval: 1h, url: '{url}'}}"
+        );
+        findings(&[
+            ("apps/values.yaml", "replicas: 2"),
+            ("flux/apps.yaml", &flux("apps", "./apps", "")),
+            ("flux/source.yaml", &source),
+            ("boot/values.yaml", "instance:\n  sync: {url: 'https://git.example/team/home', path: flux}"),
+        ])
+    };
+    assert_eq!(with("ssh://git@mirror.example/team/home.git"), ["error build-failure"]);
+    assert_eq!(with("https://git.example/team/private"), NONE);
+}
+
+#[test]
+fn a_retired_deployment_has_no_say_in_a_file_that_is_still_in_use() {
+    let with = |folder: &str| {
+        let settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\ndata:\n  host: web.${DOMAIN}";
+        let current = flux("web", "./apps/web", "  postBuild: {substitute: {DOMAIN: example}}");
+        let earlier = flux("web", "./apps/web", "  postBuild: {substitute: {ZONE: north}}");
+        let path = format!("{folder}/web.yaml");
+        findings(&[("apps/web/a.yaml", settings), ("north/web.yaml", &current), (&path, &earlier)])
+    };
+    assert_eq!(with("south"), ["warning changed-by-flux"]);
+    assert_eq!(with(".archive"), NONE);
+}
+
+#[test]
+fn a_cluster_that_another_has_commented_out_is_retired() {
+    let with = |entry: &str| {
+        findings(&[
+            ("private/till/a.yaml", WRONG),
+            ("private/apps/till.yaml", &flux("till", "./private/till", "")),
+            ("fleet/private.yaml", &flux("private", "./private/apps", "")),
+            ("fleet/shop.yaml", &flux("shop", "./shop", "")),
+            ("fleet/kustomization.yaml", &format!("resources:\n- shop.yaml\n{entry}")),
+            ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
+            ("cluster/root.yaml", &flux("root", "./fleet", "")),
+        ])
+    };
+    assert_eq!(with("- private.yaml"), ["error type-mismatch"]);
+    assert_eq!(with("# - private.yaml"), ["hint type-mismatch"]);
+}
+
+#[test]
+fn an_object_may_only_put_labels_on_one_that_is_there() {
+    let claim = |more: &str| format!("apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {{name: data{more}}}");
+    assert_eq!(beside_cluster(("apps/a.yaml", &claim(", labels: {backup: never}")), "apps"), NONE);
+    assert_eq!(beside_cluster(("apps/a.yaml", &claim("")), "apps"), ["error missing-field"]);
+}
+
+/// The findings of a file that Flux fills in.
+fn filled_in(text: &str) -> Vec<String> {
+    findings(&[("apps/a.yaml", text), ("cluster/a.yaml", &flux("a", "./apps", "  postBuild: {substitute: {A: b}}"))])
+}
+
+#[test]
+fn a_variable_that_only_people_read_is_a_hint() {
+    let script = |line: &str| {
+        filled_in(&format!(
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  a.sh: |\n    set -e\n    {line}"
+        ))
+    };
+    assert_eq!(script("echo ${WHO}"), ["warning changed-by-flux"]);
+    assert_eq!(script("# echo ${WHO}"), ["hint changed-by-flux"]);
+    let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+        metadata: {name: tills.shop.example}\nspec:\n  group: shop.example\n  scope: Cluster\n  \
+        names: {kind: Till, plural: tills}\n  versions:\n    - name: v1\n      served: true\n      storage: true\n      \
+        schema:\n        openAPIV3Schema:\n          type: object\n          description: Write ${WHO} for a name.";
+    assert_eq!(filled_in(definition), ["hint changed-by-flux"]);
+}
+
+#[test]
+fn victoria_metrics_and_grafana_take_rules_that_prometheus_refuses() {
+    let with = |rule: &str, other: &str| {
+        let rules = format!("groups:\n  - name: a\n    rules:\n      - alert: A\n        {rule}");
+        findings(&[("rules.yaml", &rules), ("alert.yaml", other)])
+    };
+    let operator = "apiVersion: operator.victoriametrics.com/v1beta1\nkind: VMAlert\nmetadata: {name: a}";
+    assert_eq!(with("expr: rate(sum(errors)[5m]) > 0", "a: b"), ["warning unusable-value"]);
+    assert_eq!(with("expr: rate(sum(errors)[5m]) > 0", operator), NONE);
+    assert_eq!(with("expr: rate(errors[5m] > 0", operator), ["warning unusable-value"]);
+    let printing = |variable: &str| with(&format!("expr: up\n        labels: {{a: '{{{{ {variable} }}}}'}}"), "a: b");
+    assert_eq!(printing("$values.A.Value"), NONE);
+    assert_eq!(printing("$values"), ["warning unusable-value"]);
+}
+
+#[test]
+fn an_entry_of_images_is_idle_where_the_container_already_has_its_result() {
+    let with = |tag: &str| {
+        let pod = format!(
+            "apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec: {{containers: [{{name: a, image: 'new/till:{tag}'}}]}}"
+        );
+        let kustomization = "resources: [pod.yaml]\nimages: [{name: old/till, newName: new/till, newTag: v2}]";
+        findings(&[("kustomization.yaml", kustomization), ("pod.yaml", &pod)])
+    };
+    assert_eq!(with("v1"), ["warning unmatched-image"]);
+    assert_eq!(with("v2"), NONE);
+}
+
+#[test]
+fn an_old_release_has_its_patches_as_objects() {
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2beta1\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  \
+        interval: 1h\n  chart: {spec: {chart: a, sourceRef: {kind: HelmRepository, name: a}}}\n  postRenderers:\n    \
+        - kustomize:\n        patchesStrategicMerge:\n          - {apiVersion: v1, kind: Service, metadata: {name: a}}";
+    assert!(!findings(&[("a.yaml", release)]).contains(&"error build-failure".to_owned()));
+}
+
+#[test]
+fn a_feature_of_a_node_may_be_matched_by_its_name_alone() {
+    let rule = "apiVersion: nfd.k8s-sigs.io/v1alpha1\nkind: NodeFeatureRule\nmetadata: {name: a}\nspec:\n  rules:\n    \
+        - {name: a, matchFeatures: [{feature: kernel.loadedmodule, matchName: {op: Exists}}]}";
+    assert_eq!(findings(&[("a.yaml", rule)]), NONE);
+}
+
+/// The severities of one rule's findings in the first file.
+fn severities(rule: &str, files: &[(&str, &str)]) -> Vec<String> {
+    findings(files).iter().filter_map(|finding| Some(finding.strip_suffix(rule)?.trim().to_owned())).collect()
+}
+
+fn pod(name: &str, container: &str) -> String {
+    format!(
+        "apiVersion: v1\nkind: Pod\nmetadata: {{name: {name}, labels: {{app: {name}}}}}\n\
+         spec: {{containers: [{{name: a, image: a, {container}}}]}}"
+    )
+}
+
+#[test]
+fn a_name_that_other_folders_have_too_is_no_slip_for_an_unused_object() {
+    let with = |wanted: &str, other_file: &str| {
+        let user = pod("web", &format!("envFrom: [{{secretRef: {{name: {wanted}}}}}]"));
+        let all = format!("{user}\n---\napiVersion: v1\nkind: Secret\nmetadata: {{name: till-login}}");
+        severities("unresolved-reference", &[("till/all.yaml", &all), (other_file, &format!("It needs {wanted}."))])
+    };
+    assert_eq!(with("shared-login", "till/README.md"), ["warning"]);
+    assert_eq!(with("shared-login", "bank/README.md"), NONE);
+    assert_eq!(with("till", "bank/README.md"), ["warning"]);
+}
+
+#[test]
+fn the_service_of_a_stateful_set_selects_its_pods() {
+    let with = |selected: &str| {
+        let all = format!(
+            "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {{name: till}}\nspec:\n  serviceName: counter\n  \
+             selector: {{matchLabels: {{app: till}}}}\n  template:\n    metadata: {{labels: {{app: till}}}}\n    \
+             spec: {{containers: [{{name: a, image: a}}]}}\n---\napiVersion: v1\nkind: Service\n\
+             metadata: {{name: peers}}\nspec: {{clusterIP: None, selector: {{app: {selected}}}}}"
+        );
+        severities("unresolved-reference", &[("all.yaml", &all)])
+    };
+    assert_eq!(with("till"), ["warning"]);
+    assert_eq!(with("bank"), NONE);
+}
+
+#[test]
+fn a_port_that_is_copied_from_the_service_shows_nothing_without_a_probe() {
+    let with = |port: u16, probe: &str| {
+        let all = format!(
+            "{}\n---\napiVersion: v1\nkind: Service\nmetadata: {{name: till}}\n\
+             spec: {{selector: {{app: till}}, ports: [{{port: 80, targetPort: 4321}}]}}",
+            pod("till", &format!("ports: [{{name: web, containerPort: {port}}}]{probe}"))
+        );
+        severities("missing-key-or-port", &[("all.yaml", &all)])
+    };
+    assert_eq!(with(80, ""), NONE);
+    assert_eq!(with(80, ", readinessProbe: {tcpSocket: {port: web}}"), ["warning"]);
+    assert_eq!(with(9000, ""), ["warning"]);
+}
+
+#[test]
+fn two_deployments_of_the_same_files_are_one_mistake() {
+    let object = |name: &str| {
+        format!(
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}, namespace: shop}}\ndata:\n  zone: ${{ZONE}}"
+        )
+    };
+    let user = |zone: &str| flux(zone, "./apps", &format!("  postBuild: {{substitute: {{ZONE: {zone}}}}}"));
+    let found = severities(
+        "duplicate-object",
+        &[
+            ("apps/all.yaml", &["a", "b", "c"].map(object).join("\n---\n")),
+            ("cluster/all.yaml", &["north", "south"].map(user).join("\n---\n")),
+        ],
+    );
+    assert_eq!(found, ["warning", "hint", "hint"]);
+}
+
+#[test]
+fn names_that_one_kustomization_changes_are_one_mistake() {
+    let dashboard = |name: &str| {
+        format!(
+            "apiVersion: grafana.integreatly.org/v1beta1\nkind: GrafanaDashboard\nmetadata: {{name: {name}}}\n\
+             spec: {{instanceSelector: {{}}, configMapRef: {{name: {name}, key: a}}}}"
+        )
+    };
+    let kustomization =
+        "resources: [all.yaml]\nconfigMapGenerator: [{name: sales, literals: [a=b]}, {name: stock, literals: [a=b]}]";
+    let all = ["sales", "stock"].map(dashboard).join("\n---\n");
+    let found = severities("unresolved-reference", &[("all.yaml", &all), ("kustomization.yaml", kustomization)]);
+    assert_eq!(found, ["warning", "hint"]);
+}
+
+#[test]
+fn a_name_that_a_library_chart_prints_is_marked_at_its_caller() {
+    let library = "{{- define \"common.pod\" -}}\napiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  \
+        serviceAccountName: {{ printf \"%ss\" .name }}\n  containers: [{name: a, image: a}]\n{{- end }}";
+    let caller = "{{ include \"common.pod\" (dict \"name\" \"ledger\") }}";
+    let mut files = [
+        ("shop/templates/pod.yaml", caller),
+        ("shop/charts/common/templates/_pod.tpl", library),
+        ("shop/templates/account.yaml", "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: ledger}"),
+        ("shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0"),
+        ("shop/charts/common/Chart.yaml", "apiVersion: v2\nname: common\nversion: 1.0.0\ntype: library"),
+    ];
+    assert_eq!(severities("unresolved-reference", &files), ["warning"]);
+    files.swap(0, 1);
+    assert_eq!(severities("unresolved-reference", &files), NONE);
 }

@@ -17,7 +17,14 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
     let mut rests: Vec<Span> = Vec::new();
     for line in lines {
         let is_covered = rests.last().is_some_and(|rest| rest.contains(&rope.line_to_byte(line)));
-        if !is_covered && let Some(indent) = indent_of_block_before(line, source) {
+        if is_covered {
+            continue;
+        }
+        if is_taken_for_structure(line, source) {
+            let is_marker = |below: &usize| rope.line(*below).bytes().take(3).eq(*b"---");
+            let end = (line + 1..rope.len_lines()).find(is_marker).unwrap_or(rope.len_lines());
+            rests.push(rope.line_to_byte(line + 1)..rope.line_to_byte(end));
+        } else if let Some(indent) = indent_of_block_before(line, source) {
             rests.push(rest_of_block(line, indent, &broken_lines, rope));
         }
     }
@@ -27,6 +34,21 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
             !rests.get(next).is_some_and(|rest| rest.contains(&finding.span.start))
         });
     }
+}
+
+/// Whether a text has slipped out of a block to the margin, and opens a list or a mapping there. All the lines below are
+/// then read as a part of that.
+fn is_taken_for_structure(line: usize, source: &Source) -> bool {
+    let rope = source.rope();
+    let text = rope.line(line).to_string();
+    if text.starts_with(' ') {
+        return false;
+    }
+    if text.starts_with("- ") {
+        let is_indented = |above: &usize| indent_of(rope.line(*above)).is_some_and(|indent| indent > 0);
+        return (0..line).rfind(is_indented).is_some_and(|last| indent_of_block_before(last + 1, source).is_some());
+    }
+    text.trim_end().ends_with(':') && indent_of_block_before(line, source).is_some()
 }
 
 /// The indentation of the text in a block scalar that ends just before a line.

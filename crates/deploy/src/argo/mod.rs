@@ -37,6 +37,10 @@ impl Tool for Application {
         object.kind() == "Application" && object.api_version() == API_VERSION
     }
 
+    fn may_have_several_roots(&self) -> bool {
+        true
+    }
+
     fn inputs(&self, declared: &Declared<'_>) -> Vec<Input> {
         let mut inputs = Vec::new();
         for source in Source::all(declared) {

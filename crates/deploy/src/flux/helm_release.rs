@@ -50,7 +50,12 @@ impl Tool for HelmRelease {
         let mut rendered = release(declared).render(declared.lookup);
         for post_renderer in object.items_at("spec/postRenderers") {
             let Some(kustomization) = post_renderer.at("kustomize") else { continue };
-            rendered = kustomize::transform(&rendered, kustomization, object.origin.file, declared.lookup);
+            rendered = kustomize::transform(
+                &rendered,
+                &with_old_patches_unknown(kustomization),
+                object.origin.file,
+                declared.lookup,
+            );
         }
         if let Some(metadata) = object.at("spec/commonMetadata") {
             rendered.objects.iter_mut().for_each(|object| add_metadata(object, metadata));
@@ -60,6 +65,18 @@ impl Tool for HelmRelease {
         }
         Arc::new(rendered)
     }
+}
+
+/// The beta versions of Flux take patches as objects under these keys, where Kustomize takes paths and texts.
+fn with_old_patches_unknown(kustomization: &Arc<Value>) -> Arc<Value> {
+    let Some(mut entries) = kustomization.entries().cloned() else { return kustomization.clone() };
+    for key in ["patchesStrategicMerge", "patchesJson6902"] {
+        if let Some(old) = entries.remove(key) {
+            let reason = Reason::NotModelled("a patch in the form of Flux's beta versions");
+            entries.insert("patches".into(), old.with_content(Content::Unknown(reason)));
+        }
+    }
+    kustomization.with_content(Content::Map(entries))
 }
 
 fn release(declared: &Declared<'_>) -> Release {

@@ -256,8 +256,12 @@ pub(super) fn is_another_repository(spec: &Value, declared: &Declared<'_>) -> bo
     }
     let name_of = |source: &Value| source.text_at("spec/url").filter(|url| !url.contains('$')).map(repository_name);
     let Some(named) = source_of(spec, declared).and_then(|source| name_of(&source)) else { return false };
-    let own = declared.cluster.find_above("GitRepository", None, "flux-system");
+    // The Flux Operator makes that source itself.
+    let own: Vec<String> = match declared.cluster.find_above("GitRepository", None, "flux-system") {
+        Some(own) => name_of(&own.object.value).into_iter().collect(),
+        None => index::synced_repositories(declared.object.value.origin.file, declared.lookup).to_vec(),
+    };
     // One repository may be reached at several hosts.
-    let last_part = |name: &str| name.rsplit('/').next().map(str::to_owned);
-    own.and_then(|own| name_of(&own.object.value)).is_some_and(|own| last_part(&own) != last_part(&named))
+    let has_same_name = |own: &String| own.rsplit('/').next() == named.rsplit('/').next();
+    !own.is_empty() && !own.iter().any(has_same_name)
 }

@@ -33,14 +33,15 @@ pub(super) fn apply(built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Render
     }
     if let Some(variables) = &variables {
         let by = declared.object.name().unwrap_or_default().into();
-        let mut filler = Filler { variables, by, is_sure: true, notes: Rendered::default() };
+        let mut filler = Filler { variables, by, is_sure: true, is_in_definition: false, notes: Rendered::default() };
         filler.check_names();
         for object in rendered.objects.iter_mut().filter(|object| !is_switched_off(object)) {
             filler.is_sure = object.doubt.is_none();
+            filler.is_in_definition = object.kind() == "CustomResourceDefinition";
             object.value = filler.value(&object.value).unwrap_or_else(|| object.value.clone());
         }
         // The rest of its object may switch substitution off.
-        filler.is_sure = false;
+        (filler.is_sure, filler.is_in_definition) = (false, false);
         for fragment in &mut rendered.fragments {
             *fragment = filler.value(fragment).unwrap_or_else(|| fragment.clone());
         }
@@ -87,6 +88,8 @@ struct Filler<'a> {
     by: Arc<str>,
     /// The object that is being filled in is known as a whole.
     is_sure: bool,
+    /// That object is a CustomResourceDefinition.
+    is_in_definition: bool,
     /// All that it has to say apart from the objects.
     notes: Rendered,
 }
@@ -185,6 +188,7 @@ impl Filler<'_> {
                         by: self.by.clone(),
                         written: written.into(),
                         occurrence,
+                        is_in_prose: (self.is_in_definition && text.contains(' ')) || is_in_comment(&reference, text),
                     });
                 }
             }
@@ -263,6 +267,11 @@ fn placed(value: &Value, origin: &Origin) -> Arc<Value> {
         (content, _) => content.clone(),
     };
     Arc::new(Value { content, origin: origin.clone(), ..value.clone() })
+}
+
+fn is_in_comment(reference: &Reference<'_>, text: &str) -> bool {
+    let before = text[..reference.span.start].rsplit('\n').next().unwrap_or_default().trim_start();
+    text.contains('\n') && (before.starts_with("//") || (before.starts_with('#') && !before.starts_with("#!")))
 }
 
 /// Whether a name is surely not meant for Flux: a script's argument, one of Grafana's own, or one that the script sets.

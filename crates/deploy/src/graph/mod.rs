@@ -32,7 +32,7 @@ pub struct Graph {
     nesting_roots: Vec<Root>,
     /// The roots of real clusters, in which a Flux Kustomization or an Application deploys another.
     cluster_roots: Vec<Root>,
-    /// The files and folders whose entry in a kustomization is commented out, but for the roots of real clusters.
+    /// The files and folders whose entry in a kustomization is commented out, and that are not applied by hand.
     commented_out: FxHashSet<FileId>,
     /// For each file, the positions of the deployments that read it.
     users: FxHashMap<FileId, Vec<(usize, Role)>>,
@@ -64,6 +64,22 @@ impl Graph {
             && self.cluster_roots.iter().any(|root| !seems_disused(root.folder()))
     }
 
+    /// The root of a cluster is applied by hand, unless it is another cluster that has ceased to list it.
+    fn find_commented_out(&self, index: &Index) -> FxHashSet<FileId> {
+        let mut entries = FxHashSet::default();
+        for (kustomization, summary) in index.files.iter().filter(|(_, summary)| !summary.commented_out.is_empty()) {
+            let users = self.users.get(kustomization).into_iter().flatten();
+            let readers: Vec<Root> = users.map(|(position, _)| self.deployments[*position].root()).collect();
+            let is_in_cluster = readers.iter().any(|reader| self.cluster_roots.contains(reader));
+            let is_applied_by_hand = |entry: FileId| {
+                let root = self.cluster_roots.iter().find(|root| root.path() == entry);
+                root.is_some_and(|root| !is_in_cluster || readers.contains(root))
+            };
+            entries.extend(summary.commented_out.iter().copied().filter(|entry| !is_applied_by_hand(*entry)));
+        }
+        entries
+    }
+
     /// Whether any deployment reads a file.
     pub fn reads(&self, file: FileId) -> bool {
         self.users.contains_key(&file)
@@ -87,6 +103,39 @@ pub fn graph(path: &Path, lookup: &Lookup<'_>) -> Arc<Graph> {
 pub fn is_outside_clusters(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     let Deployment::Root(root @ Root::Overlay(folder)) = deployment else { return false };
     graph(folder, lookup).nesting_roots.iter().any(|other| other != root)
+}
+
+/// Whether a root is commented out, or lies in a folder for what is out of use.
+pub fn is_retired(root: Root, lookup: &Lookup<'_>) -> bool {
+    *lookup.get(&IsRetired(root))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct IsRetired(Root);
+
+impl Query for IsRetired {
+    type Value = bool;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        let (root, graph) = (self.0, graph(self.0.folder(), lookup));
+        graph.commented_out.contains(&root.path())
+            || graph.is_shelved(root.folder(), &[root], lookup)
+            || purpose_at(&root.path(), lookup) == Purpose::Archived
+    }
+
+    fn is_unchanged(old: &bool, new: &bool) -> bool {
+        old == new
+    }
+}
+
+/// Those of the [users](users_of) of a file that have a say in it. A retired one has none in a file that is still in use.
+pub fn current_users_of(file: FileId, lookup: &Lookup<'_>) -> Vec<User> {
+    let users = users_of(file, lookup);
+    let has_one_root = users.iter().all(|user| user.deployment.root() == users[0].deployment.root());
+    let is_current = |user: &&User| has_one_root || !is_retired(user.deployment.root(), lookup);
+    let current: Vec<User> = users.iter().filter(is_current).cloned().collect();
+    if current.is_empty() { users.to_vec() } else { current }
 }
 
 pub fn users_of(file: FileId, lookup: &Lookup<'_>) -> Arc<Vec<User>> {
@@ -140,13 +189,10 @@ impl Query for GraphOf {
         let nested = graph.deployments.iter().filter(|deployment| deployment.ancestors().nth(1).is_some());
         graph.nesting_roots = nested.map(Deployment::root).collect();
         graph.nesting_roots.dedup();
-        graph.commented_out = index.files.iter().flat_map(|(_, summary)| &summary.commented_out).copied().collect();
         let in_clusters = graph.deployments.iter().filter(|deployment| deployment.is_declared_by_its_own_kind());
         graph.cluster_roots = in_clusters.map(Deployment::root).collect();
         graph.cluster_roots.dedup();
-        for root in &graph.cluster_roots {
-            graph.commented_out.remove(&root.path());
-        }
+        graph.commented_out = graph.find_commented_out(&index);
         graph.fetched_charts.sort();
         graph.fetched_charts.dedup();
         graph.picked_from = picked_from(&index);

@@ -109,7 +109,7 @@ fn synced_folders(index: &Index, lookup: &Lookup<'_>) -> BTreeSet<FileId> {
     for (file, summary) in &index.files {
         if let Some(synced) = summary.synced_path.as_ref().filter(|synced| !synced.path.is_empty())
             && purpose_at(file, lookup) == Purpose::Use
-            && !is_switched_off(*file, index)
+            && !is_in_commented_out_folder(*file, index)
             && let Location::Here { path, .. } = synced.locate(*file, lookup)
         {
             folders.insert(path);
@@ -120,7 +120,7 @@ fn synced_folders(index: &Index, lookup: &Lookup<'_>) -> BTreeSet<FileId> {
 
 /// Whether a kustomization above a file has commented out its entry for the folder that holds the file, and lists
 /// nothing else there.
-fn is_switched_off(file: FileId, index: &Index) -> bool {
+fn is_in_commented_out_folder(file: FileId, index: &Index) -> bool {
     index.files.iter().filter(|(_, summary)| !summary.commented_out.is_empty()).any(|(kustomization, summary)| {
         let Some(holder) = file.ancestors().skip(1).find(|folder| folder.parent() == kustomization.parent()) else {
             return false;

@@ -17,7 +17,7 @@ use yamlens_workspace::{FileId, Lookup, Query};
 pub use crate::input::Input;
 use crate::kustomize;
 use crate::rendered::Object;
-pub use sources::{Location, SourcePath, repository_name};
+pub use sources::{Location, SourcePath, repository_name, synced_repositories};
 use summary::SummaryOf;
 pub use summary::{FileSummary, is_declaration, summary};
 
@@ -45,6 +45,29 @@ impl Index {
 
 pub fn index(workspace: FileId, lookup: &Lookup<'_>) -> Arc<Index> {
     lookup.get(&IndexOf(workspace))
+}
+
+/// Whether the workspace that holds a file sets up the operator of VictoriaMetrics, which loads Prometheus's rules too.
+pub fn has_victoria_metrics(file: &Path, lookup: &Lookup<'_>) -> bool {
+    let workspace = file.parent().and_then(|folder| workspace_of(folder, lookup));
+    workspace.is_some_and(|workspace| *lookup.get(&HasVictoriaMetrics(workspace)))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct HasVictoriaMetrics(FileId);
+
+impl Query for HasVictoriaMetrics {
+    type Value = bool;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> bool {
+        let signs = ["apiVersion: operator.victoriametrics.com/", "victoria-metrics-k8s-stack"];
+        let has_sign = |text: String| signs.iter().any(|sign| text.contains(sign));
+        lookup.get(&FilesIn(self.0)).iter().any(|file| lookup.read(file).is_ok_and(has_sign))
+    }
+
+    fn is_unchanged(old: &bool, new: &bool) -> bool {
+        old == new
+    }
 }
 
 /// The top of the workspace that holds a file or a folder.

@@ -166,6 +166,30 @@ pub fn repository_name(url: &str) -> String {
     rest.trim_end_matches('/').trim_end_matches(".git").replace(":22/", "/").replace(':', "/").to_lowercase()
 }
 
+/// The [names](repository_name) of those that the Flux Operator is told to sync, in the workspace that holds a file.
+pub fn synced_repositories(file: FileId, lookup: &Lookup<'_>) -> Arc<Vec<String>> {
+    let workspace = file.parent().and_then(|folder| super::workspace_of(folder, lookup));
+    workspace.map(|workspace| lookup.get(&SyncedRepositories(workspace))).unwrap_or_default()
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SyncedRepositories(FileId);
+
+impl Query for SyncedRepositories {
+    type Value = Vec<String>;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<String> {
+        let index = index(self.0, lookup);
+        let synced = index.files.iter().filter_map(|(_, summary)| summary.synced_path.as_ref());
+        synced.map(|it| it.source.to_string()).filter(|name| !name.is_empty() && !name.contains(['$', '{'])).collect()
+    }
+
+    fn is_unchanged(old: &Vec<String>, new: &Vec<String>) -> bool {
+        old == new
+    }
+}
+
 /// For each source that is this workspace, the folders that its paths start from.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct OwnSources(FileId);

@@ -144,7 +144,12 @@ impl<'a> Image<'a> {
         let (Some(text), mut others) = (image.text(), self.others.borrow_mut()) else {
             return self.may_have_matched.set(true);
         };
-        let (name, ..) = split_image(text);
+        let (name, tag, digest) = split_image(text);
+        // The container already has all that the entry would give it.
+        let has = |field: &str, own: &str| self.entry.field(field).is_none_or(|new| written(new) == own);
+        if self.entry.text_field("newName") == name && has("newTag", tag) && has("digest", digest) {
+            return self.may_have_matched.set(true);
+        }
         if others.len() < MAX_OTHER_IMAGES && !others.iter().any(|other| **other == *name) {
             others.push(name.into());
         }

@@ -32,6 +32,8 @@ pub struct Reference {
     /// The keys or ports of the target that it names.
     pub members: Vec<MemberUse>,
     pub need: Need,
+    /// Many charts bring such targets under names of their own, which often have this word.
+    pub word_in_charts: Option<&'static str>,
 }
 
 /// What a reference stands in.
@@ -85,6 +87,7 @@ impl Reference {
             expressions: Vec::new(),
             members: Vec::new(),
             need: Need::Required,
+            word_in_charts: None,
         }
     }
 
@@ -178,6 +181,7 @@ impl Place<'_> {
         let namespace = if kind.is_namespaced { namespace_of(self.object) } else { Name::any() };
         Reference {
             need: self.row.need,
+            word_in_charts: self.row.word_in_charts,
             ..Reference::new(Holder::Object(self.object.clone()), kind, namespace, wanted)
         }
     }

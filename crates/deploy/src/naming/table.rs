@@ -51,10 +51,21 @@ pub(crate) struct Row {
     pub need: Need,
     /// The path to a switch of the object that has its controller pass over the reference.
     pub unless: Option<&'static str>,
+    /// Many charts bring such targets under names of their own, which often have this word.
+    pub word_in_charts: Option<&'static str>,
 }
 
 const fn name(start: Start, path: &'static str, kinds: &'static [&'static Kind]) -> Row {
-    Row { start, path, shape: Shape::Name("name"), kinds, members: &[], need: Need::Required, unless: None }
+    Row {
+        start,
+        path,
+        shape: Shape::Name("name"),
+        kinds,
+        members: &[],
+        need: Need::Required,
+        unless: None,
+        word_in_charts: None,
+    }
 }
 
 const fn other(start: Start, path: &'static str, shape: Shape, kinds: &'static [&'static Kind]) -> Row {
@@ -72,6 +83,10 @@ impl Row {
 
     const fn unless(self, switch: &'static str) -> Self {
         Self { unless: Some(switch), ..self }
+    }
+
+    const fn brought_by_charts(self, word: &'static str) -> Self {
+        Self { word_in_charts: Some(word), ..self }
     }
 
     const fn tolerated(self) -> Self {
@@ -164,7 +179,7 @@ pub(crate) const ROWS: &[Row] = &[
     name(Object(SECRET_STORE.group, &["ClusterExternalSecret"]), "spec/externalSecretSpec/secretStoreRef", STORE),
 
     // Operators
-    name(Object(GRAFANA_GROUP, &["GrafanaDashboard"]), "spec/configMapRef", &[CONFIG_MAP]).with(&[(Key, "key")]),
+    name(Object(GRAFANA_GROUP, &["GrafanaDashboard"]), "spec/configMapRef", &[CONFIG_MAP]).with(&[(Key, "key")]).brought_by_charts("dashboard"),
     name(GRAFANAS, "spec/deployment/spec/template/spec/containers[]/env[]/valueFrom/secretKeyRef", &[SECRET]).with(&[(Key, "key")]),
     name(GRAFANAS, "spec/deployment/spec/template/spec/containers[]/envFrom[]/secretRef", &[SECRET]),
     name(GRAFANAS, "spec/httpRoute/spec/parentRefs[]", &[GATEWAY]).with(&[(Listener, "sectionName")]),

@@ -14,14 +14,12 @@ use super::contents::{Contents, Source};
 use super::foreign::{ForeignTarget, targets_in_workspace};
 use super::layout::{ClusterId, SourcesOf};
 use super::target_index::TargetIndex;
-use crate::argo;
 use crate::graph::{self, DeclarationId, Deployment, Root};
 use crate::naming::address::Address;
 use crate::naming::kinds::Kind;
 use crate::naming::name::Name;
 use crate::naming::reference::{Holder, Reference, Wanted};
 use crate::naming::target::Target;
-use crate::tool::Tool;
 
 pub struct Cluster {
     pub id: ClusterId,
@@ -206,7 +204,7 @@ impl Query for OutlineOf {
                     if declaration.parent.parent().is_none() {
                         outline.declarations.insert(declaration.id.clone());
                     }
-                    if deployment.label() == argo::Application.label() {
+                    if declaration.id.tool().may_have_several_roots() {
                         outline.applications.insert(declaration.id.clone());
                         let inputs = graph::inputs(deployment, lookup);
                         let taken = inputs.iter().filter(|input| input.role != Role::Declaration);

@@ -37,4 +37,6 @@ pub struct Unset {
     pub written: Arc<str>,
     /// How many references in the scalar are written alike and come before it.
     pub occurrence: usize,
+    /// It is in a comment of an embedded file, or in the description of a custom resource's field.
+    pub is_in_prose: bool,
 }

@@ -62,6 +62,14 @@ fn check(text: &str) -> Checked {
     grammar::check(text, &tokens)
 }
 
+/// Whether VictoriaMetrics may take a text that `language` refuses. Its MetricsQL has more functions and operators than
+/// PromQL, and converts between the types, but its brackets and strings are the same.
+pub fn may_be_metricsql(language: &Language, text: &str, mistake: &Mistake) -> bool {
+    language.name == "promql"
+        && mistake.replacement.is_none()
+        && tokens::split(text).is_ok_and(|tokens| check_brackets(text, &tokens).is_ok())
+}
+
 /// Loki takes its rules in the same files and resources. A pipeline after a selector tells its language.
 fn is_log_query(tokens: &[Token<'_>]) -> bool {
     tokens.windows(4).any(|window| {

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use yamlens_deploy::graph::{self, Deployment, Root, users_of};
+use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::references::{ClusterId, cluster};
 use yamlens_deploy::rendered::{ImageEntry, Object, Selection};
 use yamlens_deploy::{index, terraform};
@@ -165,7 +165,7 @@ impl Query for ShareOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Deployed {
         let (mut deployed, mut selections, mut images) = (Deployed::default(), Vec::new(), Vec::new());
-        for user in users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
+        for user in graph::current_users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
             let judged = judged(&user.deployment, &self.target, lookup);
             deployed.is_cut_short |= judged.is_cut_short;
             deployed.is_released |=
@@ -245,7 +245,9 @@ impl Query for JudgedOf {
 
         let may_be_completed = |object: &Object| {
             let is_for_delivery = index::is_declaration(&object.value) || object.is_for_flux();
-            object.doubt.is_some() || (is_for_delivery && graph::is_outside_clusters(&self.deployment, lookup))
+            object.doubt.is_some()
+                || only_adds_metadata(object)
+                || (is_for_delivery && graph::is_outside_clusters(&self.deployment, lookup))
         };
         let extent_of = |object: &Object| if may_be_completed(object) { Extent::Part } else { Extent::Whole };
         let wholes: Vec<_> = rendered.objects.iter().map(|object| (object.clone(), extent_of(object))).collect();
@@ -288,6 +290,14 @@ impl Query for JudgedOf {
         }
         judged
     }
+}
+
+/// Applying such an object puts its labels or annotations on one that a chart or an operator has made.
+fn only_adds_metadata(object: &Object) -> bool {
+    let mut keys = object.value.entries().into_iter().flat_map(|entries| entries.keys());
+    keys.all(|key| matches!(&**key, "apiVersion" | "kind" | "metadata"))
+        && object.name().is_some()
+        && ["metadata/labels", "metadata/annotations"].iter().any(|keys| object.value.at(keys).is_some())
 }
 
 /// Whether the kustomization beside its declaration leaves that out. Any but a release may be applied by hand, unless

@@ -66,12 +66,13 @@ impl Query for VerdictOf {
 
 /// A file that nothing deploys may be missed by the kustomization beside it. Otherwise it has to have references.
 fn clusters_that_judge(file: FileId, lookup: &Lookup<'_>) -> Vec<ClusterId> {
-    let own = references::clusters_of(file, lookup);
+    let (mut own, users) = (references::clusters_of(file, lookup), graph::current_users_of(file, lookup));
+    own.retain(|cluster| users.is_empty() || users.iter().any(|user| ClusterId::of(&user.deployment) == *cluster));
     let folder = FileId::new(file.parent().unwrap_or(&file));
     if own != [ClusterId::Folder(folder)] {
         return own;
     }
-    let is_loose = graph::users_of(file, lookup).is_empty();
+    let is_loose = users.is_empty();
     let mut clusters = if is_loose && !index::summary(file, lookup).glance.may_refer { Vec::new() } else { own };
     if let Some(kustomization) = kustomize::file_in(folder, lookup) {
         clusters.extend(references::clusters_of(kustomization, lookup));

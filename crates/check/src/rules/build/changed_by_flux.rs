@@ -16,6 +16,7 @@ pub(super) const RULE: Rule = Rule {
           gets a number. A tag or a block scalar does not help. Let Flux put the quotes in:\n\
           `${quote:=\"}${PORT}${quote:=\"}`. Flux also removes a variable that is not set, such as a script's `${1}`, and\n\
           fails on one that it cannot parse, such as `${a.b}`. From Flux 2.9 on, an unset variable fails the build too.\n\
+          One in a comment or in the description of a CRD is a hint.\n\
           Write `$${1}`, or annotate the object with\n\
           `kustomize.toolkit.fluxcd.io/substitute: disabled`.",
     example: [
@@ -27,17 +28,12 @@ pub(super) const RULE: Rule = Rule {
     checks: &[],
 };
 
-pub(super) fn unset(Unset { at, by, written, occurrence }: &Unset, lookup: &Lookup<'_>) -> Finding {
+pub(super) fn unset(Unset { at, by, written, occurrence, is_in_prose }: &Unset, lookup: &Lookup<'_>) -> Finding {
     let (by, reference) = (code(by), code(written));
     let statement =
         format!("the Flux Kustomization {by} takes {reference} for a variable that is not set, and replaces it");
-    at_reference(
-        Finding::new(RULE.name, Severity::Warning, at.span.clone(), statement),
-        written,
-        *occurrence,
-        at,
-        lookup,
-    )
+    let severity = if *is_in_prose { Severity::Hint } else { Severity::Warning };
+    at_reference(Finding::new(RULE.name, severity, at.span.clone(), statement), written, *occurrence, at, lookup)
 }
 
 pub(super) fn unparsed(by: &str, written: &str, at: &FileRange, severity: Severity, lookup: &Lookup<'_>) -> Finding {

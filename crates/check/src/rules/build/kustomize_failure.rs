@@ -1,5 +1,8 @@
 //! Puts into words why Kustomize gives up.
 
+use std::path::Path;
+
+use yamlens_deploy::graph::last_two_names;
 use yamlens_deploy::rendered::{KustomizeFailure, Malformation, ObjectId, Shape, WantedBy};
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::FileRange;
@@ -30,6 +33,10 @@ pub(super) fn finding(failure: &KustomizeFailure, at: &FileRange, lookup: &Looku
             "this folder has more than one of `kustomization.yaml`, `kustomization.yml` and `Kustomization`".into()
         }
         Failure::EmptyKustomization => "this kustomization is empty".into(),
+        // Flux has listed the folder by itself.
+        Failure::ComponentAsResource { written } if Path::new(&**written).is_absolute() => {
+            format!("{} is a Component, and no resource", code(&last_two_names(Path::new(&**written))))
+        }
         Failure::ComponentAsResource { written } => format!("{} is a Component, and no resource", code(written)),
         Failure::NotAComponent { written } => format!("the kustomization in {} lacks `kind: Component`", code(written)),
         Failure::Cycle => "this leads back to a kustomization that stands on this one".into(),

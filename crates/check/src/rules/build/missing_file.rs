@@ -5,6 +5,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::fill_in::is_fill_in;
+use yamlens_model::scripts::{has_name, is_script};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
@@ -29,9 +30,6 @@ pub(super) const RULE: Rule = Rule {
     traits: &[Trait::MissingInput],
     checks: &[],
 };
-
-/// The endings of the scripts that may write a file.
-const SCRIPT_ENDINGS: [&str; 7] = ["Makefile", ".mk", "justfile", "Taskfile.yml", "Taskfile.yaml", ".sh", ".py"];
 
 /// The folders whose YAML files hold commands: those of Ansible, Task and GitHub Actions.
 const TASK_FOLDERS: [&str; 4] = ["tasks", "playbooks", ".taskfiles", "workflows"];
@@ -72,7 +70,7 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
     };
     let names_it = |script: &PathBuf| {
         // A repository may have thousands of Go files, so only those near by count.
-        let has_ending = has_script_ending(script) || name_of(script).ends_with(".go");
+        let has_ending = is_script(script) || name_of(script).ends_with(".go");
         let is_bare_neighbour = script.extension().is_none() && script.parent() == Some(listed_in);
         let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && has_name(&text, &name);
         (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
@@ -83,17 +81,9 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         .or_else(|| script_elsewhere(&name, listed_in, lookup))
 }
 
-fn has_script_ending(path: &Path) -> bool {
-    SCRIPT_ENDINGS.iter().any(|ending| name_of(path).ends_with(ending))
-}
-
 /// Argo CD's config management plugins have their commands in YAML.
 fn may_set_up_plugin(path: &Path) -> bool {
     is_yaml_file(path) && ["plugin", "cmp"].iter().any(|word| name_of(path).contains(word))
-}
-
-fn has_name(text: &str, name: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).any(|word| word == name)
 }
 
 /// A script anywhere in the workspace that has the file's name, and the path of the folder that needs it. A plugin runs
@@ -118,12 +108,12 @@ impl Query for ScriptsIn {
     type Value = Vec<PathBuf>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
-        let is_script = |path: &PathBuf| {
+        let has_commands = |path: &PathBuf| {
             let mut folders = path.strip_prefix(self.0.path()).unwrap_or(path).iter();
             let is_task = is_yaml_file(path) && folders.any(|name| TASK_FOLDERS.iter().any(|known| name == *known));
-            is_task || has_script_ending(path) || may_set_up_plugin(path)
+            is_task || is_script(path) || may_set_up_plugin(path)
         };
-        lookup.workspace_files(&self.0).into_iter().filter(is_script).collect()
+        lookup.workspace_files(&self.0).into_iter().filter(has_commands).collect()
     }
 
     fn is_unchanged(old: &Vec<PathBuf>, new: &Vec<PathBuf>) -> bool {

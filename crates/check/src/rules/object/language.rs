@@ -1,6 +1,8 @@
 //! Reports a mistake in a value's own [language](yamlens_languages) at its place inside the scalar.
 
-use yamlens_languages::{Language, Mistake, Notation, pattern};
+use yamlens_deploy::index::has_victoria_metrics;
+use yamlens_languages::{Language, Mistake, Notation, may_be_metricsql, pattern};
+use yamlens_model::file::File;
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::path::Path;
 use yamlens_model::scalar_text::ScalarText;
@@ -40,6 +42,10 @@ impl<'a> MistakeInScalar<'a> {
             _ => return None,
         };
         let mistake = language.check(&text).err()?;
+        let File { host, lookup, .. } = visit.walker.file;
+        if may_be_metricsql(language, &text, &mistake) && host.is_some_and(|it| has_victoria_metrics(it, lookup)) {
+            return None;
+        }
         Some(Self { scalar, mistake, description: language.description, notation: language.notation })
     }
 

@@ -9,8 +9,8 @@ use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 use yamlens_workspace::Lookup;
 
-use super::Shares;
 use super::wording::linked;
+use super::{Cause, Shares};
 use crate::Rule;
 
 pub(super) const RULE: Rule = Rule {
@@ -106,5 +106,11 @@ fn report(first: (&Deployment, &Object), second: (&Deployment, &Object), shares:
     if earlier.origin.range() != name.origin.range() {
         finding = linked(finding, name.origin.file, earlier.origin.range(), RelatedKind::Conflict);
     }
-    shares.report(name.origin.file, finding.with_advice(Advice::Clause(outcome.into())));
+    let finding = finding.with_advice(Advice::Clause(outcome.into()));
+    // A file that both take is one mistake with all the others that they share. Two files are a mistake of their own.
+    if severity == Severity::Warning && earlier.origin.range() == name.origin.range() {
+        shares.report_among(Cause::Overlap(first.0.clone(), second.0.clone()), name.origin.file, finding);
+    } else {
+        shares.report(name.origin.file, finding);
+    }
 }

@@ -4,10 +4,11 @@ use yamlens_deploy::references::kinds::{CONTAINER, POD, SERVICE};
 use yamlens_deploy::references::{Form, Member, MemberKind, MemberUse, Name, Reference, Source, Target, Wanted};
 use yamlens_deploy::rendered::Object;
 use yamlens_model::finding::{Advice, RelatedKind};
+use yamlens_model::scripts::has_name;
 use yamlens_model::value::Value;
 
 use super::wording::{linked, quoted, replacing, slips_between, some_of, warning};
-use super::{Case, Judge, Lack, Shares, variables};
+use super::{Case, Cause, Judge, Shares, variables};
 use crate::Rule;
 
 pub(super) const RULE: Rule = Rule {
@@ -83,9 +84,7 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
 
 /// Whether a script of the same deployment puts the key in, or a chart does once its installer gives it a value.
 fn may_get_key(judge: &Judge<'_>, case: &Case<'_>, key: &str, targets: &[Arc<Target>]) -> bool {
-    let has_key =
-        |text: &str| text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).any(|it| it == key);
-    let patches = |value: &Arc<Value>| value.text().is_some_and(|text| text.contains("kubectl") && has_key(text));
+    let patches = |value: &Arc<Value>| value.text().is_some_and(|text| text.contains("kubectl") && has_name(text, key));
     let is_in_template = |target: &Arc<Target>| {
         let template = judge.lookup.read(&target.object.value.origin.file).unwrap_or_default();
         template.lines().any(|line| line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
@@ -112,7 +111,8 @@ fn may_listen_on(number: &str, reference: &Reference, pods: &[Arc<Target>], judg
         is_used("name") || is_used("containerPort")
     };
     let has_idle_port = |pod: &Arc<Target>| {
-        pod.object.value.descendants().any(|port| port.get("containerPort").is_some() && !is_served(port))
+        let mut ports = pod.object.value.descendants().filter(|port| port.get("containerPort").is_some());
+        ports.any(|port| !is_served(port) && !is_copied_from_service(port, reference, pod))
     };
     // A Service that is there for its name alone has a port only because it must.
     let is_headless = reference.object().is_some_and(|it| it.value.text_at("spec/clusterIP") == Some("None"));
@@ -125,6 +125,18 @@ fn may_listen_on(number: &str, reference: &Reference, pods: &[Arc<Target>], judg
         || judge.unseen().mentions(number, &reference.namespace)
         || !(is_only_service()
             || (is_only_port && reference.object().and_then(|it| it.name()) == pods[0].object.name()))
+}
+
+/// Whether a container declares the Service's own `port`, and no probe shows that it listens there. People take the one
+/// for the other, and it does no harm as long as the `targetPort` is right.
+fn is_copied_from_service(declared: &Value, reference: &Reference, pod: &Target) -> bool {
+    let ports = reference.object().map_or(&[][..], |service| service.value.items_at("spec/ports"));
+    let is_probed = |holder: &Arc<Value>| {
+        let probed = holder.text_at("httpGet/port").or(holder.text_at("tcpSocket/port"));
+        probed.is_some() && [declared.text_at("name"), declared.text_at("containerPort")].contains(&probed)
+    };
+    ports.iter().any(|port| port.text_at("port") == declared.text_at("containerPort"))
+        && !pod.object.value.descendants().any(is_probed)
 }
 
 /// Whether a Service has an unusual number as both its `port` and its `targetPort`. Its author then knows the program's
@@ -181,6 +193,6 @@ fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, target: &T
     if matches!(reference.wanted, Wanted::Own(_)) {
         shares.report(file, finding);
     } else {
-        shares.report_use(Lack::of(target, Some(used.name.name.clone())), file, finding);
+        shares.report_among(Cause::lack_of(target, Some(used.name.name.clone())), file, finding);
     }
 }

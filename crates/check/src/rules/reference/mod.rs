@@ -33,7 +33,7 @@ use yamlens_workspace::{FileId, Lookup};
 
 use super::Rule;
 pub(crate) use shares::Share;
-use shares::{Lack, Shares};
+use shares::{Cause, Shares};
 use stray::Census;
 pub(crate) use unlisted::is_switched_off;
 use unseen::Unseen;
@@ -166,26 +166,31 @@ impl Judge<'_> {
             // A name that fits what an operator makes, such as `db-rw`, is as settled as it can be.
             Resolution::Possible(targets) if targets.iter().any(|it| it.is_made() && it.name.is_pattern()) => {}
             Resolution::Possible(_) => shares.note_unsettled(reference.at()),
-            Resolution::Missing => {
-                let reported = match &reference.wanted {
-                    _ if case.is_in_doubt() => None,
-                    Wanted::Name(name) => unresolved_reference::check(self, case, name),
-                    Wanted::Labels { pairs, .. } => unmatched_selector::check(self, case, pairs),
-                    Wanted::Own(_) => None,
-                };
-                match (reported, reference.name()) {
-                    (Some((file, finding)), Some(written)) => {
-                        let (namespace, name) = (reference.namespace.clone(), written.name.clone());
-                        shares.report_use(Lack { kind: reference.kind, namespace, name, member: None }, file, finding);
-                    }
-                    (Some((file, finding)), None) => shares.report(file, finding),
-                    (None, _) if self.settings.reports_all => {
-                        let (file, finding) = unresolved_reference::on_request(reference);
-                        shares.report(file, finding);
-                    }
-                    (None, _) => shares.note_unsettled(reference.at()),
+            Resolution::Missing => self.missing(case, shares),
+        }
+    }
+
+    fn missing(&self, case: &Case<'_>, shares: &mut Shares) {
+        let reference = case.reference;
+        match &reference.wanted {
+            _ if case.is_in_doubt() => {}
+            Wanted::Name(name) => {
+                if let Some((cause, (file, finding))) = unresolved_reference::check(self, case, name) {
+                    return shares.report_among(cause, file, finding);
                 }
             }
+            Wanted::Labels { pairs, .. } => {
+                if let Some((file, finding)) = unmatched_selector::check(self, case, pairs) {
+                    return shares.report(file, finding);
+                }
+            }
+            Wanted::Own(_) => {}
+        }
+        if self.settings.reports_all {
+            let (file, finding) = unresolved_reference::on_request(reference);
+            shares.report(file, finding);
+        } else {
+            shares.note_unsettled(reference.at());
         }
     }
 }

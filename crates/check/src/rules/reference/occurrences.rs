@@ -1,47 +1,47 @@
 //! Looks for a name in all the manifests, scripts and documents of a workspace.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use memchr::memmem::Finder;
 use yamlens_deploy::index;
+use yamlens_model::endings::{is_terraform_code, is_yaml_file};
+use yamlens_model::scripts::is_script;
 use yamlens_workspace::{FileId, Lookup, Query};
 
 use super::Judge;
 
-/// The files that may say how an object is made.
-const NOTE_ENDINGS: [&str; 17] = [
-    ".yaml", ".yml", ".md", ".txt", ".adoc", ".rst", ".sh", ".ps1", ".py", ".tf", ".hcl", ".nix", ".j2", ".just",
-    ".mk", "justfile", "Makefile",
-];
+/// Beside manifests and scripts, these files may say how an object is made.
+const NOTE_ENDINGS: [&str; 8] = ["md", "txt", "adoc", "rst", "tf", "hcl", "nix", "j2"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Occurrences {
-    One,
+/// What stands before the name in kubectl's commands.
+const CREATING: [&str; 5] = ["secret generic", "secret tls", "secret docker-registry", "create configmap", "create cm"];
+
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct Occurrences {
+    /// The file of each.
+    files: Vec<FileId>,
     /// One of them is in a command such as `kubectl create secret generic NAME`.
-    CreatedByCommand,
-    /// One of them is a key in a chart's values, which take collections of objects as mappings by name.
-    KeyInValues,
-    Other,
+    pub is_created_by_command: bool,
+    /// One of them is in Terraform's code, or is a key in a chart's values, which take objects as mappings by name.
+    pub is_given_to_maker: bool,
+}
+
+impl Occurrences {
+    pub(super) fn is_single(&self) -> bool {
+        self.files.len() == 1
+    }
+
+    pub(super) fn are_all_in(&self, folders: &[&Path]) -> bool {
+        self.files.iter().all(|file| folders.iter().any(|folder| file.starts_with(folder)))
+    }
 }
 
 impl Judge<'_> {
     /// This reads the whole workspace, so it is the last thing to ask.
-    pub(super) fn occurrences(&self, name: &str) -> Occurrences {
-        let Some(workspace) = index::workspace_of(&self.cluster.id.path(), self.lookup) else {
-            return Occurrences::Other;
-        };
-        *self.lookup.get(&OccurrencesOf { workspace, name: name.into() })
-    }
-
-    /// Whether a template of a chart other than this cluster's gives something the name.
-    pub(super) fn is_in_other_chart(&self, name: &str) -> bool {
-        let chart = self.cluster.id.path();
-        let Some(workspace) = index::workspace_of(&chart, self.lookup) else { return false };
-        let index = index::index(workspace, self.lookup);
-        let is_naming =
-            |line: &str| line.strip_prefix("  name: ").is_some_and(|it| it.trim().trim_matches('"') == name);
-        let mut others = index.files.iter().map(|(file, _)| file).filter(|file| !file.starts_with(chart.path()));
-        others.any(|file| {
-            index.is_chart_template(file) && self.lookup.read(file).is_ok_and(|it| it.lines().any(is_naming))
-        })
+    pub(super) fn occurrences(&self, name: &str) -> Arc<Occurrences> {
+        let workspace = index::workspace_of(&self.cluster.id.path(), self.lookup);
+        workspace.map(|workspace| self.lookup.get(&OccurrencesOf { workspace, name: name.into() })).unwrap_or_default()
     }
 }
 
@@ -56,31 +56,25 @@ impl Query for OccurrencesOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Occurrences {
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
-        let (finder, mut count, mut is_key) = (Finder::new(self.name.as_bytes()), 0, false);
-        for file in lookup.workspace_files(&self.workspace) {
-            if !NOTE_ENDINGS.iter().any(|ending| file.to_string_lossy().ends_with(ending)) {
-                continue;
-            }
+        let (finder, mut found) = (Finder::new(self.name.as_bytes()), Occurrences::default());
+        for file in lookup.workspace_files(&self.workspace).iter().filter(|file| may_tell_of_objects(file)) {
             lookup.stop_if_cancelled();
-            let text = lookup.read(&file).unwrap_or_default();
+            let text = lookup.read(file).unwrap_or_default();
             let is_values = file.file_name().is_some_and(|name| name.to_string_lossy().contains("values"));
             for start in finder.find_iter(text.as_bytes()) {
                 let (before, after) = (&text[..start], &text[start + self.name.len()..]);
                 if before.ends_with(is_in_name) || after.starts_with(is_in_name) {
                     continue;
                 }
-                if CREATING.iter().any(|words| before.trim_end_matches([' ', '"', '\'']).ends_with(words)) {
-                    return Occurrences::CreatedByCommand;
-                }
-                is_key |= is_values && after.starts_with(':') && before.trim_end_matches(' ').ends_with('\n');
-                count += 1;
+                let command = before.trim_end_matches([' ', '"', '\'']);
+                found.is_created_by_command |= CREATING.iter().any(|words| command.ends_with(words));
+                let is_key = after.starts_with(':') && before.trim_end_matches(' ').ends_with('\n');
+                found.is_given_to_maker |=
+                    (is_values && is_key) || (is_terraform_code(file) && is_name_attribute(before));
+                found.files.push(FileId::new(file));
             }
         }
-        match count {
-            _ if is_key => Occurrences::KeyInValues,
-            1 => Occurrences::One,
-            _ => Occurrences::Other,
-        }
+        found
     }
 
     fn is_unchanged(old: &Occurrences, new: &Occurrences) -> bool {
@@ -88,5 +82,14 @@ impl Query for OccurrencesOf {
     }
 }
 
-/// What stands before the name in kubectl's commands.
-const CREATING: [&str; 5] = ["secret generic", "secret tls", "secret docker-registry", "create configmap", "create cm"];
+/// Whether a line of Terraform's begins with `name = "`.
+fn is_name_attribute(before: &str) -> bool {
+    let start = before.rsplit('\n').next().unwrap_or_default();
+    start.split_whitespace().eq(["name", "=", "\""])
+}
+
+fn may_tell_of_objects(file: &Path) -> bool {
+    is_script(file)
+        || file.extension().is_some_and(|ending| NOTE_ENDINGS.iter().any(|known| ending == *known))
+        || is_yaml_file(file)
+}

@@ -1,7 +1,8 @@
-//! Gathers what a cluster says about each file, with one warning for each thing that is missing.
+//! Gathers what a cluster says about each file, with one warning for each cause.
 
 use rustc_hash::FxHashMap;
-use yamlens_deploy::references::{Kind, Name, Target};
+use yamlens_deploy::graph::Deployment;
+use yamlens_deploy::references::{Kind, Name, Reference, Target, Written};
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::FileRange;
 use yamlens_model::{Finding, Severity, Span};
@@ -21,18 +22,35 @@ pub(crate) struct Share {
     pub resolved: Vec<Span>,
 }
 
-/// An object that is not there, or a key or a port of one.
+/// One mistake, which may show in many places.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Lack {
-    pub kind: &'static Kind,
-    pub namespace: Name,
-    pub name: Name,
-    pub member: Option<Name>,
+pub(super) enum Cause {
+    /// An object that is not there, or a key or a port of one.
+    Lack { kind: &'static Kind, namespace: Name, name: Name, member: Option<Name> },
+    /// Kustomize gives the objects of this file other names, and is not told which fields name them.
+    Renaming(FileId),
+    /// Two deployments take the same files.
+    Overlap(Deployment, Deployment),
 }
 
-impl Lack {
-    pub(super) fn of(target: &Target, member: Option<Name>) -> Self {
-        Self { kind: target.kind, namespace: target.namespace.clone(), name: target.name.name.clone(), member }
+impl Cause {
+    pub(super) fn lack(reference: &Reference, written: &Written) -> Self {
+        let (namespace, name) = (reference.namespace.clone(), written.name.clone());
+        Self::Lack { kind: reference.kind, namespace, name, member: None }
+    }
+
+    pub(super) fn lack_of(target: &Target, member: Option<Name>) -> Self {
+        Self::Lack { kind: target.kind, namespace: target.namespace.clone(), name: target.name.name.clone(), member }
+    }
+
+    fn tell_of_others(&self, count: usize) -> Option<String> {
+        Some(match (self, count) {
+            (_, 0) => return None,
+            (Self::Lack { .. }, 1) => "One more place names it".into(),
+            (Self::Lack { .. }, _) => format!("{count} more places name it"),
+            (_, 1) => "So it is with one more object".into(),
+            (_, _) => format!("So it is with {count} more objects"),
+        })
     }
 }
 
@@ -40,7 +58,7 @@ impl Lack {
 pub(super) struct Shares {
     by_file: FxHashMap<FileId, Share>,
     /// A fix edits only its own file, so the findings that have one are kept apart by file.
-    by_lack: FxHashMap<(Lack, Option<FileId>), Vec<Placed>>,
+    by_cause: FxHashMap<(Cause, Option<FileId>), Vec<Placed>>,
 }
 
 impl Shares {
@@ -48,10 +66,10 @@ impl Shares {
         self.by_file.entry(file).or_default().findings.push(finding);
     }
 
-    /// For one of the places that name something which is missing.
-    pub(super) fn report_use(&mut self, lack: Lack, file: FileId, finding: Finding) {
+    /// For one of the places in which a cause shows.
+    pub(super) fn report_among(&mut self, cause: Cause, file: FileId, finding: Finding) {
         let fixed_file = (!finding.fixes.is_empty()).then_some(file);
-        self.by_lack.entry((lack, fixed_file)).or_default().push((file, finding));
+        self.by_cause.entry((cause, fixed_file)).or_default().push((file, finding));
     }
 
     pub(super) fn note_unsettled(&mut self, at: FileRange) {
@@ -63,7 +81,8 @@ impl Shares {
     }
 
     pub(super) fn finish(mut self) -> FxHashMap<FileId, Share> {
-        let mut placed: Vec<Placed> = std::mem::take(&mut self.by_lack).into_values().flat_map(joined).collect();
+        let by_cause = std::mem::take(&mut self.by_cause).into_iter();
+        let mut placed: Vec<Placed> = by_cause.flat_map(|((cause, _), uses)| joined(&cause, uses)).collect();
         placed.sort_by_cached_key(|(file, finding)| (*file, finding.span.start, finding.message()));
         placed.into_iter().for_each(|(file, finding)| self.report(file, finding));
         self.by_file
@@ -71,7 +90,7 @@ impl Shares {
 }
 
 /// The first use has the warning, with the links to the others and their fixes. Those become hints.
-fn joined(mut uses: Vec<Placed>) -> Vec<Placed> {
+fn joined(cause: &Cause, mut uses: Vec<Placed>) -> Vec<Placed> {
     uses.sort_by_key(|(file, finding)| (file.path(), finding.span.start));
     uses.dedup_by_key(|(file, finding)| (*file, finding.span.start));
     let (own_file, mut first) = uses.remove(0);
@@ -88,11 +107,7 @@ fn joined(mut uses: Vec<Placed>) -> Vec<Placed> {
             fix.edits.extend_from_slice(&same.edits);
         }
     }
-    let others = match uses.len() {
-        0 => None,
-        1 => Some("One more place names it".to_owned()),
-        count => Some(format!("{count} more places name it")),
-    };
+    let others = cause.tell_of_others(uses.len());
     uses.push((own_file, first.with_advice(others.map(Advice::Sentence))));
     uses
 }

@@ -8,9 +8,9 @@ use yamlens_deploy::references::kinds::{CLAIM, CONFIG_MAP, SECRET, SERVICE, SERV
 use yamlens_deploy::references::{
     Holder, Name, Need, Provenance, Reference, Resolution, Source, Target, Written, targets_in_workspace,
 };
+use yamlens_deploy::rendered::Object;
 use yamlens_model::value::FileRange;
 
-use super::occurrences::Occurrences;
 use super::unseen::parts_of_name;
 use super::wording::slips_between;
 use super::{Case, Judge};
@@ -98,7 +98,8 @@ impl Judge<'_> {
 
     fn near_miss(&self, case: &Case<'_>, name: &str, may_be_made: bool) -> Option<Arc<Target>> {
         // `llm-gpu-api` is no slip for `llm-cpu-api` where an operator acts on `llm-gpu`.
-        let makers = if may_be_made { self.unseen().makers_in(name, &case.reference.namespace) } else { Vec::new() };
+        let makers: Vec<&str> =
+            if may_be_made { self.unseen().makers_in(name, &case.reference.namespace).collect() } else { Vec::new() };
         let has_same_makers = |other: &&str| makers.iter().all(|maker| other.contains(maker));
         let slips = |target: &Arc<Target>| {
             let names = [target.name.name.clone(), target.name.original()];
@@ -193,7 +194,7 @@ impl Judge<'_> {
             let fits = match target.kind {
                 kind if kind == SECRET => has_members(target) && is_same_type(case, target),
                 kind if kind == SERVICE && holder.kind() == "StatefulSet" => {
-                    target.object.value.text_at("spec/clusterIP") == Some("None")
+                    target.object.value.text_at("spec/clusterIP") == Some("None") && selects_pods_of(target, holder)
                 }
                 // A binding often has subjects that others make, such as the account of a monitor.
                 kind if kind == SERVICE_ACCOUNT && reference.need == Need::Tolerated => self.uses().is_run_as(target),
@@ -203,10 +204,37 @@ impl Judge<'_> {
         };
         let plausible = self.beside(case).take(MAX_COMPARED).filter(is_plausible);
         let meant = plausible.min_by_key(|target| Reverse(shared_parts(name, &target.name.name)))?;
-        // A claim that is named in several places, and like none in sight, is more likely made by hand.
-        let is_unlike = reference.kind == CLAIM && shared_parts(name, &meant.name.name) == 0;
-        (!is_unlike || self.occurrences(name) == Occurrences::One).then(|| meant.clone())
+        (!self.is_known_elsewhere(case, name, meant)).then(|| meant.clone())
     }
+
+    /// An unused object is weak evidence, and a slip is made in one place. So a name is meant if other parts of the
+    /// repository have it too, and a person or another chart may make such an object.
+    fn is_known_elsewhere(&self, case: &Case<'_>, name: &str, unused: &Target) -> bool {
+        let (reference, occurrences) = (case.reference, self.occurrences(name));
+        if occurrences.is_given_to_maker {
+            return true;
+        }
+        // An application's own name stands everywhere, and is often written for that of one of its objects.
+        if unused.name.original().known().is_some_and(|own| own.starts_with(name)) {
+            return false;
+        }
+        if self.cluster.id.is_chart() {
+            return !occurrences.are_all_in(&[&self.cluster.id.path()]);
+        }
+        if reference.kind == CLAIM && shared_parts(name, &unused.name.name) == 0 {
+            return !occurrences.is_single();
+        }
+        let files = [reference.at().file, unused.name.at().file];
+        let folders = files.map(|file| file.path().parent().unwrap_or(file.path()));
+        (reference.kind.family == "data" || reference.kind == CLAIM) && !occurrences.are_all_in(&folders)
+    }
+}
+
+fn selects_pods_of(service: &Target, workload: &Object) -> bool {
+    let labels = workload.value.at("spec/template/metadata/labels");
+    let mut selector = service.object.value.at("spec/selector").and_then(|it| it.entries()).into_iter().flatten();
+    selector
+        .all(|(key, value)| labels.and_then(|it| it.get(key)).is_some_and(|own| Name::of(own).fits(&Name::of(value))))
 }
 
 fn shared_parts(name: &str, other: &Name) -> usize {

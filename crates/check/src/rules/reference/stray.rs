@@ -13,7 +13,6 @@ use yamlens_deploy::references::kinds::{
 use yamlens_deploy::references::{Kind, Name, Need, Reference, Resolution, Source};
 use yamlens_model::value::FileRange;
 
-use super::occurrences::Occurrences;
 use super::{Case, Judge};
 
 /// How many references of a kind must be accounted for, for each one that is not.
@@ -27,8 +26,14 @@ const MIN_NAMES_OF_UNSEEN_SOURCE: usize = 5;
 pub(super) struct Census {
     by_place: FxHashMap<FileRange, Vec<Arc<Reference>>>,
     settled: FxHashMap<&'static Kind, usize>,
-    /// The places that name what is missing, with nothing unseen that is likely to make it.
-    missing: FxHashMap<&'static Kind, FxHashSet<FileRange>>,
+    missing: FxHashMap<&'static Kind, Missing>,
+}
+
+/// What is missing of one kind, with nothing unseen that is likely to make it.
+#[derive(Default)]
+struct Missing {
+    places: FxHashSet<FileRange>,
+    names: FxHashSet<Box<str>>,
 }
 
 impl Census {
@@ -39,7 +44,9 @@ impl Census {
             census.by_place.entry(reference.at()).or_default().push(reference.clone());
             let is_missing = matches!(judge.cluster.resolve(reference, judge.lookup), Resolution::Missing);
             if is_missing && !judge.may_be_made(reference, name) {
-                census.missing.entry(reference.kind).or_default().insert(reference.at());
+                let missing = census.missing.entry(reference.kind).or_default();
+                missing.places.insert(reference.at());
+                missing.names.insert(name.into());
             } else if !is_missing || is_made_by_most_charts(reference.kind) {
                 *census.settled.entry(reference.kind).or_default() += 1;
             }
@@ -54,17 +61,14 @@ impl Census {
 
     /// Whether so many are missing that the cluster must get them in a way that is not seen.
     pub(super) fn is_mostly_missing(&self, kind: &'static Kind) -> bool {
-        let missing = self.missing.get(kind).map_or(0, FxHashSet::len);
-        let names: FxHashSet<&Name> = self.missing_references(kind).filter_map(|it| Some(&it.name()?.name)).collect();
-        names.len() >= MIN_NAMES_OF_UNSEEN_SOURCE && missing > self.settled.get(kind).copied().unwrap_or(0)
-    }
-
-    fn missing_references(&self, kind: &'static Kind) -> impl Iterator<Item = &Arc<Reference>> {
-        self.missing.get(kind).into_iter().flatten().flat_map(|at| self.twins(at))
+        let settled = self.settled.get(kind).copied().unwrap_or(0);
+        self.missing
+            .get(kind)
+            .is_some_and(|it| it.names.len() >= MIN_NAMES_OF_UNSEEN_SOURCE && it.places.len() > settled)
     }
 
     fn is_mostly_settled(&self, kind: &'static Kind) -> bool {
-        let missing = self.missing.get(kind).map_or(0, FxHashSet::len);
+        let missing = self.missing.get(kind).map_or(0, |missing| missing.places.len());
         // Whoever makes two Secrets by hand makes a third.
         (kind != SECRET || missing == 1)
             && self.settled.get(kind).is_some_and(|settled| *settled >= MIN_SETTLED_PER_MISSING * missing)
@@ -88,9 +92,8 @@ impl Judge<'_> {
         if is_made_by_most_charts(reference.kind) {
             unseen.is_named_after_maker(name, namespace)
                 || (unseen.knows_part_of(name, namespace) && (unseen.has_maker_in(namespace) || !has_pods()))
-        } else if reference.object().is_some_and(|holder| holder.kind() == "GrafanaDashboard") {
-            // Many charts bring their dashboards, under names of their own.
-            (name.contains("dashboard") || unseen.knows_part_of(name, namespace)) && unseen.has_maker_in(namespace)
+        } else if let Some(word) = reference.word_in_charts {
+            (name.contains(word) || unseen.knows_part_of(name, namespace)) && unseen.has_maker_in(namespace)
         } else {
             unseen.is_named_after_maker(name, namespace)
         }
@@ -134,6 +137,6 @@ impl Judge<'_> {
             && !self.may_be_made(reference, name)
             && !self.is_left_aside()
             && self.census().is_mostly_settled(reference.kind)
-            && self.occurrences(name) == Occurrences::One
+            && self.occurrences(name).is_single()
     }
 }

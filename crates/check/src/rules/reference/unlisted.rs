@@ -17,7 +17,7 @@ use yamlens_workspace::{FileId, Lookup};
 
 use super::unresolved_reference::{RULE, missing};
 use super::wording::{linked, quoted};
-use super::{Case, Judge, Lack, Shares};
+use super::{Case, Cause, Judge, Shares};
 
 /// A file with one of these in its name shows how to make the object by hand.
 const SAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "tmpl", "dist", "manual"];
@@ -124,7 +124,7 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
     if is_only_hint {
         shares.report(file, finding);
     } else {
-        shares.report_use(Lack::of(target, None), file, finding);
+        shares.report_among(Cause::lack_of(target, None), file, finding);
     }
     true
 }

@@ -6,13 +6,13 @@ use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wa
 use yamlens_model::Finding;
 use yamlens_model::fill_in::is_marked_for_filling;
 use yamlens_model::finding::{Advice, RelatedKind};
-use yamlens_model::value::Value;
+use yamlens_model::value::{Step, Value};
 use yamlens_model::wording::code;
+use yamlens_workspace::FileId;
 
-use super::occurrences::Occurrences;
 use super::signs::Sign;
 use super::wording::{Placed, in_namespace, linked, quoted, replacing, warning};
-use super::{Case, Judge, unmatched_selector};
+use super::{Case, Cause, Judge, unmatched_selector};
 use crate::Rule;
 
 pub(super) const RULE: Rule = Rule {
@@ -31,32 +31,45 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// For a name that resolves to nothing. `None` if that is no evidence of a mistake.
-pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Option<Placed> {
+pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Option<(Cause, Placed)> {
     let (reference, name, file) = (case.reference, written.name.known()?, written.at().file);
     // What a chart's defaults name is for whoever installs it to bring.
     let is_default = judge.cluster.id.is_chart() && written.value.origin.printing().is_some();
     if is_default || judge.unseen().may_hide(name) {
         return None;
     }
-    let finding = missing(reference, written);
-    match judge.sign(case, written) {
+    let (finding, lack) = (missing(reference, written), Cause::lack(reference, written));
+    let (cause, finding) = match judge.sign(case, written) {
         Some((Sign::Unused | Sign::OtherNamespace | Sign::OtherKind, _))
-            if reference.kind.family == "data" && judge.occurrences(name) == Occurrences::CreatedByCommand =>
+            if reference.kind.family == "data" && judge.occurrences(name).is_created_by_command =>
         {
-            None
+            return None;
         }
-        Some((Sign::Unused, _)) if judge.occurrences(name) == Occurrences::KeyInValues => None,
-        // Another chart of the repository may make it.
-        Some((Sign::Unused, _)) if judge.cluster.id.is_chart() && judge.is_in_other_chart(name) => None,
         Some((sign, meant)) => {
             let finding = explained(finding, &sign, &meant, judge, case, written);
-            Some((file, linked(finding, file, meant.name.at(), RelatedKind::LikelyTarget)))
+            let cause = if matches!(sign, Sign::Renamed) { Cause::Renaming(meant.name.at().file) } else { lack };
+            (cause, linked(finding, file, meant.name.at(), RelatedKind::LikelyTarget))
         }
-        None if is_expected_here(judge, case, name) => Some((file, finding)),
+        None if is_expected_here(judge, case, name) => (lack, finding),
         None if judge.is_stray(case, name) => {
-            Some((file, finding.with_advice(Advice::Clause("the name stands nowhere else in the repository".into()))))
+            (lack, finding.with_advice(Advice::Clause("the name stands nowhere else in the repository".into())))
         }
-        None => None,
+        None => return None,
+    };
+    Some((cause, at_caller(file, finding, written)))
+}
+
+/// A named template prints what its callers give it, so the mistake is that of the one which has asked for this name.
+fn at_caller(file: FileId, finding: Finding, written: &Written) -> Placed {
+    let call =
+        written.value.origin.steps().find_map(|step| if let Step::Included(at) = step { Some(at) } else { None });
+    let is_in_template = file.ancestors().any(|folder| folder.ends_with("templates"));
+    match call.filter(|call| is_in_template && call.file.parent() != file.parent()) {
+        Some(call) => {
+            let moved = finding.copied_to(call.span.clone());
+            (call.file, linked(moved, call.file, written.at(), RelatedKind::Printed))
+        }
+        None => (file, finding),
     }
 }
 
@@ -90,7 +103,7 @@ fn is_expected_here(judge: &Judge<'_>, case: &Case<'_>, name: &str) -> bool {
             let unseen = judge.unseen();
             unseen.mentions(name, &Name::any())
                 || unseen.is_named_after_maker(name, &reference.namespace)
-                || judge.occurrences(name) == Occurrences::KeyInValues
+                || judge.occurrences(name).is_given_to_maker
         }
         Provenance::Anywhere => true,
     };

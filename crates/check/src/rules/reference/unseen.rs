@@ -118,18 +118,17 @@ impl Unseen {
 
     /// Whether some of the words of a name are that of a release or of an operator's object.
     pub(super) fn is_named_after_maker(&self, name: &str, namespace: &Name) -> bool {
-        !self.makers_in(name, namespace).is_empty()
+        self.makers_in(name, namespace).next().is_some()
     }
 
     /// The names of those that stand in a name.
-    pub(super) fn makers_in<'n>(&self, name: &'n str, namespace: &Name) -> Vec<&'n str> {
-        let breaks: Vec<usize> = name.match_indices(['-', '.']).map(|(position, _)| position).take(16).collect();
-        let mut makers = Vec::new();
-        for start in [0].into_iter().chain(breaks.iter().map(|position| position + 1)) {
-            let ends = breaks.iter().copied().chain([name.len()]).filter(|end| *end > start);
-            makers.extend(ends.map(|end| &name[start..end]).filter(|words| self.stems.has(words, namespace)));
-        }
-        makers
+    pub(super) fn makers_in<'n>(&self, name: &'n str, namespace: &Name) -> impl Iterator<Item = &'n str> {
+        let breaks = move || name.match_indices(['-', '.']).map(|(position, _)| position).take(16);
+        let runs_from = move |start: usize| {
+            breaks().chain([name.len()]).filter(move |end| *end > start).map(move |end| &name[start..end])
+        };
+        let starts = [0].into_iter().chain(breaks().map(|position| position + 1));
+        starts.flat_map(runs_from).filter(move |words| self.stems.has(words, namespace))
     }
 
     /// Whether any part of a name stands in the namespace's name, or in what its charts and operators are given. They

@@ -76,9 +76,17 @@ fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Op
             "YAML allows this control character only as an escape in double quotes: `\\u{:04x}`",
             written.chars().next().map_or(0, u32::from)
         ),
+        FaultKind::Invalid if has_tag_on_alias(segment.text()[line_start..].lines().next().unwrap_or_default()) => {
+            "an alias cannot have a tag: write the value itself after the tag"
+        }
         FaultKind::Invalid => "this is not valid YAML",
     };
     Some(Finding::new(RULE.name, Severity::Error, span, message.into()))
+}
+
+fn has_tag_on_alias(line: &str) -> bool {
+    let words: Vec<&str> = line.split([' ', '[', ',']).filter(|word| !word.is_empty()).collect();
+    words.windows(2).any(|pair| pair[0].starts_with('!') && pair[1].starts_with('*'))
 }
 
 fn awaits_filling(fault: &Fault, line: &str, context: &Context) -> bool {
