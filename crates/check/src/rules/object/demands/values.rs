@@ -1,112 +1,27 @@
-//! Applies a consumer's [validation table](yamlens_model::validation) to the value that is being visited.
+//! Judges the demands on a value's form and range, and on which values go together.
 
 use rustc_hash::FxHashMap;
 use yamlens_languages::{Language, quantity};
 use yamlens_model::Finding;
-use yamlens_model::key_filter::KeyFilter;
-use yamlens_model::path::{Path, Step};
+use yamlens_model::path::Path;
 use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
 use yamlens_model::wording::{code, listed};
-use yamlens_schema::Source;
 use yamlens_syntax::Node;
 
-use super::invalid_value::{self, UnmetDemand};
-use super::judgement::{Authority, Judgement};
-use super::language::MistakeInScalar;
-use super::layout::{is_collection, is_left_empty, mark_of};
-use super::missing_field::{self, is_excerpt};
-use super::overview::Overview;
-use super::selection::{Datum, Found, Selected, Selector, relocated};
-use super::spelling::nearest;
-use super::unusable_value;
+use super::{Case, for_each};
 use crate::rules::Visit;
+use crate::rules::object::invalid_value::{self, UnmetDemand};
+use crate::rules::object::judgement::Judgement;
+use crate::rules::object::language::MistakeInScalar;
+use crate::rules::object::layout::is_left_empty;
+use crate::rules::object::missing_field::is_excerpt;
+use crate::rules::object::overview::Overview;
+use crate::rules::object::selection::{Datum, Found, Selected, Selector, relocated};
+use crate::rules::object::spelling::nearest;
+use crate::rules::object::unusable_value;
 
-/// One demand, at one of the places that its path leads to.
-pub(super) struct Case<'c, 'a> {
-    pub demand: &'static Demand,
-    pub selected: Selected<'a>,
-    /// The steps from the visited value to the selected one.
-    pub trail: &'c [Step<'a>],
-    pub authority: Authority<'a>,
-}
-
-impl Case<'_, '_> {
-    /// " when `type` is `Exact`".
-    pub(super) fn reason(&self) -> String {
-        let described = |condition: &Condition| {
-            let name = code(&condition.path.replace('/', "."));
-            let values: Vec<String> = condition.values.split('|').filter(|value| *value != ABSENT).map(code).collect();
-            match (values.is_empty(), condition.is_negated) {
-                (true, _) if condition.path.ends_with("/1") => Some(" when there are several".to_owned()),
-                (true, true) if !self.demand.path.starts_with(condition.path) => Some(format!(" when {name} is set")),
-                (true, _) => None,
-                (false, true) => Some(format!(" unless {name} is {}", listed(&values, "or"))),
-                (false, false) => Some(format!(" when {name} is {}", listed(&values, "or"))),
-            }
-        };
-        self.demand.conditions.first().and_then(described).unwrap_or_default()
-    }
-}
-
-/// Calls `judge` for each place of each wanted demand whose conditions hold.
-pub(super) fn for_each<'a>(
-    visit: &Visit<'a>,
-    is_wanted: impl Fn(&Demand) -> bool,
-    mut judge: impl FnMut(Case<'_, 'a>),
-) {
-    let (Some(validation), Some(field)) = (visit.place.validation, &visit.place.field) else { return };
-    let (selector, start) = (Selector::new(visit), Found::at(visit.node));
-    let authority = Authority { field, is_schema: false };
-    let mut demands = validation.demands.iter().filter(|demand| is_wanted(demand)).peekable();
-    if demands.peek().is_none() {
-        return;
-    }
-    if is_collection(visit.node) {
-        visit.read_whole(visit.node);
-    }
-    let keys = KeyFilter::of_mapping(visit.node);
-    let demands = demands.filter(|demand| demand.trigger.is_none_or(|trigger| trigger.may_share_a_key(keys)));
-    let has_own_rules = || visit.place.schema.as_ref().is_some_and(|schema| !schema.cel_rules().is_empty());
-    let needs_stand_ins = matches!(field.source(), Source::Catalogue { .. }) && !has_own_rules();
-    let demands = demands.filter(|demand| needs_stand_ins || !demand.is_stand_in);
-    let mut trail = Vec::new();
-    for demand in demands.filter(|demand| demand.conditions.iter().all(|condition| holds(condition, start, selector))) {
-        selector.select(start, demand.path, &mut trail, &mut |selected, trail| {
-            judge(Case { demand, selected, trail, authority })
-        });
-    }
-}
-
-fn holds<'a>(condition: &Condition, start: Found<'a>, selector: Selector<'a>) -> bool {
-    if !condition.path.contains('*') {
-        return holds_for(condition, selector.select_one(start, condition.path), selector);
-    }
-    let mut holds_for_any = false;
-    selector.select(start, condition.path, &mut Vec::new(), &mut |selected, _| {
-        holds_for_any |= holds_for(condition, selected, selector);
-    });
-    holds_for_any
-}
-
-fn holds_for<'a>(condition: &Condition, selected: Selected<'a>, selector: Selector<'a>) -> bool {
-    let value = match selected {
-        Selected::Unknown => return false,
-        Selected::Present(found) if !selector.is_empty(found.node) => match selector.datum(found.node) {
-            Datum::Unknown => return false,
-            Datum::Boolean(flag) => flag.to_string().into(),
-            _ => found.node.text(),
-        },
-        Selected::Present(_) | Selected::Absent { .. } => ABSENT.into(),
-    };
-    if condition.lists(&value) == condition.is_negated {
-        return false;
-    }
-    // A misspelt value has its own finding, and it is not known what was meant to hold.
-    !condition.is_negated || nearest(&value, condition.values.split('|')).is_none()
-}
-
-/// The demands on values: their form, their range, and which go together.
-pub(super) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+/// The demands that the consumer enforces.
+pub(in crate::rules::object) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
     let is_about_values = |demand: &Demand| {
         let is_about_absence =
             matches!(demand.requirement, Requirement::Needs(_) | Requirement::Has(_) | Requirement::Among(_));
@@ -116,7 +31,7 @@ pub(super) fn check_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
 }
 
 /// The demands that the consumer does not enforce itself.
-pub(super) fn check_usable_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
+pub(in crate::rules::object) fn check_usable_values(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
     for_each(visit, |demand| demand.or_else.is_some(), |case| findings.extend(judge(visit, &case)));
 }
 
@@ -289,7 +204,11 @@ fn above_its_limit<'a>(
 }
 
 /// The first item of a list that agrees with an earlier one in all of `keys`. A key may have a default after `=`.
-pub(super) fn repeated_item<'a>(list: Found<'a>, keys: &[&'a str], selector: Selector<'a>) -> Option<UnmetDemand<'a>> {
+pub(in crate::rules::object) fn repeated_item<'a>(
+    list: Found<'a>,
+    keys: &[&'a str],
+    selector: Selector<'a>,
+) -> Option<UnmetDemand<'a>> {
     let items = selector.children(list).filter(|items| items.len() > 1 && selector.datum(list.node) == Datum::List)?;
     let identity = |item: Found<'a>| {
         let mut parts = Vec::new();
@@ -356,73 +275,4 @@ fn unmatched_label<'a>(wanted: Found<'a>, labels: Selected<'a>, selector: Select
         let other = label.map(|label| label.node).or(place);
         Some(UnmetDemand { other, quotes_value: false, ..UnmetDemand::new(entry, demand) })
     })
-}
-
-/// The demands that a name refers to something in the same object.
-pub(super) fn check_references(visit: &Visit<'_>, findings: &mut Vec<Finding>) {
-    if visit.walker.context.templated {
-        return;
-    }
-    // Every place of one demand refers to the same names.
-    let mut targets: Option<(&Demand, Option<Vec<String>>)> = None;
-    for_each(
-        visit,
-        |demand| matches!(demand.requirement, Requirement::Among(_)),
-        |case| {
-            let (Selected::Present(found), Requirement::Among(paths)) = (case.selected, &case.demand.requirement)
-            else {
-                return;
-            };
-            if !targets.as_ref().is_some_and(|(demand, _)| std::ptr::eq(*demand, case.demand)) {
-                targets = Some((case.demand, names_at(visit, paths)));
-            }
-            if let Some((_, Some(names))) = &targets {
-                findings.extend(dangling_reference(visit, &case, found, paths, names));
-            }
-        },
-    );
-}
-
-/// `None` if one of them is hidden, or lacking or malformed and so has a finding of its own.
-fn names_at(visit: &Visit<'_>, paths: &[&'static str]) -> Option<Vec<String>> {
-    let (selector, form) = (Selector::new(visit), Language::named("dns-subdomain")?);
-    let mut names = Vec::new();
-    for path in paths {
-        selector.select(Found::at(visit.node), path, &mut Vec::new(), &mut |selected, _| match selected {
-            Selected::Present(found) => names.push(match selector.datum(found.node) {
-                Datum::Text(name) if form.holds(&name) => Some(name.into_owned()),
-                _ => None,
-            }),
-            Selected::Absent { rest, .. } if rest.contains('*') => {}
-            Selected::Absent { .. } | Selected::Unknown => names.push(None),
-        });
-    }
-    names.into_iter().collect()
-}
-
-fn dangling_reference<'a>(
-    visit: &Visit<'a>,
-    case: &Case<'_, 'a>,
-    found: Found<'a>,
-    paths: &[&str],
-    names: &[String],
-) -> Option<Finding> {
-    let Datum::Text(name) = Selector::new(visit).datum(found.node) else { return None };
-    if name.is_empty() || names.iter().any(|known| *known == name) {
-        return None;
-    }
-    let steps = [&visit.walker.steps[..], case.trail].concat();
-    let judgement = Judgement::of(visit, &steps, found.node, case.authority)?;
-    let severity = judgement.severity(judgement.strictness.missing_fields.evident)?;
-    let overview = Overview::of(visit, &judgement);
-    let lists: Vec<&str> = paths.iter().filter_map(|path| path.split("/*").next()?.rsplit('/').next()).collect();
-    let is_explained = overview.has_repeated_keys || overview.explains(visit.node, lists.iter().copied());
-    if !overview.is_whole || is_explained || is_excerpt(&judgement, &overview) {
-        return None;
-    }
-    let meant = nearest(&name, names.iter().map(String::as_str));
-    let lists = listed(&lists.into_iter().map(code).collect::<Vec<_>>(), "or");
-    let message = format!("nothing in {lists} is named {}", code(&name));
-    let finding = judgement.finding(missing_field::RULE.name, severity, mark_of(found.node), message).suggesting(meant);
-    Some(relocated(finding.with_fixes(meant.and_then(|meant| invalid_value::rewrite(found.node, meant))), found))
 }
