@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use memchr::memmem::Finder;
+use yamlens_consumers::DEFINITION_KIND;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, Value};
@@ -181,7 +182,7 @@ fn named_kinds(text: &str) -> Vec<&'static str> {
 /// Whether a document has a patch in a string that mentions `postBuild`, or is such a patch.
 fn patches_variables(document: &Value) -> bool {
     let is_partial = document.at("spec/postBuild").is_some() && document.at("spec/sourceRef").is_none();
-    is_partial || (document.text_at("kind") != Some("CustomResourceDefinition") && mentions_variables(document))
+    is_partial || (document.text_at("kind") != Some(DEFINITION_KIND) && mentions_variables(document))
 }
 
 fn mentions_variables(value: &Value) -> bool {

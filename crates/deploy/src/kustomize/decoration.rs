@@ -4,13 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use regex_lite::Regex;
+use yamlens_consumers::DEFINITION_KIND;
 use yamlens_model::value::{Content, Value};
 use yamlens_syntax::has_placeholder;
 
 use super::builder::Builder;
 use super::configuration::Section;
 use super::field_spec::{Changed, FieldSpec, require, set_scalar};
-use super::fields::Fields;
+use super::fields::{Fields, pair_value};
 use super::selector::go_regex;
 use crate::edit::{self, written};
 use crate::rendered::{ImageEntry, ObjectId, Shape, WantedBy};
@@ -44,7 +45,7 @@ impl Builder<'_> {
                 require(field, Shape::Mapping)?;
                 let mut changed = field.clone();
                 for (key, value) in entries {
-                    let text = edit::as_text(value);
+                    let text = pair_value(value);
                     let new = field.get(key).map_or(text.clone(), |old| edit::overwriting(text, old));
                     edit::set(&mut changed, &[key], new);
                 }
@@ -77,7 +78,7 @@ impl Builder<'_> {
         let Some(image) = Image::of(entry) else { return };
         for index in self.state.resources.indices() {
             let resource = &self.state.resources[index];
-            if &*resource.id.kind == "CustomResourceDefinition" {
+            if &*resource.id.kind == DEFINITION_KIND {
                 continue;
             }
             // Kustomize goes through all containers first, and then through the specs, so a `tagSuffix` may come twice.

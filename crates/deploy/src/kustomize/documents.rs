@@ -173,7 +173,6 @@ fn bad_key(node: Node<'_>) -> Option<(Node<'_>, Malformation)> {
     let mut seen = FxHashSet::default();
     for child in node.children() {
         let key = child.key.filter(|key| !key.is_opaque() && !is_merge_key(*key));
-
         if let Some(key) = key {
             let is_bare = key.kind() == Kind::Scalar(Style::Plain) && key.tag_span().is_none();
             if is_bare && !node.is_root() && Reader::GoYamlV3.read(key.written()) != Reading::Str {

@@ -18,6 +18,8 @@ pub(super) enum PathStep {
         key: String,
         value: String,
     },
+    /// `[key]`, which leads nowhere. Brackets make a key only of a text with a dot in it.
+    Malformed,
 }
 
 pub(super) fn parse(path: &str) -> Vec<PathStep> {
@@ -36,6 +38,7 @@ pub(super) fn parse(path: &str) -> Vec<PathStep> {
             (None, Ok(index)) => PathStep::Index(index),
             _ if part == "*" => PathStep::Every,
             _ if is_split => PathStep::Key(inside.unwrap_or(&part).into()),
+            _ if inside.is_some() => PathStep::Malformed,
             _ => PathStep::Key(part),
         });
     }
@@ -55,7 +58,7 @@ pub(super) fn get<'a>(mut value: &'a Arc<Value>, path: &[PathStep]) -> Option<&'
             PathStep::Key(key) if key == "-" => value.items().last()?,
             PathStep::Key(key) => value.get(key)?,
             PathStep::Index(index) => value.items().get(*index)?,
-            PathStep::Every => return None,
+            PathStep::Every | PathStep::Malformed => return None,
             PathStep::Where { key, value: wanted } => {
                 value.items().iter().find(|item| compared(item, key).is_some_and(|found| written(found) == wanted))?
             }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use yamlens_model::value::{Content, Origin, Value};
+use yamlens_model::value::{Content, Origin, Reason, Value};
+use yamlens_syntax::has_placeholder;
 
 use super::builder::Builder;
 use super::fields::Fields;
@@ -166,9 +167,9 @@ impl Builder<'_> {
             Ok(None) => {}
             Err(Misshapen { value, needed }) => {
                 let object = self.state.resources[index].id.clone();
-                if yamlens_syntax::has_placeholder(edit::written(&value)) {
-                    self.note_gap(&value, "value", yamlens_model::value::Reason::Placeholder);
-                    return self.doubt(index, yamlens_model::value::Reason::Placeholder);
+                if has_placeholder(edit::written(&value)) {
+                    self.note_gap(&value, "value", Reason::Placeholder);
+                    return self.doubt(index, Reason::Placeholder);
                 }
                 let failure = KustomizeFailure::WrongShape { object, found: edit::shape(&value), needed };
                 let at =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yamlens_model::value::{Content, Value};
 use yamlens_readers::{Reader, Value as Reading};
 
-use crate::edit::{is_null, written};
+use crate::edit::{self, is_null, written};
 
 pub(super) trait Fields {
     /// A null counts as absent.
@@ -39,4 +39,9 @@ impl Fields for Value {
         let in_other_case = || entries.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
         entries.get(name).or_else(in_other_case).filter(|value| !is_null(value))
     }
+}
+
+/// A value of `labels`, `commonLabels` or their like. Go decodes those into strings, and so a null is an empty one.
+pub(super) fn pair_value(value: &Arc<Value>) -> Arc<Value> {
+    if is_null(value) { edit::text("", &value.origin) } else { edit::as_text(value) }
 }

@@ -11,7 +11,7 @@ use yamlens_workspace::FileId;
 
 use super::builder::Builder;
 use super::documents::holder_of;
-use super::fields::Fields;
+use super::fields::{Fields, pair_value};
 use super::resources::{Resource, Source};
 use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, WantedBy};
@@ -75,7 +75,7 @@ impl Builder<'_> {
         for options in &options {
             for field in ["labels", "annotations"] {
                 for (key, value) in options.field(field).and_then(|pairs| pairs.entries()).into_iter().flatten() {
-                    let text = Value { is_quoted: true, ..Value::clone(&edit::as_text(value)) };
+                    let text = Value { is_quoted: true, ..Value::clone(&pair_value(value)) };
                     edit::set(&mut object, &["metadata", field, key], Arc::new(text));
                 }
             }

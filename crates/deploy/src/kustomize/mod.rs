@@ -14,6 +14,7 @@ mod configuration;
 mod decoration;
 mod default_specs;
 mod documents;
+mod failures;
 mod field_path;
 mod field_spec;
 mod fields;

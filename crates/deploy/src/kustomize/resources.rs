@@ -50,7 +50,6 @@ impl Resource {
             earlier_ids: Vec::new(),
             prefixes: Vec::new(),
             suffixes: Vec::new(),
-
             doubt: None,
         }
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use yamlens_consumers::DEFINITION_KIND;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::source_map::SourceMap;
 use yamlens_model::value::{Content, Step, Value};
@@ -38,8 +39,7 @@ pub struct Part<'a> {
 
 impl<'a> ObjectText<'a> {
     pub fn of(object: &'a Arc<Value>, layout: Layout) -> Self {
-        let shortens_descriptions =
-            layout == Layout::AsWritten && object.text_at("kind") == Some("CustomResourceDefinition");
+        let shortens_descriptions = layout == Layout::AsWritten && object.text_at("kind") == Some(DEFINITION_KIND);
         let mut text = Self { text: String::new(), map: SourceMap::default(), layout, shortens_descriptions };
         text.value(object, 0);
         text

@@ -12,9 +12,11 @@ use yamlens_syntax::has_placeholder;
 
 use super::builder::{Builder, unpack_lists};
 use super::documents::{self, Documents, Parser};
+use super::failures::may_be_filled_in;
 use super::fields::Fields;
 use super::listing::is_inline;
 use super::output::rewritten;
+use super::resources::Resource;
 use super::selector::{Selector, SelectorError};
 use crate::edit::{self, written};
 use crate::rendered::{KustomizeFailure, ObjectId, Selection, WantedBy};
@@ -225,15 +227,13 @@ impl Builder<'_> {
         let Some(selector) = self.selector(target) else { return Vec::new() };
         let selected = self.selected_by(&selector);
         // A script may fill in a placeholder before Kustomize runs, and may add the objects too.
-        let is_vague = |text: &str| has_placeholder(text);
-        let may_fit = |resource: &super::resources::Resource| {
-            let is_unsure = resource.doubt.is_some() || is_vague(&resource.id.name) || is_vague(&resource.id.namespace);
-            is_unsure && selector.fits_type(&resource.id)
+        let may_fit = |resource: &Resource| {
+            (resource.doubt.is_some() || may_be_filled_in(&resource.id)) && selector.fits_type(&resource.id)
         };
         let is_empty = selected.is_empty()
             && !self.state.is_open
             && self.state.resources.len() > 0
-            && !target.entries().into_iter().flatten().any(|(_, value)| is_vague(written(value)))
+            && !target.entries().into_iter().flatten().any(|(_, value)| has_placeholder(written(value)))
             && !self.state.resources.iter().any(|(_, resource)| may_fit(resource));
         self.state.notes.selections.push(Selection {
             at: target.origin.key_range(),
