@@ -38,11 +38,11 @@ const HOLDERS_OF_ENVIRONMENTS: [&str; 7] =
     ["clusters", "env", "environments", "envs", "namespaces", "overlays", "stages"];
 
 /// Among tests, these words in the name of a file or a folder mark data.
-const WORDS_FOR_DATA: &str = "bad broken compare corrupt err error errors expected fail failing fixture fixtures \
-                              golden illegal incorrect invalid malformed negative snapshots wrong";
+const WORDS_FOR_DATA: &str = "bad broken compare corrupt duplicate duplicated err error errors expected fail failing \
+                              fixture fixtures golden illegal incorrect invalid malformed negative snapshots wrong";
 
 /// Folders with these names keep what is no longer used.
-const RECORD_FOLDERS: [&str; 4] = ["archive", "deprecated", "legacy", "v1beta1"];
+const RECORD_FOLDERS: [&str; 3] = ["archive", "legacy", "v1beta1"];
 
 /// These words in a folder's name may say that its files are out of use.
 const WORDS_FOR_DISUSE: &str = "archive archived archives attic decommissioned deprecated disabled graveyard inactive \
@@ -80,7 +80,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             purpose = Purpose::Test;
         } else if is_archive(name) || (parent == top && is_collection_of_archives(name, top, lookup)) {
             purpose = purpose.max(Purpose::Archived);
-        } else if RECORD_FOLDERS.contains(&name) || names_release(name) {
+        } else if RECORD_FOLDERS.contains(&name) || Release::named(name).is_some() {
             purpose = purpose.max(Purpose::Record);
         }
         parent.push(name);
@@ -91,7 +91,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
 /// A plain `archive` may also be the name of an application.
 fn is_archive(name: &str) -> bool {
     let is_set_apart = name.strip_prefix(['_', '.']).is_some_and(is_word_for_disuse);
-    is_set_apart || name == "archived" || name.starts_with("archived-")
+    is_set_apart || matches!(name, "archived" | "deprecated" | "obsolete") || name.starts_with("archived-")
 }
 
 /// At the top of a workspace it is no application, unless it is itself a chart or a kustomization.
@@ -132,9 +132,33 @@ fn words_of(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphabetic())
 }
 
-/// `1.5.0`, `install_v2_0_1.yaml`.
-fn names_release(name: &str) -> bool {
-    let parts: Vec<&str> = name.split(['.', '_', '-']).collect();
-    let is_number = |part: &str| part.trim_start_matches('v').parse::<u8>().is_ok();
-    parts.windows(3).any(|three| three.iter().all(|part| is_number(part)))
+/// Whether no deployment in use reads a file, and a later release stands beside it or beside a folder above it.
+pub fn is_superseded(file: File<'_>) -> bool {
+    let Some(path) = file.host.filter(|_| !file.usage.is_live) else { return false };
+    let Some(top) = path.parent().and_then(|folder| file.lookup.workspace_of(folder)) else { return false };
+    let first_release = |path: &Path| Release::named(path.iter().next()?.to_str()?);
+    path.ancestors().skip(1).take_while(|folder| folder.starts_with(&top)).any(|folder| {
+        let release_in_folder = |inner: &Path| first_release(inner.strip_prefix(folder).ok()?);
+        let Some(own) = release_in_folder(path) else { return false };
+        let others = file.lookup.list(folder, true);
+        others.iter().filter_map(|it| release_in_folder(it)).any(|it| it.rest == own.rest && it.number > own.number)
+    })
+}
+
+/// What a name such as `1.5.0` or `install_v2_0_1.yaml` is made of.
+struct Release {
+    number: [u8; 3],
+    /// The other words of the name.
+    rest: String,
+}
+
+impl Release {
+    fn named(name: &str) -> Option<Self> {
+        let parts: Vec<&str> = name.split(['.', '_', '-']).collect();
+        let number_in = |part: &str| part.trim_start_matches('v').parse::<u8>().ok();
+        parts.windows(3).enumerate().find_map(|(start, three)| {
+            let number = [number_in(three[0])?, number_in(three[1])?, number_in(three[2])?];
+            Some(Self { number, rest: [&parts[..start], &parts[start + 3..]].concat().join("-") })
+        })
+    }
 }

@@ -30,7 +30,7 @@ fn route(interpolation: Option<&Interpolation>, printed: &PrintedText) -> String
         _ => "this heredoc".into(),
     });
     steps.extend(match &printed.destination {
-        Destination::Unknown => None,
+        Destination::OtherFormat | Destination::Unknown => None,
         Destination::File(name) => Some(code(name)),
         Destination::Manifest => Some("the API server".into()),
         Destination::Values { .. } => Some("a chart's values".into()),

@@ -7,8 +7,8 @@ const MARKS: [(&str, &str); 8] =
     [("__", "__"), ("@", "@"), ("%", "%"), ("#{", "}"), ("((", "))"), ("[[", "]]"), ("{", "}"), ("##", "##")];
 
 /// Words that ask for a value, alone or as part of a longer text.
-const REQUESTS: [&str; 9] =
-    ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "redacted", "your", "tbd"];
+const REQUESTS: [&str; 10] =
+    ["changeme", "changeit", "replaceme", "fillme", "fillin", "placeholder", "please", "redacted", "your", "tbd"];
 
 /// These are written in one word or in several: `toBeReplaced`, `to-be-filled`.
 const TO_BE_DONE: [&str; 5] = ["tobereplaced", "tobefilled", "tobeset", "tobedefined", "tobechanged"];
@@ -26,6 +26,10 @@ const TWO_WORD_REQUESTS: [[&str; 2]; 10] = [
     ["set", "me"],
     ["goes", "here"],
 ];
+
+/// The verbs with which a comment asks for a value.
+const IMPERATIVES: [&str; 10] =
+    ["add", "enter", "fill", "insert", "paste", "provide", "put", "replace", "set", "specify"];
 
 /// Names of things, which in capitals stand for such a thing, alone or between dashes or dots.
 const THINGS: [&str; 26] = [
@@ -77,6 +81,12 @@ pub fn is_marked_for_filling(text: &str) -> bool {
             || refers_to_secret(text))
 }
 
+/// Whether the comment beside an empty value tells the reader to give one: `put the disk's id`, `<region>`.
+pub fn asks_for_value(comment: &str) -> bool {
+    let first_word = comment.split_whitespace().next().unwrap_or_default();
+    is_marked_for_filling(comment) || IMPERATIVES.iter().any(|verb| verb.eq_ignore_ascii_case(first_word))
+}
+
 /// Whether an entry only holds a place: `foo: bar`, or `EXTRA_VOLUMES: ""` for a script to replace.
 pub fn is_stand_in_entry(key: &str, written_value: &str) -> bool {
     (key, written_value) == ("foo", "bar") || (is_variable_name(key) && matches!(written_value, "\"\"" | "''"))
@@ -109,12 +119,14 @@ fn has_angle_brackets(text: &str) -> bool {
     opened.any(|(inside, _)| inside.trim_start().starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '.')))
 }
 
-/// `__PORT__`, `@project.version@`, `((port))`.
+/// `__PORT__`, `@project.version@`, `((port))`, `[[ .Version ]]`.
 fn has_marked_name(text: &str) -> bool {
     MARKS.iter().any(|(opening, closing)| {
         // Trying only the first few keeps a long run of marks from taking long.
         let rests = text.match_indices(opening).take(4).map(|(at, _)| &text[at + opening.len()..]);
-        rests.filter_map(|rest| rest.split_once(closing)).any(|(name, _)| is_name(name.trim()))
+        rests
+            .filter_map(|rest| rest.split_once(closing))
+            .any(|(name, _)| is_name(name.trim_start_matches([' ', '.']).trim_end()))
     })
 }
 
@@ -137,9 +149,11 @@ fn is_blanked(text: &str) -> bool {
     let is_all_blanks = text.len() >= 3 && text.chars().all(is_blank);
     // Kustomize's users write `name: _` where a transformer sets the name.
     let has_blank_number = text.ends_with("-vXX") || text.ends_with("-XX");
+    let has_blank_address = text.to_ascii_lowercase().replace('-', ".").contains("x.x.x");
     text == "_"
         || is_all_blanks
         || has_blank_number
+        || has_blank_address
         || ["...", "…", "xxxx", "XXXX", "****"].iter().any(|blanks| text.contains(blanks))
 }
 
@@ -171,7 +185,7 @@ mod tests {
         let texts = "<put base64 here>|<path:secret/data/app#user>|<size>Gi|< port >|CHANGEME|change-me|__X__|@x@|\
                      @project.version@|%%PORT%%|#{Port}#|((port))|{port}|_|xxx|db-vXX|***|LS0tLS1...|your-token|TODO|key here|\
                      base64-encoded-key|the key in base64|vault:secret/data/db#key|ref+awssm://db|op://a/b|someSecretName|\
-                     some-token|toBeReplaced|to-be-set";
+                     some-token|shop.X.X.X.X.nip.io|shop:[[ .Version ]]|toBeReplaced|to-be-set";
         for text in texts.split('|') {
             assert!(is_marked_for_filling(text) && is_fill_in(text), "{text}");
         }

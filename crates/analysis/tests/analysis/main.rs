@@ -25,6 +25,7 @@ mod json_schema;
 mod kubernetes;
 mod kustomize;
 mod manuals;
+mod not_as_written;
 mod openapi;
 mod overlays;
 mod plain;

@@ -290,6 +290,14 @@ pub(crate) fn check(fixture: &str) {
     Fixture::new(fixture).check();
 }
 
+/// The errors and warnings in all the files, each as its severity and its rule.
+pub(crate) fn failures(fixture: &str) -> Vec<String> {
+    let fixture = Fixture::new(fixture);
+    let findings = fixture.yaml_files().flat_map(|index| fixture.findings(index));
+    let shown = findings.filter(|finding| finding.severity() > Severity::Hint);
+    shown.map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
+}
+
 /// What `--fix` makes of the files.
 #[track_caller]
 pub(crate) fn check_fix(before: &str, after: &str) {

@@ -9,6 +9,7 @@ mod fixes;
 mod flow;
 mod hovers;
 mod ignores;
+mod installers;
 mod libraries;
 mod limits;
 mod merged_values;

@@ -439,3 +439,10 @@ fn a_serialised_block_may_begin_in_the_column_of_its_key() {
         ",
     );
 }
+
+#[test]
+fn a_key_that_a_branch_repeats_by_itself_begins_no_item() {
+    let template = format!("{POD}      {{{{- if .Values.name }}}}\n      name: b\n      {{{{- end }}}}\n");
+    let findings = chart_of(&template, "name: \"\"").findings(0);
+    assert_eq!(findings[0].statement, "`name` is repeated: Helm keeps the last, so the earlier value, `a`, is lost");
+}

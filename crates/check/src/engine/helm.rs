@@ -116,9 +116,14 @@ fn add_output_findings(findings: &mut Vec<Finding>, open: &OpenTemplate, followe
     let line_of = |finding: &Finding| file.source.rope().byte_to_line(finding.span.start);
     let errors = findings.iter().filter(|finding| finding.severity() == Severity::Error);
     let faulty_lines: Vec<usize> = errors.map(line_of).collect();
+    let expects_values = || {
+        layout::chart_of_template(file)
+            .is_some_and(|chart| Surroundings { chart, lookup: file.lookup }.expects_values())
+    };
     let of_output = followed
         .output_findings
         .iter()
+        .filter(|output_finding| !(output_finding.needs_value && expects_values()))
         .filter_map(|output_finding| output_findings::at_action(output_finding, open, followed));
     findings.extend(of_output.filter(|finding| !faulty_lines.contains(&line_of(finding))));
 }

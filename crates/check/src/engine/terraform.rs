@@ -31,9 +31,11 @@ pub(super) fn amend(findings: &mut Vec<Finding>, file: File<'_>, context: &Conte
     // One mistake gives one finding, however often its line is printed.
     found.sort_by_key(|finding| (finding.span.start, std::cmp::Reverse(finding.severity())));
     let mut seen = FxHashSet::default();
-    let place_in_template =
-        |finding: &Finding| finding.related_place(&RelatedKind::PrintedByTemplate).map(|it| it.span.start);
-    found.retain(|finding| seen.insert((finding.span.start, finding.rule, place_in_template(finding))));
+    found.retain(|finding| {
+        let in_template = finding.related_place(&RelatedKind::PrintedByTemplate);
+        let place = in_template.map_or((None, finding.span.start), |it| (it.path.clone(), it.span.start));
+        seen.insert((place, finding.rule))
+    });
     checker.drop_ignored_heredocs(&mut found, context);
 
     let is_copied_from_here =

@@ -1,10 +1,12 @@
 //! Lowers the findings in files that nobody would mend: archives, a test's data, other people's packages, unused
 //! scaffolding, and what a kustomization has commented out.
 
-use yamlens_consumers::purpose::{Purpose, purpose_of};
+use yamlens_consumers::purpose::{Purpose, is_superseded, purpose_of};
+use yamlens_model::endings::is_template;
 use yamlens_model::file::File;
+use yamlens_model::fill_in::is_marked_for_filling;
 use yamlens_model::{Caveat, Finding, Severity};
-use yamlens_syntax::Kind;
+use yamlens_syntax::{Kind, has_placeholder};
 
 use crate::Trait;
 
@@ -17,7 +19,8 @@ pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
         Purpose::Archived => Caveat::Archived,
         Purpose::Installed => Caveat::InstalledPackage,
         _ if file.usage().is_commented_out => Caveat::Retired,
-        _ if is_untouched_sample(file) => Caveat::Scaffold,
+        _ if is_untouched_sample(file) || is_pattern_to_copy(file) => Caveat::Scaffold,
+        Purpose::Record | Purpose::Test if is_superseded(file) => Caveat::Superseded,
         Purpose::Use | Purpose::Record | Purpose::Test => return,
     };
     // What does not parse is wrong whatever becomes of the file.
@@ -32,4 +35,15 @@ fn is_untouched_sample(file: File<'_>) -> bool {
     last.is_some_and(|last| last.text().trim_end().ends_with("# TODO(user): Add fields here"))
         && spec.is_some_and(|spec| matches!(spec.kind(), Kind::Scalar(_)) && spec.written().is_empty())
         && roots.next().is_none()
+}
+
+/// A template that has blanks for a person, and nothing for an engine to fill in.
+fn is_pattern_to_copy(file: File<'_>) -> bool {
+    if !file.path.is_some_and(is_template) || !file.usage().roles.is_empty() {
+        return false;
+    }
+    let text = file.source.rope().to_string();
+    let mut values =
+        text.lines().filter(|line| !line.trim_start().starts_with('#')).filter_map(|it| it.split_once(": "));
+    !has_placeholder(&text) && values.any(|(_, value)| is_marked_for_filling(value))
 }

@@ -20,17 +20,22 @@ pub fn is_given_at_install(keys: &[&str], chart: &Path, lookup: &Lookup<'_>) -> 
     let is_in_file = |file: PathBuf| has_value(&values::in_file(file, lookup), keys);
     let name = keys.join(".");
     let sets_it = |setting: &String| setting.strip_prefix(&name).is_some_and(|rest| rest.starts_with(['.', '=', '[']));
-    override_files(chart, lookup).into_iter().chain(values_files_beside(chart, lookup)).any(is_in_file)
+    override_files(chart, lookup).into_iter().chain(values_files_above(chart, lookup)).any(is_in_file)
         || is_given_by_parent(keys, chart, lookup)
         || is_required_by_schema(keys, chart, lookup)
         || lookup.get(&SettingsAround(chart.into())).iter().any(sets_it)
 }
 
-/// `deploy/values-live.yaml` for the chart `deploy/shop`, unless that is another chart's.
-fn values_files_beside(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
-    let Some(parent) = chart.parent().filter(|parent| !is_chart(parent, lookup)) else { return Vec::new() };
-    let files = [parent, &parent.join("values")].map(|folder| lookup.list(folder, false));
-    files.into_iter().flatten().filter(|file| is_yaml_file(file) && is_named_like_values(file)).collect()
+/// `deploy/values-live.yaml` or `global-values.yaml` for the chart `deploy/shop`, unless that is another chart's.
+fn values_files_above(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+    let top = lookup.workspace_of(chart).filter(|top| top != chart);
+    let top = top.as_deref().or(chart.parent()).unwrap_or(chart);
+    let above = chart.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && !is_chart(folder, lookup));
+    let folders = above.flat_map(|folder| [folder.to_path_buf(), folder.join("values")]);
+    folders
+        .flat_map(|folder| lookup.list(&folder, false))
+        .filter(|file| is_yaml_file(file) && is_named_like_values(file))
+        .collect()
 }
 
 /// A chart in a folder above may take this one in from anywhere below it, with a `file://` path or as a packed copy.

@@ -15,6 +15,8 @@ use super::value::{Kind, Value};
 const NAME_KEYS: [&str; 6] = ["filename", "destination", "path", "file", "key", "name"];
 const CONTENT_KEYS: [&str; 5] = ["content", "contents", "content_base64", "sensitive_content", "source_content"];
 
+const OTHER_ENDINGS: [&str; 11] = ["cfg", "cnf", "conf", "env", "hcl", "ini", "properties", "sh", "sql", "toml", "xml"];
+
 /// A text that a module makes, with one place that it goes to.
 #[derive(Clone)]
 pub struct TextUse {
@@ -29,6 +31,8 @@ pub enum Destination {
     Unknown,
     /// A file of this name, or a ConfigMap's key.
     File(String),
+    /// A file or a key whose name gives it another format.
+    OtherFormat,
     /// The `yaml_body` of a `kubectl_manifest`.
     Manifest,
     /// A chart's values. The chart's folder is given if it is at hand.
@@ -43,6 +47,7 @@ impl Destination {
     fn certainty(&self) -> u8 {
         match self {
             Self::Unknown => 0,
+            Self::OtherFormat => 1,
             Self::File(_) if !self.is_flink_conf() => 1,
             _ => 2,
         }
@@ -92,6 +97,10 @@ pub(super) fn uses_among(
     for (key, value) in entries {
         if let Some(file) = yaml_file(key) {
             uses.extend(uses_of(value, &file));
+        } else if key.rsplit_once('.').is_some_and(|(_, ending)| OTHER_ENDINGS.contains(&ending)) {
+            uses.extend(
+                uses_of(value, &Destination::OtherFormat).into_iter().filter(|used| used.text.origin.is_some()),
+            );
         } else if CONTENT_KEYS.contains(&key.as_str()) {
             let mut names = NAME_KEYS.iter().filter_map(|key| entries.get(*key)?.printed());
             if let Some(file) = names.find_map(|name| yaml_file(&name.content)) {
@@ -109,7 +118,7 @@ pub(super) fn uses_among(
     uses
 }
 
-fn local_chart(entries: &BTreeMap<String, Value>, module: &Path) -> Option<PathBuf> {
+pub(super) fn local_chart(entries: &BTreeMap<String, Value>, module: &Path) -> Option<PathBuf> {
     if entries.contains_key("repository") {
         return None;
     }
@@ -117,7 +126,7 @@ fn local_chart(entries: &BTreeMap<String, Value>, module: &Path) -> Option<PathB
 }
 
 /// Modules that wrap a `helm_release` take its `values` under the same name, and often know the chart themselves.
-fn values_documents(values: &Value, entries: &BTreeMap<String, Value>) -> Vec<Value> {
+pub(super) fn values_documents(values: &Value, entries: &BTreeMap<String, Value>) -> Vec<Value> {
     let is_document = |text: Arc<Text>| text.file().is_some() || text.content.contains(":\n");
     let mut documents = Vec::new();
     for list in values.alternatives() {

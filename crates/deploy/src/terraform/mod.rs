@@ -5,6 +5,7 @@
 //!
 //! - [`modules`] and [`inputs`]: which there are, and the files that each reads, for the graph of deployments;
 //! - [`render`]: the Kubernetes objects that it makes;
+//! - [`values_given_to`]: the defaults of a chart that its releases replace;
 //! - [`PrintedTexts`]: the YAML texts in which one file has a part, for the rules and for hovers;
 //! - [`Trace`]: whether a fix to one file changes anything else that the module does.
 
@@ -16,6 +17,7 @@ mod indentation;
 mod inputs;
 mod objects;
 mod printed;
+mod releases;
 mod text;
 mod value;
 
@@ -27,5 +29,6 @@ pub use indentation::UnindentedValue;
 pub use inputs::{inputs, modules};
 pub use objects::{needs_field_checks, render};
 pub use printed::{PrintedText, PrintedTexts, modules_of};
+pub use releases::values_given_to;
 pub use text::{Encoding, Form, Interpolation};
 pub use value::{Kind, Value};

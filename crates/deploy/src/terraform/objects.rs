@@ -86,6 +86,11 @@ impl Resource {
         })
     }
 
+    /// `None` unless it is a `helm_release`.
+    pub(super) fn release_arguments(&self) -> Option<&BTreeMap<String, Value>> {
+        matches!(self.kind, ResourceKind::HelmRelease).then_some(&self.arguments)
+    }
+
     fn is_file_or_encoded(&self) -> bool {
         let Kind::Text(text) = self.argument("yaml_body").kind else { return false };
         match &text.origin {

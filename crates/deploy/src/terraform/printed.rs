@@ -100,7 +100,7 @@ impl PrintedText {
                 settings.overrides.consumer.get_or_insert("helm-values".into());
                 settings.chart.clone_from(chart);
             }
-            Destination::File(_) | Destination::Unknown => {}
+            Destination::File(_) | Destination::OtherFormat | Destination::Unknown => {}
         }
         Some(Self {
             destination: used.destination.clone(),
@@ -147,6 +147,8 @@ fn file_name(used: &TextUse) -> Option<String> {
     match &used.destination {
         Destination::File(name) if form.is_some() || text.content.contains(": ") => Some(name.clone()),
         Destination::File(_) => None,
+        // Where a text goes says more than its heredoc's marker.
+        Destination::OtherFormat if !says_it_is_yaml(&text.content) => yaml_name,
         Destination::Unknown if !is_marked && !says_it_is_yaml(&text.content) => yaml_name,
         _ => yaml_name.or_else(|| Some("text.yaml".into())),
     }

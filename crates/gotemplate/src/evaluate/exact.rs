@@ -67,11 +67,17 @@ pub(super) fn without_no_value<'a>(text: Text<'a>, spans: &mut dyn Iterator<Item
     if starts.is_empty() {
         return text;
     }
-    let moved = |offset: usize| offset - NO_VALUE.len() * starts.partition_point(|it| it + NO_VALUE.len() <= offset);
+    let moved = |offset: usize| {
+        let count = starts.partition_point(|it| it + NO_VALUE.len() <= offset);
+        starts.get(count).map_or(offset, |next| offset.min(*next)) - NO_VALUE.len() * count
+    };
     for span in spans {
         *span = moved(span.start)..moved(span.end);
     }
-    text.edited(starts.iter().map(|start| (*start..start + NO_VALUE.len(), "")))
+    // The mark of what is taken out stays, to show that a value was left empty there.
+    let marks =
+        text.marks.iter().map(|mark| Mark { span: moved(mark.span.start)..moved(mark.span.end), ..mark.clone() });
+    Text { marks: marks.collect(), ..text.edited(starts.iter().map(|start| (*start..start + NO_VALUE.len(), ""))) }
 }
 
 impl<'a> Evaluator<'a> {

@@ -52,6 +52,10 @@ impl<'a> Evaluator<'a> {
         if !is_accepted && self.runtime.is_exact() {
             return Value::UNKNOWN;
         }
+        // A branch for another type is not for this value, even if that is a filled collection.
+        if matches!(function, "kindIs" | "kindOf" | "typeIs" | "typeIsLike" | "typeOf") && !self.runtime.is_exact() {
+            self.consulted.extend(arguments.last().and_then(|subject| subject.origin));
+        }
         if let ("include" | "template", [name, dot]) = (function, arguments.as_slice()) {
             return self.include(name, dot).unwrap_or_else(|| self.unknown_include(name, dot));
         }

@@ -6,7 +6,7 @@ use super::scope::Scope;
 use crate::failure::{Failure, FailureKind};
 use crate::functions::{self, Signature, WrongArgument};
 use crate::parse::{Branch, Keyword};
-use crate::value::{Data, Value};
+use crate::value::{Data, NOTHING, Value};
 
 /// A loop can fail in the same way for every item.
 const MAX_FAILURES: usize = 256;
@@ -55,8 +55,10 @@ impl<'a> Evaluator<'a> {
         // In a branch that the values do not choose, a value may well be of a type that is meant for another.
         if self.is_sure {
             let input = argument.origin.filter(|_| !argument.is_derived || argument.is_nil());
-            let (function, given) = (function.into(), argument.described());
-            self.note_failure(FailureKind::WrongArgument { input, function, wanted, given });
+            // `get` gives an empty text for a key that is not there.
+            let is_unset = input.is_none() && argument.as_str() == Some("");
+            let given = if is_unset { NOTHING } else { argument.described() };
+            self.note_failure(FailureKind::WrongArgument { input, function: function.into(), wanted, given });
         }
         false
     }

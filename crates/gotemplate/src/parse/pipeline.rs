@@ -129,7 +129,15 @@ fn take_term(tokens: &mut Tokens<'_>, depth: usize) -> Option<Term> {
         Token::Word("nil") => return Some(Term::Nil),
         Token::Word("true") => return Some(Term::Bool(true)),
         Token::Word("false") => return Some(Term::Bool(false)),
-        Token::Word(name) => return Some(Term::Function((*name).into())),
+        Token::Word(name) => {
+            let function = Term::Function((*name).into());
+            if !matches!(*tokens, [(Token::Field(_), field), ..] if field.start == end) {
+                return Some(function);
+            }
+            // `now.Unix` takes a field of what the function gives.
+            let commands = vec![Command { span: span.clone(), terms: vec![function] }];
+            ChainStart::Parentheses(Pipeline { commands, ..Pipeline::default() })
+        }
         Token::Text(text) => return Some(Term::Text(text.as_str().into())),
         Token::Number(text) => return Some(number(text)),
         Token::Field("") => ChainStart::Dot,

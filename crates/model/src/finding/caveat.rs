@@ -15,6 +15,8 @@ pub enum Caveat {
     Retired,
     /// Its folder says that it is no longer kept up.
     Archived,
+    /// It is a part of a release, and a later one is kept beside that.
+    Superseded,
     /// A tool has written it as a start, and nobody has filled it in.
     Scaffold,
     /// It is in a file of this name that is only text to the file around it.
@@ -59,6 +61,7 @@ impl Caveat {
             | Self::InstalledPackage
             | Self::Retired
             | Self::Archived
+            | Self::Superseded
             | Self::Scaffold
             | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
@@ -75,6 +78,7 @@ impl Caveat {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
             Self::Archived => *message += " (this file is archived)",
+            Self::Superseded => *message += " (a later release is kept beside this one)",
             Self::Scaffold => *message += " (this sample is yet to be filled in)",
             Self::InstalledPackage => *message += " (this file belongs to an installed package)",
             Self::Retired => *message += " (the kustomization does not list this at present)",

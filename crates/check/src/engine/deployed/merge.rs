@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::file::File;
-use yamlens_model::finding::{Caveat, Related};
+use yamlens_model::finding::{Caveat, Related, RelatedKind};
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, FileRange, Step, Value};
 use yamlens_model::{Finding, Severity, Span};
@@ -30,6 +30,12 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     // The file may have been saved again between its own check and that of its deployments.
     let fits = |finding: &&Finding| rope.get_byte_slice(finding.span.clone()).is_some();
     let mut of_objects: Vec<Finding> = deployed.findings.iter().filter(fits).cloned().collect();
+
+    for finding in own.iter_mut().chain(&mut of_objects) {
+        if is_about_overridden_default(finding, &deployed, path) {
+            finding.add_caveat(Caveat::DefaultOverridden);
+        }
+    }
 
     if file.usage().is_kustomized() {
         let arrivals = LazyCell::new(|| Arrivals::of(&deployed, FileId::new(path)));
@@ -95,6 +101,19 @@ fn is_refuted(finding: &Finding, deployed: &Deployed, template: &Path) -> bool {
     let is_quoted_text = |value: &Arc<Value>| value.is_quoted && value.text().is_some_and(|text| !text.is_empty());
     let wants_quotes = finding.expected.is_none_or(|expected| expected.string);
     wants_quotes && printed.peek().is_some() && printed.all(is_quoted_text)
+}
+
+/// Whether it judges what a field gets from a default that no release leaves as it is.
+fn is_about_overridden_default(finding: &Finding, deployed: &Deployed, file: &Path) -> bool {
+    let is_marked = |default: &FileRange| {
+        *default.file == *file && deployed.original_offset(finding.span.start) == Some(default.span.start)
+    };
+    let is_source = |default: &FileRange| {
+        let source = finding.related_place(&RelatedKind::ValueSource);
+        source.is_some_and(|it| it.path.as_deref() == Some(&default.file) && it.span == default.span)
+    };
+    Trait::JudgesFields.holds_for(finding)
+        && deployed.overridden_defaults.iter().any(|it| is_marked(it) || is_source(it))
 }
 
 /// What the releases show that a file's own check has only guessed from a chart's default, or from a key's name.

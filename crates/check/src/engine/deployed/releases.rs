@@ -7,6 +7,7 @@ use yamlens_consumers::chart::values;
 use yamlens_deploy::graph::{self, Deployment, Root, releases_reading};
 use yamlens_deploy::release::Release;
 use yamlens_deploy::rendered::Rendered;
+use yamlens_deploy::terraform;
 use yamlens_model::Finding;
 use yamlens_model::file::File;
 use yamlens_model::finding::Caveat;
@@ -130,10 +131,13 @@ pub(in crate::engine) fn defer_to_releases(findings: &mut [Finding], file: File<
 
 /// The scalars among the defaults of a template's chart that no release leaves as they are.
 pub(super) fn overridden_defaults(template: FileId, lookup: &Lookup<'_>) -> Vec<FileRange> {
-    let is_bare_chart = |deployment: &Deployment| matches!(deployment, Deployment::Root(Root::Chart(_)));
-    let users = graph::users_of(template, lookup);
-    if !graph::usage(template, lookup).has(Role::Chart) || users.iter().any(|user| is_bare_chart(&user.deployment)) {
+    if !graph::usage(template, lookup).has(Role::Chart) {
         return Vec::new();
+    }
+    for user in graph::users_of(template, lookup).iter() {
+        if let Deployment::Root(Root::Chart(chart)) = user.deployment {
+            return overridden_by_terraform(chart, lookup);
+        }
     }
     let mut releases = releases_reading(template, lookup);
     releases.retain(|release| !release.chart.is_foreign());
@@ -144,6 +148,13 @@ pub(super) fn overridden_defaults(template: FileId, lookup: &Lookup<'_>) -> Vec<
         add_overridden(&values::in_file(chart.join(VALUES_FILE), lookup), &given, &mut ranges);
     }
     ranges
+}
+
+/// Terraform's releases are not rendered, so their chart is a root of its own.
+fn overridden_by_terraform(chart: FileId, lookup: &Lookup<'_>) -> Vec<FileRange> {
+    let defaults = values::in_file(chart.join(VALUES_FILE), lookup);
+    let default_named = |name: &String| name.split('.').try_fold(&defaults, |mapping, key| mapping.get(key));
+    terraform::values_given_to(chart, lookup).iter().filter_map(default_named).map(|it| it.origin.range()).collect()
 }
 
 fn add_overridden(defaults: &Value, given: &[Arc<Value>], ranges: &mut Vec<FileRange>) {

@@ -78,7 +78,7 @@ impl<'a> ValuesJudge<'a> {
             if Some(value.origin.file) == defaults || (!piece.origin.is_key && !self.is_as_judged(value, finding)) {
                 continue;
             }
-            if unread_key::RULE.reported(finding) && self.has_other_use(value) {
+            if unread_key::RULE.reported(finding) && self.has_other_use(value, &text.text[piece.span.clone()]) {
                 continue;
             }
             let mut finding = finding.clone();
@@ -110,7 +110,7 @@ impl<'a> ValuesJudge<'a> {
     }
 
     /// Whether a key that this chart does not read holds an anchor, or may be meant for another reader.
-    fn has_other_use(&self, value: &Value) -> bool {
+    fn has_other_use(&self, value: &Value, printed_key: &str) -> bool {
         let key = value.origin.key_range();
         let text = self.lookup.read(&key.file).unwrap_or_default();
         if text.get(key.span.end..).is_some_and(|rest| rest.trim_start_matches([':', ' ']).starts_with('&')) {
@@ -118,6 +118,10 @@ impl<'a> ValuesJudge<'a> {
         }
         // A bare value with an action is not known, but the chart may give it to `tpl`.
         let name = text.get(key.span.clone()).unwrap_or_default();
+        // A template that does not write the key has handed on a whole mapping of its own chart's.
+        if graph::usage(key.file, self.lookup).has(Role::Chart) && !text.contains(printed_key.trim_matches('"')) {
+            return true;
+        }
         let mut all = self.release.layers.iter().flat_map(|layer| layer.values.descendants());
         if all.any(|other| other.spelling.as_deref().is_some_and(|bare| bare.contains("{{") && bare.contains(name))) {
             return true;

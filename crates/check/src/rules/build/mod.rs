@@ -11,6 +11,8 @@ mod missing_file;
 mod release;
 pub(crate) mod unmatched_patch;
 
+use std::sync::Arc;
+
 use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::kustomize;
@@ -19,7 +21,7 @@ use yamlens_deploy::rendered::{Cause, Failure, KustomizeFailure, Rendered};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::finding::{LeadIn, RelatedKind};
 use yamlens_model::usage::Role;
-use yamlens_model::value::{FileRange, Reason};
+use yamlens_model::value::{FileRange, Reason, Step, Value};
 use yamlens_model::{Finding, Severity};
 use yamlens_workspace::{FileId, Lookup};
 
@@ -33,8 +35,15 @@ pub(super) const RULES: &[&Rule] =
 pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
     let mut findings = Vec::new();
     // The file's own rules report such a fault, and know its fix.
-    let is_said = |failure: &Failure| {
+    let is_malformed = |failure: &Failure| {
         matches!(failure.cause, Cause::Kustomize(KustomizeFailure::Malformed(_))) && is_yaml_file(&failure.at.file)
+    };
+    // The field that seems to be missing may be the one that is misspelt.
+    let is_said = |failure: &Failure| match failure.cause {
+        Cause::Kustomize(KustomizeFailure::MissingField(_)) => {
+            rendered.failures.iter().any(|other| other.at.file == failure.at.file && is_malformed(other))
+        }
+        _ => is_malformed(failure),
     };
     if matches!(deployment, Deployment::Root(Root::Chart(_))) {
         findings = helm_failure::under_defaults(&rendered.failures);
@@ -43,6 +52,10 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
             let Some(mut finding) = failure_finding(failure, deployment, lookup) else { continue };
             if is_harmless(failure, &finding, deployment, lookup) {
                 finding.harm = Severity::Hint;
+            }
+            let depends_on_values = matches!(&failure.cause, Cause::Helm(cause) if cause.depends_on_values());
+            if (depends_on_values || Trait::MissingInput.holds_for(&finding)) && has_blanks(deployment, lookup) {
+                continue;
             }
             findings.push((failure.at.file, finding));
         }
@@ -66,6 +79,18 @@ fn is_harmless(failure: &Failure, finding: &Finding, deployment: &Deployment, lo
     matches!(failure.cause, Cause::Kustomize(KustomizeFailure::EmptyKustomization))
         && failure.at.file.parent() == Some(folder)
         && is_left_aside(&cluster(ClusterId::of(deployment), lookup), lookup)
+}
+
+/// Whether a chart with only its defaults has declared it, and has printed nothing where the installer gives a value.
+fn has_blanks(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+    let is_blank = |value: &Arc<Value>| value.text().is_some() && value.origin.steps().any(|it| *it == Step::LeftOpen);
+    let is_declared_with_blanks = |deployment: &Deployment| {
+        let Deployment::Declared(declaration) = deployment else { return false };
+        let object = graph::declaring_object(declaration, lookup);
+        object.is_some_and(|object| object.value.get("spec").is_some_and(|spec| spec.descendants().any(is_blank)))
+    };
+    matches!(deployment.root(), Root::Chart(_))
+        && deployment.ancestors().chain([deployment]).any(is_declared_with_blanks)
 }
 
 fn is_suspended(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {

@@ -1,5 +1,5 @@
 use yamlens_consumers::ChartPart;
-use yamlens_model::fill_in::is_marked_for_filling;
+use yamlens_model::fill_in::{asks_for_value, is_marked_for_filling};
 use yamlens_model::path::{Path, Step};
 use yamlens_model::validation::{Demand, Requirement};
 use yamlens_model::wording::{code, listed};
@@ -199,14 +199,18 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
     Some(relocated(finding, *holder))
 }
 
-/// Whether the missing entry stands in a comment, with a blank for its value: `# namespace: <your-namespace>`.
+/// Whether a comment asks for the missing value: `# namespace: <your-namespace>`, or `namespace: # put yours here`.
 fn is_left_to_the_reader(gap: &Gap<'_>, visit: &Visit<'_>) -> bool {
     let (rope, mapping) = (visit.walker.file.source.rope(), gap.holder.node);
     let start = mapping.span().start;
     let lines = rope.byte_slice(whole_lines(start..end_of(mapping).max(start), rope)).lines();
     lines.take(MAX_ITEMS).map(String::from).any(|line| {
-        let entry = line.trim().strip_prefix('#').and_then(|comment| comment.trim().split_once(": "));
-        entry.is_some_and(|(key, value)| gap.names.iter().any(|name| name == key) && is_marked_for_filling(value))
+        let Some((key, value)) = line.trim_start_matches([' ', '-', '#']).split_once(": ") else { return false };
+        let is_asked_for = match value.trim().strip_prefix('#') {
+            Some(comment) => asks_for_value(comment),
+            None => line.trim_start().starts_with('#') && is_marked_for_filling(value),
+        };
+        is_asked_for && gap.names.iter().any(|name| name == key)
     })
 }
 

@@ -10,11 +10,17 @@ use super::layout::{is_block, key_of, whole_lines};
 /// More text than this between a key and its child is not searched, and counts as doubtful.
 const MAX_BYTES: usize = 256 << 10;
 
+const MAX_FUNCTION_LINES: usize = 200;
+
 const OPENERS: [&str; 6] = ["{{", "{%", "<%", "%{", "${", "$("];
 
 /// Whether `steps` is the path of `node` in everything that the template can render.
 pub(super) fn has_certain_path(steps: &[Step<'_>], node: Node<'_>, rope: &Rope) -> bool {
     let children = steps.iter().skip(1).map(|step| step.collection).chain([node]);
+    let top_key = children.clone().next().and_then(key_of);
+    if top_key.is_some_and(|key| is_in_ytt_function(key, rope)) {
+        return false;
+    }
     steps.iter().zip(children).all(|(step, child)| {
         let collection = step.collection;
         let start = key_of(collection).unwrap_or(collection).span().start;
@@ -23,6 +29,14 @@ pub(super) fn has_certain_path(steps: &[Step<'_>], node: Node<'_>, rope: &Rope) 
         // Behind an alias, the text between the two says nothing.
         child.parent() == Some(collection) && (!is_block(collection) || end <= start || keeps_child())
     })
+}
+
+/// The body of a `#@ def` is written among the top-level keys, but goes wherever the function is called.
+fn is_in_ytt_function(key: Node<'_>, rope: &Rope) -> bool {
+    let above = (0..rope.byte_to_line(key.span().start)).rev().take(MAX_FUNCTION_LINES).map(|it| rope.line(it));
+    let mut statements = above.filter(|line| line.get_byte(0) == Some(b'#')).map(String::from);
+    let nearest = statements.find(|line| line.starts_with("#@ def ") || line.starts_with("#@ end"));
+    nearest.is_some_and(|line| line.starts_with("#@ def "))
 }
 
 /// Whether the lines of a span, and those that it touches, are free of actions.

@@ -17,6 +17,7 @@ use super::home::{self, Home, Level};
 use super::judgement::{Authority, FILL_IN, Judgement, faults_around};
 use super::layout::{begins_line, end_of, is_block, is_left_empty, move_lines, shift_lines, whole_lines};
 use super::spelling::{is_same_word, nearest};
+use crate::rules::text::split_by_colon;
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 
@@ -61,6 +62,10 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
         return None;
     }
     let (entry, name) = (key.as_child()?, key.text());
+    // That is no key at all, and `split-by-colon` has the cure.
+    if split_by_colon::is_inside_quotes(key) {
+        return None;
+    }
     let is_allowed = walker.context.profile().structure.allows_key(walker.path(), entry.value, walker.file);
     // SOPS takes its own entry away when it decrypts a file.
     if is_allowed || (walker.path().matches("sops") && entry.value.get("mac").is_some()) {

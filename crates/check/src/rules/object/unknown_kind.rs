@@ -172,6 +172,22 @@ pub(super) fn is_version_name(text: &str) -> bool {
     stage.map_or(is_number(rest), |(major, minor)| is_number(major) && is_number(minor))
 }
 
+/// Whether several keys of an object's `metadata` and `spec` are like none that the built-in kind of its name has.
+fn is_for_another_tool(kind: Node<'_>) -> bool {
+    let Some((object, built_in)) = kind.parent().zip(yamlens_schema::kubernetes_kind(&kind.text())) else {
+        return false;
+    };
+    let count_foreign_keys = |name: &str| {
+        let (part, field) = (object.get(name)?, built_in.child(name).known()?);
+        let is_foreign = |entry: &yamlens_syntax::Child<'_>| {
+            entry.key.is_some_and(|key| unknown_field::is_stray(key, &field))
+                && unknown_field::meant_name(*entry, &field).is_none()
+        };
+        Some(part.children().filter(is_foreign).count())
+    };
+    ["metadata", "spec"].into_iter().filter_map(count_foreign_keys).sum::<usize>() > 1
+}
+
 /// What is wrong with two names that no built-in kind has together. `None` if they may be another tool's.
 fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
     let (version_name, kind_name) = (version.text(), kind.text());
@@ -201,6 +217,10 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
         let number = version_name.rsplit('/').next().unwrap_or_default();
         let is_later = number > right.api_version.rsplit('/').next().unwrap_or_default() && !number.starts_with("v1");
         let may_be_newer = group == group_of(right.api_version) && is_version_name(number) && is_later;
+        if is_for_another_tool(kind) {
+            let message = format!("{lacks}, and its fields are not those of `{}`", right.api_version);
+            return Some(WrongName { at: version, severity: Severity::Hint, message, cure: None });
+        }
         let severity = if may_be_newer { Severity::Warning } else { Severity::Error };
         let message = format!("{lacks}; it is in `{}`", right.api_version);
         return Some(WrongName { at: version, severity, message, cure: Some(right.api_version.into()) });

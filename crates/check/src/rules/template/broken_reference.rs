@@ -130,7 +130,7 @@ pub(super) fn meant_entry<'a>(reference: &BadReference<'a>, chart: &Surroundings
         Some(field) => value.get(field).is_some(),
         None => !chart.documents_key(reference.name) && !chart.reads_key(name),
     };
-    is_meant.then_some((name, &**value))
+    (is_meant && !chart.sets_key(reference.name)).then_some((name, &**value))
 }
 
 /// The finding at the action. `is_enabled` says that no condition switches the chart off.

@@ -20,7 +20,8 @@ pub(super) const RULE: Rule = Rule {
           begins with `&`, `!` or `#`, and is cut at ` #`. In the middle of a bare word, `quote` leaves its quotes in\n\
           the value. Helm and Kubernetes may accept all of these. An empty value after a colon, such as an image's tag,\n\
           breaks the manifest unless it is given at install time. An action in a value is only run if the chart gives\n\
-          that value to `tpl`. A `{{-` after `---` joins a document to its separator.",
+          that value to `tpl`. A `{{-` after `---` joins a document to its separator, which is only a hint\n\
+          where the values print no such document.",
     example: [
         "templates/pod.yaml",
         "apiVersion: v1\nkind: ConfigMap\ndata:\n  flag: --region={{ .Values.region | default \"north\" | quote }}\n",
@@ -67,11 +68,12 @@ pub(crate) fn indented_start(text: &Rope) -> Option<Finding> {
     Some(Finding::new(RULE.name, Severity::Warning, key, message.into()).with_fixes([fix]))
 }
 
-pub(super) fn joined_to_separator(action: Span) -> Finding {
+pub(super) fn joined_to_separator(action: Span, is_printed_today: bool) -> Finding {
     let message = "the trim marker leaves this on the line of the `---`, which is no YAML: Helm mends that, but not \
         in every version if there is a post-renderer";
     let fix = Fix::replace("Remove the trim marker", action.start + 2..action.start + 3, "");
-    Finding::new(RULE.name, Severity::Warning, action, message.into()).with_fixes([fix])
+    let severity = if is_printed_today { Severity::Warning } else { Severity::Hint };
+    Finding::new(RULE.name, severity, action, message.into()).with_fixes([fix])
 }
 
 /// The finding for a value that has one of Helm's actions in it, and is printed as `text` without `tpl`.

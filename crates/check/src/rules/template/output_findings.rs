@@ -22,7 +22,7 @@ pub(crate) fn at_action(output_finding: &OutputFinding, open: &OpenTemplate, fol
             misprinted::misplaced(key, *key_column, *column, span)
         }
         OutputFindingKind::InnerQuotes { scalar } => misprinted::inner_quotes(scalar, span, &open.template),
-        OutputFindingKind::JoinedToSeparator => misprinted::joined_to_separator(span),
+        OutputFindingKind::JoinedToSeparator => misprinted::joined_to_separator(span, is_sure),
         OutputFindingKind::Found(_) if output_finding.blames_value => return None,
         OutputFindingKind::Found(found) if output_finding.site.is_literal => {
             retold(found, is_sure, span.clone(), None).with_fixes(fixes_of_literal(found, &span))

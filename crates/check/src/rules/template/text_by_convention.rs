@@ -18,8 +18,8 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A value for a chart that is not at hand is a number or a boolean, where charts want text.",
     why: "Most charts hand annotations, labels and node selectors to Kubernetes as they are, and it takes only strings there.\n\
           Every number in values becomes a float, so the image tag `20240115` is printed as `2.0240115e+07`. Where many\n\
-          charts quote the value themselves, or this one is known to, this is a hint. With the chart at hand, its templates\n\
-          decide instead.",
+          charts quote the value themselves, this one is known to, or that part has `enabled: false`, this is a hint. With\n\
+          the chart at hand, its templates decide instead.",
     example: ["values.yaml", "podAnnotations:\n  scrape: true\n", "podAnnotations:\n  scrape: \"true\"\n"],
     traits: &[],
     checks: &[Check::File(check)],
@@ -34,11 +34,12 @@ const VARIABLE_LISTS: [(&str, Severity); 3] =
     [("env", Severity::Hint), ("extraEnv", Severity::Warning), ("extraEnvVars", Severity::Warning)];
 
 /// Much-used charts that quote each value of a mapping, by the last keys of the way to it.
-const QUOTING_CHARTS: [(&str, &[&str]); 4] = [
+const QUOTING_CHARTS: [(&str, &[&str]); 5] = [
     ("argo-cd", &["ingress/annotations", "service/annotations", "serviceAccount/annotations", "podAnnotations"]),
     ("argo-events", &["serviceAccount/annotations", "podAnnotations"]),
     ("argo-rollouts", &["ingress/annotations", "podAnnotations"]),
     ("argo-workflows", &["ingress/annotations"]),
+    ("ingress-nginx", &["service/annotations", "podAnnotations"]),
 ];
 
 /// The keys above a value, outermost first. An item of a list has none.
@@ -89,10 +90,17 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
     // Kustomize, which stands before Flux, keeps `yes` a string. Other rules speak of such words.
     let value = Some(Reader::Kubectl.read(text)).filter(|_| Reader::GoYamlV3.read(text) != Value::Str)?;
     let (severity, harm) = wants_text(keys, &value).or_else(|| prints_otherwise(keys, &value, text))?;
+    let severity = if is_switched_off(node) { Severity::Hint } else { severity };
     let message = format!("{}, {harm}", reads("Helm", text, &value));
     // An alias may bring the value to a field that wants it as it is.
     let fix = (node.anchor().is_none() && !node.touches_comment()).then(|| Fix::quote(node.span(), text));
     Some(Finding::new(RULE.name, severity, node.span(), message).with_fixes(fix))
+}
+
+/// Whether a mapping around a value has `enabled: false`, so that the chart is unlikely to print the value at all.
+fn is_switched_off(node: Node<'_>) -> bool {
+    let mut holders = std::iter::successors(node.parent(), |holder| holder.parent());
+    holders.any(|holder| holder.get("enabled").is_some_and(|switch| switch.written() == "false"))
 }
 
 /// Whether the chart of this name is known to quote one of a release's values.

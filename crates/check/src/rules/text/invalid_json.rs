@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     summary: "The text under a key that ends in `.json` is not JSON.",
     why: "To YAML it is only a string, so the file is accepted, and the program that reads the JSON fails later.\n\
           Nothing is said of text with comments, of a line with a placeholder, of one JSON value on each line, or of\n\
-          files such as `settings.json` and `tsconfig.json`, whose readers take more than JSON.",
+          files such as `settings.json`, `tsconfig.json` and those for .NET, whose readers take more than JSON.",
     example: [
         "app.yaml",
         "flags.json: |\n  {\"fast\": true \"quiet\": false}\n",
@@ -23,6 +23,9 @@ pub(super) const RULE: Rule = Rule {
 
 /// Parts of the names of files whose readers allow a comma before a closing bracket.
 const LENIENT_NAMES: [&str; 6] = ["settings", "tsconfig", "jsconfig", "devcontainer", "renovate", "keybindings"];
+
+/// Keys in capitals that are not .NET's, but those of AWS and pgAdmin.
+const STRICT_SECTIONS: [&str; 4] = ["Statement", "Resources", "Rules", "Servers"];
 
 fn check(entry: &Entry<'_>) -> Option<Finding> {
     let (name, value) = (entry.walker.steps.last()?.key.as_deref()?, entry.child.value);
@@ -40,7 +43,8 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     let problem = described.split(" at line ").next().unwrap_or_default();
     let is_own_limit =
         ["recursion limit", "out of range", "surrogate", "hex escape"].iter().any(|it| problem.contains(it));
-    let is_tolerated = problem == "trailing comma" && LENIENT_NAMES.iter().any(|part| name.contains(part));
+    let is_tolerated =
+        problem == "trailing comma" && (LENIENT_NAMES.iter().any(|part| name.contains(part)) || is_for_dotnet(&text));
     // A text of many lines whose very first key is bare is written for a reader of JSON5.
     let is_json5 =
         text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(char::is_lowercase))
@@ -55,6 +59,14 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
         code(name)
     );
     Some(Finding::new(RULE.name, Severity::Warning, place(value, style, error.line()), message))
+}
+
+/// .NET takes a trailing comma in its configuration, whose sections are named in capitals.
+fn is_for_dotnet(text: &str) -> bool {
+    let has_key = |key: &&str| text.contains(&format!("\"{key}\""));
+    let first_key = text.split('"').nth(1).unwrap_or_default();
+    let is_capitalised = first_key.starts_with(char::is_uppercase) && first_key.contains(char::is_lowercase);
+    is_capitalised && !STRICT_SECTIONS.iter().any(has_key)
 }
 
 /// Whether a comment or a placeholder may be what the parser has stopped at. `column` counts bytes from 1.

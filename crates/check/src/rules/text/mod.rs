@@ -12,7 +12,7 @@ mod lines;
 mod naming;
 mod pasted_character;
 mod shell;
-mod split_by_colon;
+pub(crate) mod split_by_colon;
 mod swallowed_value;
 mod trailing_newline;
 mod unescaped_heredoc;

@@ -1,6 +1,6 @@
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Fix, Severity};
-use yamlens_syntax::{Kind, Style};
+use yamlens_syntax::{Kind, Node, Style};
 
 use super::lines::{Line, is_multiline, text_from};
 use super::shell::{self, Nesting};
@@ -48,6 +48,17 @@ fn check(entry: &Entry<'_>) -> Option<Finding> {
     }
     let message = format!("`: ` makes a mapping of this item, with the key {}: quote the item", code(key.written()));
     Some(Finding::new(RULE.name, Severity::Warning, span.clone(), message).with_fixes([Fix::quote(span, written)]))
+}
+
+/// Whether a key is the first part of a list item that has been split between its quotes.
+pub(crate) fn is_inside_quotes(key: Node<'_>) -> bool {
+    let Some((item, entry)) = key.parent().zip(key.as_child()) else { return false };
+    let is_item = item.parent().is_some_and(|list| list.kind() == Kind::Sequence) && !item.in_flow();
+    let written = format!("{}: {}", key.written(), entry.value.written());
+    is_item
+        && item.children().nth(1).is_none()
+        && !is_multiline(&written)
+        && has_colon_in_quotes(key.written(), &written)
 }
 
 fn has_colon_in_quotes(key: &str, item: &str) -> bool {

@@ -140,6 +140,15 @@ impl<'a> PassOutput<'a> {
             .filter(|_| has_value && !before_colon.contains('#'))
     }
 
+    /// Whether a function has put the colon at the end of a text, as `printf "%s:%s"` does for a tag that is left empty.
+    pub(super) fn ends_in_computed_colon(&self, text: &Span) -> bool {
+        let Some(before) = self.text[text.clone()].trim_end().strip_suffix(':') else { return false };
+        let last = text.start + before.len()..text.start + before.len() + 1;
+        // The keys that `toYaml` prints have no pieces either, but do not follow a value.
+        let follows_value = self.map.pieces_in(&(text.start..last.start)).iter().any(|it| it.origin.input().is_some());
+        follows_value && self.map.piece_around(&last).is_none_or(|it| it.origin.provenance == Provenance::Computed)
+    }
+
     /// `indent` may have moved a word within literal text, so it is found by counting its earlier occurrences.
     fn find_literal(&self, piece: &Piece<PieceOrigin<'a>>, offset: usize, word: &str) -> Option<Span> {
         let PieceOrigin { file, site, .. } = &piece.origin;

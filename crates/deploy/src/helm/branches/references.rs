@@ -113,8 +113,15 @@ impl Surroundings<'_> {
             || self.any_template(|text| written_paths(text).any(|written| path.starts_with(written)))
     }
 
+    /// Whether a template adds a key of this name to a mapping. All templates share their values.
+    pub fn sets_key(&self, key: &str) -> bool {
+        let quoted = format!("\"{key}\"");
+        let names_it = |arguments: &str| arguments.split_whitespace().nth(1) == Some(&quoted);
+        self.any_template(|text| text.split("set ").skip(1).any(names_it))
+    }
+
     /// Whether the chart is plainly not meant to be installed as it is: it has no defaults, or a helmfile installs it.
-    fn expects_values(&self) -> bool {
+    pub fn expects_values(&self) -> bool {
         let defaults = values::in_file(self.chart.join(VALUES_FILE), self.lookup);
         let has_helmfile = |folder: &Path| HELMFILES.iter().any(|name| self.lookup.exists(&folder.join(name)));
         defaults.entries().is_none_or(|entries| entries.is_empty())

@@ -135,6 +135,8 @@ struct Pass {
     is_second: bool,
     has_left_out: bool,
     guesses: usize,
+    /// Those of the loops that it is in.
+    loop_variables: Vec<String>,
 }
 
 impl Evaluator<'_> {
@@ -208,7 +210,11 @@ impl Evaluator<'_> {
                             return None;
                         }
                         let inner = scope.with(head.key_var.as_ref().map(|it| it.as_str()), &head.value_var, round);
+                        let outer_count = pass.loop_variables.len();
+                        pass.loop_variables
+                            .extend(head.key_var.iter().chain([&head.value_var]).map(|it| it.as_str().into()));
                         self.print(tokens, index + 1..*end, pass, &inner)?;
+                        pass.loop_variables.truncate(outer_count);
                     }
                     part.start = *end;
                 }
@@ -228,7 +234,8 @@ impl Evaluator<'_> {
         self.trace(&value.printed().map_or_else(|| value.clone(), |text| Kind::Text(text).into()));
         let value = if pass.is_second && value.is_default { Value::default() } else { value };
         let start = pass.text.content.len();
-        pass.text.append(&value.printed().unwrap_or_else(|| Arc::new(unknown(interpolation, scope))));
+        let text = value.printed().unwrap_or_else(|| Arc::new(unknown(interpolation, &pass.loop_variables, scope)));
+        pass.text.append(&text);
         pass.text.has_default |= value.is_default;
         let (printed, expression) = (start..pass.text.content.len(), scope.range(&interpolation.expr).span);
         pass.text.interpolations.push(Interpolation { printed, range: scope.range(interpolation), expression, value });
@@ -248,11 +255,17 @@ impl Pass {
     }
 }
 
-/// An unknown interpolation stays as it is written where that is plain, so that messages can quote it.
-fn unknown(interpolation: &WrittenInterpolation, scope: &Scope<'_>) -> Text {
+/// An unknown interpolation stays as it is written where that is plain, so that messages can quote it. A loop's
+/// variable does not, since the same name stands for something else in the next loop.
+fn unknown(interpolation: &WrittenInterpolation, loop_variables: &[String], scope: &Scope<'_>) -> Text {
     let expression = &scope.text[scope.range(&interpolation.expr).span];
     let is_plain = expression.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-    if is_plain { Text { content: format!("${{{expression}}}"), ..Text::unknown() } } else { Text::unknown() }
+    let varies = loop_variables.iter().any(|name| expression.split('.').next() == Some(name));
+    if is_plain && !varies {
+        Text { content: format!("${{{expression}}}"), ..Text::unknown() }
+    } else {
+        Text::unknown()
+    }
 }
 
 /// Copies a run of a heredoc or a template file, in which `$${` and `%%{` lose their first character.

@@ -139,7 +139,8 @@ fn misplacing_faults(source: &Source, segments: Span) -> Vec<Span> {
 /// Whether a key is the same wherever it is written. `$ref` and `${NAME}` are, and a template's `{{ $name }}` is not.
 fn is_fixed(key: Node<'_>) -> bool {
     let written = key.written();
-    let is_variable = written.contains('$') && !written.contains("{{") && !written.contains('%');
+    // Terraform's unknown values are all printed as `${…}`.
+    let is_variable = written.contains('$') && !written.contains("{{") && !written.contains(['%', '…']);
     !written.is_empty() && (!key.is_opaque() || is_variable)
 }
 

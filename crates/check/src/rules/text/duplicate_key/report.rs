@@ -57,7 +57,7 @@ impl Reporter<'_> {
             }
             ("document", "---", self.add_document_marker(first.key)?)
         } else {
-            let is_item = differs && (opens_mapping || run.len() > 1);
+            let is_item = differs && (run.len() > 1 || (opens_mapping && !self.is_alone_in_branch(first.key)));
             if !is_item {
                 return None;
             }
@@ -79,6 +79,14 @@ impl Reporter<'_> {
             listed(&names, "and")
         );
         Some(self.finding(first, message, false).with_fixes([fix]))
+    }
+
+    /// Whether a template has a key between two lines of actions. It is then meant to override, and begins no item.
+    fn is_alone_in_branch(&self, key: Node<'_>) -> bool {
+        let rope = self.source.rope();
+        let is_action = |number: usize| rope.get_line(number).is_some_and(|it| it.to_string().trim().starts_with('{'));
+        let own = rope.byte_to_line(key.span().start);
+        self.is_template && own.checked_sub(1).is_some_and(is_action) && is_action(own + 1)
     }
 
     fn lone_repeat(&self, repeat: &Repeat<'_>) -> Finding {

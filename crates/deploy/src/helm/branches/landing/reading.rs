@@ -123,6 +123,9 @@ impl<'a> Reading<'a> {
             let fault = (is_sure && std::ptr::eq(unset, piece)).then(|| (self.judge.bare_text)(&bare)).flatten();
             return Some(Verdict { span: piece.span.clone(), is_sure, fault });
         }
+        if is_asked && bare_span.as_ref().is_some_and(|span| self.rendered.ends_in_computed_colon(span)) {
+            return Some(Verdict { span: piece.span.clone(), is_sure: piece.origin.is_sure, fault: None });
+        }
         let fault_of_bare_text = bare_span.and_then(|span| {
             let bare =
                 BareText { text: &self.rendered.text[span.clone()], ends_in_colon: false, node, expectation, walker };

@@ -49,6 +49,7 @@ pub(super) fn attributed(
     match subject {
         // That is told at the value which is left empty.
         Subject::Syntax if rendered.unset_ending(line.start).is_some() => return None,
+        Subject::Syntax if rendered.ends_in_computed_colon(line) => return None,
         Subject::Syntax if context.is_outdented() => {}
         Subject::Syntax => {
             is_sure &= context.is_sure_of_neighbour()?;
@@ -97,7 +98,11 @@ pub(super) fn attributed(
     }
     let mut output_finding = OutputFinding::at(site, is_sure, OutputFindingKind::Found(finding));
     match subject {
-        Subject::Syntax => output_finding.input = input_of_broken_line(line, rendered),
+        Subject::Syntax => {
+            output_finding.input = input_of_broken_line(line, rendered);
+            output_finding.needs_value =
+                !output_finding.site.is_literal && rendered.text[line.clone()].trim() == "null";
+        }
         Subject::Document(root) => add_value(&mut output_finding, root, Subject::Shape(root), rendered),
         Subject::Key(value) | Subject::Shape(value) | Subject::Content(value) => {
             add_value(&mut output_finding, value, subject, rendered);

@@ -4,7 +4,7 @@ use yamlens_model::Span;
 use yamlens_syntax::{alternative_at, alternatives};
 
 use crate::helm::branches::landing::depth_of;
-use crate::helm::branches::pass::PassOutput;
+use crate::helm::branches::pass::{PassOutput, line_around};
 
 /// One document of a pass, seen from one of its lines.
 pub(in crate::helm::branches) struct LineContext<'a> {
@@ -18,6 +18,9 @@ impl<'a> LineContext<'a> {
     /// `None` if Helm cuts out this document otherwise than YAML does: it trims each, and allows text after `---`.
     pub(in crate::helm::branches) fn at(offset: usize, rendered: &'a PassOutput<'a>) -> Option<Self> {
         let text = &rendered.text;
+        if text[line_around(offset, text)].starts_with("---") {
+            return None;
+        }
         let start = text[..offset].rfind("\n---").map_or(0, |at| at + 1);
         let end = text[offset..].find("\n---").map_or(text.len(), |length| offset + length);
         let mut lines = Vec::new();

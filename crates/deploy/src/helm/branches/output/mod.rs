@@ -31,6 +31,8 @@ pub struct OutputFinding {
     pub blames_value: bool,
     /// It is about the key that the value stands under.
     pub is_about_key: bool,
+    /// A line is broken by the `null` that is printed for a value which is not set.
+    pub needs_value: bool,
     /// Leads from `input` up to the collection that is meant, once the reads are known.
     trail: Trail,
 }
@@ -48,7 +50,16 @@ pub enum OutputFindingKind {
 
 impl OutputFinding {
     fn at(site: Site, is_sure: bool, kind: OutputFindingKind) -> Self {
-        Self { kind, site, is_sure, input: None, blames_value: false, is_about_key: false, trail: Trail::default() }
+        Self {
+            kind,
+            site,
+            is_sure,
+            input: None,
+            blames_value: false,
+            is_about_key: false,
+            needs_value: false,
+            trail: Trail::default(),
+        }
     }
 }
 
