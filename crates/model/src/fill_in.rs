@@ -78,7 +78,8 @@ pub fn is_marked_for_filling(text: &str) -> bool {
             || is_blanked(text)
             || asks(text)
             || is_any_such_thing(text)
-            || refers_to_secret(text))
+            || refers_to_secret(text)
+            || has_marked_reference(text))
 }
 
 /// Whether the comment beside an empty value tells the reader to give one: `put the disk's id`, `<region>`.
@@ -99,6 +100,14 @@ fn refers_to_secret(text: &str) -> bool {
             matches!(scheme, "op" | "vault") || scheme.starts_with("ref+") || scheme.ends_with("-secret");
         is_for_secrets && !rest.is_empty() && !text.contains(' ')
     })
+}
+
+/// A reference of that kind between two equal marks, as plugins of Argo CD have them: `~store:db/password~`.
+fn has_marked_reference(text: &str) -> bool {
+    let is_reference = |inside: &str| inside.split_once(':').is_some_and(|(scheme, _)| is_name(scheme));
+    ['~', '%']
+        .into_iter()
+        .any(|mark| text.splitn(3, mark).nth(2).and(text.split(mark).nth(1)).is_some_and(is_reference))
 }
 
 /// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `shop.MYDOMAIN.com`, which have such a name inside.

@@ -2,9 +2,20 @@
 
 use std::path::Path;
 
+use crate::endings::is_yaml_file;
+
 const ENDINGS: [&str; 7] = ["sh", "bash", "ps1", "py", "mk", "just", "justfile"];
 const NAMES: [&str; 8] =
     ["Makefile", "Jenkinsfile", "Justfile", "justfile", ".justfile", "Tiltfile", "Taskfile.yml", "Taskfile.yaml"];
+
+/// The folders whose YAML files hold commands: those of Ansible, Task and GitHub Actions.
+const TASK_FOLDERS: [&str; 4] = ["tasks", "playbooks", ".taskfiles", "workflows"];
+
+/// Whether a file in the workspace that begins at `top` is YAML with commands in it.
+pub fn is_task(path: &Path, top: &Path) -> bool {
+    let mut folders = path.strip_prefix(top).unwrap_or(path).iter();
+    is_yaml_file(path) && folders.any(|name| TASK_FOLDERS.iter().any(|known| name == *known))
+}
 
 /// Whether a file's name says that it holds commands.
 pub fn is_script(path: &Path) -> bool {

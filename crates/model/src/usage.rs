@@ -62,6 +62,8 @@ pub struct Usage {
     pub is_commented_out: bool,
     /// Its folder is named like `old` or `disabled`, and the workspace has clusters that do not reach it.
     pub is_shelved: bool,
+    /// It is a manifest or a kustomization that none of the workspace's clusters reaches, and no command applies.
+    pub is_leftover: bool,
     /// No deployment reads it, but kustomizations pick single files from its folder or from one beside it.
     pub is_among_picked_files: bool,
     /// No deployment reads it, but it has objects that may name others or be named.
@@ -84,6 +86,7 @@ impl Usage {
         is_live: false,
         is_commented_out: false,
         is_shelved: false,
+        is_leftover: false,
         is_among_picked_files: false,
         is_loose_manifest: false,
         fetched_charts: FetchedCharts { in_cluster: Vec::new(), elsewhere: Vec::new() },

@@ -22,7 +22,7 @@
 //! | `selects PATH` | The mapping there has every entry of this one |
 //!
 //! A condition is `PATH` (something is there), `PATH=A|B` or `PATH!=A|B`, where `-` stands for nothing being there.
-//! With a `*` in its path, it holds if it does for any child.
+//! With a `*` in its path, it holds if it does for any child. A value `*A` stands for any that ends in `A`.
 //!
 //! The consumer rejects what breaks a demand. An `is` or `unique` line that ends in `or-else WORDS...` is different: the
 //! consumer accepts the value, and the words say what goes wrong later.
@@ -87,7 +87,11 @@ pub struct Condition {
 
 impl Condition {
     pub fn lists(&self, value: &str) -> bool {
-        self.values.split('|').any(|listed| listed == value)
+        let fits = |listed: &str| match listed.strip_prefix('*') {
+            Some(ending) if !ending.is_empty() => value.ends_with(ending),
+            _ => listed == value,
+        };
+        self.values.split('|').any(fits)
     }
 }
 

@@ -35,7 +35,7 @@ fn a_folder_is_an_archive_if_its_name_and_the_clusters_agree() {
         assert_eq!(findings(&[(path, WRONG)]), ["error type-mismatch"], "{path}");
     }
     assert_eq!(beside_cluster(("apps/archive/a.yaml", WRONG), "apps/archive"), ["error type-mismatch"]);
-    assert_eq!(beside_cluster(("apps/golden/a.yaml", WRONG), "apps/shop"), ["error type-mismatch"]);
+    assert_eq!(beside_cluster(("apps/golden/a.yaml", WRONG), "apps/shop"), ["warning type-mismatch"]);
     assert_eq!(findings(&[(".archive/a.yaml", WRONG)]), ["hint type-mismatch"]);
 }
 
@@ -515,4 +515,104 @@ fn a_name_that_a_library_chart_prints_is_marked_at_its_caller() {
     assert_eq!(severities("unresolved-reference", &files), ["warning"]);
     files.swap(0, 1);
     assert_eq!(severities("unresolved-reference", &files), NONE);
+}
+
+#[test]
+fn what_no_cluster_deploys_is_judged_more_mildly() {
+    let broken = "resources: [gone.yaml]";
+    assert_eq!(beside_cluster(("apps/till/kustomization.yaml", broken), "apps/shop"), ["hint missing-file"]);
+    assert_eq!(beside_cluster(("apps/till/kustomization.yaml", broken), "apps/till"), ["warning missing-file"]);
+    assert_eq!(beside_cluster(("bootstrap/kustomization.yaml", broken), "apps/shop"), ["warning missing-file"]);
+    assert_eq!(beside_cluster(("apps/till/a.yaml", WRONG), "apps/shop"), ["warning type-mismatch"]);
+    assert_eq!(beside_cluster(("docs/till/a.yaml", WRONG), "apps/shop"), ["hint type-mismatch"]);
+    assert_eq!(findings(&[("docs/till/a.yaml", WRONG)]), ["error type-mismatch"]);
+}
+
+#[test]
+fn what_a_command_applies_is_in_use() {
+    let with = |command: &str| {
+        findings(&[
+            ("tools/till/a.yaml", WRONG),
+            ("cluster/root.yaml", &flux("root", "./fleet", "")),
+            ("fleet/shop.yaml", &flux("shop", "./fleet", "")),
+            ("deploy.sh", command),
+        ])
+    };
+    assert_eq!(with("kubectl apply -f ./tools/till/"), ["error type-mismatch"]);
+    assert_eq!(with("kubectl apply -f \"${TOOLS}/till/a.yaml\""), ["error type-mismatch"]);
+    assert_eq!(with("kubectl apply -f tools/bank"), ["warning type-mismatch"]);
+}
+
+#[test]
+fn a_cluster_that_reaches_few_declarations_says_nothing_of_the_others() {
+    let others = ["a", "b", "c"].map(|name| flux(name, "./shop", "")).join("\n---\n");
+    let found = findings(&[
+        ("tools/a.yaml", WRONG),
+        ("cluster/root.yaml", &flux("root", "./fleet", "")),
+        ("fleet/shop.yaml", &flux("shop", "./shop", "")),
+        ("others/all.yaml", &others),
+        ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
+    ]);
+    assert_eq!(found, ["error type-mismatch"]);
+}
+
+#[test]
+fn an_image_may_have_its_digest_for_a_tag() {
+    let with = |name: &str| {
+        let entry = format!("images:\n  - {{name: till, newName: {name}, newTag: {}}}", "ab".repeat(32));
+        severities("unusable-value", &[("kustomization.yaml", &entry)])
+    };
+    assert_eq!(with("shop/till@sha256"), NONE);
+    assert_eq!(with("shop/till"), ["warning"]);
+}
+
+#[test]
+fn variables_that_are_not_set_give_one_warning_for_each_cause() {
+    let with = |names: &[&str]| {
+        let data: String = names.iter().enumerate().map(|(key, name)| format!("\n  k{key}: a${{{name}}}")).collect();
+        let found = filled_in(&format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:{data}"));
+        assert_eq!(found.len(), names.len());
+        found.iter().filter(|finding| finding.starts_with("warning")).count()
+    };
+    assert_eq!(with(&["B", "B", "B"]), 1);
+    assert_eq!(with(&["B", "C", "D", "B"]), 3);
+    assert_eq!(with(&["B", "C", "D", "E"]), 1);
+    let image = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  image: till:${TAG}";
+    assert_eq!(filled_in(image), ["warning changed-by-flux"]);
+}
+
+#[test]
+fn a_base_may_have_a_stand_in_that_every_overlay_replaces() {
+    let base = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, labels: {app: till-}}";
+    let with =
+        |more: &str| findings(&[("a.yaml", base), ("kustomization.yaml", &format!("resources: [a.yaml]{more}"))]);
+    assert_eq!(with(""), ["error invalid-value"]);
+    assert_eq!(with("\nlabels: [{pairs: {app: till}}]"), NONE);
+}
+
+#[test]
+fn a_plugin_may_fill_in_a_reference_between_marks() {
+    let with = |value: &str| {
+        findings(&[(
+            "a.yaml",
+            &format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\ndata: {{key: '{value}'}}"),
+        )])
+    };
+    assert_eq!(with("~store:till/key~"), ["hint type-mismatch"]);
+    assert_eq!(with("~store:till/key"), ["error type-mismatch"]);
+}
+
+#[test]
+fn what_only_a_retired_deployment_reads_is_a_leftover() {
+    let with = |folder: &str| {
+        findings(&[
+            ("apps/till/kustomization.yaml", "resources: [../till]"),
+            (&format!("{folder}/till.yaml"), &flux("till", "./apps/till", "")),
+            ("cluster/root.yaml", &flux("root", "./fleet", "")),
+            ("fleet/shop.yaml", &flux("shop", "./shop", "")),
+            ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
+        ])
+    };
+    assert_eq!(with("fleet"), ["error build-failure"]);
+    assert_eq!(with("disabled"), ["hint build-failure"]);
 }

@@ -19,7 +19,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
-use crate::report::{broken_blocks, build_marks, excuses, ignores, markup, protection, rivals};
+use crate::report::{broken_blocks, build_marks, excuses, ignores, leftovers, markup, protection, rivals};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -60,6 +60,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     // What was made from the file hands its findings on to it.
     if file.nesting == 0 {
         excuses::excuse(&mut findings, file);
+        leftovers::lower(&mut findings, file);
     }
 
     let directives = ignores::all_directives(file, &context);

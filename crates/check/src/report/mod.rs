@@ -4,6 +4,7 @@ pub(crate) mod broken_blocks;
 pub(crate) mod build_marks;
 pub(crate) mod excuses;
 pub mod ignores;
+pub(crate) mod leftovers;
 pub(crate) mod markup;
 pub mod protection;
 pub(crate) mod rivals;

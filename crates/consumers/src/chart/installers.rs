@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use yamlens_model::endings::is_yaml_file;
+use yamlens_model::scripts::is_script;
 use yamlens_model::value::Value;
 use yamlens_workspace::{Lookup, Query};
 
@@ -12,8 +13,6 @@ use super::values;
 
 /// Beside the folders above a chart, these hold commands that may install it.
 const SCRIPT_FOLDERS: [&str; 5] = [".github/workflows", ".circleci", "scripts", "hack", "bin"];
-const SCRIPT_ENDINGS: [&str; 4] = ["sh", "ps1", "mk", "md"];
-const SCRIPT_NAMES: [&str; 5] = ["Makefile", "Jenkinsfile", "Justfile", "justfile", "Tiltfile"];
 
 /// Whether a values file, a parent or a `--set` gives the value at these keys, or the chart's schema demands it of the installer.
 pub fn is_given_at_install(keys: &[&str], chart: &Path, lookup: &Lookup<'_>) -> bool {
@@ -87,7 +86,5 @@ impl Query for SettingsAround {
 }
 
 fn may_have_commands(file: &Path) -> bool {
-    is_yaml_file(file)
-        || SCRIPT_NAMES.iter().any(|name| file.ends_with(name))
-        || file.extension().is_some_and(|ending| SCRIPT_ENDINGS.iter().any(|known| ending == *known))
+    is_yaml_file(file) || is_script(file) || file.extension().is_some_and(|ending| ending == "md")
 }

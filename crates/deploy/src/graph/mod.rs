@@ -5,6 +5,7 @@
 
 mod cluster;
 mod deployment;
+mod leftovers;
 mod releases;
 mod rendering;
 mod roots;
@@ -21,6 +22,7 @@ use yamlens_workspace::{FileId, Lookup, Query};
 use crate::index::{self, Index};
 use crate::terraform;
 pub use deployment::{Declaration, DeclarationId, Deployment, Root, last_two_names};
+pub use leftovers::{has_known_clusters, is_for_readers};
 pub use releases::{releases, releases_reading};
 pub use rendering::{children, declaring_object, inputs, rendered, variables, written_at};
 
@@ -272,12 +274,16 @@ impl Query for UsageOf {
         let is_unlisted = roots.iter().all(|root| *root == Root::Manifest(self.0));
         let is_among_picked_files = is_unlisted && (is_beside || graph.picked_from.contains(folder));
         let is_shelved = graph.is_shelved(folder, &roots, lookup);
+        let is_loose_manifest = users.is_empty() && index::summary(self.0, lookup).glance.is_involved();
+        let is_leftover =
+            (is_loose_manifest || !users.is_empty()) && leftovers::is_leftover(self.0, &users, &graph, lookup);
         if users.is_empty() {
             return Usage {
+                is_leftover,
                 is_shelved,
                 is_among_picked_files,
                 is_commented_out: graph.commented_out.contains(&self.0),
-                is_loose_manifest: index::summary(self.0, lookup).glance.is_involved(),
+                is_loose_manifest,
                 fetched_charts,
                 ..Usage::default()
             };
@@ -289,6 +295,7 @@ impl Query for UsageOf {
         let is_commented_out = roots.iter().all(|root| graph.commented_out.contains(&root.path()));
         Usage {
             roles,
+            is_leftover,
             is_live,
             is_commented_out,
             is_shelved,

@@ -13,6 +13,8 @@ pub enum Caveat {
     InstalledPackage,
     /// No cluster gets it, since a kustomization has ceased to list it.
     Retired,
+    /// The workspace has Flux or Argo CD clusters, and none of them reaches it.
+    Leftover,
     /// Its folder says that it is no longer kept up.
     Archived,
     /// It is a part of a release, and a later one is kept beside that.
@@ -82,6 +84,7 @@ impl Caveat {
             Self::Scaffold => *message += " (this sample is yet to be filled in)",
             Self::InstalledPackage => *message += " (this file belongs to an installed package)",
             Self::Retired => *message += " (the kustomization does not list this at present)",
+            Self::Leftover => append_sentence(message, "No cluster of this repository deploys this file"),
             Self::Embedded { name, .. } => {
                 let file = code(name);
                 append_sentence(

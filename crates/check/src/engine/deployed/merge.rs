@@ -18,6 +18,7 @@ use yamlens_workspace::FileId;
 
 use super::Deployed;
 use crate::Trait;
+use crate::rules::reference::unresolved_reference;
 use crate::rules::scalar::{ambiguous_number, type_mismatch};
 
 /// Kustomize drops an object that has this annotation.
@@ -60,7 +61,9 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
 
     for finding in own.iter_mut() {
         let caveat = caveat_from_releases(finding, &deployed);
-        if let Some(caveat) = caveat.filter(|_| overlapping(&of_objects, finding).next().is_none()) {
+        // A call of a template may bring a dangling name to the same place.
+        let is_about_name = |index: usize| unresolved_reference::RULE.reported(&of_objects[index]);
+        if let Some(caveat) = caveat.filter(|_| overlapping(&of_objects, finding).all(is_about_name)) {
             finding.add_caveat(caveat);
         }
     }
@@ -176,10 +179,12 @@ fn still_holds(
         None => {
             // A patch that reaches no object is judged as it stands.
             let is_applied = file.usage().has(Role::Resource) || !arrivals.0.is_empty();
-            if is_applied && !deployed.is_cut_short && finding.severity() == Severity::Error {
+            let is_replaced = is_applied && !deployed.is_cut_short;
+            if is_replaced && finding.severity() == Severity::Error {
                 finding.add_caveat(Caveat::ReplacedInEveryOverlay);
             }
-            true
+            // A base often has a stand-in that no cluster would take, and only its type is meant to be right.
+            !(is_replaced && Trait::NeedsWholeObject.holds_for(finding))
         }
     }
 }

@@ -1,7 +1,7 @@
 use yamlens_deploy::graph::Deployment;
 use yamlens_deploy::rendered::FluxFailure;
 use yamlens_model::finding::Advice;
-use yamlens_model::value::FileRange;
+use yamlens_model::value::{FileRange, VariableSource};
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 use yamlens_workspace::Lookup;
@@ -51,6 +51,8 @@ pub(super) fn of_flux(
             let severity = if *is_sure { Severity::Error } else { Severity::Warning };
             changed_by_flux::unparsed(by, written, at, severity, lookup)
         }
+        // A variable that is not set has its own finding.
+        FluxFailure::NotYaml(filled) if filled.variables.iter().any(|it| it.source == VariableSource::Unset) => return None,
         FluxFailure::NotYaml(substitution) => changed_by_flux::not_yaml(substitution, at, lookup),
     })
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use yamlens_deploy::flux::envsubst::references;
 use yamlens_deploy::rendered::Unset;
 use yamlens_model::finding::{Advice, Caveat, LeadIn, RelatedKind};
@@ -16,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
           gets a number. A tag or a block scalar does not help. Let Flux put the quotes in:\n\
           `${quote:=\"}${PORT}${quote:=\"}`. Flux also removes a variable that is not set, such as a script's `${1}`, and\n\
           fails on one that it cannot parse, such as `${a.b}`. From Flux 2.9 on, an unset variable fails the build too.\n\
-          One in a comment or in the description of a CRD is a hint.\n\
+          One in a comment or in the description of a CRD is a hint. So are the further places of one variable, and all\n\
+          but the first where a deployment lacks four or more.\n\
           Write `$${1}`, or annotate the object with\n\
           `kustomize.toolkit.fluxcd.io/substitute: disabled`.",
     example: [
@@ -28,7 +31,39 @@ pub(super) const RULE: Rule = Rule {
     checks: &[],
 };
 
-pub(super) fn unset(Unset { at, by, written, occurrence, is_in_prose }: &Unset, lookup: &Lookup<'_>) -> Finding {
+/// So many names that are not set have one cause: a source of variables that is lacking, or a text that is not for Flux.
+const MIN_NAMES_OF_ONE_CAUSE: usize = 4;
+
+/// For one deployment. The first place of each mistake has the warning, and the others get hints.
+pub(super) fn all_unset(all: &[Unset], lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
+    let mut findings: Vec<(FileId, Finding)> = all.iter().map(|it| (it.at.file, unset(it, lookup))).collect();
+    let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (position, unset) in all.iter().enumerate().filter(|(_, unset)| !unset.is_in_prose) {
+        by_name.entry(&unset.written).or_default().push(position);
+    }
+    let other_names = by_name.len().saturating_sub(1);
+    let mut mistakes: Vec<Vec<usize>> = by_name.into_values().collect();
+    let has_one_cause = mistakes.len() >= MIN_NAMES_OF_ONE_CAUSE;
+    if has_one_cause {
+        mistakes = vec![mistakes.concat()];
+    }
+    for mut places in mistakes {
+        let place = |position: &usize| (findings[*position].0.path(), findings[*position].1.span.start);
+        places.sort_by_key(place);
+        let count = places.chunk_by(|a, b| place(a) == place(b)).count();
+        let sentence = match count - 1 {
+            _ if has_one_cause => Some(format!("So it is with {other_names} more variables")),
+            0 => None,
+            1 => Some("One more place has it".to_owned()),
+            others => Some(format!("{others} more places have it")),
+        };
+        findings[places[0]].1.advice.extend(sentence.map(Advice::Sentence));
+        places[1..].iter().for_each(|position| findings[*position].1.harm = Severity::Hint);
+    }
+    findings
+}
+
+fn unset(Unset { at, by, written, occurrence, is_in_prose }: &Unset, lookup: &Lookup<'_>) -> Finding {
     let (by, reference) = (code(by), code(written));
     let statement =
         format!("the Flux Kustomization {by} takes {reference} for a variable that is not set, and replaces it");

@@ -5,7 +5,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::fill_in::is_fill_in;
-use yamlens_model::scripts::{has_name, is_script};
+use yamlens_model::scripts::{has_name, is_script, is_task};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
@@ -20,7 +20,7 @@ pub(super) const RULE: Rule = Rule {
     why: "Kustomize or Flux then builds nothing. It is a warning, because a script may write the file before Kustomize runs.\n\
           It is a hint if a script in a folder above names the file, if a script, task or workflow elsewhere names both it\n\
           and its folder, if a plugin of Argo CD writes it, or if a sample such as `.env.example` stands beside it. So it is\n\
-          among archived files, and in a deployment that is suspended, or that the repository's clusters no longer include.\n\
+          among archived files, and in a deployment that is suspended, or that the repository's clusters do not include.\n\
           Nothing is said of a path that a `.gitignore` covers, of one in a submodule, or of a remote entry.",
     example: [
         "kustomization.yaml",
@@ -30,9 +30,6 @@ pub(super) const RULE: Rule = Rule {
     traits: &[Trait::MissingInput],
     checks: &[],
 };
-
-/// The folders whose YAML files hold commands: those of Ansible, Task and GitHub Actions.
-const TASK_FOLDERS: [&str; 4] = ["tasks", "playbooks", ".taskfiles", "workflows"];
 
 /// `tool` is who needs the file.
 pub(super) fn report(written: &str, path: &Path, at: &FileRange, tool: &str, lookup: &Lookup<'_>) -> Option<Finding> {
@@ -108,11 +105,7 @@ impl Query for ScriptsIn {
     type Value = Vec<PathBuf>;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
-        let has_commands = |path: &PathBuf| {
-            let mut folders = path.strip_prefix(self.0.path()).unwrap_or(path).iter();
-            let is_task = is_yaml_file(path) && folders.any(|name| TASK_FOLDERS.iter().any(|known| name == *known));
-            is_task || is_script(path) || may_set_up_plugin(path)
-        };
+        let has_commands = |path: &PathBuf| is_task(path, &self.0) || is_script(path) || may_set_up_plugin(path);
         lookup.workspace_files(&self.0).into_iter().filter(has_commands).collect()
     }
 

@@ -50,7 +50,7 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
     } else {
         for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
             let Some(mut finding) = failure_finding(failure, deployment, lookup) else { continue };
-            if is_harmless(failure, &finding, deployment, lookup) {
+            if Trait::MissingInput.holds_for(&finding) && is_out_of_use(deployment, lookup) {
                 finding.harm = Severity::Hint;
             }
             let depends_on_values = matches!(&failure.cause, Cause::Helm(cause) if cause.depends_on_values());
@@ -60,25 +60,12 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
             findings.push((failure.at.file, finding));
         }
     }
-    for unset in &rendered.unset_variables {
-        findings.push((unset.at.file, changed_by_flux::unset(unset, lookup)));
-    }
+    findings.extend(changed_by_flux::all_unset(&rendered.unset_variables, lookup));
     for gap in rendered.gaps.iter().filter(|gap| gap.reason == Reason::TooLarge) {
         findings
             .push((gap.at.file, not_checked::report(gap.at.span.clone(), &format!("{} {}", gap.subject, gap.reason))));
     }
     findings.into_iter().map(|(file, finding)| in_checked_file(file, finding, deployment, lookup)).collect()
-}
-
-/// Whether a failure only shows that a deployment is out of use.
-fn is_harmless(failure: &Failure, finding: &Finding, deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
-    if Trait::MissingInput.holds_for(finding) {
-        return is_suspended(deployment, lookup) || is_retired(deployment, lookup);
-    }
-    let Deployment::Root(Root::Overlay(folder)) = deployment else { return false };
-    matches!(failure.cause, Cause::Kustomize(KustomizeFailure::EmptyKustomization))
-        && failure.at.file.parent() == Some(folder)
-        && is_left_aside(&cluster(ClusterId::of(deployment), lookup), lookup)
 }
 
 /// Whether a chart with only its defaults has declared it, and has printed nothing where the installer gives a value.
@@ -98,12 +85,13 @@ fn is_suspended(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     graph::declaring_object(declaration, lookup).is_some_and(|object| object.value.is_true_at("spec/suspend"))
 }
 
-/// Whether it is kept as a record, the kustomization around its declaration no longer lists that, or it is for Flux and
-/// no cluster has it.
-fn is_retired(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
+/// Whether it is suspended or kept as a record, the kustomization around its declaration no longer lists that, or it is
+/// for Flux and no cluster has it.
+fn is_out_of_use(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
     let cluster = cluster(ClusterId::of(deployment), lookup);
     let mut objects = cluster.contents.iter().flat_map(|contents| &contents.rendered.objects);
-    purpose_at(&cluster.id.path(), lookup) == Purpose::Record
+    is_suspended(deployment, lookup)
+        || purpose_at(&cluster.id.path(), lookup) == Purpose::Record
         || (deployment.parent().is_some() && reference::is_switched_off(&cluster, lookup))
         || (is_left_aside(&cluster, lookup) && objects.any(|object| object.is_for_flux()))
 }

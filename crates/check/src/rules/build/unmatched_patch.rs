@@ -5,7 +5,7 @@ use yamlens_workspace::{FileId, Lookup};
 
 use crate::Rule;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "unmatched-patch",
     summary: "A Kustomize patch is for an object or a path that is not there.",
     why: "Kustomize fails if no object has a patch's `apiVersion`, `kind` and name, or if a JSON patch goes through a key or\n\

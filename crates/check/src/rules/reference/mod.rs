@@ -14,7 +14,7 @@ mod stray;
 mod unlisted;
 pub(crate) mod unmatched_image;
 mod unmatched_selector;
-mod unresolved_reference;
+pub(crate) mod unresolved_reference;
 mod unseen;
 mod uses;
 mod variables;

@@ -15,7 +15,7 @@ use super::wording::{Placed, in_namespace, linked, quoted, replacing, warning};
 use super::{Case, Cause, Judge, unmatched_selector};
 use crate::Rule;
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "unresolved-reference",
     summary: "An object names another that is not there.",
     why: "The API server accepts it, and then a pod does not start, a route answers 503, or Flux waits for ever. Operators,\n\

@@ -1,0 +1,29 @@
+//! Lowers the findings in manifests and kustomizations that the clusters of their workspace do not deploy.
+
+use yamlens_deploy::graph::is_for_readers;
+use yamlens_model::file::File;
+use yamlens_model::{Caveat, Finding, Severity};
+
+use crate::Trait;
+use crate::rules::build::{build_failure, unmatched_patch};
+
+/// A mistake in such a file is still one, but nothing rejects it today. That it no longer fits the files around it is
+/// only the sign of its disuse.
+pub(crate) fn lower(findings: &mut [Finding], file: File<'_>) {
+    if !file.usage().is_leftover || findings.iter().all(|finding| finding.severity() == Severity::Hint) {
+        return;
+    }
+    let is_for_readers = file.folder().is_some_and(|folder| is_for_readers(folder, file.lookup));
+    for finding in findings {
+        finding.add_caveat(Caveat::Leftover);
+        if is_for_readers || is_about_build(finding) {
+            finding.harm = Severity::Hint;
+        }
+    }
+}
+
+fn is_about_build(finding: &Finding) -> bool {
+    Trait::MissingInput.holds_for(finding)
+        || build_failure::RULE.reported(finding)
+        || unmatched_patch::RULE.reported(finding)
+}
