@@ -211,15 +211,19 @@ impl Document {
 
     /// No finding may rest on the line scan alone.
     fn parse_flagged_sketches(&mut self) {
-        let (sketches, _) = self.run(|file| {
+        #[derive(Clone, PartialEq, Eq, Hash)]
+        struct FlaggedSketches;
+
+        let find = |file: File<'_>| {
             let is_sketch = |index: &usize| file.source.segment(*index).is_sketch();
             engine::with_checked_segments(file, |segments| {
                 segments.flagged(file.source).filter(is_sketch).collect::<Vec<_>>()
             })
-        });
+        };
+        let (sketches, _) = self.run(|file| file.cached(&FlaggedSketches, find));
         if !sketches.is_empty() {
             self.store.text_changed();
-            self.source.confirm(sketches);
+            self.source.confirm(sketches.iter().copied());
         }
     }
 

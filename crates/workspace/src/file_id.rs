@@ -1,11 +1,12 @@
 //! A small name for a path, for the many values and results that say which file they come from.
 
 use std::cmp::Ordering;
+use std::ffi::OsStr;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
@@ -20,22 +21,28 @@ struct Interned {
     parent: Option<FileId>,
 }
 
+#[derive(Default)]
+struct Ids {
+    by_path: FxHashMap<&'static Path, FileId>,
+    /// A shortcut for the usual spelling, since bytes are several times quicker to hash than components.
+    by_spelling: FxHashMap<&'static OsStr, FileId>,
+}
+
 impl FileId {
     pub fn new(path: &Path) -> Self {
-        static IDS: LazyLock<Mutex<FxHashMap<&'static Path, FileId>>> = LazyLock::new(Mutex::default);
-        Self::intern(path, &mut IDS.lock().unwrap_or_else(PoisonError::into_inner))
+        static IDS: LazyLock<RwLock<Ids>> = LazyLock::new(RwLock::default);
+        let known = IDS.read().unwrap_or_else(PoisonError::into_inner).by_spelling.get(path.as_os_str()).copied();
+        known.unwrap_or_else(|| Self::intern(path, &mut IDS.write().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    fn intern(path: &Path, ids: &mut FxHashMap<&'static Path, Self>) -> Self {
-        if let Some(id) = ids.get(path) {
-            return *id;
-        }
-        let unknown: Vec<&Path> = path.ancestors().take_while(|above| !ids.contains_key(above)).collect();
-        let mut last = path.ancestors().nth(unknown.len()).map(|known| ids[known]);
+    fn intern(path: &Path, ids: &mut Ids) -> Self {
+        let unknown: Vec<&Path> = path.ancestors().take_while(|above| !ids.by_path.contains_key(above)).collect();
+        let mut last = path.ancestors().nth(unknown.len()).map(|known| ids.by_path[known]);
         for path in unknown.into_iter().rev() {
             // `a/b/` and `a/./b` are equal to `a/b`, and the first to come must not decide how all are spelt.
             let id = Self(Box::leak(Box::new(Interned { path: path.components().collect(), parent: last })));
-            ids.insert(id.path(), id);
+            ids.by_path.insert(id.path(), id);
+            ids.by_spelling.insert(id.path().as_os_str(), id);
             last = Some(id);
         }
         last.expect("a path is its own first ancestor")

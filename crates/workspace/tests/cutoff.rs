@@ -400,3 +400,26 @@ fn any_series_of_changes_gives_the_results_of_a_fresh_store() {
         }
     }
 }
+
+/// The lengths of these files, which it reads on all cores.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Lengths(Vec<PathBuf>);
+
+impl Query for Lengths {
+    type Value = Vec<usize>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<usize> {
+        lookup.map_all(&self.0, |file, lookup| lookup.read(file).unwrap().len() + *lookup.get(&Sum(path("c"))) as usize)
+    }
+}
+
+#[test]
+fn a_result_rests_on_what_its_shared_work_has_read() {
+    let (project, _) = project_of(&[("a", "1"), ("b", "22"), ("c", "0")]);
+    let lengths = || get(&project, &Lengths(vec![path("a"), path("b")])).to_vec();
+    assert_eq!(lengths(), [1, 2]);
+    project.set_buffer(&path("b"), "4444".into());
+    assert_eq!(lengths(), [1, 4]);
+    project.set_buffer(&path("c"), "10".into());
+    assert_eq!(lengths(), [11, 14]);
+}

@@ -27,6 +27,7 @@ pub fn with_checked_segments<T>(file: File<'_>, ask: impl FnOnce(&CheckedSegment
 pub fn inherit_results(original: File<'_>, copy: File<'_>) {
     let inherited = with_checked_segments(original, |segments| CheckedSegments {
         slots: segments.slots.iter().map(Slot::copied).collect(),
+        version: segments.version,
         overrides: segments.overrides.clone(),
         // The segments with an embedded file have to be checked again, wherever the edit is.
         pending: segments
@@ -42,6 +43,8 @@ pub fn inherit_results(original: File<'_>, copy: File<'_>) {
 pub struct CheckedSegments {
     /// One for each segment.
     slots: Vec<Slot>,
+    /// The [`Source::version`] that the slots were last matched with.
+    version: Option<u64>,
     /// What the top of the file says, which holds for all its documents.
     overrides: Overrides,
     /// The segments whose documents are still to be gone through. Some are left if a refresh was cancelled.
@@ -85,8 +88,11 @@ impl CheckedSegments {
 
     /// The indices of the segments that have findings, or that a finding about a whole collection points into.
     pub fn flagged(&self, source: &Source) -> impl Iterator<Item = usize> {
-        let finders = self.results().filter(|(_, result)| !result.checked.findings.is_empty()).map(|(index, _)| index);
-        finders.chain(self.findings(source).into_iter().filter_map(|finding| source.segment_at(finding.span.start)))
+        self.results().flat_map(move |(index, result)| {
+            let starts = result.checked.findings.iter().map(|finding| finding.span.start);
+            let marked = starts.map(move |start| start + source.segment(index).span().start - result.start);
+            marked.flat_map(move |start| [Some(index), source.segment_at(start)]).flatten()
+        })
     }
 
     /// All segments' findings, at their present offsets.
@@ -112,8 +118,9 @@ impl CheckedSegments {
         if file.source.refusal().is_some() || overrides != self.overrides {
             *self = Self { overrides, ..Self::default() };
         }
-        if file.source.refusal().is_none() {
+        if file.source.refusal().is_none() && self.version != Some(file.source.version()) {
             self.replace_edited_slots(file.source);
+            self.version = Some(file.source.version());
         }
         while let Some(pending) = self.pending.clone() {
             let document = file.source.document_around(pending.start);

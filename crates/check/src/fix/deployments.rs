@@ -109,6 +109,9 @@ impl Candidates<'_> {
         numbers.dedup();
         let (texts, _) = self.applied(&numbers);
         lookup.with_texts(&texts, |after| {
+            // This is the long part of each comparison, and can be done on all cores.
+            let rebuilt: Vec<_> = each.iter().filter_map(|it| Some((it.transforming()?, it.target))).collect();
+            after.map_all(&rebuilt, |(deployment, target), after| judged(deployment, target, after));
             each.retain(|trials| {
                 let (_, changes) = self.applied(&trials.numbers);
                 objects(&trials.compare(&trials.numbers, &changes, after))

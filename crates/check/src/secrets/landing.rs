@@ -1,6 +1,6 @@
 //! Finds the values that other files put into a Secret, and those that only name one.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use yamlens_consumers::ChartPart;
 use yamlens_consumers::chart::layout;
@@ -105,12 +105,22 @@ pub(super) fn names_of_secrets(file: File<'_>) -> Vec<usize> {
 pub(super) fn is_generator_input(file: File<'_>) -> bool {
     let Some((path, folder)) = file.path.zip(file.folder()) else { return false };
     let Some(top) = file.lookup.workspace_of(folder) else { return false };
-    let names_file = |folder: &Path, name: &str| {
-        let text = file.lookup.read(&folder.join(name)).unwrap_or_default();
-        text.contains("secretGenerator") && generator_inputs(&text).iter().any(|input| joined(folder, input) == path)
-    };
     let mut folders = folder.ancestors().take_while(|above| above.starts_with(&top));
-    folders.any(|folder| KUSTOMIZATION_NAMES.iter().any(|name| names_file(folder, name)))
+    folders.any(|folder| file.lookup.get(&GeneratorInputs(FileId::new(folder))).iter().any(|input| input == path))
+}
+
+/// The files that the `secretGenerator` of a folder's kustomization names.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct GeneratorInputs(FileId);
+
+impl Query for GeneratorInputs {
+    type Value = Vec<PathBuf>;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> Vec<PathBuf> {
+        let texts = KUSTOMIZATION_NAMES.iter().filter_map(|name| lookup.read(&self.0.join(name)).ok());
+        let inputs = texts.filter(|text| text.contains("secretGenerator")).flat_map(|text| generator_inputs(&text));
+        inputs.map(|input| joined(&self.0, &input)).collect()
+    }
 }
 
 fn generator_inputs(kustomization: &str) -> Vec<String> {

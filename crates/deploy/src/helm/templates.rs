@@ -102,8 +102,7 @@ impl Query for TemplatesOf {
 
     fn compute(&self, lookup: &Lookup<'_>) -> Templates {
         let mut templates = Templates::default();
-        for query in lookup.get(&TemplatePaths(self.0.clone())).iter() {
-            let template = lookup.get(query);
+        for template in lookup.get_all(&lookup.get(&TemplatePaths(self.0.clone()))) {
             if template.defined_names().next().is_some() {
                 templates.defining.push(template.clone());
             }

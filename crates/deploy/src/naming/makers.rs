@@ -174,7 +174,8 @@ pub(crate) fn follow_annotations(target: &mut Target, object: &Object) {
 }
 
 pub(crate) fn made_by(object: &Object) -> Vec<Target> {
-    let applies = |maker: &Maker| maker.kind == object.kind() && is_in_group(object, maker.group);
+    let kind = object.kind();
+    let applies = |maker: &Maker| maker.kind == kind && is_in_group(object, maker.group);
     let annotated = ANNOTATED.iter().filter(|(maker, beginnings)| applies(maker) && is_marked(object, beginnings));
     let mut targets = Vec::new();
     for maker in MAKERS.iter().filter(|maker| applies(maker)).chain(annotated.map(|(maker, _)| maker)) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use yamlens_readers::{Reader, Value as Reading, is_ordinary, kubectl_key};
 use yamlens_syntax::{Kind, MAX_DEPTH, Node, Style};
 use yamlens_workspace::FileId;
@@ -46,11 +47,13 @@ pub struct Loader<'a> {
     alias_budget: usize,
     /// The scalar whose content the text is, and where it starts in the file.
     holder: Option<(&'a ScalarText, usize)>,
+    /// The names so far. Most come again and again, and are then shared.
+    names: FxHashSet<Arc<str>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(file: FileId, reader: Reader, key_names: KeyNames) -> Self {
-        Self { file, reader, key_names, alias_budget: MAX_ALIASED_VALUES, holder: None }
+        Self { file, reader, key_names, alias_budget: MAX_ALIASED_VALUES, holder: None, names: FxHashSet::default() }
     }
 
     pub fn with_alias_budget(self, alias_budget: usize) -> Self {
@@ -111,10 +114,20 @@ impl<'a> Loader<'a> {
         // Of entries with one name, `collect` keeps the last, so the weakest go first.
         let weakest_first = merged.into_iter().rev();
         let loaded = weakest_first.filter_map(|entry| {
-            let name = self.key_names.of(entry.key)?;
+            let name = self.name(entry.key)?;
             Some((name, self.value(entry.value, Some(entry.key), depth, is_aliased || entry.is_aliased)))
         });
         loaded.collect()
+    }
+
+    fn name(&mut self, key: Node<'_>) -> Option<Arc<str>> {
+        let Some(word) = key.word().filter(|word| is_ordinary(word)) else { return self.key_names.of(key) };
+        if let Some(known) = self.names.get(word) {
+            return Some(known.clone());
+        }
+        let name = Arc::<str>::from(word);
+        self.names.insert(name.clone());
+        Some(name)
     }
 }
 

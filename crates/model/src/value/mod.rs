@@ -20,6 +20,9 @@ pub use reason::Reason;
 /// In the order of their keys. Most mappings have a few, for which a tree would take several times the memory.
 pub type Entries = LiteMap<Arc<str>, Arc<Value>>;
 
+/// Among this many, a key is found sooner by going through all, since most differ in length.
+const FEW_ENTRIES: usize = 16;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     pub content: Content,
@@ -62,7 +65,11 @@ impl Value {
     }
 
     pub fn get(&self, key: &str) -> Option<&Arc<Self>> {
-        self.entries()?.get(key)
+        let entries = self.entries()?;
+        if entries.len() > FEW_ENTRIES {
+            return entries.get(key);
+        }
+        entries.iter().find(|(name, _)| ***name == *key).map(|(_, value)| value)
     }
 
     /// The value at keys that are joined by `/`. A null counts as absent.

@@ -1,6 +1,7 @@
 //! A text with its tree, kept up to date through edits.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ropey::Rope;
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub struct Options {
 pub struct Source {
     rope: Rope,
     options: Options,
+    version: u64,
     pub(crate) segments: Vec<Segment>,
     /// The indices behind [`Source::noteworthy`].
     noteworthy: Vec<usize>,
@@ -43,7 +45,7 @@ impl Source {
     pub fn new(text: &str, options: Options) -> Self {
         let (segments, noteworthy, last_parse, anchors, whole_text) = Default::default();
         let rope = Rope::from_str(text);
-        let mut source = Self { rope, options, segments, noteworthy, last_parse, anchors, whole_text };
+        let mut source = Self { rope, options, version: 0, segments, noteworthy, last_parse, anchors, whole_text };
         source.segments = opening::segments(if text.len() > MAX_SIZE { "" } else { text }, options);
         source.place_from(0);
         join::join(&mut source.segments);
@@ -52,6 +54,11 @@ impl Source {
 
     pub fn rope(&self) -> &Rope {
         &self.rope
+    }
+
+    /// Two sources with one version have the same segments.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// Replaces the whole text. Only the part that differs is edited, so the segments around it are kept.
@@ -114,6 +121,8 @@ impl Source {
 
     /// Gives this segment and all later ones their offset, and renews what refers to them by index.
     fn place_from(&mut self, first: usize) {
+        static NEXT_VERSION: AtomicU64 = AtomicU64::new(0);
+        self.version = NEXT_VERSION.fetch_add(1, Ordering::Relaxed);
         let mut start = self.segments[..first].last().map_or(0, Segment::end);
         self.noteworthy.retain(|index| *index < first);
         for (index, segment) in self.segments.iter_mut().enumerate().skip(first) {

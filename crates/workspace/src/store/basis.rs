@@ -56,6 +56,13 @@ impl Reads {
         }
     }
 
+    /// Takes over what a part of the work has read on another thread.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.is_untraced |= other.is_untraced;
+        other.files.into_iter().for_each(|(file, access)| self.add_file(file, access));
+        other.dependencies.into_iter().for_each(|dependency| self.add_dependency(dependency));
+    }
+
     /// Takes over what a result has read that is no query's, and so cannot be worked out again by itself.
     pub(crate) fn add_all(&mut self, basis: &Basis) {
         self.is_untraced |= basis.is_untraced;

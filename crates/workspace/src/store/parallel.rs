@@ -1,4 +1,4 @@
-//! Answers many queries on all cores, also from inside a query.
+//! Shares work among all cores, also from inside a query.
 //!
 //! A rayon thread that waited inside a query would take up other work meanwhile, and that might need the very result
 //! that the thread has claimed. So this has threads of its own.
@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::basis::Reads;
 use crate::{Lookup, Query};
 
 /// Work that ends sooner is not worth a thread. So it is when most answers are stored.
@@ -38,18 +39,27 @@ impl Drop for SpareCore {
 impl Lookup<'_> {
     /// What [`Self::get`] gives for each query, in their order.
     pub fn get_all<Q: Query>(&self, queries: &[Q]) -> Vec<Arc<Q::Value>> {
+        let (values, dependencies): (Vec<_>, Vec<_>) =
+            self.map_all(queries, |query, lookup| lookup.ask(query)).into_iter().unzip();
+        let mut reads = self.reads.borrow_mut();
+        dependencies.into_iter().for_each(|dependency| reads.add_dependency(dependency));
+        values
+    }
+
+    /// What `work` gives for each item, in their order. What it reads counts as read here, in that order too.
+    pub fn map_all<I: Sync, T: Send + Sync>(&self, items: &[I], work: impl Fn(&I, &Lookup<'_>) -> T + Sync) -> Vec<T> {
         let Self { project, snapshot, frame, trial, .. } = *self;
-        let answers: Vec<OnceLock<_>> = queries.iter().map(|_| OnceLock::new()).collect();
+        let results: Vec<OnceLock<(T, Reads)>> = items.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         // Returns whether there may be more to do.
-        let answer_next = || {
+        let do_next = || {
             let index = next.fetch_add(1, Relaxed);
-            let Some(query) = queries.get(index) else { return false };
+            let Some(item) = items.get(index) else { return false };
             let lookup = Lookup { project, snapshot, frame, trial, reads: Default::default() };
-            match catch_unwind(AssertUnwindSafe(|| lookup.ask(query))) {
-                Ok(answer) => answers[index].set(answer).is_ok(),
+            match catch_unwind(AssertUnwindSafe(|| work(item, &lookup))) {
+                Ok(result) => results[index].set((result, lookup.reads.take())).is_ok(),
                 Err(payload) => {
-                    next.store(queries.len(), Relaxed);
+                    next.store(items.len(), Relaxed);
                     resume_unwind(payload)
                 }
             }
@@ -57,17 +67,17 @@ impl Lookup<'_> {
         let started = Instant::now();
         thread::scope(|scope| {
             let mut threads = Vec::new();
-            while answer_next() {
-                while next.load(Relaxed) + threads.len() + 1 < queries.len()
+            while do_next() {
+                while next.load(Relaxed) + threads.len() + 1 < items.len()
                     && started.elapsed() > TIME_ALONE
                     && let Some(core) = SpareCore::take()
                 {
-                    let work = || {
+                    let help = || {
                         let _core = core;
-                        while answer_next() {}
+                        while do_next() {}
                     };
                     // If the system refuses a thread, this one does its share.
-                    let Ok(thread) = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work) else {
+                    let Ok(thread) = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, help) else {
                         break;
                     };
                     threads.push(thread);
@@ -78,10 +88,10 @@ impl Lookup<'_> {
             }
         });
         let mut reads = self.reads.borrow_mut();
-        let noted = answers.into_iter().map(|answer| {
-            let (value, dependency) = answer.into_inner().expect("every query has been answered");
-            reads.add_dependency(dependency);
-            value
+        let noted = results.into_iter().map(|result| {
+            let (result, own_reads) = result.into_inner().expect("every item has had its turn");
+            reads.append(own_reads);
+            result
         });
         noted.collect()
     }

@@ -4,6 +4,7 @@
 //! workspaces of the paths that the user has named or opened.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
@@ -17,9 +18,9 @@ pub(crate) const OUTSIDE: &str = "it is outside the workspace";
 #[derive(Default)]
 pub(crate) struct Workspaces {
     state: RwLock<State>,
-    /// Where each folder leads, which takes a system call for each of its names. Only a run remembers that: an editor
+    /// Where each path leads, which takes a system call for each of its names. Only a run remembers that: an editor
     /// session lasts long enough for a link to be pointed elsewhere.
-    real_folders: Option<RwLock<HashMap<PathBuf, PathBuf>>>,
+    real_paths: Option<RwLock<HashMap<OsString, PathBuf>>>,
 }
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ struct State {
 impl Workspaces {
     /// Those of the paths on a command line.
     pub(crate) fn of_run(cwd: &Path, given: &[PathBuf]) -> Self {
-        let workspaces = Self { real_folders: Some(RwLock::default()), ..Self::default() };
+        let workspaces = Self { real_paths: Some(RwLock::default()), ..Self::default() };
         workspaces.set(&[cwd.into()], given);
         workspaces
     }
@@ -139,18 +140,15 @@ impl Workspaces {
     }
 
     fn resolved(&self, path: &Path) -> PathBuf {
-        let (Some(known), Some(folder), Some(name)) = (&self.real_folders, path.parent(), path.file_name()) else {
+        let (Some(known), Some(folder), Some(name)) = (&self.real_paths, path.parent(), path.file_name()) else {
             return resolved(path);
         };
-        if path.is_symlink() {
-            return resolved(path);
+        if let Some(real) = known.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str()) {
+            return real.clone();
         }
-        if let Some(real) = known.read().unwrap_or_else(PoisonError::into_inner).get(folder) {
-            return real.join(name);
-        }
-        let real = self.resolved(folder);
-        known.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real.clone());
-        real.join(name)
+        let real = if path.is_symlink() { resolved(path) } else { self.resolved(folder).join(name) };
+        known.write().unwrap_or_else(PoisonError::into_inner).insert(path.into(), real.clone());
+        real
     }
 
     fn state(&self) -> RwLockReadGuard<'_, State> {

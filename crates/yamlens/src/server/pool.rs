@@ -32,11 +32,18 @@ impl Pool {
     }
 
     pub(super) fn run(&self, priority: Priority, work: impl FnOnce() + Send + 'static) {
+        self.run_after(None, priority, work);
+    }
+
+    pub(super) fn run_after(&self, delay: Option<Duration>, priority: Priority, work: impl FnOnce() + Send + 'static) {
         let places = match priority {
             Priority::Foreground => self.foreground.clone(),
             Priority::Background => self.background.clone(),
         };
         tokio::spawn(async move {
+            if let Some(delay) = delay {
+                tokio::time::sleep(delay).await;
+            }
             let _place = places.acquire().await;
             _ = tokio::time::timeout(TURN, spawn_blocking(work)).await;
         });

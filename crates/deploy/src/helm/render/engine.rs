@@ -39,6 +39,17 @@ struct TemplateFile {
     is_only_included: bool,
 }
 
+impl TemplateFile {
+    fn is_notes(&self) -> bool {
+        self.name.ends_with("NOTES.txt")
+    }
+
+    /// The text of its manifests.
+    fn output<'e>(&self, executed: &'e Executed<'_>) -> &'e str {
+        if self.is_notes() || executed.cut_short_at.is_some() { "" } else { &executed.text.string }
+    }
+}
+
 pub(super) fn run(release: &Release, chart: &Chart, values: &Arc<Value>, rendered: &mut Rendered, lookup: &Lookup<'_>) {
     let (mut units, mut templates) = (Vec::new(), Vec::new());
     let mut gatherer = Gatherer { units: &mut units, templates: &mut templates, gaps: &mut rendered.gaps, lookup };
@@ -50,32 +61,39 @@ pub(super) fn run(release: &Release, chart: &Chart, values: &Arc<Value>, rendere
     let mut execution = Execution::new(&host);
     let mut inputs = Roots::default();
     let tops = tops(release, &units, values, &mut inputs, &mut execution.runtime);
-    let mut manifests = Manifests::default();
+    let mut runs = Vec::new();
     for file in &templates {
-        let failure = parse_failure(&file.template);
-        let is_run = failure.is_none() && !file.is_only_included;
-        rendered.failures.extend(failure);
-        if !is_run {
-            continue;
+        if let Some(failure) = parse_failure(&file.template) {
+            runs.push((file, Err(failure)));
+        } else if !file.is_only_included {
+            let (top, runtime) = (&tops[file.unit], &mut execution.runtime);
+            runtime.allow_more_steps();
+            let base_path = format!("{}/templates", units[file.unit].path);
+            let description = mapping([("Name", text(&file.name)), ("BasePath", text(&base_path))], runtime);
+            runtime.write(top, "Template", Some(description));
+            runs.push((file, Ok(execution.run(&file.template, top))));
         }
-        let (top, runtime) = (&tops[file.unit], &mut execution.runtime);
-        runtime.allow_more_steps();
-        let base_path = format!("{}/templates", units[file.unit].path);
-        let description = mapping([("Name", text(&file.name)), ("BasePath", text(&base_path))], runtime);
-        runtime.write(top, "Template", Some(description));
-        let executed = execution.run(&file.template, top);
+    }
+    // The templates share their values and so take turns, but what they have printed can be parsed side by side.
+    let outputs: Vec<&str> = runs.iter().map(|(file, run)| run.as_ref().map_or("", |it| file.output(it))).collect();
+    let outputs = lookup.map_all(&outputs, |output, _| manifests::parse(output));
 
+    let mut manifests = Manifests::default();
+    for ((file, run), documents) in runs.into_iter().zip(outputs) {
+        let executed = match run {
+            Ok(executed) => executed,
+            Err(failure) => {
+                rendered.failures.push(failure);
+                continue;
+            }
+        };
         let tracer = Tracer::new(&file.template, &executed, execution.reads(), &inputs);
         rendered
             .failures
             .extend(executed.failure.as_ref().map(|failure| tracer.failure(failure, &release.given_values())));
-        let is_printed = !file.name.ends_with("NOTES.txt");
-        let gap = gap(&file.template, &executed).filter(|_| is_printed);
-        if is_printed && executed.cut_short_at.is_none() {
-            let doubt =
-                if executed.failure.is_some() { Some(Reason::Broken) } else { gap.as_ref().map(|it| it.reason) };
-            manifests.add(&file.name, &tracer, doubt, rendered);
-        }
+        let gap = gap(&file.template, &executed).filter(|_| !file.is_notes());
+        let doubt = if executed.failure.is_some() { Some(Reason::Broken) } else { gap.as_ref().map(|it| it.reason) };
+        manifests.add(&file.name, documents, &tracer, doubt, rendered);
         rendered.gaps.extend(gap);
     }
     if release.includes_crds {

@@ -33,6 +33,21 @@ const INSTALL_HOOKS: [&str; 8] = [
 ];
 const TEST_HOOKS: [&str; 2] = ["test", "test-success"];
 
+/// One document of a template's output.
+pub(super) struct PrintedDocument {
+    span: Span,
+    parsed: Result<Option<Document>, SyntaxError>,
+    has_lost_lines: bool,
+}
+
+pub(super) fn parse(output: &str) -> Vec<PrintedDocument> {
+    let parse = |span: Span| {
+        let (parsed, has_lost_lines) = parse_around_holes(&format!("{}\n", &output[span.clone()]));
+        PrintedDocument { span, parsed, has_lost_lines }
+    };
+    documents(output).into_iter().map(parse).collect()
+}
+
 /// Each object with the name of its template.
 #[derive(Default)]
 pub(super) struct Manifests<'a>(Vec<(&'a str, Object)>);
@@ -41,14 +56,13 @@ impl<'a> Manifests<'a> {
     pub(super) fn add(
         &mut self,
         name: &'a str,
+        documents: Vec<PrintedDocument>,
         tracer: &Tracer<'_, '_>,
         doubt: Option<Reason>,
         rendered: &mut Rendered,
     ) {
-        for span in documents(tracer.text()) {
-            let text = format!("{}\n", &tracer.text()[span.clone()]);
-            let (parsed, has_lost_lines) = parse_around_holes(&text);
-            let is_certain = doubt.is_none() && !text.contains(HOLE);
+        for PrintedDocument { span, parsed, has_lost_lines } in documents {
+            let is_certain = doubt.is_none() && !tracer.text()[span.clone()].contains(HOLE);
             let mut is_complete = !has_lost_lines;
             let error = match parsed {
                 Ok(Some(document)) if document.root.entries().is_some() => {

@@ -3,6 +3,7 @@
 mod arguments;
 mod proving;
 mod reporting;
+mod scheduling;
 mod secrets;
 
 use std::collections::HashSet;
@@ -15,7 +16,6 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 use ropey::Rope;
 use yamlens_analysis::{Deployment, Fingerprint, FixPolicy, Mode, Project, Typing};
 
@@ -206,7 +206,7 @@ impl Run<'_> {
             progress.inc(1);
             checked
         };
-        let mut checked = if let [only] = files { vec![check(only)] } else { files.par_iter().map(check).collect() };
+        let mut checked = scheduling::check_each(files, check);
         self.fix_in_turn(files, &mut checked);
         progress.finish_and_clear();
         checked
@@ -288,7 +288,6 @@ impl Run<'_> {
         checked.documents = typings.len();
         checked.untyped = typings.into_iter().filter(Typing::lacks_types).collect();
         checked.deployments = document.deployments();
-        checked.unsettled_references = document.unsettled_references();
         self.report(document, file, path, &mut checked);
         Ok(checked)
     }

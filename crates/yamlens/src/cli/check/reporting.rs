@@ -83,6 +83,7 @@ impl Run<'_> {
 
         let proof = if is_writing { Proof::None } else { Proof::SafetyInFile };
         let mut findings = document.findings_with(proof, |finding| is_shown(finding) || is_not_checked(finding));
+        checked.unsettled_references = document.unsettled_references();
         let marks = if path.ends_with("values.yaml") { document.broken_templates() } else { Vec::new() };
         let mut hidden = document.baselined();
         hidden.findings.extend(hidden.broken_templates.into_iter().filter(is_only_here));

@@ -5,6 +5,7 @@
 //! difference to the findings, the document is checked again.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use tower_lsp::lsp_types::Url;
 use yamlens_analysis::DeploymentFacts;
@@ -14,12 +15,17 @@ use super::{Event, Generation, Session};
 use crate::server::pool::Priority;
 use crate::server::queue::Panicked;
 
+/// How long after an edit the work begins. By then the edit's own check is out, and has had the cores to itself.
+const HEAD_START: Duration = Duration::from_millis(10);
+
 /// The work on one document's deployments.
 #[derive(Default)]
 pub(super) struct Deployments {
     /// Stops the work for the document's present text and settings.
     switch: Cancellation,
     stage: Stage,
+    /// The document has changed since the last round began.
+    is_after_edit: bool,
     /// The facts that were last put into the queue for the present text.
     queued: Option<DeploymentFacts>,
     /// When the facts that the diagnostics rest on were last known to be right.
@@ -39,7 +45,7 @@ impl Deployments {
     /// The document's text or settings have changed, or it has been closed.
     pub(super) fn cancel(&mut self) {
         std::mem::take(&mut self.switch).cancel();
-        self.queued = None;
+        (self.queued, self.is_after_edit) = (None, true);
         // A cancelled build reports back, but a cancelled job in the queue does not.
         if self.stage == Stage::Queued {
             self.stage = Stage::Idle;
@@ -71,7 +77,8 @@ impl Session {
             return;
         }
         let (events, generation) = (self.events.clone(), self.generation);
-        self.pool.run(Priority::Background, move || {
+        let delay = open.deployments.is_after_edit.then_some(HEAD_START);
+        self.pool.run_after(delay, Priority::Background, move || {
             let snapshot = context.snapshot.clone().in_background().cancelled_by(switch.clone());
             let build = || Cancelled::catch(|| context.deployment_facts(&Lookup::new(&context.project, &snapshot)));
             let built = catch_unwind(AssertUnwindSafe(build)).map(Result::ok).map_err(|_| Panicked).transpose();
@@ -79,7 +86,7 @@ impl Session {
             _ = events.send(Event::Deployments(step));
         });
         if let Some(open) = self.documents.get_mut(uri) {
-            open.deployments.stage = Stage::Building;
+            (open.deployments.stage, open.deployments.is_after_edit) = (Stage::Building, false);
         }
     }
 
