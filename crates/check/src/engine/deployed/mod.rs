@@ -11,6 +11,7 @@ mod references;
 mod releases;
 mod steps;
 mod values;
+mod verdicts;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,12 +20,11 @@ use rustc_hash::FxHashMap;
 use yamlens_deploy::graph::{self, Deployment, Root};
 use yamlens_deploy::references::{ClusterId, cluster};
 use yamlens_deploy::rendered::{ImageEntry, Object, Selection};
-use yamlens_deploy::{index, terraform};
 use yamlens_model::file::File;
 use yamlens_model::mirrors::Mirrors;
 use yamlens_model::settings::ReferenceSettings;
 use yamlens_model::usage::Role;
-use yamlens_model::value::{FileRange, Reason, Value};
+use yamlens_model::value::{FileRange, Reason};
 use yamlens_model::{Caveat, Finding, Settings, Span};
 use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup, Query, archive_around};
@@ -33,8 +33,8 @@ use crate::report::rivals;
 use crate::rules::build::{self, unmatched_patch};
 use crate::rules::reference::{is_switched_off, unmatched_image};
 pub(super) use merge::merge;
-use object::{Extent, Judge};
 pub(super) use releases::defer_to_releases;
+use verdicts::Verdict;
 
 /// The settings that bear on an object's findings. Those of the file that asks hold for all of a deployment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -226,14 +226,6 @@ struct JudgedOf {
     target: Target,
 }
 
-/// What has come of one object. It is used again for as long as the object stays equal.
-struct Verdict {
-    object: Object,
-    extent: Extent,
-    files: Vec<FileId>,
-    findings: Vec<(FileId, Finding)>,
-}
-
 impl Query for JudgedOf {
     type Value = Judged;
 
@@ -243,29 +235,9 @@ impl Query for JudgedOf {
         let is_cut_short = !rendered.failures.is_empty() || rendered.gaps.iter().any(|gap| is_breakage(gap.reason));
         let mut judged = Judged { is_cut_short, ..Judged::default() };
 
-        let may_be_completed = |object: &Object| {
-            let is_for_delivery = index::is_declaration(&object.value) || object.is_for_flux();
-            object.doubt.is_some()
-                || only_adds_metadata(object)
-                || (is_for_delivery && graph::is_outside_clusters(&self.deployment, lookup))
-        };
-        let extent_of = |object: &Object| if may_be_completed(object) { Extent::Part } else { Extent::Whole };
-        let wholes: Vec<_> = rendered.objects.iter().map(|object| (object.clone(), extent_of(object))).collect();
-        let fragment =
-            |value: &Arc<Value>| (Object { value: value.clone(), doubt: Some(Reason::Remote) }, Extent::Part);
-        let objects = wholes.into_iter().chain(rendered.fragments.iter().map(fragment));
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
-            let judge = Judge::new(&self.target, &self.deployment, lookup);
-            let module = if let Deployment::Root(Root::Module(folder)) = self.deployment { Some(folder) } else { None };
-            for (position, (object, extent)) in objects.enumerate() {
-                if verdicts.get(position).is_none_or(|earlier| earlier.object != object || earlier.extent != extent) {
-                    lookup.stop_if_cancelled();
-                    let is_judged = module.is_none_or(|module| terraform::needs_field_checks(module, position, lookup));
-                    let findings = if is_judged { judge.object(&object, extent) } else { Vec::new() };
-                    let verdict = Verdict { files: object.files(), findings, object, extent };
-                    verdicts.splice(position..verdicts.len().min(position + 1), [verdict]);
-                }
-                let Verdict { object, files, findings, .. } = &verdicts[position];
+            verdicts::refresh(verdicts, &rendered, &self.deployment, &self.target, lookup);
+            for Verdict { object, files, findings, .. } in verdicts {
                 files.iter().for_each(|file| judged.share(*file).objects.push(object.clone()));
                 findings.iter().for_each(|(file, finding)| judged.share(*file).findings.push(finding.clone()));
             }
@@ -290,14 +262,6 @@ impl Query for JudgedOf {
         }
         judged
     }
-}
-
-/// Applying such an object puts its labels or annotations on one that a chart or an operator has made.
-fn only_adds_metadata(object: &Object) -> bool {
-    let mut keys = object.value.entries().into_iter().flat_map(|entries| entries.keys());
-    keys.all(|key| matches!(&**key, "apiVersion" | "kind" | "metadata"))
-        && object.name().is_some()
-        && ["metadata/labels", "metadata/annotations"].iter().any(|keys| object.value.at(keys).is_some())
 }
 
 /// Whether the kustomization beside its declaration leaves that out. Any but a release may be applied by hand, unless

@@ -47,11 +47,10 @@ pub(super) struct Judge<'a> {
     is_bare_chart: bool,
     /// Its chart may get further values: from whoever installs it, or from a layer that is not known.
     awaits_values: bool,
-    lookup: &'a Lookup<'a>,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(target: &'a Target, deployment: &Deployment, lookup: &'a Lookup<'a>) -> Self {
+    pub(super) fn new(target: &'a Target, deployment: &Deployment, lookup: &Lookup<'_>) -> Self {
         let root = deployment.root().path();
         let fetched_charts = graph::fetched_charts(deployment.root(), lookup);
         let usage = Usage { is_live: purpose_at(&root, lookup) == Purpose::Use, fetched_charts, ..Usage::default() };
@@ -61,15 +60,15 @@ impl<'a> Judge<'a> {
         let reader_name = is_kustomized.then_some("Kustomize");
         let is_bare_chart = matches!(deployment, Deployment::Root(Root::Chart(_)));
         let awaits_values = is_bare_chart || graph::releases(deployment, lookup).iter().any(Release::has_unknown_layer);
-        Self { target, root, usage, tool: deployment.tool(), reader_name, is_bare_chart, awaits_values, lookup }
+        Self { target, root, usage, tool: deployment.tool(), reader_name, is_bare_chart, awaits_values }
     }
 
-    pub(super) fn object(&self, object: &Object, extent: Extent) -> Vec<(FileId, Finding)> {
+    pub(super) fn object(&self, object: &Object, extent: Extent, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
         let text = ObjectText::of(&object.value, Layout::AsWritten);
-        let (findings, mut placed) = self.with_file(&text, &object.value, extent, |file| {
+        let (findings, mut placed) = self.with_file(&text, &object.value, extent, lookup, |file| {
             (crate::engine::findings(file), steps::findings(&text, file))
         });
-        placed.extend(chart::findings(&text, object, self.lookup));
+        placed.extend(chart::findings(&text, object, lookup));
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
             if self.awaits_values && chart::is_left_to_the_installer(finding, piece.origin, object) {
@@ -79,7 +78,7 @@ impl<'a> Judge<'a> {
                 continue;
             }
             let mut finding = finding.clone();
-            if chart::is_from_later_document(piece.origin.value, self.lookup) {
+            if chart::is_from_later_document(piece.origin.value, lookup) {
                 finding.add_caveat(Caveat::OnlyHelm4);
             }
             // The value may stand in a branch that depends on the cluster.
@@ -103,7 +102,7 @@ impl<'a> Judge<'a> {
                 }
                 continue;
             }
-            match self.blame_for_lack(finding, piece, &text, object) {
+            match self.blame_for_lack(finding, piece, &text, object, lookup) {
                 Some(Blame::Patch(at)) => {
                     placed.push((at.file, finding.copied_to(at.span).with_lead_in(LeadIn::Patch)))
                 }
@@ -111,8 +110,7 @@ impl<'a> Judge<'a> {
                 _ if finding.severity() == Severity::Hint => {}
                 Some(Blame::Base(at)) => placed.push((at.file, finding.copied_to(at.span))),
                 None => placed.extend(
-                    at_origin(finding, piece, &text, self.lookup)
-                        .map(|it| chart::relocated(it, piece.origin, self.lookup)),
+                    at_origin(finding, piece, &text, lookup).map(|it| chart::relocated(it, piece.origin, lookup)),
                 ),
             }
         }
@@ -124,6 +122,7 @@ impl<'a> Judge<'a> {
         text: &ObjectText<'_>,
         object: &Value,
         extent: Extent,
+        lookup: &Lookup<'_>,
         work: impl FnOnce(File<'_>) -> T,
     ) -> T {
         let overrides =
@@ -144,7 +143,7 @@ impl<'a> Judge<'a> {
             templated: false,
             settings: &settings,
             usage: &self.usage,
-            lookup: self.lookup,
+            lookup,
             store: &Store::default(),
         })
     }
@@ -156,6 +155,7 @@ impl<'a> Judge<'a> {
         piece: &Piece<Part<'_>>,
         text: &ObjectText<'_>,
         object: &Object,
+        lookup: &Lookup<'_>,
     ) -> Option<Blame> {
         let base = &object.value.origin;
         let patches: Vec<&FileRange> =
@@ -173,10 +173,10 @@ impl<'a> Judge<'a> {
         if !Trait::NeedsWholeObject.holds_for(finding) || in_base.file != base.file {
             return None;
         }
-        let documents = kustomize::documents(base.file, self.lookup);
+        let documents = kustomize::documents(base.file, lookup);
         let unpatched = documents.values.iter().find(|document| document.origin.span == base.span)?;
         let unpatched_text = ObjectText::of(unpatched, Layout::AsWritten);
-        let earlier = self.with_file(&unpatched_text, unpatched, Extent::Whole, crate::engine::findings);
+        let earlier = self.with_file(&unpatched_text, unpatched, Extent::Whole, lookup, crate::engine::findings);
         let is_old = |old: &Finding| {
             let old_place = piece_of(&old.span, &unpatched_text).map(|old| range_of(old.origin));
             old.rule == finding.rule && old_place.as_ref() == Some(&in_base)
