@@ -120,6 +120,21 @@ fn a_name_is_shown_though_a_secret_is_the_same_word() {
 }
 
 #[test]
+fn a_field_is_named_though_a_secret_has_a_word_of_its_path() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  runAsUser: 1\n  containers:\n  - name: a\n    image: a\n    \
+               env: [{name: TOKEN, value: HUSH-securityContext}]\n";
+    let text = printed(&[("pod.yaml", pod)]);
+    assert!(text.contains("belongs under `securityContext`"), "{text}");
+    let values = "login: till\ntoken: HUSH-envFrom\n";
+    let template = pod.replace(
+        "env: [{name: TOKEN, value: HUSH-securityContext}]",
+        "envFrom:\n    - secretRef:\n        name: {{ .Values.login }}",
+    );
+    let text = printed(&[CHART, ("values.yaml", values), ("templates/pod.yaml", &template)]);
+    assert!(text.contains("envFrom[].secretRef.name` takes a string"), "{text}");
+}
+
+#[test]
 fn a_repeated_key_does_not_show_a_value_that_is_a_name_too() {
     let text = printed(&[("a.yaml", &format!("{SECRET}stringData:\n  user: till\n  user: HUSH\n"))]);
     assert!(text.contains("duplicate-key") && !text.contains("`till`"), "{text}");

@@ -112,6 +112,11 @@ impl Secrets {
         self.text.get_byte_slice(span.clone()).map(String::from).unwrap_or_default()
     }
 
+    /// Whether a secret has all of a text in it.
+    fn spells(&self, text: &str) -> bool {
+        self.secrets.iter().any(|secret| self.slice(&secret.span).contains(text))
+    }
+
     /// Whether a text has a word that stands only in secrets. A message may have cut that word short.
     fn shows_in(&self, text: &str) -> bool {
         let begins_private_word = |start: &str| {

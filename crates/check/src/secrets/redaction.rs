@@ -72,7 +72,7 @@ impl<'a> Redaction<'a> {
             Part::Example(written) => written.into(),
             Part::Prose(prose) if self.is_strict => self.without_values(prose),
             Part::Prose(prose) => prose.into(),
-            Part::Code { written, text } => {
+            Part::Code { written, text } | Part::Field { written, text } => {
                 let is_shown = if self.is_strict { self.is_harmless(text) } else { !self.quotes_secret(part) };
                 if is_shown { written.into() } else { code(&self.public_part(text)) }
             }
@@ -134,7 +134,16 @@ impl<'a> Redaction<'a> {
         let is_whole = |secret: &String| secret.trim_matches(['"', '\'']) == text.trim_matches(['"', '\'']);
         // A name may be the same word as a secret elsewhere. To hide the name would give that away.
         let is_written_openly = || self.as_masked(text).is_some_and(|masked| masked == *text);
-        self.nearby.iter().any(is_whole) || (self.shows_secret(text) && !is_written_openly())
+        self.nearby.iter().any(is_whole)
+            || (self.shows_secret(text) && !is_written_openly() && !self.is_field_path(text))
+    }
+
+    /// Whether a quotation is a path such as `spec.tls`, which a rule has put together and no secret spells.
+    fn is_field_path(&self, text: &str) -> bool {
+        let Some((first, _)) = text.split_once('.') else { return false };
+        text.chars().all(|c| c.is_ascii_alphabetic() || ".[]".contains(c))
+            && self.own.names.contains(first.trim_end_matches("[]"))
+            && !self.places.iter().any(|(file, _)| file.spells(text))
     }
 
     fn shows_secret(&self, text: &str) -> bool {
@@ -211,6 +220,11 @@ enum Part<'a> {
     Prose(&'a str),
     /// A rule's own code span, as in "such as `8080` or `no`".
     Example(&'a str),
+    /// The field in "it belongs under `spec`". It is a secret only if the finding is about one.
+    Field {
+        written: &'a str,
+        text: &'a str,
+    },
     Code {
         written: &'a str,
         text: &'a str,
@@ -230,7 +244,13 @@ fn parts(mut message: &str) -> Vec<Part<'_>> {
         let (text, after) = inside.split_once(fence).unwrap_or((inside, ""));
         let text = if fence.len() > 1 { text.trim() } else { text };
         let written = &from_fence[..from_fence.len() - after.len()];
-        parts.push(if is_example { Part::Example(written) } else { Part::Code { written, text } });
+        parts.push(if is_example {
+            Part::Example(written)
+        } else if prose.ends_with("belongs under ") {
+            Part::Field { written, text }
+        } else {
+            Part::Code { written, text }
+        });
         message = after;
     }
     parts.push(Part::Prose(message));
