@@ -98,6 +98,23 @@ fn of_two_keys_that_a_reference_needs_one_of_only_one_is_fixed() {
 }
 
 #[test]
+fn a_key_stays_as_long_as_any_reference_needs_it() {
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: flags}\ndata: {on: lit}\n";
+    let variable =
+        |key: &&str| format!("{{name: A{key}, valueFrom: {{configMapKeyRef: {{name: flags, key: '{key}'}}}}}}");
+    // The fix would cure the reference to `on`, and break that to `true`.
+    let cases = [("pod.yaml", &["on"][..], 1), ("pod.yaml", &["true", "on"], 0), ("apps/pod.yaml", &["true"], 0)];
+    for (path, keys, fixable) in cases {
+        let variables: Vec<String> = keys.iter().map(variable).collect();
+        let pod = POD.replace("LABEL", "").replace("image: a", &format!("image: a, env: [{}]", variables.join(", ")));
+        let project = Project::with(&[("map.yaml", map), (path, &pod)]);
+        assert_eq!(project.run("check --format json").json()["summary"]["fixable"], fixable, "{path}: {keys:?}");
+        project.run("check --fix");
+        assert_eq!(project.read("map.yaml") == map, fixable == 0, "{path}: {keys:?}");
+    }
+}
+
+#[test]
 fn a_diff_writes_nothing() {
     let project = Project::with(&[("a.yaml", BROKEN)]);
     let ran = project.run("check --diff --fix");

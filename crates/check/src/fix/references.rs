@@ -6,13 +6,14 @@ use yamlens_workspace::{FileId, Lookup};
 
 /// `after` has the fixes, which are in files that `source` reads.
 pub(super) fn leaves_dangling(source: &Source, before: &Lookup<'_>, after: &Lookup<'_>) -> bool {
-    // Nearly all fixes leave every name as it is, and then the rest of the cluster need not be looked at.
+    // Nearly all fixes leave every name as it is, and then the clusters need not be looked at.
     if !changes_names(source, before, after) {
         return false;
     }
-    let cluster = ClusterId::of_source(source);
-    let earlier = dangling(cluster, before);
-    dangling(cluster, after).iter().any(|(holder, count)| earlier.get(holder).is_none_or(|earlier| earlier < count))
+    references::clusters_that_may_refer_to(&[ClusterId::of_source(source)], before).into_iter().any(|cluster| {
+        let earlier = dangling(cluster, before);
+        dangling(cluster, after).iter().any(|(lack, count)| earlier.get(lack).is_none_or(|earlier| earlier < count))
+    })
 }
 
 /// Whether the fixes change a name that `source` gives or refers to.
@@ -40,39 +41,56 @@ fn names_given(contents: &Contents) -> Vec<Name> {
 fn names_wanted(contents: &Contents) -> Vec<Name> {
     let mut names = Vec::new();
     for reference in &contents.references {
-        names.extend([Name::parse(reference.kind.name), reference.namespace.clone()]);
-        match &reference.wanted {
-            Wanted::Name(name) => names.push(name.name.clone()),
-            Wanted::Labels { pairs, .. } => {
-                names.extend(pairs.iter().flat_map(|(key, value)| [Name::parse(key), value.name.clone()]));
-            }
-            Wanted::Own(holder) => names.extend(holder.members.all.iter().map(|member| member.name.name.clone())),
+        names.extend(names_of_target(reference));
+        if let Wanted::Own(holder) = &reference.wanted {
+            names.extend(holder.members.all.iter().map(|member| member.name.name.clone()));
         }
         names.extend(reference.members.iter().map(|member| member.name.name.clone()));
     }
     names
 }
 
-/// How many names, keys and ports resolve to nothing, by the file that has them and the kind that they name.
-fn dangling(id: ClusterId, lookup: &Lookup<'_>) -> FxHashMap<(FileId, &'static str), usize> {
+/// The kind, the namespace, and the name or the labels that a reference asks for.
+fn names_of_target(reference: &Reference) -> Vec<Name> {
+    let mut names = vec![Name::parse(reference.kind.name), reference.namespace.clone()];
+    match &reference.wanted {
+        Wanted::Name(name) => names.push(name.name.clone()),
+        Wanted::Labels { pairs, .. } => {
+            names.extend(pairs.iter().flat_map(|(key, value)| [Name::parse(key), value.name.clone()]));
+        }
+        Wanted::Own(_) => {}
+    }
+    names
+}
+
+/// What a file asks for in vain. It goes by names, so that a reference which a fix cures cannot hide one that it breaks.
+#[derive(PartialEq, Eq, Hash)]
+struct Lack {
+    file: FileId,
+    target: Vec<Name>,
+    /// A key or a port, if the target itself is there.
+    member: Option<Name>,
+}
+
+fn dangling(id: ClusterId, lookup: &Lookup<'_>) -> FxHashMap<Lack, usize> {
     let (cluster, mut counts) = (references::cluster(id, lookup), FxHashMap::default());
     for reference in cluster.references() {
-        let count = dangling_parts(reference, &cluster.resolve(reference, lookup));
-        if count > 0 {
-            *counts.entry((reference.at().file, reference.kind.name)).or_default() += count;
+        let mut note = |member: Option<Name>| {
+            let lack = Lack { file: reference.at().file, target: names_of_target(reference), member };
+            *counts.entry(lack).or_default() += 1;
+        };
+        match cluster.resolve(reference, lookup) {
+            Resolution::Missing => note(None),
+            Resolution::Found(targets) | Resolution::Elsewhere(targets) => {
+                for used in &reference.members {
+                    let name = &used.name.name;
+                    if targets.iter().all(|it| it.members.is_complete && it.members.find(used.kind, name).is_none()) {
+                        note(Some(name.clone()));
+                    }
+                }
+            }
+            Resolution::Possible(_) | Resolution::BuiltIn => {}
         }
     }
     counts
-}
-
-fn dangling_parts(reference: &Reference, resolution: &Resolution) -> usize {
-    let targets = resolution.targets();
-    let is_lacking = |used: &&references::MemberUse| {
-        targets.iter().all(|it| it.members.is_complete && it.members.find(used.kind, &used.name.name).is_none())
-    };
-    match resolution {
-        Resolution::Missing => 1 + reference.members.len(),
-        Resolution::Found(_) | Resolution::Elsewhere(_) => reference.members.iter().filter(is_lacking).count(),
-        Resolution::Possible(_) | Resolution::BuiltIn => 0,
-    }
 }

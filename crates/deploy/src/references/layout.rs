@@ -60,14 +60,15 @@ pub fn clusters_of(file: FileId, lookup: &Lookup<'_>) -> Vec<ClusterId> {
     clusters
 }
 
-pub(super) fn clusters_with_references(file: FileId, lookup: &Lookup<'_>) -> Vec<ClusterId> {
+/// The clusters whose references may lead to what some clusters make: those themselves, and others in their workspace.
+pub fn clusters_that_may_refer_to(makers: &[ClusterId], lookup: &Lookup<'_>) -> Vec<ClusterId> {
     let may_refer = |source: &Source| match source {
         Source::Deployment(_) => true,
         Source::Loose(file) => index::summary(*file, lookup).glance.may_refer,
     };
-    let (layout, own) = (layout(ClusterId::around(file), lookup), clusters_of(file, lookup));
+    let layout = makers.first().map(|first| layout(*first, lookup)).unwrap_or_default();
     let wanted =
-        layout.iter().filter(|(id, sources)| own.contains(id) || (!id.is_chart() && sources.iter().any(may_refer)));
+        layout.iter().filter(|(id, sources)| makers.contains(id) || (!id.is_chart() && sources.iter().any(may_refer)));
     wanted.map(|(id, _)| *id).collect()
 }
 

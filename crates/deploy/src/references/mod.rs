@@ -31,7 +31,7 @@ pub use crate::naming::target::{Member, MemberKind, Members, Target};
 pub use cluster::{Cluster, Resolution, cluster};
 pub use contents::{Contents, Source, contents};
 pub use foreign::{Foreign, ForeignTarget, targets_in_workspace};
-pub use layout::{ClusterId, clusters_of};
+pub use layout::{ClusterId, clusters_of, clusters_that_may_refer_to};
 pub use naming_keys::may_have_name;
 pub use reach::is_left_aside;
 
@@ -69,7 +69,7 @@ pub fn users_of(target: &Target, lookup: &Lookup<'_>) -> Vec<Resolved> {
     let at = target.name.at();
     let is_it = |other: &Arc<Target>| other.kind == target.kind && other.name.at() == at;
     let mut found = Vec::new();
-    for id in layout::clusters_with_references(at.file, lookup) {
+    for id in clusters_that_may_refer_to(&clusters_of(at.file, lookup), lookup) {
         let cluster = cluster(id, lookup);
         for reference in cluster.references().filter(|reference| reference.kind == target.kind) {
             let resolution = cluster.resolve(reference, lookup);
