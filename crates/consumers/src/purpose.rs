@@ -72,7 +72,12 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
     let (mut purpose, mut parent) = (Purpose::Use, top.to_owned());
     for name in inside.iter().filter_map(|name| name.to_str()) {
         let names_data = || words_of(name).any(|word| WORDS_FOR_DATA.split(' ').any(|known| known == word));
-        if DATA_FOLDERS.contains(&name) || (purpose == Purpose::Test && (name == "data" || names_data())) {
+        // Gatekeeper's `gator` holds a policy against the samples that its suite lists.
+        let is_for_suite = || name == "samples" && lookup.exists(&parent.join("suite.yaml"));
+        if DATA_FOLDERS.contains(&name)
+            || is_for_suite()
+            || (purpose == Purpose::Test && (name == "data" || names_data()))
+        {
             return Purpose::TestData;
         } else if holds_packages(name, &parent, lookup) {
             return Purpose::Installed;

@@ -102,3 +102,30 @@ fn a_template_that_terraform_fills_in_twice_has_its_mistake_once() {
     let module = "--- main.tf\nlocals {\n  a = templatefile(\"init.tpl\", {})\n  b = templatefile(\"init.tpl\", {})\n}";
     assert_eq!(failures(&format!("{module}\n--- init.tpl\n#cloud-config\nhostname: a\nquiet")), ["error syntax-error"]);
 }
+
+#[test]
+fn indented_separators_are_one_mistake() {
+    let indented = "--- a.yaml\n  ---\n  a: 1\n  ---\n  b: 1\n  ---\n  c: 1";
+    assert_eq!(failures(indented), ["error syntax-error"]);
+}
+
+#[test]
+fn the_samples_of_a_gatekeeper_suite_are_test_data() {
+    let sample = format!("--- policy/samples/a.yaml\n{BAD_MAP}");
+    assert_eq!(failures(&format!("{sample}--- policy/suite.yaml\ntests: []")), NONE);
+    assert_eq!(failures(&sample), ["error type-mismatch"]);
+}
+
+#[test]
+fn a_name_that_every_overlay_replaces_only_holds_a_place() {
+    let with = |patched: &str| {
+        failures(&format!(
+            "--- base/kustomization.yaml\nresources: [pod.yaml]\n--- base/pod.yaml\napiVersion: v1\nkind: Pod\nmetadata:\n  \
+             name: a\nspec:\n  priorityClassName: shop-STAGE\n  containers: [{{name: a, image: a}}]\n\
+             --- live/kustomization.yaml\nresources: [../base]\npatches:\n  - target: {{kind: Pod}}\n    patch: |\n      \
+             - {{op: add, path: /spec/{patched}, value: shop}}"
+        ))
+    };
+    assert_eq!(with("priorityClassName"), NONE);
+    assert_eq!(with("hostname"), ["error invalid-value"]);
+}

@@ -165,3 +165,11 @@ fn a_custom_resource_needs_its_spec_only_where_it_is_deployed() {
         metadata: {name: a}";
     check(&format!("{WIDGETS}{widgets}"));
 }
+
+#[test]
+fn a_field_of_another_version_is_said_to_be_that() {
+    let ingress = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: a\nspec:\n  defaultBackend:\n    \
+                   service: {name: a, port: {number: 80}}\n  backend: {}\n";
+    let findings = crate::common::Fixture::of_file("a.yaml", ingress).findings(0);
+    assert!(findings[0].message().ends_with("/v1beta1`"), "{}", findings[0].message());
+}

@@ -116,3 +116,19 @@ fn a_document_that_is_joined_to_its_separator_counts_once_there_is_one() {
     let one = "more:\n  - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
     assert_eq!(failures(&chart(template, one)), ["warning misprinted"]);
 }
+
+#[test]
+fn helm_does_not_stop_where_it_renders_the_whole_chart() {
+    let template = format!("{MAP}data:\n  size: {{{{ .Values.shop.pool.size | quote }}}}");
+    let chart = chart(&template, "shop:\n  name: a\nshared:\n  pool: {size: 1}");
+    let merger = "--- deploy/charts/shop/templates/z.yaml\n{{- $_ := merge (index .Values \"shop\") .Values.shared }}";
+    assert_eq!(failures(&format!("{chart}{merger}")), NONE);
+    assert_eq!(failures(&chart), ["warning broken-reference"]);
+}
+
+#[test]
+fn keys_that_are_displaced_together_are_one_mistake_after_sorting() {
+    let template = format!("{POD}      image: a\n      livenessProbe: {{{{- toYaml .Values.probe | nindent 8 }}}}");
+    let values = "probe:\n  httpGet:\n    port: 80\n    periodSeconds: 5\n    timeoutSeconds: 5";
+    assert_eq!(failures(&chart(&template, values)), ["error unknown-field"]);
+}

@@ -1,9 +1,12 @@
-//! Reports once a page that has been saved in place of a YAML file: a download from the wrong address, or Markdown.
+//! Reports once a text that has been saved with its wrapping: a web page from the wrong address, Markdown, or documents
+//! that have kept the indentation of the page or script that they were copied from.
 
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::Source;
 
 use crate::rules::syntax::syntax_error;
+
+const MAX_LINE_CHARS: usize = 80;
 
 const OPENINGS: [&str; 3] = ["<!doctype", "<html", "<?xml"];
 
@@ -20,12 +23,25 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
         let (span, message) = (fence.span.clone(), "this is a fence of Markdown, not YAML: keep only what it encloses");
         findings.retain(|finding| !is_error(finding));
         findings.push(Finding::new(syntax_error::RULE.name, Severity::Error, span, message.into()));
+    } else if let Some(marker) = findings.iter().filter(|it| is_error(it)).find(|it| is_indented_marker(it, source)) {
+        let (span, message) = (marker.span.clone(), "a `---` only separates documents at the very start of its line");
+        findings.retain(|finding| !(is_error(finding) && is_indented_marker(finding, source)));
+        findings.push(Finding::new(syntax_error::RULE.name, Severity::Error, span, message.into()));
     }
+}
+
+fn is_indented_marker(finding: &Finding, source: &Source) -> bool {
+    let line = line_of(finding, source);
+    line.starts_with(' ') && line.trim() == "---"
 }
 
 /// Whether a finding is on a line that opens a block of code.
 fn is_fence(finding: &Finding, source: &Source) -> bool {
+    matches!(line_of(finding, source).trim_end(), "```yaml" | "```yml")
+}
+
+/// The start of a finding's line. A long one may have many findings.
+fn line_of(finding: &Finding, source: &Source) -> String {
     let rope = source.rope();
-    let line = rope.line(rope.byte_to_line(finding.span.start)).to_string();
-    matches!(line.trim_end(), "```yaml" | "```yml")
+    rope.line(rope.byte_to_line(finding.span.start)).chars().take(MAX_LINE_CHARS).collect()
 }

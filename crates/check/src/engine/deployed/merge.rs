@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::file::File;
-use yamlens_model::finding::{Caveat, Related, RelatedKind};
+use yamlens_model::finding::{Caveat, Consequence, Related, RelatedKind};
 use yamlens_model::usage::Role;
 use yamlens_model::value::{Content, FileRange, Step, Value};
 use yamlens_model::{Finding, Severity, Span};
@@ -18,6 +18,7 @@ use yamlens_workspace::FileId;
 
 use super::Deployed;
 use crate::Trait;
+use crate::rules::object::invalid_value;
 use crate::rules::reference::unresolved_reference;
 use crate::rules::scalar::{ambiguous_number, type_mismatch};
 
@@ -52,6 +53,7 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     }
 
     if file.usage().has(Role::Chart) {
+        own.retain(|finding| !claims_stop_in_vain(finding, &deployed));
         own.retain(|finding| {
             overlapping(&of_objects, finding).next().is_some()
                 || caveat_from_releases(finding, &deployed).is_some()
@@ -90,6 +92,15 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     let mut said = is_said.into_iter();
     of_objects.retain(|_| said.next() == Some(false));
     own.append(&mut of_objects);
+}
+
+/// A template's own check does not see what other templates do to the values. The rendering of the whole chart does.
+fn claims_stop_in_vain(finding: &Finding, deployed: &Deployed) -> bool {
+    let is_of_defaults = finding.lead_ins.is_empty() && !finding.caveats.contains(&Caveat::NotRendered);
+    let is_claim = finding.consequence == Some(Consequence::HelmStops) && is_of_defaults;
+    let (start, end) = (deployed.original_offset(finding.span.start), deployed.original_offset(finding.span.end));
+    let is_as_rendered = start.zip(end).is_some_and(|(start, end)| start + finding.span.len() == end);
+    deployed.is_rendered_whole && is_claim && is_as_rendered
 }
 
 /// Whether an action whose output seems to have the wrong type prints a value that another template has changed.
@@ -182,6 +193,10 @@ fn still_holds(
             let is_replaced = is_applied && !deployed.is_cut_short;
             if is_replaced && finding.severity() == Severity::Error {
                 finding.add_caveat(Caveat::ReplacedInEveryOverlay);
+                // A word that its field refuses, such as `shop-STAGE`, is there for the overlays to fill in.
+                if invalid_value::RULE.reported(finding) {
+                    finding.harm = Severity::Hint;
+                }
             }
             // A base often has a stand-in that no cluster would take, and only its type is meant to be right.
             !(is_replaced && Trait::NeedsWholeObject.holds_for(finding))

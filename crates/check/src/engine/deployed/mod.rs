@@ -87,6 +87,8 @@ pub struct Deployed {
     objects: Vec<Object>,
     /// A deployment has stopped short, so that a value may be missing from its objects for no reason of its own.
     is_cut_short: bool,
+    /// It is a file of a chart whose templates all run to their end with its defaults.
+    is_rendered_whole: bool,
     /// How many of its references could not be settled.
     pub unsettled_references: usize,
     /// It is a file of a chart that has releases, and not only its defaults.
@@ -168,6 +170,7 @@ impl Query for ShareOf {
         for user in graph::current_users_of(self.file, lookup).iter().filter(|user| user.deployment.transforms()) {
             let judged = judged(&user.deployment, &self.target, lookup);
             deployed.is_cut_short |= judged.is_cut_short;
+            deployed.is_rendered_whole |= judged.is_chart_rendered_whole;
             deployed.is_released |=
                 user.roles.contains(&Role::Chart) && !matches!(user.deployment, Deployment::Root(Root::Chart(_)));
             if let Some(share) = judged.by_file.get(&self.file) {
@@ -203,6 +206,7 @@ impl Query for ShareOf {
 pub struct Judged {
     pub by_file: FxHashMap<FileId, Share>,
     is_cut_short: bool,
+    is_chart_rendered_whole: bool,
 }
 
 #[derive(Default)]
@@ -233,7 +237,10 @@ impl Query for JudgedOf {
         let rendered = graph::rendered(&self.deployment, lookup);
         let is_breakage = |reason: Reason| matches!(reason, Reason::Broken | Reason::TooLarge);
         let is_cut_short = !rendered.failures.is_empty() || rendered.gaps.iter().any(|gap| is_breakage(gap.reason));
-        let mut judged = Judged { is_cut_short, ..Judged::default() };
+        let is_chart_rendered_whole = matches!(self.deployment, Deployment::Root(Root::Chart(_)))
+            && rendered.failures.is_empty()
+            && rendered.gaps.iter().all(|gap| gap.reason == Reason::Runtime);
+        let mut judged = Judged { is_cut_short, is_chart_rendered_whole, ..Judged::default() };
 
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
             verdicts::refresh(verdicts, &rendered, &self.deployment, &self.target, lookup);

@@ -9,7 +9,7 @@ use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
 use yamlens_model::wording::code;
 use yamlens_model::{Advice, Edit, Finding, Fix, Severity};
-use yamlens_schema::{Child as Answer, Field};
+use yamlens_schema::{BuiltInKind, Child as Answer, Field};
 use yamlens_syntax::{Child, FaultKind, Kind, Node, has_placeholder};
 
 use super::definitions;
@@ -36,6 +36,9 @@ pub(crate) const RULE: Rule = Rule {
     traits: &[Trait::JudgesFields, Trait::Structure, Trait::StrayField, Trait::ComparesWithSchema],
     checks: &[Check::Key(check), Check::Value(super::field_releases::check)],
 };
+
+/// How far apart two keys of a printed mapping may stand that were written side by side.
+const MAX_SORTED_KEYS: usize = 16;
 
 fn check(visit: &Visit<'_>, inner: &Place) -> Option<Finding> {
     let lacks_field = |authority: &Authority<'_>| authority.field_in(inner).is_none();
@@ -84,6 +87,11 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     let home = neighbours.home_at(neighbours.position);
     // A line that is indented too little makes a syntax error of the next one.
     let breaks_next_line = || faults_around(visit, entry.value).any(|problem| problem == FaultKind::BadIndent);
+    // `toYaml` sorts the keys, and so parts those that were displaced together.
+    let is_printed = walker.file.nesting > 0 && walker.file.path.is_none();
+    if is_printed && home.as_ref().is_some_and(|home| neighbours.has_earlier_stray_for(home)) {
+        return None;
+    }
     if neighbours.follows_from_the_one_above(home.as_ref()) || (meant.is_none() && breaks_next_line()) {
         return None;
     }
@@ -115,11 +123,30 @@ fn check_against(visit: &Visit<'_>, authority: Authority<'_>) -> Option<Finding>
     }
     let is_evident = grade.evident == Some(Severity::Error) && !looks_like_a_field(&name, authority.field);
     let severity = judgement.severity(grade.severity(is_evident))?;
+    if let Some(version) = version_with_field(judgement.object, walker) {
+        return Some(report(severity).with_advice(Advice::Clause(format!("it is a field of `{version}`"))));
+    }
     if grade.severity(is_evident) < grade.evident {
         let statement = format!("{fact} in {}, though a newer release may have it", authority.field.source());
         return Some(Finding::new(RULE.name, severity, key.span(), statement));
     }
     Some(report(severity))
+}
+
+/// Another version of a built-in kind, in which the walker's key is a field.
+fn version_with_field(object: Node<'_>, walker: &Walker<'_>) -> Option<&'static str> {
+    let own = BuiltInKind::get(&object.get_text("apiVersion")?, &object.get_text("kind")?)?;
+    let steps = &walker.steps[walker.steps.iter().position(|step| step.collection == object)?..];
+    let has_field = |other: &BuiltInKind| {
+        let mut field = yamlens_schema::kubernetes(other.api_version, other.kind);
+        for step in steps {
+            field =
+                field.and_then(|it| step.key.as_deref().map_or_else(|| it.child_at(0), |key| it.child(key)).known());
+        }
+        field.is_some()
+    };
+    let others = BuiltInKind::all().filter(|other| other.kind == own.kind && other.api_version != own.api_version);
+    others.filter(has_field).max_by_key(|other| (other.removed.is_none(), other.removed)).map(|other| other.api_version)
 }
 
 /// Whether a newer release could have added a field of this name.
@@ -180,6 +207,11 @@ impl<'a> Neighbours<'a> {
 
     fn home_at(&self, position: usize) -> Option<Home<'a>> {
         home::find(self.entries[position], &self.entries[..position], &self.levels, self.template)
+    }
+
+    fn has_earlier_stray_for(&self, home: &Home<'a>) -> bool {
+        let mut strays = (0..self.position).rev().take(MAX_SORTED_KEYS).filter(|position| self.is_stray_at(*position));
+        matches!(home, Home::Above { .. }) && strays.any(|position| self.home_at(position).as_ref() == Some(home))
     }
 
     /// Whether the same mistake has displaced the entry above.
