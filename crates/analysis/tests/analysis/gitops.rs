@@ -453,7 +453,7 @@ fn the_service_of_a_stateful_set_selects_its_pods() {
 }
 
 #[test]
-fn a_port_that_is_copied_from_the_service_shows_nothing_without_a_probe() {
+fn a_declared_port_shows_little_without_a_probe_or_a_setting() {
     let with = |port: u16, probe: &str| {
         let all = format!(
             "{}\n---\napiVersion: v1\nkind: Service\nmetadata: {{name: till}}\n\
@@ -462,9 +462,10 @@ fn a_port_that_is_copied_from_the_service_shows_nothing_without_a_probe() {
         );
         severities("missing-key-or-port", &[("all.yaml", &all)])
     };
-    assert_eq!(with(80, ""), NONE);
+    assert_eq!(with(80, ""), ["hint"]);
     assert_eq!(with(80, ", readinessProbe: {tcpSocket: {port: web}}"), ["warning"]);
-    assert_eq!(with(9000, ""), ["warning"]);
+    assert_eq!(with(9000, ", args: [--port=9000]"), ["warning"]);
+    assert_eq!(with(4322, ""), ["warning"]);
 }
 
 #[test]
@@ -615,4 +616,34 @@ fn what_only_a_retired_deployment_reads_is_a_leftover() {
     };
     assert_eq!(with("fleet"), ["error build-failure"]);
     assert_eq!(with("disabled"), ["hint build-failure"]);
+}
+
+#[test]
+fn a_key_that_nothing_uses_shows_which_secret_was_meant() {
+    let with = |key: &str| {
+        let entry = |secret: &str, key: &str| {
+            format!("{{name: {key}, valueFrom: {{secretKeyRef: {{name: {secret}, key: {key}}}}}}}")
+        };
+        let user = pod("web", &format!("env: [{}, {}]", entry("login", "user"), entry("walnut", key)));
+        let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {user: a, password: b}";
+        severities("unresolved-reference", &[("all.yaml", &format!("{user}\n---\n{secret}"))])
+    };
+    assert_eq!(with("password"), ["warning"]);
+    assert_eq!(with("user"), NONE);
+    assert_eq!(with("token"), NONE);
+}
+
+#[test]
+fn a_patch_that_nothing_lists_is_no_whole_object() {
+    let user = pod("web", "env: [{name: A, valueFrom: {configMapKeyRef: {name: till, key: zone}}}]");
+    let all = format!("{user}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: till}}\ndata: {{mode: a}}");
+    assert_eq!(severities("missing-key-or-port", &[("till/objects/all.yaml", &all)]), ["warning"]);
+    assert_eq!(severities("missing-key-or-port", &[("till/patches/all.yaml", &all)]), NONE);
+}
+
+#[test]
+fn a_removed_version_is_a_sign_of_disuse_in_a_leftover() {
+    let old = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata: {name: till}\nrules: []";
+    assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/till"), ["warning unknown-kind"]);
+    assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/shop"), ["hint unknown-kind"]);
 }

@@ -6,17 +6,23 @@ use yamlens_model::{Caveat, Finding, Severity};
 
 use crate::Trait;
 use crate::rules::build::{build_failure, unmatched_patch};
+use crate::rules::object::unknown_kind;
+use crate::rules::reference::unresolved_reference;
 
-/// A mistake in such a file is still one, but nothing rejects it today. That it no longer fits the files around it is
-/// only the sign of its disuse.
+/// A mistake in such a file is still one, but nothing rejects it today. That it no longer fits the files around it, or
+/// the versions of today, is only the sign of its disuse.
 pub(crate) fn lower(findings: &mut [Finding], file: File<'_>) {
     if !file.usage().is_leftover || findings.iter().all(|finding| finding.severity() == Severity::Hint) {
         return;
     }
     let is_for_readers = file.folder().is_some_and(|folder| is_for_readers(folder, file.lookup));
     for finding in findings {
-        finding.add_caveat(Caveat::Leftover);
-        if is_for_readers || is_about_build(finding) {
+        let is_outdated = unknown_kind::RULE.reported(finding) && finding.severity() == Severity::Warning;
+        // A file that has been forgotten gets a finding which says so.
+        if !unresolved_reference::RULE.reported(finding) {
+            finding.add_caveat(Caveat::Leftover);
+        }
+        if is_for_readers || is_outdated || is_about_build(finding) {
             finding.harm = Severity::Hint;
         }
     }

@@ -25,7 +25,7 @@ pub(crate) mod shape;
 mod template_lines;
 pub(crate) mod template_parameter;
 pub(crate) mod unknown_field;
-mod unknown_kind;
+pub(crate) mod unknown_kind;
 mod unusable_value;
 
 pub(crate) use yamlens_languages::spelling;

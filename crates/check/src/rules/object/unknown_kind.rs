@@ -16,7 +16,7 @@ use super::{custom_kind, custom_version, missing_field, unknown_field};
 use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     name: "unknown-kind",
     summary: "Kubernetes has no such `kind` in this `apiVersion`, or CloudFormation no such `Type`.",
     why: "One of the two is misspelt, they do not go together, or the version was removed. A removal is a warning, since\n\

@@ -81,6 +81,7 @@ fn is_applied(source: &Source, lookup: &Lookup<'_>) -> bool {
     };
     let is_beside_kustomization = file.parent().is_some_and(|it| kustomize::file_in(FileId::new(it), lookup).is_some());
     !is_beside_kustomization
+        && !file.parent().is_some_and(|folder| folder.ends_with("patches"))
         && !graph::usage(*file, lookup).is_among_picked_files
         && purpose_at(file, lookup) == Purpose::Use
 }

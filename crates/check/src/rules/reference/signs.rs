@@ -6,7 +6,8 @@ use std::sync::Arc;
 use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::references::kinds::{CLAIM, CONFIG_MAP, SECRET, SERVICE, SERVICE_ACCOUNT};
 use yamlens_deploy::references::{
-    Holder, Name, Need, Provenance, Reference, Resolution, Source, Target, Written, targets_in_workspace,
+    Form, Holder, MemberKind, Name, Need, Provenance, Reference, Resolution, Source, Target, Written,
+    targets_in_workspace,
 };
 use yamlens_deploy::rendered::Object;
 use yamlens_model::value::FileRange;
@@ -26,6 +27,8 @@ pub(super) enum Sign {
     OtherNamespace,
     /// It is in the same deployment, and nothing uses it.
     Unused,
+    /// It is in the same deployment and has the wanted key, which nothing uses.
+    UnusedKey,
 }
 
 impl Judge<'_> {
@@ -56,7 +59,9 @@ impl Judge<'_> {
         }
         let other_kind = || Some((Sign::OtherKind, self.of_other_kind(case, &written.name)?));
         let other_namespace = || Some((Sign::OtherNamespace, self.in_other_namespace(case, &written.name)?));
-        other_kind().or_else(other_namespace).or_else(|| Some((Sign::Unused, self.unused(case, name)?)))
+        let unused = || Some((Sign::Unused, self.unused(case, name)?));
+        let unused_key = || Some((Sign::UnusedKey, self.with_unused_key(case, name)?));
+        other_kind().or_else(other_namespace).or_else(unused).or_else(unused_key)
     }
 
     /// Whether a name and its target differ only in that one of them has Helm's stand-in for the name of a release.
@@ -205,6 +210,28 @@ impl Judge<'_> {
         let plausible = self.beside(case).take(MAX_COMPARED).filter(is_plausible);
         let meant = plausible.min_by_key(|target| Reverse(shared_parts(name, &target.name.name)))?;
         (!self.is_known_elsewhere(case, name, meant)).then(|| meant.clone())
+    }
+
+    /// A workload often takes several keys from one object, and a slip in one name leaves that key without a user.
+    fn with_unused_key(&self, case: &Case<'_>, name: &str) -> Option<Arc<Target>> {
+        let reference = case.reference;
+        let [key] = &reference.members[..] else { return None };
+        if key.kind != MemberKind::Key || key.name.form == Form::Implied {
+            return None;
+        }
+        let is_meant = |target: &&Arc<Target>| {
+            let of_kind = case.contents.references.iter().filter(|other| other.kind == reference.kind);
+            let mut users =
+                of_kind.filter(|other| other.name().is_some_and(|it| it.name == target.name.name)).peekable();
+            let takes_other_keys = |user: &Arc<Reference>| {
+                !user.members.is_empty() && user.members.iter().all(|member| member.name.name != key.name.name)
+            };
+            target.members.find(key.kind, &key.name.name).is_some()
+                && users.peek().is_some()
+                && users.all(takes_other_keys)
+        };
+        let meant = self.beside(case).take(MAX_COMPARED).find(is_meant)?;
+        self.occurrences(name).is_single().then(|| meant.clone())
     }
 
     /// An unused object is weak evidence, and a slip is made in one place. So a name is meant if other parts of the

@@ -40,7 +40,7 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Op
     }
     let (finding, lack) = (missing(reference, written), Cause::lack(reference, written));
     let (cause, finding) = match judge.sign(case, written) {
-        Some((Sign::Unused | Sign::OtherNamespace | Sign::OtherKind, _))
+        Some((Sign::Unused | Sign::UnusedKey | Sign::OtherNamespace | Sign::OtherKind, _))
             if reference.kind.family == "data" && judge.occurrences(name).is_created_by_command =>
         {
             return None;
@@ -167,6 +167,10 @@ fn explained(
             let fix = namespace.and_then(|namespace| replacing(namespace, &meant.namespace, lookup));
             (format!("there is one in {}", quoted(&meant.namespace)), fix)
         }
+        Sign::UnusedKey => (
+            format!("{} has this key, and nothing uses that", code(&name.to_string())),
+            replacing(written, &name, lookup),
+        ),
         Sign::Unused => {
             let place = match &case.contents.source {
                 Source::Deployment(deployment) if deployment.transforms() => deployment.label(),
