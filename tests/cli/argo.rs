@@ -1,6 +1,6 @@
 //! What Applications and ApplicationSets deploy, as `yamlens render` prints it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::project::Project;
 
@@ -23,13 +23,6 @@ fn application_set(spec: &str, name: &str, source: &str) -> String {
          metadata: {{name: '{name}'}}\n    spec:\n      project: default\n      destination: {{name: home}}\n      \
          source: {{{REPOSITORY}, {source}}}\n"
     )
-}
-
-/// One field of each object that a file deploys.
-pub(crate) fn rendered(project: &Project, arguments: &str, pointer: &str) -> Value {
-    let printed = project.run(&format!("render --format json {arguments}")).json();
-    let objects = printed["objects"].as_array().unwrap().iter();
-    objects.map(|object| object["value"].pointer(pointer).cloned().unwrap_or_default()).collect()
 }
 
 fn listed(project: &Project) -> Vec<String> {
@@ -55,8 +48,8 @@ fn a_directory_gives_the_files_that_its_patterns_choose() {
         ("plain/values.yaml", "replicas: 2\n"),
     ]);
     let wanted = json!([{"name": "a"}, {"name": "c", "namespace": "own"}, {"name": "d", "namespace": "shop"}]);
-    assert_eq!(rendered(&project, "app.yaml", "/metadata"), wanted);
-    assert_eq!(rendered(&project, "flat.yaml", "/metadata/name"), json!(["a", "b"]));
+    assert_eq!(project.rendered("app.yaml", "/metadata"), wanted);
+    assert_eq!(project.rendered("flat.yaml", "/metadata/name"), json!(["a", "b"]));
 }
 
 #[test]
@@ -79,7 +72,7 @@ fn kustomize_settings_are_added_to_the_folders_own() {
         "metadata": {"name": "a-web-z", "namespace": "shop", "labels": {"app": "till"}},
         "spec": {"replicas": 3, "template": {"spec": {"containers": [{"name": "web", "image": "shop/web:2"}]}}},
     }]);
-    assert_eq!(rendered(&project, "app.yaml", ""), wanted);
+    assert_eq!(project.rendered("app.yaml", ""), wanted);
 }
 
 #[test]
@@ -98,8 +91,8 @@ fn helm_takes_files_then_inline_values_then_parameters() {
         ("envs/north.yaml", "b: north\nc: north\n"),
     ]);
     let wanted = json!([{"a": "prod", "b": "north", "c": "inline", "d": "x,y", "e": ["p", "7"]}]);
-    assert_eq!(rendered(&project, "app.yaml", "/spec"), wanted);
-    assert_eq!(rendered(&project, "app.yaml", "/metadata"), json!([{"name": "web", "namespace": "shop"}]));
+    assert_eq!(project.rendered("app.yaml", "/spec"), wanted);
+    assert_eq!(project.rendered("app.yaml", "/metadata"), json!([{"name": "web", "namespace": "shop"}]));
 }
 
 #[test]
@@ -152,8 +145,8 @@ fn merges_selectors_own_templates_and_patches_apply() {
         "set.yaml",
         &application_set(spec, "{{ .app | upper | normalize }}-{{ .tier }}", "path: web"),
     )]);
-    assert_eq!(rendered(&project, "--deployment all set.yaml", "/metadata/name"), json!(["a-low", "b-high"]));
-    assert_eq!(rendered(&project, "--deployment all set.yaml", "/spec/project"), json!(["own", "patched"]));
+    assert_eq!(project.rendered("--deployment all set.yaml", "/metadata/name"), json!(["a-low", "b-high"]));
+    assert_eq!(project.rendered("--deployment all set.yaml", "/spec/project"), json!(["own", "patched"]));
 }
 
 #[test]

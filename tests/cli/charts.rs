@@ -1,4 +1,4 @@
-//! `yamlens render` on charts, against what real Helm prints. `cargo xtask helm --record-rendering` records that.
+//! What charts render, and the findings in it. `cargo xtask helm --record-rendering` records what real Helm prints.
 
 use std::fs;
 use std::path::Path;

@@ -49,7 +49,7 @@ fn rule_lists_the_rules_and_prints_a_manual() {
 
 #[test]
 fn completions_know_the_flags() {
-    for shell in ["bash", "zsh", "fish", "powershell"] {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         assert!(Project::with(&[]).run(&format!("completions {shell}")).out.contains("unsafe-fixes"), "{shell}");
     }
 }

@@ -1,9 +1,7 @@
 //! A file's findings depend neither on the order of the files nor on what else is checked.
 
-use crate::project::Project;
+use crate::project::{CRD, Project, WIDGET};
 
-const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
-const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
 const NONE: [&str; 0] = [];
 
 fn refused(name: &str) -> String {

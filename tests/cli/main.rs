@@ -12,6 +12,7 @@ mod explain;
 mod extreme_inputs;
 mod fetch;
 mod fix;
+mod folder_names;
 mod formats;
 mod generated_docs;
 mod hooks;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::project::{BROKEN, PROGRAM, Project, Ran};
+use crate::project::{BROKEN, CRD, PROGRAM, Project, Ran, WIDGET};
 
 const WARNED: &str = "home: NO\n";
 
@@ -92,11 +92,7 @@ fn exclude_adds_to_the_settings() {
 
 #[test]
 fn what_exclude_leaves_out_still_gives_types() {
-    let project = Project::with(&[
-        ("yamlens.toml", ""),
-        ("crds/widget.yaml", include_str!("../../editors/fixtures/widget.crd.yaml")),
-        ("widget.yaml", include_str!("../../editors/fixtures/widget.yaml")),
-    ]);
+    let project = Project::with(&[("yamlens.toml", ""), ("crds/widget.yaml", CRD), ("widget.yaml", WIDGET)]);
     assert!(!project.findings(".").is_empty());
     assert_eq!(project.findings("--exclude crds"), project.findings("."));
 }

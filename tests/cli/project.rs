@@ -13,8 +13,20 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_yamlens");
 /// Has one error, at 6:12, with a safe fix.
 pub(crate) const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  country: NO\n";
 
+/// Says that `spec.size` is a string, which [`WIDGET`]'s is not.
+pub(crate) const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
+pub(crate) const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
+
 pub(crate) fn mended() -> String {
     BROKEN.replace("NO", "\"NO\"")
+}
+
+/// A Flux Kustomization in `flux-system`, whose `spec` ends with the lines of `more`.
+pub(crate) fn flux_kustomization(name: &str, path: &str, more: &str) -> String {
+    format!(
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}, namespace: flux-system}}\n\
+         spec:\n  interval: 1h\n  prune: true\n  sourceRef: {{kind: GitRepository, name: flux-system}}\n  path: {path}\n{more}"
+    )
 }
 
 pub(crate) struct Project(TempDir);
@@ -46,10 +58,12 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// It sees none of the charts and schemas that whoever runs the tests has fetched.
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
+            .env("YAMLENS_CACHE_DIR", self.path("cache"))
             .env_remove("NO_COLOR")
             .env_remove("CLICOLOR_FORCE")
             .env_remove("CI_PROJECT_DIR")
@@ -79,6 +93,13 @@ impl Project {
     /// What `check` finds with these arguments, each as `path:line:column severity rule`.
     pub(crate) fn findings(&self, arguments: &str) -> Vec<String> {
         self.run(&format!("check --format json {arguments}")).findings()
+    }
+
+    /// One field of each object that `render` prints with these arguments.
+    pub(crate) fn rendered(&self, arguments: &str, pointer: &str) -> Value {
+        let printed = self.run(&format!("render --format json {arguments}")).json();
+        let objects = printed["objects"].as_array().unwrap().iter();
+        objects.map(|object| object["value"].pointer(pointer).cloned().unwrap_or_default()).collect()
     }
 }
 

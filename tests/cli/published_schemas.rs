@@ -37,7 +37,7 @@ impl Setup {
 
     fn run(&self, arguments: &str) -> Ran {
         let mut command = self.project.command(PROGRAM);
-        Ran::of(self.server.confine(&mut command).env("YAMLENS_CACHE_DIR", "cache").args(arguments.split(' ')), "")
+        Ran::of(self.server.confine(&mut command).args(arguments.split(' ')), "")
     }
 }
 
@@ -72,17 +72,4 @@ fn a_catalogue_that_cannot_be_had_is_only_noted() {
     setup.server.serve("/store/api/json/catalog.json", "{}");
     let ran = setup.run("fetch");
     assert!(ran.status == Some(0) && ran.err.contains("it has no list of `schemas`"), "{ran:?}");
-}
-
-#[test]
-fn the_summary_asks_only_for_crds_that_can_exist() {
-    let project = Project::with(&[
-        ("tool.yaml", "apiVersion: v1alpha1\nkind: WidgetConfig\n"),
-        ("app.yaml", "apiVersion: v1\nkind: Deployment\n"),
-    ]);
-    let json = project.run("check --format json").json();
-    assert_eq!(
-        (&json["untyped"][0]["needs"], &json["untyped"][1]["needs"]),
-        (&json!("api-version"), &json!("named-schema"))
-    );
 }

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::argo::rendered;
 use crate::project::Project;
 
 /// Its one object shows all that it is given.
@@ -46,25 +45,22 @@ fn flux_takes_references_then_inline_values_then_target_paths() {
     ]);
     let wanted =
         json!([{"a": "default", "b": "file", "c": "inline", "d": {"pin": 1234}, "e": "secret", "z": "patched"}]);
-    assert_eq!(rendered(&project, "apps/release.yaml", "/spec"), wanted);
-    assert_eq!(
-        rendered(&project, "apps/release.yaml", "/metadata"),
-        json!([{"name": "shop-web", "namespace": "shop"}])
-    );
+    assert_eq!(project.rendered("apps/release.yaml", "/spec"), wanted);
+    assert_eq!(project.rendered("apps/release.yaml", "/metadata"), json!([{"name": "shop-web", "namespace": "shop"}]));
 }
 
 #[test]
 fn values_files_take_the_place_of_the_defaults() {
     let release = helm_release(", valuesFiles: [envs/prod.yaml]", "");
     let project = with_chart(&[("release.yaml", &release), ("envs/prod.yaml", "b: file\n")]);
-    assert_eq!(rendered(&project, "release.yaml", "/spec"), json!([{"b": "file"}]));
+    assert_eq!(project.rendered("release.yaml", "/spec"), json!([{"b": "file"}]));
 }
 
 #[test]
 fn a_release_is_rendered_for_the_projects_kubernetes_version() {
     let project =
         with_chart(&[("release.yaml", &helm_release("", "")), ("yamlens.toml", "kubernetes-version = \"1.29\"\n")]);
-    assert_eq!(rendered(&project, "release.yaml", "/minor"), json!(["29"]));
+    assert_eq!(project.rendered("release.yaml", "/minor"), json!(["29"]));
 }
 
 #[test]
@@ -84,7 +80,7 @@ fn helmfile_takes_templates_then_values_then_settings() {
         - {name: old, chart: ./charts/shop, installed: false}\n";
     let project = with_chart(&[("platform.yaml", helmfile), ("envs/web.yaml", "c: file\nd: file\n")]);
     let wanted = json!([{"a": "default", "b": "template", "c": "file", "d": "yes", "e": 5, "f": ["x", "y"], "g": "5"}]);
-    assert_eq!(rendered(&project, "platform.yaml", "/spec"), wanted);
+    assert_eq!(project.rendered("platform.yaml", "/spec"), wanted);
 }
 
 /// Kustomize 5.8 prints the same.
@@ -98,10 +94,10 @@ fn kustomize_goes_on_with_what_its_charts_render() {
         ("more.yaml", "d: more\n"),
     ]);
     assert_eq!(
-        rendered(&project, ".", "/spec"),
+        project.rendered(".", "/spec"),
         json!([{"a": "default", "b": "file", "c": "inline", "d": "more", "e": true}])
     );
-    assert_eq!(rendered(&project, ".", "/metadata/name"), json!(["my-web"]));
+    assert_eq!(project.rendered(".", "/metadata/name"), json!(["my-web"]));
 }
 
 #[test]

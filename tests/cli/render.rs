@@ -2,17 +2,10 @@
 
 use serde_json::json;
 
-use crate::project::Project;
+use crate::project::{Project, flux_kustomization};
 
 const SETTINGS: &str =
     "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  country: NO\n  host: ${HOST}\n";
-
-fn flux(name: &str, path: &str, more: &str) -> String {
-    format!(
-        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}, namespace: flux-system}}\n\
-         spec:\n  interval: 1h\n  prune: true\n  sourceRef: {{kind: GitRepository, name: flux-system}}\n  path: {path}\n{more}"
-    )
-}
 
 #[test]
 fn a_folder_gives_what_kustomize_prints() {
@@ -29,7 +22,8 @@ fn a_folder_gives_what_kustomize_prints() {
 
 #[test]
 fn what_is_not_known_is_marked_and_said() {
-    let apps = flux("apps", "./apps", "  postBuild: {substituteFrom: [{kind: Secret, name: made-by-hand}]}\n");
+    let apps =
+        flux_kustomization("apps", "./apps", "  postBuild: {substituteFrom: [{kind: Secret, name: made-by-hand}]}\n");
     let project = Project::with(&[
         ("apps.yaml", &apps),
         ("apps/kustomization.yaml", "resources: [settings.yaml, https://example.com/base]\n"),
@@ -59,12 +53,16 @@ fn a_build_that_fails_prints_no_object() {
 fn a_file_that_two_clusters_deploy_needs_one_to_be_chosen() {
     let cluster = |host: &str| {
         let patch = format!("[{{op: add, path: /spec/postBuild, value: {{substitute: {{HOST: {host}}}}}}}]");
-        flux("teams", "./teams", &format!("  patches: [{{target: {{kind: Kustomization}}, patch: '{patch}'}}]\n"))
+        flux_kustomization(
+            "teams",
+            "./teams",
+            &format!("  patches: [{{target: {{kind: Kustomization}}, patch: '{patch}'}}]\n"),
+        )
     };
     let project = Project::with(&[
         ("north/teams.yaml", &cluster("fjord")),
         ("south/teams.yaml", &cluster("dune")),
-        ("teams/shop.yaml", &flux("shop", "./shop", "")),
+        ("teams/shop.yaml", &flux_kustomization("shop", "./shop", "")),
         ("shop/settings.yaml", SETTINGS),
     ]);
     let ran = project.run("render teams/shop.yaml");

@@ -3,10 +3,7 @@
 use serde_json::json;
 
 use crate::dumps::{Dump, RESOURCE};
-use crate::project::Project;
-
-const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
-const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
+use crate::project::{CRD, Project, WIDGET};
 
 fn object(api_version: &str, kind: &str) -> String {
     format!("---\napiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\n")
@@ -97,4 +94,17 @@ fn a_definition_whose_kind_is_an_alias_is_found() {
         versions: [{name: v1, schema: {openAPIV3Schema: {properties: {spec: {properties: {size: {type: string}}}}}}}]\n";
     let project = Project::with(&[("yamlens.toml", ""), ("crd.yaml", definition), ("a.yaml", RESOURCE)]);
     assert!(project.findings("a.yaml").contains(&"a.yaml:4:9 error type-mismatch".into()));
+}
+
+#[test]
+fn the_summary_asks_only_for_crds_that_can_exist() {
+    let project = Project::with(&[
+        ("tool.yaml", "apiVersion: v1alpha1\nkind: WidgetConfig\n"),
+        ("app.yaml", "apiVersion: v1\nkind: Deployment\n"),
+    ]);
+    let json = project.run("check --format json").json();
+    assert_eq!(
+        (&json["untyped"][0]["needs"], &json["untyped"][1]["needs"]),
+        (&json!("api-version"), &json!("named-schema"))
+    );
 }

@@ -29,7 +29,7 @@ impl Setup {
 
     fn run(&self, arguments: &str) -> Ran {
         let mut command = self.project.command(PROGRAM);
-        Ran::of(self.server.confine(&mut command).env("YAMLENS_CACHE_DIR", "cache").args(arguments.split(' ')), "")
+        Ran::of(self.server.confine(&mut command).args(arguments.split(' ')), "")
     }
 
     #[track_caller]
@@ -181,7 +181,7 @@ fn a_socks_proxy_is_used_and_a_broken_one_stops_the_fetch() {
     let fetch_through = |proxy: &str| {
         let mut command = setup.project.command(PROGRAM);
         setup.server.confine(&mut command).env_remove("HTTPS_PROXY").env("ALL_PROXY", proxy);
-        Ran::of(command.env("YAMLENS_CACHE_DIR", "cache").args(["schemas", "fetch", "--timeout", "5"]), "")
+        Ran::of(command.args(["schemas", "fetch", "--timeout", "5"]), "")
     };
     let socks = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = socks.local_addr().unwrap();

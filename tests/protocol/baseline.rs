@@ -1,7 +1,5 @@
 //! The baseline that yamlens.toml names.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use crate::editor::{Editor, range};
@@ -9,9 +7,7 @@ use crate::editor::{Editor, range};
 const OLD: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n  home: NO\n";
 
 pub(crate) fn write_baseline(editor: &Editor) {
-    let mut check = Command::new(env!("CARGO_BIN_EXE_yamlens"));
-    check.args(["check", "--write-baseline", "known.json"]).current_dir(editor.path(""));
-    assert!(check.output().unwrap().status.success());
+    assert!(editor.command(&["check", "--write-baseline", "known.json"]).output().unwrap().status.success());
 }
 
 fn with_old_finding_accepted() -> Editor {

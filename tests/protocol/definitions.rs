@@ -2,11 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, pulling};
+use crate::editor::{CRD, Editor, WIDGET, pulling};
 
-/// Says that `spec.size` is a string, which [`WIDGET`]'s is not.
-const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
-const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
 const NAME: &str = "widget.yaml";
 const REFUSED: [&str; 1] = ["error 12"];
 

@@ -18,11 +18,6 @@ fn with_apps(capabilities: Value) -> Editor {
     editor
 }
 
-fn result_id(editor: &mut Editor, name: &str) -> Value {
-    let params = json!({ "textDocument": editor.document(name) });
-    editor.client.request("textDocument/diagnostic", params)["resultId"].take()
-}
-
 #[test]
 fn every_dependent_follows_each_unsaved_edit_and_its_discarding() {
     let mut editor = with_apps(json!({}));
@@ -46,10 +41,10 @@ fn a_pull_right_behind_the_edit_is_not_stale() {
     // The dependency outlives edits that leave most of the dependent's results cached.
     editor.replace("a.yaml", "12", "13");
     editor.assert_pulled("a.yaml", &["error 13"]);
-    let before = result_id(&mut editor, "a.yaml");
+    let before = editor.result_id("a.yaml");
     editor.replace(SIZE, "string", "integer");
     editor.assert_pulled("a.yaml", &[]);
-    assert_ne!(result_id(&mut editor, "a.yaml"), before);
+    assert_ne!(editor.result_id("a.yaml"), before);
     editor.next("workspace/diagnostic/refresh");
 }
 
@@ -76,14 +71,14 @@ fn a_missing_file_is_a_dependency_too_and_need_never_be_saved() {
 fn other_edits_and_saves_leave_a_result_standing() {
     let mut editor = with_apps(pulling());
     editor.open(SIZE, "type: string\n");
-    let before = result_id(&mut editor, "a.yaml");
+    let before = editor.result_id("a.yaml");
     editor.replace("b.yaml", "12", "13");
     // In place, since a temporary file that appears in a listed folder is a reason to check again.
     std::fs::write(editor.path(SIZE), "type: string\n").unwrap();
     let change = json!({ "uri": editor.uri(SIZE), "type": 2 });
     editor.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [change] }));
     editor.client.notify("textDocument/didSave", json!({ "textDocument": editor.document(SIZE) }));
-    assert_eq!(result_id(&mut editor, "a.yaml"), before);
+    assert_eq!(editor.result_id("a.yaml"), before);
 }
 
 #[test]
@@ -95,7 +90,7 @@ fn a_file_that_only_has_to_exist_matters_when_it_appears_and_not_when_it_is_edit
     assert_eq!(consumer(&mut editor), "yaml");
     editor.open("role/tasks/main.yml", "- name: one\n");
     assert_eq!(consumer(&mut editor), "ansible");
-    let before = result_id(&mut editor, "role/vars/main.yml");
+    let before = editor.result_id("role/vars/main.yml");
     editor.replace("role/tasks/main.yml", "one", "two");
-    assert_eq!(result_id(&mut editor, "role/vars/main.yml"), before);
+    assert_eq!(editor.result_id("role/vars/main.yml"), before);
 }

@@ -135,3 +135,12 @@ fn a_file_of_100_000_lines_is_checked_to_its_end_as_it_is_edited() {
     editor.edit("long.yaml", 0..0, "top: 010\r\n");
     editor.assert_pushed("long.yaml", &["warning 010", "warning NO"]);
 }
+
+#[test]
+fn a_file_that_is_named_like_helpers_is_not_checked_outside_a_chart() {
+    let mut editor = Editor::new();
+    editor.open("site/templates/_head.tpl", "<title>: {$title}: [\n");
+    editor.assert_pushed("site/templates/_head.tpl", &[]);
+    editor.open("site/templates/NOTES.txt", "To do: this: [\n");
+    editor.assert_pushed("site/templates/NOTES.txt", &[]);
+}

@@ -16,6 +16,10 @@ pub(crate) const SHOP: &str = include_str!("../../editors/fixtures/shop.yaml");
 pub(crate) const SHOP_FIXED: &str = include_str!("../../editors/fixtures/shop.fixed.yaml");
 pub(crate) const SHOP_MARKS: [&str; 2] = ["error NO", "error 8080"];
 
+/// Says that `spec.size` is a string, which [`WIDGET`]'s is not.
+pub(crate) const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
+pub(crate) const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
+
 pub(crate) const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 /// A line and a character, both from 0.
@@ -104,6 +108,13 @@ impl Editor {
 
     pub(crate) fn folder(&self, name: &str) -> Value {
         json!({ "uri": self.uri(name), "name": name })
+    }
+
+    /// The program, to be run in the workspace beside the server.
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_yamlens"));
+        command.args(arguments).current_dir(self.folder.path());
+        command
     }
 
     /// Writes a file without telling the server.
@@ -208,6 +219,12 @@ impl Editor {
 
     pub(crate) fn pulled(&mut self, name: &str) -> Value {
         self.client.request("textDocument/diagnostic", json!({ "textDocument": self.document(name) }))["items"].take()
+    }
+
+    /// It changes whenever the document is checked again.
+    pub(crate) fn result_id(&mut self, name: &str) -> Value {
+        let params = json!({ "textDocument": self.document(name) });
+        self.client.request("textDocument/diagnostic", params)["resultId"].take()
     }
 
     /// A report for each open document, and for each closed file that has diagnostics.

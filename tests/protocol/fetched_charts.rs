@@ -1,14 +1,11 @@
 //! A running server offers to fetch the charts that a document lacks, and takes them up when they are there.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{Ipv4Addr, TcpListener};
-use std::process::Command;
-
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
 
 use crate::editor::{Editor, items, range};
+use crate::web_server::WebServer;
 
 const CHART: [(&str, &str); 4] = [
     ("db/Chart.yaml", "apiVersion: v2\nname: db\nversion: 1.0.0\n"),
@@ -22,32 +19,24 @@ const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\
     values: {replicas: many}\n---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: HelmRepository\n\
     metadata: {name: charts}\nspec: {interval: 1h, url: 'URL'}\n";
 
-/// Serves a Helm repository on loopback, and returns its URL.
-fn serve_repository() -> String {
+/// A Helm repository with that chart.
+fn serve_repository() -> WebServer {
     let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
     for (name, text) in CHART {
         let mut header = tar::Header::new_gnu();
         header.set_size(text.len() as u64);
         builder.append_data(&mut header, name, text.as_bytes()).unwrap();
     }
-    let archive = builder.into_inner().unwrap().finish().unwrap();
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head: String = lines.take_while(|line| !line.is_empty()).collect();
-            let index = b"entries: {db: [{version: 1.0.0, urls: [db.tgz]}]}";
-            let body = if head.contains("index.yaml") { &index[..] } else { &archive };
-            _ = stream.write_all(&[b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n", body].concat());
-        }
-    });
-    url
+    let server = WebServer::start();
+    server.serve("/db.tgz", builder.into_inner().unwrap().finish().unwrap());
+    server.serve("/index.yaml", "entries: {db: [{version: 1.0.0, urls: [db.tgz]}]}");
+    server
 }
 
 #[test]
 fn the_findings_follow_the_fetch_that_the_server_offers() {
-    let release = RELEASE.replace("URL", &serve_repository());
+    let server = serve_repository();
+    let release = RELEASE.replace("URL", &server.url(""));
     let files =
         [("yamlens.toml", "fetched-charts = 'not/yet/there'\npublished-schemas = false"), ("release.yaml", &release)];
     let mut editor = Editor::with(json!({ "experimental": { "commands": ["yamlens.fetch"] } }), &files);
@@ -59,9 +48,8 @@ fn the_findings_follow_the_fetch_that_the_server_offers() {
     assert_eq!(actions[0]["command"]["command"], "yamlens.fetch");
     assert_eq!(actions[0]["command"]["arguments"], json!([missing["folder"]]));
 
-    let mut fetch = Command::new(env!("CARGO_BIN_EXE_yamlens"));
-    fetch.args(["fetch", "--missing", missing["folder"].as_str().unwrap()]);
-    let done = fetch.env("HELM_REPOSITORY_CONFIG", editor.path("none")).output().unwrap();
+    let mut fetch = editor.command(&["fetch", "--missing", missing["folder"].as_str().unwrap()]);
+    let done = server.confine(&mut fetch).env("HELM_REPOSITORY_CONFIG", editor.path("none")).output().unwrap();
     assert!(done.status.success(), "{done:?}");
     editor.await_marks("release.yaml", &["error many"]);
     assert_eq!(editor.request_at("yamlens/missingCharts", "release.yaml", (0, 0))["charts"], json!([]));

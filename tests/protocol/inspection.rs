@@ -1,4 +1,4 @@
-//! Hovers, inlay hints and the status request.
+//! Hovers and inlay hints.
 
 use serde_json::json;
 
@@ -59,19 +59,4 @@ fn inlay_hints_follow_their_setting() {
     let params = json!({ "textDocument": editor.document("a.yaml"), "range": range((1, 0), (2, 0)) });
     let hints = editor.client.request("textDocument/inlayHint", params);
     assert_eq!((&hints[0]["label"], hints.get(1)), (&json!("→ false"), None));
-}
-
-#[test]
-fn the_status_names_the_consumer_readers_and_settings_of_the_document_at_the_cursor() {
-    let settings = "[[files]]\nmatch = [\"*.yaml\"]\nreaders = [\"psych\"]\n";
-    let mut editor = Editor::with(json!({}), &[("app/yamlens.toml", settings)]);
-    editor.open("app/shop.yaml", &format!("{SHOP}---\nhome: NO\n"));
-    let status = editor.client.request("yamlens/status", json!({ "textDocument": editor.document("app/shop.yaml") }));
-    assert_eq!((&status["consumer"], &status["reader"]), (&json!("kubernetes"), &json!("kubectl")));
-    assert_eq!(status["readers"], json!(["kubectl", "psych"]));
-    assert_eq!(status["configFile"], json!(editor.path("app/yamlens.toml")));
-    assert_eq!(editor.request_at("yamlens/status", "app/shop.yaml", (19, 0))["consumer"], "yaml");
-
-    editor.open("untitled:1", SHOP);
-    assert_eq!(editor.request_at("yamlens/status", "untitled:1", (0, 0))["configFile"], json!(null));
 }

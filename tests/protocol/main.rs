@@ -28,5 +28,8 @@ mod scheduling;
 mod status;
 mod sync;
 mod watching;
+#[allow(dead_code, reason = "the command-line tests use the rest")]
+#[path = "../cli/web_server.rs"]
+mod web_server;
 mod workspace;
 mod workspace_fixes;

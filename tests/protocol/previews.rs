@@ -96,6 +96,7 @@ fn a_line_leads_to_its_source_until_the_preview_is_closed() {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "only a debug build can be held")]
 fn a_preview_does_not_wait_for_its_documents_worker() {
     let mut editor = editor();
     let held = editor.client.ask("yamlens/hold", json!({ "textDocument": editor.document("base/settings.yaml") }));

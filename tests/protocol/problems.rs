@@ -1,7 +1,6 @@
 //! What an editor's list of problems shows for the whole workspace, and what `check` finds there.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
@@ -68,8 +67,7 @@ impl Problems {
 
 /// What `check` finds in the workspace, in the form of [`Problems::lines`].
 pub(crate) fn found_by_check(editor: &Editor) -> Vec<String> {
-    let mut check = Command::new(env!("CARGO_BIN_EXE_yamlens"));
-    let output = check.args(["check", "--format", "json"]).current_dir(editor.path("")).output().unwrap();
+    let output = editor.command(&["check", "--format", "json"]).output().unwrap();
     let results: Value = serde_json::from_slice(&output.stdout).unwrap();
     let line = |finding: &Value| {
         let [path, rule] = ["path", "rule"].map(|key| finding[key].as_str().unwrap());

@@ -1,4 +1,4 @@
-//! The words for a status bar.
+//! The request `yamlens/status`, which a status bar shows.
 
 use serde_json::json;
 
@@ -18,4 +18,19 @@ fn the_summary_reads_as_a_heading_and_says_nothing_twice() {
         assert_eq!(editor.request_at("yamlens/status", name, (0, 0))["summary"], summary);
     }
     assert_eq!(editor.request_at("yamlens/status", "untitled:ruby", (0, 0))["readers"], json!(["psych"]));
+}
+
+#[test]
+fn the_status_names_the_consumer_readers_and_settings_of_the_document_at_the_cursor() {
+    let settings = "[[files]]\nmatch = [\"*.yaml\"]\nreaders = [\"psych\"]\n";
+    let mut editor = Editor::with(json!({}), &[("app/yamlens.toml", settings)]);
+    editor.open("app/shop.yaml", &format!("{SHOP}---\nhome: NO\n"));
+    let status = editor.client.request("yamlens/status", json!({ "textDocument": editor.document("app/shop.yaml") }));
+    assert_eq!((&status["consumer"], &status["reader"]), (&json!("kubernetes"), &json!("kubectl")));
+    assert_eq!(status["readers"], json!(["kubectl", "psych"]));
+    assert_eq!(status["configFile"], json!(editor.path("app/yamlens.toml")));
+    assert_eq!(editor.request_at("yamlens/status", "app/shop.yaml", (19, 0))["consumer"], "yaml");
+
+    editor.open("untitled:1", SHOP);
+    assert_eq!(editor.request_at("yamlens/status", "untitled:1", (0, 0))["configFile"], json!(null));
 }

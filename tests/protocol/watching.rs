@@ -4,10 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, PUBLISH, items};
+use crate::editor::{CRD, Editor, PUBLISH, WIDGET, items};
 
-const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
-const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
 const APP: &str = "# yaml-language-server: $schema=../all/schemas/app.json\nsize: 12\n";
 const SCHEMA: &str = "all/schemas/app.json";
 const STRICT: &str = r#"{"properties": {"size": {"type": "string"}}}"#;
@@ -170,15 +168,6 @@ fn pipes_are_never_opened() {
     editor.await_marks("widget.yaml", &REFUSED);
     editor.open("app/a.yaml", APP);
     await_schema_error(&mut editor);
-}
-
-#[test]
-fn a_file_that_is_named_like_helpers_is_not_checked_outside_a_chart() {
-    let mut editor = Editor::new();
-    editor.open("site/templates/_head.tpl", "<title>: {$title}: [\n");
-    editor.assert_pushed("site/templates/_head.tpl", &[]);
-    editor.open("site/templates/NOTES.txt", "To do: this: [\n");
-    editor.assert_pushed("site/templates/NOTES.txt", &[]);
 }
 
 #[test]

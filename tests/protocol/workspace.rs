@@ -4,11 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, PUBLISH, SHOP, SHOP_FIXED, pulling};
+use crate::editor::{CRD, Editor, PUBLISH, SHOP, SHOP_FIXED, WIDGET, pulling};
 use crate::problems::{Problems, found_by_check};
 
-const CRD: &str = include_str!("../../editors/fixtures/widget.crd.yaml");
-const WIDGET: &str = include_str!("../../editors/fixtures/widget.yaml");
 const HOME: &str = "home: NO\n";
 const AT_HOME: [&str; 1] = ["a.yaml:1:7 ambiguous-boolean"];
 const NOTHING: [&str; 0] = [];
@@ -256,11 +254,7 @@ fn opening_a_file_and_the_scratch_files_of_tools_cause_no_check_of_the_others() 
     let mut editor = Editor::with(pulling(), &files);
     editor.pulled_workspace();
     editor.open("apps/a.yaml", SHOP);
-    let result_id = |editor: &mut Editor| {
-        let params = json!({ "textDocument": editor.document("apps/a.yaml") });
-        editor.client.request("textDocument/diagnostic", params)["resultId"].take()
-    };
-    let first = result_id(&mut editor);
+    let first = editor.result_id("apps/a.yaml");
     editor.open("apps/b.yaml", SHOP);
     editor.close("apps/b.yaml");
     for scratch in [".git/index.lock", "apps/4913", "apps/a.yaml~", "out/a.o"] {
@@ -268,9 +262,9 @@ fn opening_a_file_and_the_scratch_files_of_tools_cause_no_check_of_the_others() 
         let changes = json!({ "changes": [{ "uri": editor.uri(scratch), "type": 1 }] });
         editor.client.notify("workspace/didChangeWatchedFiles", changes);
     }
-    assert_eq!(result_id(&mut editor), first);
+    assert_eq!(editor.result_id("apps/a.yaml"), first);
     editor.change_on_disk("apps/kustomization.yaml", Some("resources: [a.yaml]\n"));
-    while result_id(&mut editor) == first {
+    while editor.result_id("apps/a.yaml") == first {
         editor.next("workspace/diagnostic/refresh");
     }
 }

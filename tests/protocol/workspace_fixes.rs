@@ -1,7 +1,6 @@
 //! Applying the safe fixes of the whole workspace.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
@@ -35,7 +34,7 @@ fn one_edit_does_what_check_does_and_nothing_is_written() {
     let read = |editor: &Editor, name: &str| fs::read_to_string(editor.path(name)).unwrap();
     files.iter().for_each(|(name, text)| assert_eq!(read(&editor, name), *text));
 
-    Command::new(env!("CARGO_BIN_EXE_yamlens")).args(["check", "--fix"]).current_dir(editor.path("")).output().unwrap();
+    editor.command(&["check", "--fix"]).output().unwrap();
     for (name, text) in files {
         let change = items(&edit["documentChanges"]).iter().find(|it| it["textDocument"]["uri"] == editor.uri(name));
         assert_eq!(change.map_or(text.into(), |change| edited(text, &change["edits"])), read(&editor, name));

@@ -131,10 +131,7 @@ impl Setup {
     /// It reaches only servers on loopback, and reads no login but those in the project's `.home`.
     fn command(&self, arguments: &str) -> Command {
         let mut command = self.project.command(PROGRAM);
-        self.server
-            .confine(&mut command)
-            .env("YAMLENS_CACHE_DIR", self.project.path("cache"))
-            .args(arguments.split(' '));
+        self.server.confine(&mut command).args(arguments.split(' '));
         command.env_remove("HELM_REGISTRY_CONFIG").env_remove("HELM_REPOSITORY_CONFIG");
         command.env("HELM_CONFIG_HOME", self.project.path(".home/helm"));
         command.env("DOCKER_CONFIG", self.project.path(".home/docker"));
