@@ -180,7 +180,7 @@ fn is_port_name(text: &str) -> bool {
 
 fn is_config_key(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-    text.len() <= 253 && text != "." && !text.starts_with("..") && text.bytes().all(is_allowed)
+    text.len() <= 253 && !matches!(text, "" | ".") && !text.starts_with("..") && text.bytes().all(is_allowed)
 }
 
 fn is_variable_name(text: &str) -> bool {

@@ -113,3 +113,16 @@ fn text_to_be_filled_in_is_a_hint_and_a_placeholder_is_nothing() {
     ",
     );
 }
+
+#[test]
+fn the_key_of_a_config_map_cannot_be_empty() {
+    check(&object(
+        "v1",
+        "ConfigMap",
+        "
+        data:
+          '': small
+          ^^ error invalid-value: is empty
+          size: ''",
+    ));
+}
