@@ -33,7 +33,7 @@ const TROUBLE: u8 = 2;
 enum Command {
     /// Check files, folders or standard input
     Check(check::Arguments),
-    /// Print the objects that a kustomization, a chart, a Flux Kustomization or an Application deploys
+    /// Print the objects of a kustomization, a chart, a Flux Kustomization, an Application or a Terraform module
     Render(render::Arguments),
     /// Show what each parser makes of a scalar
     Explain(explain::Arguments),

@@ -25,7 +25,7 @@ use output::Output;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A folder with a kustomization, a chart, or a file with a Flux Kustomization, an Application or a release
+    /// A kustomization's or a module's folder, a chart, or a file with a Flux Kustomization, an Application or a release
     #[arg(default_value = ".", value_hint = clap::ValueHint::AnyPath)]
     path: PathBuf,
     /// Name the deployments that are declared at or below the path, instead of printing objects
