@@ -115,8 +115,8 @@ impl Document {
         self.basis.clone()
     }
 
-    /// Has everything checked again, without parsing it again. A change that the project was told of needs no such call.
-    pub fn invalidate(&mut self) {
+    /// Has everything checked again, without parsing it again.
+    fn invalidate(&mut self) {
         (self.store, self.basis, self.deployment_facts) = Default::default();
     }
 

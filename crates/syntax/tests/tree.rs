@@ -118,7 +118,7 @@ fn the_usual_mistakes_in_a_value_are_named() {
 }
 
 #[test]
-fn lapses_are_read_as_real_parsers_read_them() {
+fn what_real_parsers_tolerate_is_read_as_they_read_it() {
     let tolerated = |line, tolerated| (line, FaultKind::Tolerated(tolerated));
     check(
         "a: [\n  1\n]\nb: \"x\ny\"\n",
@@ -138,7 +138,7 @@ fn lapses_are_read_as_real_parsers_read_them() {
 }
 
 #[test]
-fn snags_are_noted_only_where_go_yaml_stops() {
+fn unportable_syntax_is_noted_only_where_go_yaml_stops() {
     let unportable = |line, unportable| (line, FaultKind::Unportable(unportable));
     check("a: x\n\t\nb:\n-\ty\n", "{a: x, b: [y]}", &[2, 4].map(|line| unportable(line, Unportable::Tab)));
     check("a: |\n  x\n\t\n  y\n", "{a: x\n\t\ny\n}", &[unportable(3, Unportable::Tab)]);

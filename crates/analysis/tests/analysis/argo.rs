@@ -33,9 +33,7 @@ fn check(kind: &str, start: &str, rest: &str) {
         "--- argocd/new.yaml\napiVersion: argoproj.io/v1alpha1\nkind: {kind}\nmetadata: {{name: new}}\nspec:\n{start}"
     );
     let head: String = head.lines().map(|line| format!("\n{margin}{line}")).collect();
-    let mut fixture = Fixture::new(&(head + rest));
-    fixture.files.extend(Fixture::new(FILES).files);
-    fixture.check();
+    Fixture::new(&(head + rest)).and(FILES).check();
 }
 
 #[track_caller]
@@ -184,4 +182,33 @@ fn a_parameter_that_the_generator_does_not_give() {
               source: {repoURL: 'https://git.example/shop', path: apps/web}
         ",
     );
+}
+
+#[test]
+fn a_generators_star_stays_in_its_folder_if_argo_is_set_up_so() {
+    let applications = |setting: &str| {
+        let fixture = Fixture::new(&format!(
+            "
+        --- set.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: ApplicationSet
+        metadata: {{name: all}}
+        spec:
+          generators: [{{git: {{repoURL: 'https://git.example/shop', revision: main, files: [{{path: apps/*/app.yaml}}]}}}}]
+          template:
+            metadata: {{name: '{{{{name}}}}'}}
+            spec:
+              project: default
+              destination: {{name: home}}
+              source: {{repoURL: 'https://git.example/shop', path: 'apps/{{{{name}}}}'}}
+        --- apps/a/app.yaml
+        name: a
+        --- apps/a/inner/app.yaml
+        name: gone
+        --- argo.yaml
+        applicationsetcontroller.enable.new.git.file.globbing: {setting}"
+        ));
+        fixture.findings(0).iter().filter(|finding| finding.rule == "missing-file").count()
+    };
+    assert_eq!((applications("false"), applications("true")), (1, 0));
 }

@@ -1,6 +1,8 @@
+//! The examples in the rules' manuals.
+
 use yamlens_analysis::RULES;
 
-use crate::common::{EVERYTHING, Fixture, check, check_unsafe_fix};
+use crate::common::{EVERYTHING, Fixture};
 
 /// An example's file, with the other files that its rule needs.
 fn example(rule: &str, name: &str, text: &str) -> Fixture {
@@ -8,11 +10,11 @@ fn example(rule: &str, name: &str, text: &str) -> Fixture {
     if ["broken-action", "unread-key"].contains(&rule) {
         let chart =
             "--- Chart.yaml\n--- values.yaml\nautoMount: true\n--- templates/a.yaml\na: {{ .Values.autoMount }}";
-        fixture.files.extend(Fixture::new(chart).files);
+        fixture = fixture.and(chart);
     }
     if rule == "unmatched-image" {
         let pod = "--- till.yaml\n{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: shop/till}]}}";
-        fixture.files.extend(Fixture::new(pod).files);
+        fixture = fixture.and(pod);
     }
     if rule == "duplicate-object" {
         let flux = |name: &str| {
@@ -23,7 +25,7 @@ fn example(rule: &str, name: &str, text: &str) -> Fixture {
         };
         let other = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}}";
         let files = format!("--- sync.yaml\n{}---\n{}--- shop/settings.yaml\n{other}", flux("shop"), flux("tools"));
-        fixture.files.extend(Fixture::new(&files).files);
+        fixture = fixture.and(&files);
     }
     fixture
 }
@@ -66,14 +68,4 @@ fn where_an_example_has_a_fix_it_gives_the_cure() {
         let fixed = &example(rule.name, name, wrong).fixed(EVERYTHING).files[0].text;
         assert_eq!(fixed, if WITHOUT_FIX.contains(&rule.name) { wrong } else { right }, "{}", rule.name);
     }
-}
-
-#[test]
-fn the_norway_problem() {
-    let norway = "
-        country: NO
-                 ^^ warning ambiguous-boolean: YAML 1.1 reads `NO` as the boolean false
-    ";
-    check(norway);
-    check_unsafe_fix(norway, r#"country: "NO""#);
 }

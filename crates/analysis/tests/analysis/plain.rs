@@ -1,4 +1,4 @@
-use crate::common::{check, check_fix, check_unsafe_fix, consumer, fix_titles};
+use crate::common::{check, check_fix, check_unsafe_fix, fix_titles};
 
 #[test]
 fn the_specifications_disagree() {
@@ -154,20 +154,4 @@ fn fixes_keep_anchors_and_comments_and_follow_the_files_quotes() {
     check_unsafe_fix("a: &x NO # why\nb: [c,no,*x]", "a: &x \"NO\" # why\nb: [c,\"no\",*x]");
     check_unsafe_fix("a: 'x'\nb: NO", "a: 'x'\nb: 'NO'");
     check_unsafe_fix("a: !!string &x 1\nb: &y !!string 2", "a:  &x \"1\"\nb: &y \"2\"");
-}
-
-#[test]
-fn look_alikes_are_plain_yaml() {
-    for fixture in [
-        "kind: cat",
-        "on: duty",
-        "openapi: {enabled: true}",
-        "Resources: {a: {Type: book}}",
-        "--- values.yaml\nservices: {web: {image: nginx}}",
-        "--- compose.yaml\nservices: [a, b]",
-        "--- config.yaml\nstate: {backend: s3}",
-        "- name: milk\n  amount: 2",
-    ] {
-        assert_eq!(consumer(fixture), "yaml", "{fixture}");
-    }
 }

@@ -6,7 +6,7 @@ use crate::common::Fixture;
 fn findings(path: &str, text: &str, others: &[&str]) -> Vec<String> {
     let others: String = others.iter().map(|other| format!("--- {other}\n")).collect();
     let fixture = Fixture::new(&format!("--- {path}\n{text}\n{others}--- .git/HEAD\n"));
-    fixture.findings(0).iter().map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
+    fixture.labels(0)
 }
 
 const NO_IMAGE: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n    - name: a";

@@ -1,79 +1,10 @@
-//! References between the objects of a cluster.
+//! References by name between the objects of a cluster.
 
 use yamlens_analysis::Settings;
 use yamlens_model::settings::{ObjectPattern, ReferenceSettings};
 
+use crate::cluster_fixtures::{SERVICE, SETTINGS, cluster, flux, overlay, pod, two_apps, unsettled};
 use crate::common::{Fixture, SAFE, UNSAFE, check};
-
-/// A Pod whose container ends with these lines, which are indented as in a fixture.
-pub(crate) fn pod(rest: &str) -> String {
-    format!(
-        "
-        apiVersion: v1
-        kind: Pod
-        metadata: {{name: till, labels: {{app: till}}}}
-        spec:
-          containers:
-            - name: till
-              image: shop/till{rest}"
-    )
-}
-
-/// An overlay in the namespace `shop` with that pod, and with other objects.
-pub(crate) fn overlay(container: &str, others: &str) -> String {
-    format!(
-        "
-        --- shop/kustomization.yaml
-        namespace: shop
-        resources: [pod.yaml, others.yaml]
-        --- shop/pod.yaml{}
-        --- shop/others.yaml{others}",
-        pod(container)
-    )
-}
-
-pub(crate) const SETTINGS: &str = "
-        apiVersion: v1
-        kind: ConfigMap
-        metadata: {name: till-settings}
-        data: {CURRENCY: EUR}";
-
-pub(crate) const SERVICE: &str = "
-        apiVersion: v1
-        kind: Service
-        metadata: {name: till, labels: {app: till}}
-        spec:
-          selector: {app: till}
-          ports: [{name: http, port: 7070}]";
-
-/// A Flux Kustomization whose `spec` ends with these lines.
-pub(crate) fn flux(name: &str, path: &str, rest: &str) -> String {
-    format!(
-        "
-        ---
-        apiVersion: kustomize.toolkit.fluxcd.io/v1
-        kind: Kustomization
-        metadata: {{name: {name}, namespace: flux-system}}
-        spec:
-          interval: 1h
-          prune: true
-          path: {path}
-          sourceRef: {{kind: GitRepository, name: flux-system}}{rest}"
-    )
-}
-
-/// The files of a cluster that Flux has bootstrapped, with these declarations.
-pub(crate) fn cluster(name: &str, declarations: &[String]) -> String {
-    let own = flux("flux-system", &format!("./clusters/{name}"), "");
-    let declarations = declarations.concat();
-    format!("\n        --- clusters/{name}/sync.yaml{own}\n        --- clusters/{name}/apps.yaml{declarations}")
-}
-
-fn unsettled(fixture: &Fixture) -> usize {
-    (0..fixture.files.len())
-        .map(|index| fixture.open(index, yamlens_analysis::Mode::Batch).unsettled_references())
-        .sum()
-}
 
 #[test]
 fn a_near_miss_is_marked_and_its_fix_is_unsafe() {
@@ -134,20 +65,6 @@ fn the_settings_list_what_is_made_elsewhere_and_ask_for_all() {
     let fixture = Fixture::new(&overlay(container, SERVICE)).with(Settings { references, ..Settings::default() });
     fixture.check();
     assert_eq!(unsettled(&fixture), 0);
-}
-
-#[test]
-fn keys_are_checked_in_env_in_items_and_in_sub_paths() {
-    let container = "
-              env: [{name: A, valueFrom: {configMapKeyRef: {name: till-settings, key: CURENCY}}}]
-                                                                                      ^^^^^^^ warning missing-key-or-port
-              volumeMounts: [{name: all, mountPath: /etc/a, subPath: till.ini}]
-                                                                     ^^^^^^^^ warning missing-key-or-port
-          volumes:
-            - {name: all, configMap: {name: till-settings}}
-            - {name: some, configMap: {name: till-settings, items: [{key: TAX, path: tax}]}}
-                                                                          ^^^ warning missing-key-or-port";
-    check(&overlay(container, SETTINGS));
 }
 
 #[test]
@@ -217,65 +134,6 @@ fn a_file_that_the_kustomization_leaves_out_has_the_warning() {
 }
 
 #[test]
-fn ports_are_checked_for_services_ingresses_monitors_and_addresses() {
-    let container = "
-              ports: [{name: web, containerPort: 7070}]
-              env:
-                - {name: OWN, value: \"http://till/v1\"}
-                                     ^^^^^^^^^^^^^^^^ warning missing-key-or-port: has no port `80`, which is the default
-                - {name: RIGHT, value: \"till.shop.svc:7070\"}
-                - {name: OUTSIDE, value: \"https://till.com\"}";
-    let others = "
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: other}
-        spec:
-          selector: {app: till}
-          ports: [{port: 80, targetPort: http}]
-                                         ^^^^ warning missing-key-or-port: it has `web`
-        ---
-        apiVersion: networking.k8s.io/v1
-        kind: Ingress
-        metadata: {name: till}
-        spec:
-          defaultBackend: {service: {name: till, port: {number: 80}}}
-                                                                ^^ warning missing-key-or-port: it has `7070`
-        ---
-        apiVersion: monitoring.coreos.com/v1
-        kind: ServiceMonitor
-        metadata: {name: till}
-        spec:
-          selector: {matchLabels: {app: till}}
-          endpoints: [{port: metrics}]
-                             ^^^^^^^ warning missing-key-or-port";
-    check(&overlay(container, &format!("{SERVICE}{others}")));
-}
-
-#[test]
-fn a_target_port_that_is_a_number_needs_an_idle_port_beside_it() {
-    let marked =
-        SERVICE.to_owned() + "\n                                     ^^^^ warning missing-key-or-port: it has `8080`";
-    check(&overlay("\n              ports: [{containerPort: 8080}]", &marked));
-    check(&overlay("", SERVICE));
-    check(&overlay("\n              ports: [{containerPort: 8080}]\n              args: [--admin=:7070]", SERVICE));
-    let passed_through = SERVICE.replace("port: 7070", "port: 7071, targetPort: 7071");
-    check(&overlay("\n              ports: [{containerPort: 80}]", &passed_through));
-    let marked =
-        passed_through + "\n                                                       ^^^^ warning missing-key-or-port";
-    check(&overlay("\n              ports: [{containerPort: 7072}]", &marked));
-}
-
-#[test]
-fn a_selector_is_marked_if_its_pods_stand_beside_it() {
-    let service = |selector: &str| SERVICE.replace("selector: {app: till}", selector);
-    check(&overlay("", &service("selector: {app: shop}\n                          ^^^^ warning unmatched-selector")));
-    check(&overlay("", &service("selector: {tier: till}\n                     ^^^^ warning unmatched-selector")));
-    // An operator may give a running pod its role.
-    check(&overlay("", &service("selector: {app: till, role: primary}")));
-}
-
-#[test]
 fn a_variable_must_be_set_before_it_is_used() {
     check(&pod("
               env:
@@ -288,13 +146,11 @@ fn a_variable_must_be_set_before_it_is_used() {
 
 #[test]
 fn two_clusters_stay_apart() {
-    let app =
-        "\n        --- apps/a/settings.yaml".to_owned() + SETTINGS + "\n        --- apps/b/service.yaml" + SERVICE;
     let north = [flux("storage", "./apps/a", ""), flux("shop", "./apps/b", "\n          dependsOn: [{name: storage}]")];
     let mark = "
           dependsOn: [{name: storage}]
                              ^^^^^^^ warning unresolved-reference: there is no Kustomization `storage`";
-    check(&(cluster("north", &north) + &cluster("south", &[flux("shop", "./apps/b", mark)]) + &app));
+    check(&(cluster("north", &north) + &cluster("south", &[flux("shop", "./apps/b", mark)]) + &two_apps()));
 }
 
 #[test]
@@ -328,9 +184,7 @@ fn a_circle_of_dependencies_is_marked_once() {
           dependsOn: [{name: a}]
                              ^ warning dependency-cycle: `a` → `b` → `a`";
     let declarations = [flux("a", "./apps/a", "\n          dependsOn: [{name: b}]"), flux("b", "./apps/b", mark)];
-    let apps =
-        "\n        --- apps/a/settings.yaml".to_owned() + SETTINGS + "\n        --- apps/b/service.yaml" + SERVICE;
-    check(&(cluster("north", &declarations) + &apps));
+    check(&(cluster("north", &declarations) + &two_apps()));
 }
 
 #[test]
@@ -346,21 +200,6 @@ fn the_marker_of_an_image_policy_is_a_reference() {
           imageRepositoryRef: {name: registry}
           policy: {semver: {range: 1.x}}",
     ));
-}
-
-#[test]
-fn a_fix_that_parts_a_key_from_its_user_is_not_safe() {
-    let files = |key: &str| {
-        let env = format!("[{{name: A, valueFrom: {{configMapKeyRef: {{name: flags, key: \"{key}\"}}}}}}]");
-        let flags = "\n        apiVersion: v1\n        kind: ConfigMap\n        metadata: {name: flags}\n        data: {on: lit}";
-        Fixture::new(&format!(
-            "\n        --- flags.yaml{flags}\n        --- pod.yaml{}",
-            pod(&format!("\n              env: {env}"))
-        ))
-    };
-    // kubectl sends the key as `true`.
-    assert!(files("on").fixed(SAFE).files[0].text.contains("\"on\": lit"));
-    assert!(files("true").fixed(SAFE).files[0].text.contains("{on: lit}"));
 }
 
 #[test]
@@ -385,41 +224,6 @@ fn a_missing_target_has_one_warning_that_links_to_its_other_users() {
     });
     let later = "\n        --- clusters/north/later.yaml".to_owned() + &flux("b", "./apps/b", &second);
     check(&(cluster("north", &[flux("a", "./apps/a", &first)]) + &later + &two_apps()));
-}
-
-pub(crate) fn two_apps() -> String {
-    format!("\n        --- apps/a/settings.yaml{SETTINGS}\n        --- apps/b/service.yaml{SERVICE}")
-}
-
-#[test]
-fn a_selectors_expressions_count() {
-    let budget = |selector: &str| {
-        let head = "
-        apiVersion: policy/v1
-        kind: PodDisruptionBudget
-        metadata: {name: till}
-        spec:
-          minAvailable: 1
-          selector:";
-        Fixture::new(&overlay("", &format!("{head}\n            matchExpressions:{selector}")))
-    };
-    budget(
-        "
-              - {key: app, operator: In, values: [shop, bank]}
-                                                  ^^^^ warning unmatched-selector: has `app: till`",
-    )
-    .check();
-    for (expression, count) in [
-        ("operator: In, values: [shop, till]", 0),
-        ("operator: NotIn, values: [shop]", 0),
-        ("operator: Exists", 0),
-        ("operator: NotIn, values: [till]", 1),
-        ("operator: DoesNotExist", 1),
-    ] {
-        let fixture = budget(&format!("\n              - {{key: app, {expression}}}"));
-        fixture.check();
-        assert_eq!(unsettled(&fixture), count, "{expression}");
-    }
 }
 
 #[test]
@@ -479,43 +283,6 @@ fn what_the_clusters_leave_aside_is_not_compared_with_them() {
         metadata: {name: charts, namespace: flux-system}
         spec: {url: 'https://example.com'}";
     check(&(live + retired));
-}
-
-#[test]
-fn the_keys_of_a_databases_login_are_known() {
-    let container = "
-              env:
-                - {name: A, valueFrom: {secretKeyRef: {name: ledger-app, key: dbname}}}
-                - {name: B, valueFrom: {secretKeyRef: {name: ledger-app, key: database}}}
-                                                                              ^^^^^^^^ warning missing-key-or-port";
-    let database = "
-        apiVersion: postgresql.cnpg.io/v1
-        kind: Cluster
-        metadata: {name: ledger}
-        spec: {instances: 1}";
-    check(&overlay(container, database));
-}
-
-#[test]
-fn nginx_takes_a_target_port_for_a_backends_port() {
-    let with = |class: &str, mark: &str| {
-        let ingress = format!(
-            "
-        ---
-        apiVersion: networking.k8s.io/v1
-        kind: Ingress
-        metadata: {{name: till}}
-        spec:
-          ingressClassName: {class}
-          defaultBackend: {{service: {{name: till, port: {{number: 8080}}}}}}{mark}"
-        );
-        check(&overlay("", &(SERVICE.replace("7070", "80, targetPort: 8080") + &ingress)));
-    };
-    with("nginx", "");
-    with(
-        "traefik",
-        "\n                                                                ^^^^ warning missing-key-or-port",
-    );
 }
 
 #[test]
@@ -589,80 +356,6 @@ fn a_file_that_a_generator_names_is_not_left_out() {
 }
 
 #[test]
-fn a_selector_with_nothing_in_common_may_be_for_an_operators_pods() {
-    let others = "
-        apiVersion: policy/v1
-        kind: PodDisruptionBudget
-        metadata: {name: cache}
-        spec: {minAvailable: 1, selector: {matchLabels: {app: cache}}}
-        ---
-        apiVersion: example.com/v1
-        kind: Store
-        metadata: {name: sessions}";
-    check(&overlay("", others));
-}
-
-#[test]
-fn an_empty_sealed_secret_is_yet_to_get_its_keys() {
-    let sealed = "
-        apiVersion: bitnami.com/v1alpha1
-        kind: SealedSecret
-        metadata: {name: login}
-        spec: {encryptedData: {}}";
-    check(&overlay("\n              env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: user}}}]", sealed));
-}
-
-#[test]
-fn a_generators_star_stays_in_its_folder_if_argo_is_set_up_so() {
-    let applications = |setting: &str| {
-        let fixture = Fixture::new(&format!(
-            "
-        --- set.yaml
-        apiVersion: argoproj.io/v1alpha1
-        kind: ApplicationSet
-        metadata: {{name: all}}
-        spec:
-          generators: [{{git: {{repoURL: 'https://git.example/shop', revision: main, files: [{{path: apps/*/app.yaml}}]}}}}]
-          template:
-            metadata: {{name: '{{{{name}}}}'}}
-            spec:
-              project: default
-              destination: {{name: home}}
-              source: {{repoURL: 'https://git.example/shop', path: 'apps/{{{{name}}}}'}}
-        --- apps/a/app.yaml
-        name: a
-        --- apps/a/inner/app.yaml
-        name: gone
-        --- argo.yaml
-        applicationsetcontroller.enable.new.git.file.globbing: {setting}"
-        ));
-        fixture.findings(0).iter().filter(|finding| finding.rule == "missing-file").count()
-    };
-    assert_eq!((applications("false"), applications("true")), (1, 0));
-}
-
-#[test]
-fn a_dashboard_names_a_key_of_a_config_map() {
-    let dashboard = "
-        ---
-        apiVersion: grafana.integreatly.org/v1beta1
-        kind: GrafanaDashboard
-        metadata: {name: sales}
-        spec:
-          instanceSelector: {}
-          configMapRef: {name: till-settings, key: sales.json}
-                                                   ^^^^^^^^^^ warning missing-key-or-port";
-    check(&overlay("", &format!("{SETTINGS}{dashboard}")));
-}
-
-#[test]
-fn no_service_is_meant_for_the_pod_of_a_helm_test() {
-    let service = SERVICE.replace("{name: http, port: 7070}", "{port: 80, targetPort: web}");
-    let hook = pod("").replace("labels:", "annotations: {helm.sh/hook: test}, labels:");
-    check(&format!("\n        --- all.yaml{hook}\n        ---{service}"));
-}
-
-#[test]
 fn the_folder_that_the_flux_operator_syncs_is_one_cluster() {
     let in_values = "instance:\n          sync: {path: clusters/south}";
     let in_object = "apiVersion: fluxcd.controlplane.io/v1
@@ -687,38 +380,6 @@ fn the_folder_that_the_flux_operator_syncs_is_one_cluster() {
             two_apps()
         ));
     }
-}
-
-#[test]
-fn the_objects_of_operators_have_references_too() {
-    let others = "
-        ---
-        apiVersion: v1
-        kind: Secret
-        metadata: {name: login}
-        stringData: {user: till}
-        ---
-        apiVersion: grafana.integreatly.org/v1beta1
-        kind: Grafana
-        metadata: {name: boards}
-        spec:
-          deployment:
-            spec:
-              template:
-                spec:
-                  containers:
-                    - name: grafana
-                      env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: usr}}}]
-                                                                                   ^^^ warning missing-key-or-port
-        ---
-        apiVersion: gateway.envoyproxy.io/v1alpha1
-        kind: SecurityPolicy
-        metadata: {name: gate}
-        spec:
-          targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: front}]
-          extAuth: {http: {backendRefs: [{name: till, port: 9090}]}}
-                                                            ^^^^ warning missing-key-or-port";
-    check(&overlay("", &format!("{SERVICE}{others}")));
 }
 
 #[test]

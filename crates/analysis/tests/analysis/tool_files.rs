@@ -1,33 +1,6 @@
 //! The files of CI services and other tools: their bundled types, and what each does beyond its parser.
 
-use crate::common::{check, consumer};
-
-#[test]
-fn each_is_recognised() {
-    for (wanted, fixture) in [
-        ("azure-pipelines", "--- azure-pipelines.yml\nsteps: []"),
-        ("azure-pipelines", "--- eng/build.yml\nsteps: [{task: Bash@3}]"),
-        ("bitbucket-pipelines", "--- bitbucket-pipelines.yml\npipelines: {}"),
-        ("buildkite", "--- .buildkite/pipeline.yml\nsteps: []"),
-        ("circleci", "--- .circleci/config.yml\njobs: {}"),
-        ("cloud-build", "--- cloudbuild.yaml\nsteps: [{name: alpine}]"),
-        ("drone", "--- .drone.yml\nkind: pipeline"),
-        ("woodpecker", "--- .woodpecker/test.yaml\nsteps: []"),
-        ("github-issue-form", "--- .github/ISSUE_TEMPLATE/bug.yml\nbody: []"),
-        ("github-issue-chooser", "--- .github/ISSUE_TEMPLATE/config.yml\ncontact_links: []"),
-        ("task", "--- Taskfile.yml\ntasks: {}"),
-        ("prometheus-rules", "--- disks.yml\ngroups: [{rules: [{expr: up}]}]"),
-        ("alertmanager", "--- config.yml\nroute: {}\nreceivers: [{name: pager}]"),
-        ("cloud-init", "--- user-data\n#cloud-config\nhostname: shop"),
-        ("text", "--- user-data\n#!/bin/sh\necho a: b: c"),
-        ("json-patch", "- {op: remove, path: /spec}"),
-        ("kustomize-configuration", "varReference: [{path: spec/host}]"),
-        ("yaml", "--- recipe.yml\nsteps: [{task: Boil the water}]"),
-        ("yaml", "--- profiles.yml\nada: {}"),
-    ] {
-        assert_eq!(consumer(fixture), wanted, "{fixture}");
-    }
-}
+use crate::common::check;
 
 #[test]
 fn a_pipeline_loses_the_text_of_a_version() {

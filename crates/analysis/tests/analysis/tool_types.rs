@@ -1,6 +1,7 @@
-//! What each tool does with a value of another type. Those of the first three tests were asked themselves.
+//! What each tool does with a value of another type. The verdicts for Prometheus, Alertmanager, Task, pre-commit
+//! and Talos are those of the tools themselves.
 
-use crate::common::{check, consumer};
+use crate::common::check;
 
 #[test]
 fn prometheus_and_alertmanager_keep_text_and_refuse_the_rest() {
@@ -165,40 +166,6 @@ fn drone_keeps_a_variable_and_woodpecker_prints_it_again() {
 }
 
 #[test]
-fn each_is_recognised() {
-    for (wanted, fixture) in [
-        ("kind", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster"),
-        ("skaffold", "apiVersion: skaffold/v4beta1\nkind: Config"),
-        ("chainsaw", "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test"),
-        ("kubernetes", "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster"),
-        ("helmfile", "releases: [{name: shop, chart: example/shop}]"),
-        ("helmfile", "helmDefaults: {wait: true}\nreleases: [{name: shop}]"),
-        ("talos", "cluster: {proxy: {disabled: true}}"),
-        ("talos", "apiVersion: v1alpha1\nkind: HostnameConfig"),
-        ("kubernetes", "apiVersion: machineconfiguration.openshift.io/v1\nkind: KubeletConfig"),
-        ("yaml", "cluster: {id: 1, name: shop}"),
-        ("yaml", "machine: {time: {}}\ndependencies: {}"),
-        ("butane", "--- node.bu\nvariant: fcos\nversion: 1.5.0\nkernel_arguments: {}"),
-        ("read-the-docs", "--- readthedocs.yaml\nversion: 2\nbuild: {}"),
-        ("sops", "--- .sops.yaml\ncreation_rules: []"),
-        ("butane", "variant: fcos\nversion: 1.5.0\nstorage: {}"),
-        ("goss", "--- goss.yaml\nport: {}"),
-        ("goreleaser", "--- .goreleaser.yaml\nbuilds: []"),
-        ("codebuild", "--- buildspec.yml\nphases: {}"),
-        ("cloud-build", "--- cloudbuild/pull.yaml\nsteps: [{name: alpine}]"),
-        ("github-release", "--- .github/release.yml\nchangelog: {}"),
-        ("github-labeler", "--- .github/labeler.yml\ndocs: []"),
-        ("github-labels", "--- .github/labels.yml\n- {name: bug, color: red}"),
-        ("opentelemetry-collector", "exporters: {}\nservice: {pipelines: {}}"),
-        ("docusaurus-category", "--- docs/_category_.yml\nlabel: Guides"),
-        ("pre-commit-hooks", "--- .pre-commit-hooks.yaml\n- id: lint"),
-        ("ansible", "--- requirements.yml\nroles: []"),
-    ] {
-        assert_eq!(consumer(fixture), wanted, "{fixture}");
-    }
-}
-
-#[test]
 fn a_field_for_text_shows_what_is_lost() {
     check(
         "
@@ -235,13 +202,4 @@ fn a_field_for_text_shows_what_is_lost() {
                                             ^^ warning lost-text
         ",
     );
-}
-
-#[test]
-fn a_file_that_a_playbook_names_is_ansibles() {
-    let playbook = "--- site.yml\n- hosts: all\n  vars_files:\n    - vars.yml\n    - './vars/shop.yml'";
-    for (name, wanted) in [("vars.yml", "ansible"), ("vars/shop.yml", "ansible"), ("vars/other.yml", "yaml")] {
-        assert_eq!(consumer(&format!("--- {name}\nport: 80\n{playbook}")), wanted, "{name}");
-    }
-    assert_eq!(consumer("--- vars.yml\nport: 80\n--- build.yml\ninclude:\n  - vars.yml"), "yaml");
 }

@@ -1,7 +1,7 @@
 //! References whose targets a chart, an operator or a person may make out of sight.
 
+use crate::cluster_fixtures::{SETTINGS, cluster, flux, overlay, pod, two_apps};
 use crate::common::check;
-use crate::references::{SETTINGS, cluster, flux, overlay, pod, two_apps};
 
 #[test]
 fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {

@@ -1,54 +1,6 @@
 //! Files whose parser is known from their name and place.
 
-use crate::common::{check, consumer, hover};
-
-#[test]
-fn each_is_recognised() {
-    let rails = "\n--- config/application.rb";
-    let home = "\n--- configuration.yaml\ndefault_config:";
-    for (wanted, fixture) in [
-        ("cloud-init", "--- user-data.yaml\n#cloud-config\npackages: [git]"),
-        ("codecov", "--- .github/codecov.yml\ncoverage: {}"),
-        ("mkdocs", "--- mkdocs.yml\nsite_name: Shop\n--- ansible.cfg"),
-        ("pre-commit", "--- .pre-commit-config.yaml\nrepos: []"),
-        ("read-the-docs", "--- .readthedocs.yaml\nversion: 2"),
-        ("yamllint", "--- .yamllint.yml\nextends: default"),
-        ("conda", "--- environment.yml\nchannels: [a]"),
-        ("conda-recipe", "--- recipe/meta.yaml\npackage: {}\nsource: {}"),
-        ("conda-variants", "--- conda_build_config.yaml\npython: [a]"),
-        ("dependabot", "--- .github/dependabot.yml\nupdates: []"),
-        ("rubocop", "--- .rubocop_todo.yml\nAllCops: {}"),
-        ("travis", "--- .travis.yml\nlanguage: go"),
-        ("golangci-lint", "--- .golangci.yaml\nrun: {}"),
-        ("pnpm", "--- pnpm-lock.yaml\npackages: {}"),
-        ("eslint", "--- .eslintrc.yml\nrules: {}"),
-        ("redocly", "--- redocly.yaml\nrules: {}"),
-        ("prometheus", "--- prometheus.yml\nscrape_configs: []"),
-        ("alertmanager", "--- alertmanager.yml\nroute: {}"),
-        ("spring", "--- src/main/resources/config/application-dev.yml\nshop: {}"),
-        ("spring", "--- bootstrap.yml\nspring: {}"),
-        ("jekyll", "--- _config.yml\ntitle: Shop\n--- _posts/first.md"),
-        ("jekyll", "--- _data/people.yml\n[]\n--- _config.yml"),
-        ("hiera", "--- data/os/Debian.yaml\na: b\n--- hiera.yaml"),
-        ("rails", "--- config/locales/en.yml\nen: {}"),
-        ("rails", &format!("--- config/database.yml\ntest: {{}}{rails}")),
-        ("rails", &format!("--- test/fixtures/users.yml\none: {{}}{rails}")),
-        ("esphome", &format!("--- esphome/porch.yaml\nswitch: []{home}")),
-        ("home-assistant", &format!("--- packages/porch.yaml\nlight: []{home}")),
-        // These only share a name or a place.
-        ("yaml", &format!("--- .github/labels.yml\na: b{home}")),
-        ("yaml", "--- packages/porch.yaml\nlight: []\n--- configuration.yaml\nport: 80"),
-        ("yaml", "--- config/database.yml\ntest: {}"),
-        ("yaml", "--- _config.yml\ntitle: Shop\n--- source/_posts/first.md"),
-        ("yaml", "--- src/main/resources/application.yml\nmicronaut: {}"),
-        ("yaml", "--- application.yml\napplicant: Ada"),
-        ("yaml", "--- prometheus.yml\ndatasources: []"),
-        ("yaml", "#cloud-configuration\na: b"),
-        ("kubernetes", "--- .rubocop.yml\napiVersion: v1\nkind: ConfigMap"),
-    ] {
-        assert_eq!(consumer(fixture), wanted, "{fixture}");
-    }
-}
+use crate::common::{check, hover};
 
 #[test]
 fn only_what_the_known_parser_changes_is_a_warning() {

@@ -127,6 +127,18 @@ impl Fixture {
         Self { files: vec![file], settings: Settings::default() }
     }
 
+    /// With the files of another fixture after its own. Each has its own margin.
+    pub(crate) fn and(mut self, fixture: &str) -> Self {
+        self.files.extend(Self::new(fixture).files);
+        self
+    }
+
+    /// With one more file, taken as it stands.
+    pub(crate) fn and_file(mut self, name: &str, text: &str) -> Self {
+        self.files.extend(Self::of_file(name, text).files);
+        self
+    }
+
     pub(crate) fn with(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }
@@ -140,6 +152,11 @@ impl Fixture {
         self.open(index, Mode::Editor).findings().to_vec()
     }
 
+    /// The [`label`] of each finding in a file.
+    pub(crate) fn labels(&self, index: usize) -> Vec<String> {
+        self.findings(index).iter().map(label).collect()
+    }
+
     /// The document that holds the cursor, and the cursor's offset.
     pub(crate) fn at_cursor(&self) -> (Document, usize) {
         let index = self.files.iter().position(|file| file.cursor.is_some()).expect("the fixture has a cursor");
@@ -149,9 +166,14 @@ impl Fixture {
     /// The findings are exactly the marked ones, in either mode and with either line end, and each fix is sound.
     #[track_caller]
     pub(crate) fn check(&self) {
+        let checked: Vec<usize> = self.yaml_files().collect();
+        assert!(!checked.is_empty(), "the fixture has no file to check");
+        for (index, file) in self.files.iter().enumerate() {
+            assert!(file.marks.is_empty() || checked.contains(&index), "{} is not checked", file.path.display());
+        }
         let mut crlf = self.clone();
         crlf.files.iter_mut().for_each(|file| file.text = file.text.replace('\n', "\r\n"));
-        for index in self.yaml_files() {
+        for index in checked {
             for (fixture, mode) in [(self, Mode::Editor), (self, Mode::Batch), (&crlf, Mode::Batch)] {
                 let mut document = fixture.open(index, mode);
                 fixture.files[index].assert_marks(document.findings());
@@ -181,6 +203,7 @@ impl Fixture {
     /// `after` holds the files that change.
     #[track_caller]
     pub(crate) fn check_fix(&self, policy: FixPolicy, after: &str) {
+        assert!(self.yaml_files().any(|index| !self.findings(index).is_empty()), "there is nothing to fix");
         let after = Self::new(after);
         for (file, before) in self.fixed(policy).files.iter().zip(&self.files) {
             let wanted = after.files.iter().find(|wanted| wanted.path == file.path).unwrap_or(before);
@@ -241,7 +264,7 @@ impl File {
             line: before.matches('\n').count(),
             column: before.chars().rev().take_while(|c| *c != '\n').count(),
             width: self.text[finding.span.clone()].chars().take_while(|c| !matches!(c, '\r' | '\n')).count().max(1),
-            label: format!("{} {}", finding.severity().name(), finding.rule),
+            label: label(finding),
             message: finding.message(),
         }
     }
@@ -277,6 +300,11 @@ impl File {
     }
 }
 
+/// A finding's severity and rule, as in "error type-mismatch".
+fn label(finding: &Finding) -> String {
+    format!("{} {}", finding.severity().name(), finding.rule)
+}
+
 /// `edits` are in order.
 pub(crate) fn apply(text: &str, edits: &[Edit]) -> String {
     let mut text = text.to_owned();
@@ -290,12 +318,12 @@ pub(crate) fn check(fixture: &str) {
     Fixture::new(fixture).check();
 }
 
-/// The errors and warnings in all the files, each as its severity and its rule.
+/// The errors and warnings in all the files, each as its [`label`].
 pub(crate) fn failures(fixture: &str) -> Vec<String> {
     let fixture = Fixture::new(fixture);
     let findings = fixture.yaml_files().flat_map(|index| fixture.findings(index));
     let shown = findings.filter(|finding| finding.severity() > Severity::Hint);
-    shown.map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
+    shown.map(|finding| label(&finding)).collect()
 }
 
 /// What `--fix` makes of the files.

@@ -1,7 +1,7 @@
 //! Sibling values files, subcharts and schemas.
 
 use crate::chart;
-use crate::common::Fixture;
+use crate::common::{Fixture, check};
 
 #[test]
 fn sibling_files_are_checked_against_the_same_uses() {
@@ -37,7 +37,7 @@ fn sibling_files_are_checked_against_the_same_uses() {
 
 #[test]
 fn a_subchart_has_its_own_values_under_its_parents() {
-    crate::check(
+    check(
         r#"
         --- Chart.yaml
         name: shop
@@ -158,4 +158,54 @@ fn a_schema_that_helm_ignores_does_not_count() {
         chart(&fixture).findings(0).len()
     };
     assert_eq!((count("*.png"), count("values.schema.json")), (1, 0));
+}
+
+#[test]
+fn imported_values_lie_under_the_parents_own() {
+    check(
+        "
+        --- templates/a.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: shop}
+        data:
+          b: {{ .Values.from.port }}
+             ^^^^^^^^^^^^^^^^^^^^^^^ error type-mismatch
+          c: {{ .Values.from.size }}
+             ^^^^^^^^^^^^^^^^^^^^^^^ hint unquoted-action
+          d: {{ .Values.shelves }}
+             ^^^^^^^^^^^^^^^^^^^^^ error type-mismatch
+        --- Chart.yaml
+        name: shop
+        version: 1.0.0
+        dependencies: [{name: db, version: 1.0.0, import-values: [data, {child: service, parent: from}]}]
+        --- values.yaml
+        from: {size: large}
+        --- charts/db/Chart.yaml
+        name: db
+        version: 1.0.0
+        --- charts/db/values.yaml
+        service: {port: 5432, size: 3}
+        exports: {data: {shelves: 4}}
+        ",
+    );
+}
+
+#[test]
+fn a_subcharts_values_stand_under_its_own_name() {
+    check(
+        "
+        --- values.yaml
+        shop-db: {size: 2}
+        ^^^^^^^ warning unread-key: did you mean `db`
+        --- Chart.yaml
+        name: shop
+        version: 1.0.0
+        --- charts/db/Chart.yaml
+        name: db
+        version: 1.0.0
+        --- charts/db/values.yaml
+        size: 1
+        ",
+    );
 }

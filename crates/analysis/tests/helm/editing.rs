@@ -92,9 +92,6 @@ fn after_any_edit_every_file_is_as_if_freshly_opened() {
         project.forget_text(path);
         let now = files.0.lock().unwrap().clone();
         for (index, document) in documents.iter_mut().enumerate() {
-            if document.basis().is_some_and(|basis| !project.is_current(&basis)) {
-                document.invalidate();
-            }
             assert_eq!(document.findings(), now.findings(index), "{:#?}", now.files);
             errors += document.findings().len();
         }

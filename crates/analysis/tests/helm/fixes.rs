@@ -6,11 +6,6 @@ use crate::common::{EVERYTHING, Fixture, SAFE};
 const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n";
 const POD: &str = "apiVersion: v1\nkind: Pod\nspec:\n";
 
-fn with_file(mut chart: Fixture, name: &str, text: &str) -> Fixture {
-    chart.files.extend(Fixture::of_file(name, text).files);
-    chart
-}
-
 /// Whether the first fix that is offered in a file is safe.
 #[track_caller]
 fn is_safe(chart: &Fixture, file: usize) -> bool {
@@ -22,7 +17,7 @@ fn is_safe(chart: &Fixture, file: usize) -> bool {
 fn chart_with_tag(other: &str) -> Fixture {
     let chart =
         chart_of(&format!("{CONFIG_MAP}  image: \"shop:{{{{ .Values.tag }}}}\"\n"), "tag: 3.10\nfalsy: false\n");
-    with_file(chart, "templates/b.yaml", other)
+    chart.and_file("templates/b.yaml", other)
 }
 
 #[test]
@@ -65,16 +60,16 @@ fn a_value_that_is_compared_or_cannot_be_followed_is_not() {
 fn a_switch_that_is_also_carried_into_text_stays_a_switch() {
     let template = format!("{CONFIG_MAP}  {{{{- toYaml .Values.settings | nindent 2 }}}}\n");
     let chart = chart_of(&template, "settings:\n  insecure: false\n  port: 80\n");
-    let chart = with_file(chart, "templates/b.yaml", "{{ if .Values.settings.insecure }}a: b{{ end }}");
+    let chart = chart.and_file("templates/b.yaml", "{{ if .Values.settings.insecure }}a: b{{ end }}");
     chart.check_fix(SAFE, "--- values.yaml\nsettings:\n  insecure: false\n  port: \"80\"");
 }
 
 #[test]
 fn a_branch_that_only_another_values_file_takes_counts() {
     let helper = "{{ define \"d\" }}{{ if .Values.falsy }}{{ int .Values.tag }}{{ end }}{{ end }}";
-    let chart = with_file(chart_with_tag("a: {{ include \"d\" . }}"), "templates/_d.tpl", helper);
+    let chart = chart_with_tag("a: {{ include \"d\" . }}").and_file("templates/_d.tpl", helper);
     assert!(is_safe(&chart, 1));
-    assert!(!is_safe(&with_file(chart, "ci/on-values.yaml", "falsy: true"), 1));
+    assert!(!is_safe(&chart.and_file("ci/on-values.yaml", "falsy: true"), 1));
 }
 
 #[test]
@@ -88,14 +83,15 @@ fn an_action_is_quoted_only_if_every_value_arrives_as_written() {
         ("a: '\"b\"'", false),
         ("a: ''", false),
     ] {
-        assert_eq!(is_safe(&with_file(chart.clone(), "values-prod.yaml", overrides), 0), expected, "{overrides}");
+        assert_eq!(is_safe(&chart.clone().and_file("values-prod.yaml", overrides), 0), expected, "{overrides}");
     }
 }
 
 #[test]
 fn an_anchored_action_is_not_quoted_unasked() {
     let chart = chart_of(&format!("{POD}  hostname: &a {{{{ .Values.a }}}}\n  priority: *a\n"), "a: 5");
-    assert!(chart.findings(0).iter().flat_map(|finding| &finding.fixes).all(|fix| !fix.safe));
+    let findings = chart.findings(0);
+    assert!(!findings.is_empty() && findings.iter().flat_map(|finding| &finding.fixes).all(|fix| !fix.safe));
 }
 
 #[test]
@@ -138,6 +134,6 @@ fn quotes_stay_where_another_values_file_needs_them_to_be_yaml() {
     let chart = || chart_of(&format!("{POD}  priority: '{{{{ .Values.rank }}}}'\n"), "rank: '8'\n");
     assert!(is_safe(&chart(), 0));
     for rank in ["*.log", "@team"] {
-        assert!(!is_safe(&with_file(chart(), "values-prod.yaml", &format!("rank: '{rank}'\n")), 0), "{rank}");
+        assert!(!is_safe(&chart().and_file("values-prod.yaml", &format!("rank: '{rank}'\n")), 0), "{rank}");
     }
 }

@@ -4,7 +4,9 @@
 mod common;
 
 mod charts;
+mod conventions;
 mod editing;
+mod fetched_charts;
 mod fixes;
 mod flow;
 mod hovers;
@@ -23,15 +25,9 @@ mod whole_output;
 
 use common::Fixture;
 
-fn check(fixture: &str) {
-    Fixture::new(fixture).check();
-}
-
 /// The fixture's files, with a Chart.yaml after them.
 fn chart(fixture: &str) -> Fixture {
-    let mut chart = Fixture::new(fixture);
-    chart.files.extend(Fixture::new("--- Chart.yaml\nname: shop\nversion: 1.0.0\nappVersion: \"2\"").files);
-    chart
+    Fixture::new(fixture).and("--- Chart.yaml\nname: shop\nversion: 1.0.0\nappVersion: \"2\"")
 }
 
 /// A chart whose first file is this template.

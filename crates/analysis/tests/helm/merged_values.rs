@@ -1,6 +1,6 @@
 //! What shows only once a release's values lie over the defaults of its chart.
 
-use crate::check;
+use crate::common::check;
 
 /// A release of the fetched chart `shop` with these lines under its `spec`, and then that chart's other files.
 #[track_caller]

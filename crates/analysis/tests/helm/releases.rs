@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use yamlens_analysis::{Mode, Settings};
 
-use crate::check;
-use crate::common::{Fixture, ROOT, SAFE};
+use crate::common::{Fixture, ROOT, check};
 
 const CHART: &str = "
     --- charts/shop/Chart.yaml
@@ -31,15 +30,9 @@ const CHART: &str = "
           image: 'web:{{ .Values.limit }}'
 ";
 
-fn with_chart(fixture: &str) -> Fixture {
-    let mut all = Fixture::new(fixture);
-    all.files.extend(Fixture::new(CHART).files);
-    all
-}
-
 #[track_caller]
 fn check_with_chart(fixture: &str) {
-    with_chart(fixture).check();
+    Fixture::new(fixture).and(CHART).check();
 }
 
 #[test]
@@ -279,11 +272,12 @@ fn a_value_that_every_release_gives_is_not_missing() {
         ));
     };
     with("{network: {name: lan}}", "hint");
+    with("{}", "error");
 }
 
 #[test]
 fn a_setting_links_any_file() {
-    let mut document = with_chart("--- prod.yaml\nlimit: 4000000").open(0, Mode::Batch);
+    let mut document = Fixture::new("--- prod.yaml\nlimit: 4000000").and(CHART).open(0, Mode::Batch);
     assert_eq!(document.findings().len(), 0);
     let chart = Some(Path::new(ROOT).join("charts/shop"));
     document.set_settings(Arc::new(Settings { chart, ..Settings::default() }));
@@ -305,82 +299,6 @@ fn a_key_that_nearly_matches_one_that_is_read() {
           account: shop
           unrelated: 1
         extras: {sizes: b}
-        ",
-    );
-}
-
-#[test]
-fn without_a_chart_conventions_decide() {
-    let fixture = Fixture::new(
-        "
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: shop}
-        spec:
-          interval: 1h
-          chartRef: {kind: OCIRepository, name: shop}
-          values:
-            replicas: 4000000
-            image: {tag: 20240115}
-                         ^^^^^^^^ warning text-by-convention: `2.0240115e+07`
-            sidecarImage: {tag: 17}
-            umask: 027
-                   ^^^ warning text-by-convention: `23`
-            nodeSelector: {till: true}
-                                 ^^^^ warning text-by-convention
-            env: [{name: SHELVES, value: 4}]
-                                         ^ hint text-by-convention
-            labels: {enabled: true, team: web, gone: null}
-        ",
-    );
-    fixture.check();
-    assert_eq!(fixture.fixed(SAFE).files[0].text, fixture.files[0].text);
-}
-
-#[test]
-fn conventions_hold_under_a_dependency_that_is_not_at_hand() {
-    check(
-        "
-        --- values.yaml
-        podLabels: {shelves: 4}
-        db:
-          podLabels: {shelves: 4}
-                               ^ warning text-by-convention
-        --- Chart.yaml
-        name: shop
-        version: 1.0.0
-        dependencies: [{name: db, version: 1.0.0}]
-        ",
-    );
-}
-
-#[test]
-fn imported_values_lie_under_the_parents_own() {
-    check(
-        "
-        --- templates/a.yaml
-        apiVersion: v1
-        kind: ConfigMap
-        metadata: {name: shop}
-        data:
-          b: {{ .Values.from.port }}
-             ^^^^^^^^^^^^^^^^^^^^^^^ error type-mismatch
-          c: {{ .Values.from.size }}
-             ^^^^^^^^^^^^^^^^^^^^^^^ hint unquoted-action
-          d: {{ .Values.shelves }}
-             ^^^^^^^^^^^^^^^^^^^^^ error type-mismatch
-        --- Chart.yaml
-        name: shop
-        version: 1.0.0
-        dependencies: [{name: db, version: 1.0.0, import-values: [data, {child: service, parent: from}]}]
-        --- values.yaml
-        from: {size: large}
-        --- charts/db/Chart.yaml
-        name: db
-        version: 1.0.0
-        --- charts/db/values.yaml
-        service: {port: 5432, size: 3}
-        exports: {data: {shelves: 4}}
         ",
     );
 }
@@ -428,179 +346,6 @@ fn what_a_release_makes_a_chart_print_is_judged_as_a_whole() {
     );
 }
 
-/// A HelmRelease of the chart `shop` in a registry. `spec` goes on below its `chartRef`, and may add files.
-fn remote_release(spec: &str) -> Fixture {
-    let start = "
-        --- release.yaml
-        apiVersion: source.toolkit.fluxcd.io/v1
-        kind: OCIRepository
-        metadata: {name: shop}
-        spec: {interval: 1h, url: 'oci://registry.example/shop', ref: {tag: 1.0.0}}
-        ---
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: shop}
-        spec:
-          interval: 1h";
-    let mut fixture = Fixture::new(&format!("{start}{spec}"));
-    fixture.files.extend(Fixture::new(FETCHED_CHART).files);
-    fixture
-}
-
-const FETCHED_CHART: &str = r#"
-    --- .fetched/shop/Chart.yaml
-    name: shop
-    version: 1.0.0
-    --- .fetched/shop/values.yaml
-    # -- Whose shop it is
-    owner: web
-    notes: {}
-    size: 1
-    --- .fetched/shop/values.schema.json
-    {"properties": {"size": {"type": "integer"}}}
-    --- .fetched/shop/templates/settings.yaml
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: {{ .Values.owner }}
-      annotations: {{- toYaml .Values.notes | nindent 4 }}
-    ownDefect: true
-    data:
-      size: {{ .Values.size | quote }}
-    --- .fetched/shop/crds/issuer.yaml
-    apiVersion: apiextensions.k8s.io/v1
-    kind: CustomResourceDefinition
-    metadata: {name: issuers.cert-manager.io}
-    spec:
-      group: cert-manager.io
-      names:
-        kind: Issuer
-      versions:
-        - name: v1
-          served: true
-          schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {brandNew: {type: string}}}}}}
-"#;
-
-#[test]
-fn a_fetched_chart_is_blamed_only_for_what_the_values_cause() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-          values:
-            size: big
-                  ^^^ error type-mismatch
-            notes: {shelves: 4}
-                             ^ error type-mismatch
-            renamedLongAgo: true
-            ^^^^^^^^^^^^^^ warning unread-key: no effect
-            shared: &shared {a: b}
-            nodeSelector: {till: true}
-            ^^^^^^^^^^^^ warning unread-key
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn a_value_that_a_fetched_chart_asks_for_is_reported_at_its_name() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-                                                ^^^^ error build-failure: a key is needed
-        --- .fetched/shop/templates/key.yaml
-        # {{ required \"a key is needed\" .Values.key }}
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn a_release_may_switch_the_schema_off_and_an_unseen_layer_leaves_doubt() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-          install: {disableSchemaValidation: true}
-          valuesFrom: [{kind: Secret, name: by-hand}]
-          values:
-            size: big
-            notes: {shelves: 4}
-                             ^ warning type-mismatch
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn values_from_a_config_map_are_judged_where_they_are_written() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-          valuesFrom: [{kind: ConfigMap, name: made}, {kind: ConfigMap, name: written, valuesKey: more}]
-        --- kustomization.yaml
-        resources: [release.yaml, written.yaml]
-        configMapGenerator: [{name: made, files: [values.yaml=prod.yaml], options: {disableNameSuffixHash: true}}]
-        --- prod.yaml
-        onwer: till
-        ^^^^^ warning unread-key: did you mean `owner`
-        --- written.yaml
-        apiVersion: v1
-        kind: ConfigMap
-        metadata: {name: written}
-        data:
-          more: |
-            notes: {shelves: 4}
-                             ^ error type-mismatch
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn a_values_key_has_to_be_in_its_config_map() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-          valuesFrom: [{kind: ConfigMap, name: written}]
-                                               ^^^^^^^ warning build-failure: did you mean `values.yml`
-        ---
-        apiVersion: v1
-        kind: ConfigMap
-        metadata: {name: written}
-        data: {values.yml: 'size: 2'}
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn the_definitions_in_a_fetched_chart_outrank_the_catalogue() {
-    remote_release(
-        "
-          chartRef: {kind: OCIRepository, name: shop}
-        --- issuer.yaml
-        apiVersion: cert-manager.io/v1
-        kind: Issuer
-        metadata: {name: own}
-        spec: {brandNew: 5}
-                         ^ error type-mismatch
-        ",
-    )
-    .check();
-}
-
-#[test]
-fn completion_hover_and_definition_come_from_a_fetched_chart() {
-    let start = "\n          chartRef: {kind: OCIRepository, name: shop}\n          values:\n            ";
-    let (document, cursor) = remote_release(&format!("{start}size: 2\n            ow‸")).at_cursor();
-    let offered = document.completions(cursor).expect("keys are offered").items;
-    assert!(offered.iter().any(|item| item.label == "owner"), "{offered:?}");
-
-    let (mut document, cursor) = remote_release(&format!("{start}ow‸ner: till")).at_cursor();
-    assert!(document.hover(cursor).unwrap().markdown.contains("Whose shop it is"));
-    let targets = document.definitions(cursor, &|| Default::default()).expect("it has a default").targets;
-    assert!(format!("{targets:?}").contains(".fetched/shop/values.yaml"), "{targets:?}");
-}
-
 #[test]
 fn a_key_that_another_chart_reads_from_the_same_file_is_left_alone() {
     check_with_chart(
@@ -634,25 +379,6 @@ fn a_default_that_every_release_overrides_does_no_harm() {
           port: {{ .Values.port }}
                 ^^^^^^^^^^^^^^^^^^ hint type-mismatch: every release overrides
         "#,
-    );
-}
-
-#[test]
-fn a_subcharts_values_stand_under_its_own_name() {
-    check(
-        "
-        --- values.yaml
-        shop-db: {size: 2}
-        ^^^^^^^ warning unread-key: did you mean `db`
-        --- Chart.yaml
-        name: shop
-        version: 1.0.0
-        --- charts/db/Chart.yaml
-        name: db
-        version: 1.0.0
-        --- charts/db/values.yaml
-        size: 1
-        ",
     );
 }
 
@@ -699,33 +425,6 @@ fn a_chart_from_a_tag_may_differ_from_the_one_in_the_workspace() {
                 sinceRemoved: true
                 notes: {shelves: 4}
                                  ^ warning type-mismatch
-        ",
-    );
-}
-
-#[test]
-fn conventions_hold_in_a_patch_to_a_remote_release_and_in_a_file_that_is_not_searched() {
-    check(
-        "
-        --- kustomization.yaml
-        resources: [https://example.com/base]
-        patches: [{path: patch.yaml}]
-        --- patch.yaml
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: shop}
-        spec:
-          values: {podLabels: {shelves: 4}}
-                                        ^ warning text-by-convention
-        --- release.yaml.j2
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: till}
-        spec:
-          interval: 1h
-          chartRef: {kind: OCIRepository, name: till}
-          values: {podLabels: {shelves: 4}}
-                                        ^ warning text-by-convention
         ",
     );
 }

@@ -1,6 +1,5 @@
 use crate::chart;
-use crate::check;
-use crate::common::{EVERYTHING, SAFE};
+use crate::common::{EVERYTHING, SAFE, check};
 
 #[test]
 fn a_value_that_its_field_rejects_is_reported_at_the_action() {

@@ -1,5 +1,6 @@
 //! What a template prints, judged as a whole.
 
+use crate::common::check;
 use crate::{chart, chart_of};
 
 /// Each finding of a chart's file, as its severity, its rule and the text that it marks.
@@ -268,13 +269,6 @@ fn an_empty_value_after_a_colon_is_to_blame_unless_it_is_meant_to_come_from_else
 }
 
 #[test]
-fn no_value_is_to_blame_for_a_template_that_prints_them_all() {
-    let template = format!("{POD}  nodeSelector: {{{{- toYaml .Values | nindent 4 }}}}\n");
-    assert_eq!(marks(&template.replace(".Values", "$"), "a: {b: c}", 1), NONE);
-    assert_eq!(marks(&template.replace(".Values", "$"), "a: {b: c}", 0).len(), 1);
-}
-
-#[test]
 fn a_line_that_is_indented_wrongly_is_reported_in_a_branch_that_is_switched_off() {
     let found = |lines: &str| marks(&format!("{POD}      args:\n{lines}"), "", 0);
     let branch = |name: &str, line: &str| format!("{{{{- if .Values.{name} }}}}\n{line}\n{{{{- end }}}}\n");
@@ -313,8 +307,10 @@ fn a_mapping_is_not_judged_in_a_branch_that_needs_it_to_be_different() {
 #[test]
 fn no_value_answers_for_an_action_that_prints_them_all() {
     let template = format!("{POD}  nodeSelector: {{{{- toYaml $ | nindent 4 }}}}\n");
-    assert_eq!(marks(&template, "zone: a", 0), ["error type-mismatch {{- toYaml $ | nindent 4 }}"]);
-    assert_eq!(marks(&template, "zone: a", 1), NONE);
+    for values in ["zone: a", "a: {b: c}"] {
+        assert_eq!(marks(&template, values, 0), ["error type-mismatch {{- toYaml $ | nindent 4 }}"]);
+        assert_eq!(marks(&template, values, 1), NONE);
+    }
 }
 
 #[test]
@@ -421,7 +417,7 @@ fn a_stray_key_does_not_belong_under_a_mapping_that_the_template_fills() {
 
 #[test]
 fn a_serialised_block_may_begin_in_the_column_of_its_key() {
-    crate::check(
+    check(
         "
         --- templates/settings.yaml
         apiVersion: v1

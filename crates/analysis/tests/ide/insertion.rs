@@ -124,8 +124,8 @@ fn awkward_keys_and_values_come_out_as_the_schema_has_them() {
             .unwrap();
         let inner = random_schema(random, 0);
         let schema = json!({ "properties": { "top": inner, "list": { "items": inner } } });
-        let mut fixture = Fixture::of_file("a.yaml", &format!("# yaml-language-server: $schema=s.json\n{start}"));
-        fixture.files.extend(Fixture::of_file("s.json", &schema.to_string()).files);
+        let fixture = Fixture::of_file("a.yaml", &format!("# yaml-language-server: $schema=s.json\n{start}"))
+            .and_file("s.json", &schema.to_string());
         taken += write_by_completion(&fixture, path.iter().map(|key| (*key).into()).collect(), random);
     }
     assert!(taken > 600, "only {taken} items were tried");

@@ -46,7 +46,13 @@ spec:
 
 /// Several fixtures as one. Each has its own margin.
 fn files(parts: &[&str]) -> Fixture {
-    Fixture { files: parts.iter().flat_map(|part| Fixture::new(part).files).collect(), ..Fixture::default() }
+    parts.iter().fold(Fixture::default(), |all, part| all.and(part))
+}
+
+/// The fixture with a cursor, which `marked` has in a part of it.
+fn at(fixture: &str, marked: &str) -> String {
+    assert!(fixture.contains(&marked.replace('‸', "")), "{marked} is not in the fixture");
+    fixture.replacen(&marked.replace('‸', ""), marked, 1)
 }
 
 fn with_line_ends(mut fixture: Fixture, line_end: &str) -> Fixture {

@@ -1,6 +1,6 @@
 //! Definitions, references, hovers and completion for the names of objects, keys and ports.
 
-use crate::{assert_completes, definitions, hover, labels, references};
+use crate::{assert_completes, at, definitions, hover, labels, references};
 
 pub(crate) const SHOP: &str = "
 --- base/kustomization.yaml
@@ -56,12 +56,6 @@ kind: ConfigMap
 metadata: {name: 'settings'}
 data: {LEVEL: warning}
 ";
-
-/// The fixture with a cursor, which `marked` has in a part of it.
-pub(crate) fn at(fixture: &str, marked: &str) -> String {
-    assert!(fixture.contains(&marked.replace('‸', "")), "{marked} is not in the fixture");
-    fixture.replacen(&marked.replace('‸', ""), marked, 1)
-}
 
 #[test]
 fn a_reference_leads_to_its_object_key_or_port() {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use yamlens_analysis::{Project, edits_for_moves};
 
 use crate::common::ROOT;
-use crate::objects::{CLUSTER, at};
-use crate::{assert_completes, changed_lines, definitions, files, labels, references};
+use crate::objects::CLUSTER;
+use crate::{assert_completes, at, changed_lines, definitions, files, labels, references};
 
 const FILES: &str = "
 --- base/kustomization.yaml

@@ -1,7 +1,7 @@
 //! Renaming objects, keys and ports across files.
 
-use crate::objects::{CLUSTER, SHOP, at};
-use crate::{changed_lines, files};
+use crate::objects::{CLUSTER, SHOP};
+use crate::{at, changed_lines, files};
 
 /// The lines that change, which are the same with either line end.
 #[track_caller]

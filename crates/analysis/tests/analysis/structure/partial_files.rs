@@ -8,8 +8,7 @@ const WITHOUT_IMAGE: &str =
 
 /// The rules and severities of the findings in the first file.
 fn found(fixture: &str) -> Vec<String> {
-    let findings = Fixture::new(fixture).findings(0);
-    findings.iter().map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
+    Fixture::new(fixture).labels(0)
 }
 
 #[test]

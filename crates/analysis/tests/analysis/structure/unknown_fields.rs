@@ -25,12 +25,11 @@ fn a_field_of_an_outer_level_is_moved_past_the_entries_after_it() {
         imagePullSecrets:
         ^^^^^^^^^^^^^^^^ error unknown-field: it belongs under `spec`, one level up
           - name: registry
-        restartPolicy: Never
         tty: true
         hostname: shop
         ^^^^^^^^ error unknown-field
         stdin: true");
-    check(&before.replace("      restartPolicy: Never\n", ""));
+    check(&before);
     let before = pod("imagePullSecrets:\n  - name: registry\nhostname: shop\ntty: true");
     check_unsafe_fix(&before, &(pod("tty: true") + "  imagePullSecrets:\n    - name: registry\n  hostname: shop"));
 }
