@@ -32,7 +32,7 @@ const IMPERATIVES: [&str; 10] =
     ["add", "enter", "fill", "insert", "paste", "provide", "put", "replace", "set", "specify"];
 
 /// Names of things, which in capitals stand for such a thing, alone or between dashes or dots.
-const THINGS: [&str; 26] = [
+const THINGS: [&str; 28] = [
     "EXAMPLE",
     "HOST",
     "HOSTNAME",
@@ -57,6 +57,8 @@ const THINGS: [&str; 26] = [
     "TOKEN",
     "DATE",
     "TIMESTAMP",
+    "ENV",
+    "REPLACE",
     "TODO",
     "FIXME",
 ];

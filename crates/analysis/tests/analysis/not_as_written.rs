@@ -129,3 +129,20 @@ fn a_name_that_every_overlay_replaces_only_holds_a_place() {
     assert_eq!(with("priorityClassName"), NONE);
     assert_eq!(with("hostname"), ["error invalid-value"]);
 }
+
+#[test]
+fn a_merge_conflict_is_one_mistake() {
+    let conflict = |key: &str| format!("<<<<<<< HEAD\n{key}: 1\n=======\n{key}: 2\n>>>>>>> main\n");
+    assert_eq!(failures(&format!("zone: north\n{}", conflict("a"))), ["error syntax-error"]);
+    assert_eq!(
+        failures(&format!("{}zone: north\n{}team: ops\nquiet\n", conflict("a"), conflict("b"))),
+        ["error syntax-error"; 3]
+    );
+}
+
+#[test]
+fn a_template_may_have_delimiters_of_its_own() {
+    let with = |last: &str| failures(&format!("builds:\n  <- range .>\n  - id: <.Name>\n{last}zone: north"));
+    assert_eq!(with("  <- end >\n"), NONE);
+    assert_eq!(with(""), ["error syntax-error"]);
+}

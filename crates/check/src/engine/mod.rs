@@ -19,7 +19,7 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
-use crate::report::{broken_blocks, build_marks, excuses, ignores, leftovers, markup, protection, rivals};
+use crate::report::{broken_blocks, build_marks, conflicts, excuses, ignores, leftovers, markup, protection, rivals};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -39,6 +39,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
         findings = segments.findings(file.source);
         build_marks::excuse(&mut findings, file.source);
         markup::report_once(&mut findings, file.source);
+        conflicts::report_once(&mut findings, file.source);
         broken_blocks::report_once(&mut findings, file.source);
         rivals::merge(&mut findings);
         branches::drop_misplaced(&mut findings, file);

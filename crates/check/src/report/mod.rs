@@ -2,6 +2,7 @@
 
 pub(crate) mod broken_blocks;
 pub(crate) mod build_marks;
+pub(crate) mod conflicts;
 pub(crate) mod excuses;
 pub mod ignores;
 pub(crate) mod leftovers;

@@ -22,7 +22,7 @@ pub(super) struct Branches {
     spans: Vec<Span>,
     /// From each of these offsets on, the index of the innermost branch.
     innermost: Vec<(usize, usize)>,
-    /// Where an action has `indent` or `nindent`, and the column at which it prints.
+    /// Where an action prints whole lines, and the column at which it does.
     indents: Vec<(usize, usize)>,
 }
 
@@ -36,6 +36,13 @@ impl Branches {
             for (at, word) in text.match_indices("indent ") {
                 let digits = text[at + word.len()..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
                 branches.indents.extend(digits.parse().ok().map(|column| (segment.span().start + at, column)));
+            }
+            let mut line_start = segment.span().start;
+            for line in text.split_inclusive('\n') {
+                if is_bare_call(line) {
+                    branches.indents.push((line_start, 0));
+                }
+                line_start += line.len();
             }
             for at in memchr::memchr3_iter(b'{', b'%', b'@', text.as_bytes()).filter_map(|at| at.checked_sub(1)) {
                 let Some(turn) = text.get(at..).and_then(turn) else { continue };
@@ -52,6 +59,7 @@ impl Branches {
                 branches.innermost.extend(open.last().map(|branch| (offset, *branch)));
             }
         }
+        branches.indents.sort_unstable();
         branches
     }
 
@@ -74,6 +82,13 @@ impl Branches {
         let (_, branch) = self.innermost[self.innermost.partition_point(|(start, _)| *start <= offset) - 1];
         self.spans[branch].contains(&other)
     }
+}
+
+/// Whether a line prints a named template with that template's own indentation, which may be none.
+fn is_bare_call(line: &str) -> bool {
+    let Some(action) = line.trim_start().strip_prefix("{{") else { return false };
+    let is_call = ["include ", "template "].iter().any(|call| action.trim_start_matches(['-', ' ']).starts_with(call));
+    is_call && !action.contains("indent ")
 }
 
 /// What the statement at the start of a text does to the branches.

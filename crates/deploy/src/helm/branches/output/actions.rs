@@ -33,7 +33,9 @@ pub(super) fn misplaced(output: &Piece<&Action>, rendered: &PassOutput<'_>) -> O
     let above = text[..start].trim_end();
     let key_line = &text[line_around(above.len(), text).start..above.len()];
     let key = key_line.trim_start_matches([' ', '-']).strip_suffix(':')?;
-    if above.len() >= line.start || key.contains([' ', '#']) {
+    // A named template that prints the key once more is in its right place, and has only repeated that key.
+    let repeats_key = content.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
+    if above.len() >= line.start || key.contains([' ', '#']) || repeats_key {
         return None;
     }
     let (key_column, column) = (key_line.len() - key.len() - 1, start - line.start);
