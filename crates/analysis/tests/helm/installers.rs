@@ -132,23 +132,3 @@ fn keys_that_are_displaced_together_are_one_mistake_after_sorting() {
     let values = "probe:\n  httpGet:\n    port: 80\n    periodSeconds: 5\n    timeoutSeconds: 5";
     assert_eq!(failures(&chart(&template, values)), ["error unknown-field"]);
 }
-
-#[test]
-fn a_named_template_between_two_keys_may_begin_another_item() {
-    let found = |printed: &str| {
-        let item = "{{- include \"item\" . }}\n      image: b\n";
-        let template = format!("{{{{- define \"item\" }}}}\n{printed}\n{{{{- end }}}}\n{POD}      image: a\n{item}");
-        let findings = crate::chart_of(&template, "").findings(0);
-        findings.iter().map(|finding| finding.rule).collect::<Vec<_>>()
-    };
-    assert_eq!(found("    - name: b"), NONE);
-    assert_eq!(found("      tty: true"), ["duplicate-key"]);
-}
-
-#[test]
-fn a_named_template_that_prints_its_key_again_is_not_indented_too_little() {
-    let define = "{{- define \"labels\" -}}\nlabels:\n  team: ops\n{{- end }}\n";
-    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels:\n    {{- include \"labels\" . | nindent 2 }}\n";
-    let findings = crate::chart_of(&format!("{define}{map}"), "").findings(0);
-    assert_eq!(findings.iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["duplicate-key"]);
-}

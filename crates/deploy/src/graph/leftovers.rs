@@ -66,17 +66,17 @@ pub(super) fn is_leftover(file: FileId, users: &[User], graph: &Graph, lookup: &
             && !graph.cluster_roots.contains(&root)
             && (user.deployment.parent().is_none() || user.roles == [Role::Declaration])
     };
-    if graph.cluster_roots.is_empty() {
+    // An operator may show how Flux installs it. That says nothing of what else its repository is for.
+    let is_shown = |root: &Root| is_for_readers(root.folder(), lookup);
+    if graph.cluster_roots.iter().all(is_shown) {
         return false;
     }
     if !users.is_empty() && users.iter().all(|user| is_retired(user.deployment.root(), lookup)) {
         return true;
     }
     // Not even a generator that cannot be worked out is meant to deploy the documentation.
-    let is_shown = |root: &Root| is_for_readers(root.folder(), lookup);
     if file.parent().is_some_and(|folder| is_for_readers(folder, lookup))
         && users.iter().all(|user| is_shown(&user.deployment.root()))
-        && !graph.cluster_roots.iter().all(is_shown)
     {
         return true;
     }
