@@ -104,12 +104,10 @@ fn refers_to_secret(text: &str) -> bool {
     })
 }
 
-/// A reference of that kind between two equal marks, as plugins of Argo CD have them: `~store:db/password~`.
+/// A reference of that kind between tildes, as plugins of Argo CD have them: `~store:db/password~`.
 fn has_marked_reference(text: &str) -> bool {
-    let is_reference = |inside: &str| inside.split_once(':').is_some_and(|(scheme, _)| is_name(scheme));
-    ['~', '%']
-        .into_iter()
-        .any(|mark| text.splitn(3, mark).nth(2).and(text.split(mark).nth(1)).is_some_and(is_reference))
+    let inside = text.split_once('~').and_then(|(_, rest)| rest.split_once('~'));
+    inside.and_then(|(inside, _)| inside.split_once(':')).is_some_and(|(scheme, _)| is_name(scheme))
 }
 
 /// `SERVICE_PORT`, `PORT`, and `DISK_SIZEGi` or `shop.MYDOMAIN.com`, which have such a name inside.

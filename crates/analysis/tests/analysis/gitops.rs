@@ -647,3 +647,23 @@ fn a_removed_version_is_a_sign_of_disuse_in_a_leftover() {
     assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/till"), ["warning unknown-kind"]);
     assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/shop"), ["hint unknown-kind"]);
 }
+
+#[test]
+fn documentation_is_only_shown_where_much_else_is_deployed() {
+    let with = |count: usize| {
+        let declared: Vec<String> = (0..count).map(|number| flux(&format!("shop-{number}"), "./shop", "")).collect();
+        findings(&[("docs/a.yaml", WRONG), ("fleet/all.yaml", &declared.join("\n---\n"))])
+    };
+    assert_eq!(with(1), ["error type-mismatch"]);
+    assert_eq!(with(5), ["hint type-mismatch"]);
+}
+
+#[test]
+fn a_retired_cluster_alone_makes_no_leftovers() {
+    let found = findings(&[
+        ("shop/a.yaml", WRONG),
+        (".archive/root.yaml", &flux("root", "./fleet", "")),
+        ("fleet/shop.yaml", &flux("shop", "./shop", "")),
+    ]);
+    assert_eq!(found, ["error type-mismatch"]);
+}

@@ -132,3 +132,20 @@ fn keys_that_are_displaced_together_are_one_mistake_after_sorting() {
     let values = "probe:\n  httpGet:\n    port: 80\n    periodSeconds: 5\n    timeoutSeconds: 5";
     assert_eq!(failures(&chart(&template, values)), ["error unknown-field"]);
 }
+
+#[test]
+fn a_mapping_that_is_not_set_is_one_mistake() {
+    let template =
+        format!("{MAP}data:\n  a: {{{{ .Values.teams.a | quote }}}}\n  b: {{{{ .Values.teams.b | quote }}}}");
+    assert_eq!(failures(&chart(&template, "other: 1")), ["warning broken-reference"]);
+}
+
+#[test]
+fn an_empty_default_that_the_schema_demands_is_left_to_the_installer() {
+    let template =
+        format!("{POD}      image: a\n      resources:\n        limits: {{{{- toYaml .Values.limits | nindent 10 }}}}");
+    let chart = chart(&template, "limits:\n  cpu: \"\"");
+    let schema = r#"{"properties": {"limits": {"required": ["cpu"]}}}"#;
+    assert_eq!(failures(&format!("{chart}--- deploy/charts/shop/values.schema.json\n{schema}")), NONE);
+    assert_eq!(failures(&chart), ["error type-mismatch"]);
+}

@@ -1,9 +1,9 @@
 //! Walks what a chart's templates print, and calls the rules at both ends: in a template, and in a values file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use yamlens_consumers::chart::{layout, values};
+use yamlens_consumers::chart::{installers, layout, values};
 use yamlens_consumers::{ChartPart, Context, Scalar, Walker};
 use yamlens_deploy::helm::{Followed, Interest, OpenTemplate, Surroundings, Use, Uses};
 use yamlens_gotemplate::Output;
@@ -96,8 +96,13 @@ fn in_template(file: File<'_>) -> Vec<Finding> {
         findings.extend(failures.filter_map(|failure| broken_reference::missing_template(failure, &open, &around)));
         findings.extend(followed.failures.iter().filter_map(|failure| broken_reference::wrong_dot(failure, &open)));
         findings.extend(followed.failures.iter().filter_map(|it| broken_reference::wrong_argument_count(it, &open)));
+        let mut unset = BTreeSet::new();
         for reference in followed.bad_references(&around) {
-            findings.extend(broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around));
+            let finding = broken_reference::bad_value(&reference, &open.template, open.is_enabled, &around);
+            // A mapping that is not set is one mistake, however many of its fields the template reads.
+            let mut is_repeat =
+                |it: &Finding| it.caveats.contains(&Caveat::ValueMayBeGiven) && !unset.insert(reference.path.clone());
+            findings.extend(finding.filter(|it| !is_repeat(it)));
         }
     }
     if file.path.is_some_and(is_yaml_file) {
@@ -187,11 +192,21 @@ fn arrives_unharmed(used: &Use<'_>) -> bool {
     used.landing.fault.is_none() && !matches!(used.output, Output::Garbled(_)) && used.respelt().is_none()
 }
 
+/// For a default that is empty.
+fn is_left_to_the_installer(walker: &Walker<'_>, file: File<'_>) -> bool {
+    let keys: Vec<&str> = walker.path().keys().collect();
+    let chart = layout::chart_of_values(file).filter(|chart| layout::holds_defaults(file, chart));
+    chart.is_some_and(|chart| installers::is_given_at_install(&keys, chart, file.lookup))
+}
+
 fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Context, blame: Blame) -> Option<Finding> {
     let node = file.source.leaf_before(offset).filter(|node| node.span().start == offset)?;
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(node);
     let scalar = Scalar::new(node, false, &place, &walker)?;
+    if node.text().is_empty() && is_left_to_the_installer(&walker, file) {
+        return None;
+    }
     let value = UsedValue { scalar: &scalar, uses, file };
     let finding = match blame {
         Blame::Value => {

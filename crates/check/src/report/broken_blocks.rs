@@ -36,8 +36,8 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
     }
 }
 
-/// Whether a text has slipped out of a block to the margin, and opens a list or a mapping there. All the lines below are
-/// then read as a part of that.
+/// Whether a text has slipped out of a block to the margin, and opens a list or a mapping there. All the lines below
+/// are then read as a part of that.
 fn is_taken_for_structure(line: usize, source: &Source) -> bool {
     let rope = source.rope();
     let text = rope.line(line).to_string();

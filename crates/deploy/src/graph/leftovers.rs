@@ -20,6 +20,9 @@ const WORDS_FOR_START: [&str; 5] = ["boot", "init", "install", "manual", "setup"
 const FOLDERS_FOR_READERS: [&str; 8] =
     ["doc", "docs", "documentation", "example", "examples", "sample", "samples", "specs"];
 
+/// A workspace with so many declarations is there to deploy them, even if none deploys another.
+const MIN_DECLARATIONS: usize = 5;
+
 /// A line with one of these applies or builds the paths in it.
 const COMMANDS: [&str; 5] = ["kubectl ", "kustomize ", "oc ", "flux ", "argocd "];
 
@@ -66,18 +69,15 @@ pub(super) fn is_leftover(file: FileId, users: &[User], graph: &Graph, lookup: &
             && !graph.cluster_roots.contains(&root)
             && (user.deployment.parent().is_none() || user.roles == [Role::Declaration])
     };
-    // An operator may show how Flux installs it. That says nothing of what else its repository is for.
-    let is_shown = |root: &Root| is_for_readers(root.folder(), lookup);
-    if graph.cluster_roots.iter().all(is_shown) {
+    if is_documentation(file, users, graph, lookup) {
+        return true;
+    }
+    // An operator may show how Flux installs it. That says nothing of what else its repository is for, and neither does
+    // a cluster that is retired.
+    if graph.cluster_roots.iter().all(|root| is_for_readers(root.folder(), lookup) || is_retired(*root, lookup)) {
         return false;
     }
     if !users.is_empty() && users.iter().all(|user| is_retired(user.deployment.root(), lookup)) {
-        return true;
-    }
-    // Not even a generator that cannot be worked out is meant to deploy the documentation.
-    if file.parent().is_some_and(|folder| is_for_readers(folder, lookup))
-        && users.iter().all(|user| is_shown(&user.deployment.root()))
-    {
         return true;
     }
     if !users.iter().all(is_outside_clusters) {
@@ -86,6 +86,19 @@ pub(super) fn is_leftover(file: FileId, users: &[User], graph: &Graph, lookup: &
     let Some(top) = file.parent().and_then(|folder| index::workspace_of(folder, lookup)) else { return false };
     let mut paths = users.iter().map(|user| user.deployment.root().path()).chain([file]);
     has_known_clusters(top, lookup) && !paths.any(|path| may_be_applied_by_hand(&path, top, lookup))
+}
+
+/// Not even a generator that cannot be worked out is meant to deploy documentation. But the examples of a chart or an
+/// operator are a part of the product, so the workspace has to be one that deploys things.
+fn is_documentation(file: FileId, users: &[User], graph: &Graph, lookup: &Lookup<'_>) -> bool {
+    let is_shown = |root: Root| is_for_readers(root.folder(), lookup);
+    let is_in_earnest = |deployment: &&Deployment| {
+        deployment.parent().is_some() && !matches!(deployment.root(), Root::Chart(_)) && !is_shown(deployment.root())
+    };
+    file.parent().is_some_and(|folder| is_for_readers(folder, lookup))
+        && users.iter().all(|user| is_shown(user.deployment.root()))
+        && (graph.cluster_roots.iter().any(|root| !is_shown(*root))
+            || graph.deployments.iter().filter(is_in_earnest).nth(MIN_DECLARATIONS - 1).is_some())
 }
 
 fn may_be_applied_by_hand(path: &Path, top: FileId, lookup: &Lookup<'_>) -> bool {

@@ -31,7 +31,7 @@ pub(super) const RULE: Rule = Rule {
     checks: &[],
 };
 
-/// So many names that are not set have one cause: a source of variables that is lacking, or a text that is not for Flux.
+/// So many names that are not set have one cause: a source of variables is lacking, or a text is not for Flux.
 const MIN_NAMES_OF_ONE_CAUSE: usize = 4;
 
 /// For one deployment. The first place of each mistake has the warning, and the others get hints.
