@@ -26,7 +26,8 @@ const MIN_DECLARATIONS: usize = 5;
 /// A line with one of these applies or builds the paths in it.
 const COMMANDS: [&str; 5] = ["kubectl ", "kustomize ", "oc ", "flux ", "argocd "];
 
-/// Whether a workspace has real clusters that reach most of its declarations, and no generator that may deploy any folder.
+/// Whether a workspace has real clusters that reach most of its declarations, and no generator that may deploy
+/// any folder.
 pub fn has_known_clusters(workspace: FileId, lookup: &Lookup<'_>) -> bool {
     *lookup.get(&HasKnownClusters(workspace))
 }

@@ -131,7 +131,8 @@ impl Query for IsRetired {
     }
 }
 
-/// Those of the [users](users_of) of a file that have a say in it. A retired one has none in a file that is still in use.
+/// Those of the [users](users_of) of a file that have a say in it. A retired one has none in a file that is still
+/// in use.
 pub fn current_users_of(file: FileId, lookup: &Lookup<'_>) -> Vec<User> {
     let users = users_of(file, lookup);
     let has_one_root = users.iter().all(|user| user.deployment.root() == users[0].deployment.root());
