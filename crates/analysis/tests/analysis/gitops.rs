@@ -530,6 +530,16 @@ fn what_no_cluster_deploys_is_judged_more_mildly() {
 }
 
 #[test]
+fn a_cluster_that_is_only_an_example_says_nothing_of_the_other_files() {
+    let found = findings(&[
+        ("config/samples/a.yaml", WRONG),
+        ("examples/flux/root.yaml", &flux("root", "./examples/fleet", "")),
+        ("examples/fleet/shop.yaml", &flux("shop", "./examples/fleet", "")),
+    ]);
+    assert_eq!(found, ["error type-mismatch"]);
+}
+
+#[test]
 fn what_a_command_applies_is_in_use() {
     let with = |command: &str| {
         findings(&[

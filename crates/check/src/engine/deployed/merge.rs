@@ -18,7 +18,6 @@ use yamlens_workspace::FileId;
 
 use super::Deployed;
 use crate::Trait;
-use crate::rules::object::invalid_value;
 use crate::rules::reference::unresolved_reference;
 use crate::rules::scalar::{ambiguous_number, type_mismatch};
 
@@ -193,10 +192,6 @@ fn still_holds(
             let is_replaced = is_applied && !deployed.is_cut_short;
             if is_replaced && finding.severity() == Severity::Error {
                 finding.add_caveat(Caveat::ReplacedInEveryOverlay);
-                // A word that its field refuses, such as `shop-STAGE`, is there for the overlays to fill in.
-                if invalid_value::RULE.reported(finding) {
-                    finding.harm = Severity::Hint;
-                }
             }
             // A base often has a stand-in that no cluster would take, and only its type is meant to be right.
             !(is_replaced && Trait::NeedsWholeObject.holds_for(finding))
