@@ -1,50 +1,7 @@
 //! What working GitOps repositories have in them, each beside the mistake that it looks like.
 
 use crate::common::{Fixture, check};
-
-/// The severity and rule of each finding in the first file.
-fn findings(files: &[(&str, &str)]) -> Vec<String> {
-    let fixture: String = files.iter().map(|(path, text)| format!("--- {path}\n{text}\n")).collect();
-    let found = Fixture::new(&fixture).findings(0);
-    found.iter().map(|finding| format!("{} {}", finding.severity().name(), finding.rule)).collect()
-}
-
-const NONE: [&str; 0] = [];
-
-fn flux(name: &str, path: &str, rest: &str) -> String {
-    format!(
-        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}}}\nspec:\n  \
-         interval: 1h\n  prune: true\n  sourceRef: {{kind: GitRepository, name: fleet}}\n  path: {path}\n{rest}"
-    )
-}
-
-/// The findings of a file beside a cluster that deploys the folder `deployed`.
-fn beside_cluster(file: (&str, &str), deployed: &str) -> Vec<String> {
-    let (root, shop) = (flux("root", "./fleet", ""), flux("shop", deployed, ""));
-    let other = format!("{deployed}/other.yaml");
-    let namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}";
-    findings(&[file, ("cluster/root.yaml", &root), ("fleet/shop.yaml", &shop), (&other, namespace)])
-}
-
-const WRONG: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: till}\ndata: {port: 80}";
-
-#[test]
-fn a_folder_is_an_archive_if_its_name_and_the_clusters_agree() {
-    for path in ["apps/archive/till/a.yaml", "apps-disabled/a.yaml", "apps/Old/a.yaml"] {
-        assert_eq!(beside_cluster((path, WRONG), "apps/shop"), ["hint type-mismatch"], "{path}");
-        assert_eq!(findings(&[(path, WRONG)]), ["error type-mismatch"], "{path}");
-    }
-    assert_eq!(beside_cluster(("apps/archive/a.yaml", WRONG), "apps/archive"), ["error type-mismatch"]);
-    assert_eq!(beside_cluster(("apps/golden/a.yaml", WRONG), "apps/shop"), ["warning type-mismatch"]);
-    assert_eq!(findings(&[(".archive/a.yaml", WRONG)]), ["hint type-mismatch"]);
-}
-
-#[test]
-fn an_empty_kustomization_matters_only_if_it_may_be_built() {
-    let empty = ("apps/till/kustomization.yaml", "kind: Kustomization\nresources:\n# - till.yaml");
-    assert_eq!(beside_cluster(empty, "apps/shop"), ["hint build-failure"]);
-    assert_eq!(findings(&[empty]), ["error build-failure"]);
-}
+use crate::gitops_fixtures::{NONE, beside_cluster, findings, flux, severities};
 
 #[test]
 fn a_task_elsewhere_may_write_a_missing_file() {
@@ -151,25 +108,6 @@ fn a_part_of_a_text_that_a_chart_leaves_empty_waits_for_a_value() {
 }
 
 #[test]
-fn a_definition_that_is_no_longer_deployed_judges_nothing() {
-    let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
-                      metadata: {name: tills.shop.example}\nspec:\n  group: shop.example\n  scope: Namespaced\n  \
-                      names: {kind: Till, plural: tills}\n  versions:\n    - name: v1\n      served: true\n      \
-                      storage: true\n      schema:\n        openAPIV3Schema:\n          type: object\n          \
-                      properties: {spec: {type: object, properties: {float: {type: integer}}}}";
-    let listing = |entry: &str| {
-        findings(&[
-            ("apps/till.yaml", "apiVersion: shop.example/v1\nkind: Till\nmetadata: {name: a}\nspec: {drawers: 2}"),
-            ("apps/kustomization.yaml", &format!("resources:\n- till.yaml\n{entry}")),
-            ("operator/kustomization.yaml", "resources: [definition.yaml]"),
-            ("operator/definition.yaml", definition),
-        ])
-    };
-    assert_eq!(listing("- ../operator"), ["warning unknown-field"]);
-    assert_eq!(listing("# - ../operator"), NONE);
-}
-
-#[test]
 fn some_charts_are_known_to_quote_their_annotations() {
     let release = |chart: &str, holder: &str| {
         let application = format!(
@@ -255,22 +193,6 @@ fn a_layer_of_values_that_is_not_known_may_fill_a_blank() {
 }
 
 #[test]
-fn an_operator_that_is_commented_out_syncs_nothing() {
-    let instance = "instance:\n  sync: {url: 'https://git.example/a', path: flux/next}";
-    let label = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {open: true}";
-    let listing = |entry: &str| {
-        findings(&[
-            ("flux/next/shop.yaml", label),
-            ("system/kustomization.yaml", &format!("resources:\n- other.yaml\n{entry}")),
-            ("system/instance/app/values.yaml", instance),
-        ])
-    };
-    // Flux drops such labels, where kubectl is refused.
-    assert_eq!(listing("- instance/ks.yaml"), ["warning type-mismatch"]);
-    assert_eq!(listing("# - instance/ks.yaml"), ["error type-mismatch"]);
-}
-
-#[test]
 fn a_line_that_has_slipped_out_of_a_block_is_one_mistake() {
     let steps: String =
         (0..5).map(|step| format!("\n    def step{step}():\n        return a: b\n\n    run()")).collect();
@@ -310,36 +232,6 @@ fn another_repository_is_told_from_the_one_that_the_operator_syncs() {
     };
     assert_eq!(with("ssh://git@mirror.example/team/home.git"), ["error build-failure"]);
     assert_eq!(with("https://git.example/team/private"), NONE);
-}
-
-#[test]
-fn a_retired_deployment_has_no_say_in_a_file_that_is_still_in_use() {
-    let with = |folder: &str| {
-        let settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\ndata:\n  host: web.${DOMAIN}";
-        let current = flux("web", "./apps/web", "  postBuild: {substitute: {DOMAIN: example}}");
-        let earlier = flux("web", "./apps/web", "  postBuild: {substitute: {ZONE: north}}");
-        let path = format!("{folder}/web.yaml");
-        findings(&[("apps/web/a.yaml", settings), ("north/web.yaml", &current), (&path, &earlier)])
-    };
-    assert_eq!(with("south"), ["warning changed-by-flux"]);
-    assert_eq!(with(".archive"), NONE);
-}
-
-#[test]
-fn a_cluster_that_another_has_commented_out_is_retired() {
-    let with = |entry: &str| {
-        findings(&[
-            ("private/till/a.yaml", WRONG),
-            ("private/apps/till.yaml", &flux("till", "./private/till", "")),
-            ("fleet/private.yaml", &flux("private", "./private/apps", "")),
-            ("fleet/shop.yaml", &flux("shop", "./shop", "")),
-            ("fleet/kustomization.yaml", &format!("resources:\n- shop.yaml\n{entry}")),
-            ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
-            ("cluster/root.yaml", &flux("root", "./fleet", "")),
-        ])
-    };
-    assert_eq!(with("- private.yaml"), ["error type-mismatch"]);
-    assert_eq!(with("# - private.yaml"), ["hint type-mismatch"]);
 }
 
 #[test]
@@ -411,11 +303,6 @@ fn a_feature_of_a_node_may_be_matched_by_its_name_alone() {
     let rule = "apiVersion: nfd.k8s-sigs.io/v1alpha1\nkind: NodeFeatureRule\nmetadata: {name: a}\nspec:\n  rules:\n    \
         - {name: a, matchFeatures: [{feature: kernel.loadedmodule, matchName: {op: Exists}}]}";
     assert_eq!(findings(&[("a.yaml", rule)]), NONE);
-}
-
-/// The severities of one rule's findings in the first file.
-fn severities(rule: &str, files: &[(&str, &str)]) -> Vec<String> {
-    findings(files).iter().filter_map(|finding| Some(finding.strip_suffix(rule)?.trim().to_owned())).collect()
 }
 
 fn pod(name: &str, container: &str) -> String {
@@ -519,55 +406,6 @@ fn a_name_that_a_library_chart_prints_is_marked_at_its_caller() {
 }
 
 #[test]
-fn what_no_cluster_deploys_is_judged_more_mildly() {
-    let broken = "resources: [gone.yaml]";
-    assert_eq!(beside_cluster(("apps/till/kustomization.yaml", broken), "apps/shop"), ["hint missing-file"]);
-    assert_eq!(beside_cluster(("apps/till/kustomization.yaml", broken), "apps/till"), ["warning missing-file"]);
-    assert_eq!(beside_cluster(("bootstrap/kustomization.yaml", broken), "apps/shop"), ["warning missing-file"]);
-    assert_eq!(beside_cluster(("apps/till/a.yaml", WRONG), "apps/shop"), ["warning type-mismatch"]);
-    assert_eq!(beside_cluster(("docs/till/a.yaml", WRONG), "apps/shop"), ["hint type-mismatch"]);
-    assert_eq!(findings(&[("docs/till/a.yaml", WRONG)]), ["error type-mismatch"]);
-}
-
-#[test]
-fn a_cluster_that_is_only_an_example_says_nothing_of_the_other_files() {
-    let found = findings(&[
-        ("config/samples/a.yaml", WRONG),
-        ("examples/flux/root.yaml", &flux("root", "./examples/fleet", "")),
-        ("examples/fleet/shop.yaml", &flux("shop", "./examples/fleet", "")),
-    ]);
-    assert_eq!(found, ["error type-mismatch"]);
-}
-
-#[test]
-fn what_a_command_applies_is_in_use() {
-    let with = |command: &str| {
-        findings(&[
-            ("tools/till/a.yaml", WRONG),
-            ("cluster/root.yaml", &flux("root", "./fleet", "")),
-            ("fleet/shop.yaml", &flux("shop", "./fleet", "")),
-            ("deploy.sh", command),
-        ])
-    };
-    assert_eq!(with("kubectl apply -f ./tools/till/"), ["error type-mismatch"]);
-    assert_eq!(with("kubectl apply -f \"${TOOLS}/till/a.yaml\""), ["error type-mismatch"]);
-    assert_eq!(with("kubectl apply -f tools/bank"), ["warning type-mismatch"]);
-}
-
-#[test]
-fn a_cluster_that_reaches_few_declarations_says_nothing_of_the_others() {
-    let others = ["a", "b", "c"].map(|name| flux(name, "./shop", "")).join("\n---\n");
-    let found = findings(&[
-        ("tools/a.yaml", WRONG),
-        ("cluster/root.yaml", &flux("root", "./fleet", "")),
-        ("fleet/shop.yaml", &flux("shop", "./shop", "")),
-        ("others/all.yaml", &others),
-        ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
-    ]);
-    assert_eq!(found, ["error type-mismatch"]);
-}
-
-#[test]
 fn an_image_may_have_its_digest_for_a_tag() {
     let with = |name: &str| {
         let entry = format!("images:\n  - {{name: till, newName: {name}, newTag: {}}}", "ab".repeat(32));
@@ -614,21 +452,6 @@ fn a_plugin_may_fill_in_a_reference_between_marks() {
 }
 
 #[test]
-fn what_only_a_retired_deployment_reads_is_a_leftover() {
-    let with = |folder: &str| {
-        findings(&[
-            ("apps/till/kustomization.yaml", "resources: [../till]"),
-            (&format!("{folder}/till.yaml"), &flux("till", "./apps/till", "")),
-            ("cluster/root.yaml", &flux("root", "./fleet", "")),
-            ("fleet/shop.yaml", &flux("shop", "./shop", "")),
-            ("shop/a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}"),
-        ])
-    };
-    assert_eq!(with("fleet"), ["error build-failure"]);
-    assert_eq!(with("disabled"), ["hint build-failure"]);
-}
-
-#[test]
 fn a_key_that_nothing_uses_shows_which_secret_was_meant() {
     let with = |key: &str| {
         let entry = |secret: &str, key: &str| {
@@ -649,31 +472,4 @@ fn a_patch_that_nothing_lists_is_no_whole_object() {
     let all = format!("{user}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: till}}\ndata: {{mode: a}}");
     assert_eq!(severities("missing-key-or-port", &[("till/objects/all.yaml", &all)]), ["warning"]);
     assert_eq!(severities("missing-key-or-port", &[("till/patches/all.yaml", &all)]), NONE);
-}
-
-#[test]
-fn a_removed_version_is_a_sign_of_disuse_in_a_leftover() {
-    let old = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata: {name: till}\nrules: []";
-    assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/till"), ["warning unknown-kind"]);
-    assert_eq!(beside_cluster(("apps/till/a.yaml", old), "apps/shop"), ["hint unknown-kind"]);
-}
-
-#[test]
-fn documentation_is_only_shown_where_much_else_is_deployed() {
-    let with = |count: usize| {
-        let declared: Vec<String> = (0..count).map(|number| flux(&format!("shop-{number}"), "./shop", "")).collect();
-        findings(&[("docs/a.yaml", WRONG), ("fleet/all.yaml", &declared.join("\n---\n"))])
-    };
-    assert_eq!(with(1), ["error type-mismatch"]);
-    assert_eq!(with(5), ["hint type-mismatch"]);
-}
-
-#[test]
-fn a_retired_cluster_alone_makes_no_leftovers() {
-    let found = findings(&[
-        ("shop/a.yaml", WRONG),
-        (".archive/root.yaml", &flux("root", "./fleet", "")),
-        ("fleet/shop.yaml", &flux("shop", "./shop", "")),
-    ]);
-    assert_eq!(found, ["error type-mismatch"]);
 }

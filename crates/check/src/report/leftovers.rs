@@ -9,20 +9,24 @@ use crate::rules::build::{build_failure, unmatched_patch};
 use crate::rules::object::unknown_kind;
 use crate::rules::reference::unresolved_reference;
 
-/// A mistake in such a file is still one, but nothing rejects it today. That it no longer fits the files around it, or
-/// the versions of today, is only the sign of its disuse.
+/// A mistake in such a file is still one, and somebody may apply the file by hand, so an error is a warning. A warning
+/// that it no longer fits the files around it, or the versions of today, is only the sign of its disuse.
 pub(crate) fn lower(findings: &mut [Finding], file: File<'_>) {
     if !file.usage().is_leftover || findings.iter().all(|finding| finding.severity() == Severity::Hint) {
         return;
     }
     let is_for_readers = file.folder().is_some_and(|folder| is_for_readers(folder, file.lookup));
     for finding in findings {
-        let is_outdated = unknown_kind::RULE.reported(finding) && finding.severity() == Severity::Warning;
+        let is_harmless = match finding.severity() {
+            // Documentation shows only what it is about.
+            Severity::Error => is_for_readers && (Trait::Absence.holds_for(finding) || is_about_build(finding)),
+            _ => is_for_readers || unknown_kind::RULE.reported(finding) || is_about_build(finding),
+        };
         // A file that has been forgotten gets a finding which says so.
         if !unresolved_reference::RULE.reported(finding) {
             finding.add_caveat(Caveat::Leftover);
         }
-        if is_for_readers || is_outdated || is_about_build(finding) {
+        if is_harmless {
             finding.harm = Severity::Hint;
         }
     }
