@@ -170,3 +170,18 @@ fn a_web_page_is_one_error() {
         "#,
     );
 }
+
+#[test]
+fn many_errors_in_one_document_are_told_as_one() {
+    let broken =
+        |count: usize| (0..count).map(|number| format!("job{number}:\n  when: a\n  list\n")).collect::<String>();
+    let messages = |text: &str| -> Vec<String> {
+        Fixture::of_file("a.yaml", text).findings(0).iter().map(|finding| finding.message()).collect()
+    };
+    let lone = "steps:\n  name: a\n  list\n  more: b\n";
+    assert_eq!(messages(&[lone; 5].join("---\n")).len(), 5);
+    let many = messages(&format!("{}---\n{lone}", broken(6)));
+    assert_eq!(many.len(), 2);
+    assert!(many[0].ends_with("5 further syntax errors below may follow from this one"), "{many:?}");
+    assert_eq!(messages(&broken(3)).len(), 3);
+}

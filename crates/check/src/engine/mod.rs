@@ -19,7 +19,9 @@ use yamlens_consumers::directive::Directive;
 use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
-use crate::report::{broken_blocks, build_marks, conflicts, excuses, ignores, leftovers, markup, protection, rivals};
+use crate::report::{
+    broken_blocks, build_marks, cascades, conflicts, excuses, ignores, leftovers, markup, protection, rivals,
+};
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
 pub use segments::{CheckedSegments, inherit_results, with_checked_segments};
@@ -67,6 +69,7 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     let directives = ignores::all_directives(file, &context);
     findings.extend(check_setup(file, segments, &directives));
     ignores::drop_ignored(&mut findings, &directives, file.source);
+    cascades::report_once(&mut findings, file.source);
     apply_levels(&mut findings, &file.settings.levels);
 
     if file.nesting == 0 {

@@ -2,6 +2,7 @@
 
 pub(crate) mod broken_blocks;
 pub(crate) mod build_marks;
+pub(crate) mod cascades;
 pub(crate) mod conflicts;
 pub(crate) mod excuses;
 pub mod ignores;

@@ -50,7 +50,10 @@ pub fn findings(rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_
     } else {
         for failure in rendered.failures.iter().filter(|failure| !is_said(failure)) {
             let Some(mut finding) = failure_finding(failure, deployment, lookup) else { continue };
-            if Trait::MissingInput.holds_for(&finding) && is_out_of_use(deployment, lookup) {
+            // Its entries have been commented out, along with whatever listed it.
+            let is_emptied_leftover = matches!(failure.cause, Cause::Kustomize(KustomizeFailure::EmptyKustomization))
+                && graph::usage(failure.at.file, lookup).is_leftover;
+            if is_emptied_leftover || (Trait::MissingInput.holds_for(&finding) && is_out_of_use(deployment, lookup)) {
                 finding.harm = Severity::Hint;
             }
             let depends_on_values = matches!(&failure.cause, Cause::Helm(cause) if cause.depends_on_values());

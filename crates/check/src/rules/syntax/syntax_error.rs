@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
     summary: "The text is not YAML, or not YAML that its consumer's parser takes.",
     why: "The broken line is reported once and the rest of the file is still checked. What breaks the specification but not\n\
           real parsers, such as `[cat, -]`, is only a hint. What the specification allows is an error where the consumer's\n\
-          parser is known to reject it: kubectl takes no tab on an empty line, no `[http://host?query]` and no `%YAML`.",
+          parser is known to reject it: kubectl takes no tab on an empty line, no `[http://host?query]` and no `%YAML`.\n\
+          Of more than three broken lines without a fix in one document, only the first is shown, with the number of the others.",
     example: ["app.yaml", "name: shop\nreplicas\n", "name: shop\nreplicas: 2\n"],
     traits: &[Trait::Parsing, Trait::Layout, Trait::NeedsWholeText],
     checks: &[
