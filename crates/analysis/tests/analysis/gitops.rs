@@ -340,19 +340,18 @@ fn the_service_of_a_stateful_set_selects_its_pods() {
 }
 
 #[test]
-fn a_declared_port_shows_little_without_a_probe_or_a_setting() {
-    let with = |port: u16, probe: &str| {
+fn a_target_port_that_nothing_in_the_pod_has_is_a_warning() {
+    let with = |port: u16, rest: &str| {
         let all = format!(
             "{}\n---\napiVersion: v1\nkind: Service\nmetadata: {{name: till}}\n\
              spec: {{selector: {{app: till}}, ports: [{{port: 80, targetPort: 4321}}]}}",
-            pod("till", &format!("ports: [{{name: web, containerPort: {port}}}]{probe}"))
+            pod("till", &format!("ports: [{{name: web, containerPort: {port}}}]{rest}"))
         );
         severities("missing-key-or-port", &[("all.yaml", &all)])
     };
-    assert_eq!(with(80, ""), ["hint"]);
-    assert_eq!(with(80, ", readinessProbe: {tcpSocket: {port: web}}"), ["warning"]);
-    assert_eq!(with(9000, ", args: [--port=9000]"), ["warning"]);
-    assert_eq!(with(4322, ""), ["warning"]);
+    assert_eq!(with(80, ""), ["warning"]);
+    assert_eq!(with(9000, ""), ["warning"]);
+    assert_eq!(with(9000, ", args: [--port=4321]"), NONE);
 }
 
 #[test]

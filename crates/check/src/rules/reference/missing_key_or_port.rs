@@ -3,7 +3,6 @@ use std::sync::Arc;
 use yamlens_deploy::references::kinds::{CONTAINER, POD, SERVICE};
 use yamlens_deploy::references::{Form, Member, MemberKind, MemberUse, Name, Reference, Source, Target, Wanted};
 use yamlens_deploy::rendered::Object;
-use yamlens_model::Severity;
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::scripts::has_name;
 use yamlens_model::value::Value;
@@ -44,7 +43,7 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
             && targets.iter().all(|target| target.members.is_complete)
             && !is_excused(judge, case, used, targets)
         {
-            report(judge, reference, used, targets, shares);
+            report(judge, reference, used, first, shares);
         }
     }
 }
@@ -104,48 +103,27 @@ fn is_for_nginx(object: &Object) -> bool {
 /// A container need not declare its ports. It is unlikely to have left one out if it declares another that no Service
 /// uses, and the number stands nowhere in its settings.
 fn may_listen_on(number: &str, reference: &Reference, pods: &[Arc<Target>], judge: &Judge<'_>) -> bool {
+    let has_number = |value: &Arc<Value>| {
+        value.text().is_some_and(|text| text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits == number))
+    };
+    let is_served = |port: &Value| {
+        let is_used = |key: &str| reference.members.iter().any(|used| used.name.name.known() == port.text_at(key));
+        is_used("name") || is_used("containerPort")
+    };
+    let has_idle_port = |pod: &Arc<Target>| {
+        pod.object.value.descendants().any(|port| port.get("containerPort").is_some() && !is_served(port))
+    };
     // A Service that is there for its name alone has a port only because it must.
     let is_headless = reference.object().is_some_and(|it| it.value.text_at("spec/clusterIP") == Some("None"));
     let is_only_port = reference.members.len() == 1;
     let is_only_service = || pods.iter().all(|pod| judge.uses().services_of(pod) == 1);
     is_headless
         || is_passed_through(number, reference, pods)
-        || pods.iter().all(|pod| idle_ports(pod, reference).next().is_none())
-        || pods.iter().any(|pod| pod.object.value.descendants().any(|value| has_number(value, number)))
+        || !pods.iter().any(has_idle_port)
+        || pods.iter().any(|pod| pod.object.value.descendants().any(has_number))
         || judge.unseen().mentions(number, &reference.namespace)
         || !(is_only_service()
             || (is_only_port && reference.object().and_then(|it| it.name()) == pods[0].object.name()))
-}
-
-/// A `containerPort` is only a note, and is wrong more often than a `targetPort`. It takes a probe or a setting with
-/// that port to show that the program listens there, or a number that is nearly the same. That is not needed
-/// where the `targetPort` is left out.
-fn has_rival_port(number: &str, reference: &Reference, pods: &[Arc<Target>]) -> bool {
-    let is_confirmed = |port: &Value, pod: &Target| {
-        let own = port.text_at("containerPort").unwrap_or_default();
-        let is_probe = |holder: &Arc<Value>| {
-            let probed = holder.text_at("httpGet/port").or(holder.text_at("tcpSocket/port"));
-            probed.is_some() && probed == port.text_at("name")
-        };
-        let values = || pod.object.value.descendants();
-        strsim::osa_distance(number, own) == 1
-            || values().any(is_probe)
-            || values().filter(|value| has_number(value, own)).count() > 1
-    };
-    let ports = reference.object().map_or(&[][..], |service| service.value.items_at("spec/ports"));
-    let is_forgotten = ports.iter().all(|port| port.text_at("targetPort") != Some(number));
-    is_forgotten || pods.iter().any(|pod| idle_ports(pod, reference).any(|port| is_confirmed(port, pod)))
-}
-
-/// Those that a pod declares, and a Service does not use.
-fn idle_ports<'a>(pod: &'a Target, service: &'a Reference) -> impl Iterator<Item = &'a Arc<Value>> {
-    let is_used = |text: Option<&str>| service.members.iter().any(|used| used.name.name.known() == text);
-    let declared = pod.object.value.descendants().filter(|port| port.get("containerPort").is_some());
-    declared.filter(move |port| !is_used(port.text_at("name")) && !is_used(port.text_at("containerPort")))
-}
-
-fn has_number(value: &Value, number: &str) -> bool {
-    value.text().is_some_and(|text| text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits == number))
 }
 
 /// Whether a Service has an unusual number as both its `port` and its `targetPort`. Its author then knows the program's
@@ -159,8 +137,7 @@ fn is_passed_through(number: &str, reference: &Reference, pods: &[Arc<Target>]) 
         && !declared.any(|other| strsim::osa_distance(number, other) == 1)
 }
 
-fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, targets: &[Arc<Target>], shares: &mut Shares) {
-    let target = &targets[0];
+fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, target: &Target, shares: &mut Shares) {
     let (noun, name, file) = (used.kind.noun(), used.name.name.known().unwrap_or_default(), used.name.at().file);
     let subject = match (target.kind, target.is_made()) {
         (kind, _) if kind == POD => format!("the {} {}", target.object.kind(), quoted(&target.name.name)),
@@ -175,9 +152,6 @@ fn report(judge: &Judge<'_>, reference: &Reference, used: &MemberUse, targets: &
 
     // A number is put for a number, and a name for a name.
     let is_number = |text: &str| text.parse::<u16>().is_ok();
-    if reference.kind == POD && is_number(name) && !has_rival_port(name, reference, targets) {
-        finding.harm = Severity::Hint;
-    }
     let is_port = matches!(used.kind, MemberKind::Port | MemberKind::PortName);
     let known = target.members.of_kind(used.kind).filter_map(|member| Some((member.name.name.known()?, member)));
     let mut others: Vec<(&str, &Member)> =
