@@ -42,7 +42,7 @@ const WORDS_FOR_DATA: &str = "bad broken compare corrupt duplicate duplicated er
                               fixture fixtures golden illegal incorrect invalid malformed negative snapshots wrong";
 
 /// Folders with these names keep what is no longer used.
-const RECORD_FOLDERS: [&str; 3] = ["archive", "legacy", "v1beta1"];
+const RECORD_FOLDERS: [&str; 2] = ["archive", "legacy"];
 
 /// These words in a folder's name may say that its files are out of use.
 const WORDS_FOR_DISUSE: &str = "archive archived archives attic decommissioned deprecated disabled graveyard inactive \
@@ -85,12 +85,17 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
             purpose = Purpose::Test;
         } else if is_archive(name) || (parent == top && is_collection_of_archives(name, top, lookup)) {
             purpose = purpose.max(Purpose::Archived);
-        } else if RECORD_FOLDERS.contains(&name) || Release::named(name).is_some() {
+        } else if RECORD_FOLDERS.contains(&name) || is_unstable_api_version(name) || Release::named(name).is_some() {
             purpose = purpose.max(Purpose::Record);
         }
         parent.push(name);
     }
     purpose
+}
+
+/// `v1beta1`, `v2alpha1`.
+fn is_unstable_api_version(name: &str) -> bool {
+    ["alpha", "beta"].into_iter().any(|stage| name.split(|c: char| c.is_ascii_digit()).eq(["v", stage, ""]))
 }
 
 /// A plain `archive` may also be the name of an application.

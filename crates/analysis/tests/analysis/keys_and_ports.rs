@@ -1,7 +1,7 @@
 //! References to a key or a port of another object.
 
 use crate::cluster_fixtures::{SERVICE, SETTINGS, overlay, pod};
-use crate::common::{Fixture, SAFE, check};
+use crate::common::{Fixture, SAFE, check, failures};
 
 #[test]
 fn keys_are_checked_in_env_in_items_and_in_sub_paths() {
@@ -180,4 +180,17 @@ fn the_objects_of_operators_have_references_too() {
           extAuth: {http: {backendRefs: [{name: till, port: 9090}]}}
                                                             ^^^^ warning missing-key-or-port";
     check(&overlay("", &format!("{SERVICE}{others}")));
+}
+
+#[test]
+fn a_service_without_ports_is_one_mistake() {
+    let with = |spec: &str| {
+        failures(&format!(
+            "apiVersion: v1\nkind: Service\nmetadata: {{name: till}}\nspec: {{{spec}}}\n---\n\
+             apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {{name: till}}\n\
+             spec: {{defaultBackend: {{service: {{name: till, port: {{number: 80}}}}}}}}"
+        ))
+    };
+    assert_eq!(with("type: ClusterIP"), ["error missing-field"]);
+    assert_eq!(with("clusterIP: None"), ["warning missing-key-or-port"]);
 }

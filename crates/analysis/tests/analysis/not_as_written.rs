@@ -146,3 +146,14 @@ fn a_template_may_have_delimiters_of_its_own() {
     assert_eq!(with("  <- end >\n"), NONE);
     assert_eq!(with(""), ["error syntax-error"]);
 }
+
+#[test]
+fn a_unit_test_of_values_is_no_values_file() {
+    let with = |name: &str| {
+        failures(&format!(
+            "--- Chart.yaml\napiVersion: v2\nname: till\nversion: 1.0.0\n--- tests/{name}\nsuite: a\n---\nsuite: b"
+        ))
+    };
+    assert_eq!(with("own_values_test.yaml"), NONE);
+    assert_eq!(with("own_values.yaml"), ["warning helm-versions"]);
+}

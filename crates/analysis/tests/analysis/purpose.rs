@@ -51,11 +51,12 @@ fn only_names_within_the_workspace_count() {
 
 #[test]
 fn a_record_of_an_earlier_release_may_have_a_removed_version() {
-    for path in ["bundle/1.5.0/a.yaml", "install_v2_0_1.yaml", "crd/v1beta1/a.yaml", "legacy/a.yaml"] {
+    for path in ["bundle/1.5.0/a.yaml", "install_v2_0_1.yaml", "crd/v1beta1/a.yaml", "v2alpha3/a.yaml", "legacy/a.yaml"]
+    {
         assert_eq!(findings(path, REMOVED, &[]), ["hint unknown-kind"], "{path}");
         assert_eq!(findings(path, NO_IMAGE, &[]), ["error missing-field"], "{path}");
     }
-    for path in ["deploy/a.yaml", "01-02-cron.yaml", "2024-01-05/a.yaml"] {
+    for path in ["deploy/a.yaml", "v1/a.yaml", "01-02-cron.yaml", "2024-01-05/a.yaml"] {
         assert_eq!(findings(path, REMOVED, &[]), ["warning unknown-kind"], "{path}");
     }
 }

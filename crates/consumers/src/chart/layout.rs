@@ -41,7 +41,8 @@ pub fn chart_of_values<'a>(file: File<'a>) -> Option<&'a Path> {
 
 fn chart_of_values_named<'a>(name: &str, folder: &'a Path, lookup: &Lookup<'_>) -> Option<&'a Path> {
     let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
-    let is_named = has_word_values(stem) && !stem.contains("schema");
+    let is_unit_test = folder.ends_with("tests") && stem.ends_with("_test");
+    let is_named = has_word_values(stem) && !stem.contains("schema") && !is_unit_test;
     if is_named && is_chart(folder, lookup) {
         return Some(folder);
     }

@@ -132,6 +132,8 @@ impl Target {
             members.add_values(MemberKind::PortName, value, "spec/ports[]/name");
             members.add_values(MemberKind::Port, value, "spec/ports[]/port");
             members.is_complete &= value.text_at("spec/type") != Some("ExternalName");
+            // Only a headless one may have no port. Any other has a finding of its own for that.
+            members.is_complete &= !members.all.is_empty() || value.text_at("spec/clusterIP") == Some("None");
         } else if kind == GATEWAY {
             members.add_values(MemberKind::Listener, value, "spec/listeners[]/name");
             members.add_values(MemberKind::Port, value, "spec/listeners[]/port");
