@@ -87,7 +87,7 @@ step(":YamlensFixWorkspace mends the rest", function()
   press(":YamlensFixWorkspace<CR>")
   await_problems({})
   eventually("use Undo", "return (vim.g.shown or ''):match('(use Undo) in .*gateway.yaml') or vim.g.shown")
-  press(":wall<CR>")
+  remote.save_all()
   eventually('  port: "8080"', "return vim.fn.readfile('platform/gateway.yaml')[6]")
 end)
 

@@ -34,6 +34,11 @@ local function open(name)
   eventually(1, "return #vim.lsp.get_clients({ name = 'yamlens', bufnr = 0 })")
 end
 
+---Returns once all are saved. Each save waits for the server, and a call from here would be let in meanwhile.
+local function save_all()
+  lua("vim.cmd.wall()")
+end
+
 ---@param expected string[] The file and rule of each of yamlens's errors and warnings, in order.
 local function await_problems(expected)
   local problems = [[
@@ -96,6 +101,7 @@ return {
   press = press,
   eventually = eventually,
   open = open,
+  save_all = save_all,
   await_problems = await_problems,
   await_place = await_place,
   choose = choose,

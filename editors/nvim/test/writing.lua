@@ -121,7 +121,7 @@ step("a marked value has quick fixes, and the first mends its template", functio
   press("$")
   take_fix(1, { "Add `| quote` in `plan.yaml`", "Ignore on this line" })
   remote.await_problems({})
-  press(":wall<CR>")
+  remote.save_all()
   eventually("  weeks: {{ .Values.weeks | quote }}", "return vim.fn.readfile('chart/templates/plan.yaml')[6]")
 end)
 
