@@ -66,6 +66,19 @@ pub fn cluster(id: ClusterId, lookup: &Lookup<'_>) -> Arc<Cluster> {
     lookup.get(&id)
 }
 
+/// Takes something small from a cluster. One new pod has every folder of loose manifests judged again, so background
+/// work frees the objects of such a folder at once, unless somebody is editing in it.
+pub fn extract_from_cluster<T>(id: ClusterId, lookup: &Lookup<'_>, take: impl FnOnce(&Cluster) -> T) -> T {
+    if !matches!(id, ClusterId::Folder(folder) if !lookup.has_open_file(&folder)) {
+        return take(&cluster(id, lookup));
+    }
+    let taken = lookup.extract(&id, take);
+    for source in lookup.get(&SourcesOf(id)).iter().filter(|source| matches!(source, Source::Loose(_))) {
+        lookup.free(source);
+    }
+    taken
+}
+
 impl Query for ClusterId {
     type Value = Cluster;
 

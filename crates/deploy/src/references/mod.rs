@@ -28,7 +28,7 @@ pub use crate::naming::name::{Form, Name, Written};
 pub use crate::naming::reference::{Holder, MemberUse, Need, Reference, Wanted};
 pub use crate::naming::table::is_understood;
 pub use crate::naming::target::{Member, MemberKind, Members, Target};
-pub use cluster::{Cluster, Resolution, cluster};
+pub use cluster::{Cluster, Resolution, cluster, extract_from_cluster};
 pub use contents::{Contents, Source, contents};
 pub use foreign::{Foreign, ForeignTarget, targets_in_workspace};
 pub use layout::{ClusterId, clusters_of, clusters_that_may_refer_to};

@@ -130,6 +130,11 @@ impl<'a> Lookup<'a> {
         self.get(&WorkspaceFiles(FileId::new(top))).to_vec()
     }
 
+    /// Whether a file in a folder is open. It is not noted, so it may decide what is kept in memory, but no result.
+    pub fn has_open_file(&self, folder: &Path) -> bool {
+        self.snapshot.buffers.keys().any(|file| file.parent() == Some(folder))
+    }
+
     fn with_buffers(&self, mut files: Vec<PathBuf>, folder: &Path, deep: bool) -> Vec<PathBuf> {
         self.note(folder, Access::Presence);
         let after_folder = self.snapshot.buffers.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));

@@ -189,11 +189,16 @@ impl Lookup<'_> {
     /// that it can go through all files without holding them all.
     pub fn extract<Q: Query, T>(&self, query: &Q, take: impl FnOnce(&Q::Value) -> T) -> T {
         let taken = take(&self.get(query));
+        self.free(query);
+        taken
+    }
+
+    /// In background work, frees a query's answer unless others use it.
+    pub fn free<Q: Query>(&self, query: &Q) {
         if self.snapshot.is_background {
             let slot = self.project.store.slot::<Q, Answers<Q>>(query);
             lock(&slot.content).trim(slot.is_kept_at(self.snapshot.revision));
         }
-        taken
     }
 
     /// Like [`Self::get`], but leaves it to the caller to note the dependency.

@@ -93,7 +93,7 @@ impl Query for JudgedCluster {
     const STAYS_IN_MEMORY: bool = true;
 
     fn compute(&self, lookup: &Lookup<'_>) -> Self::Value {
-        reference::judge(&references::cluster(self.cluster, lookup), &self.settings, lookup)
+        references::extract_from_cluster(self.cluster, lookup, |it| reference::judge(it, &self.settings, lookup))
     }
 
     fn is_unchanged(old: &Self::Value, new: &Self::Value) -> bool {
