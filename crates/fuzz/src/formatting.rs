@@ -35,7 +35,7 @@ fn check(text: &str) {
         assert_eq!(words_by_line(text), words_by_line(&new), "more than white space has changed: {new:?}");
         assert_eq!(scalars(text), scalars(&new), "a value has changed: {new:?}");
         if whole_file::parse(text).is_some() {
-            assert!(whole_file::parse(&new).is_some(), "the grammar rejects the result: {new:?}");
+            assert!(whole_file::is_yaml(&new), "the grammar rejects the result: {new:?}");
         }
         assert_eq!(document(&new).format(indent), Ok(Vec::new()), "formatting again changes {new:?}");
     }

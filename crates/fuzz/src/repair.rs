@@ -2,7 +2,7 @@
 
 use yamlens_syntax::{FaultKind, Options, Source, has_placeholder};
 
-use crate::whole_file::{parsed_outline, segmented_outline};
+use crate::whole_file::{is_yaml, segmented_outline};
 use crate::{Target, samples};
 
 pub(crate) const TARGET: Target =
@@ -25,18 +25,6 @@ fn check(broken: &str) {
         let outline = segmented_outline(&source);
         assert!(outline.ends_with("{last: document}"), "the next document is lost: {outline}");
         // The grammar lacks the byte order mark that may begin any document.
-        let parses = || parsed_outline(&text).or_else(|| parsed_outline(&without_leading_dashes(&text))).is_some();
-        assert!(is_reported || text.contains('\u{feff}') || parses(), "a fault goes unreported");
+        assert!(is_reported || text.contains('\u{feff}') || is_yaml(&text), "a fault goes unreported");
     }
-}
-
-/// The grammar wrongly rejects a key that begins with a dash, if a list ends in the same column.
-fn without_leading_dashes(text: &str) -> String {
-    let mend = |line: &str| match line.split_ascii_whitespace().next() {
-        Some(word) if word.starts_with('-') && word != "-" && !(word == "---" && line.starts_with('-')) => {
-            line.replacen('-', "x", 1)
-        }
-        _ => line.into(),
-    };
-    text.split_inclusive(['\n', '\r']).map(mend).collect()
 }

@@ -18,6 +18,22 @@ pub(crate) fn parse(text: &str) -> Option<Tree> {
     is_whole.then_some(tree)
 }
 
+/// Whether the grammar takes a text, or would but for a known fault of its own.
+pub(crate) fn is_yaml(text: &str) -> bool {
+    parse(text).is_some() || parse(&without_leading_dashes(text)).is_some()
+}
+
+/// The grammar wrongly rejects a key that begins with a dash, if a list ends in the same column.
+fn without_leading_dashes(text: &str) -> String {
+    let mend = |line: &str| match line.split_ascii_whitespace().next() {
+        Some(word) if word.starts_with('-') && word != "-" && !(word == "---" && line.starts_with('-')) => {
+            line.replacen('-', "x", 1)
+        }
+        _ => line.into(),
+    };
+    text.split_inclusive(['\n', '\r']).map(mend).collect()
+}
+
 /// The documents in flow style: each anchor, tag and scalar as it is written, and each flow collection with its span.
 pub(crate) fn parsed_outline(text: &str) -> Option<String> {
     let tree = parse(text)?;

@@ -9,6 +9,7 @@ const FINDS: &[&str] = &[
     "%",
     "|\n\u{7f}",
     "s:\n-\n-n:",
+    "a:\n- 1\nb:\n- 2\n? g\n:\n\n  - 0x1F\n\n-nf.yaml: |\n    \"a\": 3",
     "! - :",
     "s: [}",
     ": |\n\n  v\n ,",
