@@ -4,6 +4,7 @@ use std::path::Path;
 
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::File;
+use yamlens_schema::VersionName;
 use yamlens_workspace::Lookup;
 
 use crate::chart::layout::CHART_FILE;
@@ -95,7 +96,7 @@ pub fn purpose_at(path: &Path, lookup: &Lookup<'_>) -> Purpose {
 
 /// `v1beta1`, `v2alpha1`.
 fn is_unstable_api_version(name: &str) -> bool {
-    ["alpha", "beta"].into_iter().any(|stage| name.split(|c: char| c.is_ascii_digit()).eq(["v", stage, ""]))
+    VersionName::parse(name).is_some_and(|version| !version.is_stable())
 }
 
 /// A plain `archive` may also be the name of an application.

@@ -18,6 +18,7 @@ mod field_releases;
 mod kinds;
 mod model;
 mod source;
+mod version_name;
 
 pub use accepts::{Accepts, Format};
 pub use builtin::{
@@ -33,3 +34,4 @@ pub use field_releases::{ChangedField, ChangedType};
 pub use kinds::{BuiltInKind, KubernetesRelease};
 pub use model::{Child, Field, KeySet, Property};
 pub use source::{KindFacts, Source};
+pub use version_name::{VersionName, VersionPriority};

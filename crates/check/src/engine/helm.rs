@@ -193,7 +193,7 @@ fn arrives_unharmed(used: &Use<'_>) -> bool {
 }
 
 /// For a default that is empty.
-fn is_left_to_the_installer(walker: &Walker<'_>, file: File<'_>) -> bool {
+fn is_default_given_at_install(walker: &Walker<'_>, file: File<'_>) -> bool {
     let keys: Vec<&str> = walker.path().keys().collect();
     let chart = layout::chart_of_values(file).filter(|chart| layout::holds_defaults(file, chart));
     chart.is_some_and(|chart| installers::is_given_at_install(&keys, chart, file.lookup))
@@ -204,7 +204,7 @@ fn check_value(offset: usize, uses: &[Use<'_>], file: File<'_>, context: &Contex
     let mut walker = Walker::new(file, context);
     let place = walker.go_to(node);
     let scalar = Scalar::new(node, false, &place, &walker)?;
-    if node.text().is_empty() && is_left_to_the_installer(&walker, file) {
+    if node.text().is_empty() && is_default_given_at_install(&walker, file) {
         return None;
     }
     let value = UsedValue { scalar: &scalar, uses, file };

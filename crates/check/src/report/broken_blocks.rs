@@ -3,14 +3,14 @@
 
 use ropey::{Rope, RopeSlice};
 use rustc_hash::FxHashSet;
-use yamlens_model::{Finding, Severity, Span};
+use yamlens_model::{Finding, Span};
 use yamlens_syntax::{Kind, Source, Style};
 
 use crate::rules::syntax::syntax_error;
 
 pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
     let rope = source.rope();
-    let errors = findings.iter().filter(|it| syntax_error::RULE.reported(it) && it.severity() == Severity::Error);
+    let errors = findings.iter().filter(|it| syntax_error::is_fatal(it));
     let mut lines: Vec<usize> = errors.map(|finding| rope.byte_to_line(finding.span.start)).collect();
     lines.sort_unstable();
     let broken_lines: FxHashSet<usize> = lines.iter().copied().collect();

@@ -2,8 +2,8 @@
 //! else many that all follow from the first, which is also the one that a parser stops at.
 
 use rustc_hash::FxHashSet;
+use yamlens_model::Finding;
 use yamlens_model::finding::Advice;
-use yamlens_model::{Finding, Severity};
 use yamlens_syntax::Source;
 
 use crate::rules::syntax::syntax_error;
@@ -13,8 +13,7 @@ const MAX_SEPARATE_ERRORS: usize = 3;
 
 pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
     // One that has a fix is understood, and `--fix` needs them all.
-    let is_unexplained =
-        |it: &Finding| syntax_error::RULE.reported(it) && it.severity() == Severity::Error && it.fixes.is_empty();
+    let is_unexplained = |it: &Finding| syntax_error::is_fatal(it) && it.fixes.is_empty();
     if findings.iter().filter(|finding| is_unexplained(finding)).count() <= MAX_SEPARATE_ERRORS {
         return;
     }

@@ -4,14 +4,13 @@ use yamlens_model::{Finding, Severity, Span};
 use yamlens_syntax::Source;
 
 use crate::Trait;
-use crate::rules::syntax::syntax_error;
+use crate::rules::syntax::syntax_error::{self, is_fatal};
 
 const OPENING: &str = "<<<<<<< ";
 const CLOSING: &str = ">>>>>>> ";
 
 pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
-    let is_error = |finding: &Finding| syntax_error::RULE.reported(finding) && finding.severity() == Severity::Error;
-    if !findings.iter().any(is_error) {
+    if !findings.iter().any(is_fatal) {
         return;
     }
     let conflicts = conflicts_in(source);

@@ -5,7 +5,6 @@ use yamlens_model::file::File;
 use yamlens_model::{Caveat, Finding, Severity};
 
 use crate::Trait;
-use crate::rules::build::{build_failure, unmatched_patch};
 use crate::rules::object::unknown_kind;
 use crate::rules::reference::unresolved_reference;
 
@@ -17,10 +16,11 @@ pub(crate) fn lower(findings: &mut [Finding], file: File<'_>) {
     }
     let is_for_readers = file.folder().is_some_and(|folder| is_for_readers(folder, file.lookup));
     for finding in findings {
+        let is_about_build = Trait::JudgesBuild.holds_for(finding);
         let is_harmless = match finding.severity() {
             // Documentation shows only what it is about.
-            Severity::Error => is_for_readers && (Trait::Absence.holds_for(finding) || is_about_build(finding)),
-            _ => is_for_readers || unknown_kind::RULE.reported(finding) || is_about_build(finding),
+            Severity::Error => is_for_readers && (Trait::Absence.holds_for(finding) || is_about_build),
+            _ => is_for_readers || unknown_kind::RULE.reported(finding) || is_about_build,
         };
         // A file that has been forgotten gets a finding which says so.
         if !unresolved_reference::RULE.reported(finding) {
@@ -30,10 +30,4 @@ pub(crate) fn lower(findings: &mut [Finding], file: File<'_>) {
             finding.harm = Severity::Hint;
         }
     }
-}
-
-fn is_about_build(finding: &Finding) -> bool {
-    Trait::MissingInput.holds_for(finding)
-        || build_failure::RULE.reported(finding)
-        || unmatched_patch::RULE.reported(finding)
 }

@@ -17,6 +17,8 @@ pub enum Trait {
     Structure,
     /// It reports a field that an object's kind lacks, which some tools leave out before they apply the object.
     StrayField,
+    /// It reports that the files of a build do not fit each other.
+    JudgesBuild,
     /// It reports a file that is not there, which is no fault in a deployment that is out of use.
     MissingInput,
     /// It rests on the type of the field, and so on the keys above it.

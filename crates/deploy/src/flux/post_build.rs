@@ -35,7 +35,7 @@ pub(super) fn apply(built: Arc<Rendered>, declared: &Declared<'_>) -> Arc<Render
         let by = declared.object.name().unwrap_or_default().into();
         let mut filler = Filler { variables, by, is_sure: true, is_in_definition: false, notes: Rendered::default() };
         filler.check_names();
-        for object in rendered.objects.iter_mut().filter(|object| !is_switched_off(object)) {
+        for object in rendered.objects.iter_mut().filter(|object| !opts_out(object)) {
             filler.is_sure = object.doubt.is_none();
             filler.is_in_definition = object.kind() == "CustomResourceDefinition";
             object.value = filler.value(&object.value).unwrap_or_else(|| object.value.clone());
@@ -62,7 +62,7 @@ fn remove_sops_metadata(object: &mut Object) {
     }
 }
 
-fn is_switched_off(object: &Object) -> bool {
+fn opts_out(object: &Object) -> bool {
     let switch_in = |map: &str| object.value.at(map)?.get(SWITCH)?.text();
     ["metadata/labels", "metadata/annotations"].iter().any(|map| switch_in(map) == Some("disabled"))
 }

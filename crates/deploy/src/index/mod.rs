@@ -60,9 +60,7 @@ impl Query for HasVictoriaMetrics {
     type Value = bool;
 
     fn compute(&self, lookup: &Lookup<'_>) -> bool {
-        let signs = ["apiVersion: operator.victoriametrics.com/", "victoria-metrics-k8s-stack"];
-        let has_sign = |text: String| signs.iter().any(|sign| text.contains(sign));
-        lookup.get(&FilesIn(self.0)).iter().any(|file| lookup.read(file).is_ok_and(has_sign))
+        index(self.0, lookup).files.iter().any(|(_, summary)| summary.has_victoria_metrics)
     }
 
     fn is_unchanged(old: &bool, new: &bool) -> bool {

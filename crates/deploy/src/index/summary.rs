@@ -62,6 +62,8 @@ pub struct FileSummary {
     pub injects_variables: bool,
     /// It has Argo CD's setting `applicationsetcontroller.enable.new.git.file.globbing: true`.
     pub turns_on_new_globbing: bool,
+    /// It has an object or the chart of VictoriaMetrics's operator.
+    pub has_victoria_metrics: bool,
     /// Whether it can have references, or their targets.
     pub glance: Glance,
 }
@@ -95,6 +97,7 @@ impl Query for SummaryOf {
             glance: Glance::of(&text),
             injects_variables: injects_variables(&text),
             turns_on_new_globbing: turns_on_new_globbing(&text),
+            has_victoria_metrics: has_victoria_metrics(&text),
             is_helmfile: crate::helmfile::is_in(&text),
             ..FileSummary::default()
         };
@@ -151,6 +154,12 @@ fn turns_on_new_globbing(text: &str) -> bool {
         let rest = text[start + SETTING.needle().len()..].trim_start_matches([':', '=', ' ', '"', '\'']);
         rest.starts_with("true") && !text[..start].rsplit('\n').next().is_some_and(|line| line.contains('#'))
     })
+}
+
+fn has_victoria_metrics(text: &str) -> bool {
+    static SIGNS: LazyLock<[Finder<'_>; 2]> =
+        LazyLock::new(|| ["apiVersion: operator.victoriametrics.com/", "victoria-metrics-k8s-stack"].map(Finder::new));
+    SIGNS.iter().any(|sign| sign.find(text.as_bytes()).is_some())
 }
 
 fn injects_variables(text: &str) -> bool {

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use yamlens_consumers::schemas::defined_kinds;
 use yamlens_model::Edit;
 use yamlens_model::file::File;
-use yamlens_schema::{BuiltInKind, DescribedType, KubernetesRelease, Source, catalogue};
+use yamlens_schema::{BuiltInKind, DescribedType, KubernetesRelease, Source, VersionName, VersionPriority, catalogue};
 use yamlens_syntax::{Kind, Node};
 
 use super::{Completion, CompletionKind, Slot, fits, values};
@@ -63,11 +63,8 @@ impl Known {
     }
 
     /// Orders versions as Kubernetes does: stable before beta before alpha, and then the higher numbers first.
-    fn rank(&self) -> (Origin, usize, Reverse<Vec<u32>>) {
-        let version = self.api_version.rsplit('/').next().unwrap_or_default();
-        let maturity = ["beta", "alpha"].iter().position(|word| version.contains(word)).map_or(0, |index| index + 1);
-        let numbers = version.split(char::is_alphabetic).filter_map(|digits| digits.parse().ok()).collect();
-        (self.origin, maturity, Reverse(numbers))
+    fn rank(&self) -> (Origin, Reverse<Option<VersionPriority>>) {
+        (self.origin, Reverse(VersionName::parse(&self.api_version).map(VersionName::priority)))
     }
 
     /// What a built-in kind is for, or else where its types come from. It is Markdown.

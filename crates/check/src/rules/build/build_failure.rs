@@ -7,7 +7,7 @@ use yamlens_model::{Finding, Severity};
 use yamlens_workspace::Lookup;
 
 use super::{changed_by_flux, missing_file};
-use crate::Rule;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "build-failure",
@@ -19,7 +19,7 @@ pub(crate) const RULE: Rule = Rule {
         "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\nspec:\n  interval: 1h\n  prune: true\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild: {substitute: {cluster-name: north}}\n",
         "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\nspec:\n  interval: 1h\n  prune: true\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild: {substitute: {cluster_name: north}}\n",
     ],
-    traits: &[],
+    traits: &[Trait::JudgesBuild],
     checks: &[],
 };
 

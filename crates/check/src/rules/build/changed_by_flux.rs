@@ -10,6 +10,7 @@ use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::Rule;
+use crate::report::repeats::{Placed, lower_all_but_first};
 
 pub(super) const RULE: Rule = Rule {
     name: "changed-by-flux",
@@ -35,30 +36,29 @@ pub(super) const RULE: Rule = Rule {
 const MIN_NAMES_OF_ONE_CAUSE: usize = 4;
 
 /// For one deployment. The first place of each mistake has the warning, and the others get hints.
-pub(super) fn all_unset(all: &[Unset], lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
-    let mut findings: Vec<(FileId, Finding)> = all.iter().map(|it| (it.at.file, unset(it, lookup))).collect();
-    let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (position, unset) in all.iter().enumerate().filter(|(_, unset)| !unset.is_in_prose) {
-        by_name.entry(&unset.written).or_default().push(position);
+pub(super) fn all_unset(all: &[Unset], lookup: &Lookup<'_>) -> Vec<Placed> {
+    let mut findings = Vec::new();
+    let mut by_name: BTreeMap<&str, Vec<Placed>> = BTreeMap::new();
+    for variable in all {
+        let places = if variable.is_in_prose { &mut findings } else { by_name.entry(&variable.written).or_default() };
+        places.push((variable.at.file, unset(variable, lookup)));
     }
     let other_names = by_name.len().saturating_sub(1);
-    let mut mistakes: Vec<Vec<usize>> = by_name.into_values().collect();
+    let mut mistakes: Vec<Vec<Placed>> = by_name.into_values().collect();
     let has_one_cause = mistakes.len() >= MIN_NAMES_OF_ONE_CAUSE;
     if has_one_cause {
         mistakes = vec![mistakes.concat()];
     }
     for mut places in mistakes {
-        let place = |position: &usize| (findings[*position].0.path(), findings[*position].1.span.start);
-        places.sort_by_key(place);
-        let count = places.chunk_by(|a, b| place(a) == place(b)).count();
-        let sentence = match count - 1 {
+        lower_all_but_first(&mut places);
+        let sentence = match places.len() - 1 {
             _ if has_one_cause => Some(format!("So it is with {other_names} more variables")),
             0 => None,
             1 => Some("One more place has it".to_owned()),
             others => Some(format!("{others} more places have it")),
         };
-        findings[places[0]].1.advice.extend(sentence.map(Advice::Sentence));
-        places[1..].iter().for_each(|position| findings[*position].1.harm = Severity::Hint);
+        places[0].1.advice.extend(sentence.map(Advice::Sentence));
+        findings.extend(places);
     }
     findings
 }

@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
         "resources:\n  - install.yaml\n",
         "resources:\n  - https://example.com/install.yaml\n",
     ],
-    traits: &[Trait::MissingInput],
+    traits: &[Trait::JudgesBuild, Trait::MissingInput],
     checks: &[],
 };
 

@@ -3,7 +3,7 @@ use yamlens_deploy::rendered::Selection;
 use yamlens_model::{Finding, Severity};
 use yamlens_workspace::{FileId, Lookup};
 
-use crate::Rule;
+use crate::{Rule, Trait};
 
 pub(crate) const RULE: Rule = Rule {
     name: "unmatched-patch",
@@ -16,7 +16,7 @@ pub(crate) const RULE: Rule = Rule {
         "configMapGenerator:\n  - name: settings\npatches:\n  - target: {name: setings}\n    patch: |\n      - {op: add, path: /immutable, value: true}\n",
         "configMapGenerator:\n  - name: settings\npatches:\n  - target: {name: settings}\n    patch: |\n      - {op: add, path: /immutable, value: true}\n",
     ],
-    traits: &[],
+    traits: &[Trait::JudgesBuild],
     checks: &[],
 };
 

@@ -4,11 +4,11 @@
 
 use yamlens_model::Severity;
 use yamlens_model::wording::{code, listed};
-use yamlens_schema::catalogue;
+use yamlens_schema::{VersionName, catalogue};
 use yamlens_syntax::Node;
 
 use super::spelling::{is_same_word, nearest};
-use super::unknown_kind::{WrongName, is_version_name};
+use super::unknown_kind::WrongName;
 
 /// For two names that no definition has together.
 pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
@@ -37,7 +37,7 @@ pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongN
         return meant(version, near_groups.find_map(in_group)?);
     }
     if let Some(likeliest) = in_group(group) {
-        if !is_version_name(version_name) {
+        if VersionName::parse(version_name).is_none() {
             return meant(version, likeliest);
         }
         let same_kind = kinds.iter().filter(|known| known.kind == kind_name);
@@ -63,9 +63,9 @@ pub(super) fn wrong_name<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongN
 fn likeliest_version(group: &str, version: &str, kind: &str) -> Option<String> {
     let kinds = catalogue::kinds(group);
     let versions = || kinds.iter().filter(|known| known.kind == kind).map(|known| known.version);
-    let maturity = |name: &&'static str| (!name.contains("alpha"), !name.contains("beta"), *name);
+    let priority = |name: &&str| VersionName::parse(name).map(VersionName::priority);
     let chosen = versions().find(|name| *name == version).or_else(|| nearest(version, versions()));
-    Some(format!("{group}/{}", chosen.or_else(|| versions().max_by_key(maturity))?))
+    Some(format!("{group}/{}", chosen.or_else(|| versions().max_by_key(priority))?))
 }
 
 /// Real groups differ by little too, as `ecs.` and `eks.` or `k8s.io` and `x-k8s.io` do. So only a mistake in the dots,

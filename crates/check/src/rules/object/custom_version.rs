@@ -4,7 +4,7 @@ use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_consumers::schemas;
 use yamlens_model::Severity;
 use yamlens_model::wording::code;
-use yamlens_schema::{ANY_VERSION, Field, Source, catalogue};
+use yamlens_schema::{ANY_VERSION, Field, Source, VersionName, catalogue};
 use yamlens_syntax::Node;
 
 use super::unknown_kind::{WrongName, is_taken};
@@ -31,10 +31,12 @@ pub(super) fn wrong_version<'a>(
     if served().any(|(served, is_deprecated)| served == name && !is_deprecated) {
         return None;
     }
-    let preferred = served().max_by_key(|(name, is_deprecated)| (!is_deprecated, priority(name)));
+    let preferred = served()
+        .max_by_key(|(name, is_deprecated)| (!is_deprecated, VersionName::parse(name).map(VersionName::priority)));
     let preferred = preferred.filter(|(preferred, _)| preferred != name).map(|(name, _)| format!("{group}/{name}"));
     // A copy of a CRD may be older than the one in the cluster. It is, if the catalogue has the version.
-    let may_be_newer = !is_listed && priority(name).is_some() && served().all(|(known, _)| age(known) < age(name));
+    let may_be_newer = !is_listed
+        && VersionName::parse(name).is_some_and(|own| served().all(|(known, _)| VersionName::parse(known) < Some(own)));
     if may_be_newer && catalogue::get(&api_version, kind).is_some() {
         return None;
     }
@@ -55,27 +57,4 @@ pub(super) fn wrong_version<'a>(
         |version: &String| schemas::custom_resource(version, kind, file).is_some_and(|it| is_taken(visit.node, &it));
     let severity = if may_be_meant { Severity::Hint } else { severity };
     Some(WrongName { at: version, severity, message, cure: preferred.filter(fits) })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    Alpha,
-    Beta,
-    Stable,
-}
-
-/// Sorts versions as they follow each other: `v1beta2`, `v1`, `v2alpha1`. `None` for a name of another form.
-fn age(name: &str) -> Option<(u32, Stage, u32)> {
-    let rest = name.strip_prefix('v')?;
-    let (major, stage, minor) = match (rest.split_once("alpha"), rest.split_once("beta")) {
-        (Some((major, minor)), _) => (major, Stage::Alpha, minor),
-        (_, Some((major, minor))) => (major, Stage::Beta, minor),
-        (None, None) => (rest, Stage::Stable, "0"),
-    };
-    Some((major.parse().ok()?, stage, minor.parse().ok()?))
-}
-
-/// Sorts last the version that Kubernetes prefers: the most stable, and of those the newest.
-fn priority(name: &str) -> Option<(Stage, u32, u32)> {
-    age(name).map(|(major, stage, minor)| (stage, major, minor))
 }

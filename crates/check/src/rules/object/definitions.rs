@@ -9,7 +9,7 @@ use yamlens_syntax::Node;
 use yamlens_workspace::FileId;
 
 /// Whether `field` is from a CRD that no cluster gets any more, so that another must be in force.
-pub(super) fn is_retired(object: Node<'_>, field: &Field, file: File<'_>) -> bool {
+pub(super) fn is_from_disused_crd(object: Node<'_>, field: &Field, file: File<'_>) -> bool {
     let is_out_of_use = |definer: &FileId| {
         let usage = graph::usage(*definer, file.lookup);
         let is_archived = !usage.is_live && purpose_at(definer, file.lookup) == Purpose::Archived;

@@ -92,7 +92,7 @@ impl<'a> Judgement<'a> {
         if is_two_objects || !is_certain || is_below_fault(visit, &steps[scope_depth..], node) {
             return None;
         }
-        if has_kind && definitions::is_retired(object, authority.field, file) {
+        if has_kind && definitions::is_from_disused_crd(object, authority.field, file) {
             return None;
         }
         let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());

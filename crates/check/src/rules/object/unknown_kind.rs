@@ -3,7 +3,7 @@ use yamlens_consumers::purpose::{Purpose, purpose_of};
 use yamlens_model::fill_in::is_fill_in;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
-use yamlens_schema::{BuiltInKind, Child as Answer, Field, KubernetesRelease};
+use yamlens_schema::{BuiltInKind, Child as Answer, Field, KubernetesRelease, VersionName};
 use yamlens_syntax::{Kind, Node};
 
 use super::invalid_value::rewrite;
@@ -164,14 +164,6 @@ fn group_of(api_version: &str) -> &str {
     api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
-/// `v1`, `v2beta1`.
-pub(super) fn is_version_name(text: &str) -> bool {
-    let is_number = |text: &str| text.parse::<u8>().is_ok();
-    let Some(rest) = text.strip_prefix('v') else { return false };
-    let stage = rest.split_once("alpha").or(rest.split_once("beta"));
-    stage.map_or(is_number(rest), |(major, minor)| is_number(major) && is_number(minor))
-}
-
 /// Whether several keys of an object's `metadata` and `spec` are like none that the built-in kind of its name has.
 fn is_for_another_tool(kind: Node<'_>) -> bool {
     let Some((object, built_in)) = kind.parent().zip(yamlens_schema::kubernetes_kind(&kind.text())) else {
@@ -201,7 +193,7 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
         all.iter().filter(|known| known.api_version == version_name).map(|known| known.kind).collect();
     let versions = || all.iter().filter(|known| known.kind == kind_name);
     let preference = |known: &&BuiltInKind| {
-        let is_stable = !known.api_version.contains("alpha") && !known.api_version.contains("beta");
+        let is_stable = VersionName::parse(known.api_version).is_some_and(VersionName::is_stable);
         (is_stable, group_of(known.api_version) == group, known.api_version)
     };
     let current = versions().filter(|known| known.removed.is_none()).max_by_key(preference);
@@ -214,9 +206,9 @@ fn mismatch<'a>(version: Node<'a>, kind: Node<'a>) -> Option<WrongName<'a>> {
         if !is_near && !is_built_in_group && group.contains('.') {
             return None;
         }
-        let number = version_name.rsplit('/').next().unwrap_or_default();
-        let is_later = number > right.api_version.rsplit('/').next().unwrap_or_default() && !number.starts_with("v1");
-        let may_be_newer = group == group_of(right.api_version) && is_version_name(number) && is_later;
+        let names = VersionName::parse(&version_name).zip(VersionName::parse(right.api_version));
+        let may_be_newer =
+            group == group_of(right.api_version) && names.is_some_and(|(written, known)| written.may_follow(known));
         if is_for_another_tool(kind) {
             let message = format!("{lacks}, and its fields are not those of `{}`", right.api_version);
             return Some(WrongName { at: version, severity: Severity::Hint, message, cure: None });

@@ -5,10 +5,11 @@ use yamlens_deploy::graph::Deployment;
 use yamlens_deploy::references::{Kind, Name, Reference, Target, Written};
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::FileRange;
-use yamlens_model::{Finding, Severity, Span};
+use yamlens_model::{Finding, Span};
 use yamlens_workspace::FileId;
 
-use super::wording::{Placed, linked};
+use super::wording::linked;
+use crate::report::repeats::{Placed, lower_all_but_first};
 
 const MAX_LINKS: usize = 20;
 
@@ -91,11 +92,9 @@ impl Shares {
 
 /// The first use has the warning, with the links to the others and their fixes. Those become hints.
 fn joined(cause: &Cause, mut uses: Vec<Placed>) -> Vec<Placed> {
-    uses.sort_by_key(|(file, finding)| (file.path(), finding.span.start));
-    uses.dedup_by_key(|(file, finding)| (*file, finding.span.start));
+    lower_all_but_first(&mut uses);
     let (own_file, mut first) = uses.remove(0);
-    for (position, (file, other)) in uses.iter_mut().enumerate() {
-        other.harm = Severity::Hint;
+    for (position, (file, other)) in uses.iter().enumerate() {
         if position < MAX_LINKS {
             first =
                 linked(first, own_file, FileRange { file: *file, span: other.span.clone() }, RelatedKind::Reference);

@@ -8,9 +8,10 @@ use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 
 use super::signs::MAX_COMPARED;
-use super::wording::{Placed, in_namespace, linked, quoted, replacing, slips_between};
+use super::wording::{in_namespace, linked, quoted, replacing, slips_between};
 use super::{Case, Judge};
 use crate::Rule;
+use crate::report::repeats::Placed;
 
 pub(super) const RULE: Rule = Rule {
     name: "unmatched-selector",

@@ -11,9 +11,10 @@ use yamlens_model::wording::code;
 use yamlens_workspace::FileId;
 
 use super::signs::Sign;
-use super::wording::{Placed, in_namespace, linked, quoted, replacing, warning};
+use super::wording::{in_namespace, linked, quoted, replacing, warning};
 use super::{Case, Cause, Judge, unmatched_selector};
 use crate::Rule;
+use crate::report::repeats::Placed;
 
 pub(crate) const RULE: Rule = Rule {
     name: "unresolved-reference",

@@ -12,9 +12,6 @@ use crate::Rule;
 
 const MAX_LISTED: usize = 6;
 
-/// A finding, and the file that it is in.
-pub(super) type Placed = (FileId, Finding);
-
 pub(super) fn warning(rule: &Rule, at: &Written, statement: String) -> Finding {
     let is_from_secret = at.value.origin.steps().any(|step| {
         matches!(step, Step::Substituted(it) if it.variables.iter().any(|it| matches!(it.source, VariableSource::Secret(_))))

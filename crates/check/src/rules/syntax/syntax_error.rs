@@ -27,6 +27,11 @@ pub const RULE: Rule = Rule {
     ],
 };
 
+/// Whether a finding is of this rule, and the parser certainly stops there.
+pub(crate) fn is_fatal(finding: &Finding) -> bool {
+    RULE.reported(finding) && finding.severity() == Severity::Error
+}
+
 fn check_fault(fault: &Fault, segment: SegmentView<'_>, context: &Context) -> Option<Finding> {
     let (span, start) = (fault.span.clone(), segment.span().start);
     let written = &segment.text()[span.start - start..span.end - start];

@@ -90,7 +90,7 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
     // Kustomize, which stands before Flux, keeps `yes` a string. Other rules speak of such words.
     let value = Some(Reader::Kubectl.read(text)).filter(|_| Reader::GoYamlV3.read(text) != Value::Str)?;
     let (severity, harm) = wants_text(keys, &value).or_else(|| prints_otherwise(keys, &value, text))?;
-    let severity = if is_switched_off(node) { Severity::Hint } else { severity };
+    let severity = if is_under_disabled(node) { Severity::Hint } else { severity };
     let message = format!("{}, {harm}", reads("Helm", text, &value));
     // An alias may bring the value to a field that wants it as it is.
     let fix = (node.anchor().is_none() && !node.touches_comment()).then(|| Fix::quote(node.span(), text));
@@ -98,7 +98,7 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
 }
 
 /// Whether a mapping around a value has `enabled: false`, so that the chart is unlikely to print the value at all.
-fn is_switched_off(node: Node<'_>) -> bool {
+fn is_under_disabled(node: Node<'_>) -> bool {
     let mut holders = std::iter::successors(node.parent(), |holder| holder.parent());
     holders.any(|holder| holder.get("enabled").is_some_and(|switch| switch.written() == "false"))
 }

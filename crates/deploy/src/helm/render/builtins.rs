@@ -3,7 +3,7 @@
 use yamlens_gotemplate::semver::{Constraint, Version};
 use yamlens_gotemplate::{Children, Data, Output, Runtime, STRING_MAP, STRING_METHOD, Text, Value, ValueId};
 use yamlens_model::value::Value as Loaded;
-use yamlens_schema::KubernetesRelease;
+use yamlens_schema::{KubernetesRelease, VersionName};
 
 use super::Release;
 use super::subcharts::Chart;
@@ -70,12 +70,8 @@ pub(super) fn has_api<'a>(name: &str, release: &Release) -> Value<'a> {
     let is_built_in = include_str!("api_versions.txt").lines().any(|listed| group(listed) == group(api_version));
     if is_built_in {
         // A cluster serves no alpha or beta version unless it is told to.
-        return Data::Bool(
-            listed_apis(release).any(|it| it == api_version)
-                && !api_version.contains("alpha")
-                && !api_version.contains("beta"),
-        )
-        .into();
+        let is_stable = VersionName::parse(api_version).is_some_and(VersionName::is_stable);
+        return Data::Bool(is_stable && listed_apis(release).any(|it| it == api_version)).into();
     }
     if name.contains(".openshift.io") { Data::Bool(false).into() } else { Value::UNKNOWN }
 }

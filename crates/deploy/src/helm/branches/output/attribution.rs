@@ -65,7 +65,7 @@ pub(super) fn attributed(
             let is_misspelt = !finding.fixes.is_empty();
             let stands_alone = finding.related.is_empty() && node.span() == finding.span;
             let is_credible = is_misspelt || (is_sure && (stands_alone || context.is_complete()));
-            if !is_credible || is_left_to_the_installer(node, rendered) {
+            if !is_credible || rests_on_a_default(node, rendered) {
                 return None;
             }
         }
@@ -112,7 +112,7 @@ pub(super) fn attributed(
 }
 
 /// Whether a value may be right once an empty default is filled in, or under another release name.
-fn is_left_to_the_installer(node: Node<'_>, rendered: &PassOutput<'_>) -> bool {
+fn rests_on_a_default(node: Node<'_>, rendered: &PassOutput<'_>) -> bool {
     let text = node.text();
     let is_blank = |node: Node<'_>| matches!(node.kind(), Kind::Scalar(_)) && node.text().is_empty();
     // An empty item has no text to mark, so its finding stands at the list.
