@@ -34,4 +34,6 @@ pub use yamlens_model::settings::{Overrides, Settings, unknown_name};
 pub use yamlens_model::wording::{listed, printable};
 pub use yamlens_schema::{CustomResources, Field, KubernetesRelease};
 pub use yamlens_syntax::{MAX_SIZE, Refusal, Span};
-pub use yamlens_workspace::{Basis, DEFINITIONS, FETCHED_CHARTS, Files, Project, RemoteChart, Snapshot};
+pub use yamlens_workspace::{
+    Basis, DEFINITIONS, FETCHED_CHARTS, Files, GIT_CRYPT_MARK, Project, RemoteChart, Snapshot,
+};

@@ -121,6 +121,16 @@ impl Strictness {
     pub const fn all(judge: &'static str, grade: Grade) -> Self {
         Self { judge, shapes: grade, unknown_fields: grade, values: grade, missing_fields: grade, has_excerpts: false }
     }
+
+    #[must_use]
+    pub fn at_most(self, most: Grade) -> Self {
+        let [shapes, unknown_fields, values, missing_fields] =
+            [self.shapes, self.unknown_fields, self.values, self.missing_fields].map(|grade| Grade {
+                evident: grade.evident.min(most.evident),
+                otherwise: grade.otherwise.min(most.otherwise),
+            });
+        Self { shapes, unknown_fields, values, missing_fields, ..self }
+    }
 }
 
 /// The severity of one kind of mistake. `None` gives no finding.

@@ -90,6 +90,14 @@ pub fn asks_for_value(comment: &str) -> bool {
     is_marked_for_filling(comment) || IMPERATIVES.iter().any(|verb| verb.eq_ignore_ascii_case(first_word))
 }
 
+/// The name of the file that is made from a sample or a template: `cluster.yaml` for `cluster.sample.yaml`.
+pub fn made_from_sample(file_name: &str) -> Option<String> {
+    const WORDS: [&str; 8] = ["example", "sample", "template", "tmpl", "tpl", "dist", "j2", "in"];
+    let mut parts: Vec<&str> = file_name.split('.').collect();
+    parts.remove(1 + parts[1..].iter().position(|part| WORDS.contains(part))?);
+    Some(parts.join("."))
+}
+
 /// Whether an entry only holds a place: `foo: bar`, or `EXTRA_VOLUMES: ""` for a script to replace.
 pub fn is_stand_in_entry(key: &str, written_value: &str) -> bool {
     (key, written_value) == ("foo", "bar") || (is_variable_name(key) && matches!(written_value, "\"\"" | "''"))

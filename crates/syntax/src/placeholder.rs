@@ -41,7 +41,7 @@ pub fn has_placeholder(text: &str) -> bool {
 }
 
 pub(crate) const fn may_open(byte: u8) -> bool {
-    matches!(byte, b'{' | b'$' | b'<' | b'%')
+    matches!(byte, b'{' | b'$' | b'<' | b'%' | b'#')
 }
 
 /// The placeholder that `text` begins with, and how many bytes were read to tell.
@@ -72,6 +72,9 @@ pub(crate) fn recognise(text: &[u8], lines: Lines) -> (Option<Placeholder>, usiz
         }
         [b'{', b'%', ..] => closed_by(b"%}", Role::Silent, lines),
         [b'{', b'#', ..] => closed_by(b"#}", Role::Silent, lines),
+        // The usual template of a Flux repository gives Jinja these marks, so that Helm's and Flux's stay as they are.
+        [b'#', b'{', b' ', ..] => closed_by(b"}#", Role::Output, Lines::One),
+        [b'#', b'%', b' ' | b'-', ..] => closed_by(b"%#", Role::Silent, Lines::One),
         [b'<', b'%', b'=', ..] => closed_by(b"%>", Role::Output, lines),
         [b'<', b'%', ..] => closed_by(b"%>", Role::Silent, lines),
         [b'%', b'{', b' ' | b'~', ..] => closed_by(b"}", Role::Silent, Lines::One),

@@ -12,6 +12,9 @@ pub const DEFINITIONS: &str = "<definitions>";
 /// Stands, among those paths, for the fetched charts and the settings that say where they are and how they render.
 pub const FETCHED_CHARTS: &str = "<fetched charts>";
 
+/// What git-crypt writes before a file's content, as long as the repository is locked.
+pub const GIT_CRYPT_MARK: &[u8] = b"\0GITCRYPT\0";
+
 /// The analysis's only way to the world. Paths are absolute.
 ///
 /// What [is outside](Self::is_outside) the workspace cannot be read or listed, and does not exist. Only

@@ -1,6 +1,7 @@
 use yamlens_analysis::Settings;
 
 use crate::common::{Fixture, ROOT, check};
+use crate::gitops_fixtures::{findings, severities};
 
 /// A file that defines `Queue`, with these properties in its `spec`.
 fn definition(file: &str, properties: &str) -> String {
@@ -147,4 +148,53 @@ fn an_empty_item_is_not_blamed_on_a_missing_space() {
     let fixture = Fixture::new(&(definition("crd.yaml", "rules: {type: array, items: {type: object}}") + resource));
     let messages: Vec<String> = fixture.findings(1).iter().map(|finding| finding.message()).collect();
     assert!(matches!(&messages[..], [only] if only.ends_with("rejects this")), "{messages:?}");
+}
+
+#[test]
+fn a_definition_is_not_certain_where_its_operators_chart_may_bring_another() {
+    let of_chart = |chart: &str, rest: &str| {
+        let application = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: operator}}\nspec:\n  \
+             project: default\n  destination: {{name: in-cluster}}\n  \
+             source: {{repoURL: 'https://example.com', chart: {chart}, targetRevision: 1.0.0{rest}}}"
+        );
+        let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+                          metadata: {name: queues.broker.example.com}\nspec:\n  group: broker.example.com\n  \
+                          names: {kind: Queue, plural: queues}\n  scope: Namespaced\n  versions:\n    \
+                          - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, \
+                          properties: {spec: {type: object, properties: {tags: {type: string}}}}}}}";
+        let queue =
+            "apiVersion: broker.example.com/v1\nkind: Queue\nmetadata: {name: a}\nspec:\n  tags:\n    - a\n  mirror: b";
+        findings(&[
+            ("queue.yaml", queue),
+            ("crd.yaml", definition),
+            ("operator.yaml", &application),
+            ("kustomization.yaml", "resources: [queue.yaml, crd.yaml, operator.yaml]"),
+        ])
+    };
+    assert_eq!(of_chart("broker", ""), ["warning type-mismatch", "hint unknown-field"]);
+    for (chart, rest) in [("shop", ""), ("broker", ", helm: {skipCrds: true}")] {
+        assert_eq!(of_chart(chart, rest), ["error type-mismatch", "warning unknown-field"]);
+    }
+}
+
+#[test]
+fn an_object_that_lacks_fields_of_the_catalogue_all_over_is_for_another_release() {
+    let config = |spec: &str| {
+        let head = "apiVersion: operator.tekton.dev/v1alpha1\nkind: TektonConfig\nmetadata: {name: config}";
+        findings(&[("config.yaml", &format!("{head}\nspec:\n{spec}"))])
+    };
+    let pruner = "  pruner: {keep: 3}";
+    assert_eq!(config(pruner), ["warning missing-field"]);
+    let all_over = format!("{pruner}\n  dashboard: {{readonly: true}}\n  trigger: {{enable-api-fields: alpha}}");
+    assert_eq!(config(&all_over), ["hint missing-field"; 3]);
+}
+
+#[test]
+fn what_a_sample_leaves_empty_is_for_its_reader() {
+    let schema = r#"{"properties": {"network": {"minLength": 1}, "nodes": {"minItems": 1}, "size": {"minimum": 1}}}"#;
+    let text = "# yaml-language-server: $schema=schema.json\nnetwork: ''\nnodes: []\nsize: 0";
+    let of = |name: &str| severities("invalid-value", &[(name, text), ("schema.json", schema)]);
+    assert_eq!(of("cluster.sample.yaml"), ["hint", "hint", "error"]);
+    assert_eq!(of("cluster.yaml"), ["error"; 3]);
 }

@@ -472,3 +472,80 @@ fn a_patch_that_nothing_lists_is_no_whole_object() {
     assert_eq!(severities("missing-key-or-port", &[("till/objects/all.yaml", &all)]), ["warning"]);
     assert_eq!(severities("missing-key-or-port", &[("till/patches/all.yaml", &all)]), NONE);
 }
+
+#[test]
+fn two_encrypted_secrets_are_not_known_to_differ() {
+    let secret = |data: &str| {
+        format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: login, namespace: shop}}\nstringData:\n  {data}")
+    };
+    let (root, both) = (flux("root", "./fleet", ""), flux("a", "./a", "---\n") + &flux("b", "./b", ""));
+    let first = secret("token: ENC[AES256_GCM,data:a]\nsops: {mac: a, lastmodified: '2031-04-17T00:00:00Z'}");
+    let beside = |data: &str| {
+        let second = secret(&format!("{data}\nsops: {{mac: b, lastmodified: '2031-04-18T00:00:00Z'}}"));
+        let files =
+            [("b/s.yaml", &*second), ("a/s.yaml", &first), ("cluster/root.yaml", &root), ("fleet/a.yaml", &both)];
+        severities("duplicate-object", &files)
+    };
+    assert_eq!(beside("token: ENC[AES256_GCM,data:b]"), ["hint"]);
+    assert_eq!(beside("password: ENC[AES256_GCM,data:b]"), ["warning"]);
+}
+
+#[test]
+fn a_label_that_flux_puts_on_many_services_is_one_mistake() {
+    let monitored = |name: &str| {
+        format!(
+            "---\napiVersion: v1\nkind: Service\nmetadata: {{name: {name}, labels: {{app: {name}}}}}\n\
+             spec: {{ports: [{{name: web, port: 80}}]}}\n---\napiVersion: monitoring.coreos.com/v1\n\
+             kind: ServiceMonitor\nmetadata: {{name: {name}}}\n\
+             spec: {{selector: {{matchLabels: {{app: {name}}}}}, endpoints: [{{port: web}}]}}\n"
+        )
+    };
+    let objects = monitored("till") + &monitored("scales");
+    let shop = flux("shop", "./shop", "  commonMetadata: {labels: {app: shop}}");
+    let found = severities("unmatched-selector", &[("shop/all.yaml", &objects), ("cluster/shop.yaml", &shop)]);
+    assert_eq!(found, ["warning", "hint"]);
+}
+
+#[test]
+fn a_kustomization_may_be_made_from_a_template() {
+    let with = |name: &str| findings(&[("kustomization.yaml", "resources: [shop]"), (name, "resources: []")]);
+    assert_eq!(with("shop/kustomization.yaml.j2"), ["hint missing-file"]);
+    assert_eq!(with("shop/notes.txt"), ["error build-failure"]);
+}
+
+#[test]
+fn the_marks_of_makejinja_are_placeholders() {
+    let quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: shop}\nspec:\n  hard:\n    \
+                 pods: \"#{ pods | default('20') }#\"";
+    let settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n  realm.yaml: |\n    a: b\n\
+                    #% if mail %#\n    mail: true\n#% endif %#\n    tries: 3";
+    for text in [quota, settings] {
+        assert_eq!(findings(&[("shop.yaml.j2", text)]), NONE);
+    }
+}
+
+#[test]
+fn a_marker_may_stay_when_its_policy_is_commented_out() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: till}\nspec:\n  containers:\n    - name: till\n      \
+               image: shop/till:1 # {\"$imagepolicy\": \"shop:till\"}";
+    let policy = "apiVersion: image.toolkit.fluxcd.io/v1\nkind: ImagePolicy\nmetadata: {name: till, namespace: shop}";
+    let shop = flux("shop", "./shop", "");
+    let with = |rest: &str| {
+        let listing = format!("resources:\n  - pod.yaml{rest}");
+        let (kustomization, root) = (("shop/kustomization.yaml", &*listing), ("cluster/shop.yaml", &*shop));
+        severities("unresolved-reference", &[("shop/pod.yaml", pod), ("shop/policy.yaml", policy), kustomization, root])
+    };
+    assert_eq!(with("\n  # - policy.yaml"), NONE);
+    assert_eq!(with(""), ["hint"]);
+}
+
+#[test]
+fn the_unset_variables_of_one_text_are_one_mistake() {
+    let shop = flux("shop", "./shop", "  postBuild: {substitute: {ZONE: north}}");
+    let with = |data: &str| {
+        let settings = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  {data}");
+        severities("changed-by-flux", &[("shop/a.yaml", &settings), ("cluster/shop.yaml", &shop)])
+    };
+    assert_eq!(with("path: /logs/${1}_${2}"), ["warning", "hint"]);
+    assert_eq!(with("host: a.${DOMAIN}\n  path: /${ROOT}"), ["warning"; 2]);
+}

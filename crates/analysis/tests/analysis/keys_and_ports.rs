@@ -194,3 +194,27 @@ fn a_service_without_ports_is_one_mistake() {
     assert_eq!(with("type: ClusterIP"), ["error missing-field"]);
     assert_eq!(with("clusterIP: None"), ["warning missing-key-or-port"]);
 }
+
+#[test]
+fn the_idle_port_of_a_sidecar_is_no_sign_against_a_target_port() {
+    let with = |container: &str, mark: &str| {
+        let ports = format!("[{{name: a, port: 7070}}, {{name: b, port: 80, targetPort: 8080}}]{mark}");
+        check(&overlay(container, &SERVICE.replace("[{name: http, port: 7070}]", &ports)));
+    };
+    let sidecar = "
+              ports: [{containerPort: 7070}]
+            - {name: logs, image: logs, ports: [{containerPort: 9080}]}";
+    with(sidecar, "");
+    let mark = format!("\n{}^^^^ warning missing-key-or-port", " ".repeat(73));
+    with("\n              ports: [{containerPort: 7070}, {containerPort: 9080}]", &mark);
+}
+
+#[test]
+fn nothing_connects_to_an_address_that_is_only_let_in() {
+    let container = "
+              env:
+                - {name: ALLOWED_HOSTS, value: \"till:8080\"}
+                - {name: TILL, value: \"till:8080\"}
+                                      ^^^^^^^^^^^ warning missing-key-or-port";
+    check(&overlay(container, SERVICE));
+}

@@ -447,3 +447,56 @@ fn a_binding_may_have_accounts_of_one_name_from_two_namespaces() {
           - {kind: ServiceAccount, name: till, namespace: bank}";
     check(&format!("\n        --- all.yaml{others}"));
 }
+
+/// A pod in the namespace `shop` that uses the ConfigMap beside it, and one that is not there.
+fn pod_without_prices(mark: &str) -> String {
+    let container = format!(
+        "
+              envFrom:
+                - configMapRef: {{name: till-settings}}
+                - configMapRef: {{name: prices}}{mark}
+          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
+    );
+    let kustomization =
+        "\n        --- apps/a/kustomization.yaml\n        namespace: shop\n        resources: [pod.yaml]";
+    format!("{kustomization}\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}", pod(&container))
+}
+
+#[test]
+fn whoever_makes_a_namespace_outside_the_cluster_may_fill_it_too() {
+    let with = |made: &str, mark: &str| {
+        let namespace =
+            format!("\n        ---\n        {{apiVersion: v1, kind: Namespace, metadata: {{name: {made}}}}}");
+        check(&(cluster("north", &[flux("shop", "./apps/a", ""), namespace]) + &pod_without_prices(mark)));
+    };
+    with("shop", "\n                                       ^^^^^^ warning unresolved-reference");
+    with("tools", "");
+}
+
+#[test]
+fn an_overlay_that_nothing_declares_need_not_have_what_a_release_beside_its_base_makes() {
+    let others = "
+        --- all/kustomization.yaml
+        resources: [../apps/a]
+        --- argo/shop.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: shop}
+        spec:
+          project: default
+          destination: {name: in-cluster, namespace: shop}
+          sources:
+            - {repoURL: 'https://example.com/fleet.git', path: apps/a}
+            - {repoURL: 'https://example.com/charts', chart: tools, targetRevision: 1.0.0}";
+    check(&(pod_without_prices("").replace("prices", "shop-prices") + others));
+}
+
+#[test]
+fn a_name_that_is_yet_to_be_filled_in_is_a_hint() {
+    let dependent = flux(
+        "shop",
+        "./apps/a",
+        "\n          dependsOn: [{name: changeme}]\n                             ^^^^^^^^ hint unresolved-reference",
+    );
+    check(&(cluster("north", &[dependent, flux("tools", "./apps/b", "")]) + &two_apps()));
+}

@@ -53,6 +53,7 @@ fn one_command_over_several_lines_is_fine() {
             "run: >\n  if true; then\n  for a in b; do\n  make;\n  done\n  fi",
             "run: >\n  npm ci\n  && npm test",
             "run: >\n  cd a;\n  make all",
+            "run: >\n  TAG={{ tag }}\n  FLAGS=\"-a -b\"\n  sh -s - server",
             "run: >\n  apt-get install -y\n  curl git\n  make gcc",
             "run: >\n  pip install\n  pytest tox",
             "run: >\n  docker run --rm shop\n  npm test",

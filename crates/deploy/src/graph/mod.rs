@@ -23,7 +23,7 @@ use crate::index::{self, Index};
 use crate::terraform;
 pub use deployment::{Declaration, DeclarationId, Deployment, Root, last_two_names};
 pub use leftovers::{has_known_clusters, is_for_readers};
-pub use releases::{releases, releases_reading};
+pub use releases::{releases, releases_reading, unseen_definers};
 pub use rendering::{children, declaring_object, inputs, rendered, variables, written_at};
 
 #[derive(Default, PartialEq, Eq)]

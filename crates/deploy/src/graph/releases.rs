@@ -1,5 +1,6 @@
 //! The Helm releases of a deployment, and those that a file gives values to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use yamlens_model::usage::Role;
@@ -8,8 +9,8 @@ use yamlens_workspace::{FileId, Lookup, Query};
 use super::cluster::Stage;
 use super::deployment::{Deployment, Root};
 use super::rendering::{own_inputs, with_tool};
-use super::users_of;
-use crate::release::Release;
+use super::{graph, users_of};
+use crate::release::{Chart, Release};
 use crate::{helmfile, index, kustomize};
 
 /// Those that its tool installs, and the `helmCharts` of the kustomizations that it reads. None is rendered for this.
@@ -63,6 +64,35 @@ impl Query for CopiesOf {
     }
 
     fn is_unchanged(old: &Vec<FileId>, new: &Vec<FileId>) -> bool {
+        old == new
+    }
+}
+
+/// The names of the charts that a cluster installs together with their CRDs, and that are not at hand.
+pub fn unseen_definers(root: Root, lookup: &Lookup<'_>) -> Arc<BTreeSet<String>> {
+    lookup.get(&UnseenDefiners(root))
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct UnseenDefiners(Root);
+
+impl Query for UnseenDefiners {
+    type Value = BTreeSet<String>;
+    const STAYS_IN_MEMORY: bool = true;
+
+    fn compute(&self, lookup: &Lookup<'_>) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for deployment in graph(self.0.folder(), lookup).deployments.iter().filter(|it| it.root() == self.0) {
+            for release in releases(deployment, lookup).iter().filter(|release| release.includes_crds) {
+                if let Chart::Remote { coordinates, copy: None } = &release.chart {
+                    names.insert(coordinates.name().to_owned());
+                }
+            }
+        }
+        names
+    }
+
+    fn is_unchanged(old: &BTreeSet<String>, new: &BTreeSet<String>) -> bool {
         old == new
     }
 }

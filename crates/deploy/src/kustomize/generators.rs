@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use yamlens_model::Span;
 use yamlens_model::value::{Content, Entries, Origin, Reason, Step, Value};
 use yamlens_syntax::{MAX_SIZE, Style, has_placeholder};
-use yamlens_workspace::FileId;
+use yamlens_workspace::{FileId, GIT_CRYPT_MARK};
 
 use super::builder::Builder;
 use super::documents::holder_of;
@@ -168,8 +168,8 @@ impl Builder<'_> {
 
     fn read_bytes(&mut self, entry: &Value, path: &str) -> Result<(FileId, Vec<u8>), Reason> {
         let read = self.locate_file(entry, path).and_then(|file| {
-            let bytes = self.lookup.read_bytes(&file, MAX_SIZE as u64);
-            bytes.map(|bytes| (file, bytes)).ok_or(Reason::TooLarge)
+            let bytes = self.lookup.read_bytes(&file, MAX_SIZE as u64).ok_or(Reason::TooLarge)?;
+            if bytes.starts_with(GIT_CRYPT_MARK) { Err(Reason::Encrypted) } else { Ok((file, bytes)) }
         });
         read.inspect_err(|reason| self.note_gap(entry, "file", *reason))
     }

@@ -69,3 +69,11 @@ fn bases_that_double_again_and_again_are_not_built() {
     assert_eq!(rendered.gaps[0].reason, Reason::TooLarge);
     assert_eq!(rendered.objects, []);
 }
+
+#[test]
+fn a_file_that_git_crypt_has_locked_is_no_failure() {
+    let generator = "secretGenerator: [{name: s, envs: [e]}]\n## e\n\0GITCRYPT\0=a\n";
+    let rendered = Case::parse(generator).build();
+    assert_eq!(rendered.failures, []);
+    assert_eq!(rendered.objects[0].value.at("data").unwrap().content, Content::Unknown(Reason::Encrypted));
+}

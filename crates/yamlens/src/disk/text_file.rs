@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
-use yamlens_analysis::{MAX_SIZE, Refusal};
+use yamlens_analysis::{GIT_CRYPT_MARK, MAX_SIZE, Refusal};
 
 pub(crate) struct TextFile {
     pub text: String,
@@ -26,9 +26,6 @@ impl std::fmt::Display for ChangedMeanwhile {
 }
 
 impl std::error::Error for ChangedMeanwhile {}
-
-/// What git-crypt writes before a file's content, as long as the repository is locked.
-const GIT_CRYPT_MARK: &[u8] = b"\0GITCRYPT\0";
 
 /// There is no text to read without a key, and that is no fault.
 #[derive(Debug)]

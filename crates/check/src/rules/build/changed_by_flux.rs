@@ -20,7 +20,7 @@ pub(super) const RULE: Rule = Rule {
           `${quote:=\"}${PORT}${quote:=\"}`. Flux also removes a variable that is not set, such as a script's `${1}`, and\n\
           fails on one that it cannot parse, such as `${a.b}`. From Flux 2.9 on, an unset variable fails the build too.\n\
           One in a comment or in the description of a CRD is a hint. So are the further places of one variable, and all\n\
-          but the first where a deployment lacks four or more.\n\
+          but the first where a deployment lacks four or more, or several in one text.\n\
           Write `$${1}`, or annotate the object with\n\
           `kustomize.toolkit.fluxcd.io/substitute: disabled`.",
     example: [
@@ -45,13 +45,15 @@ pub(super) fn all_unset(all: &[Unset], lookup: &Lookup<'_>) -> Vec<Placed> {
     }
     let other_names = by_name.len().saturating_sub(1);
     let mut mistakes: Vec<Vec<Placed>> = by_name.into_values().collect();
-    let has_one_cause = mistakes.len() >= MIN_NAMES_OF_ONE_CAUSE;
+    let is_one_text = other_names > 0 && all.iter().all(|variable| variable.at == all[0].at);
+    let has_one_cause = is_one_text || mistakes.len() >= MIN_NAMES_OF_ONE_CAUSE;
     if has_one_cause {
         mistakes = vec![mistakes.concat()];
     }
     for mut places in mistakes {
         lower_all_but_first(&mut places);
         let sentence = match places.len() - 1 {
+            _ if has_one_cause && other_names == 1 => Some("So it is with one more variable".to_owned()),
             _ if has_one_cause => Some(format!("So it is with {other_names} more variables")),
             0 => None,
             1 => Some("One more place has it".to_owned()),

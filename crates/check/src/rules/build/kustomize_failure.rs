@@ -17,12 +17,13 @@ pub(super) fn finding(failure: &KustomizeFailure, at: &FileRange, lookup: &Looku
 
     let statement = match failure {
         Failure::MissingFile { written, path } => return missing_file::report(written, path, at, "Kustomize", lookup),
-        Failure::NoKustomization { path, .. }
-            if missing_file::is_kept_out_of_git(&path.join("kustomization.yaml"), lookup) =>
-        {
-            return None;
+        Failure::NoKustomization { written, path } => {
+            let file = path.join("kustomization.yaml");
+            if missing_file::is_kept_out_of_git(&file, lookup) || missing_file::sample_beside(&file, lookup).is_some() {
+                return missing_file::report(&format!("{written}/kustomization.yaml"), &file, at, "Kustomize", lookup);
+            }
+            format!("the folder {} has no `kustomization.yaml`", code(written))
         }
-        Failure::NoKustomization { written, .. } => format!("the folder {} has no `kustomization.yaml`", code(written)),
         Failure::NothingToPatch => {
             let statement =
                 "the kustomization has no objects to patch, so Kustomize fails unless a script adds some first";

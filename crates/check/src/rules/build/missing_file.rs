@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobMatcher};
 use yamlens_consumers::purpose::{Purpose, purpose_at};
 use yamlens_model::endings::is_yaml_file;
-use yamlens_model::fill_in::is_fill_in;
+use yamlens_model::fill_in::{is_fill_in, made_from_sample};
 use yamlens_model::scripts::{has_name, is_script, is_task};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
@@ -61,10 +61,6 @@ fn name_of(path: &Path) -> Cow<'_, str> {
 /// A sample or a template beside the missing file, or a script that names it.
 fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
     let name = Some(name_of(missing)).filter(|name| name.contains('.'))?;
-    let is_sample = |path: &PathBuf| {
-        let words = ["example", "sample", "template", "tmpl", "tpl", "dist", "j2", "in"];
-        words.iter().any(|word| name_of(path).replacen(&format!(".{word}"), "", 1) == name)
-    };
     let names_it = |script: &PathBuf| {
         // A repository may have thousands of Go files, so only those near by count.
         let has_ending = is_script(script) || name_of(script).ends_with(".go");
@@ -72,10 +68,14 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && has_name(&text, &name);
         (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
     };
-    let sample = lookup.list(missing.parent()?, false).into_iter().find(is_sample);
-    sample
+    sample_beside(missing, lookup)
         .or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))
         .or_else(|| script_elsewhere(&name, listed_in, lookup))
+}
+
+pub(super) fn sample_beside(missing: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {
+    let is_sample = |path: &PathBuf| made_from_sample(&name_of(path)).is_some_and(|made| made == name_of(missing));
+    lookup.list(missing.parent()?, false).into_iter().find(is_sample)
 }
 
 /// Argo CD's config management plugins have their commands in YAML.

@@ -19,17 +19,30 @@ pub(super) fn is_from_disused_crd(object: Node<'_>, field: &Field, file: File<'_
     !definers.is_empty() && definers.iter().all(is_out_of_use)
 }
 
-/// Whether `field` is from a CRD that does not go to the object's cluster, and the catalogue has what `steps` lead to.
-/// The copy is then an old one.
+/// Whether `field` is from a CRD in the workspace, and a chart that is not at hand may bring another. A chart is taken
+/// for that of the CRD's operator if the group is named after it, as `cert-manager.io` is.
+pub(super) fn has_rival(object: Node<'_>, field: &Field, file: File<'_>) -> bool {
+    let Some((host, version)) = file.host.zip(object.get_text("apiVersion")) else { return false };
+    let is_installed = |chart: &str| {
+        let roots = roots_of(FileId::new(host), file);
+        roots.into_iter().any(|root| graph::unseen_definers(root, file.lookup).contains(chart))
+    };
+    !definers(object, field, file).is_empty() && version.split(['.', '/']).any(is_installed)
+}
+
+/// Whether `field` is from a CRD that does not go to the object's cluster or has a rival there, and the catalogue has
+/// what `steps` lead to. The copy is then an old one.
 pub(super) fn is_outdated_at(steps: &[Step<'_>], object: Node<'_>, field: &Field, file: File<'_>) -> bool {
     let definers = definers(object, field, file);
     let Some(host) = file.host.filter(|_| !definers.is_empty()).map(FileId::new) else { return false };
-    let roots_of = |read: FileId| -> Vec<Root> {
-        graph::users_of(read, file.lookup).iter().map(|user| user.deployment.root()).collect()
-    };
-    let own_roots = roots_of(host);
-    let goes_along = |definer: FileId| definer == host || roots_of(definer).iter().any(|it| own_roots.contains(it));
-    !definers.into_iter().any(goes_along) && in_catalogue(steps, object).is_some()
+    let own_roots = roots_of(host, file);
+    let goes_along =
+        |definer: FileId| definer == host || roots_of(definer, file).iter().any(|it| own_roots.contains(it));
+    (!definers.into_iter().any(goes_along) || has_rival(object, field, file)) && in_catalogue(steps, object).is_some()
+}
+
+fn roots_of(read: FileId, file: File<'_>) -> Vec<Root> {
+    graph::users_of(read, file.lookup).iter().map(|user| user.deployment.root()).collect()
 }
 
 fn in_catalogue(steps: &[Step<'_>], object: Node<'_>) -> Option<Field> {

@@ -115,8 +115,9 @@ pub(super) fn report(unmet: UnmetDemand<'_>, judgement: &Judgement<'_>, path: Pa
             Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(Advice::Clause(FILL_IN.into())),
         );
     }
-    if judgement.is_in_defaults && quotes_value && text.is_empty() {
-        let advice = Advice::Clause("whoever installs the chart has to fill it in".into());
+    let is_empty = if is_collection(node) { node.children().next().is_none() } else { quotes_value && text.is_empty() };
+    if let Some(completer) = judgement.completer.filter(|_| is_empty) {
+        let advice = Advice::Clause(format!("{completer} has to fill it in"));
         return Some(Finding::new(RULE.name, Severity::Hint, mark_of(node), fact).with_advice(advice));
     }
     let is_taken = |name: &String| is_key && node.parent().and_then(|mapping| mapping.get_within(256, name)).is_some();

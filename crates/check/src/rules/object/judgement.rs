@@ -5,6 +5,7 @@
 use yamlens_consumers::chart::layout::{chart_of_values, holds_defaults};
 use yamlens_consumers::{ChartPart, Grade, Strictness};
 use yamlens_model::extent::segments_of;
+use yamlens_model::fill_in::made_from_sample;
 use yamlens_model::path::{Path, Step};
 use yamlens_model::place::Place;
 use yamlens_model::repeated_keys::MAX_WALKED_ENTRIES;
@@ -52,8 +53,8 @@ pub(super) struct Judgement<'a> {
     pub scope: Node<'a>,
     pub scope_depth: usize,
     pub is_in_template: bool,
-    /// It is in a chart's own values.yaml.
-    pub is_in_defaults: bool,
+    /// Who fills in what is left empty, if it is in a chart's own values.yaml or in a sample.
+    pub completer: Option<&'static str>,
     /// The object's `apiVersion` is left to a template, so its fields may be those of another version.
     pub is_version_open: bool,
 }
@@ -63,7 +64,7 @@ impl<'a> Judgement<'a> {
     pub(super) fn of(visit: &Visit<'a>, steps: &[Step<'a>], node: Node<'a>, authority: Authority<'_>) -> Option<Self> {
         let (file, context) = (visit.walker.file, visit.walker.context);
         let structure = context.profile().structure;
-        let strictness = if authority.is_schema && context.schema_is_published {
+        let mut strictness = if authority.is_schema && context.schema_is_published {
             Strictness { missing_fields: Grade::OFF, ..Strictness::all("the schema", Grade::GUESSED) }
         } else if authority.is_schema {
             Strictness::all("the schema", Grade::REJECTED)
@@ -95,11 +96,20 @@ impl<'a> Judgement<'a> {
         if has_kind && definitions::is_from_disused_crd(object, authority.field, file) {
             return None;
         }
+        if has_kind && definitions::has_rival(object, authority.field, file) {
+            strictness = strictness.at_most(Grade::SNAPSHOT);
+        }
         let is_version_open = has_kind && (versions > 1 || object.get_text("apiVersion").is_none());
         let is_in_defaults = context.profile().chart_part == Some(ChartPart::Values)
             && chart_of_values(file).is_some_and(|chart| holds_defaults(file, chart));
+        let name = file.host.and_then(|path| path.file_name()?.to_str());
+        let completer = if is_in_defaults {
+            Some("whoever installs the chart")
+        } else {
+            name.filter(|_| !file.usage.is_live).and_then(made_from_sample).map(|_| "whoever copies this file")
+        };
         let is_in_template = context.templated;
-        Some(Self { strictness, object, scope, scope_depth, is_in_template, is_in_defaults, is_version_open })
+        Some(Self { strictness, object, scope, scope_depth, is_in_template, completer, is_version_open })
     }
 
     /// The severity of a mistake in what is written. A template's branch may never be rendered, or only for old clusters.

@@ -21,7 +21,7 @@ pub(crate) const RULE: Rule = Rule {
     why: "A container needs an image, and a mount needs its volume. This is only reported where the object is whole:\n\
           not in a template, a patch or a file that Kustomize builds on. An object that lacks several of its basic\n\
           fields is taken for an excerpt, and gets hints. A deployed custom resource with no `spec` is a warning, even\n\
-          where its CRD takes that.",
+          where its CRD takes that. One that lacks fields of the bundled catalogue in three places or more gets hints.",
     example: [
         "app.yaml",
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: web\n    - port: 80\n",
@@ -43,6 +43,9 @@ pub(crate) const RULE: Rule = Rule {
         Check::Key(super::references::check_key),
     ],
 };
+
+/// If more of an object's mappings than this lack a field, the bundled types are more likely wrong than its author.
+const MAX_SLIPS: usize = 2;
 
 /// Something that a mapping lacks.
 pub(super) struct Gap<'a> {
@@ -183,6 +186,13 @@ fn report<'a>(visit: &Visit<'a>, gaps: &[Gap<'a>]) -> Option<Finding> {
                 .with_advice(Advice::Clause(FILL_IN.into()))
         }
         Some(lower) => with_stray_dash(judgement.finding(RULE.name, severity, mark_of(lower), fact), lower, visit),
+        None if matches!(authority.field.source(), Source::Catalogue { .. })
+            && overview.incomplete_mappings > MAX_SLIPS =>
+        {
+            let advice =
+                Advice::Clause("it lacks so much that its operator must fill that in, or be another release".into());
+            Finding::new(RULE.name, Severity::Hint, mark_of(holder.node), fact).with_advice(advice)
+        }
         None if is_excerpt(&judgement, &overview) => Finding::new(
             RULE.name,
             severity,

@@ -26,6 +26,8 @@ pub(super) struct Overview {
     pub has_repeated_keys: bool,
     /// The basic fields that it lacks: those outside any list, or in a list that it must have.
     pub basic_gaps: FxHashSet<String>,
+    /// How many mappings lack those.
+    pub incomplete_mappings: usize,
     /// The mappings that have a key too many, and those around a key that is not merely misspelt.
     mappings_with_strays: FxHashSet<NodeId>,
     /// The names that stand where they do not belong or hold the wrong shape, and those that they were meant to be.
@@ -92,7 +94,9 @@ impl<'a> Tour<'a> {
         };
         let children: Vec<_> = children.iter().map(own).collect();
         if is_basic && node.kind() == Kind::Mapping {
-            self.overview.basic_gaps.extend(gaps_in(&visit).into_iter().map(|gap| gap.names.join("|")));
+            let gaps = gaps_in(&visit);
+            self.overview.incomplete_mappings += usize::from(!gaps.is_empty());
+            self.overview.basic_gaps.extend(gaps.into_iter().map(|gap| gap.names.join("|")));
         }
         self.overview.follows_aliases |= reach.get() == Reach::Document;
 

@@ -5,6 +5,7 @@ use yamlens_deploy::graph::{self, Deployment};
 use yamlens_deploy::references::{Cluster, Name, Source};
 use yamlens_deploy::rendered::Object;
 use yamlens_model::finding::{Advice, RelatedKind};
+use yamlens_model::value::{Content, Value};
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
 use yamlens_workspace::Lookup;
@@ -17,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
     name: "duplicate-object",
     summary: "Two deployments of one cluster make the same object.",
     why: "If the two differ, each overwrites the other whenever it is reconciled, which is a warning. If they are equal, the\n\
-          object is only deleted when either drops it, which is a hint. Nothing is said of namespaces and custom resource\n\
+          object is only deleted when either drops it, which is a hint. Encrypted values count as equal.\n\
+          Nothing is said of namespaces and custom resource\n\
           definitions, or of an object with Flux's `ssa` annotation, since those are shared on purpose.",
     example: [
         "tools/settings.yaml",
@@ -83,17 +85,31 @@ fn is_shared(object: &Object) -> bool {
         || annotations.is_some_and(|annotations| annotations.keys().any(|key| says_so(key)))
 }
 
+/// What is not known may be equal: SOPS gives one secret another text each time that it encrypts it.
+fn are_known_to_differ(one: &Value, other: &Value, ignored_keys: &[&str]) -> bool {
+    match (&one.content, &other.content) {
+        (Content::Unknown(_), _) | (_, Content::Unknown(_)) => false,
+        (Content::List(ones), Content::List(others)) => {
+            ones.len() != others.len() || ones.iter().zip(others).any(|(a, b)| are_known_to_differ(a, b, &[]))
+        }
+        (Content::Map(ones), Content::Map(others)) => {
+            let mut keys = ones.keys().chain(others.keys().filter(|key| !ones.contains_key(*key)));
+            keys.any(|key| {
+                !ignored_keys.contains(&&**key)
+                    && ones.get(key).zip(others.get(key)).is_none_or(|(a, b)| are_known_to_differ(a, b, &[]))
+            })
+        }
+        (one, other) => one != other,
+    }
+}
+
 fn report(first: (&Deployment, &Object), second: (&Deployment, &Object), shares: &mut Shares) {
     let (Some(earlier), Some(name)) = (first.1.value.at("metadata/name"), second.1.value.at("metadata/name")) else {
         return;
     };
-    let content = |object: &Object| {
-        let entries = object.value.entries().into_iter().flatten().filter(|(key, _)| &***key != "metadata");
-        entries.map(|(key, value)| (key.clone(), value.to_json())).collect::<Vec<_>>()
-    };
-    let (severity, outcome) = match content(first.1) == content(second.1) {
-        true => (Severity::Hint, "it is deleted when either drops it"),
-        false => (Severity::Warning, "the two differ, so each overwrites the other"),
+    let (severity, outcome) = match are_known_to_differ(&first.1.value, &second.1.value, &["metadata", "sops"]) {
+        true => (Severity::Warning, "the two differ, so each overwrites the other"),
+        false => (Severity::Hint, "it is deleted when either drops it"),
     };
     let statement = format!(
         "both {} and {} make the {} {}",

@@ -30,6 +30,8 @@ pub(super) const RULE: Rule = Rule {
 /// People write these without thought of the program.
 const USUAL_PORTS: [&str; 5] = ["80", "443", "3000", "8000", "8080"];
 
+const WORDS_FOR_ADMISSION: [&str; 5] = ["ALLOW", "WHITELIST", "TRUSTED", "CORS", "NO_PROXY"];
+
 /// For a reference that has these targets. It is enough for one of them to have a member.
 pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>], shares: &mut Shares) {
     let reference = case.reference;
@@ -67,7 +69,9 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
                 text.is_some_and(|text| targets.iter().any(|it| it.members.find(MemberKind::Port, &text).is_some()))
             };
             let has_port_apart = || reference.object().is_some_and(|holder| holder.value.descendants().any(is_port));
-            targets.iter().any(is_headless) || (used.name.form == Form::Implied && has_port_apart())
+            targets.iter().any(is_headless)
+                || (used.name.form == Form::Implied && has_port_apart())
+                || is_only_compared(reference, &used.name.value)
         }
         // ingress-nginx also takes a Service's `targetPort` for its port.
         Wanted::Name(_) if reference.object().is_some_and(is_for_nginx) => {
@@ -80,6 +84,13 @@ fn is_excused(judge: &Judge<'_>, case: &Case<'_>, used: &MemberUse, targets: &[A
         }
         _ => false,
     }
+}
+
+/// Whether an address is the value of a variable that says whom to let in, so that nothing connects to it.
+fn is_only_compared(reference: &Reference, address: &Arc<Value>) -> bool {
+    let has_it = |variable: &&Arc<Value>| variable.get("value").is_some_and(|value| Arc::ptr_eq(value, address));
+    let name = reference.object().and_then(|holder| holder.value.descendants().find(has_it)?.text_at("name"));
+    name.is_some_and(|name| WORDS_FOR_ADMISSION.iter().any(|word| name.contains(word)))
 }
 
 /// Whether a script of the same deployment puts the key in, or a chart does once its installer gives it a value.
@@ -111,7 +122,11 @@ fn may_listen_on(number: &str, reference: &Reference, pods: &[Arc<Target>], judg
         is_used("name") || is_used("containerPort")
     };
     let has_idle_port = |pod: &Arc<Target>| {
-        pod.object.value.descendants().any(|port| port.get("containerPort").is_some() && !is_served(port))
+        let lists = pod.object.value.descendants().map(|container| container.items_at("ports"));
+        let (served, others): (Vec<_>, Vec<_>) = lists.partition(|ports| ports.iter().any(|port| is_served(port)));
+        // If the other ports lead to one container, those of its sidecars say nothing.
+        let mut ports = if served.is_empty() { others } else { served }.into_iter().flatten();
+        ports.any(|port| port.get("containerPort").is_some() && !is_served(port))
     };
     // A Service that is there for its name alone has a port only because it must.
     let is_headless = reference.object().is_some_and(|it| it.value.text_at("spec/clusterIP") == Some("None"));

@@ -181,8 +181,8 @@ impl Judge<'_> {
                 }
             }
             Wanted::Labels { pairs, .. } => {
-                if let Some((file, finding)) = unmatched_selector::check(self, case, pairs) {
-                    return shares.report(file, finding);
+                if let Some((cause, (file, finding))) = unmatched_selector::check(self, case, pairs) {
+                    return shares.report_among(cause, file, finding);
                 }
             }
             Wanted::Own(_) => {}

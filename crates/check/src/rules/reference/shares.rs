@@ -30,6 +30,8 @@ pub(super) enum Cause {
     Lack { kind: &'static Kind, namespace: Name, name: Name, member: Option<Name> },
     /// Kustomize gives the objects of this file other names, and is not told which fields name them.
     Renaming(FileId),
+    /// A label, which Flux or Kustomize may give to many objects, is not what their selectors ask for.
+    Mislabelling(FileRange),
     /// Two deployments take the same files.
     Overlap(Deployment, Deployment),
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use yamlens_deploy::graph::Root;
 use yamlens_deploy::references::kinds::SECRET;
-use yamlens_deploy::references::{Cluster, ClusterId, Need, Target, clusters_of};
+use yamlens_deploy::references::{Cluster, ClusterId, Holder, Need, Target, clusters_of};
 use yamlens_deploy::{index, kustomize};
 use yamlens_model::endings::is_yaml_file;
 use yamlens_model::fill_in::is_fill_in;
@@ -86,6 +86,8 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, targets: &[Arc<Target>],
     let is_named_there = lookup.read(&kustomization).is_ok_and(|text| text.contains(&path));
     let text = name.name.known().unwrap_or_default();
     if targets.iter().any(is_sure_elsewhere)
+        // A marker without its policy only does nothing, and that is how updates are switched off.
+        || (reference.holder == Holder::Comment && is_named_there)
         || is_named_by_plugin(kustomization, &path, lookup)
         // It is more likely a patch for the remote base, or a copy that the base has replaced.
         || (case.may_lack_objects() && (target.kind.family == "workload" || is_named_there))

@@ -9,7 +9,7 @@ use yamlens_model::{Finding, Severity};
 
 use super::signs::MAX_COMPARED;
 use super::wording::{in_namespace, linked, quoted, replacing, slips_between};
-use super::{Case, Judge};
+use super::{Case, Cause, Judge};
 use crate::Rule;
 use crate::report::repeats::Placed;
 
@@ -33,6 +33,9 @@ const WRITTEN_LABELS: [&str; 7] = ["app", "name", "component", "tier", "version"
 
 type Pair = (Arc<str>, Written);
 
+/// A finding, and the place in the target that was meant which keeps the selector from it.
+type Mismatch = (Placed, FileRange);
+
 pub(super) fn selects_nothing(reference: &Reference, at: FileRange) -> Finding {
     let noun = if reference.kind == POD { "pod" } else { reference.kind.name };
     let statement = format!("this selector matches no {noun}{}", in_namespace(reference));
@@ -40,11 +43,11 @@ pub(super) fn selects_nothing(reference: &Reference, at: FileRange) -> Finding {
 }
 
 /// For a selector that matches nothing. `None` if that is no evidence of a mistake.
-pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
+pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<(Cause, Placed)> {
     if case.may_lack_objects() {
         return None;
     }
-    let placed = in_other_namespace(judge, case)
+    let ((file, finding), meant) = in_other_namespace(judge, case)
         .or_else(|| with_other_labels(judge, case, pairs))
         .or_else(|| with_unlisted_value(judge, case, pairs))?;
     // This reads every word in the cluster, so it comes last.
@@ -53,11 +56,11 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Optio
     if pairs.iter().any(may_be_hidden) || unseen.may_make_selected(case.reference) {
         return None;
     }
-    Some(placed)
+    Some((Cause::Mislabelling(meant.clone()), (file, linked(finding, file, meant, RelatedKind::LikelyTarget))))
 }
 
 /// A target beside it that nothing else selects has all the labels, but for one whose value an `In` does not list.
-fn with_unlisted_value(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
+fn with_unlisted_value(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Mismatch> {
     let reference = case.reference;
     judge.beside(case).take(MAX_COMPARED).find_map(|target| {
         let unmet: Vec<_> = reference.expressions.iter().filter(|it| !it.may_hold_for(&Address::of(target))).collect();
@@ -70,11 +73,11 @@ fn with_unlisted_value(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Op
         let (own, at) = (target.label(expression.key.name.known()?)?, expression.values.first()?.at());
         let clause = format!("{} has {}", described(target), code(&format!("{}: {}", expression.key.name, own.name)));
         let finding = selects_nothing(reference, at.clone()).with_advice(Advice::Clause(clause));
-        Some((at.file, linked(finding, at.file, own.at(), RelatedKind::LikelyTarget)))
+        Some(((at.file, finding), own.at()))
     })
 }
 
-fn in_other_namespace(judge: &Judge<'_>, case: &Case<'_>) -> Option<Placed> {
+fn in_other_namespace(judge: &Judge<'_>, case: &Case<'_>) -> Option<Mismatch> {
     let anywhere = Reference { namespace: Name::any(), ..case.reference.clone() };
     let (target, at) = (judge.cluster.find(&anywhere).into_iter().next()?, case.reference.at());
     let is_beside = case.contents.targets.iter().any(|own| Arc::ptr_eq(own, &target));
@@ -83,10 +86,10 @@ fn in_other_namespace(judge: &Judge<'_>, case: &Case<'_>) -> Option<Placed> {
     }
     let clause = format!("{} has these labels, but is in {}", described(&target), quoted(&target.namespace));
     let finding = selects_nothing(case.reference, at.clone()).with_advice(Advice::Clause(clause));
-    Some((at.file, linked(finding, at.file, target.name.at(), RelatedKind::LikelyTarget)))
+    Some(((at.file, finding), target.name.at()))
 }
 
-fn with_other_labels(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Placed> {
+fn with_other_labels(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Option<Mismatch> {
     let (reference, holder) = (case.reference, case.reference.object()?);
     let unmet = |target: &Target| -> Vec<&Pair> {
         pairs.iter().filter(|(key, value)| target.label(key).is_none_or(|own| !own.name.fits(&value.name))).collect()
@@ -144,7 +147,7 @@ fn with_other_labels(judge: &Judge<'_>, case: &Case<'_>, pairs: &[Pair]) -> Opti
     if unmet(target).len() == 1 {
         finding = finding.with_fixes(fix);
     }
-    Some((at.file, linked(finding, at.file, target.label(key).unwrap_or(&target.name).at(), RelatedKind::LikelyTarget)))
+    Some(((at.file, finding), target.label(key).unwrap_or(&target.name).at()))
 }
 
 /// Whether a controller may put a label on running pods that have all the others.

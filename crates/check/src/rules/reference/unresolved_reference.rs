@@ -3,11 +3,11 @@ use std::sync::Arc;
 use yamlens_deploy::helm::DEFAULT_RELEASE_NAME;
 use yamlens_deploy::references::kinds::{APP_PROJECT, GIT_REPOSITORY, OCI_REPOSITORY};
 use yamlens_deploy::references::{Name, Provenance, Reference, Source, Target, Wanted, Written, targets_in_workspace};
-use yamlens_model::Finding;
 use yamlens_model::fill_in::is_marked_for_filling;
 use yamlens_model::finding::{Advice, RelatedKind};
 use yamlens_model::value::{Step, Value};
 use yamlens_model::wording::code;
+use yamlens_model::{Finding, Severity};
 use yamlens_workspace::FileId;
 
 use super::signs::Sign;
@@ -39,7 +39,10 @@ pub(super) fn check(judge: &Judge<'_>, case: &Case<'_>, written: &Written) -> Op
     if is_default || judge.unseen().may_hide(name) {
         return None;
     }
-    let (finding, lack) = (missing(reference, written), Cause::lack(reference, written));
+    let (mut finding, lack) = (missing(reference, written), Cause::lack(reference, written));
+    if is_marked_for_filling(name) {
+        finding.harm = Severity::Hint;
+    }
     let (cause, finding) = match judge.sign(case, written) {
         Some((Sign::Unused | Sign::UnusedKey | Sign::OtherNamespace | Sign::OtherKind, _))
             if reference.kind.family == "data" && judge.occurrences(name).is_created_by_command =>

@@ -37,6 +37,9 @@ const SILENT_KEYS: [&str; 11] = [
 /// What these hold goes to a chart or a provider, whose fields are not known.
 const HANDED_ON: [&str; 3] = ["values", "valuesObject", "provider"];
 
+/// A cluster has these before anything is deployed to it.
+const FIRST_NAMESPACES: [&str; 4] = ["default", "kube-system", "flux-system", "argocd"];
+
 #[derive(Default)]
 pub(super) struct Unseen {
     /// The words in fields that are no known reference.
@@ -49,6 +52,8 @@ pub(super) struct Unseen {
     hidden: Words,
     /// Those that get manifests from another repository, which may have any name.
     filled_from_outside: Vec<Name>,
+    /// Those that it has a manifest of, and those that it has Helm or Argo CD install into, which can make one.
+    own_namespaces: FxHashSet<Name>,
     /// A Kustomization decrypts files that are not at hand, as from a private repository.
     pub has_secrets: bool,
 }
@@ -149,8 +154,13 @@ impl Unseen {
         values.is_empty() || values.iter().filter_map(|value| value.known()).any(is_named_so)
     }
 
+    /// Whoever makes a namespace that the cluster does not, such as Terraform, puts accounts and secrets into it too.
     pub(super) fn is_filled_from_outside(&self, namespace: &Name) -> bool {
-        namespace.known().is_some() && self.filled_from_outside.contains(namespace)
+        let Some(name) = namespace.known() else { return false };
+        let is_made_outside = !self.own_namespaces.is_empty()
+            && !FIRST_NAMESPACES.contains(&name)
+            && !self.own_namespaces.iter().any(|own| own.fits(namespace));
+        is_made_outside || self.filled_from_outside.contains(namespace)
     }
 
     /// Whether a release that is not rendered, or an operator, works in a namespace.
@@ -168,6 +178,11 @@ impl Unseen {
         explained.extend(contents.targets.iter().map(|target| Arc::as_ptr(&target.name.value)));
         for object in contents.rendered.objects.iter().filter(|object| object.kind() != "CustomResourceDefinition") {
             let namespace = working_namespace(object);
+            match object.kind() {
+                "Namespace" => self.own_namespaces.extend(object.value.at("metadata/name").map(|it| Name::of(it))),
+                "Application" | "HelmRelease" => drop(self.own_namespaces.insert(namespace.clone())),
+                _ => {}
+            }
             if !is_understood(object) {
                 self.stems.add(object.name().unwrap_or_default(), &namespace);
             }

@@ -157,12 +157,17 @@ struct Command<'a> {
 
 impl<'a> Command<'a> {
     fn read(&mut self, line: &'a str) {
+        // The value of a variable that is set before the program may have several words.
+        let (mut has_open_quote, mut has_open_braces) = (false, false);
         for word in line.split_whitespace() {
+            let is_in_value = has_open_quote || has_open_braces;
             if word.ends_with(';') || is_among(word, "&& || | & then do else") {
                 *self = Self::default();
                 continue;
             }
-            if self.program.is_empty() && (word == "sudo" || word.contains('=')) {
+            if self.program.is_empty() && (word == "sudo" || word.contains('=') || is_in_value) {
+                has_open_quote ^= word.matches('"').count() % 2 == 1;
+                has_open_braces = (has_open_braces || word.contains("{{")) && !word.contains("}}");
                 continue;
             }
             if self.program.is_empty() {
