@@ -45,9 +45,9 @@ const WORDS_FOR_DATA: &str = "bad broken compare corrupt duplicate duplicated er
 /// Folders with these names keep what is no longer used.
 const RECORD_FOLDERS: [&str; 2] = ["archive", "legacy"];
 
-/// These words in a folder's name may say that its files are out of use.
+/// These words in a folder's name, or its words run together, may say that its files are out of use.
 const WORDS_FOR_DISUSE: &str = "archive archived archives attic decommissioned deprecated disabled graveyard inactive \
-                                legacy obsolete old parked removed retired superseded trash unused";
+                                legacy notinuse notused obsolete old parked removed retired superseded trash unused";
 
 /// Folders of other people's packages.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "bower_components", "site-packages"];
@@ -114,7 +114,8 @@ fn is_collection_of_archives(name: &str, top: &Path, lookup: &Lookup<'_>) -> boo
 /// Whether a folder, given from the top of its workspace, is named as if it were out of use. An application may have
 /// such a name too, so this counts only where the deployments agree.
 pub fn suggests_disuse(folder: &Path) -> bool {
-    folder.iter().filter_map(|name| name.to_str()).flat_map(words_of).any(is_word_for_disuse)
+    let mut names = folder.iter().filter_map(|name| name.to_str());
+    names.any(|name| words_of(name).any(is_word_for_disuse) || is_word_for_disuse(&words_of(name).collect::<String>()))
 }
 
 fn is_word_for_disuse(word: &str) -> bool {

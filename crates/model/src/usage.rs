@@ -60,7 +60,7 @@ pub struct Usage {
     pub is_live: bool,
     /// Nothing deploys it, and a kustomization has commented out the entry that did.
     pub is_commented_out: bool,
-    /// Its folder is named like `old` or `disabled`, and the workspace has clusters that do not reach it.
+    /// Its folder is named like `old` or `disabled`, and the declarations elsewhere do not reach it.
     pub is_shelved: bool,
     /// It is a manifest or a kustomization that none of the workspace's clusters reaches, and no command applies.
     pub is_leftover: bool,

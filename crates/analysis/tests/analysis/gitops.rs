@@ -549,3 +549,36 @@ fn the_unset_variables_of_one_text_are_one_mistake() {
     assert_eq!(with("path: /logs/${1}_${2}"), ["warning", "hint"]);
     assert_eq!(with("host: a.${DOMAIN}\n  path: /${ROOT}"), ["warning"; 2]);
 }
+
+#[test]
+fn flux_passes_over_a_template_in_a_folder_that_it_lists() {
+    let shop = flux("shop", "./shop", "");
+    let with = |name: &str| severities("build-failure", &[(name, "replicas: 2"), ("cluster/shop.yaml", &shop)]);
+    assert_eq!(with("shop/values.yaml"), ["error"]);
+    assert_eq!(with("shop/values.yaml.gotmpl"), NONE);
+}
+
+#[test]
+fn a_declaration_that_is_put_aside_need_not_find_its_files() {
+    let with = |path: &str| {
+        let (moved, live) = ("resources: [../base]", flux("shop", "./apps/shop", ""));
+        let files = [(path, moved), ("cluster/shop.yaml", &live), ("apps/shop/kustomization.yaml", "resources: []")];
+        severities("missing-file", &files)
+    };
+    assert_eq!(with("apps/not_used/till/kustomization.yaml"), ["hint"]);
+    assert_eq!(with("apps/tools/till/kustomization.yaml"), ["warning"]);
+}
+
+#[test]
+fn what_is_archived_does_not_count_against_the_reach_of_a_cluster() {
+    let idle: String = (0..5).map(|number| flux(&format!("a{number}"), "./gone", "---\n")).collect();
+    let (root, shop) = (flux("root", "./fleet", ""), flux("shop", "./shop", ""));
+    let with = |path: &str| {
+        let live =
+            [("cluster/root.yaml", &*root), ("fleet/shop.yaml", &shop), ("shop/kustomization.yaml", "resources: []")];
+        let others = [("spare/kustomization.yaml", "resources: [gone.yaml]"), (path, &idle)];
+        severities("missing-file", &[&others[..], &live].concat())
+    };
+    assert_eq!(with("archived/all.yaml"), ["hint"]);
+    assert_eq!(with("south/all.yaml"), ["warning"]);
+}

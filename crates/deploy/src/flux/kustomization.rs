@@ -130,8 +130,9 @@ impl Plan {
     /// Where there is no kustomization, Flux writes one that lists each file, and each folder that has its own.
     fn list_files(&mut self, folder: FileId, ignores: &Ignores<'_>, lookup: &Lookup<'_>) {
         let mut files = index::files_below(folder, lookup);
-        files.retain(|file| !ignores.covers(file));
         let is_kustomization = |file: &&FileId| KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name));
+        let has_ending = |file: &FileId| file.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+        files.retain(|file| (has_ending(file) || is_kustomization(&file)) && !ignores.covers(file));
         let mut with_own: Vec<&Path> = files.iter().filter(is_kustomization).filter_map(|file| file.parent()).collect();
         with_own.sort();
         let mut resources = Vec::new();

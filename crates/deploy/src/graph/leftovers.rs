@@ -26,8 +26,8 @@ const MIN_DECLARATIONS: usize = 5;
 /// A line with one of these applies or builds the paths in it.
 const COMMANDS: [&str; 5] = ["kubectl ", "kustomize ", "oc ", "flux ", "argocd "];
 
-/// Whether a workspace has real clusters that reach most of its declarations, and no generator that may deploy
-/// any folder.
+/// Whether a workspace has real clusters that reach most of the declarations that are not retired, and no generator
+/// that may deploy any folder.
 pub fn has_known_clusters(workspace: FileId, lookup: &Lookup<'_>) -> bool {
     *lookup.get(&HasKnownClusters(workspace))
 }
@@ -45,7 +45,7 @@ impl Query for HasKnownClusters {
             matches!(deployment, Deployment::Declared(it) if it.id.tool().generates_declarations())
                 && rendered(deployment, lookup).is_partial()
         };
-        let declared = || graph.deployments.iter().filter(|deployment| deployment.parent().is_some());
+        let declared = || graph.deployments.iter().filter(|it| it.parent().is_some() && !is_retired(it.root(), lookup));
         let reached = declared().filter(|deployment| graph.cluster_roots.contains(&deployment.root())).count();
         reached > 0 && 2 * reached >= declared().count() && !graph.deployments.iter().any(may_deploy_more)
     }

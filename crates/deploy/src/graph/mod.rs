@@ -57,13 +57,14 @@ impl Graph {
         charts
     }
 
-    /// Whether a folder and all the roots that read its file seem to be out of use, and a cluster starts elsewhere.
+    /// Whether a folder and all the roots that read its file seem to be out of use, and something is declared
+    /// elsewhere.
     fn is_shelved(&self, folder: &Path, roots: &[Root], lookup: &Lookup<'_>) -> bool {
         let Some(top) = lookup.workspace_of(folder) else { return false };
         let seems_disused = |folder: &Path| folder.strip_prefix(&top).is_ok_and(suggests_disuse);
         seems_disused(folder)
             && roots.iter().all(|root| seems_disused(root.folder()))
-            && self.cluster_roots.iter().any(|root| !seems_disused(root.folder()))
+            && self.deployments.iter().any(|it| it.parent().is_some() && !seems_disused(it.root().folder()))
     }
 
     /// The root of a cluster is applied by hand, unless it is another cluster that has ceased to list it.
@@ -276,8 +277,8 @@ impl Query for UsageOf {
         let is_among_picked_files = is_unlisted && (is_beside || graph.picked_from.contains(folder));
         let is_shelved = graph.is_shelved(folder, &roots, lookup);
         let is_loose_manifest = users.is_empty() && index::summary(self.0, lookup).glance.is_involved();
-        let is_leftover =
-            (is_loose_manifest || !users.is_empty()) && leftovers::is_leftover(self.0, &users, &graph, lookup);
+        let is_leftover = (is_loose_manifest || !users.is_empty())
+            && (is_shelved || leftovers::is_leftover(self.0, &users, &graph, lookup));
         if users.is_empty() {
             return Usage {
                 is_leftover,
