@@ -42,6 +42,11 @@ pub trait Tool: Sync {
         false
     }
 
+    /// Whether it reads what Helm prints with Kustomize, which is stricter than Helm.
+    fn has_post_renderer(&self) -> bool {
+        false
+    }
+
     /// The first step. Here the cluster has only what the deployments above this one make.
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered>;
 

@@ -312,9 +312,8 @@ fn a_patch_may_take_away_a_field_that_its_kind_lacks() {
           volumeClaimTemplates:
           serviceName: null
           podManagementPolicy: Parallel
-          ^^^^^^^^^^^^^^^^^^^ warning unknown-field
+          ^^^^^^^^^^^^^^^^^^^ warning unknown-field: The same goes for `ordinals`
           ordinals:
-          ^^^^^^^^ warning unknown-field
             - 1",
     );
 }

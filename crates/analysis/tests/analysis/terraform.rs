@@ -1,5 +1,7 @@
 //! YAML that a Terraform module makes or reads. The texts are those that OpenTofu 1.11 prints.
 
+use yamlens_analysis::Severity;
+
 use crate::common::{Fixture, check, check_fix, check_unsafe_fix, consumer};
 
 #[test]
@@ -335,4 +337,15 @@ fn an_indent_that_is_too_small_lifts_a_nested_key() {
           YAML
         }"#,
     );
+}
+
+#[test]
+fn a_default_is_blamed_for_a_broken_line_only_if_it_may_have_broken_it() {
+    let severities = |default: &str, line: &str| -> Vec<Severity> {
+        let heredoc = format!("<<-EOT\n    apiVersion: v1\n    kind: ConfigMap\n    data:\n      {line}\n  EOT");
+        let code = format!("variable \"host\" {{ default = \"{default}\" }}\nlocals {{\n  object = {heredoc}\n}}\n");
+        Fixture::of_file("main.tf", &code).findings(0).iter().map(|finding| finding.severity()).collect()
+    };
+    assert_eq!(severities("shop.example", "a: \"to\" and ${var.host}"), [Severity::Error]);
+    assert_eq!(severities("b: c", "a: to ${var.host}"), [Severity::Warning]);
 }

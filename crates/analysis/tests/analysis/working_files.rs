@@ -1,6 +1,6 @@
 //! Files that look wrong, and work.
 
-use crate::common::check;
+use crate::common::{Fixture, check};
 
 #[test]
 fn a_tool_may_supply_or_ignore_a_name() {
@@ -135,4 +135,15 @@ fn an_archive_a_blank_and_a_dated_format_get_hints() {
                  ^^^^^^^^^^ hint ambiguous-timestamp
         ",
     );
+}
+
+#[test]
+fn what_the_operator_sdk_generates_is_not_missed() {
+    let labels = |recipe: &str| {
+        Fixture::of_file("config/manifests/kustomization.yaml", "resources: [bases/shop.clusterserviceversion.yaml]\n")
+            .and_file("Makefile", &format!("bundle:\n\t{recipe}\n"))
+            .labels(0)
+    };
+    assert_eq!(labels("$(OPERATOR_SDK) generate kustomize manifests -q"), ["hint missing-file"]);
+    assert_eq!(labels("kustomize build config/manifests"), ["warning missing-file"]);
 }

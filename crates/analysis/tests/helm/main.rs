@@ -5,6 +5,7 @@ mod common;
 
 mod charts;
 mod conventions;
+mod echoes;
 mod editing;
 mod fetched_charts;
 mod fixes;
@@ -20,6 +21,7 @@ mod other_templates;
 mod releases;
 mod reuse;
 mod templates;
+mod test_values;
 mod values;
 mod whole_output;
 

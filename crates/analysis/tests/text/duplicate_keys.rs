@@ -12,7 +12,7 @@ fn the_message_says_what_the_reader_does() {
         "a": two
         ^^^ warning duplicate-key: the earlier value, `one`, is lost, or the parser rejects the file
         b: {c: 1, c: 1}
-                  ^ warning duplicate-key: with the same value
+                  ^ hint duplicate-key: with the same value
         --- declared.yaml
         # yamlens: readers=pyyaml,js-yaml-4
         $ref: one
@@ -164,4 +164,36 @@ fn a_key_that_only_holds_anchors_loses_nothing() {
 #[test]
 fn uwsgi_takes_repeated_options() {
     check("uwsgi:\n  static-map: /a=a\n  static-map: /b=b");
+}
+
+#[test]
+fn a_repeat_that_loses_nothing_is_a_hint_unless_it_is_rejected() {
+    let object = |labels: &str| format!("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n{labels}");
+    for (labels, alone) in [
+        ("  labels: {a: b}\n  labels: {a: b}\n", "hint duplicate-key"),
+        ("  labels:\n  labels: {a: b}\n", "hint duplicate-key"),
+        ("  labels: {}\n  labels: {a: b}\n", "hint duplicate-key"),
+        ("  labels: {a: b}\n  labels: {}\n", "warning duplicate-key"),
+    ] {
+        let fixture = Fixture::of_file("a.yaml", &object(labels));
+        assert_eq!(fixture.labels(0), [alone], "{labels}");
+        assert_eq!(fixture.and("--- kustomization.yaml\nresources: [a.yaml]").labels(0), ["error duplicate-key"]);
+    }
+}
+
+#[test]
+fn the_output_of_kubectl_describe_is_one_mistake() {
+    check(
+        "
+        Name:         shop
+        ^^^^ warning syntax-error: `kubectl describe`
+        Labels:       <none>
+        Ports:
+          Name:  web
+          Name:  admin
+        Rules:
+          Host:  one
+          Host:  two
+        ",
+    );
 }

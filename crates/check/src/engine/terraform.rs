@@ -132,7 +132,14 @@ impl Checker<'_> {
             });
         }
         let is_copied = text.copied_from(&finding.span).is_some_and(|copied| copied == range);
-        if !is_copied && let Some(interpolation) = text.interpolation_in(&finding.span) {
+        let may_be_cause = |it: &&Interpolation| {
+            // A plain word in the middle of a broken line is not what has broken it.
+            let is_word =
+                |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+            let is_passed = finding.span.start < it.printed.start && is_word(&text.content[it.printed.clone()]);
+            !(is_passed && Trait::Parsing.holds_for(finding))
+        };
+        if !is_copied && let Some(interpolation) = text.interpolation_in(&finding.span).filter(may_be_cause) {
             // Where a value lands harmlessly, its spelling is none of the author's business.
             if finding.severity() == Severity::Hint && !not_checked::RULE.reported(finding) {
                 return None;

@@ -1,31 +1,48 @@
 //! Lowers the findings in files that nobody would mend: archives, a test's data, other people's packages, unused
-//! scaffolding, and what a kustomization has commented out.
+//! scaffolding, a chart's saved output, and what a kustomization has commented out.
 
+use yamlens_consumers::chart::layout::{holds_test_values, is_saved_output};
 use yamlens_consumers::purpose::{Purpose, is_superseded, purpose_of};
 use yamlens_model::endings::is_template;
 use yamlens_model::file::File;
 use yamlens_model::fill_in::is_marked_for_filling;
-use yamlens_model::{Caveat, Finding, Severity};
+use yamlens_model::{Caveat, Consequence, Finding, Severity};
 use yamlens_syntax::{Kind, has_placeholder};
 
 use crate::Trait;
+use crate::rules::template::text_by_convention;
 
 pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
     if findings.iter().all(|finding| finding.severity() == Severity::Hint) {
         return;
     }
+    let is_unread = file.usage().roles.is_empty();
     let caveat = match purpose_of(file) {
         Purpose::TestData => Caveat::TestData,
         Purpose::Archived => Caveat::Archived,
         Purpose::Installed => Caveat::InstalledPackage,
         _ if file.usage().is_commented_out => Caveat::Retired,
         _ if is_untouched_sample(file) || is_pattern_to_copy(file) => Caveat::Scaffold,
+        _ if is_unread && is_saved_output(file) => Caveat::SavedOutput,
+        _ if is_unread && file.path.is_some_and(|path| holds_test_values(path, file.lookup)) => Caveat::OnlyRendered,
         Purpose::Record | Purpose::Test if is_superseded(file) => Caveat::Superseded,
         Purpose::Use | Purpose::Record | Purpose::Test => return,
     };
-    // What does not parse is wrong whatever becomes of the file.
-    let is_excused = |finding: &&mut Finding| caveat != Caveat::Retired || !Trait::Parsing.holds_for(finding);
+    let is_excused = |finding: &&mut Finding| match caveat {
+        // What does not parse is wrong whatever becomes of the file.
+        Caveat::Retired => !Trait::Parsing.holds_for(finding),
+        // A test that has a key wrong, or cannot render, still fails at its job.
+        Caveat::OnlyRendered => is_for_cluster_to_judge(finding),
+        _ => true,
+    };
     findings.iter_mut().filter(is_excused).for_each(|finding| finding.add_caveat(caveat.clone()));
+}
+
+fn is_for_cluster_to_judge(finding: &Finding) -> bool {
+    let is_about_fields = Trait::ComparesWithSchema.holds_for(finding) || Trait::Structure.holds_for(finding);
+    // Without a lead-in it is about the chart's own schema, which Helm checks before it renders.
+    let is_about_output = !finding.lead_ins.is_empty() && finding.consequence != Some(Consequence::HelmStops);
+    (is_about_fields && is_about_output) || text_by_convention::RULE.reported(finding)
 }
 
 /// Kubebuilder writes one for each new kind, and it ends in a `spec` with only a comment.

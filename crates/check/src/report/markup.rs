@@ -1,5 +1,5 @@
-//! Reports once a text that has been saved with its wrapping: a web page from the wrong address, Markdown, or documents
-//! that have kept the indentation of the page or script that they were copied from.
+//! Reports once a text that has been saved in the wrong form: a web page from the wrong address, Markdown, the output of
+//! `kubectl describe`, or documents that have kept the indentation of the page or script that they were copied from.
 
 use yamlens_model::{Finding, Severity};
 use yamlens_syntax::Source;
@@ -11,7 +11,15 @@ const MAX_LINE_CHARS: usize = 80;
 const OPENINGS: [&str; 3] = ["<!doctype", "<html", "<?xml"];
 
 pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
-    let Some(first) = source.segments().next().filter(|_| findings.iter().any(is_fatal)) else { return };
+    let worst = findings.iter().map(Finding::severity).max().filter(|worst| *worst > Severity::Hint);
+    let Some((first, worst)) = source.segments().next().zip(worst) else { return };
+    if is_description(first.text()) {
+        let message = "this is the output of `kubectl describe`, not YAML: `kubectl get -o yaml` prints that".into();
+        *findings = vec![Finding::new(syntax_error::RULE.name, worst, 0.."Name".len(), message)];
+    }
+    if !findings.iter().any(is_fatal) {
+        return;
+    }
     let content = first.text().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let opens_it = |opening: &&str| content.get(..opening.len()).is_some_and(|it| it.eq_ignore_ascii_case(opening));
     if let Some(opening) = OPENINGS.into_iter().find(opens_it) {
@@ -27,6 +35,11 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
         findings.retain(|finding| !(is_fatal(finding) && is_indented_marker(finding, source)));
         findings.push(Finding::new(syntax_error::RULE.name, Severity::Error, span, message.into()));
     }
+}
+
+/// kubectl begins with the name, and lines the values up in a column.
+fn is_description(text: &str) -> bool {
+    text.starts_with("Name:  ") && text.contains("\nLabels:  ")
 }
 
 fn is_indented_marker(finding: &Finding, source: &Source) -> bool {

@@ -11,3 +11,4 @@ pub(crate) mod markup;
 pub mod protection;
 pub(crate) mod repeats;
 pub(crate) mod rivals;
+pub(crate) mod strays;

@@ -29,6 +29,20 @@ pub fn chart_of_template<'a>(file: File<'a>) -> Option<&'a Path> {
     template_folders.filter_map(Path::parent).find(|folder| is_chart(folder, file.lookup))
 }
 
+/// Whether two templates are under the same `templates` folder.
+pub fn are_of_one_chart(one: &Path, other: &Path) -> bool {
+    one.ancestors().any(|folder| folder.ends_with("templates") && other.starts_with(folder))
+}
+
+/// Whether a file is what `helm template` has printed for a chart in a folder above it.
+pub fn is_saved_output(file: File<'_>) -> bool {
+    let Some((first, folder)) = file.source.segments().next().zip(file.folder()) else { return false };
+    let source = first.text().lines().take(2).find_map(|line| line.strip_prefix("# Source: ")?.split_once('/'));
+    let Some((_, template)) = source else { return false };
+    let mut charts = folder.ancestors().filter(|above| is_chart(above, file.lookup));
+    chart_of_template(file).is_none() && charts.any(|chart| file.lookup.exists(&chart.join(template.trim_end())))
+}
+
 /// Whether Helm makes manifests of a template with this name.
 pub fn is_manifest(name: &str) -> bool {
     !name.starts_with('_') && !name.ends_with("NOTES.txt")
@@ -61,6 +75,20 @@ pub fn override_files(chart: &Path, lookup: &Lookup<'_>) -> Vec<PathBuf> {
     };
     let defaults = chart.join(VALUES_FILE);
     lookup.list(chart, true).into_iter().filter(|path| *path != defaults && is_for_chart(path)).collect()
+}
+
+/// Whether a file has values for the tests of the chart above it: `tests/values/full.yaml`, or `test-values.yaml`
+/// unless that is one environment among others. Those in `ci` are not, since chart-testing installs them.
+pub fn holds_test_values(path: &Path, lookup: &Lookup<'_>) -> bool {
+    let Some(chart) = path.ancestors().skip(1).find(|folder| is_chart(folder, lookup)) else { return false };
+    let is_for_tests = |file: &Path| {
+        let within = file.strip_prefix(chart).unwrap_or(file).to_string_lossy();
+        matches!(within.split(|c: char| !c.is_ascii_alphabetic()).next(), Some("test" | "tests" | "unittests"))
+    };
+    let is_other_environment = |other: &PathBuf| other.parent() == Some(chart) && !is_for_tests(other);
+    let is_environment =
+        || path.parent() == Some(chart) && override_files(chart, lookup).iter().any(is_other_environment);
+    is_for_tests(path) && is_named_like_values(path) && !is_environment()
 }
 
 /// Whether a file's name, or that of its folder, has the word `values`.

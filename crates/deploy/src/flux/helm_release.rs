@@ -40,6 +40,11 @@ impl Tool for HelmRelease {
         vec![release(declared)]
     }
 
+    /// It always has one, to label each object with its release.
+    fn has_post_renderer(&self) -> bool {
+        true
+    }
+
     /// Its source and its ConfigMaps may come from the deployments beside it, which only the last step sees.
     fn build(&self, _: &Declared<'_>) -> Arc<Rendered> {
         Arc::default()

@@ -14,8 +14,7 @@ use yamlens_model::file::parse_once;
 use yamlens_model::merge::is_merge_key;
 use yamlens_model::value::{Content, KeyNames, Loader, Reason, Value};
 use yamlens_readers::Reader;
-use yamlens_syntax::FaultKind;
-use yamlens_syntax::Node;
+use yamlens_syntax::{FaultKind, Kind, Node};
 use yamlens_workspace::FileId;
 
 /// Unicode has not assigned the characters that stand in.
@@ -42,7 +41,12 @@ pub(super) struct Document {
     /// The spans of its origins lie in the text. Use [`content`] and [`key`] on it.
     pub root: Arc<Value>,
     /// For the offset of each key that its mapping has had before, the earlier key.
-    pub repeated_keys: FxHashMap<usize, Span>,
+    pub repeated_keys: FxHashMap<usize, EarlierKey>,
+}
+
+pub(super) struct EarlierKey {
+    pub span: Span,
+    pub has_same_value: bool,
 }
 
 /// The first document, if there is one.
@@ -68,11 +72,15 @@ pub(super) fn parse(text: &str) -> Result<Option<Document>, SyntaxError> {
     }))
 }
 
-fn add_repeated_keys(node: Node<'_>, repeated: &mut FxHashMap<usize, Span>) {
+fn add_repeated_keys(node: Node<'_>, repeated: &mut FxHashMap<usize, EarlierKey>) {
     let mut seen = FxHashMap::default();
     for child in node.children() {
-        if let Some(key) = child.key.filter(|key| !is_merge_key(*key)) {
-            repeated.extend(seen.insert(key.text(), key.span()).map(|earlier| (key.span().start, earlier)));
+        if let Some(key) = child.key.filter(|key| !is_merge_key(*key))
+            && let Some((span, lost)) = seen.insert(key.text(), (key.span(), child.value))
+        {
+            let is_scalar = |value: Node<'_>| matches!(value.kind(), Kind::Scalar(_));
+            let has_same_value = is_scalar(lost) && is_scalar(child.value) && lost.text() == child.value.text();
+            repeated.insert(key.span().start, EarlierKey { span, has_same_value });
         }
         add_repeated_keys(child.value, repeated);
     }

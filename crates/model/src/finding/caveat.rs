@@ -9,6 +9,10 @@ use crate::wording::code;
 pub enum Caveat {
     /// A test reads the file, so it may be wrong on purpose.
     TestData,
+    /// They are the values of a chart's tests, whose output seldom goes to a cluster.
+    OnlyRendered,
+    /// The file is a saved output of a chart that is at hand, so its mistakes are mended there.
+    SavedOutput,
     /// A package manager has put the file there.
     InstalledPackage,
     /// No cluster gets it, since a kustomization has ceased to list it.
@@ -57,6 +61,8 @@ impl Caveat {
     pub(super) fn max_severity(&self) -> Severity {
         match self {
             Self::TestData
+            | Self::OnlyRendered
+            | Self::SavedOutput
             | Self::DefaultOverridden
             | Self::TypedByChart
             | Self::QuotedByChart
@@ -79,6 +85,8 @@ impl Caveat {
     pub(super) fn append_to(&self, message: &mut String) {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
+            Self::OnlyRendered => *message += " (a test may only render these values)",
+            Self::SavedOutput => *message += " (this is saved output of the chart above it)",
             Self::Archived => *message += " (this file is archived)",
             Self::Superseded => *message += " (a later release is kept beside this one)",
             Self::Scaffold => *message += " (this sample is yet to be filled in)",

@@ -172,6 +172,11 @@ impl Finding {
         Self { whole_span: Some(self.span.clone()), span, ..self }
     }
 
+    /// Whether it suggests a spelling of its text in which this part of that text is changed.
+    pub fn respells(&self, part: &str) -> bool {
+        self.advice.iter().any(|advice| matches!(advice, Advice::DidYouMean(meant) if !meant.contains(part)))
+    }
+
     /// Whether another finding says that the same thing is wrong, wherever it stands.
     pub fn has_same_claim(&self, other: &Self) -> bool {
         self.rule == other.rule && self.statement == other.statement && self.lead_ins == other.lead_ins

@@ -29,6 +29,8 @@ pub enum RelatedKind {
     /// The replacement or variable of Kustomize that copies the value to its field.
     Copy,
     Printed,
+    /// For a finding in a named template of Helm, an action that includes it.
+    Included,
     /// For a finding at the call of a Terraform template, its place in that template.
     PrintedByTemplate,
     Asked,
@@ -65,6 +67,7 @@ impl Related {
             RelatedKind::Variable => "the variable is set here".into(),
             RelatedKind::Copy => "this copies it".into(),
             RelatedKind::Printed => "it is printed here".into(),
+            RelatedKind::Included => "it is included here".into(),
             RelatedKind::PrintedByTemplate => "the template prints it here".into(),
             RelatedKind::Asked => "it is asked for here".into(),
             RelatedKind::Tested => "it is tested here".into(),

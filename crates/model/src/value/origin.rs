@@ -85,9 +85,11 @@ pub struct Printing {
 #[derive(Debug, PartialEq)]
 pub struct PrintedTwice {
     pub key: Arc<str>,
-    /// The later key, or the action that printed it.
+    /// The later key, or the action that has brought it to the earlier one.
     pub at: FileRange,
     pub earlier: FileRange,
+    /// Both have the same scalar.
+    pub has_same_value: bool,
     /// It is the `kind` of an object, so two documents have run together.
     pub joins_documents: bool,
 }

@@ -144,3 +144,26 @@ fn kustomize_takes_its_keys_in_any_case() {
     ",
     );
 }
+
+#[test]
+fn the_strays_of_one_mapping_get_one_finding_unless_their_cures_differ() {
+    check(
+        "
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: a}
+        spec:
+          containers: [{name: a, image: a}]
+          volumes:
+            - name: one
+              mountPath: /one
+              ^^^^^^^^^ warning unknown-field: The same goes for `subPath`
+              emptydir: {}
+              ^^^^^^^^ error unknown-field: did you mean
+              subPath: one
+            - name: two
+              mountPath: /two
+              ^^^^^^^^^ warning unknown-field
+        ",
+    );
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_consumers::chart::dependencies::Dependencies;
-use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE, is_named_like_values};
+use yamlens_consumers::chart::layout::{CHART_FILE, VALUES_FILE, are_of_one_chart, is_named_like_values};
 use yamlens_consumers::chart::values;
 use yamlens_deploy::helm::has_default_release_name;
 use yamlens_deploy::rendered::{Object, ObjectText, Part};
@@ -53,8 +53,9 @@ pub(super) fn relocated(
         return (key.file, placed.1.copied_to(key.span.clone()));
     }
     let printing = origin.printing();
+    let blamed_part = if is_key { None } else { blamed_part(value, &placed.1, lookup) };
     let Some(action) = included.or(printing.map(|printing| &printing.at)) else {
-        return match given_part(origin, lookup).filter(|_| !is_key) {
+        return match blamed_part {
             Some(given) => moved(placed, given.origin.range(), printed_by(origin.file), RelatedKind::Printed),
             None => placed,
         };
@@ -78,20 +79,41 @@ pub(super) fn relocated(
     }
     match printing.and_then(|printing| printing.key.as_ref()) {
         Some(key) if is_key && key.file == action.file => placed,
-        _ => match given_part(origin, lookup).filter(|_| !is_key) {
+        _ => match blamed_part {
             Some(given) => moved(placed, given.origin.range(), printed_by(action.file), RelatedKind::Printed),
             None if printing.is_some() && !is_key => {
                 moved(placed, action.clone(), LeadIn::Output, RelatedKind::ValueSource)
+            }
+            None if !is_key && !is_about_type && is_written_in_helper(value, action, lookup) => {
+                let (helper, finding) = placed;
+                (
+                    helper,
+                    finding.related_to(Some(action.file.to_path_buf()), action.span.clone(), RelatedKind::Included),
+                )
             }
             None => moved(placed, action.clone(), LeadIn::Output, RelatedKind::Printed),
         },
     }
 }
 
-/// The first value in a scalar of a template that is none of the chart's own.
-fn given_part<'a>(origin: &'a Origin, lookup: &Lookup<'_>) -> Option<&'a Arc<Value>> {
-    let mut parts = origin.steps().filter_map(|step| if let Step::MadeFrom(value) = step { Some(value) } else { None });
-    parts.find(|part| !is_default(&part.origin, &origin.range(), lookup))
+fn parts_of(origin: &Origin) -> impl Iterator<Item = &Arc<Value>> {
+    origin.steps().filter_map(|step| if let Step::MadeFrom(value) = step { Some(value) } else { None })
+}
+
+/// Of the values in a scalar of a template, the one that spoils it, or else the first that is none of the chart's own.
+fn blamed_part<'a>(scalar: &'a Value, finding: &Finding, lookup: &Lookup<'_>) -> Option<&'a Arc<Value>> {
+    let (origin, whole) = (&scalar.origin, scalar.text().unwrap_or_default());
+    let spoils_it = |part: &&Arc<Value>| part.text().is_some_and(|text| whole.contains(text) && finding.respells(text));
+    let is_given = |part: &&Arc<Value>| !is_default(&part.origin, &origin.range(), lookup);
+    parts_of(origin).find(spoils_it).or_else(|| parts_of(origin).find(is_given))
+}
+
+/// Whether a scalar stands just as it is printed in a named template of the chart that has this action.
+fn is_written_in_helper(scalar: &Value, action: &FileRange, lookup: &Lookup<'_>) -> bool {
+    let origin = &scalar.origin;
+    let is_written =
+        |text: String| text.get(origin.span.clone()).map(|it| it.trim_matches(['"', '\''])) == scalar.text();
+    are_of_one_chart(&origin.file, &action.file) && lookup.read(&origin.file).is_ok_and(is_written)
 }
 
 /// Whether a value is in the values.yaml or the Chart.yaml of the chart that prints it, or of one of its subcharts.
@@ -126,7 +148,12 @@ fn moved((file, finding): (FileId, Finding), to: FileRange, lead_in: LeadIn, kin
 }
 
 /// The harm that no rule sees in the final object: a key that was printed twice, or an action that was never run.
-pub(super) fn findings(text: &ObjectText<'_>, object: &Object, lookup: &Lookup<'_>) -> Vec<(FileId, Finding)> {
+pub(super) fn findings(
+    text: &ObjectText<'_>,
+    object: &Object,
+    is_post_rendered: bool,
+    lookup: &Lookup<'_>,
+) -> Vec<(FileId, Finding)> {
     // These hand their values on to another chart, which may give them to `tpl`.
     let has_own_values =
         matches!(object.kind(), "HelmRelease" | "Application" | "ApplicationSet" | "CustomResourceDefinition");
@@ -134,7 +161,9 @@ pub(super) fn findings(text: &ObjectText<'_>, object: &Object, lookup: &Lookup<'
     for Part { value, is_key } in text.map.pieces().iter().map(|piece| piece.origin) {
         if is_key {
             findings.extend(value.origin.steps().find_map(|step| match step {
-                Step::Repeated(repeat) => Some((repeat.at.file, duplicate_key::printed_twice(repeat))),
+                Step::Repeated(repeat) => {
+                    Some((repeat.at.file, duplicate_key::printed_twice(repeat, is_post_rendered)))
+                }
                 _ => None,
             }));
         } else if !has_own_values && let Some(printing) = value.origin.printing() {

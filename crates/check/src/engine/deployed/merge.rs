@@ -52,7 +52,7 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     }
 
     if file.usage().has(Role::Chart) {
-        own.retain(|finding| !claims_stop_in_vain(finding, &deployed));
+        own.retain(|finding| !claims_stop_in_vain(finding, &deployed) && !is_told_in_helper(finding, &deployed));
         own.retain(|finding| {
             overlapping(&of_objects, finding).next().is_some()
                 || caveat_from_releases(finding, &deployed).is_some()
@@ -100,6 +100,11 @@ fn claims_stop_in_vain(finding: &Finding, deployed: &Deployed) -> bool {
     let (start, end) = (deployed.original_offset(finding.span.start), deployed.original_offset(finding.span.end));
     let is_as_rendered = start.zip(end).is_some_and(|(start, end)| start + finding.span.len() == end);
     deployed.is_rendered_whole && is_claim && is_as_rendered
+}
+
+fn is_told_in_helper(finding: &Finding, deployed: &Deployed) -> bool {
+    let start = deployed.original_offset(finding.span.start);
+    start.is_some_and(|start| deployed.faulty_includes.contains(&(finding.rule, start)))
 }
 
 /// Whether an action whose output seems to have the wrong type prints a value that another template has changed.

@@ -25,7 +25,7 @@ use yamlens_model::mirrors::Mirrors;
 use yamlens_model::settings::ReferenceSettings;
 use yamlens_model::usage::Role;
 use yamlens_model::value::{FileRange, Reason};
-use yamlens_model::{Caveat, Finding, Settings, Span};
+use yamlens_model::{Caveat, Finding, Related, RelatedKind, Settings, Span};
 use yamlens_schema::KubernetesRelease;
 use yamlens_workspace::{FileId, Lookup, Query, archive_around};
 
@@ -97,6 +97,8 @@ pub struct Deployed {
     overridden_defaults: Vec<FileRange>,
     /// See [`Share::typed_values`].
     typed_values: Vec<usize>,
+    /// See [`Share::faulty_includes`].
+    faulty_includes: Vec<(&'static str, usize)>,
     /// The edits since the objects were worked out: what each has replaced, and the length of its text.
     edits: Vec<(Span, usize)>,
 }
@@ -177,6 +179,7 @@ impl Query for ShareOf {
                 deployed.findings.extend_from_slice(&share.findings);
                 deployed.objects.extend_from_slice(&share.objects);
                 deployed.typed_values.extend_from_slice(&share.typed_values);
+                deployed.faulty_includes.extend_from_slice(&share.faulty_includes);
                 selections.extend_from_slice(&share.selections);
                 images.extend_from_slice(&share.image_entries);
             }
@@ -218,6 +221,8 @@ pub struct Share {
     image_entries: Vec<ImageEntry>,
     /// Where a value begins that a chart takes as the number or the boolean that it is read as.
     typed_values: Vec<usize>,
+    /// Where an action begins whose named template has a finding, with the rule of that.
+    faulty_includes: Vec<(&'static str, usize)>,
 }
 
 pub fn judged(deployment: &Deployment, target: &Target, lookup: &Lookup<'_>) -> Arc<Judged> {
@@ -246,7 +251,7 @@ impl Query for JudgedOf {
             verdicts::refresh(verdicts, &rendered, &self.deployment, &self.target, lookup);
             for Verdict { object, files, findings, .. } in verdicts {
                 files.iter().for_each(|file| judged.share(*file).objects.push(object.clone()));
-                findings.iter().for_each(|(file, finding)| judged.share(*file).findings.push(finding.clone()));
+                findings.iter().for_each(|(file, finding)| judged.add_finding(*file, finding.clone()));
             }
         });
 
@@ -283,6 +288,13 @@ fn is_unlisted(deployment: &Deployment, lookup: &Lookup<'_>) -> bool {
 }
 
 impl Judged {
+    fn add_finding(&mut self, file: FileId, finding: Finding) {
+        if let Some(Related { path: Some(template), span, .. }) = finding.related_place(&RelatedKind::Included) {
+            self.share(FileId::new(template)).faulty_includes.push((finding.rule, span.start));
+        }
+        self.share(file).findings.push(finding);
+    }
+
     fn share(&mut self, file: FileId) -> &mut Share {
         self.by_file.entry(file).or_default()
     }

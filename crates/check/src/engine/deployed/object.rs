@@ -68,7 +68,8 @@ impl<'a> Judge<'a> {
         let (findings, mut placed) = self.with_file(&text, &object.value, extent, lookup, |file| {
             (crate::engine::findings(file), steps::findings(&text, file))
         });
-        placed.extend(chart::findings(&text, object, lookup));
+        let is_post_rendered = self.reader_name.is_some() || self.tool.is_some_and(|tool| tool.has_post_renderer());
+        placed.extend(chart::findings(&text, object, is_post_rendered, lookup));
         for finding in findings.iter().filter(|finding| Trait::JudgesFields.holds_for(finding)) {
             let Some(piece) = piece_of(&finding.span, &text) else { continue };
             if self.awaits_values && chart::is_left_to_the_installer(finding, piece.origin, object) {

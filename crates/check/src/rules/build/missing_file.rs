@@ -65,12 +65,18 @@ fn source_of(missing: &Path, listed_in: &Path, lookup: &Lookup<'_>) -> Option<Pa
         // A repository may have thousands of Go files, so only those near by count.
         let has_ending = is_script(script) || name_of(script).ends_with(".go");
         let is_bare_neighbour = script.extension().is_none() && script.parent() == Some(listed_in);
-        let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && has_name(&text, &name);
+        let is_script_for_it = |text: String| (has_ending || text.starts_with("#!")) && may_write(&text, &name);
         (has_ending || is_bare_neighbour) && lookup.read(script).is_ok_and(is_script_for_it)
     };
     sample_beside(missing, lookup)
         .or_else(|| upwards(listed_in, lookup).flat_map(|folder| lookup.list(folder, false)).find(names_it))
         .or_else(|| script_elsewhere(&name, listed_in, lookup))
+}
+
+/// The Operator SDK makes up the name of the file that it writes.
+fn may_write(script: &str, name: &str) -> bool {
+    has_name(script, name)
+        || (name.ends_with(".clusterserviceversion.yaml") && script.contains("generate kustomize manifests"))
 }
 
 pub(super) fn sample_beside(missing: &Path, lookup: &Lookup<'_>) -> Option<PathBuf> {

@@ -81,7 +81,13 @@ pub struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// Whether every file that could define a named template has been read.
     pub fn has_all_templates(&self) -> bool {
-        *self.lookup.get(&IsAllAtHand(layout::outermost_chart(self.chart, self.lookup).into()))
+        let outermost = layout::outermost_chart(self.chart, self.lookup);
+        // A chart that takes this one in by a `file://` path lends it its own templates.
+        let takes_it_in = |above: &Path| {
+            self.lookup.exists(&above.join(CHART_FILE))
+                && Dependencies::of(above, self.lookup).in_folder(outermost).next().is_some()
+        };
+        *self.lookup.get(&IsAllAtHand(outermost.into())) && !outermost.ancestors().skip(1).any(takes_it_in)
     }
 
     /// Whether a template's name begins with that of the chart, as those that the chart defines itself do.

@@ -87,10 +87,12 @@ impl Builder<'_, '_, '_> {
     fn repeat(&self, parsed: &Value, name: &str) -> Option<PrintedTwice> {
         let key = parsed.origin.key.as_ref().filter(|key| self.joined_at.is_none_or(|start| start == key.start))?;
         let earlier = self.document.repeated_keys.get(&key.start)?;
+        let earlier_key = self.in_output(&earlier.span);
         Some(PrintedTwice {
             key: name.into(),
-            at: self.tracer.own_place(&self.in_output(key)),
-            earlier: self.tracer.place(&self.in_output(earlier)),
+            at: self.tracer.place_of_repeat(&self.in_output(key), &earlier_key),
+            earlier: self.tracer.place(&earlier_key),
+            has_same_value: earlier.has_same_value && self.joined_at.is_none(),
             joins_documents: self.joined_at.is_some(),
         })
     }

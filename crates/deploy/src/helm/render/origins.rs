@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use yamlens_consumers::chart::layout::are_of_one_chart;
 use yamlens_gotemplate::{
     Executed, Failure as TemplateFailure, Mark, Output, Provenance, Reads, Runtime, Selector, Template,
     Value as TemplateValue, ValueId,
@@ -106,9 +107,17 @@ impl<'a, 'u> Tracer<'a, 'u> {
         self.action_around(one).is_some_and(|action| self.action_around(other) == Some(action))
     }
 
-    /// The action of the template's own body that printed a span, or else its place in the template.
-    pub(super) fn own_place(&self, span: &Span) -> FileRange {
-        self.action_around(span.start).map_or_else(|| self.place(span), |span| FileRange { file: self.file, span })
+    /// Where a repeated key is mended: in a named template of this chart that prints both keys, or else in the
+    /// template's own body.
+    pub(super) fn place_of_repeat(&self, key: &Span, earlier: &Span) -> FileRange {
+        let place = self.place(key);
+        match self.action_around(key.start) {
+            Some(_) if self.is_one_output(key.start, earlier.start) && are_of_one_chart(&self.file, &place.file) => {
+                place
+            }
+            Some(span) => FileRange { file: self.file, span },
+            None => place,
+        }
     }
 
     pub(super) fn scalar_content(&self, parsed: &Value, span: &Span, key: Option<&Span>) -> Content {

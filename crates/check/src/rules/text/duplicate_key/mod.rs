@@ -26,8 +26,8 @@ pub(crate) const RULE: Rule = Rule {
     why: "kubectl, Helm, Ansible, PyYAML, Psych and SnakeYAML keep the last value, and a Kustomize patch the first. Kustomize\n\
           rejects a resource for it, and Compose, GitHub, go-yaml v3, js-yaml and ruamel.yaml any file, which makes it an error.\n\
           Where a lost `-` or `---` is the likely cause, all the keys that it repeats get one finding. Keys that a `<<` brings\n\
-          in are no repeats, nor are those in a template's branches that may exclude each other. Outside a manifest, a\n\
-          repeat with the same value is a hint where the parser takes it.\n\n\
+          in are no repeats, nor are those in a template's branches that may exclude each other. A repeat that loses\n\
+          nothing, or only an empty value, is a hint where the tool takes it, and in a file whose tool is not known.\n\n\
           `--fix --unsafe-fixes` adds a lost `-`. Removing an entry or bringing back a document is offered in the editor only.",
     example: [
         "app.yaml",
@@ -39,7 +39,7 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 /// A key that a chart's template prints twice, where its source may have it only once.
-pub(crate) fn printed_twice(repeat: &PrintedTwice) -> Finding {
+pub(crate) fn printed_twice(repeat: &PrintedTwice, is_post_rendered: bool) -> Finding {
     let statement = if repeat.joins_documents {
         "no `---` is printed before this object, so it runs together with the one above, which is lost".into()
     } else {
@@ -49,7 +49,8 @@ pub(crate) fn printed_twice(repeat: &PrintedTwice) -> Finding {
         )
     };
     let earlier_file = (repeat.earlier.file != repeat.at.file).then(|| repeat.earlier.file.to_path_buf());
-    Finding::new(RULE.name, Severity::Warning, repeat.at.span.clone(), statement).related_to(
+    let severity = if repeat.has_same_value && !is_post_rendered { Severity::Hint } else { Severity::Warning };
+    Finding::new(RULE.name, severity, repeat.at.span.clone(), statement).related_to(
         earlier_file,
         repeat.earlier.span.clone(),
         RelatedKind::EarlierKey,
@@ -99,7 +100,7 @@ fn check(visit: &Visit<'_>) -> Vec<Finding> {
         mapping: visit.node,
         outcome: judge.outcome,
         is_template: context.templated,
-        has_other_readers: context.profile().second_reader.is_some(),
+        has_known_consumer: context.profile().reader.is_some(),
     };
     reporter.report(&repeats)
 }

@@ -22,8 +22,8 @@ pub(super) struct Reporter<'a> {
     pub mapping: Node<'a>,
     pub outcome: RepeatedKey,
     pub is_template: bool,
-    /// Tools other than the consumer often load such a file, as Kustomize does a manifest.
-    pub has_other_readers: bool,
+    /// If it is not known to take a repeat, it or its linter may well refuse one, as cfn-lint does.
+    pub has_known_consumer: bool,
 }
 
 impl Reporter<'_> {
@@ -118,7 +118,7 @@ impl Reporter<'_> {
                 format!("{name} is repeated: {}, or the parser rejects the file", lost(repeat.earlier, "earlier"))
             }
         };
-        let finding = self.finding(repeat, message, is_same);
+        let finding = self.finding(repeat, message, is_same || self.loses_empty_value(repeat));
         if is_merge_key(repeat.key) {
             return finding;
         }
@@ -143,13 +143,21 @@ impl Reporter<'_> {
         is_known && is_same(one, other, &mut budget)
     }
 
+    fn loses_empty_value(&self, repeat: &Repeat<'_>) -> bool {
+        let lost =
+            value_of(if matches!(self.outcome, RepeatedKey::FirstWins(_)) { repeat.key } else { repeat.earlier });
+        // A template may print lines under a key that seems to have none.
+        let is_left_empty = matches!(lost.kind(), Kind::Scalar(_)) && lost.written().is_empty() && !self.is_template;
+        is_left_empty || matches!(lost.written(), "[]" | "{}")
+    }
+
     fn finding(&self, repeat: &Repeat<'_>, message: String, loses_nothing: bool) -> Finding {
-        let is_rejected = matches!(self.outcome, RepeatedKey::Rejected(_)) && !self.is_template;
-        let is_accepted = matches!(self.outcome, RepeatedKey::LastWins(_)) && !self.has_other_readers;
-        let severity = match (is_rejected, is_accepted && loses_nothing) {
-            (true, _) => Severity::Error,
-            (false, true) => Severity::Hint,
-            (false, false) => Severity::Warning,
+        let severity = match self.outcome {
+            RepeatedKey::Rejected(_) if self.is_template => Severity::Warning,
+            RepeatedKey::Rejected(_) => Severity::Error,
+            RepeatedKey::Unknown if self.has_known_consumer => Severity::Warning,
+            _ if loses_nothing => Severity::Hint,
+            _ => Severity::Warning,
         };
         Finding::new(RULE.name, severity, repeat.key.span(), message).related_to(
             None,

@@ -108,7 +108,27 @@ pub(super) fn attributed(
             add_value(&mut output_finding, value, subject, rendered);
         }
     }
+    if let Subject::Content(node) = subject {
+        blame_respelt_part(&mut output_finding, node, rendered);
+    }
     Some(output_finding)
+}
+
+/// A value that spoils a longer text, as a chart's name does the name of each object, answers for that.
+fn blame_respelt_part(output_finding: &mut OutputFinding, node: Node<'_>, rendered: &PassOutput<'_>) {
+    let OutputFindingKind::Found(finding) = &mut output_finding.kind else { return };
+    if output_finding.blames_value || finding.span != node.span() || !matches!(node.kind(), Kind::Scalar(_)) {
+        return;
+    }
+    let culprit = rendered.map.pieces_in(&node.span()).iter().find_map(|piece| {
+        let (id, output) = piece.origin.input()?;
+        (output == Output::Printed && finding.respells(&rendered.text[piece.span.clone()])).then_some(id)
+    });
+    if culprit.is_some() {
+        // They replace the whole text.
+        finding.fixes.clear();
+        (output_finding.input, output_finding.blames_value) = (culprit, true);
+    }
 }
 
 /// Whether a value may be right once an empty default is filled in, or under another release name.
