@@ -500,3 +500,16 @@ fn a_name_that_is_yet_to_be_filled_in_is_a_hint() {
     );
     check(&(cluster("north", &[dependent, flux("tools", "./apps/b", "")]) + &two_apps()));
 }
+
+#[test]
+fn a_name_does_not_stand_alone_if_a_job_is_given_it_in_parts() {
+    let job = "
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: maker}
+        spec:
+          containers: [{name: maker, image: maker, args: ['--make=${START}ces']}]";
+    let shop = flux("shop", "./apps/a", "\n          postBuild: {substitute: {START: pri}}");
+    check(&(cluster("north", &[shop]) + &pod_without_prices("") + job));
+}

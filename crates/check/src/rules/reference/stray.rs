@@ -137,6 +137,8 @@ impl Judge<'_> {
         !may_be_lacking
             && !self.unseen().is_filled_from_outside(&reference.namespace)
             && !self.may_be_made(reference, name)
+            // A name that a template puts together stands in no file, however many objects have it.
+            && !self.unseen().mentions(name, &reference.namespace)
             && !self.is_left_aside()
             && self.census().is_mostly_settled(reference.kind)
             && self.occurrences(name).is_single()
