@@ -21,15 +21,7 @@ fn a_release_that_is_not_at_hand_may_make_what_is_named_after_it() {
 #[test]
 fn a_name_that_stands_nowhere_else_is_marked_where_the_others_resolve() {
     let with = |mark: &str, others: &str| {
-        let container = format!(
-            "
-              envFrom:
-                - configMapRef: {{name: till-settings}}
-                - configMapRef: {{name: prices}}{mark}
-          volumes: [{{name: a, configMap: {{name: till-settings}}}}]"
-        );
-        let files = format!("\n        --- apps/a/pod.yaml{}\n        ---{SETTINGS}{others}", pod(&container));
-        check(&(cluster("north", &[flux("shop", "./apps/a", "")]) + &files));
+        check(&(cluster("north", &[flux("shop", "./apps/a", "")]) + &pod_without_prices(mark) + others));
     };
     with("\n                                       ^^^^^^ warning unresolved-reference: stands nowhere else", "");
     with("", "\n        --- README.md\n        Run kubectl create configmap prices first.");

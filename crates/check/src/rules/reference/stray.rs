@@ -121,8 +121,8 @@ impl Judge<'_> {
         };
         let is_delivered = match &case.contents.source {
             Source::Deployment(deployment) if deployment.tool().is_some() => true,
-            // Terraform or a generator may declare it, in a repository that has declarations at all. But if one of those
-            // deploys the file, it shows better what goes along with that.
+            // Terraform or a generator may declare it, in a repository that has declarations at all. But if one of
+            // those deploys the file, it shows better what goes along with that.
             Source::Deployment(Deployment::Root(Root::Overlay(folder))) => {
                 graph::graph(folder, self.lookup).deployments.iter().any(|other| other.parent().is_some())
                     && graph::users_of(reference.at().file, self.lookup).iter().all(|it| it.deployment.tool().is_none())
