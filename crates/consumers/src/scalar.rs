@@ -50,6 +50,9 @@ impl<'a> Scalar<'a> {
         if node.is_opaque() || place.opaque || place.merged || foreign {
             return None;
         }
+        if context.is_parsed_as_written && has_expression_below(node, walker.file) {
+            return None;
+        }
         let text = node.text();
         // SOPS leaves this in place of a value of any type, and restores the value before it is used.
         if text.starts_with("ENC[") {
@@ -132,4 +135,16 @@ impl<'a> Scalar<'a> {
     pub fn wants_string(&self) -> bool {
         self.expectation.is_some_and(|expectation| expectation.is_string_only())
     }
+}
+
+/// Whether a value only seems empty, because the tree leaves out a line that has nothing but a `${{ }}`.
+fn has_expression_below(value: Node<'_>, file: File<'_>) -> bool {
+    if !value.span().is_empty() {
+        return false;
+    }
+    let rope = file.source.rope();
+    let is_content = |line: &String| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let mut below =
+        (rope.byte_to_line(value.span().start) + 1..rope.len_lines()).map(|line| rope.line(line).to_string());
+    below.find(is_content).is_some_and(|line| line.trim_start().starts_with("${{"))
 }

@@ -275,3 +275,28 @@ fn a_colour_in_hex_stays_the_same_number() {
                          ^^^^^^^^ hint lost-text",
     );
 }
+
+#[test]
+fn an_expression_may_stand_on_the_line_below_its_key() {
+    check(
+        "
+        --- .github/workflows/a.yml
+        on: push
+        jobs:
+          a:
+            runs-on:
+              ${{ matrix.os }}
+            strategy:
+              matrix:
+                # One for each system.
+                ${{ fromJson(vars.SYSTEMS) }}
+            steps:
+              - run: make
+                env:
+                  ${{ matrix.env }}
+              - run: make
+                env:
+                ^^^ error type-mismatch
+        ",
+    );
+}
