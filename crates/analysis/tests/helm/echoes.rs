@@ -101,3 +101,15 @@ fn a_chart_may_use_the_named_templates_of_one_above_that_takes_it_in() {
     assert_eq!(labels("{name: db, version: 1.0.0, repository: \"file://parts/db\"}"), [""; 0]);
     assert_eq!(labels(""), ["warning broken-reference"]);
 }
+
+#[test]
+fn a_charts_name_answers_for_the_names_that_it_spoils_in_any_branch() {
+    for (is_on, label) in [(true, "error invalid-value"), (false, "warning invalid-value")] {
+        let template = format!("{{{{- if .Values.web }}}}\n{MAP}  name: of-{{{{ .Chart.Name }}}}\n{{{{- end }}}}\n");
+        let chart = Fixture::of_file("Chart.yaml", "name: myShop\nversion: 1.0.0\n")
+            .and_file("templates/a.yaml", &template)
+            .and_file("values.yaml", &format!("web: {is_on}\n"));
+        assert_eq!(chart.labels(0), [label]);
+        assert!(!chart.labels(1).contains(&label.into()));
+    }
+}

@@ -24,8 +24,20 @@ pub(super) fn findings(file: File<'_>, context: &Context) -> Vec<Finding> {
     match context.profile().chart_part {
         Some(ChartPart::Template) => in_template(file),
         Some(ChartPart::Values) => in_values(file, context, Blame::Value),
-        Some(ChartPart::Description) | None => Vec::new(),
+        Some(ChartPart::Description) => in_description(file),
+        None => Vec::new(),
     }
+}
+
+/// What is wrong with the objects because of a value in Chart.yaml, such as a name with a capital letter.
+fn in_description(file: File<'_>) -> Vec<Finding> {
+    let Some(uses) = file.folder().and_then(|chart| Uses::of(file, chart, SCALAR_RULES)) else { return Vec::new() };
+    let mut findings = Vec::new();
+    for traced in uses.templates() {
+        let blamed = traced.output_findings().into_iter().filter(|(it, value)| it.blames_value && uses.is_here(value));
+        findings.extend(blamed.filter_map(|(it, value)| output_findings::at_value(it, value, &traced, file.source)));
+    }
+    findings
 }
 
 /// Whose faults a values file is marked with.
