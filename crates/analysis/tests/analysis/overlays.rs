@@ -495,3 +495,25 @@ fn a_component_may_patch_a_kind_that_its_user_lacks() {
             patch: '[{op: add, path: /immutable, value: true}]'",
     );
 }
+
+#[test]
+fn a_base_may_leave_the_namespace_of_its_own_account_open() {
+    let errors = |account: &str| {
+        let objects = Fixture::new(
+            "
+            --- binding.yaml
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: ClusterRoleBinding
+            metadata: {name: shop}
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+            subjects: [{kind: ServiceAccount, name: shop}]
+            --- kustomization.yaml
+            resources: [binding.yaml, account.yaml]
+            ",
+        );
+        let account = format!("apiVersion: v1\nkind: ServiceAccount\nmetadata: {{{account}}}\n");
+        objects.and_file("account.yaml", &account).labels(0).iter().filter(|it| *it == "error missing-field").count()
+    };
+    assert_eq!(errors("name: shop"), 0);
+    assert_eq!(errors("name: other"), 1);
+}
