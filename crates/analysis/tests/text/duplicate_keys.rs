@@ -197,3 +197,13 @@ fn the_output_of_kubectl_describe_is_one_mistake() {
         ",
     );
 }
+
+#[test]
+fn a_template_may_fill_a_key_that_seems_empty() {
+    let labels = |between: &str| {
+        let template = format!("kind: ConfigMap\ndata:\n  a: |\n{between}  a: |\n    b\n");
+        Fixture::of_file("templates/a.yaml", &template).and("--- Chart.yaml\nname: shop").labels(0)
+    };
+    assert!(labels("").contains(&"hint duplicate-key".into()));
+    assert!(labels("{{ .Values.a | indent 4 }}\n").contains(&"warning duplicate-key".into()));
+}

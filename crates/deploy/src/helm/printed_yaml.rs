@@ -46,7 +46,7 @@ pub(super) struct Document {
 
 pub(super) struct EarlierKey {
     pub span: Span,
-    pub has_same_value: bool,
+    pub loses_nothing: bool,
 }
 
 /// The first document, if there is one.
@@ -79,8 +79,9 @@ fn add_repeated_keys(node: Node<'_>, repeated: &mut FxHashMap<usize, EarlierKey>
             && let Some((span, lost)) = seen.insert(key.text(), (key.span(), child.value))
         {
             let is_scalar = |value: Node<'_>| matches!(value.kind(), Kind::Scalar(_));
-            let has_same_value = is_scalar(lost) && is_scalar(child.value) && lost.text() == child.value.text();
-            repeated.insert(key.span().start, EarlierKey { span, has_same_value });
+            let loses_nothing = is_scalar(lost)
+                && (lost.text().is_empty() || (is_scalar(child.value) && lost.text() == child.value.text()));
+            repeated.insert(key.span().start, EarlierKey { span, loses_nothing });
         }
         add_repeated_keys(child.value, repeated);
     }

@@ -88,8 +88,8 @@ pub struct PrintedTwice {
     /// The later key, or the action that has brought it to the earlier one.
     pub at: FileRange,
     pub earlier: FileRange,
-    /// Both have the same scalar.
-    pub has_same_value: bool,
+    /// The earlier one has the same scalar, or an empty one.
+    pub loses_nothing: bool,
     /// It is the `kind` of an object, so two documents have run together.
     pub joins_documents: bool,
 }

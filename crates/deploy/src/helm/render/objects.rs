@@ -92,7 +92,7 @@ impl Builder<'_, '_, '_> {
             key: name.into(),
             at: self.tracer.place_of_repeat(&self.in_output(key), &earlier_key),
             earlier: self.tracer.place(&earlier_key),
-            has_same_value: earlier.has_same_value && self.joined_at.is_none(),
+            loses_nothing: earlier.loses_nothing && self.joined_at.is_none(),
             joins_documents: self.joined_at.is_some(),
         })
     }

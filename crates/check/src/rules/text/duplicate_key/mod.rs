@@ -49,7 +49,7 @@ pub(crate) fn printed_twice(repeat: &PrintedTwice, is_post_rendered: bool) -> Fi
         )
     };
     let earlier_file = (repeat.earlier.file != repeat.at.file).then(|| repeat.earlier.file.to_path_buf());
-    let severity = if repeat.has_same_value && !is_post_rendered { Severity::Hint } else { Severity::Warning };
+    let severity = if repeat.loses_nothing && !is_post_rendered { Severity::Hint } else { Severity::Warning };
     Finding::new(RULE.name, severity, repeat.at.span.clone(), statement).related_to(
         earlier_file,
         repeat.earlier.span.clone(),

@@ -147,7 +147,9 @@ impl Reporter<'_> {
         let lost =
             value_of(if matches!(self.outcome, RepeatedKey::FirstWins(_)) { repeat.key } else { repeat.earlier });
         // A template may print lines under a key that seems to have none.
-        let is_left_empty = matches!(lost.kind(), Kind::Scalar(_)) && lost.written().is_empty() && !self.is_template;
+        let line_of = |key: Node<'_>| self.source.rope().byte_to_line(key.span().start);
+        let is_known = !self.is_template || line_of(repeat.earlier) + 1 == line_of(repeat.key);
+        let is_left_empty = is_known && matches!(lost.kind(), Kind::Scalar(_)) && lost.text().is_empty();
         is_left_empty || matches!(lost.written(), "[]" | "{}")
     }
 
