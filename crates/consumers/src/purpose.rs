@@ -5,9 +5,10 @@ use std::path::Path;
 use yamlens_model::endings::KUSTOMIZATION_NAMES;
 use yamlens_model::file::File;
 use yamlens_schema::VersionName;
-use yamlens_workspace::Lookup;
+use yamlens_workspace::{Lookup, joined};
 
 use crate::chart::layout::CHART_FILE;
+use crate::chart::values;
 
 /// What a file is there for. The later ones have the less reason to be right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +31,8 @@ const DATA_FOLDERS: [&str; 8] =
     ["testdata", "test-data", "test_data", "testfiles", "test_files", "__fixtures__", "__snapshots__", ".kyverno-test"];
 
 /// Folders that hold tests, wherever they are.
-const TEST_FOLDERS: [&str; 6] = ["tests", "__tests__", "test-charts", "testing-manifests", ".chainsaw-test", "kuttl"];
+const TEST_FOLDERS: [&str; 8] =
+    ["tests", "__tests__", "unittests", "terratest", "test-charts", "testing-manifests", ".chainsaw-test", "kuttl"];
 
 /// These folders hold tests too, unless they are one environment among others.
 const TEST_OR_ENVIRONMENT: [&str; 3] = ["test", "testing", "e2e"];
@@ -142,6 +144,15 @@ fn holds_tests(name: &str, parent: &Path, lookup: &Lookup<'_>) -> bool {
 
 fn words_of(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphabetic())
+}
+
+/// Whether the Chainsaw test beside a file compares objects with it. Such a file has a syntax of its own.
+pub fn is_assertion(path: &Path, lookup: &Lookup<'_>) -> bool {
+    let Some(folder) = path.parent() else { return false };
+    let test = values::in_file(folder.join("chainsaw-test.yaml"), lookup);
+    let operations = test.items_at("spec/steps").iter().flat_map(|step| step.items_at("try"));
+    let mut compared = operations.filter_map(|it| it.text_at("assert/file").or(it.text_at("error/file")));
+    compared.any(|written| joined(folder, written) == path)
 }
 
 /// Whether no deployment in use reads a file, and a later release stands beside it or beside a folder above it.

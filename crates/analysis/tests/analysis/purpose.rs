@@ -20,6 +20,7 @@ fn all_findings_in_test_data_are_hints() {
         "tests/data/a.yaml",
         "test/invalid-quote.yaml",
         "e2e/a/compare/b.yaml",
+        "terratest/examples/broken.yaml",
     ] {
         assert_eq!(findings(path, "a: \"b", &[]), ["hint syntax-error"], "{path}");
     }
@@ -89,5 +90,51 @@ fn an_archive_at_the_top_is_no_application() {
 fn a_sample_that_is_only_scaffolding_gets_hints() {
     let sample = |fields: &str| format!("{REMOVED}\nspec:\n  # TODO(user): Add fields here\n{fields}");
     assert_eq!(findings("samples/a.yaml", &sample(""), &[]), ["hint unknown-kind"]);
+    let older = sample("").replace("TODO(user): ", "");
+    assert_eq!(findings("samples/a.yaml", &older, &[]), ["hint unknown-kind"]);
     assert_eq!(findings("samples/a.yaml", &sample("  suspend: true"), &[]), ["warning unknown-kind"]);
+}
+
+#[test]
+fn what_chainsaw_compares_objects_with_is_no_object() {
+    let labels = |operation: &str| {
+        let test = format!("spec:\n  steps:\n    - try:\n        - {operation}: {{file: ./a.yaml}}\n");
+        Fixture::of_file("tests/a.yaml", "apiVersion: v1\nkind: Pod\nstatus:\n  ~.containerStatuses: {ready: true}\n")
+            .and_file("tests/chainsaw-test.yaml", &test)
+            .labels(0)
+    };
+    assert_eq!(labels("assert"), ["hint unknown-field"]);
+    assert_eq!(labels("apply"), ["warning unknown-field"]);
+}
+
+#[test]
+fn the_scorecard_of_the_operator_sdk_reads_keys_in_either_case() {
+    let config = |group: &str| format!("kind: Configuration\napiversion: {group}/v1alpha3\nmetadata:\n  name: config");
+    assert_eq!(findings("config.yaml", &config("scorecard.operatorframework.io"), &[]), [""; 0]);
+    assert_eq!(findings("config.yaml", &config("shop.example.com"), &[]), ["error unknown-field"]);
+}
+
+#[test]
+fn an_operator_has_samples_of_the_versions_that_it_still_serves() {
+    let definition = "
+        --- crd.yaml
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: shops.example.com}
+        spec:
+          group: example.com
+          names: {kind: Shop, plural: shops}
+          scope: Namespaced
+          versions:
+            - {name: v1, served: false, storage: false, schema: {openAPIV3Schema: {type: object}}}
+            - {name: v2, served: true, deprecated: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+            - {name: v3, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+        ";
+    let labels = |path: &str, version: &str| {
+        let shop = format!("apiVersion: example.com/{version}\nkind: Shop\nmetadata: {{name: a}}\n");
+        Fixture::of_file(path, &shop).and(definition).labels(0)
+    };
+    assert_eq!(labels("config/samples/a.yaml", "v2"), ["hint unknown-kind"]);
+    assert_eq!(labels("config/samples/a.yaml", "v1"), ["error unknown-kind"]);
+    assert_eq!(labels("apps/a.yaml", "v2"), ["warning unknown-kind"]);
 }

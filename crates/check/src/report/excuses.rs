@@ -2,7 +2,7 @@
 //! scaffolding, a chart's saved output, and what a kustomization has commented out.
 
 use yamlens_consumers::chart::layout::{holds_test_values, is_saved_output};
-use yamlens_consumers::purpose::{Purpose, is_superseded, purpose_of};
+use yamlens_consumers::purpose::{Purpose, is_assertion, is_superseded, purpose_of};
 use yamlens_model::endings::is_template;
 use yamlens_model::file::File;
 use yamlens_model::fill_in::is_marked_for_filling;
@@ -25,6 +25,7 @@ pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
         _ if is_untouched_sample(file) || is_pattern_to_copy(file) => Caveat::Scaffold,
         _ if is_unread && is_saved_output(file) => Caveat::SavedOutput,
         _ if is_unread && file.path.is_some_and(|path| holds_test_values(path, file.lookup)) => Caveat::OnlyRendered,
+        _ if is_unread && file.path.is_some_and(|path| is_assertion(path, file.lookup)) => Caveat::OnlyCompared,
         Purpose::Record | Purpose::Test if is_superseded(file) => Caveat::Superseded,
         Purpose::Use | Purpose::Record | Purpose::Test => return,
     };
@@ -33,6 +34,7 @@ pub(crate) fn excuse(findings: &mut [Finding], file: File<'_>) {
         Caveat::Retired => !Trait::Parsing.holds_for(finding),
         // A test that has a key wrong, or cannot render, still fails at its job.
         Caveat::OnlyRendered => is_for_cluster_to_judge(finding),
+        Caveat::OnlyCompared => Trait::ComparesWithSchema.holds_for(finding),
         _ => true,
     };
     findings.iter_mut().filter(is_excused).for_each(|finding| finding.add_caveat(caveat.clone()));
@@ -49,7 +51,7 @@ fn is_for_cluster_to_judge(finding: &Finding) -> bool {
 fn is_untouched_sample(file: File<'_>) -> bool {
     let (mut roots, last) = (file.source.roots(), file.source.segments().next_back());
     let spec = roots.next().and_then(|root| root.get("spec"));
-    last.is_some_and(|last| last.text().trim_end().ends_with("# TODO(user): Add fields here"))
+    last.is_some_and(|last| last.text().trim_end().ends_with(" Add fields here"))
         && spec.is_some_and(|spec| matches!(spec.kind(), Kind::Scalar(_)) && spec.written().is_empty())
         && roots.next().is_none()
 }

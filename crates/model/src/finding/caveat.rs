@@ -9,6 +9,8 @@ use crate::wording::code;
 pub enum Caveat {
     /// A test reads the file, so it may be wrong on purpose.
     TestData,
+    /// A test compares objects with the file, and never applies it.
+    OnlyCompared,
     /// They are the values of a chart's tests, whose output seldom goes to a cluster.
     OnlyRendered,
     /// The file is a saved output of a chart that is at hand, so its mistakes are mended there.
@@ -61,6 +63,7 @@ impl Caveat {
     pub(super) fn max_severity(&self) -> Severity {
         match self {
             Self::TestData
+            | Self::OnlyCompared
             | Self::OnlyRendered
             | Self::SavedOutput
             | Self::DefaultOverridden
@@ -85,6 +88,7 @@ impl Caveat {
     pub(super) fn append_to(&self, message: &mut String) {
         match self {
             Self::TestData => *message += " (in test data, this may be on purpose)",
+            Self::OnlyCompared => *message += " (a test only compares objects with this file)",
             Self::OnlyRendered => *message += " (a test may only render these values)",
             Self::SavedOutput => *message += " (this is saved output of the chart above it)",
             Self::Archived => *message += " (this file is archived)",

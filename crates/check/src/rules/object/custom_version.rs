@@ -52,7 +52,10 @@ pub(super) fn wrong_version<'a>(
         None => fact,
     };
     // A chart often keeps an old version for old clusters, behind a condition.
-    let may_be_meant = visit.walker.context.templated || purpose_of(file) > Purpose::Use;
+    // An operator keeps samples of each version that it still serves.
+    let is_sample =
+        || is_served && file.host.is_some_and(|path| path.ancestors().any(|it| it.ends_with("config/samples")));
+    let may_be_meant = visit.walker.context.templated || purpose_of(file) > Purpose::Use || is_sample();
     let fits =
         |version: &String| schemas::custom_resource(version, kind, file).is_some_and(|it| is_taken(visit.node, &it));
     let severity = if may_be_meant { Severity::Hint } else { severity };

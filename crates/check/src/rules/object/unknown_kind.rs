@@ -87,6 +87,10 @@ fn report_lack(visit: &Visit<'_>, name: &'static str, judgement: &Judgement<'_>)
     if !visit.walker.steps.is_empty() || judgement.is_in_template {
         return None;
     }
+    // The Operator SDK used to write this for its scorecard, and reads keys in either case.
+    if object.get_text("apiversion").is_some_and(|version| version.starts_with("scorecard.operatorframework.io/")) {
+        return None;
+    }
     let mut keys = object.children().take(32).filter_map(|entry| entry.key);
     if let Some(key) = keys.find(|key| nearest(&key.text(), [name]).is_some()) {
         let message = format!("the document has no field {}", code(&key.text()));
