@@ -113,3 +113,27 @@ fn a_charts_name_answers_for_the_names_that_it_spoils_in_any_branch() {
         assert!(!chart.labels(1).contains(&label.into()));
     }
 }
+
+#[test]
+fn a_value_that_a_library_prints_is_not_reported_at_the_include_too() {
+    let chart = chart(
+        r#"
+        --- templates/a.yaml
+        {{ include "lib.job" . }}
+        --- values.yaml
+        version: v1beta1
+        --- charts/lib/Chart.yaml
+        name: lib
+        version: 1.0.0
+        type: library
+        --- charts/lib/templates/_job.tpl
+        {{- define "lib.job" -}}
+        apiVersion: batch/{{ .Values.version }}
+        kind: CronJob
+        metadata: {name: a}
+        {{- end }}
+        "#,
+    );
+    let count = |file| chart.labels(file).iter().filter(|it| *it == "warning unknown-kind").count();
+    assert_eq!([count(0), count(1)], [0, 1]);
+}

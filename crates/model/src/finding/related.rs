@@ -29,7 +29,7 @@ pub enum RelatedKind {
     /// The replacement or variable of Kustomize that copies the value to its field.
     Copy,
     Printed,
-    /// For a finding in a named template of Helm, an action that includes it.
+    /// The `include` of the named template that prints the marked text.
     Included,
     /// For a finding at the call of a Terraform template, its place in that template.
     PrintedByTemplate,

@@ -80,20 +80,27 @@ pub(super) fn relocated(
     match printing.and_then(|printing| printing.key.as_ref()) {
         Some(key) if is_key && key.file == action.file => placed,
         _ => match blamed_part {
-            Some(given) => moved(placed, given.origin.range(), printed_by(action.file), RelatedKind::Printed),
+            Some(part) => {
+                let at_part = moved(placed, part.origin.range(), printed_by(action.file), RelatedKind::Printed);
+                linked_to_include(at_part, included)
+            }
             None if printing.is_some() && !is_key => {
                 moved(placed, action.clone(), LeadIn::Output, RelatedKind::ValueSource)
             }
             None if !is_key && !is_about_type && is_written_in_helper(value, action, lookup) => {
-                let (helper, finding) = placed;
-                (
-                    helper,
-                    finding.related_to(Some(action.file.to_path_buf()), action.span.clone(), RelatedKind::Included),
-                )
+                linked_to_include(placed, Some(action))
             }
             None => moved(placed, action.clone(), LeadIn::Output, RelatedKind::Printed),
         },
     }
+}
+
+/// The link also keeps the template's own check from reporting the mistake again at that action.
+fn linked_to_include((file, mut finding): (FileId, Finding), action: Option<&FileRange>) -> (FileId, Finding) {
+    if let Some(action) = action {
+        finding = finding.related_to(Some(action.file.to_path_buf()), action.span.clone(), RelatedKind::Included);
+    }
+    (file, finding)
 }
 
 fn parts_of(origin: &Origin) -> impl Iterator<Item = &Arc<Value>> {

@@ -52,7 +52,7 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     }
 
     if file.usage().has(Role::Chart) {
-        own.retain(|finding| !claims_stop_in_vain(finding, &deployed) && !is_told_in_helper(finding, &deployed));
+        own.retain(|finding| !claims_stop_in_vain(finding, &deployed) && !is_told_at_its_cause(finding, &deployed));
         own.retain(|finding| {
             overlapping(&of_objects, finding).next().is_some()
                 || caveat_from_releases(finding, &deployed).is_some()
@@ -102,7 +102,7 @@ fn claims_stop_in_vain(finding: &Finding, deployed: &Deployed) -> bool {
     deployed.is_rendered_whole && is_claim && is_as_rendered
 }
 
-fn is_told_in_helper(finding: &Finding, deployed: &Deployed) -> bool {
+fn is_told_at_its_cause(finding: &Finding, deployed: &Deployed) -> bool {
     let start = deployed.original_offset(finding.span.start);
     start.is_some_and(|start| deployed.faulty_includes.contains(&(finding.rule, start)))
 }

@@ -221,7 +221,7 @@ pub struct Share {
     image_entries: Vec<ImageEntry>,
     /// Where a value begins that a chart takes as the number or the boolean that it is read as.
     typed_values: Vec<usize>,
-    /// Where an action begins whose named template has a finding, with the rule of that.
+    /// Where an `include` begins whose mistake is reported in the named template or at a value, with the rule.
     faulty_includes: Vec<(&'static str, usize)>,
 }
 
