@@ -30,6 +30,10 @@ pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
 fn conflicts_in(source: &Source) -> Vec<Span> {
     let (mut conflicts, mut open) = (Vec::new(), Vec::new());
     for segment in source.segments() {
+        // This runs on each keystroke in a broken line, and to go through all lines would take longer than the check.
+        if open.is_empty() && memchr::memchr(b'<', segment.text().as_bytes()).is_none() {
+            continue;
+        }
         let mut start = segment.span().start;
         for line in segment.text().split_inclusive('\n') {
             if line.starts_with(OPENING) {
