@@ -9,6 +9,5 @@ pub mod ignores;
 pub(crate) mod leftovers;
 pub(crate) mod markup;
 pub mod protection;
-pub(crate) mod repeats;
 pub(crate) mod rivals;
 pub(crate) mod strays;

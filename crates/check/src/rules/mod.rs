@@ -6,6 +6,7 @@ pub mod build;
 mod flink;
 pub(crate) mod object;
 pub(crate) mod reference;
+mod repeats;
 pub(crate) mod scalar;
 mod scope;
 mod setup;

@@ -10,7 +10,7 @@ use yamlens_syntax::Style;
 use yamlens_workspace::{FileId, Lookup};
 
 use crate::Rule;
-use crate::report::repeats::{Placed, lower_all_but_first};
+use crate::rules::repeats::{Placed, lower_all_but_first};
 
 pub(super) const RULE: Rule = Rule {
     name: "changed-by-flux",

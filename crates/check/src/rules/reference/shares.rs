@@ -9,7 +9,7 @@ use yamlens_model::{Finding, Span};
 use yamlens_workspace::FileId;
 
 use super::wording::linked;
-use crate::report::repeats::{Placed, lower_all_but_first};
+use crate::rules::repeats::{Placed, lower_all_but_first};
 
 const MAX_LINKS: usize = 20;
 

@@ -11,7 +11,7 @@ use super::signs::MAX_COMPARED;
 use super::wording::{in_namespace, linked, quoted, replacing, slips_between};
 use super::{Case, Cause, Judge};
 use crate::Rule;
-use crate::report::repeats::Placed;
+use crate::rules::repeats::Placed;
 
 pub(super) const RULE: Rule = Rule {
     name: "unmatched-selector",

@@ -14,7 +14,7 @@ use super::signs::Sign;
 use super::wording::{in_namespace, linked, quoted, replacing, warning};
 use super::{Case, Cause, Judge, unmatched_selector};
 use crate::Rule;
-use crate::report::repeats::Placed;
+use crate::rules::repeats::Placed;
 
 pub(crate) const RULE: Rule = Rule {
     name: "unresolved-reference",
