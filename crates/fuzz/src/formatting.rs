@@ -50,8 +50,7 @@ fn words_by_line(text: &str) -> Vec<String> {
 fn scalars(text: &str) -> Vec<(usize, String)> {
     let source = Source::new(text, Options::default());
     let leaves = source.segments().flat_map(|segment| segment.leaves());
-    let depth = |leaf| std::iter::successors(Some(leaf), |node: &yamlens_syntax::Node<'_>| node.parent()).count();
-    leaves.map(|leaf| (depth(leaf), leaf.loaded_text().into_owned())).collect()
+    leaves.map(|leaf| (leaf.ancestors().count(), leaf.loaded_text().into_owned())).collect()
 }
 
 fn assert_ranges_nest(document: &Document, text: &str) {

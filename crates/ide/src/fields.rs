@@ -46,7 +46,7 @@ impl<'a> Position<'a> {
         file: File<'a>,
         context: &'a Context,
     ) -> Option<Self> {
-        let mut nodes: Vec<Node<'a>> = std::iter::successors(Some(collection), |node| node.parent()).collect();
+        let mut nodes: Vec<Node<'a>> = collection.ancestors().collect();
         let root = nodes.pop().filter(|top| top.is_root())?;
         let mut walker = Walker::new(file, context);
         let place = walker.go_to(root);

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
-use std::iter::successors;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use yamlens_syntax::{Child, Kind, Node, SegmentView, Source};
@@ -95,7 +94,7 @@ struct LongMapping<'a> {
 
 impl<'a> LongMapping<'a> {
     fn depth(&self) -> usize {
-        successors(self.mapping.parent(), |inner| inner.parent()).count()
+        self.mapping.ancestors().skip(1).count()
     }
 
     fn segment(&self, part: usize) -> SegmentView<'a> {

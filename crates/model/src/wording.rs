@@ -91,3 +91,12 @@ pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
         None => String::new(),
     }
 }
+
+/// "1 file", "2 files", "3 fixes".
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        _ if noun.ends_with('x') => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
+    }
+}

@@ -102,6 +102,20 @@ pub trait Files: Send + Sync {
     }
 }
 
+/// The way from `base` to `path`, both absolute.
+pub fn relative(base: &Path, path: &Path) -> PathBuf {
+    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.into();
+    }
+    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}
+
+/// [`relative`], as a manifest writes it on any system.
+pub fn relative_text(base: &Path, path: &Path) -> String {
+    relative(base, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Joins two paths and resolves `.` and `..` without asking the file system.
 pub fn joined(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
     let mut path = PathBuf::new();

@@ -15,7 +15,7 @@ mod store;
 pub use archive::{MAX_UNPACKED_BYTES, archive_around, description_in_archive, is_archive};
 pub use cancellation::{Cancellation, Cancelled};
 pub use file_id::FileId;
-pub use files::{DEFINITIONS, FETCHED_CHARTS, Files, GIT_CRYPT_MARK, joined};
+pub use files::{DEFINITIONS, FETCHED_CHARTS, Files, GIT_CRYPT_MARK, joined, relative, relative_text};
 pub use remote_chart::RemoteChart;
 pub use store::basis::Basis;
 pub use store::lookup::Lookup;

@@ -17,7 +17,7 @@ use crate::report::ignores;
 
 /// Whether a scalar holds a patch.
 pub fn is_patch(scalar: Node<'_>) -> bool {
-    let upwards = std::iter::successors(Some(scalar), |node| node.parent());
+    let upwards = scalar.ancestors();
     let mut keys = upwards.filter_map(|node| node.as_child()?.key).map(Node::written);
     let is_in_place = match keys.next() {
         Some("patch") => matches!(keys.next(), Some("patches" | "patchesJson6902")),

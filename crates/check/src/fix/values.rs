@@ -89,7 +89,7 @@ struct Position {
 
 impl Position {
     fn of(leaf: Node<'_>) -> Self {
-        Self { depth: upwards(leaf).count(), is_key: leaf.is_key() }
+        Self { depth: leaf.ancestors().count(), is_key: leaf.is_key() }
     }
 }
 
@@ -194,7 +194,7 @@ impl<'a> Surroundings<'a> {
             is_left_to_hop: holds_patch || (leaf.is_opaque() && context.profile().chart_part.is_some()),
             is_file_mode: walker.expectation(&place).is_some_and(|field| field.meaning == Meaning::FileMode),
             fit: scalar.as_ref().map_or(Fit::Holds, |scalar| fit(scalar, &place)),
-            is_shared: upwards(leaf).any(is_repeated) || context.consumer.is_passed_by_callers(walker.path()),
+            is_shared: leaf.ancestors().any(is_repeated) || context.consumer.is_passed_by_callers(walker.path()),
             is_repeated_key: position.is_key && !context.templated && self.is_repeated_key(leaf),
         }
     }
@@ -210,8 +210,4 @@ impl<'a> Surroundings<'a> {
         });
         counts.get(&*key.text()).is_some_and(|count| *count > 1)
     }
-}
-
-fn upwards(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(Some(node), |node| node.parent())
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use yamlens_model::value::{Reason, Value};
+use yamlens_workspace::relative_text;
 
 use super::resources::Source;
 use crate::edit::{self, written};
@@ -18,9 +19,9 @@ pub(super) fn add(object: &mut Arc<Value>, option: &Value, source: Source, top: 
         }
         "originAnnotations" => {
             let text = match source {
-                Source::File(file) => Some(format!("path: {}\n", relative(&file, top))),
+                Source::File(file) => Some(format!("path: {}\n", relative_text(top, &file))),
                 Source::Generator(generator, file) => {
-                    let (file, kind) = (relative(&file, top), generator.kind());
+                    let (file, kind) = (relative_text(top, &file), generator.kind());
                     Some(format!(
                         "configuredIn: {file}\nconfiguredBy:\n  apiVersion: builtin\n  kind: {kind}Generator\n"
                     ))
@@ -34,10 +35,4 @@ pub(super) fn add(object: &mut Arc<Value>, option: &Value, source: Source, top: 
         _ => return,
     };
     edit::set(object, &["metadata", field, key], value);
-}
-
-fn relative(file: &Path, folder: &Path) -> String {
-    let shared = file.iter().zip(folder).take_while(|(a, b)| a == b).count();
-    let upwards = folder.iter().skip(shared).map(|_| "..".into());
-    upwards.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }

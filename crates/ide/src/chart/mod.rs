@@ -60,7 +60,7 @@ impl ValuePath {
         if context.profile().chart_part != Some(ChartPart::Values) {
             return release::path_of(node, file);
         }
-        let root = std::iter::successors(Some(node), |node| node.parent()).last()?;
+        let root = node.ancestors().last()?;
         if root.kind() != Kind::Mapping {
             return None;
         }
@@ -113,7 +113,7 @@ impl ValuePath {
 
 /// The way from a mapping of values down to a node in it.
 fn keys_between(mapping: Node<'_>, node: Node<'_>) -> Vec<Key> {
-    let below = std::iter::successors(Some(node), |node| node.parent()).take_while(|node| *node != mapping);
+    let below = node.ancestors().take_while(|node| *node != mapping);
     let written =
         below.map(|node| node.as_child().and_then(|child| child.key)).filter(|key| !key.is_some_and(is_merge_key));
     let named =

@@ -18,7 +18,7 @@ const KEYS_OF_VALUES: [&str; 3] = ["values", "valuesObject", "valuesInline"];
 
 /// The path of a node in the inline values of a release whose chart is at hand.
 pub(super) fn path_of(node: Node<'_>, file: File<'_>) -> Option<ValuePath> {
-    let upwards: Vec<Node<'_>> = std::iter::successors(Some(node), |node| node.parent()).collect();
+    let upwards: Vec<Node<'_>> = node.ancestors().collect();
     let is_values = |node: &Node<'_>| {
         node.as_child().and_then(|child| child.key).is_some_and(|key| KEYS_OF_VALUES.contains(&&*key.text()))
     };

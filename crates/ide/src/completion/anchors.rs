@@ -12,7 +12,7 @@ pub(super) fn aliases(slot: &Slot<'_>, star: &str) -> Vec<Completion> {
     let (source, probe) = (slot.file.source, slot.probe);
     let key = probe.as_child().and_then(|child| child.key);
     let is_merged = key.map_or(slot.position.place.merged, is_merge_key);
-    let around: Vec<Node<'_>> = std::iter::successors(Some(probe), |node| node.parent()).collect();
+    let around: Vec<Node<'_>> = probe.ancestors().collect();
     let segments = source.document_around(probe.segment_index()).start..=probe.segment_index();
     let mut anchors: Vec<_> = segments.flat_map(|index| source.segment(index).anchors()).collect();
     anchors.retain(|(_, span)| span.end <= probe.span().start);

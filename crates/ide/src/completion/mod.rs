@@ -211,7 +211,7 @@ impl Site<'_> {
 
 /// The types of a document of which too little is written for its consumer to be sure.
 fn root_field(node: Node<'_>, file: File<'_>, context: &Context) -> Option<Field> {
-    let root = std::iter::successors(Some(node), |node| node.parent()).last()?;
+    let root = node.ancestors().last()?;
     let has_word = |word: &str| file.name().split(['.', '-', '_']).any(|part| part == word);
     let is_in_workflows = file.folder().is_some_and(|folder| folder.ends_with(".github/workflows"));
     let is_unrecognised = context.profile().reader.is_none() && context.schema.is_none();

@@ -63,7 +63,7 @@ pub(super) fn name(cursor: Cursor<'_>) -> Option<Name> {
 
 /// The object that holds a node, and the keys that lead from there to the node.
 fn object_around(node: Node<'_>) -> Option<(Node<'_>, Vec<Option<String>>)> {
-    let upwards: Vec<Node<'_>> = std::iter::successors(Some(node), |node| node.parent()).collect();
+    let upwards: Vec<Node<'_>> = node.ancestors().collect();
     let object = objects(*upwards.last()?).into_iter().find(|object| upwards.contains(object))?;
     Some((object, keys_to(node).split_off(keys_to(object).len())))
 }

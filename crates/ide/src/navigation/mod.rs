@@ -132,7 +132,7 @@ fn reachable(mut locations: Vec<Location>, file: File<'_>) -> Vec<Location> {
 
 /// The keys from a document's root down to a node, with `None` for an item. For a key it is the way to its value.
 fn keys_to(node: Node<'_>) -> Vec<Option<String>> {
-    let children = std::iter::successors(Some(node), |node| node.parent()).filter_map(Node::as_child);
+    let children = node.ancestors().filter_map(Node::as_child);
     let mut keys: Vec<_> = children.map(|child| child.key.map(|key| key.text().into_owned())).collect();
     keys.reverse();
     keys

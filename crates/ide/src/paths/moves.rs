@@ -9,7 +9,7 @@ use yamlens_model::Edit;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
 use yamlens_model::value::Reason;
 use yamlens_readers::{Reader, Value};
-use yamlens_workspace::{FileId, Lookup, Project, Snapshot};
+use yamlens_workspace::{FileId, Lookup, Project, Snapshot, relative_text};
 
 use super::{NamedPath, Start, Takes};
 use crate::edits::{self, FileEdits};
@@ -57,7 +57,7 @@ fn new_text(named: &NamedPath, moves: &[(PathBuf, PathBuf)], lookup: &Lookup<'_>
     if after.path() == new {
         return None;
     }
-    let mut path = relative(&after.from, &new);
+    let mut path = if after.from == new { ".".into() } else { relative_text(&after.from, &new) };
     let goes_up = path.split('/').next() == Some("..");
     if goes_up && named.start == Start::Top {
         return None;
@@ -75,13 +75,6 @@ fn new_text(named: &NamedPath, moves: &[(PathBuf, PathBuf)], lookup: &Lookup<'_>
         return Some(format!("{}={path}", old.file_name()?.to_string_lossy()));
     }
     Some(format!("{}{path}", named.prefix))
-}
-
-fn relative(from: &Path, to: &Path) -> String {
-    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let upwards = from.iter().skip(shared).map(|_| "..".into());
-    let parts: Vec<_> = upwards.chain(to.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/") }
 }
 
 /// Only the source's URL in its cluster shows that a folder of the same name here is a coincidence.

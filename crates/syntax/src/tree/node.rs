@@ -252,6 +252,11 @@ impl<'a> Node<'a> {
         Some(self.sibling(self.data().parent()?).whole())
     }
 
+    /// This node, and then each collection around it, up to the document's root.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
     /// The entry or item of the parent that this node is the key or the value of.
     pub fn as_child(self) -> Option<Child<'a>> {
         let parent = self.sibling(self.data().parent()?);

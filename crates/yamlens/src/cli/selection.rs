@@ -61,7 +61,7 @@ impl Arguments {
 }
 
 pub(super) fn shown(cwd: &Path, path: &Path) -> String {
-    paths::relative(cwd, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    yamlens_workspace::relative_text(cwd, path)
 }
 
 #[derive(Default)]

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use ropey::Rope;
 use yamlens_analysis::{Baseline, BaselineError, Fingerprint, printable};
+use yamlens_workspace::relative;
 
 use super::ConfigError;
 use crate::disk::Disk;
-use crate::disk::paths::{absolute, relative, resolved};
+use crate::disk::paths::{absolute, resolved};
 
 pub(crate) struct BaselineFile {
     /// Absolute.

@@ -3,8 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-use crate::disk::paths::relative;
+use yamlens_workspace::relative;
 
 pub(super) struct Patterns {
     matcher: Gitignore,

@@ -21,15 +21,6 @@ pub(crate) fn absolute(base: &Path, path: &Path) -> PathBuf {
     result
 }
 
-/// The way from `base` to `path`, both absolute.
-pub(crate) fn relative(base: &Path, path: &Path) -> PathBuf {
-    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.into();
-    }
-    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
-}
-
 /// The keys that are `path` or lie below it. Paths sort by their components, so these stand together.
 pub(crate) fn keys_under<V>(map: &BTreeMap<PathBuf, V>, path: &Path) -> Vec<PathBuf> {
     let from_path = map.range::<Path, _>((Bound::Included(path), Bound::Unbounded));

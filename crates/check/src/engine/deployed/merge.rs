@@ -147,11 +147,12 @@ fn caveat_from_releases(finding: &Finding, deployed: &Deployed) -> Option<Caveat
     if deployed.is_released && finding.caveats.contains(&Caveat::ValueMayBeGiven) {
         return Some(Caveat::DefaultOverridden);
     }
-    let start = deployed.original_offset(finding.span.start)?;
     let is_guess = finding.severity() == Severity::Warning && Trait::JudgesFields.holds_for(finding);
     // A zero before it changes the number, whatever takes it.
     let keeps_its_number = !ambiguous_number::RULE.reported(finding) && !Trait::BlamesDeclaredTool.holds_for(finding);
-    (is_guess && keeps_its_number && deployed.typed_values.contains(&start)).then_some(Caveat::TypedByChart)
+    let is_typed =
+        || deployed.original_offset(finding.span.start).is_some_and(|it| deployed.typed_values.contains(&it));
+    (is_guess && keeps_its_number && is_typed()).then_some(Caveat::TypedByChart)
 }
 
 /// The positions of the findings at the same place, or at the anchor of an alias. `sorted` is in order.
@@ -177,7 +178,7 @@ fn still_holds(
         return true;
     }
     let Some(leaf) = finding.span.clone().find_map(|offset| file.source.leaf_at(offset)) else { return true };
-    let document = std::iter::successors(Some(leaf), |node| node.parent()).last().unwrap_or(leaf);
+    let document = leaf.ancestors().last().unwrap_or(leaf);
     // A finding with no judge is about how Kustomize reads the file, wherever the value goes after that.
     let is_about_arrival =
         finding.consequence.is_some() || finding.expected.is_some() || Trait::Structure.holds_for(finding);

@@ -125,7 +125,7 @@ impl Wanted<'_> {
     fn above<'a>(&self, own: Node<'a>, outer: &[Level<'a>]) -> Option<Home<'a>> {
         let mut nearest_first = outer.iter().rev().take(MAX_LEVELS).zip(1..);
         let (level, levels) = nearest_first.find(|(level, _)| self.has_room_in(level.mapping, &level.field))?;
-        let mut inner = std::iter::successors(Some(own), |node| node.parent());
+        let mut inner = own.ancestors();
         let branch = inner.find(|node| node.parent() == Some(level.mapping))?;
         Some(Home::Above { mapping: level.mapping, branch, levels, shown: level.shown.clone() })
     }

@@ -5,7 +5,7 @@ use yamlens_model::fill_in::{is_fill_in, is_marked_for_filling};
 use yamlens_model::path::Path;
 use yamlens_model::place::Place;
 use yamlens_model::quoting::{can_stand_bare, double_quoted};
-use yamlens_model::wording::{code, printable};
+use yamlens_model::wording::{code, counted, printable};
 use yamlens_model::{Advice, Finding, Fix, RelatedKind, Severity};
 use yamlens_readers::{Reader, Value};
 use yamlens_schema::{Count, Scalar, Source, Verdict, Violation};
@@ -224,13 +224,12 @@ fn check_collection<'a>(visit: &Visit<'a>, authority: Authority<'a>) -> Option<F
     visit.read_whole(visit.node);
     let (selector, collection) = (Selector::new(visit), Found::at(visit.node));
     let children = selector.children(collection)?;
-    let counted = |number: usize| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let unmet = match count.max {
         _ if children.len() < count.min => {
-            UnmetDemand::new(collection, format!("must have at least {}", counted(count.min)))
+            UnmetDemand::new(collection, format!("must have at least {}", counted(count.min, noun)))
         }
         Some(max) if children.len() > max => {
-            UnmetDemand::new(collection, format!("must have at most {}", counted(max)))
+            UnmetDemand::new(collection, format!("must have at most {}", counted(max, noun)))
         }
         _ if has_too_many => UnmetDemand::new(collection, "has more items than it may".into()),
         _ if !must_be_unique => return None,

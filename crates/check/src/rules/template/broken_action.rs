@@ -4,7 +4,7 @@ use yamlens_consumers::chart::layout;
 use yamlens_deploy::helm::OpenTemplate;
 use yamlens_gotemplate::{Problem, Signature, Template};
 use yamlens_model::file::File;
-use yamlens_model::wording::code;
+use yamlens_model::wording::{code, counted};
 use yamlens_model::{Finding, Severity, Span};
 
 use crate::Rule;
@@ -51,9 +51,9 @@ fn check(file: File<'_>, _context: &Context) -> Vec<Finding> {
 pub(crate) fn wrong_count(function: &str, given: usize) -> String {
     let (wanted, is_variadic) =
         Signature::of(function).map_or((0, false), |it| (it.required_count(), it.is_variadic()));
-    let (bound, plural) = (if is_variadic { "at least " } else { "" }, if wanted == 1 { "" } else { "s" });
+    let (bound, wanted) = (if is_variadic { "at least " } else { "" }, counted(wanted, "argument"));
     let hint = if matches!(function, "include" | "tpl") && given == 1 { " (the dot is missing)" } else { "" };
-    format!("{} takes {bound}{wanted} argument{plural}, but gets {given}{hint}", code(function))
+    format!("{} takes {bound}{wanted}, but gets {given}{hint}", code(function))
 }
 
 fn reason(problem: Problem, span: &Span, template: &Template) -> Option<&'static str> {

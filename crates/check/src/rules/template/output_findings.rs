@@ -154,7 +154,7 @@ fn node_of<'a>(value: &Value, source: &'a Source) -> Option<Node<'a>> {
         [value.origin.span.start, value.origin.span.end.saturating_sub(1)].map(|offset| source.leaf_before(offset));
     leaves.into_iter().flatten().find_map(|leaf| {
         let beside = leaf.as_child().map(|entry| entry.value);
-        std::iter::successors(Some(leaf), |node| node.parent()).chain(beside).find(is_it)
+        leaf.ancestors().chain(beside).find(is_it)
     })
 }
 

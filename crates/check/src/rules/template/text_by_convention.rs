@@ -99,7 +99,7 @@ fn check_scalar(node: Node<'_>, keys: &Keys) -> Option<Finding> {
 
 /// Whether a mapping around a value has `enabled: false`, so that the chart is unlikely to print the value at all.
 fn is_under_disabled(node: Node<'_>) -> bool {
-    let mut holders = std::iter::successors(node.parent(), |holder| holder.parent());
+    let mut holders = node.ancestors().skip(1);
     holders.any(|holder| holder.get("enabled").is_some_and(|switch| switch.written() == "false"))
 }
 

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 use yamlens_analysis::{RULES, Rule, Severity};
+use yamlens_model::wording::counted;
 
-use super::text::counted;
 use crate::cli::report::{Fix, Region, Report, Results};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');

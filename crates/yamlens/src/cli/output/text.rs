@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
 use yamlens_analysis::{Severity, printable};
+use yamlens_model::wording::counted;
 
 use crate::cli::report::{Report, Results};
 use crate::cli::statistics::Statistic;
@@ -70,10 +71,6 @@ pub(super) fn statistics(statistics: &[Statistic]) -> String {
     };
     let rows: String = statistics.iter().map(row).collect();
     if rows.is_empty() { rows } else { format!("findings  files  fixable  severity  rule\n{rows}\n") }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A line for each thing that would give documents their types, with the commonest kinds that need it.

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 use yamlens_analysis::printable;
 use yamlens_deploy::graph::{self, Deployment};
+use yamlens_model::wording::counted;
 use yamlens_workspace::Lookup;
 
 use super::output::Places;
@@ -83,8 +84,8 @@ impl Row {
     fn as_text(&self) -> String {
         let Self { depth, kind, path, line, objects, state, .. } = self;
         let name = self.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-        let noun = if *objects == 1 { "object" } else { "objects" };
-        let line = format!("{}{kind}{name} ({path}:{line}): {objects} {noun}, {state}", "  ".repeat(*depth));
+        let objects = counted(*objects, "object");
+        let line = format!("{}{kind}{name} ({path}:{line}): {objects}, {state}", "  ".repeat(*depth));
         format!("{}\n", printable(&line))
     }
 

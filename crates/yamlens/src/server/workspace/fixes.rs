@@ -13,6 +13,7 @@ use tokio::task::spawn_blocking;
 use tower_lsp::lsp_types::{MessageType, Url};
 use tower_lsp::{Client, jsonrpc};
 use yamlens_analysis::{Basis, Project, listed, printable};
+use yamlens_model::wording::counted;
 use yamlens_workspace::{Cancellation, Lookup};
 
 use super::{Setup, Workspace, caught_up, is_too_large};
@@ -70,7 +71,7 @@ pub(in crate::server) async fn apply(client: &Client, shared: &Shared) -> jsonrp
     };
 
     let mut result = json!({ "applied": false, "fixes": fixes, "files": files.len() });
-    let amount = format!("{} in {}", counted(fixes, "safe fix", "safe fixes"), counted(files.len(), "file", "files"));
+    let amount = format!("{} in {}", counted(fixes, "safe fix"), counted(files.len(), "file"));
     let how_to_undo = how_to_undo(&files);
     let edit = edits::of_files(files, abilities);
     if let Some(message) = &paused {
@@ -110,12 +111,8 @@ fn how_to_undo(files: &[FileEdits]) -> String {
 /// Says how many files are not fixed because their settings are broken, if any are.
 fn paused(workspace: &Workspace) -> Option<String> {
     let errors: Vec<_> = workspace.files.iter().filter_map(|path| workspace.configs.error_above(path)).collect();
-    let (why, files) = (errors.first()?.summary(), counted(errors.len(), "file", "files"));
+    let (why, files) = (errors.first()?.summary(), counted(errors.len(), "file"));
     Some(format!("{why}, so fixes are paused for {files}."))
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 fn buffers_of(session: &Session) -> Buffers {

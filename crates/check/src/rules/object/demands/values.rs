@@ -5,7 +5,7 @@ use yamlens_languages::{Language, quantity};
 use yamlens_model::Finding;
 use yamlens_model::path::Path;
 use yamlens_model::validation::{ABSENT, Condition, Demand, Requirement};
-use yamlens_model::wording::{code, listed};
+use yamlens_model::wording::{code, counted, listed};
 use yamlens_syntax::Node;
 
 use super::{Case, for_each};
@@ -153,8 +153,7 @@ fn unmet<'a>(visit: &Visit<'a>, case: &Case<'_, 'a>, found: Found<'a>) -> Option
         }
         Requirement::MaxItems(max) => {
             let is_too_long = selector.datum(found.node) == Datum::List && found.node.children().nth(*max).is_some();
-            let noun = if *max == 1 { "item" } else { "items" };
-            is_too_long.then(|| UnmetDemand::about_entry(found, format!("must have at most {max} {noun}")))
+            is_too_long.then(|| UnmetDemand::about_entry(found, format!("must have at most {}", counted(*max, "item"))))
         }
         Requirement::NotAbove(path) => above_its_limit(visit, case, found, path),
         Requirement::Unique(keys) => repeated_item(found, keys, selector),

@@ -36,8 +36,7 @@ impl Arrival {
         file: File<'a>,
         context: &'a Context,
     ) -> Option<Self> {
-        if leaf.is_key() || std::iter::successors(Some(leaf), |node| node.parent()).any(|node| node.anchor().is_some())
-        {
+        if leaf.is_key() || leaf.ancestors().any(|node| node.anchor().is_some()) {
             return None;
         }
         // Without its quotes, `*.log` is an alias, and `@team` is no YAML.

@@ -28,7 +28,7 @@ pub(super) fn locate<'a>(span: &Span, text: &str, source: &'a Source) -> Option<
     let last_byte = span.end.saturating_sub(1).max(span.start);
     let leaf = source.leaf_before(last_byte)?;
     let leaf_span = leaf.span();
-    let mut upwards = std::iter::successors(Some(leaf), |node| node.parent());
+    let mut upwards = leaf.ancestors();
 
     let is_within_leaf = !leaf_span.is_empty() && leaf_span.start <= span.start && span.end <= leaf_span.end;
     if is_within_leaf {
