@@ -10,6 +10,7 @@ const FINDS: &[&str] = &[
     "|\n\u{7f}",
     "s:\n-\n-n:",
     "a:\n- 1\nb:\n- 2\n? g\n:\n\n  - 0x1F\n\n-nf.yaml: |\n    \"a\": 3",
+    "a:\n  b: 1\n\n?\n\n---\n\n\n\nc:\n  d: \u{fffd}\u{fffd}\u{fffd}\u{fffd}\n\n\n\n  e: 1\n",
     "! - :",
     "s: [}",
     ": |\n\n  v\n ,",

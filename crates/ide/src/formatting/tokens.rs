@@ -33,17 +33,18 @@ pub(super) fn of_text(text: &str) -> Result<Vec<Token>, usize> {
     // The parser's offsets begin after a byte order mark.
     let start = text.len() - text.trim_start_matches('\u{feff}').len();
     let root = yaml_parser::parse(text).map_err(|error| start + error.offset())?;
-    let mut collector = Collector { start, tokens: Vec::new() };
+    let mut collector = Collector { text, start, tokens: Vec::new() };
     collector.add(&root, None, None)?;
     Ok(collector.tokens)
 }
 
-struct Collector {
+struct Collector<'a> {
+    text: &'a str,
     start: usize,
     tokens: Vec<Token>,
 }
 
-impl Collector {
+impl Collector<'_> {
     fn add(&mut self, node: &SyntaxNode, owner: Option<usize>, bracket: Option<usize>) -> Result<(), usize> {
         let first = self.tokens.len();
         let is_entry = matches!(node.kind(), SyntaxKind::BLOCK_MAP_ENTRY | SyntaxKind::BLOCK_SEQ_ENTRY);
@@ -55,6 +56,10 @@ impl Collector {
                 self.add(inner, inner_owner, inner_bracket)?;
             } else if let Some(token) = child.as_token() {
                 let start = self.start + usize::from(token.text_range().start());
+                // After some texts, such as a lone `?`, the parser drops or repeats a part, and its offsets are off.
+                if !self.text.get(start..).is_some_and(|rest| rest.starts_with(token.text())) {
+                    return Err(self.tokens.last().map_or(0, |last| last.span.start));
+                }
                 let span = without_blanks(start, token.text(), token.kind());
                 if !span.is_empty() {
                     self.tokens.push(Token {
