@@ -75,6 +75,8 @@ pub fn in_urls(text: &str) -> Vec<Span> {
         searched = start + url.len();
         let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
         match authority.rfind('@') {
+            // Git's hosts have one user for all.
+            Some(length) if &authority[..length] == "git" => {}
             Some(length) => spans.push(start..start + length),
             // A message may have cut the URL short before the `@`.
             None if authority.ends_with('…') => spans.push(start..start + authority.len()),
@@ -135,5 +137,9 @@ mod tests {
         let text = "`https://me:p@ss@a.test/x@1?ref=b&private_token=c#d`, http://e.test?sig=f: `https://me:lo…`";
         let expected = "`https://***@a.test/x@1?ref=b&private_token=***#d`, http://e.test?sig=***: `https://***`";
         assert_eq!(without_url_credentials(text), expected);
+        assert_eq!(
+            without_url_credentials("ssh://git@a.test ssh://git:pw@a.test"),
+            "ssh://git@a.test ssh://***@a.test"
+        );
     }
 }
