@@ -498,7 +498,7 @@ fn a_component_may_patch_a_kind_that_its_user_lacks() {
 
 #[test]
 fn a_base_may_leave_the_namespace_of_its_own_account_open() {
-    let errors = |account: &str| {
+    let labels = |account: &str| {
         let objects = Fixture::new(
             "
             --- binding.yaml
@@ -512,8 +512,8 @@ fn a_base_may_leave_the_namespace_of_its_own_account_open() {
             ",
         );
         let account = format!("apiVersion: v1\nkind: ServiceAccount\nmetadata: {{{account}}}\n");
-        objects.and_file("account.yaml", &account).labels(0).iter().filter(|it| *it == "error missing-field").count()
+        objects.and_file("account.yaml", &account).labels(0)
     };
-    assert_eq!(errors("name: shop"), 0);
-    assert_eq!(errors("name: other"), 1);
+    assert_eq!(labels("name: shop"), ["hint missing-field"]);
+    assert!(labels("name: other").contains(&"error missing-field".into()));
 }

@@ -31,6 +31,8 @@ pub enum Caveat {
     Embedded { name: String, is_reader_known: bool },
     /// A patch replaces the value in every overlay.
     ReplacedInEveryOverlay,
+    /// It lacks a namespace, which an overlay elsewhere may give it.
+    MayBeBase,
     /// A patch's value takes on the quotes of the one that it replaces, and that one cannot be seen.
     MayInheritQuotes,
     /// Flux does not send a label that is not text. It drops all the labels of that object.
@@ -74,6 +76,7 @@ impl Caveat {
             | Self::Archived
             | Self::Superseded
             | Self::Scaffold
+            | Self::MayBeBase
             | Self::OnlyTested => Severity::Hint,
             Self::Embedded { is_reader_known: true, .. } => Severity::Error,
             _ => Severity::Warning,
@@ -105,6 +108,7 @@ impl Caveat {
                 );
             }
             Self::ReplacedInEveryOverlay => append_sentence(message, "Today a patch replaces it in every overlay"),
+            Self::MayBeBase => *message += ", unless an overlay sets `namespace`",
             Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
             Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
             Self::FieldDropped => append_sentence(message, "Flux applies the object without it, and says nothing"),

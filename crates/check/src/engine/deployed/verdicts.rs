@@ -29,11 +29,8 @@ pub(super) fn refresh(
     target: &Target,
     lookup: &Lookup<'_>,
 ) {
-    let mut objects: Vec<(Object, Extent)> = rendered
-        .objects
-        .iter()
-        .map(|object| (object.clone(), extent_of(object, rendered, deployment, lookup)))
-        .collect();
+    let mut objects: Vec<(Object, Extent)> =
+        rendered.objects.iter().map(|object| (object.clone(), extent_of(object, deployment, lookup))).collect();
     for fragment in &rendered.fragments {
         objects.push((Object { value: fragment.clone(), doubt: Some(Reason::Remote) }, Extent::Part));
     }
@@ -63,11 +60,10 @@ pub(super) fn refresh(
     }
 }
 
-fn extent_of(object: &Object, rendered: &Rendered, deployment: &Deployment, lookup: &Lookup<'_>) -> Extent {
+fn extent_of(object: &Object, deployment: &Deployment, lookup: &Lookup<'_>) -> Extent {
     let is_for_delivery = index::is_declaration(&object.value) || object.is_for_flux();
     let may_be_completed = object.doubt.is_some()
         || only_adds_metadata(object)
-        || (matches!(deployment, Deployment::Root(Root::Overlay(_))) && awaits_namespace(object, rendered))
         || (is_for_delivery && graph::is_outside_clusters(deployment, lookup));
     if may_be_completed { Extent::Part } else { Extent::Whole }
 }
@@ -78,17 +74,4 @@ fn only_adds_metadata(object: &Object) -> bool {
     keys.all(|key| matches!(&**key, "apiVersion" | "kind" | "metadata"))
         && object.name().is_some()
         && ["metadata/labels", "metadata/annotations"].iter().any(|keys| object.value.at(keys).is_some())
-}
-
-/// Whether it binds a role to an account of its own build, and both have no namespace. That is how a base is written:
-/// Kustomize gives them the namespace of whichever kustomization takes it in.
-fn awaits_namespace(binding: &Object, rendered: &Rendered) -> bool {
-    let is_unplaced_account = |name: &str| {
-        rendered
-            .objects
-            .iter()
-            .any(|it| it.kind() == "ServiceAccount" && it.name() == Some(name) && it.namespace().is_none())
-    };
-    let mut subjects = binding.value.items_at("subjects").iter().filter(|subject| subject.get("namespace").is_none());
-    subjects.any(|subject| subject.text_at("name").is_some_and(is_unplaced_account))
 }
