@@ -51,6 +51,16 @@ fn version_1_has_a_line_for_each_finding() {
 }
 
 #[test]
+fn an_accepted_unknown_field_does_not_hide_a_new_one_beside_it() {
+    let old = format!("{}    flavour: mint\n    colour: green\n", pod("web", &[]));
+    let project = accepted(&[("a.yaml", &old)]);
+    assert_eq!(counts(&project, "."), (2, 0));
+    project.write("a.yaml", &format!("{old}    texture: smooth\n"));
+    let ran = project.run("check --format concise");
+    assert!(ran.out.contains("`texture`") && !ran.out.contains("`colour`"), "{ran:?}");
+}
+
+#[test]
 fn entries_survive_moves_and_other_ways_of_saving() {
     let (web, job) = (pod("web", &["A", "B"]), pod("job", &["A"]));
     let project = accepted(&[("a.yaml", &format!("{web}---\n{job}"))]);

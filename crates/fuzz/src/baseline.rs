@@ -25,7 +25,7 @@ fn shown(document: &mut Document) -> Vec<Finding> {
 
 fn baseline_of(text: &str) -> Baseline {
     let (mut document, mut baseline) = (opened(text, Mode::Batch), Baseline::default());
-    let findings = shown(&mut document);
+    let findings = document.findings_to_accept();
     baseline.set(NAME.into(), document.fingerprints(&findings));
     baseline
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use yamlens_check::baseline;
 use yamlens_check::engine;
+use yamlens_check::report::strays;
 use yamlens_check::{Proof, fix};
 use yamlens_model::file::File;
 use yamlens_model::fingerprint::Fingerprinter;
@@ -27,6 +28,11 @@ impl Document {
     pub fn set_baseline(&mut self, entries: Arc<[Fingerprint]>) {
         self.baseline = entries;
         self.invalidate();
+    }
+
+    /// The findings that a new baseline needs an entry for. Those that are shown as one are apart here.
+    pub fn findings_to_accept(&mut self) -> Vec<Finding> {
+        self.check(|file| engine::findings(file).to_vec())
     }
 
     /// One for each of these findings, which are this document's.
@@ -56,7 +62,9 @@ pub(super) fn new_findings(
     wanted: &dyn Fn(&Finding) -> bool,
 ) -> Vec<Finding> {
     let pairing = baseline::pairing(file, entries);
-    fix::findings(file, proof, &|finding| wanted(finding) && !pairing.accepts(finding))
+    let mut findings = fix::findings(file, proof, &|finding| wanted(finding) && !pairing.accepts(finding));
+    strays::report_once(&mut findings, file.source);
+    findings
 }
 
 pub(super) fn newly_broken_templates(file: File<'_>, entries: &[Fingerprint]) -> Vec<Finding> {

@@ -20,7 +20,7 @@ use yamlens_model::file::File;
 use yamlens_model::{Finding, Fix, Severity, Span};
 
 use crate::report::{
-    broken_blocks, build_marks, cascades, conflicts, excuses, ignores, leftovers, markup, protection, rivals, strays,
+    broken_blocks, build_marks, cascades, conflicts, excuses, ignores, leftovers, markup, protection, rivals,
 };
 use crate::rules::syntax::{not_checked, syntax_error};
 use crate::rules::{CHECKS, Setup};
@@ -73,7 +73,6 @@ fn gather(file: File<'_>, segments: &CheckedSegments) -> Vec<Finding> {
     apply_levels(&mut findings, &file.settings.levels);
 
     if file.nesting == 0 {
-        strays::report_once(&mut findings, file.source);
         protection::protect(&mut findings, file);
     }
     if segments.prefers_single_quotes() {

@@ -10,4 +10,4 @@ pub(crate) mod leftovers;
 pub(crate) mod markup;
 pub mod protection;
 pub(crate) mod rivals;
-pub(crate) mod strays;
+pub mod strays;

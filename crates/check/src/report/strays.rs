@@ -10,7 +10,8 @@ use crate::Trait;
 /// How many of the other keys a message names.
 const MAX_NAMED: usize = 4;
 
-pub(crate) fn report_once(findings: &mut Vec<Finding>, source: &Source) {
+/// This comes after the baseline, or else the entry for one key would hide the keys that are added beside it later.
+pub fn report_once(findings: &mut Vec<Finding>, source: &Source) {
     let mut groups: FxHashMap<_, Vec<(usize, Node<'_>)>> = FxHashMap::default();
     for (index, finding) in findings.iter().enumerate() {
         if let Some(key) = stray_key(finding, source) {

@@ -180,7 +180,7 @@ impl Unseen {
             let namespace = working_namespace(object);
             match object.kind() {
                 "Namespace" => self.own_namespaces.extend(object.value.at("metadata/name").map(|it| Name::of(it))),
-                "Application" | "HelmRelease" => drop(self.own_namespaces.insert(namespace.clone())),
+                "Application" | "HelmRelease" => self.own_namespaces.extend([namespace.clone()]),
                 _ => {}
             }
             if !is_understood(object) {

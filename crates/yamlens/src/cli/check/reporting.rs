@@ -81,8 +81,11 @@ impl Run<'_> {
         let is_only_here =
             |mark: &Finding| !mark.related.iter().flat_map(|it| &it.path).any(|it| self.files.contains(it));
 
-        let proof = if is_writing { Proof::None } else { Proof::SafetyInFile };
-        let mut findings = document.findings_with(proof, |finding| is_shown(finding) || is_not_checked(finding));
+        let mut findings = if is_writing {
+            document.findings_to_accept()
+        } else {
+            document.findings_with(Proof::SafetyInFile, |finding| is_shown(finding) || is_not_checked(finding))
+        };
         checked.unsettled_references = document.unsettled_references();
         let marks = if path.ends_with("values.yaml") { document.broken_templates() } else { Vec::new() };
         let mut hidden = document.baselined();
