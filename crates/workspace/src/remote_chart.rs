@@ -58,7 +58,12 @@ impl RemoteChart {
     pub fn name(&self) -> &str {
         match self {
             Self::Repository { name, .. } => name,
-            Self::Oci { url: path, .. } | Self::Git { path, .. } => path.rsplit('/').next().unwrap_or(path),
+            Self::Oci { url, .. } => url.rsplit('/').next().unwrap_or(url),
+            // One at the top of its repository goes by that.
+            Self::Git { url, path, .. } => {
+                let mut names = path.rsplit('/').chain(url.trim_end_matches(".git").rsplit('/'));
+                names.find(|name| !matches!(*name, "" | ".")).unwrap_or_default()
+            }
         }
     }
 }
@@ -80,6 +85,16 @@ impl fmt::Display for RemoteChart {
 #[cfg(test)]
 mod tests {
     use super::RemoteChart;
+
+    #[test]
+    fn a_chart_at_the_top_of_a_git_repository_is_named_after_that() {
+        let at = |path: &str| RemoteChart::Git {
+            url: "https://git.example/shop.git".into(),
+            revision: String::new(),
+            path: path.into(),
+        };
+        assert_eq!([at("./").name(), at("").name(), at("charts/db/").name()], ["shop", "shop", "db"]);
+    }
 
     #[test]
     fn a_tag_and_a_digest_may_stand_in_the_url_or_in_the_version() {
