@@ -32,13 +32,13 @@ pub trait Tool: Sync {
         Vec::new()
     }
 
-    /// Whether it loses all the labels of an object that has one which is not text, instead of being refused.
+    /// Whether it loses all the labels of an object where they are no mapping of texts, instead of being refused.
     fn drops_bad_labels(&self) -> bool {
         false
     }
 
-    /// Whether it leaves out the fields that an object's kind lacks, so that the API server never sees them.
-    fn drops_unknown_fields(&self, _object: &Object) -> bool {
+    /// Whether it leaves out the fields that an object's kind lacks, instead of being refused for them.
+    fn drops_unknown_fields(&self, _object: &Object, _declaration: &Object) -> bool {
         false
     }
 

@@ -96,6 +96,53 @@ fn a_source_has_one_type_and_its_folder_has_to_fit() {
 }
 
 #[test]
+fn an_unknown_field_is_lost_unless_the_apply_is_server_side() {
+    check_application(
+        "
+          source: {repoURL: 'https://git.example/shop', path: plain}
+        --- plain/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a, lables: {a: b}}
+                            ^^^^^^ warning unknown-field: The Application applies the object without it
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: b, lables: {a: b}, annotations: {argocd.argoproj.io/sync-options: 'Prune=false, ServerSideApply=true'}}
+                            ^^^^^^ error unknown-field: the API server rejects this
+        ",
+    );
+    check_application(
+        "
+          source: {repoURL: 'https://git.example/shop', path: plain}
+          syncPolicy: {syncOptions: [ServerSideApply=true]}
+        --- plain/settings.yaml
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a, lables: {a: b}}
+                            ^^^^^^ error unknown-field: the API server rejects this
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: b, lables: {a: b}, annotations: {argocd.argoproj.io/sync-options: ServerSideApply=false}}
+                            ^^^^^^ warning unknown-field: without it
+        ",
+    );
+}
+
+#[test]
+fn another_branch_may_not_have_the_file_that_is_no_manifest() {
+    check_application(
+        "
+          source: {repoURL: 'https://git.example/shop', path: plain, targetRevision: rendered}
+        --- plain/values.yaml
+        extra: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+        ^^^^^ warning build-failure: unless its `targetRevision` has other files
+        ",
+    );
+}
+
+#[test]
 fn a_folder_of_manifests_may_hold_other_files_but_no_mixed_one() {
     check_application(
         "

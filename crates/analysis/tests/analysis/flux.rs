@@ -304,7 +304,14 @@ fn a_label_that_is_not_text_costs_the_object_its_labels() {
         metadata:
           name: web
           labels: {public: true}
-                           ^^^^ warning type-mismatch: without any of its labels";
+                           ^^^^ warning type-mismatch: without any of its labels
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: till
+          labels: till
+                  ^^^^ warning type-mismatch: without any of its labels";
     check(&apps("", files));
 }
 
@@ -315,7 +322,7 @@ fn flux_drops_a_field_that_a_built_in_kind_lacks_except_in_a_role() {
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: web, lables: {a: b}}
-                              ^^^^^^ warning unknown-field: Flux applies the object without it
+                              ^^^^^^ warning unknown-field: The Flux Kustomization applies the object without it
         ---
         apiVersion: rbac.authorization.k8s.io/v1
         kind: Role

@@ -7,7 +7,7 @@ use yamlens_model::value::{Content, Reason, Value};
 use yamlens_model::wording::code;
 use yamlens_workspace::FileId;
 
-use super::repository::{Star, files_below, glob, name_in};
+use super::repository::{Star, files_below, glob, is_main_branch, name_in};
 use super::source::Source;
 use crate::index::Input;
 use crate::rendered::{ArgoFailure, Cause, Failure, Gap, Rendered};
@@ -60,7 +60,8 @@ fn add_file(file: FileId, source: &Source<'_>, rendered: &mut Rendered) {
         Some(stray) => {
             let keys = stray.entries().into_iter().flatten().map(|(_, value)| value.origin.key_range());
             let at = keys.min_by_key(|key| key.span.start).unwrap_or_else(|| stray.origin.range());
-            rendered.failures.push(Failure { at, cause: Cause::Argo(ArgoFailure::NotAnObject) });
+            let cause = Cause::Argo(ArgoFailure::NotAnObject { is_on_main_branch: is_main_branch(&source.settings) });
+            rendered.failures.push(Failure { at, cause });
         }
         None => rendered.extend(&manifest::objects_in(file, source.lookup)),
     }

@@ -25,6 +25,7 @@ pub use application_set::ApplicationSet;
 use source::{Source, SourceType};
 
 const API_VERSION: &str = "argoproj.io/v1alpha1";
+const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 pub struct Application;
 
@@ -56,6 +57,16 @@ impl Tool for Application {
 
     fn releases(&self, declared: &Declared<'_>) -> Vec<Release> {
         Source::all(declared).iter().filter_map(helm::release).collect()
+    }
+
+    /// It does not ask the API server for strict validation, so only a server-side apply fails on such a field.
+    fn drops_unknown_fields(&self, object: &Object, application: &Object) -> bool {
+        let annotated = object.value.at("metadata/annotations").and_then(|it| it.get(SYNC_OPTIONS)?.text());
+        let own_options = annotated.into_iter().flat_map(|options| options.split(',')).map(str::trim);
+        let shared_options =
+            application.value.items_at("spec/syncPolicy/syncOptions").iter().filter_map(|it| it.text());
+        let is_server_side = own_options.chain(shared_options).find_map(|it| it.strip_prefix("ServerSideApply="));
+        is_server_side != Some("true")
     }
 
     fn build(&self, declared: &Declared<'_>) -> Arc<Rendered> {

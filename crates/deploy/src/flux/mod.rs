@@ -55,7 +55,7 @@ impl Tool for Kustomization {
     }
 
     /// The controller decodes the kinds that client-go knows into their Go types, roles apart, and applies those.
-    fn drops_unknown_fields(&self, object: &Object) -> bool {
+    fn drops_unknown_fields(&self, object: &Object, _declaration: &Object) -> bool {
         let version = object.value.text_at("apiVersion").unwrap_or_default();
         yamlens_schema::kubernetes(version, object.kind()).is_some()
             && !matches!(object.kind(), "Role" | "ClusterRole" | "CustomResourceDefinition" | "APIService")

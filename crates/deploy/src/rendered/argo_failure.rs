@@ -18,7 +18,9 @@ pub enum ArgoFailure {
         file: &'static str,
     },
     /// A file in a folder of manifests has a document with no `kind`.
-    NotAnObject,
+    NotAnObject {
+        is_on_main_branch: bool,
+    },
     /// A folder of manifests has a kustomization at this path.
     KustomizationAsObject(String),
     /// A common label or annotation is in the folder's kustomization too, and `switch` is not set.

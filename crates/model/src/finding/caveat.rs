@@ -37,14 +37,16 @@ pub enum Caveat {
     MayInheritQuotes,
     /// Flux does not send a label that is not text. It drops all the labels of that object.
     LabelsDropped,
-    /// Flux does not send a field that a built-in kind lacks.
-    FieldDropped,
+    /// The deployment with this label is not refused for a field that the kind lacks. The field is lost on the way.
+    FieldDropped(&'static str),
     /// It rests on the default of a Terraform variable.
     VariableDefault,
     /// It rests on the value that a `.tfvars` file gives to a Terraform variable.
     AssignedVariable,
     /// What is deployed may have values or a revision that cannot be seen. The message does not mention it.
     UnseenInput,
+    /// The deployment takes a tag or a branch that may not be the one at hand.
+    OtherRevision,
     /// It rests on a default of a chart that every release overrides.
     DefaultOverridden,
     /// It rests on a key's name, but the chart puts the value where a number or a boolean belongs.
@@ -85,7 +87,7 @@ impl Caveat {
 
     /// Whether its words are a condition of the consequence, and so stand before any advice.
     pub(super) fn is_condition(&self) -> bool {
-        matches!(self, Self::NotRendered | Self::ValueMayBeGiven)
+        matches!(self, Self::NotRendered | Self::ValueMayBeGiven | Self::OtherRevision)
     }
 
     pub(super) fn append_to(&self, message: &mut String) {
@@ -111,12 +113,15 @@ impl Caveat {
             Self::MayBeBase => *message += ", unless an overlay sets `namespace`",
             Self::MayInheritQuotes => *message += ", unless the value that it replaces is quoted",
             Self::LabelsDropped => append_sentence(message, "Flux then applies the object without any of its labels"),
-            Self::FieldDropped => append_sentence(message, "Flux applies the object without it, and says nothing"),
+            Self::FieldDropped(label) => {
+                append_sentence(message, &format!("The {label} applies the object without it"))
+            }
             Self::VariableDefault => *message += ", unless the variable's default is replaced",
             Self::AssignedVariable => *message += ", unless the variable is given another value",
             Self::DefaultOverridden => append_sentence(message, "Today every release overrides that default"),
             Self::TypedByChart => append_sentence(message, "The chart puts it in a field that takes no text"),
             Self::QuotedByChart => append_sentence(message, "This chart is known to quote it"),
+            Self::OtherRevision => *message += ", unless its `targetRevision` has other files",
             Self::UnseenInput => {}
             Self::NotRendered => *message += " once that part of the chart is rendered",
             Self::ValueMayBeGiven => *message += " unless it is given a value",

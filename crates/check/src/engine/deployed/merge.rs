@@ -61,6 +61,10 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     }
 
     for finding in own.iter_mut() {
+        if let Some(dropped) = dropping_of(finding, &of_objects) {
+            finding.consequence = None;
+            finding.add_caveat(dropped);
+        }
         let caveat = caveat_from_releases(finding, &deployed);
         // A call of a template may bring a dangling name to the same place.
         let is_about_name = |index: usize| unresolved_reference::RULE.reported(&of_objects[index]);
@@ -91,6 +95,12 @@ pub(in crate::engine) fn merge(own: &mut Vec<Finding>, file: File<'_>) {
     let mut said = is_said.into_iter();
     of_objects.retain(|_| said.next() == Some(false));
     own.append(&mut of_objects);
+}
+
+/// The caveat that the same finding has in a final object, if its deployment leaves the field out.
+fn dropping_of(finding: &Finding, of_objects: &[Finding]) -> Option<Caveat> {
+    let twins = overlapping(of_objects, finding).map(|index| &of_objects[index]).filter(|it| it.rule == finding.rule);
+    twins.flat_map(|twin| &twin.caveats).find(|caveat| matches!(caveat, Caveat::FieldDropped(_))).cloned()
 }
 
 /// A template's own check does not see what other templates do to the values. The rendering of the whole chart does.

@@ -3,7 +3,7 @@
 //! [`judged`] runs the rules on one deployment's final objects, and leads each finding back to the file in which it can
 //! be mended. [`Deployed::of`] gathers that for one file, and `merge` weighs it against the file's own findings.
 
-mod bases;
+mod applying;
 mod chart;
 mod merge;
 mod merged_values;
@@ -250,12 +250,11 @@ impl Query for JudgedOf {
 
         lookup.update(lookup.shared_store(), self, |lookup, verdicts: &mut Vec<Verdict>| {
             verdicts::refresh(verdicts, &rendered, &self.deployment, &self.target, lookup);
-            let may_be_base = matches!(self.deployment, Deployment::Root(Root::Overlay(_)));
             for Verdict { object, files, findings, .. } in verdicts {
                 files.iter().for_each(|file| judged.share(*file).objects.push(object.clone()));
                 for (file, finding) in findings.iter() {
-                    let is_left_open = may_be_base && bases::awaits_namespace(finding, object, &rendered);
-                    judged.add_finding(*file, finding.clone().with_caveat(is_left_open.then_some(Caveat::MayBeBase)));
+                    let finding = applying::qualified(finding.clone(), object, &rendered, &self.deployment, lookup);
+                    judged.add_finding(*file, finding);
                 }
             }
         });

@@ -90,11 +90,6 @@ impl<'a> Judge<'a> {
                 finding.consequence = None;
                 finding.add_caveat(Caveat::LabelsDropped);
             }
-            if Trait::StrayField.holds_for(&finding) && self.tool.is_some_and(|tool| tool.drops_unknown_fields(object))
-            {
-                finding.consequence = None;
-                finding.add_caveat(Caveat::FieldDropped);
-            }
             let finding = &finding;
             if let Some(at_value) = chart::at_empty_value(finding, &text) {
                 // Whoever installs a chart fills its empty defaults in.
@@ -234,9 +229,9 @@ fn has_unset_variable(mapping: &Value) -> bool {
 }
 
 fn is_bad_label(Part { value, is_key }: Part<'_>, object: &Object) -> bool {
-    let labels = object.value.at("metadata/labels").and_then(|labels| labels.entries());
-    let is_label = labels.is_some_and(|labels| labels.values().any(|label| Arc::ptr_eq(label, value)));
-    is_label && !is_key && matches!(value.content, Content::Bool(_) | Content::Number(_))
+    let Some(labels) = object.value.at("metadata/labels").filter(|_| !is_key) else { return false };
+    let is_label = labels.entries().is_some_and(|labels| labels.values().any(|label| Arc::ptr_eq(label, value)));
+    Arc::ptr_eq(labels, value) || (is_label && matches!(value.content, Content::Bool(_) | Content::Number(_)))
 }
 
 /// The key or scalar that a span lies in. A collection has no text of its own, so its first key or scalar stands for it.

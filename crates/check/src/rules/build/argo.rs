@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use yamlens_deploy::graph::Deployment;
 use yamlens_deploy::rendered::ArgoFailure;
-use yamlens_model::finding::Advice;
+use yamlens_model::finding::{Advice, Caveat};
 use yamlens_model::value::FileRange;
 use yamlens_model::wording::code;
 use yamlens_model::{Finding, Severity};
@@ -33,9 +33,11 @@ pub(super) fn report(
         ArgoFailure::WrongSourceType { key, file } => {
             report(Severity::Warning, format!("this source has `{key}`, but its folder has no `{file}`"))
         }
-        ArgoFailure::NotAnObject => {
+        ArgoFailure::NotAnObject { is_on_main_branch } => {
             let statement = format!("{} applies this file, and this document has no `kind`", deployment.described());
+            // Another branch may hold what has been rendered from this one.
             report(Severity::Error, statement)
+                .with_caveat((!is_on_main_branch).then_some(Caveat::OtherRevision))
                 .with_advice(cure("If it is no manifest, name the file in `directory.exclude`"))
         }
         ArgoFailure::KustomizationAsObject(path) => {
