@@ -55,7 +55,7 @@ fn an_accepted_unknown_field_does_not_hide_a_new_one_beside_it() {
     let old = format!("{}    flavour: mint\n    colour: green\n", pod("web", &[]));
     let project = accepted(&[("a.yaml", &old)]);
     assert_eq!(counts(&project, "."), (2, 0));
-    project.write("a.yaml", &format!("{old}    texture: smooth\n"));
+    project.write("a.yaml", format!("{old}    texture: smooth\n"));
     let ran = project.run("check --format concise");
     assert!(ran.out.contains("`texture`") && !ran.out.contains("`colour`"), "{ran:?}");
 }

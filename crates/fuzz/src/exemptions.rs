@@ -9,7 +9,7 @@ use crate::whole_file::parse;
 #[rustfmt::skip]
 const PLACEHOLDERS: &[(&str, &str)] = &[
     ("${{", "}}"), ("{{", "}}"), ("${", "}"), ("$(", ")"), ("$[[", "]]"), ("{%", "%}"), ("{#", "#}"), ("<%", "%>"),
-    ("<< ", " >>"), ("%{", "}"),
+    ("<< ", " >>"), ("%{", "}"), ("#{ ", "}#"), ("#%", "%#"),
 ];
 
 /// One such span of a text that the grammar accepts, and harmless text for its place.
