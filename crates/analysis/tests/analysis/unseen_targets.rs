@@ -333,6 +333,38 @@ fn a_project_may_be_a_key_in_the_values_of_a_chart() {
 }
 
 #[test]
+fn the_template_of_a_set_does_not_vouch_for_the_project_that_it_names() {
+    let [one, other] =
+        ["one", "other"].map(|name| application(name, name).replace("default", "tools").replace("fleet", name));
+    check(&format!(
+        "
+        --- argo/set.yaml
+        apiVersion: argoproj.io/v1alpha1
+        kind: ApplicationSet
+        metadata: {{name: shops, namespace: argocd}}
+        spec:
+          generators: [{{list: {{elements: [{{app: a}}]}}}}]
+          template:
+            metadata: {{name: '{{{{app}}}}'}}
+            spec:
+              project: retail
+                       ^^^^^^ warning unresolved-reference
+              destination: {{name: in-cluster}}
+              source: {{repoURL: 'https://git.example/shop', path: 'apps/{{{{app}}}}'}}
+        ---
+        apiVersion: argoproj.io/v1alpha1
+        kind: AppProject
+        metadata: {{name: tools, namespace: argocd}}
+        spec: {{}}
+        ---{one}
+        ---{other}
+        --- argo/kustomization.yaml
+        resources: [set.yaml]{}",
+        two_apps()
+    ));
+}
+
+#[test]
 fn an_empty_server_leaves_the_destination_to_its_name() {
     let to = |cluster: &str| {
         let destination = format!("name: {cluster}, server: ''");

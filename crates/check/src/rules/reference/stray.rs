@@ -134,11 +134,12 @@ impl Judge<'_> {
         }
         let may_be_lacking = case.may_lack_objects()
             && (!self.lacks_only_charts(case) || self.unseen().knows_part_of(name, &Name::any()));
+        // Another object may be told to make it, by a name that a template puts together. None makes a project.
+        let may_be_given = || reference.kind != APP_PROJECT && self.unseen().mentions(name, &reference.namespace);
         !may_be_lacking
             && !self.unseen().is_filled_from_outside(&reference.namespace)
             && !self.may_be_made(reference, name)
-            // A name that a template puts together stands in no file, however many objects have it.
-            && !self.unseen().mentions(name, &reference.namespace)
+            && !may_be_given()
             && !self.is_left_aside()
             && self.census().is_mostly_settled(reference.kind)
             && self.occurrences(name).is_single()
