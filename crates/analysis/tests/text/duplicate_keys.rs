@@ -171,14 +171,14 @@ fn a_repeat_that_loses_nothing_is_a_hint_unless_it_is_rejected() {
     let object = |labels: &str| format!("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n{labels}");
     for (labels, alone) in [
         ("  labels: {a: b}\n  labels: {a: b}\n", "hint duplicate-key"),
-        ("  labels:\n  labels: {a: b}\n", "hint duplicate-key"),
-        ("  labels: {}\n  labels: {a: b}\n", "hint duplicate-key"),
+        ("  labels:\n  labels: {a: b}\n", "warning duplicate-key"),
         ("  labels: {a: b}\n  labels: {}\n", "warning duplicate-key"),
     ] {
         let fixture = Fixture::of_file("a.yaml", &object(labels));
         assert_eq!(fixture.labels(0), [alone], "{labels}");
         assert_eq!(fixture.and("--- kustomization.yaml\nresources: [a.yaml]").labels(0), ["error duplicate-key"]);
     }
+    assert_eq!(Fixture::of_file("a.yaml", "tags: []\ntags: [a]\n").labels(0), ["hint duplicate-key"]);
 }
 
 #[test]

@@ -20,6 +20,23 @@ fn a_whole_object_needs_its_required_fields() {
 }
 
 #[test]
+fn a_key_that_is_repeated_with_the_same_value_explains_nothing() {
+    check(&object(
+        "v1",
+        "Pod",
+        "
+        spec:
+          containers:
+            - name: shop
+              ^^^^ error missing-field: lacks `image`
+              livenessProbe:
+                exec: {command: [check]}
+                exec: {command: [check]}
+                ^^^^ hint duplicate-key",
+    ));
+}
+
+#[test]
 fn what_a_merge_key_brings_is_not_missing() {
     check(&object(
         "v1",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use yamlens_consumers::Walker;
 use yamlens_model::Severity;
 use yamlens_model::extent::segments_of;
@@ -14,6 +14,7 @@ use super::missing_field::gaps_in;
 use super::selection::{Datum, Found, Selector};
 use super::shape::is_misshapen;
 use super::unknown_field::{is_stray, meant_name};
+use crate::rules::text::duplicate_key::are_written_alike;
 use crate::rules::{Reach, Visit};
 
 /// How many collections of one object are looked at, which bounds the cost of a keystroke and of an alias bomb.
@@ -23,6 +24,7 @@ const MAX_COLLECTIONS: usize = 2000;
 pub(super) struct Overview {
     /// Whether the consumer gets it as it is written, and all of it could be read.
     pub is_whole: bool,
+    /// A key has two different values. That has a warning, and may be the cause of what else seems wrong.
     pub has_repeated_keys: bool,
     /// The basic fields that it lacks: those outside any list, or in a list that it must have.
     pub basic_gaps: FxHashSet<String>,
@@ -100,10 +102,11 @@ impl<'a> Tour<'a> {
         }
         self.overview.follows_aliases |= reach.get() == Reach::Document;
 
-        let mut names = FxHashSet::default();
+        let mut values = FxHashMap::default();
         for (index, (key, value, is_collection, is_text)) in children.into_iter().enumerate() {
             let child = Child { key, value, index: index.min(yamlens_syntax::MAX_INDEX) };
-            self.overview.has_repeated_keys |= key.is_some_and(|key| !names.insert(key.text()));
+            let earlier = key.and_then(|key| values.insert(key.text(), value));
+            self.overview.has_repeated_keys |= earlier.is_some_and(|earlier| !are_written_alike(earlier, value));
             let depth = self.walker.steps.len();
             let inner = self.walker.descend(node, &place, child);
             self.note_if_stray(node, child, &place);

@@ -19,6 +19,7 @@ use crate::rules::{Check, Visit};
 use crate::{Rule, Trait};
 use conditions::Branches;
 use report::Reporter;
+pub(crate) use report::are_written_alike;
 
 pub(crate) const RULE: Rule = Rule {
     name: "duplicate-key",
@@ -26,8 +27,9 @@ pub(crate) const RULE: Rule = Rule {
     why: "kubectl, Helm, Ansible, PyYAML, Psych and SnakeYAML keep the last value, and a Kustomize patch the first. Kustomize\n\
           rejects a resource for it, and Compose, GitHub, go-yaml v3, js-yaml and ruamel.yaml any file, which makes it an error.\n\
           Where a lost `-` or `---` is the likely cause, all the keys that it repeats get one finding. Keys that a `<<` brings\n\
-          in are no repeats, nor are those in a template's branches that may exclude each other. A repeat that loses\n\
-          nothing, or only an empty value, is a hint where the tool takes it, and in a file whose tool is not known.\n\n\
+          in are no repeats, nor are those in a template's branches that may exclude each other. A repeat with the\n\
+          same value is a hint where the tool takes it, and in a file whose tool is not known. In such a file or a template,\n\
+          so is one that loses only an empty value.\n\n\
           `--fix --unsafe-fixes` adds a lost `-`. Removing an entry or bringing back a document is offered in the editor only.",
     example: [
         "app.yaml",

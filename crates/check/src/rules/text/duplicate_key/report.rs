@@ -139,11 +139,14 @@ impl Reporter<'_> {
         let (one, other) = (value_of(repeat.earlier), value_of(repeat.key));
         // The tree lacks the lines that a template prints.
         let is_known = !self.is_template || is_one_line_scalar(one);
-        let mut budget = MAX_COMPARED_NODES;
-        is_known && is_same(one, other, &mut budget)
+        is_known && are_written_alike(one, other)
     }
 
     fn loses_empty_value(&self, repeat: &Repeat<'_>) -> bool {
+        // The other rules say less of an object that has two values for a key, so this one has to speak up.
+        if self.has_known_consumer && !self.is_template {
+            return false;
+        }
         let lost =
             value_of(if matches!(self.outcome, RepeatedKey::FirstWins(_)) { repeat.key } else { repeat.earlier });
         // A template may print lines under a key that seems to have none.
@@ -202,7 +205,12 @@ impl Reporter<'_> {
     }
 }
 
-/// Whether two values are written alike. Once `budget` nodes have been compared, they are taken to differ.
+pub(crate) fn are_written_alike(one: Node<'_>, other: Node<'_>) -> bool {
+    let mut budget = MAX_COMPARED_NODES;
+    is_same(one, other, &mut budget)
+}
+
+/// Once `budget` nodes have been compared, they are taken to differ.
 fn is_same(one: Node<'_>, other: Node<'_>, budget: &mut usize) -> bool {
     *budget = budget.saturating_sub(1);
     if *budget == 0 || one.kind() != other.kind() || one.tag() != other.tag() {
